@@ -1,0 +1,1 @@
+"""Optics: keyword tests for web and mobile apps."""

@@ -1,0 +1,1 @@
+"""Showing a screen to a model and taking one guarded action."""

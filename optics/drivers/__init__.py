@@ -1,0 +1,1 @@
+"""One narrow protocol over each platform. Drivers know device primitives; waiting and healing happen above them."""

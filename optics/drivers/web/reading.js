@@ -1,0 +1,193 @@
+// What the drivers call. `tree.py` turns the rows into nodes, so the two must change together.
+
+// Hit tests are slow, so only the first matches get one. `reveal` gives it to any other.
+const MOST_AIMED = 12;
+const KEPT_ATTRIBUTES = /^(id|name|class|type|href|src|alt|title|placeholder|for|action|formaction|autocomplete|rel|aria-.*|data-.*)$/;
+
+// The token keeps an id from meaning another element after a navigation.
+const token = Math.random().toString(36).slice(2, 8);
+const idsByElement = new WeakMap();
+const elementsById = new Map();
+const reaper = new FinalizationRegistry((id) => elementsById.delete(id));
+let nextId = 0;
+
+function idOf(element) {
+  let id = idsByElement.get(element);
+  if (!id) {
+    idsByElement.set(element, id = `${token}-${nextId++}`);
+    elementsById.set(id, new WeakRef(element));
+    reaper.register(element, id);
+  }
+  return id;
+}
+
+function elementOf(id) {
+  const element = elementsById.get(id)?.deref();
+  if (!element?.isConnected) throw new Error('optics: stale element');
+  return element;
+}
+
+function attributesOf(element) {
+  const kept = {};
+  for (const name of Element.prototype.getAttributeNames.call(element)) {
+    if (KEPT_ATTRIBUTES.test(name)) kept[name] = cut(attributeOf(element, name), CONTAINER_TEXT);
+  }
+  if (isToggle(element) || isButtonInput(element) || element.localName === 'button') {
+    if (attributeOf(element, 'value')) kept.value = attributeOf(element, 'value');
+  }
+  if (element.localName === 'button') kept.type = element.form ? element.type : 'button';
+  return kept;
+}
+
+function describeCover(cover) {
+  const layer = closest(cover, (element) => styleOf(element).position === 'fixed') || cover;
+  const id = attributeOf(layer, 'id');
+  const mark = id ? `#${id}` : layer.classList[0] ? `.${layer.classList[0]}` : '';
+  const text = isPageRoot(layer) ? '' : cut(shortTextOf(layer), 60);
+  return `<${layer.localName}${mark}>` + (text ? ` '${text}'` : '');
+}
+
+// A point measured from the padding box of the surface, as drivers take it.
+function spotOn({ surface, x, y }) {
+  return [x - rectOf(surface).x - surface.clientLeft, y - rectOf(surface).y - surface.clientTop];
+}
+
+function rowOf(element, parentRow, { matched, aimed, focused }) {
+  const drawn = drawnBy(element);
+  const seen = isSeen(element);
+  const rect = rectOf(drawn || element);
+  const onScreen = seen && hasArea(partOnScreen(drawn));
+  const clickable = isClickable(element);
+  const checked = checkedOf(element);
+  const aim = aimed && onScreen ? aimAt(element) : {};
+  const spot = aim.surface && !aim.central ? spotOn(aim) : null;
+  const flags = [
+    seen, onScreen, isEnabled(element), checked !== null, checked, element === focused, clickable, isEditable(element),
+    element.readOnly === true, isPassword(element), !!drawn && !seen, !!drawn && surroundingsOf(drawn).fixed,
+    element.getRootNode() !== document, aimed && seen && isMoving(element), aimed,
+  ].reduce((bits, flag, place) => flag ? bits | 1 << place : bits, 0);
+  return [
+    idOf(element), parentRow, element.localName, roleOf(element), nameOf(element, clickable),
+    matched ? longTextOf(element) : shortTextOf(element), ownTextOf(element), labelOf(element), valueOf(element),
+    attributesOf(element), [rect.x, rect.y, rect.width, rect.height].map(Math.round), flags,
+    aim.cover ? describeCover(aim.cover) : '', spot,
+  ];
+}
+
+// The elements with their ancestors, in the order that they are drawn.
+function describe(elements, { matching = true, longText = false } = {}) {
+  const wanted = new Set();
+  for (let element of elements) {
+    for (; element && !wanted.has(element); element = parentOf(element)) wanted.add(element);
+  }
+  const matched = new Set(matching ? elements : []);
+  const focused = focusedElement();
+  const rows = [];
+  const matches = [];
+  const visit = (element, parentRow) => {
+    const isMatch = matched.has(element);
+    if (isMatch) matches.push(rows.length);
+    const aimed = isMatch && matches.length <= MOST_AIMED;
+    const row = rows.push(rowOf(element, parentRow, { matched: isMatch && longText, aimed, focused })) - 1;
+    wanted.delete(element);
+    for (const child of contentsOf(element)) if (wanted.has(child)) visit(child, row);
+  };
+  if (wanted.has(document.documentElement)) visit(document.documentElement, -1);
+  // What is left is in the document but not in the drawn tree, such as a host's child that no slot takes.
+  for (const element of matched) if (wanted.has(element)) visit(element, -1);
+  const view = [innerWidth, innerHeight, scrollX, scrollY];
+  return { rows, matches, view, url: location.href, title: document.title, loading: document.readyState === 'loading' };
+}
+
+// `unsure` hands a selector that the browser cannot answer alone to the driver's own engine.
+function selectByCss(css) {
+  try {
+    const found = selectAll(css);
+    return { ...describe(found), unsure: !found.length && allRoots(document).length > 1 };
+  } catch (error) {
+    if (error.name !== 'SyntaxError') throw error;
+    return { ...describe([]), unsure: true, invalid: true };
+  }
+}
+
+function scrollerOf(element, dx, dy) {
+  const scrolls = (candidate) => !isPageRoot(candidate) && (dy
+    ? candidate.scrollHeight > candidate.clientHeight + 1 && /auto|scroll/.test(styleOf(candidate).overflowY)
+    : candidate.scrollWidth > candidate.clientWidth + 1 && /auto|scroll/.test(styleOf(candidate).overflowX));
+  return closest(element, scrolls);
+}
+
+// Scrolls the area that the element is in, or else the page, or else the largest area that can still move.
+function scroll(element, dx, dy) {
+  const moves = (area) => {
+    const before = [area.scrollLeft, area.scrollTop];
+    area.scrollBy({ left: dx, top: dy, behavior: 'instant' });
+    return area.scrollLeft !== before[0] || area.scrollTop !== before[1];
+  };
+  const own = element && scrollerOf(element, dx, dy);
+  if (own) return moves(own);
+  const modal = selectAll('dialog:modal, [aria-modal=true]').find(isSeen);
+  if (!modal && [document.scrollingElement, document.body].some((area) => area && moves(area))) return true;
+  const size = (area) => rectOf(area).width * rectOf(area).height;
+  const areas = selectAll('*').filter((area) => area.scrollHeight > area.clientHeight + 1 || area.scrollWidth > area.clientWidth + 1)
+    .filter((area) => scrollerOf(area, dx, dy) === area && isSeen(area) && (!modal || isWithin(area, modal) || isWithin(modal, area)));
+  return areas.sort((a, b) => size(b) - size(a)).some(moves);
+}
+
+const calls = {
+  everything: () => describe(document.documentElement ? everyElement() : [], { matching: false }),
+  mentioning: (text) => describe(document.documentElement ? mentioning(text) : [], { longText: true }),
+  css: selectByCss,
+  xpath: (xpath) => describe(evaluatePath(xpath).filter(Boolean)),
+  role: (role) => describe(selectAll('*').filter((element) => roleOf(element) === role)),
+  elements: (elements) => describe(elements),
+  focused: () => describe([focusedElement()].filter(Boolean)),
+  at: (x, y) => describe([elementAt(x, y)].filter(Boolean)),
+  reveal(id) {
+    const element = elementOf(id);
+    const drawn = drawnBy(element);
+    if (drawn && (window !== top || !aimAt(element).surface)) {
+      const block = aimAt(element).surface ? 'nearest' : 'center';
+      drawn.scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
+      forget();
+    }
+    return describe([element]);
+  },
+  // For a frame's element: where its content starts, beside the element itself.
+  frame(element) {
+    const { paddingLeft, paddingTop } = styleOf(element);
+    const origin = [element.clientLeft + parseFloat(paddingLeft), element.clientTop + parseFloat(paddingTop)];
+    return { ...describe([element]), origin };
+  },
+  text(id) {
+    const element = elementOf(id);
+    if (element.localName === 'select') return valueOf(element);
+    if (FIELD_TAGS.has(element.localName)) return element.value;
+    return element.shadowRoot || element.innerText === undefined ? longTextOf(element) : element.innerText;
+  },
+  options: (id) => [...elementOf(id).options].map((option) => [tidy(option.label), option.value, !option.matches(':disabled')]),
+  pageText: () => document.body ? cut(tidy(gather(document.body, 2e6, function whole(element) {
+    return gather(element, 2e6, whole);
+  })), 2e6) : '',
+  scroll: (id, dx, dy) => scroll(id ? elementOf(id) : null, dx, dy),
+  scrollAt: (x, y, dx, dy) => scroll(elementAt(x, y), dx, dy),
+};
+
+// JSON text crosses the wire many times faster than objects do.
+function call(name, ...parameters) {
+  forget();
+  try {
+    return JSON.stringify(calls[name](...parameters));
+  } finally {
+    forget();
+  }
+}
+
+// The element that takes a press meant for this one.
+function surfaceOf(id) {
+  forget();
+  const element = elementOf(id);
+  return drawnBy(element) ? aimAt(element).surface || drawnBy(element) : element;
+}
+
+Object.defineProperty(window, '__optics', { value: { call, elementOf, surfaceOf }, configurable: true });

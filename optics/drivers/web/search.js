@@ -1,0 +1,76 @@
+// Finding elements. Which of them a step means is decided in Python, for every platform alike.
+
+const allRoots = memoized((root) => {
+  const roots = [root];
+  for (const element of root.querySelectorAll('*')) if (element.shadowRoot) roots.push(...allRoots(element.shadowRoot));
+  return roots;
+});
+
+const selectAll = (css) => allRoots(document).flatMap((root) => [...root.querySelectorAll(css)]);
+
+function evaluatePath(xpath) {
+  const found = document.evaluate(xpath, document, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE, null);
+  const nodes = Array.from({ length: found.snapshotLength }, (_, index) => found.snapshotItem(index));
+  return nodes.map((node) => node.nodeType === Node.ELEMENT_NODE ? node : node.ownerElement || node.parentElement);
+}
+
+// The innermost elements whose rendered text holds the phrase.
+function showing(phrase) {
+  const words = phrase.split(' ');
+  // textContent is the quick test, but it does not see into shadow roots and slots.
+  const opaque = new Set();
+  for (const root of allRoots(document).slice(1)) {
+    for (let start of [root.host, ...root.querySelectorAll('slot')]) {
+      for (; start && !opaque.has(start); start = parentOf(start)) opaque.add(start);
+    }
+  }
+  const found = [];
+  const search = (element) => {
+    if (!opaque.has(element)) {
+      const content = fold(element.textContent);
+      if (!words.every((word) => content.includes(word))) return false;
+    }
+    const holders = childrenOf(element).filter(search);
+    const shownInside = holders.some((child) => isSeen(child) === isSeen(element));
+    if (shownInside && !fold(ownTextOf(element)).includes(phrase)) return true;
+    const holds = fold(longTextOf(element)).includes(phrase);
+    if (holds) found.push(element);
+    return holds || shownInside;
+  };
+  search(document.body || document.documentElement);
+  return found;
+}
+
+const NAMING_ATTRIBUTES = ['aria-label', 'placeholder', 'aria-placeholder', 'title', 'alt'];
+
+// Everything that shows the phrase or is named by it.
+function mentioning(text) {
+  const phrase = fold(text);
+  const found = showing(phrase);
+  const holds = (words) => !!words && fold(words).includes(phrase);
+  const named = `input, select, textarea, svg, [aria-labelledby], ${NAMING_ATTRIBUTES.map((name) => `[${name}]`)}`;
+  for (const element of selectAll(named)) {
+    const drawing = element.localName === 'svg' && element.querySelector('title')?.textContent;
+    const mentions = NAMING_ATTRIBUTES.some((name) => holds(attributeOf(element, name)))
+      || holds(labelOf(element)) || holds(fieldText(element)) || holds(drawing);
+    if (mentions) found.push(element);
+  }
+  return found;
+}
+
+function focusedElement() {
+  let element = document.hasFocus() || window === top ? document.activeElement : null;
+  while (element?.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
+  return element && !(isPageRoot(element) && !element.isContentEditable) ? element : null;
+}
+
+function everyElement() {
+  const found = [];
+  const visit = (element) => {
+    found.push(element);
+    // A drawing's shapes are many and mean nothing, unless it has text or links.
+    if (element.localName !== 'svg' || element.querySelector('text, a, [role]')) childrenOf(element).forEach(visit);
+  };
+  visit(document.documentElement);
+  return found;
+}

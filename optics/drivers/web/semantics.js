@@ -1,0 +1,119 @@
+// What an element is: its role, its accessible name and its state.
+
+const TAG_ROLES = {
+  article: 'article', aside: 'complementary', button: 'button', dialog: 'dialog', fieldset: 'group', footer: 'contentinfo',
+  form: 'form', h1: 'heading', h2: 'heading', h3: 'heading', h4: 'heading', h5: 'heading', h6: 'heading',
+  header: 'banner', img: 'img', li: 'listitem', main: 'main', menu: 'list', nav: 'navigation', ol: 'list',
+  option: 'option', output: 'status', p: 'paragraph', progress: 'progressbar', section: 'region', summary: 'button',
+  svg: 'img', table: 'table', td: 'cell', textarea: 'textbox', th: 'columnheader', tr: 'row', ul: 'list',
+};
+const INPUT_ROLES = {
+  button: 'button', checkbox: 'checkbox', color: 'button', file: 'button', hidden: '', image: 'button',
+  number: 'spinbutton', radio: 'radio', range: 'slider', reset: 'button', search: 'searchbox', submit: 'button',
+};
+const PRESSED_ROLES = new Set([
+  'button', 'checkbox', 'combobox', 'link', 'menuitem', 'menuitemcheckbox', 'menuitemradio', 'option', 'radio',
+  'slider', 'switch', 'tab', 'treeitem',
+]);
+const NAMED_BY_CONTENT = new Set([...PRESSED_ROLES, 'cell', 'columnheader', 'heading', 'rowheader', 'tooltip']);
+for (const role of ['combobox', 'slider']) NAMED_BY_CONTENT.delete(role);
+const TYPED_ROLES = new Set(['textbox', 'searchbox', 'spinbutton', 'slider']);
+const FIELD_TAGS = new Set(['input', 'select', 'textarea']);
+
+const inputRole = (element) => INPUT_ROLES[element.type] ?? 'textbox';
+const isEditingHost = (element) => element.isContentEditable === true && !parentOf(element)?.isContentEditable;
+
+const roleOf = memoized((element) => {
+  const declared = attributeOf(element, 'role')?.trim().split(/\s+/)[0].toLowerCase();
+  if (declared && declared !== 'none' && declared !== 'presentation') return declared;
+  const tag = element.localName;
+  if (tag === 'a' || tag === 'area') return attributeOf(element, 'href') === null ? '' : 'link';
+  if (tag === 'input') return inputRole(element);
+  if (tag === 'select') return element.multiple || element.size > 1 ? 'listbox' : 'combobox';
+  return isEditingHost(element) ? 'textbox' : Object.hasOwn(TAG_ROLES, tag) ? TAG_ROLES[tag] : '';
+});
+
+function isEditable(element) {
+  if (element.localName === 'input') return TYPED_ROLES.has(inputRole(element));
+  return element.localName === 'textarea' || isEditingHost(element);
+}
+
+function isClickable(element) {
+  if (isPageRoot(element)) return false;
+  if (PRESSED_ROLES.has(roleOf(element)) || ['a', 'select'].includes(element.localName) || element.onclick) return true;
+  if (element.localName === 'label' && element.control) return false;
+  return styleOf(element).cursor === 'pointer' && styleOf(parentOf(element)).cursor !== 'pointer';
+}
+
+const blocksContents = memoized((element) => {
+  if (attributeOf(element, 'aria-disabled') === 'true' || attributeOf(element, 'inert') !== null) return true;
+  // A disabled fieldset disables its fields, which say so themselves, and not its links.
+  if (element.localName !== 'fieldset' && element.matches(':disabled')) return true;
+  const parent = parentOf(element);
+  return !!parent && blocksContents(parent);
+});
+
+const isEnabled = (element) => !blocksContents(element) && !element.matches(':disabled');
+
+function checkedOf(element) {
+  if (isToggle(element)) return element.checked;
+  const declared = attributeOf(element, 'aria-checked') ?? attributeOf(element, 'aria-pressed');
+  return declared === null ? null : declared === 'true';
+}
+
+function isPassword(element) {
+  if (element.localName !== 'input') return false;
+  const autocomplete = attributeOf(element, 'autocomplete') || '';
+  return element.type === 'password' || /(current|new)-password/.test(autocomplete);
+}
+
+function valueOf(element) {
+  if (isPassword(element) || isToggle(element) || isButtonInput(element)) return '';
+  if (element.localName === 'select') return [...element.selectedOptions].map((option) => option.label).join(', ');
+  if (isEditingHost(element)) return element.innerText;
+  return FIELD_TAGS.has(element.localName) ? element.value : '';
+}
+
+// What a screen reader would say for the content, which includes pictures' descriptions and text parked off screen.
+function spokenText(element) {
+  const hiddenItself = !isLaidOut(element);
+  let text = element.localName === 'svg' ? element.querySelector('title')?.textContent || '' : '';
+  for (const node of contentsOf(element)) {
+    if (text.length > CONTAINER_TEXT * 2) break;
+    if (node.nodeType === Node.TEXT_NODE) text += node.data.replace(/\s+/g, ' ');
+    if (node.nodeType !== Node.ELEMENT_NODE || NEVER_RENDERED.has(node.localName)) continue;
+    if (FIELD_TAGS.has(node.localName) || attributeOf(node, 'aria-hidden') === 'true') continue;
+    if (!hiddenItself && (!isLaidOut(node) || styleOf(node).visibility !== 'visible')) continue;
+    const inner = attributeOf(node, 'aria-label') || attributeOf(node, 'alt') || spokenText(node);
+    text += flowsInline(node) && node.localName !== 'img' ? inner : ` ${inner} `;
+  }
+  return text;
+}
+
+// `element.labels` searches the whole document each time, so the labels are indexed once.
+const labelsIn = memoized((root) => {
+  const labels = new Map();
+  for (const label of root.querySelectorAll('label')) {
+    if (label.control) labels.set(label.control, [...labels.get(label.control) || [], label]);
+  }
+  return labels;
+});
+
+const labelOf = memoized((element) => {
+  const ids = attributeOf(element, 'aria-labelledby')?.split(/\s+/) || [];
+  const named = ids.map((id) => element.getRootNode().getElementById?.(id)).filter(Boolean);
+  const labelable = FIELD_TAGS.has(element.localName) || ['button', 'output'].includes(element.localName);
+  const labels = named.length || !labelable ? named : labelsIn(element.getRootNode()).get(element) || [];
+  return labels.length ? cut(tidy(labels.map(spokenText).join(' ')), CONTAINER_TEXT) : '';
+});
+
+function nameOf(element, clickable) {
+  const attribute = (name) => tidy(attributeOf(element, name) || '');
+  const byContent = element.localName === 'svg' || NAMED_BY_CONTENT.has(roleOf(element)) || (clickable && !roleOf(element));
+  const content = () => {
+    if (FIELD_TAGS.has(element.localName)) return isButtonInput(element) ? tidy(fieldText(element)) : '';
+    return byContent ? cut(tidy(spokenText(element)), CONTAINER_TEXT) : '';
+  };
+  return (attribute('aria-labelledby') && labelOf(element)) || attribute('aria-label') || labelOf(element)
+    || attribute('alt') || content() || attribute('title') || attribute('placeholder');
+}

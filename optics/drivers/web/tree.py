@@ -1,0 +1,101 @@
+"""From the page scripts' rows to a Screen, with each frame's nodes set into their host."""
+
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from optics.screen import Box, Node, Point, Screen
+
+_SCRIPTS = ("layout.js", "text.js", "semantics.js", "search.js", "reading.js")
+
+(
+    _VISIBLE,
+    _ON_SCREEN,
+    _ENABLED,
+    _CHECKABLE,
+    _CHECKED,
+    _FOCUSED,
+    _CLICKABLE,
+    _EDITABLE,
+    _READ_ONLY,
+    _PASSWORD,
+    _TRANSPARENT,
+    _FLOATING,
+    _IN_SHADOW,
+    _MOVING,
+    _AIMED,
+) = (1 << place for place in range(15))
+
+Reading = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Handle:
+    frame: Any  # Whatever the driver needs to get back into the frame.
+    id: str
+
+
+@cache
+def page_script() -> str:
+    """An expression that installs `window.__optics` in a frame."""
+    body = "\n".join(files(__package__).joinpath(name).read_text(encoding="utf-8") for name in _SCRIPTS)
+    return f"(() => {{ if (window.__optics) return;\n{body}\n}})()"
+
+
+def screen_from(reading: Reading, frame: Any = None, frame_name: str = "") -> Screen:
+    nodes: list[Node] = []
+    for key, parent, tag, role, name, text, own_text, label, value, attributes, box, flags, cover, spot in reading["rows"]:
+        node = Node(
+            tag=tag,
+            role=role,
+            name=name,
+            text=text,
+            own_text=own_text,
+            label=label,
+            value=value,
+            attributes=attributes,
+            box=Box(*box),
+            visible=bool(flags & _VISIBLE),
+            on_screen=bool(flags & _ON_SCREEN),
+            enabled=bool(flags & _ENABLED),
+            checked=bool(flags & _CHECKED) if flags & _CHECKABLE else None,
+            focused=bool(flags & _FOCUSED),
+            clickable=bool(flags & _CLICKABLE),
+            editable=bool(flags & _EDITABLE),
+            read_only=bool(flags & _READ_ONLY),
+            password=bool(flags & _PASSWORD),
+            transparent=bool(flags & _TRANSPARENT),
+            floating=bool(flags & _FLOATING),
+            in_shadow=bool(flags & _IN_SHADOW),
+            aimed=bool(flags & _AIMED),
+            moving=bool(flags & _MOVING),
+            cover=cover,
+            spot=Point(*spot) if spot else None,
+            frame=frame_name,
+            handle=Handle(frame, key),
+        )
+        if parent >= 0:
+            nodes[parent].adopt(node)
+        nodes.append(node)
+    width, height, scroll_x, scroll_y = reading["view"]
+    matches = [nodes[row] for row in reading["matches"]]
+    scroll = Point(scroll_x, scroll_y)
+    return Screen(nodes, width, height, scroll, reading["url"], reading["title"], matches, not reading["loading"])
+
+
+def set_into(outer: Screen, host: Node, origin: Point, inner: Screen) -> None:
+    """Add a frame's nodes to the screen. `origin` is where the frame's content starts within its host."""
+    offset = Point(host.box.x + origin.x, host.box.y + origin.y)
+    view = Box(0, 0, outer.width, outer.height)
+    for node in inner.nodes:
+        node.box = node.box.moved(offset)
+        node.visible &= host.visible
+        node.on_screen &= host.on_screen and node.box.overlaps(view)
+        node.floating |= host.floating
+        node.cover = node.cover or host.cover
+        if node.parent is None:
+            (outer.twin(host) or host).adopt(node)
+    outer.nodes += inner.nodes
+    outer.matches += inner.matches
+    outer.complete &= inner.complete

@@ -1,0 +1,1 @@
+"""Mending a step whose element cannot be found."""

@@ -1,0 +1,1 @@
+"""The keywords, each one typed function in one registry."""

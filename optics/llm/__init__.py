@@ -1,0 +1,1 @@
+"""Models behind one method, with retries, a budget and usage."""

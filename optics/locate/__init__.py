@@ -1,0 +1,1 @@
+"""From a step's values to one element that is ready, under one deadline."""

@@ -1,0 +1,143 @@
+"""What kind of locator a value is."""
+
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import lru_cache
+
+from optics.errors import Code, OpticsError
+from optics.screen import TEST_ID_ATTRIBUTES
+
+
+class Kind(StrEnum):
+    TEXT = "text"
+    OCR_TEXT = "text_only"
+    IMAGE = "image"
+    CSS = "css"
+    XPATH = "xpath"
+    ATTRIBUTE = "attribute"
+    LABEL = "label"
+    PLACEHOLDER = "placeholder"
+    ROLE = "role"
+    NATIVE_CLASS = "class"
+
+
+IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp")
+
+_PREFIXES = {
+    "css=": Kind.CSS,
+    "xpath=": Kind.XPATH,
+    "label=": Kind.LABEL,
+    "placeholder=": Kind.PLACEHOLDER,
+    "role=": Kind.ROLE,
+}
+_ATTRIBUTE_PREFIXES = {"id=": "id", "id:": "id"} | {f"{name}=": name for name in TEST_ID_ATTRIBUTES}
+_ALL_PREFIXES = ("text=", "text_only:", *_PREFIXES, *_ATTRIBUTE_PREFIXES)
+
+_TAGS = (
+    "a|abbr|address|article|aside|audio|b|blockquote|body|button|canvas|caption|code|dd|details|dialog|div|dl|dt|em|"
+    "fieldset|figcaption|figure|footer|form|h[1-6]|header|html|i|iframe|img|input|label|legend|li|main|menu|nav|ol|"
+    "optgroup|option|output|p|path|pre|progress|section|select|small|span|strong|summary|svg|table|tbody|td|textarea|"
+    "tfoot|th|thead|time|tr|ul|video"
+)
+_CSS_START = re.compile(rf"[.#][^\W\d]|(?:{_TAGS})(?:\[[\w-]|[#.][^\W\d])")
+_ATTRIBUTE_SELECTOR = re.compile(
+    r"""\[\s*[a-zA-Z_][\w:-]*\s*(?:[~|^$*]?=\s*(?:"[^"]*"|'[^']*'|[\w-]+)(?:\s+[is])?\s*)?\]"""
+)
+_COMPOUND = re.compile(rf"(?:\*|{_TAGS}|[a-z]\w*(?:-\w+)+)?(?:[.#][\w-]+|::?[\w-]+(?:\(\))?|\0)*")
+_ROLE = re.compile(r"""([a-zA-Z]+)\s*(?:\[\s*name\s*=\s*(".*"|'.*'|[^\]"']*?)(?:(?<=["'])\s*[is])?\s*\])?""", re.DOTALL)
+_POSITION = re.compile(r"\[\s*\d+\s*\]|position\(\)|last\(\)|:(?:nth|first|last)-")
+
+
+@dataclass(frozen=True)
+class Locator:
+    written: str
+    kind: Kind
+    value: str
+    qualifier: str = ""  # The attribute of an ATTRIBUTE locator, or the role of a ROLE locator.
+
+    @property
+    def is_wording(self) -> bool:
+        """Whether `value` is something that a person reads on the screen."""
+        return self.kind in (Kind.TEXT, Kind.OCR_TEXT, Kind.LABEL, Kind.PLACEHOLDER, Kind.ROLE)
+
+    @property
+    def is_positional(self) -> bool:
+        return self.kind in (Kind.XPATH, Kind.CSS) and _POSITION.search(self.value) is not None
+
+    def __str__(self) -> str:
+        return self.written
+
+
+def has_locator_prefix(cell: str) -> bool:
+    return cell.startswith(_ALL_PREFIXES)
+
+
+@lru_cache(maxsize=4096)
+def parse_locator(written: str) -> Locator:
+    locator = _classify(written)
+    if not locator.value.strip() and locator.kind is not Kind.ROLE:
+        raise OpticsError(Code.BAD_PARAMETER, f"the locator '{written}' is empty. Write what to look for.")
+    return locator
+
+
+def _classify(written: str) -> Locator:
+    if written.startswith("text="):
+        return Locator(written, Kind.TEXT, _unquoted(written.removeprefix("text=")))
+    if written.startswith("text_only:"):
+        return Locator(written, Kind.OCR_TEXT, written.removeprefix("text_only:").strip())
+    if written.lower().endswith(IMAGE_SUFFIXES):
+        return Locator(written, Kind.IMAGE, written)
+    if written.startswith(("/", "(")):
+        return Locator(written, Kind.XPATH, written)
+    for prefix, kind in _PREFIXES.items():
+        if written.startswith(prefix):
+            value = written.removeprefix(prefix).strip()
+            if kind is Kind.ROLE:
+                return _role(written, value)
+            return Locator(written, kind, value if kind in (Kind.CSS, Kind.XPATH) else _unquoted(value))
+    for prefix, attribute in _ATTRIBUTE_PREFIXES.items():
+        if written.startswith(prefix):
+            return Locator(written, Kind.ATTRIBUTE, _unquoted(written.removeprefix(prefix)), attribute)
+    if written.startswith(("android.", "XCUI")):
+        return Locator(written, Kind.NATIVE_CLASS, written)
+    if _CSS_START.match(written) or _is_css_with_attribute(written):
+        return Locator(written, Kind.CSS, written)
+    return Locator(written, Kind.TEXT, written)
+
+
+def _is_css_with_attribute(written: str) -> bool:
+    """Only real tags count as CSS, so that `Download [PDF]` stays text."""
+    rest, attributes = _ATTRIBUTE_SELECTOR.subn("\0", written)
+    compounds = re.split(r"[\s>+~,]+", re.sub(r"\([^()]*\)", "()", rest).strip())
+    return attributes > 0 and all(_COMPOUND.fullmatch(compound) for compound in compounds)
+
+
+def _role(written: str, value: str) -> Locator:
+    parts = _ROLE.fullmatch(value)
+    if not parts:
+        message = f"cannot read the locator '{written}'. Write it as role=button or role=button[name=\"Save\"]."
+        raise OpticsError(Code.BAD_PARAMETER, message)
+    return Locator(written, Kind.ROLE, _unquoted(parts[2] or ""), parts[1].lower())
+
+
+def _unquoted(value: str) -> str:
+    value = value.strip()
+    inside = re.fullmatch(r"""(["'])((?:\\.|(?!\1)[^\\])*)\1""", value, re.DOTALL)
+    return re.sub(r"""\\(["'\\])""", r"\1", inside[2]) if inside else value
+
+
+def quoted(text: str) -> str:
+    """The text in double quotes, as CSS and `role=` read it back."""
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def text_locator(text: str) -> str:
+    """A locator that finds this text, even when it looks like a path, a selector or a file name."""
+    try:
+        plain = _classify(text)
+    except OpticsError:
+        plain = None
+    if plain and plain.kind is Kind.TEXT and plain.value == text and not text.startswith("@:") and "=" not in text:
+        return text
+    return f"text={quoted(text)}"

@@ -1,0 +1,1 @@
+"""Finding, reading and rewriting the user's files."""

@@ -1,0 +1,104 @@
+"""A project as its files describe it. Nothing here has been substituted or checked against the keywords."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+
+from optics.errors import Problem, Source
+from optics.project.api import ApiCall
+from optics.project.settings import Settings
+from optics.words import words_of
+
+
+@dataclass(frozen=True)
+class Step:
+    keyword: str  # As written.
+    cells: tuple[str, ...] = ()  # As written, with "" for an empty cell and none trailing.
+    source: Source | None = None
+    instruction: str = ""
+    escapes: bool = False  # Whether `\n` and its kin are escapes, as they are in CSV.
+
+
+@dataclass
+class Module:
+    name: str
+    steps: list[Step]
+    source: Source | None = None
+
+
+@dataclass(frozen=True)
+class Objective:
+    """One row of a test."""
+
+    module: str
+    text: str = ""
+    source: Source | None = None
+
+
+class Hook(StrEnum):
+    SUITE_SETUP = "suite setup"
+    SETUP = "setup"
+    TEARDOWN = "teardown"
+    SUITE_TEARDOWN = "suite teardown"
+
+
+@dataclass
+class Case:
+    """A test or a hook."""
+
+    name: str
+    objectives: list[Objective]
+    source: Source | None = None
+
+    @property
+    def hook(self) -> Hook | None:
+        words = words_of(self.name)
+        for around_each, around_all in ((Hook.SETUP, Hook.SUITE_SETUP), (Hook.TEARDOWN, Hook.SUITE_TEARDOWN)):
+            # `SetUp` and `tearDown` split into two words, so the plain spelling is tried as well.
+            for spelling in (words, words_of(self.name.lower())):
+                if "suite" in spelling and around_each in spelling:
+                    return around_all
+                if spelling[-1:] == [around_each]:
+                    return around_each
+        return None
+
+
+@dataclass(frozen=True)
+class ElementValue:
+    text: str  # As written.
+    source: Source | None = None
+    escapes: bool = False
+
+
+@dataclass(frozen=True)
+class ErrorScreen:
+    code: str
+    match: str
+    description: str = ""
+    severity: str = ""
+    source: Source | None = None
+
+
+@dataclass
+class Project:
+    root: Path  # Absolute.
+    settings: Settings
+    cases: dict[str, Case] = field(default_factory=dict)
+    modules: dict[str, Module] = field(default_factory=dict)
+    elements: dict[str, list[ElementValue]] = field(default_factory=dict)
+    error_screens: list[ErrorScreen] = field(default_factory=list)
+    apis: dict[str, ApiCall] = field(default_factory=dict)  # By `collection.api`.
+    images: dict[str, Path] = field(default_factory=dict)  # By file name.
+    secrets: set[str] = field(default_factory=set)  # Those that the config and `.env` hold.
+    problems: list[Problem] = field(default_factory=list)
+
+    @property
+    def tests(self) -> list[Case]:
+        return [case for case in self.cases.values() if case.hook is None]
+
+    def hooks(self, kind: Hook) -> list[Case]:
+        return [case for case in self.cases.values() if case.hook is kind]
+
+    @property
+    def output_folder(self) -> Path:
+        return self.root / self.settings.execution_output_path

@@ -1,0 +1,1 @@
+"""Sessions, steps, tests and hooks."""

@@ -1,0 +1,148 @@
+"""The one picture of the app. Text matching, the matcher, the guards and the prompts see nothing else."""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from optics.words import shorten
+
+TOGGLE_ROLES = frozenset({"checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio"})
+DIALOG_ROLES = frozenset({"dialog", "alertdialog"})
+TEST_ID_ATTRIBUTES = ("data-testid", "data-test-id", "data-test")
+
+
+class Point(NamedTuple):
+    x: float
+    y: float
+
+
+class Box(NamedTuple):
+    """Measured from the top left of the screen, in the units that the driver presses in."""
+
+    x: float = 0
+    y: float = 0
+    width: float = 0
+    height: float = 0
+
+    @property
+    def centre(self) -> Point:
+        return Point(self.x + self.width / 2, self.y + self.height / 2)
+
+    @property
+    def area(self) -> float:
+        return self.width * self.height
+
+    def holds(self, point: Point) -> bool:
+        return self.x <= point.x <= self.x + self.width and self.y <= point.y <= self.y + self.height
+
+    def overlaps(self, other: "Box") -> bool:
+        across = self.x < other.x + other.width and other.x < self.x + self.width
+        return across and self.y < other.y + other.height and other.y < self.y + self.height
+
+    def moved(self, by: Point) -> "Box":
+        return Box(self.x + by.x, self.y + by.y, self.width, self.height)
+
+
+@dataclass(eq=False, slots=True)
+class Node:
+    """One element. Roles and attribute names are the web's on every platform."""
+
+    tag: str = ""
+    role: str = ""
+    name: str = ""  # The accessible name.
+    text: str = ""  # Rendered text, that of descendants too. A container's is cut to about 300 characters.
+    own_text: str = ""  # Text that is in no child node.
+    label: str = ""  # The label that the app ties to this field.
+    value: str = ""  # What a field holds. A password's is never read.
+    attributes: dict[str, str] = field(default_factory=dict)
+    box: Box = field(default_factory=Box)
+
+    visible: bool = True  # Rendered, though perhaps scrolled out of sight.
+    on_screen: bool = True
+    enabled: bool = True
+    checked: bool | None = None
+    focused: bool = False
+    clickable: bool = False
+    editable: bool = False  # A field that takes typing, even while it is disabled or read-only.
+    read_only: bool = False
+    password: bool = False
+    transparent: bool = False  # Laid out with no opacity, as things that show on hover are.
+    floating: bool = False  # In a layer above the page, such as a dialog.
+    in_shadow: bool = False
+
+    # Known only for the nodes that a lookup matched.
+    aimed: bool = False  # Whether the three below were looked at.
+    moving: bool = False
+    cover: str = ""  # What lies over it.
+    spot: Point | None = None  # Where in its box a press reaches it, when the centre does not.
+
+    frame: str = ""  # Empty in the main document.
+    handle: Hashable = None  # The driver's own token. Equal in two readings when it is the same element.
+    parent: "Node | None" = field(default=None, repr=False)
+    children: "list[Node]" = field(default_factory=list, repr=False)
+
+    @property
+    def is_control(self) -> bool:
+        return self.clickable or self.editable
+
+    @property
+    def wording(self) -> str:
+        """What a person would call it."""
+        return self.name or self.text or self.attributes.get("placeholder", "")
+
+    def ancestors(self) -> Iterator["Node"]:
+        node = self.parent
+        while node:
+            yield node
+            node = node.parent
+
+    def lineage(self) -> Iterator["Node"]:
+        yield self
+        yield from self.ancestors()
+
+    def descendants(self) -> Iterator["Node"]:
+        pending = self.children[::-1]
+        while pending:
+            node = pending.pop()
+            yield node
+            pending += node.children[::-1]
+
+    def control(self) -> "Node | None":
+        """The control that a press on this node reaches: itself, or the nearest around it."""
+        return next((node for node in self.lineage() if node.is_control), None)
+
+    def adopt(self, child: "Node") -> None:
+        child.parent = self
+        self.children.append(child)
+
+    def __str__(self) -> str:
+        kind = self.role or self.tag
+        if self.wording:
+            return f"{kind} '{shorten(self.wording, 60)}'"
+        for attribute in (*TEST_ID_ATTRIBUTES, "id", "name"):
+            if attribute in self.attributes:
+                return f"{kind} [{attribute}={self.attributes[attribute]}]"
+        return kind
+
+
+@dataclass
+class Screen:
+    """Nodes in document order, hidden ones too. A lookup's screen holds only its matches and their ancestors."""
+
+    nodes: list[Node] = field(default_factory=list)
+    width: float = 0
+    height: float = 0
+    scroll: Point = field(default_factory=lambda: Point(0, 0))  # Add it to a box for the place on the whole page.
+    url: str = ""
+    title: str = ""
+    matches: list[Node] = field(default_factory=list)
+    complete: bool = True  # False when a frame did not answer, so that absence is not proven.
+
+    def twin(self, node: Node) -> Node | None:
+        """This reading's node for an element of another reading."""
+        return next((own for own in self.nodes if own.handle == node.handle), None)
+
+    def point(self, percent_x: float, percent_y: float) -> Point:
+        return Point(
+            min(self.width * percent_x / 100, self.width - 1), min(self.height * percent_y / 100, self.height - 1)
+        )
