@@ -1,0 +1,201 @@
+"""Every setting, with its default and the values that it takes. `config.py` reads them from files."""
+
+import re
+from collections.abc import Iterator, Mapping
+from enum import StrEnum
+from typing import Annotated, Any, Literal, NamedTuple
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PrivateAttr
+
+from optics.errors import Source
+
+_SECONDS_IN = {"ms": 0.001, "s": 1, "sec": 1, "second": 1, "m": 60, "min": 60, "minute": 60}
+_SECONDS_IN |= {"h": 3600, "hr": 3600, "hour": 3600, "d": 86400, "day": 86400}
+_DURATION_PART = re.compile(r"(\d+(?:\.\d+)?)\s*([a-z]+)\s*")
+ELEMENT_SOURCES = ("find_element", "page_source", "screenshot")
+
+
+class Level(StrEnum):
+    DEFAULT = "default"
+    ORGANIZATION = "organization"
+    PROJECT = "project"
+    RUN = "run"
+
+
+class Strategy(StrEnum):
+    OFF = "off"
+    ADAPTIVE_HEAL = "adaptive_heal"
+    DYNAMIC_TEST = "dynamic_test"
+    RETRY_ON_FAILURE = "retry_on_failure"
+
+
+def parse_duration(value: object) -> float:
+    """Seconds, from a number of them or from text such as `90s`, `10m` or `1h30m`."""
+    text = str(value).strip().lower()
+    if re.fullmatch(r"\d+(\.\d+)?", text):
+        return float(text)
+    parts = [(number, unit if unit in _SECONDS_IN else unit[:-1]) for number, unit in _DURATION_PART.findall(text)]
+    if not parts or _DURATION_PART.sub("", text) or any(unit not in _SECONDS_IN for _, unit in parts):
+        raise ValueError("should be a duration such as 90s, 10m or 2h")
+    return sum(float(number) * _SECONDS_IN[unit] for number, unit in parts)
+
+
+def _choice(value: object) -> object:
+    # YAML reads a bare `off` as false.
+    return (
+        "off" if value is False else re.sub(r"[\s-]+", "_", value.strip().lower()) if isinstance(value, str) else value
+    )
+
+
+def _log_level(value: object) -> object:
+    return {"WARN": "WARNING"}.get(value.upper(), value.upper()) if isinstance(value, str) else value
+
+
+def _one_or_many(value: object) -> object:
+    return [value] if isinstance(value, str) else value
+
+
+def _not_a_switch(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError("should be a number")
+    return value
+
+
+Duration = Annotated[float, BeforeValidator(parse_duration), Field(gt=0)]
+Texts = Annotated[list[str], BeforeValidator(_one_or_many)]
+Amount = Annotated[float, BeforeValidator(_not_a_switch), Field(ge=0, allow_inf_nan=False)]
+Count = Annotated[int, BeforeValidator(_not_a_switch), Field(ge=0)]
+Positive = Annotated[int, BeforeValidator(_not_a_switch), Field(ge=1)]
+_any_spelling = BeforeValidator(_choice)
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(defer_build=True, coerce_numbers_to_str=True, hide_input_in_errors=True)
+
+
+class Engine(Section):
+    """An enabled entry of an engine list."""
+
+    name: str
+    url: str | None = None
+    capabilities: dict[str, Any] = Field(default_factory=dict, repr=False)
+    source: Source | None = None
+
+
+class Viewport(Section):
+    width: Positive = 1280
+    height: Positive = 800
+
+
+class BrowserOptions(Section):
+    """The capabilities of the `playwright` driver."""
+
+    browser: Annotated[Literal["chromium", "firefox", "webkit", "chrome", "msedge", "edge"], _any_spelling] = "chromium"
+    headless: bool = True
+    viewport: Viewport | None = None
+    device: str | None = None
+    slow_mo: Amount = 0
+    element_timeout_ms: Amount = 10_000
+    navigation_timeout_ms: Amount = 60_000
+    navigation_wait_until: Annotated[Literal["commit", "domcontentloaded", "load", "networkidle"], _any_spelling] = (
+        "domcontentloaded"
+    )
+    settle_timeout_ms: Amount = 3_000
+    executable_path: str | None = None
+    args: Texts = Field(default_factory=list)
+    storage_state: str | None = None
+    locale: str | None = None
+
+
+class ModelOptions(Section):
+    """The capabilities of an entry of `llm_models`."""
+
+    model: str | None = None
+    api_key: str | None = Field(default=None, repr=False)
+    api_key_env: str | None = None
+    timeout: Duration = 30.0
+    temperature: Amount | None = None
+    send_screenshots: bool = True
+    use_vertexai: bool | None = None
+    project: str | None = None
+    location: str | None = None
+
+
+class SelfMaintenance(Section):
+    strategy: Annotated[Strategy, _any_spelling] = Strategy.OFF
+    auto_approve: bool = False
+    keep_checks: bool = True
+
+
+class ModelBudget(Section):
+    calls: Count = 200
+    tokens: Count | None = None
+
+
+class Monitor(Section):
+    alerts: Texts = Field(default_factory=list, repr=False)
+    alert_after: Positive = 1
+    remind_every: Duration | None = None
+    heartbeat_url: str | None = Field(default=None, repr=False)
+    deadline: Duration = 600.0
+    keep_runs: Positive = 50
+    metrics_file: str | None = None
+
+
+class Entry(NamedTuple):
+    key: str
+    value: Any  # Plain data, fit for JSON. Secrets are not masked.
+    level: Level
+
+
+class Settings(Section):
+    driver_sources: list[Engine] = Field(default_factory=list)
+    elements_sources: list[Engine] = Field(default_factory=list)
+    text_detection: list[Engine] = Field(default_factory=list)
+    image_detection: list[Engine] = Field(default_factory=list)
+    llm_models: list[Engine] = Field(default_factory=list)
+    ai_self_heal: bool = False
+    log_level: Annotated[Literal["DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL"], BeforeValidator(_log_level)] = "INFO"
+    file_log: bool = False
+    log_path: str | None = None
+    json_log: bool = False
+    json_path: str | None = None
+    execution_output_path: str = Field(default="execution_output", min_length=1)
+    include: Texts = Field(default_factory=list)
+    exclude: Texts = Field(default_factory=list)
+    strict_element_match: bool = False
+    save_captures: bool = True
+    auto_heal: bool = True
+    never_heal: Texts = Field(default_factory=list)
+    risky_words: Texts = Field(default_factory=list)
+    self_maintenance: SelfMaintenance = Field(default_factory=SelfMaintenance)
+    model_budget: ModelBudget = Field(default_factory=ModelBudget)
+    screenshots: Annotated[Literal["failures", "steps", "off"], _any_spelling] = "failures"
+    configurations: dict[str, dict[str, Any]] = Field(default_factory=dict)
+    isolation: Annotated[Literal["suite", "test"], _any_spelling] = "suite"
+    monitor: Monitor = Field(default_factory=Monitor)
+
+    _levels: dict[str, Level] = PrivateAttr(default_factory=dict)
+
+    def record_levels(self, levels: Mapping[str, Level]) -> None:
+        self._levels = {**self._levels, **levels}
+
+    def level_of(self, key: str) -> Level:
+        """Where a dotted key, such as `self_maintenance.strategy`, got its value."""
+        return self._levels.get(key, Level.DEFAULT)
+
+    def entries(self) -> list[Entry]:
+        """Every dotted key with its value and level."""
+        plain = self.model_dump(mode="json", exclude={name: {"__all__": {"source"}} for name in ENGINE_LISTS})
+        return [Entry(key, value, self.level_of(key)) for key, value in dotted(plain)]
+
+
+ENGINE_LISTS = ("driver_sources", "elements_sources", "text_detection", "image_detection", "llm_models")
+
+
+def dotted(data: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in data.items():
+        if isinstance(value, Mapping) and value:
+            yield from dotted(value, f"{prefix}{key}.")
+        else:
+            yield f"{prefix}{key}", value
