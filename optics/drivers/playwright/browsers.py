@@ -1,0 +1,46 @@
+"""Finding a Chrome, Chromium or Edge that is already on the machine."""
+
+import os
+import shutil
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+_COMMANDS = (
+    "google-chrome",
+    "google-chrome-stable",
+    "chromium",
+    "chromium-browser",
+    "chrome",
+    "microsoft-edge",
+    "microsoft-edge-stable",
+    "msedge",
+)
+# Cron's PATH holds only /usr/bin and /bin, and some schedulers set none at all.
+_UNIX_FOLDERS = ("/usr/bin", "/usr/local/bin", "/opt/google/chrome", "/opt/microsoft/msedge", "/snap/bin")
+_MAC_APPS = ("Google Chrome", "Chromium", "Microsoft Edge")
+_WINDOWS_ROOTS = ("PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA")
+_WINDOWS_PROGRAMS = (
+    "Google/Chrome/Application/chrome.exe",
+    "Chromium/Application/chrome.exe",
+    "Microsoft/Edge/Application/msedge.exe",
+)
+
+
+def system_browser() -> str | None:
+    """The full path of the first browser found: on the PATH, and then where installers put them."""
+    for candidate in (*_COMMANDS, *map(str, _usual_places(sys.platform))):
+        if found := shutil.which(candidate):
+            return str(Path(found).absolute())
+    return None
+
+
+def _usual_places(platform: str) -> Iterator[Path]:
+    if platform == "win32":
+        roots = [os.environ[name] for name in _WINDOWS_ROOTS if name in os.environ]
+        yield from (Path(root, program) for program in _WINDOWS_PROGRAMS for root in roots)
+    elif platform == "darwin":
+        folders = (Path("/Applications"), Path.home() / "Applications")
+        yield from (folder / f"{app}.app/Contents/MacOS/{app}" for app in _MAC_APPS for folder in folders)
+    else:
+        yield from (Path(folder, command) for command in _COMMANDS for folder in _UNIX_FOLDERS)

@@ -1,0 +1,41 @@
+"""The optional parts of Optics, as the installed package's metadata declares them."""
+
+from importlib import metadata
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from packaging.requirements import Requirement
+
+DISTRIBUTION = "optics-runner"
+
+
+def extra_names() -> list[str]:
+    return sorted(metadata.metadata(DISTRIBUTION).get_all("Provides-Extra") or [])
+
+
+def requirements_of(extra: str, distribution: str = DISTRIBUTION) -> list["Requirement"]:
+    """What the extra adds on this machine, with no markers left, so that any installer takes it."""
+    from packaging.requirements import Requirement
+
+    added = []
+    for requirement in map(Requirement, metadata.requires(distribution) or []):
+        marker, requirement.marker = requirement.marker, None
+        if marker and marker.evaluate({"extra": extra}) and not marker.evaluate({"extra": ""}):
+            added.append(requirement)
+    return added
+
+
+def missing_from(extra: str, distribution: str = DISTRIBUTION) -> list["Requirement"]:
+    """The extra's requirements that are absent or too old. Nothing of theirs is imported."""
+    return [requirement for requirement in requirements_of(extra, distribution) if not _is_met(requirement)]
+
+
+def install_command(extra: str) -> str:
+    return f"optics setup --install {extra}"
+
+
+def _is_met(requirement: "Requirement") -> bool:
+    try:
+        return requirement.specifier.contains(metadata.version(requirement.name), prereleases=True)
+    except metadata.PackageNotFoundError:
+        return False

@@ -1,0 +1,60 @@
+"""Finding engines through entry points. The built-in ones load in the same way as anyone else's.
+
+An entry point names the extra that holds its library: `gemini = "optics.llm.gemini:Gemini [llm]"`.
+"""
+
+from importlib.metadata import EntryPoint, entry_points
+from typing import Any
+
+from optics.errors import Code, OpticsError
+from optics.extras import DISTRIBUTION, install_command, missing_from
+from optics.words import did_you_mean
+
+DRIVERS = "optics.drivers"
+MODELS = "optics.models"
+
+
+def plugin_names(group: str) -> list[str]:
+    return sorted(entry_points(group=group).names)
+
+
+def load_plugin(group: str, name: str) -> Any:
+    """The object that the engine's entry point names. Raises E0601 when it is unknown or not installed."""
+    entry = _entry_point(group, name)
+    for extra in entry.extras:
+        if missing := missing_from(extra, _distribution(entry)):
+            raise not_installed(group, name, f"needs {', '.join(map(str, missing))}")
+    try:
+        return entry.load()
+    except (ImportError, AttributeError) as error:
+        raise not_installed(group, name, f"cannot be loaded ({error})") from error
+
+
+def not_installed(group: str, name: str, cause: str) -> OpticsError:
+    """The error for an engine whose library is missing or damaged, with the command that installs it."""
+    entry = _entry_point(group, name)
+    distribution, extras = _distribution(entry), entry.extras
+    if not extras:
+        fix = f"Install {distribution} again."
+    elif distribution == DISTRIBUTION:
+        fix = f"Run: {install_command(' '.join(extras))}"
+    else:
+        fix = f"Run: pip install '{distribution}[{','.join(extras)}]'"
+    return OpticsError(Code.UNKNOWN_ENGINE, f"The {_noun(group)} '{name}' {cause}. {fix}")
+
+
+def _entry_point(group: str, name: str) -> EntryPoint:
+    for entry in entry_points(group=group):
+        if entry.name.lower() == name.lower():
+            return entry
+    known = plugin_names(group)
+    hint = did_you_mean(name, known) or f" Use one of: {', '.join(known)}."
+    raise OpticsError(Code.UNKNOWN_ENGINE, f"Unknown {_noun(group)} '{name}'.{hint}")
+
+
+def _distribution(entry: EntryPoint) -> str:
+    return entry.dist.name if entry.dist else DISTRIBUTION
+
+
+def _noun(group: str) -> str:
+    return "model engine" if group == MODELS else group.removeprefix("optics.").removesuffix("s")
