@@ -1,0 +1,128 @@
+"""Gemini through google-genai, with an API key or on Vertex AI."""
+
+import os
+import re
+from typing import TYPE_CHECKING
+
+from optics.llm.engine import (
+    CallFailed,
+    Fault,
+    Prompt,
+    Reply,
+    find_key,
+    http_failure,
+    key_rejected,
+    seconds_to_wait,
+    timed_out,
+    unreachable,
+)
+from optics.project.settings import ModelOptions
+
+if TYPE_CHECKING:
+    from google.genai import errors, types
+
+DEFAULT_MODEL = "gemini-3.8-flash"
+_VERTEX_SWITCHES = ("GOOGLE_GENAI_USE_ENTERPRISE", "GOOGLE_GENAI_USE_VERTEXAI")
+# Gemini puts the wait in the error's body, as a RetryInfo detail.
+_RETRY_DELAY = re.compile(r"'retryDelay': '([\d.]+)s'")
+
+
+class Gemini:
+    def __init__(self, url: str | None, options: ModelOptions) -> None:
+        self.model = options.model or DEFAULT_MODEL
+        self._url, self._options = url, options
+        self._vertex = _wants_vertex(options)
+        # On Vertex a project means Google Cloud credentials, whatever key the environment happens to hold.
+        has_project = self._vertex and bool(options.project or os.environ.get("GOOGLE_CLOUD_PROJECT"))
+        variables = () if has_project else ("GEMINI_API_KEY", "GOOGLE_API_KEY")
+        self.key = find_key(options, *variables, required=not self._vertex)
+
+    def connect(self) -> None:
+        from google import genai
+        from google.auth.exceptions import GoogleAuthError
+
+        try:
+            self._client = genai.Client(
+                vertexai=self._vertex,
+                api_key=self.key.value if self.key else None,
+                project=self._options.project if self._vertex else None,
+                location=self._options.location if self._vertex else None,
+                http_options={"base_url": self._url, "timeout": max(1, round(self._options.timeout * 1000))},
+            )
+        except GoogleAuthError as error:
+            raise _no_credentials(error) from error
+
+    def complete(self, prompt: Prompt) -> Reply:
+        import httpx
+        import httpx2
+        from google.auth.exceptions import GoogleAuthError, TransportError
+        from google.genai import errors, types
+
+        parts = [types.Part.from_text(text=prompt.text)]
+        if prompt.image:
+            parts.insert(0, types.Part.from_bytes(data=prompt.image, mime_type="image/png"))
+        contents, config = types.Content(role="user", parts=parts), self._config(prompt)
+        # The SDK lets its HTTP library's errors through, and that library is either of two.
+        try:
+            return _reply(self._client.models.generate_content(model=self.model, contents=contents, config=config))
+        except errors.APIError as error:
+            raise self._failure(error) from error
+        except (httpx.TimeoutException, httpx2.TimeoutException) as error:
+            raise timed_out(self._options.timeout) from error
+        except (httpx.RequestError, httpx2.RequestError, TransportError) as error:
+            raise unreachable(error) from error
+        except GoogleAuthError as error:
+            raise _no_credentials(error) from error
+        except (ValueError, TypeError, AttributeError):
+            return Reply(refusal="the server's answer was not in Gemini's format")
+
+    def _config(self, prompt: Prompt) -> "types.GenerateContentConfig":
+        from google.genai import types
+
+        # Models before Gemini 3 refuse a thinking level.
+        has_levels = re.search(r"gemini-([3-9]|\d\d)", self.model)
+        return types.GenerateContentConfig(
+            system_instruction=prompt.instructions,
+            response_mime_type="application/json",
+            response_json_schema=prompt.schema or None,
+            temperature=self._options.temperature,
+            thinking_config=types.ThinkingConfig(thinking_level=types.ThinkingLevel.LOW) if has_levels else None,
+            automatic_function_calling=types.AutomaticFunctionCallingConfig(disable=True),
+            # Keeps users' screens out of the project's request logs. Vertex has no such field.
+            store=None if self._vertex else False,
+        )
+
+    def _failure(self, error: "errors.APIError") -> CallFailed:
+        message, details = str(error.message or ""), str(error.details)
+        # A wrong or expired key is a 400 here, not a 401.
+        if error.code == 400 and ("API_KEY_INVALID" in details or "API key" in message):
+            return key_rejected(self.key, f"HTTP 400: {message}")
+        in_body = _RETRY_DELAY.search(details)
+        wait = getattr(error.response, "headers", {}).get("retry-after") or (in_body[1] if in_body else None)
+        return http_failure(error.code, message, self.key, seconds_to_wait(wait))
+
+
+def _wants_vertex(options: ModelOptions) -> bool:
+    if options.use_vertexai is not None:
+        return options.use_vertexai
+    return any(os.environ.get(name, "").lower() in ("true", "1") for name in _VERTEX_SWITCHES)
+
+
+def _no_credentials(cause: Exception) -> CallFailed:
+    fix = "Run: gcloud auth application-default login"
+    return CallFailed(Fault.MISCONFIGURED, f"has no Google Cloud credentials ({cause}). {fix}")
+
+
+def _reply(response: "types.GenerateContentResponse") -> Reply:
+    candidate = response.candidates[0] if response.candidates else None
+    parts = (candidate.content.parts if candidate and candidate.content else None) or []
+    text = "".join(part.text for part in parts if part.text and not part.thought)
+    blocked = response.prompt_feedback.block_reason if response.prompt_feedback else None
+    ending = blocked or (candidate.finish_reason if candidate else None)
+    refusal = f"the reply was blocked or cut short ({ending.value})" if ending and ending.value != "STOP" else None
+    usage = response.usage_metadata
+    if not usage:
+        return Reply(text, refusal=refusal)
+    # Thinking is billed as output.
+    written = (usage.candidates_token_count or 0) + (usage.thoughts_token_count or 0)
+    return Reply(text, usage.prompt_token_count or 0, written, refusal)

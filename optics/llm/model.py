@@ -1,0 +1,169 @@
+"""Asking a model for one JSON object, within a deadline, a budget and a limited number of tries."""
+
+import random
+import threading
+import time
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from optics.errors import OpticsError
+from optics.llm.budget import Budget, Usage
+from optics.llm.engine import CallFailed, Fault, ModelEngine, Prompt, Reply, timed_out
+from optics.llm.replies import BadReply, object_in
+from optics.plugins import MODELS, load_plugin, not_installed
+from optics.project.settings import Engine, ModelOptions, Settings
+from optics.secrets import Secrets
+from optics.words import tidy
+
+__all__ = ["BadReply", "Budget", "Model", "ModelUnavailable", "Prompt", "Usage", "open_model"]
+
+# How many failures of a kind, with no answer between them, end the model's part in the run.
+_PATIENCE = {Fault.MISCONFIGURED: 1, Fault.TIMEOUT: 2, Fault.UNREACHABLE: 3, Fault.REFUSED: 3, Fault.BUSY: 6}
+_FIRST_BACKOFF, _LONGEST_BACKOFF = 0.5, 4.0
+# The most that Retry-After may add up to between two answers. Limits by the minute fit, and daily quotas do not.
+_LONGEST_WAIT = 65.0
+_LONGEST_REASON = 400
+
+T = TypeVar("T")
+
+
+class ModelUnavailable(Exception):
+    """It is no use asking again for this step. `Model.unavailable` tells whether that holds for the whole run."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(reason)
+        self.reason = reason
+
+
+class Model:
+    def __init__(self, entry: Engine, secrets: Secrets, warn: Callable[[str], None], budget: Budget) -> None:
+        """Raises OpticsError when the engine, its library or its key is missing."""
+        self._options = ModelOptions.model_validate(entry.capabilities)
+        secrets.add(self._options.api_key or "")
+        secrets.add_url(entry.url or "")
+        self._engine: ModelEngine = load_plugin(MODELS, entry.name)(entry.url, self._options)
+        if self._engine.key:
+            secrets.add(self._engine.key.value)
+        self._engine_name, self._secrets, self._warn, self._budget = entry.name, secrets, warn, budget
+        self._connected = False
+        self._faults: Counter[Fault] = Counter()
+        self._waited = self._not_before = 0.0
+        self.name = self._engine.model
+        self.sends_screenshots = self._options.send_screenshots
+        self.usage: defaultdict[str, Usage] = defaultdict(Usage)
+        self.unavailable: str | None = None
+
+    @property
+    def total(self) -> Usage:
+        return sum(self.usage.values(), Usage())
+
+    def ask(self, prompt: Prompt, *, purpose: str, calls_left: int) -> dict[str, Any]:
+        """The reply's JSON object, from at most `calls_left` requests. Raises BadReply or ModelUnavailable."""
+        prompt = self._fit_to_send(prompt)
+        reason = "No model calls are left for this step."
+        for _ in range(calls_left):
+            if self.unavailable:
+                break
+            try:
+                return self._read(self._call(prompt, purpose))
+            except CallFailed as failure:
+                reason = self._note(failure)
+                if failure.fault is Fault.REFUSED:
+                    break
+        raise ModelUnavailable(self.unavailable or reason)
+
+    def _fit_to_send(self, prompt: Prompt) -> Prompt:
+        # A page's text may hold half of a surrogate pair, which no request can carry.
+        instructions, text = (
+            self._secrets.mask(part).encode(errors="replace").decode() for part in (prompt.instructions, prompt.text)
+        )
+        image = prompt.image if self.sends_screenshots else None
+        return replace(prompt, instructions=instructions, text=text, image=image)
+
+    def _call(self, prompt: Prompt, purpose: str) -> Reply:
+        if not self._connected:
+            self._in_thread(self._engine.connect, seconds=_LONGEST_WAIT)
+            self._connected = True
+        if limit := self._budget.take_call():
+            self._give_up(f"The model_budget of {limit} is spent. Raise it in config.yaml to allow more.")
+            raise ModelUnavailable(str(self.unavailable))
+        time.sleep(max(0.0, self._not_before - time.monotonic()))
+        self.usage[purpose] += Usage(calls=1)
+        reply = self._in_thread(lambda: self._engine.complete(prompt), seconds=self._options.timeout)
+        self.usage[purpose] += Usage(0, reply.input_tokens, reply.output_tokens)
+        self._budget.spend_tokens(reply.input_tokens + reply.output_tokens)
+        self._faults.clear()
+        self._waited = 0.0
+        return reply
+
+    def _in_thread(self, work: Callable[[], T], seconds: float) -> T:
+        """HTTP clients time each read, so a server that drips bytes never trips them. This times the whole."""
+        outcome: Future[T] = Future()
+
+        def run() -> None:
+            try:
+                outcome.set_result(work())
+            except CallFailed as failure:
+                outcome.set_exception(failure)
+            except ImportError as error:
+                message = not_installed(MODELS, self._engine_name, f"cannot be loaded ({error})").message
+                outcome.set_exception(CallFailed(Fault.MISCONFIGURED, f"did not start. {message}"))
+            except Exception as error:  # noqa: BLE001 - An SDK's or a plug-in's own fault must not fail the run.
+                outcome.set_exception(CallFailed(Fault.MISCONFIGURED, f"failed ({type(error).__name__}: {error})."))
+
+        # A daemon, so that a call that we have given up on does not keep the process alive.
+        threading.Thread(target=run, name="optics-model", daemon=True).start()
+        try:
+            return outcome.result(seconds)
+        except TimeoutError:
+            raise timed_out(seconds) from None
+
+    def _read(self, reply: Reply) -> dict[str, Any]:
+        if reply.refusal:
+            raise BadReply(self._presentable(reply.refusal))
+        return object_in(reply.text)
+
+    def _note(self, failure: CallFailed) -> str:
+        """Decide when to try again, if ever, and say what went wrong."""
+        reason = self._presentable(f"The model '{self.name}' {failure.reason}")
+        self._faults[failure.fault] += 1
+        self._waited += failure.retry_after or 0.0
+        if self._waited > _LONGEST_WAIT:
+            self._give_up(f"{reason} It asks for a wait of {self._waited:.0f} s, which is too long.")
+        elif self._faults[failure.fault] >= _PATIENCE[failure.fault]:
+            self._give_up(reason)
+        backoff = min(_LONGEST_BACKOFF, _FIRST_BACKOFF * 2 ** (self._faults.total() - 1)) * random.uniform(1, 1.2)
+        self._not_before = time.monotonic() + (backoff if failure.retry_after is None else failure.retry_after)
+        return reason
+
+    def _give_up(self, reason: str) -> None:
+        self.unavailable = reason
+        self._warn(f"The run goes on without a model. {reason}")
+
+    def _presentable(self, text: str) -> str:
+        """One masked line. A long one loses its middle, since the fix is at the end."""
+        line, half = tidy(self._secrets.mask(text)), _LONGEST_REASON // 2
+        return line if len(line) <= _LONGEST_REASON else f"{line[:half]} … {line[-half:]}"
+
+
+def open_model(
+    settings: Settings, secrets: Secrets, warn: Callable[[str], None], budget: Budget | None = None
+) -> Model | None:
+    """The first usable engine of `llm_models`. Whatever kept an engine from use goes into one warning."""
+    budget = budget or Budget(settings.model_budget.calls, settings.model_budget.tokens)
+    model, problems = None, []
+    for entry in settings.llm_models:
+        try:
+            model = Model(entry, secrets, warn, budget)
+            break
+        except OpticsError as error:
+            problems.append(error.message)
+    if not settings.llm_models:
+        problems.append("Enable gemini or openai under llm_models in config.yaml.")
+    if problems:
+        outcome = f"Using the model '{model.name}', a later choice." if model else "No model is available."
+        warn(secrets.mask(" ".join([outcome, *problems])))
+    return model

@@ -1,0 +1,97 @@
+"""OpenAI, or any server that speaks its chat completions protocol."""
+
+import base64
+import os
+import re
+from typing import TYPE_CHECKING, Any
+
+from optics.llm.engine import (
+    CallFailed,
+    Fault,
+    Prompt,
+    Reply,
+    find_key,
+    http_failure,
+    seconds_to_wait,
+    timed_out,
+    unreachable,
+)
+from optics.project.settings import ModelOptions
+
+if TYPE_CHECKING:
+    from openai import APIStatusError
+    from openai.types.chat import ChatCompletion
+
+DEFAULT_MODEL = "gpt-5.4-mini"
+_NO_PICTURES = re.compile(r"image|multimodal|vision", re.IGNORECASE)
+_NO_SCHEMAS = re.compile(r"response_format|json_schema|structured output", re.IGNORECASE)
+
+
+class OpenAI:
+    def __init__(self, url: str | None, options: ModelOptions) -> None:
+        self.model = options.model or DEFAULT_MODEL
+        self._url, self._options = url or os.environ.get("OPENAI_BASE_URL") or None, options
+        self.key = find_key(options, "OPENAI_API_KEY", required=not self._url)
+        self._takes_schemas = True
+
+    def connect(self) -> None:
+        import openai
+
+        # The client insists on a key even where the server wants none.
+        key = self.key.value if self.key else "none"
+        client = openai.OpenAI(api_key=key, base_url=self._url, timeout=self._options.timeout, max_retries=0)
+        self._completions = client.chat.completions
+
+    def complete(self, prompt: Prompt) -> Reply:
+        import openai
+
+        try:
+            return _reply(self._completions.create(**self._request(prompt)))
+        except openai.APIStatusError as error:
+            raise self._failure(error, prompt) from error
+        except openai.APITimeoutError as error:
+            raise timed_out(self._options.timeout) from error
+        except openai.APIConnectionError as error:
+            raise unreachable(error.__cause__ or error) from error
+        except (ValueError, TypeError, AttributeError, LookupError):
+            # The SDK does not validate what it is sent.
+            return Reply(refusal="the server's answer was not a chat completion")
+
+    def _request(self, prompt: Prompt) -> dict[str, Any]:
+        content: Any = prompt.text
+        if prompt.image:
+            picture = {"url": "data:image/png;base64," + base64.b64encode(prompt.image).decode()}
+            content = [{"type": "image_url", "image_url": picture}, {"type": "text", "text": prompt.text}]
+        messages = [{"role": "system", "content": prompt.instructions}, {"role": "user", "content": content}]
+        request: dict[str, Any] = {"model": self.model, "messages": messages}
+        if prompt.schema and self._takes_schemas:
+            shape = {"name": "reply", "schema": prompt.schema}
+            request["response_format"] = {"type": "json_schema", "json_schema": shape}
+        if self._options.temperature is not None:
+            request["temperature"] = self._options.temperature
+        return request
+
+    def _failure(self, error: "APIStatusError", prompt: Prompt) -> CallFailed:
+        status = error.status_code
+        message = str(error.body.get("message", error.body) if isinstance(error.body, dict) else error.body or "")
+        if error.code == "insufficient_quota":
+            return CallFailed(Fault.MISCONFIGURED, f"is out of quota ({message}). Check the account's billing.")
+        # llama.cpp reports what it cannot do as a 500.
+        if status in (400, 422, 500) and prompt.image and _NO_PICTURES.search(message):
+            fix = "Set send_screenshots: false in llm_models."
+            return CallFailed(Fault.MISCONFIGURED, f"did not take the screenshot ({message}). {fix}")
+        if status in (400, 422, 500) and self._takes_schemas and _NO_SCHEMAS.search(message):
+            self._takes_schemas = False
+            return CallFailed(Fault.BUSY, f"takes no JSON schema ({message}).", retry_after=0)
+        return http_failure(status, message, self.key, seconds_to_wait(error.response.headers.get("retry-after")))
+
+
+def _reply(completion: "ChatCompletion") -> Reply:
+    choice, usage = completion.choices[0], completion.usage
+    refusal = None
+    if choice.message.refusal:
+        refusal = f"the model refused ({choice.message.refusal})"
+    elif choice.finish_reason in ("content_filter", "length"):
+        refusal = f"the reply was blocked or cut short ({choice.finish_reason})"
+    read, written = (usage.prompt_tokens or 0, usage.completion_tokens or 0) if usage else (0, 0)
+    return Reply((choice.message.content or "").strip(), int(read), int(written), refusal)
