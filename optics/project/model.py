@@ -6,6 +6,7 @@ from pathlib import Path
 
 from optics.errors import Problem, Source
 from optics.project.api import ApiCall
+from optics.project.kinds import Kind
 from optics.project.settings import Settings
 from optics.words import words_of
 
@@ -79,6 +80,12 @@ class ErrorScreen:
     source: Source | None = None
 
 
+@dataclass(frozen=True)
+class SuiteFile:
+    digest: str  # Of its bytes as they were loaded.
+    kinds: frozenset[Kind]
+
+
 @dataclass
 class Project:
     root: Path  # Absolute.
@@ -91,6 +98,8 @@ class Project:
     images: dict[str, Path] = field(default_factory=dict)  # By file name.
     secrets: set[str] = field(default_factory=set)  # Those that the config and `.env` hold.
     problems: list[Problem] = field(default_factory=list)
+    files: dict[str, SuiteFile] = field(default_factory=dict)  # By path from the root.
+    config_file: str | None = None
 
     @property
     def tests(self) -> list[Case]:

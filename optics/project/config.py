@@ -1,0 +1,88 @@
+"""Settings from the organization's file, the project's config and the run's flags, each over the one before."""
+
+import json
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from optics.errors import Code, OpticsError, Problem, Source
+from optics.project.config_level import LevelReader
+from optics.project.environment import gather_secrets
+from optics.project.settings import ELEMENT_SOURCES, Engine, Level, ModelOptions, Settings, dotted
+from optics.project.text import LARGEST_SUITE_FILE, decode, problem_of, read_bytes
+from optics.secrets import Secrets
+
+_KEY_VARIABLES = ("GEMINI_API_KEY", "GOOGLE_API_KEY", "OPENAI_API_KEY")
+
+
+def organization_file() -> Path:
+    if named := os.environ.get("OPTICS_ORG_CONFIG"):
+        return Path(named).expanduser()
+    import platformdirs
+
+    return platformdirs.user_config_path("optics", appauthor=False) / "org.yaml"
+
+
+def resolve_settings(
+    root: Path, config: str | None, flags: Mapping[str, Any], secrets: Secrets, problems: list[Problem]
+) -> Settings:
+    """`config` is the project's file, relative to the root. A wrong value is reported and left out."""
+    merged: dict[str, Any] = {}
+    levels: dict[str, Level] = {}
+    for level, file, text in _level_texts(root, config, flags, problems):
+        drivers = [engine.name for engine in merged.get("driver_sources", [])]
+        values = LevelReader(level, file, text, secrets, problems).read(drivers)
+        merged = _overlay(merged, values)
+        levels |= {key: level for key, _ in dotted(values)}
+    if "elements_sources" not in merged:
+        drivers = [engine.name for engine in merged.get("driver_sources", [])]
+        merged["elements_sources"] = [Engine(name=f"{name}_{source}") for name in drivers for source in ELEMENT_SOURCES]
+    settings = Settings.model_validate(merged)
+    settings.record_levels(levels)
+    _gather_secrets(settings, secrets)
+    return settings
+
+
+def _level_texts(
+    root: Path, config: str | None, flags: Mapping[str, Any], problems: list[Problem]
+) -> list[tuple[Level, str, str]]:
+    files = []
+    organization = organization_file()
+    if os.path.isfile(organization):  # noqa: PTH113 - Path.is_file raises when the home folder is closed to us.
+        files.append((Level.ORGANIZATION, organization, str(organization)))
+    elif os.environ.get("OPTICS_ORG_CONFIG"):
+        message = "OPTICS_ORG_CONFIG names this file, which does not exist. Create it or unset the variable."
+        problems.append(Problem(message, Source(str(organization)), Code.MISSING, warning=True))
+    if config:
+        files.append((Level.PROJECT, root / config, config))
+    texts = []
+    for level, path, name in files:
+        try:
+            texts.append((level, name, decode(read_bytes(path, name, LARGEST_SUITE_FILE), name).text))
+        except OpticsError as error:
+            problems.append(problem_of(error))
+    # JSON is YAML, so flags are read and checked by the same code as files.
+    return [*texts, (Level.RUN, "", json.dumps(flags, ensure_ascii=False, default=_plain))]
+
+
+def _plain(value: object) -> object:
+    return dict(value) if isinstance(value, Mapping) else str(value)
+
+
+def _overlay(below: dict[str, Any], above: dict[str, Any]) -> dict[str, Any]:
+    merged = dict(below)
+    for key, value in above.items():
+        both_sections = isinstance(value, dict) and isinstance(below.get(key), dict)
+        merged[key] = _overlay(below[key], value) if both_sections else value
+    return merged
+
+
+def _gather_secrets(settings: Settings, secrets: Secrets) -> None:
+    for entry in settings.entries():
+        gather_secrets(entry.key, entry.value, secrets)
+    for address in (*settings.monitor.alerts, settings.monitor.heartbeat_url):
+        secrets.add(address or "")
+    named = (ModelOptions.model_validate(engine.capabilities).api_key_env for engine in settings.llm_models)
+    for variable in (*_KEY_VARIABLES, *named):
+        secrets.add(os.environ.get(variable or "", "").strip())

@@ -1,0 +1,210 @@
+"""Tests, modules, elements and error screens from CSV."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import PurePosixPath
+
+from optics.errors import Problem, Source
+from optics.project.contents import Contents
+from optics.project.kinds import Kind, key_of, misspelling_of
+from optics.project.model import Case, ElementValue, ErrorScreen, Module, Objective, Step
+from optics.project.table import HEADER_LINES, Row, cells_of, lines_of, rows_of, separators_of, width_fault
+
+_PARAMETER = re.compile(r"param(?:eter)?s?(\d{0,4})")
+_OPTIONAL_COLUMNS = {Kind.TESTS: ("objective",), Kind.MODULES: ("instruction",)}
+_LOCATOR = re.compile(r"\(*\.?/|(?:xpath|css|role)=|.*?\w[(\[]")
+_NAME_THEN_SEPARATOR = re.compile(r"(.+?)\s*[,;\t]")
+
+
+@dataclass
+class Header:
+    row: Row
+    separator: str
+
+    @cached_property
+    def keys(self) -> list[str]:
+        return [key_of(cell) for cell in self.row.cells]
+
+    @cached_property
+    def kinds(self) -> list[Kind]:
+        return [kind for kind in Kind if self.column(kind.name_column) is not None and self.values(kind)]
+
+    @cached_property
+    def parameters(self) -> list[int]:
+        numbered = ((_PARAMETER.fullmatch(key), index) for index, key in enumerate(self.keys))
+        return [index for _, index in sorted((int(match[1] or 0), index) for match, index in numbered if match)]
+
+    def column(self, title: str) -> int | None:
+        return self.keys.index(key_of(title)) if key_of(title) in self.keys else None
+
+    def values(self, kind: Kind) -> list[int]:
+        wanted = key_of(kind.value_column)
+        exact = [index for index, key in enumerate(self.keys) if key == wanted]
+        further = [index for index, key in enumerate(self.keys) if key != wanted and key.startswith(wanted)]
+        return exact + further if kind is Kind.ELEMENTS else exact
+
+
+def _header_candidates(text: str) -> list[Header]:
+    return [
+        Header(Row(number, cells_of(line, separator), 0, 0), separator)
+        for number, line in enumerate(lines_of(text[:65536])[:HEADER_LINES], 1)
+        for separator in separators_of(text)
+        if separator in line
+    ]
+
+
+def find_header(text: str) -> Header | None:
+    return next((header for header in _header_candidates(text) if header.kinds), None)
+
+
+def near_miss(text: str, file: str) -> Problem | None:
+    """A warning for a file that has no suite header, but looks as if it was meant to."""
+    for header in _header_candidates(text)[:10]:
+        for kind in Kind:
+            needed = (kind.name_column, kind.value_column)
+            meant = {misspelling_of(cell, needed): cell for cell in reversed(header.row.cells[:50])}
+            slips = [title for title in needed if title in meant and key_of(meant[title]) != key_of(title)]
+            if slips and all(title in meant for title in needed):
+                message = f"this file is ignored: unknown column '{meant[slips[0]]}'. Did you mean '{slips[0]}'?"
+                return Problem(message, Source(file, header.row.line), warning=True)
+    for kind in Kind:
+        if kind.section and key_of(PurePosixPath(file).stem).endswith(key_of(kind.section)) and text.strip():
+            message = (
+                f"this file is ignored: it has no header with the columns {kind.name_column} and {kind.value_column}."
+            )
+            return Problem(message, Source(file, 1), warning=True)
+    return None
+
+
+def cell_at(row: Row, column: int | None) -> str:
+    return row.cells[column] if column is not None and column < len(row.cells) else ""
+
+
+class CsvSuite:
+    def __init__(self, file: str, text: str, layout: Header) -> None:
+        self.text = text
+        header_row, *rows = rows_of(lines_of(text), layout.separator, layout.row.line - 1)
+        self.header = Header(header_row, layout.separator)
+        self.contents = Contents(file, set(self.header.kinds))
+        self.rows = {row.line: row for row in rows if row.fault or not self._is_filler(row)}
+        self._check_header()
+        for row in (header_row, *self.rows.values()):
+            if fault := row.fault or width_fault(row, header_row, layout.separator):
+                self.contents.error(row.line, fault)
+        for kind in self.header.kinds:
+            self._read(kind)
+
+    def _is_filler(self, row: Row) -> bool:
+        """Whether the row is empty, a comment, or the header over again."""
+        if len(row.cells) <= 1:
+            return not row.cells or row.cells[0].startswith("#")
+        keys = self.header.keys
+        return len(row.cells) == len(keys) and all(
+            key_of(cell) == key for cell, key in zip(row.cells, keys, strict=True)
+        )
+
+    def _check_header(self) -> None:
+        header, line = self.header, self.header.row.line
+        for kind in header.kinds:
+            for title in (kind.name_column, kind.value_column):
+                if header.keys.count(key_of(title)) > 1 and title != Kind.ELEMENTS.value_column:
+                    self.contents.error(line, f"two columns are named '{title}'. Rename or remove one.")
+        used = {*header.parameters, *(column for kind in header.kinds for column in self._columns(kind))}
+        for column, title in enumerate(header.row.cells):
+            if column not in used and any(cell_at(row, column) for row in self.rows.values()):
+                self._check_unused_column(column, title)
+
+    def _check_unused_column(self, column: int, title: str) -> None:
+        kinds, line = self.header.kinds, self.header.row.line
+        letters, number = re.sub(r"\d", "", title), re.sub(r"\D", "", title)
+        optional = [name for kind in kinds for name in _OPTIONAL_COLUMNS.get(kind, ())]
+        optional += [Kind.ELEMENTS.value_column] * (Kind.ELEMENTS in kinds)
+        if Kind.MODULES in kinds and misspelling_of(letters, ("param", "parameter", "arg", "argument")):
+            self.contents.error(line, f"unknown column '{title}'. Did you mean 'param_{number or 1}'?")
+        elif meant := misspelling_of(letters, optional):
+            self.contents.warn(line, f"the column '{title}' is ignored. Did you mean '{meant}'?")
+        elif not title and any(self.header.keys[:column]):
+            self.contents.warn(line, f"column {column + 1} has no name, so its cells are ignored. Name it.")
+
+    def _columns(self, kind: Kind) -> list[int | None]:
+        titles = (kind.name_column, *_OPTIONAL_COLUMNS.get(kind, ()))
+        return [*map(self.header.column, titles), *self._value_columns(kind)]
+
+    def _value_columns(self, kind: Kind) -> list[int]:
+        return self.header.values(kind) + (self.header.parameters if kind is Kind.MODULES else [])
+
+    def _read(self, kind: Kind) -> None:
+        name_column, *other_columns = self._columns(kind)
+        value_columns = self._value_columns(kind)
+        extra_titles = _OPTIONAL_COLUMNS.get(kind, ("description", "severity"))
+        extra_columns = [self.header.column(title) for title in extra_titles]
+        bare: list[tuple[Row, str]] = []
+        names: set[str] = set()
+        for row in self.rows.values():
+            name = cell_at(row, name_column)
+            if not any(cell_at(row, column) for column in other_columns):
+                bare += [(row, name)] * bool(name)
+            elif not name:
+                message = f"this row has no {kind.name_column}. Write the {kind.noun}'s name on each of its rows."
+                self.contents.error(row.line, message)
+            else:
+                names.add(name)
+                self._check_cells(row, name, value_columns)
+                values = [cell_at(row, column) for column in value_columns]
+                extras = [cell_at(row, column) for column in extra_columns]
+                self._add(kind, name, values, extras, Source(self.contents.file, row.line))
+        for row, name in bare:
+            self._report_bare(kind, row, name, names)
+
+    def _add(self, kind: Kind, name: str, values: list[str], extras: list[str], source: Source) -> None:
+        contents = self.contents
+        if kind is Kind.TESTS:
+            # An objective that has no module yet lends its text as the module's name.
+            objective = Objective(values[0] or extras[0], extras[0], source)
+            contents.cases.setdefault(name, Case(name, [], source)).objectives.append(objective)
+        elif kind is Kind.MODULES:
+            if not values[0]:
+                contents.error(source.line, "this row has no module_step. Write its keyword there.")
+            while len(values) > 1 and not values[-1]:
+                values.pop()
+            step = Step(values[0], tuple(values[1:]), source, extras[0], escapes=True)
+            contents.modules.setdefault(name, Module(name, [], source)).steps.append(step)
+        elif kind is Kind.ELEMENTS:
+            contents.elements.setdefault(name, []).extend(ElementValue(text, source, True) for text in values if text)
+        else:
+            contents.error_screens.append(ErrorScreen(name, values[0], extras[0], extras[1], source))
+
+    def _check_cells(self, row: Row, name: str, columns: list[int]) -> None:
+        """Catch the slips of quoting that still leave a row of the right width."""
+        separator = self.header.separator
+        if row.fault or len(row.cells) > len(self.header.keys):
+            return
+        for column in columns:
+            cell = cell_at(row, column)
+            if f"\n{name}{separator}" in cell:
+                self.contents.error(row.line, "a quote opened here swallows the rows below. Close it on this row.")
+            elif _open_brackets(cell) > 0 and _LOCATOR.match(cell) and self._closes_later(row, column):
+                message = f"a {separator!r} inside brackets splits a cell in two. Put that cell in double quotes."
+                self.contents.error(row.line, message)
+                return
+
+    def _closes_later(self, row: Row, column: int) -> bool:
+        return any(_open_brackets(cell) < 0 for cell in row.cells[column + 1 :])
+
+    def _report_bare(self, kind: Kind, row: Row, name: str, names: set[str]) -> None:
+        """A row with a name and nothing else is a heading or a note, unless it is a whole row in one cell."""
+        start = _NAME_THEN_SEPARATOR.match(name)
+        if row.fault:
+            return
+        if start and (start[1] in names or not names):
+            message = (
+                f"this whole row is one cell. Separate its cells with {self.header.separator!r}, as the header does."
+            )
+            self.contents.error(row.line, message)
+        else:
+            self.contents.warn(row.line, f"this row has no {kind.value_column}, so it is ignored.")
+
+
+def _open_brackets(cell: str) -> int:
+    return cell.count("(") + cell.count("[") - cell.count(")") - cell.count("]")

@@ -1,0 +1,36 @@
+"""The kinds of suite content, and the headers and keys by which they are known."""
+
+import difflib
+import re
+from collections.abc import Iterable
+from enum import Enum
+
+_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+
+
+class Kind(Enum):
+    TESTS = ("test", "Test Cases", "test_case", "test_step")
+    MODULES = ("module", "Modules", "module_name", "module_step")
+    ELEMENTS = ("element", "Elements", "Element_Name", "Element_ID")
+    ERROR_SCREENS = ("error screen", "", "error_code", "match_string")
+
+    def __init__(self, noun: str, section: str, name_column: str, value_column: str) -> None:
+        self.noun = noun
+        self.section = section
+        self.name_column = name_column
+        self.value_column = value_column
+
+
+def key_of(name: str) -> str:
+    """The form in which headers and keys are compared: `Element Name`, `element_name` and `ElementName` are one."""
+    return _NOT_ALPHANUMERIC.sub("", name).lower()
+
+
+def misspelling_of(name: str, known: Iterable[str]) -> str | None:
+    """The known name from which this one is only a slip away."""
+    by_key = {key_of(candidate): candidate for candidate in known}
+    near = difflib.get_close_matches(key_of(name), by_key, n=1, cutoff=0.8)
+    return by_key[near[0]] if near else None
+
+
+SECTIONS = {key_of(kind.section): kind for kind in Kind if kind.section}

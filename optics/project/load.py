@@ -1,0 +1,156 @@
+"""From a folder to a Project, with every mistake in its files gathered on the way."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any, TypeVar
+
+from optics.errors import Code, OpticsError, Problem, Source
+from optics.project import discovery
+from optics.project.api import ApiCall
+from optics.project.config import resolve_settings
+from optics.project.contents import Contents
+from optics.project.csv_suite import CsvSuite, find_header, near_miss
+from optics.project.environment import gather_secrets, load_env, read_env
+from optics.project.journal import recover
+from optics.project.kinds import SECTIONS, key_of
+from optics.project.model import Case, Module, Project, SuiteFile
+from optics.project.settings import Settings
+from optics.project.table import read_table
+from optics.project.text import LARGEST_SUITE_FILE, decode, digest, problem_of, read_bytes, read_text
+from optics.project.yaml_suite import YamlSuite
+from optics.secrets import Secrets
+
+__all__ = ["load_env", "load_project", "load_settings", "read_table", "read_text"]
+
+_NO_FLAGS: Mapping[str, Any] = MappingProxyType({})
+_CSV_OUTLINE_BYTES = 128 * 1024
+Definition = TypeVar("Definition", Case, Module, ApiCall)
+
+
+def load_settings(root: Path, flags: Mapping[str, Any] = _NO_FLAGS, *, need_config: bool = False) -> Project:
+    """The project with its settings, secrets and their problems, but without its suite."""
+    return _Loader(root, flags, need_config).finish()
+
+
+def load_project(
+    root: Path, keywords: Collection[str], flags: Mapping[str, Any] = _NO_FLAGS, *, need_config: bool = True
+) -> Project:
+    """`keywords` are slugs, and `flags` is shaped like the config. Mistakes go into `problems`."""
+    loader = _Loader(root, flags, need_config)
+    loader.read_suite(frozenset(keywords))
+    return loader.finish()
+
+
+class _Loader:
+    def __init__(self, root: Path, flags: Mapping[str, Any], need_config: bool) -> None:
+        self.root = _folder(root)
+        self.secrets = Secrets()
+        self.problems = recover(self.root)
+        read_env(self.root, self.secrets, self.problems)
+        self.config = self._find_config()
+        settings = resolve_settings(self.root, self.config, flags, self.secrets, self.problems)
+        self.project = Project(self.root, settings, config_file=self.config)
+        if need_config and not settings.driver_sources and all(problem.warning for problem in self.problems):
+            self.problems.append(self._no_driver())
+
+    def _find_config(self) -> str | None:
+        if config := discovery.root_config(self.root, self.problems):
+            return config
+        files = discovery.find_files(self.root, [self._default_output()], [], skip_projects=False)
+        configs = [name for name in files if discovery.is_config(self.root / name)]
+        plain = next((name for name in discovery.CONFIG_NAMES if name in files), None)
+        return discovery.choose_config(configs, self.problems) or plain
+
+    def _default_output(self) -> Path:
+        return self.root / Settings().execution_output_path
+
+    def _no_driver(self) -> Problem:
+        if self.config:
+            message = "no driver is enabled. Add `driver_sources: [playwright]`."
+            return Problem(message, Source(self.config), Code.NO_DRIVER)
+        message = f"{self.root} has no config.yaml. Name a project's folder, or make one with `optics init NAME`."
+        return Problem(message, code=Code.MISSING)
+
+    def read_suite(self, keywords: Collection[str]) -> None:
+        outputs = [self._default_output(), self.project.output_folder]
+        at_root = self.config is not None and "/" not in self.config
+        for name in discovery.find_files(self.root, outputs, self.problems, skip_projects=at_root):
+            path = self.root / name
+            try:
+                if path.suffix.lower() in discovery.IMAGE_SUFFIXES:
+                    self.project.images.setdefault(path.name, path)
+                elif path.suffix.lower() in discovery.CSV_SUFFIXES:
+                    self._read_csv(path, name)
+                else:
+                    self._read_yaml(path, name, keywords)
+            except OpticsError as error:
+                self.problems.append(problem_of(error))
+            except OSError as error:
+                ours = any(section in key_of(name) for section in (*SECTIONS, "suite"))
+                message = f"the file cannot be read: {error.strerror}."
+                self.problems.append(Problem(message, Source(name), Code.MISSING, warning=not ours))
+
+    def _read_csv(self, path: Path, name: str) -> None:
+        outline = discovery.outline(path, _CSV_OUTLINE_BYTES)
+        if find_header(outline):
+            data = read_bytes(path, name, LARGEST_SUITE_FILE)
+            text = decode(data, name).text
+            if header := find_header(text):
+                self._merge(CsvSuite(name, text, header).contents, data)
+        elif warning := near_miss(outline, name):
+            self.problems.append(warning)
+
+    def _read_yaml(self, path: Path, name: str, keywords: Collection[str]) -> None:
+        outline = discovery.outline(path)
+        ours = discovery.holds_suite(outline)
+        if not ours and (name == self.config or not discovery.resembles_suite(outline)):
+            return
+        is_config = name == self.config or discovery.is_config(path)
+        try:
+            data = read_bytes(path, name, LARGEST_SUITE_FILE)
+            contents = YamlSuite(name, decode(data, name).text, keywords, is_config=is_config).contents
+        except OpticsError:
+            if ours:
+                raise
+            return
+        if is_config and name != self.config:
+            contents.apis.clear()
+        self._merge(contents, data)
+
+    def _merge(self, contents: Contents, data: bytes) -> None:
+        project = self.project
+        project.files[contents.file] = SuiteFile(digest(data), frozenset(contents.kinds))
+        self.problems += sorted(contents.problems, key=lambda problem: problem.source or Source(""))
+        self._override("test", project.cases, contents.cases)
+        self._override("module", project.modules, contents.modules)
+        self._override("API", project.apis, contents.apis)
+        for name, values in contents.elements.items():
+            project.elements.setdefault(name, []).extend(values)
+        project.error_screens += contents.error_screens
+        for call in contents.apis.values():
+            headers = {name: value for name, value in call.headers.items() if "${" not in value}
+            gather_secrets("", [call.base_url * ("${" not in call.base_url), headers], self.secrets)
+
+    def _override(self, noun: str, known: dict[str, Definition], later: dict[str, Definition]) -> None:
+        for name, definition in later.items():
+            if name in known:
+                message = f"the {noun} '{name}' is also defined at {known[name].source}; this later one is used."
+                self.problems.append(Problem(message, definition.source, warning=True))
+            known[name] = definition
+
+    def finish(self) -> Project:
+        masked = (replace(problem, message=self.secrets.mask(problem.message)) for problem in self.problems)
+        self.project.problems = list(dict.fromkeys(masked))
+        self.project.secrets = self.secrets.values
+        return self.project
+
+
+def _folder(root: Path) -> Path:
+    try:
+        next(root.iterdir(), None)
+    except OSError as error:
+        message = f"'{root}' is not a project folder: {error.strerror}. Name the folder that holds config.yaml."
+        raise OpticsError(Code.MISSING, message) from None
+    return root.resolve()
