@@ -3,7 +3,7 @@
 An entry point names the extra that holds its library: `gemini = "optics.llm.gemini:Gemini [llm]"`.
 """
 
-from importlib.metadata import EntryPoint, entry_points
+from importlib.metadata import EntryPoint, distribution, entry_points
 from typing import Any
 
 from optics.errors import Code, OpticsError
@@ -16,6 +16,11 @@ MODELS = "optics.models"
 
 def plugin_names(group: str) -> list[str]:
     return sorted(entry_points(group=group).names)
+
+
+def extras_by_engine() -> dict[str, list[str]]:
+    """The extras that the built-in engines need."""
+    return {entry.name: entry.extras for entry in distribution(DISTRIBUTION).entry_points if entry.extras}
 
 
 def load_plugin(group: str, name: str) -> Any:
@@ -33,13 +38,13 @@ def load_plugin(group: str, name: str) -> Any:
 def not_installed(group: str, name: str, cause: str) -> OpticsError:
     """The error for an engine whose library is missing or damaged, with the command that installs it."""
     entry = _entry_point(group, name)
-    distribution, extras = _distribution(entry), entry.extras
+    package, extras = _distribution(entry), entry.extras
     if not extras:
-        fix = f"Install {distribution} again."
-    elif distribution == DISTRIBUTION:
+        fix = f"Install {package} again."
+    elif package == DISTRIBUTION:
         fix = f"Run: {install_command(' '.join(extras))}"
     else:
-        fix = f"Run: pip install '{distribution}[{','.join(extras)}]'"
+        fix = f"Run: pip install '{package}[{','.join(extras)}]'"
     return OpticsError(Code.UNKNOWN_ENGINE, f"The {_noun(group)} '{name}' {cause}. {fix}")
 
 

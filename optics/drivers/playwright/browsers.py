@@ -35,6 +35,15 @@ def system_browser() -> str | None:
     return None
 
 
+def downloaded_browser() -> str | None:
+    """Playwright's own Chromium, if it has been downloaded. Only Playwright knows where, so this starts it."""
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        path = playwright.chromium.executable_path
+    return path if Path(path).exists() else None
+
+
 def _usual_places(platform: str) -> Iterator[Path]:
     if platform == "win32":
         roots = [os.environ[name] for name in _WINDOWS_ROOTS if name in os.environ]

@@ -1,0 +1,27 @@
+PYTHON ?= python3
+BIN := .venv/bin
+SHOP := examples/shop/releases
+
+.PHONY: demo setup test lint format
+
+demo: setup
+	@printf '\n1. The shop as it was written. Optics remembers each element that it uses.\n\n'
+	$(BIN)/optics execute
+	@printf '\n2. The shop after a redesign. The same suite heals from memory, with no model and no key.\n\n'
+	$(BIN)/optics execute --var shop=$(SHOP)/redesign.html
+
+setup:
+	@PYTHON='$(PYTHON)' sh scripts/setup.sh
+
+test: lint
+	$(BIN)/pytest -n 2 --dist loadfile
+
+lint: setup
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+format: setup
+	$(BIN)/ruff check --fix
+	$(BIN)/ruff format

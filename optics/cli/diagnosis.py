@@ -1,0 +1,93 @@
+"""The examinations behind `optics doctor`."""
+
+import os
+import platform
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from optics.errors import OpticsError
+from optics.extras import extra_names, install_command, missing_from
+from optics.findings import Finding, Health
+from optics.llm.model import open_model
+from optics.plugins import DRIVERS, load_plugin
+from optics.project.discovery import CONFIG_NAMES, root_config
+from optics.project.load import load_env, load_settings
+from optics.project.model import Project
+from optics.project.settings import Engine, Strategy
+from optics.secrets import Secrets
+from optics.version import __version__
+
+
+def examine(folder: Path | None) -> list[Finding]:
+    """With no folder named and no project in the current one, only the machine is examined."""
+    here, secrets = Path.cwd(), Secrets()
+    findings = [Finding("Optics", Health.OK, f"{__version__} on Python {platform.python_version()}, in {sys.prefix}")]
+    if folder or root_config(here, []) or any((here / name).exists() for name in CONFIG_NAMES):
+        project = load_settings(folder or here, need_config=True)
+        secrets = Secrets(project.secrets)
+        findings += [*_config(project), *_output(project), *_drivers(project), *_model(project, secrets)]
+    else:
+        load_env(here)
+        findings.append(Finding("Project", Health.OPTIONAL, "None in this folder. Make one with: optics init NAME"))
+        findings += _driver(Engine(name="playwright"), here)
+    findings += map(_extra, extra_names())
+    return [Finding(found.subject, found.status, secrets.mask(found.message)) for found in findings]
+
+
+def _config(project: Project) -> Iterator[Finding]:
+    for problem in project.problems:
+        yield Finding("Config", Health.WARNING if problem.warning else Health.PROBLEM, str(problem))
+    if not project.problems:
+        yield Finding("Config", Health.OK, str(project.root / (project.config_file or "")))
+
+
+def _output(project: Project) -> Iterator[Finding]:
+    folder = project.output_folder
+    nearest = next(path for path in (folder, *folder.parents) if os.path.lexists(path))
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        message = f"{folder} cannot be written. Set execution_output_path, or run with --output DIR."
+        yield Finding("Output", Health.PROBLEM, message)
+
+
+def _drivers(project: Project) -> Iterator[Finding]:
+    """Drivers are tried in order, so a faulty one only stops a run when none of them works."""
+    by_driver = [_driver(engine, project.root) for engine in project.settings.driver_sources]
+    one_works = any(all(found.status is not Health.PROBLEM for found in findings) for findings in by_driver)
+    for findings in by_driver:
+        for found in findings:
+            harmless = one_works and found.status is Health.PROBLEM
+            yield Finding(found.subject, Health.WARNING, found.message) if harmless else found
+
+
+def _driver(engine: Engine, root: Path) -> list[Finding]:
+    """A driver with no examination of its own is started and stopped, as a run would."""
+    try:
+        driver = load_plugin(DRIVERS, engine.name)(engine, root)
+        if hasattr(driver, "diagnose"):
+            return list(driver.diagnose())
+        try:
+            driver.start()
+        finally:
+            driver.stop()
+    except OpticsError as error:
+        return [Finding("Driver", Health.PROBLEM, str(error))]
+    return [Finding("Driver", Health.OK, f"{engine.name} starts")]
+
+
+def _model(project: Project, secrets: Secrets) -> Iterator[Finding]:
+    settings = project.settings
+    if not (settings.llm_models or settings.ai_self_heal or settings.self_maintenance.strategy is not Strategy.OFF):
+        return
+    warnings: list[str] = []
+    model = open_model(settings, secrets, warnings.append)
+    yield from (Finding("Model", Health.WARNING, warning) for warning in warnings)
+    if model:
+        use = "on" if settings.ai_self_heal else "off"
+        yield Finding("Model", Health.OK, f"{model.name} is set up, though no call was tried. ai_self_heal is {use}.")
+
+
+def _extra(name: str) -> Finding:
+    if missing_from(name):
+        return Finding(f"Extra {name}", Health.OPTIONAL, f"Not installed. If you need it: {install_command(name)}")
+    return Finding(f"Extra {name}", Health.OK, "Installed")

@@ -1,0 +1,107 @@
+"""`optics setup`: list and install the optional parts."""
+
+import json
+from dataclasses import asdict, dataclass
+from typing import Annotated
+
+import typer
+
+from optics.errors import Code, OpticsError
+from optics.words import did_you_mean
+
+BROWSER, EVERYTHING = "playwright", "all"
+_PURPOSES = {
+    BROWSER: "A browser for web tests",
+    "llm": "Gemini, for AI self-heal",
+    "openai": "OpenAI or a compatible server, for AI self-heal",
+}
+
+
+@dataclass
+class Part:
+    name: str
+    installed: bool
+    purpose: str
+    requirements: list[str]
+
+
+def setup(
+    more: Annotated[list[str] | None, typer.Argument(metavar="[NAME]...", help="More parts to install.")] = None,
+    install: Annotated[
+        list[str] | None, typer.Option(metavar="NAME...", help="Install these parts, or `all` of them.")
+    ] = None,
+    listing: Annotated[bool, typer.Option("--list", help="Show each part, and whether it is installed.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the list as JSON.")] = False,
+) -> None:
+    """List or install the optional parts: model engines, drivers and a browser."""
+    if more and not install:
+        raise OpticsError(Code.BAD_PARAMETER, f"To install, run: optics setup --install {' '.join(more)}")
+    if install and (listing or as_json):
+        raise OpticsError(Code.BAD_PARAMETER, "--install does not go with --list or --json. Run them one by one.")
+    if install:
+        _install(_part_names(",".join([*install, *(more or [])]).replace(",", " ").split()))
+    elif as_json:
+        typer.echo(json.dumps([asdict(part) for part in _parts()], indent=2))
+    else:
+        _show(_parts())
+
+
+def _parts() -> list[Part]:
+    from optics.drivers.playwright.browsers import downloaded_browser, system_browser
+    from optics.extras import extra_names, missing_from, requirements_of
+
+    parts = [Part(BROWSER, bool(system_browser() or downloaded_browser()), _PURPOSES[BROWSER], [])]
+    for extra in extra_names():
+        requirements = [str(requirement) for requirement in requirements_of(extra)]
+        parts.append(Part(extra, not missing_from(extra), _PURPOSES.get(extra, ", ".join(requirements)), requirements))
+    return parts
+
+
+def _show(parts: list[Part]) -> None:
+    width = max(len(part.name) for part in parts)
+    for part in parts:
+        state = typer.style("installed    ", fg="green") if part.installed else typer.style("not installed", dim=True)
+        typer.echo(f"{part.name:<{width}}  {state}  {part.purpose}")
+    if not all(part.installed for part in parts):
+        typer.echo("\nInstall with: optics setup --install NAME...")
+
+
+def _part_names(typed: list[str]) -> list[str]:
+    """An engine's name stands for its extra, so `gemini` is `llm`."""
+    from optics.extras import extra_names
+    from optics.plugins import extras_by_engine
+
+    names = [*extra_names(), BROWSER]
+    meanings = extras_by_engine() | {name: [name] for name in names} | {EVERYTHING: names}
+    for name in typed or [""]:
+        if name.lower() not in meanings:
+            message = f"Unknown part '{name}'.{did_you_mean(name, meanings)} There are: {', '.join(names)}."
+            raise OpticsError(Code.UNKNOWN_ENGINE, message)
+    return list(dict.fromkeys(part for name in typed for part in meanings[name.lower()]))
+
+
+def _install(names: list[str]) -> None:
+    from optics.extras import missing_from
+    from optics.installing import install_packages
+
+    missing = {name: missing_from(name) for name in names if name != BROWSER}
+    if requirements := sorted({str(requirement) for lacking in missing.values() for requirement in lacking}):
+        typer.echo(f"Installing {', '.join(requirements)}")
+        install_packages(requirements)
+    for name, lacking in missing.items():
+        typer.echo(f"Installed {name}." if lacking else f"{name} is already installed.")
+    if BROWSER in names:
+        _install_browser()
+
+
+def _install_browser() -> None:
+    from optics.drivers.playwright.browsers import system_browser
+    from optics.installing import download_browser
+
+    if download_browser():
+        typer.echo("Playwright's Chromium is installed.")
+    elif browser := system_browser():
+        typer.echo(f"Playwright's Chromium could not be downloaded, so Optics will use {browser}.")
+    else:
+        fix = "Install Chrome, Chromium or Edge instead (on Debian: sudo apt-get install chromium)."
+        raise OpticsError(Code.DRIVER_DID_NOT_START, f"Playwright's Chromium could not be downloaded. {fix}")
