@@ -141,3 +141,10 @@ def text_locator(text: str) -> str:
     if plain and plain.kind is Kind.TEXT and plain.value == text and not text.startswith("@:") and "=" not in text:
         return text
     return f"text={quoted(text)}"
+
+
+def xpath_string(text: str) -> str:
+    """XPath has no escapes, so a text with both kinds of quote is joined from pieces."""
+    if "'" not in text or '"' not in text:
+        return f'"{text}"' if "'" in text else f"'{text}'"
+    return "concat(" + ', "\'", '.join(f"'{piece}'" for piece in text.split("'")) + ")"

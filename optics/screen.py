@@ -67,6 +67,7 @@ class Node:
     read_only: bool = False
     password: bool = False
     transparent: bool = False  # Laid out with no opacity, as things that show on hover are.
+    blank: bool = False  # Not hidden, but with nothing in it to give it a size.
     floating: bool = False  # In a layer above the page, such as a dialog.
     in_shadow: bool = False
 
@@ -141,8 +142,3 @@ class Screen:
     def twin(self, node: Node) -> Node | None:
         """This reading's node for an element of another reading."""
         return next((own for own in self.nodes if own.handle == node.handle), None)
-
-    def point(self, percent_x: float, percent_y: float) -> Point:
-        return Point(
-            min(self.width * percent_x / 100, self.width - 1), min(self.height * percent_y / 100, self.height - 1)
-        )

@@ -81,6 +81,10 @@ class Secrets:
                 text = pattern.sub(MASK, text)
         return self._mask_cut_secrets(text)
 
+    def mask_markup(self, markup: str) -> str:
+        """Also masks a short secret that is an element's whole text."""
+        return re.sub(r"(?<=>)[^<>]{1,20}(?=<)", lambda text: self.mask(text[0]), self.mask(markup))
+
     def scrub(self, data: T) -> T:
         """A copy of plain data or dataclasses with every secret masked."""
         return cast(T, self._scrub(data)) if self.values else data

@@ -2,7 +2,7 @@
 
 // Hit tests are slow, so only the first matches get one. `reveal` gives it to any other.
 const MOST_AIMED = 12;
-const KEPT_ATTRIBUTES = /^(id|name|class|type|href|src|alt|title|placeholder|for|action|formaction|autocomplete|rel|aria-.*|data-.*)$/;
+const KEPT_ATTRIBUTES = /^(id|name|class|type|href|src|alt|title|placeholder|for|action|formaction|autocomplete|rel|d|xlink:href|aria-.*|data-.*)$/;
 
 // The token keeps an id from meaning another element after a navigation.
 const token = Math.random().toString(36).slice(2, 8);
@@ -52,6 +52,9 @@ function spotOn({ surface, x, y }) {
   return [x - rectOf(surface).x - surface.clientLeft, y - rectOf(surface).y - surface.clientTop];
 }
 
+const isBlank = (element) =>
+  isLaidOut(element) && styleOf(element).visibility === 'visible' && !element.textContent.trim();
+
 function rowOf(element, parentRow, { matched, aimed, focused }) {
   const drawn = drawnBy(element);
   const seen = isSeen(element);
@@ -64,7 +67,7 @@ function rowOf(element, parentRow, { matched, aimed, focused }) {
   const flags = [
     seen, onScreen, isEnabled(element), checked !== null, checked, element === focused, clickable, isEditable(element),
     element.readOnly === true, isPassword(element), !!drawn && !seen, !!drawn && surroundingsOf(drawn).fixed,
-    element.getRootNode() !== document, aimed && seen && isMoving(element), aimed,
+    element.getRootNode() !== document, aimed && seen && isMoving(element), aimed, !drawn && isBlank(element),
   ].reduce((bits, flag, place) => flag ? bits | 1 << place : bits, 0);
   return [
     idOf(element), parentRow, element.localName, roleOf(element), nameOf(element, clickable),

@@ -25,7 +25,8 @@ _SCRIPTS = ("layout.js", "text.js", "semantics.js", "search.js", "reading.js")
     _IN_SHADOW,
     _MOVING,
     _AIMED,
-) = (1 << place for place in range(15))
+    _BLANK,
+) = (1 << place for place in range(16))
 
 Reading = dict[str, Any]
 
@@ -45,7 +46,9 @@ def page_script() -> str:
 
 def screen_from(reading: Reading, frame: Any = None, frame_name: str = "") -> Screen:
     nodes: list[Node] = []
-    for key, parent, tag, role, name, text, own_text, label, value, attributes, box, flags, cover, spot in reading["rows"]:
+    for key, parent, tag, role, name, text, own_text, label, value, attributes, box, flags, cover, spot in reading[
+        "rows"
+    ]:
         node = Node(
             tag=tag,
             role=role,
@@ -66,6 +69,7 @@ def screen_from(reading: Reading, frame: Any = None, frame_name: str = "") -> Sc
             read_only=bool(flags & _READ_ONLY),
             password=bool(flags & _PASSWORD),
             transparent=bool(flags & _TRANSPARENT),
+            blank=bool(flags & _BLANK),
             floating=bool(flags & _FLOATING),
             in_shadow=bool(flags & _IN_SHADOW),
             aimed=bool(flags & _AIMED),

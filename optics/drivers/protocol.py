@@ -1,0 +1,225 @@
+"""What a driver provides. Only the abstract methods are required; the rest are built on them or give E0105."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from optics.errors import Code, OpticsError
+from optics.locator import Locator
+from optics.project.settings import Engine
+from optics.screen import Node, Point, Screen
+
+Direction = Literal["up", "down", "left", "right"]
+Platform = Literal["browser", "android", "ios"]
+
+
+class NotDelivered(Exception):
+    """The action certainly did not reach the app, so it is safe to find the element again and retry."""
+
+
+class Option(NamedTuple):
+    label: str
+    value: str
+    enabled: bool
+
+
+class Tab(NamedTuple):
+    title: str
+    url: str
+
+
+@dataclass
+class Troubles:
+    """What the app reported since this was last asked for."""
+
+    console_errors: list[str] = field(default_factory=list)
+    failed_requests: list[str] = field(default_factory=list)
+
+
+def displacement(direction: Direction, distance: float) -> Point:
+    across, down = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}[direction]
+    return Point(across * distance, down * distance)
+
+
+class Driver(ABC):
+    """Every call returns or raises OpticsError within a bounded time, and no call repeats an action."""
+
+    platform: Platform = "browser"
+    element_timeout: float = 10
+
+    def __init__(self, engine: Engine, project_root: Path) -> None:
+        self.engine = engine
+        self.project_root = project_root
+        self.broken = False  # Set with E0106. The runner then stops this driver and starts another.
+
+    def unsupported(self, what: str) -> OpticsError:
+        place = "in a browser" if self.platform == "browser" else f"on {self.platform}"
+        return OpticsError(Code.NOT_ON_THIS_PLATFORM, f"{what} is not available {place} with {self.engine.name}.")
+
+    # Life cycle
+
+    @abstractmethod
+    def start(self) -> None:
+        """Raises E0102 with a fix."""
+
+    @abstractmethod
+    def stop(self) -> None:
+        """Takes at most about three seconds, never raises, and leaves no process."""
+
+    def isolate(self) -> None:
+        """Forget cookies, storage and tabs."""
+        self.close_app()
+
+    def session_id(self) -> str:
+        raise self.unsupported("A session id")
+
+    # The app
+
+    @abstractmethod
+    def launch(self, app: str, activity: str = "") -> None:
+        """`app` is a URL or an app id. Empty means the configured one."""
+
+    @abstractmethod
+    def close_app(self) -> None: ...
+
+    def launch_other(self, app: str) -> None:
+        raise self.unsupported("Launching another app")
+
+    def terminate(self, app: str) -> None:
+        raise self.unsupported("Terminating an app")
+
+    def app_version(self, app: str) -> str:
+        raise self.unsupported("An app's version")
+
+    def go_back(self) -> None:
+        self.press_key("Back")
+
+    def url(self) -> str:
+        raise self.unsupported("A URL")
+
+    def tabs(self) -> list[Tab]:
+        raise self.unsupported("Switching tabs")
+
+    def switch_tab(self, position: int) -> None:
+        raise self.unsupported("Switching tabs")
+
+    def answer_next_dialog(self, accept: bool, text: str | None) -> None:
+        raise self.unsupported("Answering a dialog")
+
+    def forget_dialog_answer(self) -> None:  # noqa: B027
+        """Go back to accepting dialogs."""
+
+    def run_script(self, script: str, arguments: Sequence[Any]) -> Any:
+        raise self.unsupported("Running a script")
+
+    # Reading. None of these changes the app.
+
+    @property
+    def has_app(self) -> bool:
+        """Whether there is anything to read."""
+        return True
+
+    @abstractmethod
+    def screen(self) -> Screen:
+        """Every node."""
+
+    @abstractmethod
+    def screenshot(self) -> bytes:
+        """A PNG of the screen, at any pixel density."""
+
+    def mentioning(self, text: str) -> Screen:
+        """At least the nodes whose text or name holds this in any case, with their ancestors."""
+        return self.screen()
+
+    def with_role(self, role: str) -> Screen:
+        """At least the nodes that have this role, with their ancestors."""
+        return self.screen()
+
+    def select(self, locator: Locator) -> Screen:
+        """A screen whose `matches` are what a CSS, XPath, attribute or class locator finds."""
+        raise self.unsupported(f"The locator '{locator}'")
+
+    def node_at(self, point: Point) -> Node | None:
+        under = [node for node in self.screen().nodes if node.on_screen and node.box.holds(point)]
+        return under[-1] if under else None
+
+    def focused(self) -> Node | None:
+        return next((node for node in reversed(self.screen().nodes) if node.focused), None)
+
+    def text_of(self, node: Node) -> str:
+        """All its text, or a field's value."""
+        return node.value if node.editable else node.text
+
+    def options_of(self, node: Node) -> list[Option] | None:
+        """A native list's options, or None for any other element."""
+        return None
+
+    def page_text(self) -> str:
+        return " ".join(node.own_text for node in self.screen().nodes if node.visible and node.own_text)
+
+    def page_source(self) -> str:
+        raise self.unsupported("The page source")
+
+    def settle(self) -> None:  # noqa: B027
+        """Wait, for a short while at most, until the app has finished what the last action started."""
+
+    def take_notes(self) -> list[str]:
+        """What happened on the side since the last call, such as a dialog or a new tab."""
+        return []
+
+    def take_troubles(self) -> Troubles:
+        return Troubles()
+
+    # Acting. Those that take a node may raise NotDelivered.
+
+    def reveal(self, node: Node) -> Node:
+        """Bring the node on screen if it can be, and read it again with `cover` and `moving`."""
+        return node
+
+    @abstractmethod
+    def press_at(self, point: Point) -> None: ...
+
+    @abstractmethod
+    def type_text(self, text: str) -> None:
+        """Type wherever the focus is."""
+
+    @abstractmethod
+    def press_key(self, key: str) -> None:
+        """`key` is a name from `optics.drivers.keys`, a character, or either after `Control+` and its kin."""
+
+    def press(self, node: Node) -> None:
+        self.press_at(node.box.centre)
+
+    def focus(self, node: Node) -> None:
+        self.press(node)
+
+    def fill(self, node: Node, text: str) -> None:
+        """Replace what the field holds."""
+        raise self.unsupported("Replacing a field's text")
+
+    def hover(self, node: Node) -> None:
+        raise self.unsupported("Hovering")
+
+    def choose(self, node: Node, position: int) -> None:
+        raise self.unsupported("Choosing from a native list")
+
+    def upload(self, node: Node, file: Path) -> None:
+        raise self.unsupported("Uploading a file")
+
+    def scroll(self, direction: Direction, distance: float | None = None, origin: Node | Point | None = None) -> None:
+        """Reveal what lies in that direction. With no distance, most of a screenful."""
+        raise self.unsupported("Scrolling")
+
+    def swipe(self, origin: Node | Point, direction: Direction, distance: float) -> None:
+        """On a phone the finger moves in that direction. In a browser the view does."""
+        self.scroll(direction, distance, origin)
+
+    def size(self) -> Point:
+        screen = self.screen()
+        return Point(screen.width, screen.height)
+
+    def point(self, percent_x: float, percent_y: float) -> Point:
+        width, height = self.size()
+        return Point(min(width * percent_x / 100, width - 1), min(height * percent_y / 100, height - 1))

@@ -1,0 +1,77 @@
+"""Pictures, sources and listings of the screen."""
+
+import base64
+from collections.abc import Callable
+from typing import Annotated, Any
+
+from optics.errors import Code, OpticsError
+from optics.keywords.context import Context
+from optics.keywords.parameters import CellType
+from optics.keywords.registry import Group, keyword
+from optics.locate.paths import xpath_of
+from optics.screen import TOGGLE_ROLES, Node
+from optics.variables import Variables
+from optics.words import words_of
+
+_FILTERS: dict[str, Callable[[Node], bool]] = {
+    "all": lambda node: node.is_control or bool(node.own_text) or node.role == "img",
+    "interactive": lambda node: node.is_control,
+    "buttons": lambda node: node.role == "button",
+    "inputs": lambda node: node.editable or node.role in TOGGLE_ROLES or node.tag == "select",
+    "images": lambda node: node.role == "img",
+    "text": lambda node: bool(node.own_text) and not node.is_control,
+}
+
+
+def _read_filters(cell: str, variables: Variables) -> list[str]:
+    names = words_of(variables.fill(cell))
+    if not names or not set(names) <= set(_FILTERS):
+        raise OpticsError(Code.BAD_PARAMETER, f"'{cell}' is not one or more of {', '.join(_FILTERS)}.")
+    return names
+
+
+Filters = Annotated[list[str] | None, CellType(" | ".join(_FILTERS), _read_filters, choices=tuple(_FILTERS))]
+
+
+@keyword(Group.DATA)
+def capture_screenshot(context: Context, event_name: str = "") -> str:
+    """Save a picture of the screen, with secrets blanked, and return it as base64 PNG."""
+    picture = context.screenshot()
+    context.save_capture(".png", picture)
+    return base64.b64encode(picture).decode()
+
+
+@keyword(Group.DATA)
+def capture_pagesource(context: Context, event_name: str = "") -> str:
+    """Save the page's source, with secrets masked, and return it."""
+    source = context.secrets.mask_markup(context.driver.page_source())
+    # As text, so that opening the capture does not run the page's scripts.
+    context.save_capture(".txt", source.encode(errors="replace"))
+    return source
+
+
+@keyword(Group.DATA)
+def get_interactive_elements(
+    context: Context, filter_config: Filters = None, compact: bool = False
+) -> list[dict[str, Any]]:
+    """Return the visible elements of the kinds asked for, by default all, each with its text, bounds and XPath.
+
+    `compact` leaves out what is not on the screen, and each element's attributes.
+    """
+    wanted = [_FILTERS[name] for name in filter_config or ["all"]]
+    nodes = [node for node in context.driver.screen().nodes if node.on_screen or (node.visible and not compact)]
+    return context.secrets.scrub([_entry(node, compact) for node in nodes if any(test(node) for test in wanted)])
+
+
+@keyword(Group.DATA)
+def get_screen_elements(context: Context) -> dict[str, Any]:
+    """Return a screenshot as base64 PNG together with the visible elements."""
+    picture = base64.b64encode(context.screenshot()).decode()
+    return {"screenshot": picture, "elements": get_interactive_elements(context)}
+
+
+def _entry(node: Node, compact: bool) -> dict[str, Any]:
+    x, y, width, height = map(round, node.box)
+    bounds = {"x1": x, "y1": y, "x2": x + width, "y2": y + height}
+    entry = {"text": node.wording, "bounds": bounds, "xpath": xpath_of(node), "role": node.role or node.tag}
+    return entry if compact else entry | {"enabled": node.enabled, "attributes": node.attributes}

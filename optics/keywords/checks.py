@@ -1,0 +1,210 @@
+"""Checks. None of them heals, and each fails unless it has seen what it claims."""
+
+from collections.abc import Callable
+from typing import Literal
+from urllib.parse import unquote
+
+from optics.drivers.protocol import NotDelivered
+from optics.errors import Code, Evidence, OpticsError, mismatch
+from optics.keywords.context import Context
+from optics.keywords.parameters import Alternatives, Element, Elements, Seconds
+from optics.keywords.registry import Group, keyword
+from optics.keywords.typing import read_text
+from optics.locate.deadline import Deadline
+from optics.locate.query import Inspection, Need, Obstacle, Query, Sighting, Target
+from optics.screen import Node
+from optics.words import tidy
+
+Rule = Literal["any", "all"]
+State = Literal["visible", "invisible", "enabled", "disabled", "checked", "unchecked"]
+_TIMEOUT_ALIAS = {"timeout": "timeout_str"}
+
+
+@keyword(Group.CHECK, aliases=_TIMEOUT_ALIAS)
+def assert_presence(
+    context: Context,
+    elements: Elements,
+    timeout_str: Seconds = 30,
+    rule: Rule = "any",
+    event_name: str = "",
+    fail: bool = True,
+) -> bool:
+    """Wait until any or all of the elements (`a|b`) are in the page.
+
+    A text must be rendered, and may stand as whole words inside a longer one. With `fail=false` the step only
+    returns true or false.
+    """
+    return _wait_for(context, elements, timeout_str, rule, fail, "present", lambda seen: seen.present)
+
+
+@keyword(Group.CHECK, aliases=_TIMEOUT_ALIAS)
+def assert_visibility(
+    context: Context,
+    elements: Elements,
+    timeout_str: Seconds = 30,
+    rule: Rule = "any",
+    event_name: str = "",
+    fail: bool = True,
+) -> bool:
+    """Wait until any or all of the elements (`a|b`) are on the screen, and not hidden or scrolled out of it."""
+
+    def on_screen(seen: Inspection) -> list[Node]:
+        return [node for node in seen.present if node.on_screen]
+
+    return _wait_for(context, elements, timeout_str, rule, fail, "on the screen", on_screen)
+
+
+@keyword(Group.CHECK)
+def validate_element(
+    context: Context, element: Elements, timeout: Seconds = 10, rule: Rule = "all", event_name: str = ""
+) -> bool:
+    """Wait until an element is in the page, as Assert Presence does."""
+    return assert_presence(context, element, timeout, rule)
+
+
+@keyword(Group.CHECK)
+def validate_screen(
+    context: Context, elements: Elements, timeout: Seconds = 30, rule: Rule = "any", event_name: str = ""
+) -> bool:
+    """Return whether any or all of the elements (`a|b`) appear. It never fails, so keep the answer with `store_as`."""
+    return assert_presence(context, elements, timeout, rule, fail=False)
+
+
+@keyword(Group.CHECK)
+def assert_absence(context: Context, element: Elements, timeout: Seconds = 10) -> None:
+    """Wait until Assert Presence would find nothing, after the app has finished what the last action started."""
+    queries = [Query(target, Need.INSPECT) for target in element]
+    _wait_until_gone(context, queries, timeout, "absent", lambda seen: seen.present)
+
+
+@keyword(Group.CHECK)
+def assert_text(
+    context: Context, element: Element, expected: Alternatives, timeout: Seconds = 10, event_name: str = ""
+) -> None:
+    """Wait until an element's text, or a field's value, is exactly this. Only white space may differ."""
+    query, seen, actual = Query(element, Need.READ), Inspection(), None
+    if "" in expected:
+        context.driver.settle()
+    for _ in Deadline(timeout).polls():
+        seen = context.finder.inspect(query)
+        node = seen.best if seen.best and (seen.best.visible or seen.best.blank) else None
+        try:
+            actual = tidy(read_text(context, node)) if node else None
+        except NotDelivered:
+            continue
+        if node and node.password:
+            for text in expected:
+                context.secrets.add(text)
+        if actual in map(tidy, expected):
+            context.matched(str(node))
+            return
+    if actual is None:
+        raise _not_found(context, query, seen, timeout, " or ".join(expected))
+    raise mismatch(f"the text of '{element}'", "' or '".join(expected), actual)
+
+
+@keyword(Group.CHECK)
+def assert_equality(context: Context, output: Alternatives, expression: Alternatives, event_name: str = "") -> None:
+    """Fail unless two values are the same text, apart from space around them."""
+    if not {text.strip() for text in output} & {text.strip() for text in expression}:
+        raise mismatch("the values differ", "' or '".join(expression), "', '".join(output))
+
+
+@keyword(Group.CHECK)
+def assert_url(context: Context, text: Alternatives, timeout: Seconds = 10) -> None:
+    """Wait until the address of the current tab contains the text."""
+    if not all(text):
+        raise OpticsError(Code.BAD_PARAMETER, "text: every address contains the empty text. Write a part of it.")
+    url = ""
+    for _ in Deadline(timeout).polls():
+        url = context.driver.url()
+        if any(part in url or part in unquote(url) for part in text):
+            context.matched(url)
+            return
+    raise mismatch("the address does not contain the text", "' or '".join(text), url)
+
+
+@keyword(Group.CHECK)
+def is_element(
+    context: Context, element: Element, element_state: State, timeout: Seconds = 10, event_name: str = ""
+) -> None:
+    """Wait until an element is in a state. An absent element is invisible, and is in no other state."""
+    query = Query(element, Need.TOGGLE if element_state.endswith("checked") else Need.INSPECT)
+    if element_state == "invisible":
+        _wait_until_gone(context, [query], timeout, "invisible", lambda seen: [n for n in seen.nodes if n.visible])
+        return
+    seen = Inspection()
+    for _ in Deadline(timeout).polls():
+        seen = context.finder.inspect(query)
+        if seen.best and _state_of(seen.best, element_state) == element_state:
+            context.matched(str(seen.best))
+            return
+    if not seen.best:
+        raise _not_found(context, query, seen, timeout, element_state)
+    raise mismatch(f"the state of '{element}'", element_state, _state_of(seen.best, element_state))
+
+
+def _state_of(node: Node, asked: State) -> str:
+    if asked.endswith("checked"):
+        return {True: "checked", False: "unchecked", None: f"{node}, which cannot be checked"}[node.checked]
+    if asked == "visible":
+        return "visible" if node.visible else "invisible"
+    if not node.enabled:
+        return "disabled"
+    # Plain text is never disabled, so calling it enabled would be a check that cannot fail.
+    return "enabled" if node.control() else f"{node}, which is not a control"
+
+
+def _wait_for(
+    context: Context,
+    targets: list[Target],
+    timeout: float,
+    rule: Rule,
+    fail: bool,
+    state: str,
+    qualifying: Callable[[Inspection], list[Node]],
+) -> bool:
+    lacking: list[tuple[Query, Inspection]] = []
+    for _ in Deadline(timeout).polls():
+        found, lacking = [], []
+        for query in (Query(target, Need.INSPECT) for target in targets):
+            seen = context.finder.inspect(query, until=qualifying)
+            if nodes := qualifying(seen):
+                found.append(str(nodes[0]))
+            else:
+                lacking.append((query, seen))
+            if found and (rule == "any" or len(found) == len(targets)):
+                context.matched(", ".join(found))
+                return True
+    names = ", ".join(f"'{target}'" for target in targets)
+    error = _not_found(context, *lacking[0], timeout, f"{f'{rule} of ' if len(targets) > 1 else ''}{names} {state}")
+    if len(lacking) > 1:
+        error.message += " So is " + ", and ".join(f"'{query.target}'" for query, _ in lacking[1:]) + "."
+    if fail:
+        raise error
+    context.note(f"False: {error.message}")
+    return False
+
+
+def _wait_until_gone(
+    context: Context, queries: list[Query], timeout: float, state: str, remaining: Callable[[Inspection], list[Node]]
+) -> None:
+    context.driver.settle()
+    left: list[Node] = []
+    for _ in Deadline(timeout).polls():
+        inspections = [context.finder.inspect(query, until=remaining) for query in queries]
+        left = [node for seen in inspections for node in remaining(seen)]
+        if not left and all(seen.complete for seen in inspections):
+            return
+    names = ", ".join(f"'{query.target}'" for query in queries)
+    if not left:
+        raise mismatch(names, state, "a page that has not loaded")
+    hint = "" if left[0].visible else ", hidden but in the page (Is Element with 'invisible' accepts that)"
+    raise mismatch(names, state, f"{left[0]}{hint}")
+
+
+def _not_found(context: Context, query: Query, seen: Inspection, waited: float, expected: str) -> OpticsError:
+    obstacle = Obstacle.MISSING if not seen.best else Obstacle.OFF_SCREEN if seen.best.visible else Obstacle.HIDDEN
+    error = context.finder.miss(query, Sighting(obstacle, seen.best), waited)
+    evidence = Evidence(expected, obstacle.value, error.evidence.tried, error.evidence.closest)
+    return OpticsError(Code.NOT_FOUND, error.message, evidence=evidence)

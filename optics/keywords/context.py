@@ -1,0 +1,64 @@
+"""What a keyword may use while it runs."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Protocol, TypeVar
+
+from optics.drivers.protocol import Driver
+from optics.locate.finder import Finder
+from optics.locate.query import Query
+from optics.project.model import Project
+from optics.screen import Node
+from optics.secrets import Secrets
+from optics.variables import Variables
+
+T = TypeVar("T")
+
+
+class Context(Protocol):
+    @property
+    def project(self) -> Project: ...
+
+    @property
+    def variables(self) -> Variables: ...
+
+    @property
+    def secrets(self) -> Secrets: ...
+
+    @property
+    def driver(self) -> Driver: ...
+
+    @property
+    def finder(self) -> Finder: ...
+
+    def act(self, query: Query, deliver: Callable[[Node], T], *, timeout: float | None = None, text: str = "") -> T:
+        """Deliver an action to its element, healing if the keyword may. `text` is what will be typed."""
+
+    def typing(self, text: str, field: Node | None) -> None:
+        """Say what is about to be typed and where, so that a password becomes a secret first."""
+
+    def matched(self, what: str) -> None:
+        """Record with the step what it found."""
+
+    def note(self, text: str) -> None: ...
+
+    def run_module(self, name: str) -> None:
+        """Raises the error of the first step that fails."""
+
+    def try_module(self, name: str) -> bool:
+        """Whether the module passes. Nothing in it heals, and its failure does not fail the test."""
+
+    def file(self, written: str) -> Path:
+        """The existing file that a parameter names, relative to the project. Raises E0501 when there is none."""
+
+    def address(self, written: str) -> str:
+        """What to launch for a URL, an app id, or an HTML file of the project."""
+
+    def environment(self, name: str) -> str:
+        """Raises E0501 when the environment variable is not set."""
+
+    def screenshot(self) -> bytes:
+        """A PNG with secrets blanked."""
+
+    def save_capture(self, suffix: str, data: bytes) -> None:
+        """Write a file into the output folder, unless `save_captures` is off."""

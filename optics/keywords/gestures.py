@@ -1,0 +1,123 @@
+"""Scrolling and swiping."""
+
+import contextlib
+from collections.abc import Callable
+
+from optics.drivers.protocol import Direction, NotDelivered
+from optics.keywords.context import Context
+from optics.keywords.parameters import Element, Index, Percent, Pixels, Seconds
+from optics.keywords.registry import Group, keyword
+from optics.locate.deadline import Deadline
+from optics.locate.query import WHOLE_SCREEN, Area, Need, Query, Sighting, Target
+from optics.screen import Node, Point
+
+
+@keyword(Group.ACTION)
+def scroll(context: Context, direction: Direction, event_name: str = "") -> None:
+    """Scroll by most of a screenful. `down` reveals what is below."""
+    context.driver.scroll(direction)
+
+
+@keyword(Group.ACTION, heals=True)
+def scroll_from_element(
+    context: Context,
+    element: Element,
+    direction: Direction,
+    scroll_length: Pixels,
+    area: Area = WHOLE_SCREEN,
+    event_name: str = "",
+    index: Index = 0,
+) -> None:
+    """Scroll the area that an element is in, by a number of pixels. `down` reveals what is below."""
+    query = Query(element, Need.SCROLL, index, area)
+    context.act(query, lambda node: context.driver.scroll(direction, scroll_length, node))
+
+
+@keyword(Group.ACTION, heals=True)
+def swipe_from_element(
+    context: Context,
+    element: Element,
+    direction: Direction,
+    swipe_length: Pixels,
+    area: Area = WHOLE_SCREEN,
+    event_name: str = "",
+    index: Index = 0,
+) -> None:
+    """Swipe from an element's centre, by a number of pixels. The direction is as for Swipe."""
+    query = Query(element, Need.SCROLL, index, area)
+    context.act(query, lambda node: context.driver.swipe(node, direction, swipe_length))
+
+
+@keyword(Group.ACTION)
+def swipe(
+    context: Context,
+    coor_x: Pixels,
+    coor_y: Pixels,
+    direction: Direction = "right",
+    swipe_length: Pixels = 50,
+    event_name: str = "",
+) -> None:
+    """Swipe from a point, by a number of pixels.
+
+    On a phone the direction is the finger's. In a browser it is the page's, so `down` reveals what is below.
+    """
+    context.driver.swipe(Point(coor_x, coor_y), direction, swipe_length)
+
+
+@keyword(Group.ACTION)
+def swipe_by_percentage(
+    context: Context,
+    percent_x: Percent,
+    percent_y: Percent,
+    direction: Direction = "right",
+    swipe_length: Percent = 50,
+    event_name: str = "",
+) -> None:
+    """Swipe with the start and the length in percent of the screen. The direction is as for Swipe."""
+    driver = context.driver
+    length = driver.point(swipe_length, swipe_length)
+    driver.swipe(driver.point(percent_x, percent_y), direction, length.y if direction in ("up", "down") else length.x)
+
+
+@keyword(Group.ACTION)
+def scroll_until_element_appears(
+    context: Context, element: Element, direction: Direction, timeout: Seconds, event_name: str = ""
+) -> None:
+    """Scroll until an element is on the screen, also in lists that load as they scroll."""
+    _move_until_seen(context, element, timeout, lambda: context.driver.scroll(direction))
+
+
+@keyword(Group.ACTION)
+def swipe_until_element_appears(
+    context: Context, element: Element, direction: Direction, timeout: Seconds, event_name: str = ""
+) -> None:
+    """Swipe until an element is on the screen. The direction is as for Swipe."""
+    _move_until_seen(context, element, timeout, lambda: swipe_by_percentage(context, 50, 50, direction, 40))
+
+
+@keyword(Group.ACTION)
+def swipe_seekbar_to_right_android(context: Context, element: Element, event_name: str = "") -> None:
+    """Drag an Android seek bar to its right end."""
+    if context.driver.platform != "android":
+        raise context.driver.unsupported("Swipe Seekbar To Right Android")
+
+    def drag(bar: Node) -> None:
+        context.driver.swipe(Point(bar.box.x + 1, bar.box.centre.y), "right", bar.box.width - 2)
+
+    context.act(Query(element, Need.SCROLL), drag)
+
+
+def _move_until_seen(context: Context, element: Target, timeout: float, move: Callable[[], None]) -> None:
+    query, finder = Query(element, Need.INSPECT), context.finder
+    for last in Deadline(timeout).polls():
+        shown = [node for node in finder.inspect(query).nodes if node.visible]
+        if shown and not any(node.on_screen for node in shown):
+            with contextlib.suppress(NotDelivered):
+                shown = [context.driver.reveal(shown[0])]
+        if seen := next((node for node in shown if node.on_screen), None):
+            context.matched(str(seen))
+            return
+        if not last:
+            move()
+            context.driver.settle()
+    raise finder.miss(query, Sighting(), timeout)

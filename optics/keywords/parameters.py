@@ -1,0 +1,109 @@
+"""The types that a keyword's parameters can have, and how a cell is read as each."""
+
+import math
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from optics.drivers.keys import parse_key
+from optics.errors import Code, OpticsError
+from optics.keywords.targets import read_target, read_targets
+from optics.locate.query import Target
+from optics.variables import Variables, whole_name
+from optics.words import did_you_mean, slug
+
+LONGEST_WAIT = 86_400
+
+
+@dataclass(frozen=True, eq=False)
+class CellType:
+    label: str
+    read: Callable[[str, Variables], Any]
+    escapes: bool = True  # False for file paths, in which a backslash is a backslash.
+    choices: tuple[str, ...] = ()
+
+
+def _text(cell: str, variables: Variables) -> str:
+    return next(iter(variables.expand(cell)), "")
+
+
+def _path(cell: str, variables: Variables) -> str:
+    return next(iter(variables.expand(cell, path=True)), "")
+
+
+def _as_written(cell: str, _: Variables) -> str:
+    return cell
+
+
+def _variable_name(cell: str, _: Variables) -> str:
+    name = whole_name(cell) or cell
+    if re.search(r"[${}]", name):
+        raise OpticsError(Code.BAD_PARAMETER, f"'{cell}' is not a variable's name. Write it as ${{name}}.")
+    return name
+
+
+def number(label: str, lowest: float = -math.inf, highest: float = math.inf, *, whole: bool = False) -> CellType:
+    def read(cell: str, variables: Variables) -> float:
+        text = _text(cell, variables).strip()
+        # Spreadsheets in many countries save 0.5 as 0,5. Three digits after a comma could be thousands.
+        spelled = re.sub(r"^([-+]?\d+),(\d{1,2})$", r"\1.\2", text)
+        value = float(spelled) if re.fullmatch(r"[-+]?(\d{1,12}(\.\d*)?|\.\d+)", spelled) else math.nan
+        if not lowest <= value <= highest or (whole and not value.is_integer()):
+            kind = "a whole number" if whole else "a number"
+            bounds = f" from {lowest:,g} to {highest:,g}" if math.isfinite(highest) else ""
+            raise OpticsError(Code.BAD_PARAMETER, f"'{text}' is not {kind}{bounds}.")
+        return int(value) if whole else value
+
+    return CellType(label, read)
+
+
+def choice(*choices: str) -> CellType:
+    def read(cell: str, variables: Variables) -> str:
+        text = _text(cell, variables)
+        if slug(text) not in choices:
+            message = f"'{text}' is not one of {', '.join(choices)}.{did_you_mean(text, choices)}"
+            raise OpticsError(Code.BAD_PARAMETER, message)
+        return slug(text)
+
+    return CellType(" | ".join(choices), read, choices=choices)
+
+
+def _flag(cell: str, variables: Variables) -> bool:
+    text = _text(cell, variables)
+    answers = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+    if slug(text) not in answers:
+        raise OpticsError(Code.BAD_PARAMETER, f"'{text}' is not true or false.")
+    return answers[slug(text)]
+
+
+TEXT = CellType("text", _text)
+TYPED = CellType("text", _text)
+ALTERNATIVES = CellType("text", lambda cell, variables: variables.expand(cell))
+ELEMENT = CellType("element", read_target)
+ELEMENTS = CellType("elements", read_targets)
+FILE = CellType("file", _path, escapes=False)
+ADDRESS = CellType("address", lambda cell, variables: variables.expand(cell, path=True), escapes=False)
+MODULE = CellType("module", _text)
+VARIABLE = CellType("variable", _variable_name)
+AS_WRITTEN = CellType("text", _as_written)
+KEY = CellType("key", lambda cell, variables: parse_key(_text(cell, variables)))
+FLAG = CellType("true | false", _flag, choices=("true", "false"))
+PERCENT = number("percent", 0, 100)
+
+Element = Annotated[Target, ELEMENT]
+Elements = Annotated[list[Target], ELEMENTS]  # Written `a|b`.
+Typed = Annotated[str, TYPED]  # May be a password, so it is hidden until its field is known.
+Alternatives = Annotated[list[str], ALTERNATIVES]  # All of a variable's values, any of which will do.
+Addresses = Annotated[list[str] | None, ADDRESS]
+FilePath = Annotated[str, FILE]
+ModuleName = Annotated[str, MODULE]
+VariableName = Annotated[str, VARIABLE]  # A variable that the keyword sets.
+AsWritten = Annotated[str, AS_WRITTEN]  # The keyword substitutes variables itself, so that values stay data.
+Key = Annotated[str, KEY]
+Seconds = Annotated[float, number("seconds", 0, LONGEST_WAIT)]
+Percent = Annotated[float, PERCENT]
+Pixels = Annotated[float, number("pixels", 0, 100_000)]
+Offset = Annotated[float, number("pixels", -100_000, 100_000)]
+Index = Annotated[int, number("integer", 0, 100_000, whole=True)]
+Repeat = Annotated[int, number("integer", 1, 1000, whole=True)]

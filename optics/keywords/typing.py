@@ -1,0 +1,105 @@
+"""Typing, keys, and reading text back."""
+
+import re
+
+from optics.drivers.keys import split_keys
+from optics.errors import Code, OpticsError
+from optics.keywords.context import Context
+from optics.keywords.parameters import Element, Index, Key, Typed
+from optics.keywords.registry import Group, keyword
+from optics.locate.query import WHOLE_SCREEN, Area, Need, Query
+from optics.screen import Node
+from optics.secrets import is_secret_name
+
+
+@keyword(Group.ACTION, heals=True)
+def enter_text(
+    context: Context, element: Element, text: Typed, area: Area = WHOLE_SCREEN, event_name: str = "", index: Index = 0
+) -> None:
+    """Replace what a field holds. A label, placeholder or caption finds the field.
+
+    `<enter>`, `<tab>`, `<backspace>`, `<escape>` and the like press that key, as in `shoes<enter>`.
+    """
+    first, keys = _pieces(context, text)
+    if is_secret_name(element.name):
+        context.secrets.add(first)
+
+    def enter(field: Node) -> None:
+        context.typing(first, field)
+        if first or not keys:
+            context.driver.fill(field, first)
+        else:
+            context.driver.focus(field)
+
+    context.act(Query(element, Need.TYPE, index, area), enter, text=text)
+    _press_keys(context, keys)
+
+
+@keyword(Group.ACTION, heals=True)
+def enter_number(
+    context: Context, element: Element, number: Typed, area: Area = WHOLE_SCREEN, event_name: str = "", index: Index = 0
+) -> None:
+    """Replace what a field holds with a number, typed as it is written, so `007` keeps its zeros."""
+    first, keys = _pieces(context, number)
+    if not re.fullmatch(r"[-+(]*[\d\s.,()/-]*\d([eE][-+]?\d+)?", first.strip()) and (first or not keys):
+        raise OpticsError(Code.BAD_PARAMETER, "number: this is not a number. Use Enter Text for other text.")
+    enter_text(context, element, number, area, index=index)
+
+
+@keyword(Group.ACTION, heals=True)
+def clear_element_text(
+    context: Context, element: Element, area: Area = WHOLE_SCREEN, event_name: str = "", index: Index = 0
+) -> None:
+    """Empty a field."""
+    context.act(Query(element, Need.TYPE, index, area), lambda field: context.driver.fill(field, ""))
+
+
+@keyword(Group.ACTION)
+def enter_text_direct(context: Context, text: Typed, event_name: str = "") -> None:
+    """Type into whatever has the focus, after what it already holds."""
+    first, keys = _pieces(context, text)
+    _type_at_focus(context, first)
+    _press_keys(context, keys)
+
+
+@keyword(Group.ACTION)
+def enter_text_using_keyboard(context: Context, text_input: Typed, event_name: str = "") -> None:
+    """Type key by key into whatever has the focus."""
+    enter_text_direct(context, text_input)
+
+
+@keyword(Group.ACTION)
+def press_keycode(context: Context, keycode: Key, event_name: str = "") -> None:
+    """Press a key, by its Android code (`66`), its name (`Enter`) or as a chord (`Ctrl+A`), on any driver."""
+    context.driver.press_key(keycode)
+
+
+@keyword(Group.ACTION, heals=True)
+def get_text(context: Context, element: Element, index: Index = 0, area: Area = WHOLE_SCREEN) -> str:
+    """Return an element's text, or a field's value. Keep it with `store_as=name`."""
+    context.driver.settle()
+    return context.act(Query(element, Need.READ, index, area), lambda node: read_text(context, node))
+
+
+def read_text(context: Context, node: Node) -> str:
+    text = context.driver.text_of(node)
+    if node.password:
+        context.secrets.add(text)
+    return text.strip()
+
+
+def _pieces(context: Context, text: str) -> tuple[str, list[tuple[str, str]]]:
+    # A secret is typed as it is, even if it happens to hold `<tab>`.
+    return (text, []) if text in context.secrets.values else split_keys(text)
+
+
+def _press_keys(context: Context, keys: list[tuple[str, str]]) -> None:
+    for key, text in keys:
+        context.driver.press_key(key)
+        _type_at_focus(context, text)
+
+
+def _type_at_focus(context: Context, text: str) -> None:
+    if text:
+        context.typing(text, context.driver.focused())
+        context.driver.type_text(text)

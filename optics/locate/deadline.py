@@ -1,0 +1,28 @@
+"""The one way of waiting."""
+
+import time
+from collections.abc import Iterator
+
+_FIRST_PAUSE = 0.02
+_LONGEST_PAUSE = 0.2
+
+
+class Deadline:
+    def __init__(self, seconds: float) -> None:
+        self.seconds = seconds
+        self._end = time.monotonic() + seconds
+
+    @property
+    def remaining(self) -> float:
+        return max(0.0, self._end - time.monotonic())
+
+    def polls(self) -> Iterator[bool]:
+        """Yields at once, then after growing pauses. It yields True for the last look, taken when time is up."""
+        pause = _FIRST_PAUSE
+        while True:
+            last = not self.remaining
+            yield last
+            if last:
+                return
+            time.sleep(min(pause, self.remaining))
+            pause = min(pause * 1.5, _LONGEST_PAUSE)

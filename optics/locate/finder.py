@@ -1,0 +1,196 @@
+"""Finding an element through all its values and sources, and acting on it once it is ready."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from optics.drivers.protocol import Driver, NotDelivered
+from optics.errors import Code, OpticsError
+from optics.locate.captions import field_for
+from optics.locate.deadline import Deadline
+from optics.locate.miss import ElementMiss
+from optics.locate.query import Inspection, Need, Obstacle, Query, Sighting, Target
+from optics.locate.sources import ElementSource
+from optics.locate.wording import Fit, best_worded, suits, worded
+from optics.locator import Kind, Locator
+from optics.screen import DIALOG_ROLES, Node, Screen
+
+T = TypeVar("T")
+
+_FIELD_NEEDS = (Need.TYPE, Need.TOGGLE, Need.SELECT, Need.UPLOAD)
+_TOUCHING_NEEDS = (Need.PRESS, Need.TOGGLE, Need.TYPE, Need.SELECT, Need.HOVER)
+
+
+class Finder:
+    def __init__(self, driver: Driver, sources: Sequence[ElementSource], strict: bool = False) -> None:
+        self.driver = driver
+        self.sources = sources
+        self.strict = strict
+
+    def act(
+        self,
+        query: Query,
+        deliver: Callable[[Sighting, Node], T],
+        timeout: float | None = None,
+        look: Callable[[Query], Sighting] | None = None,
+    ) -> T:
+        """Look until the element is ready, then deliver. Only an action that did not arrive is tried again."""
+        deadline = Deadline(self.driver.element_timeout if timeout is None else timeout)
+        sighting = Sighting()
+        for last in deadline.polls():
+            sighting = (look or self.look)(query)
+            if last and query.need is Need.READ and sighting.node and sighting.node.blank:
+                sighting.obstacle = None
+            if node := sighting.ready:
+                try:
+                    return deliver(sighting, node)
+                except NotDelivered as refusal:
+                    sighting = replace(sighting, obstacle=Obstacle.MOVING, detail=str(refusal))
+        raise self.miss(query, sighting, deadline.seconds)
+
+    def miss(self, query: Query, sighting: Sighting, waited: float) -> ElementMiss:
+        sources = [source.name for source in self.sources]
+        return ElementMiss(query, sighting, waited, sources, self.driver.screen())
+
+    def look(self, query: Query) -> Sighting:
+        """One look for an action: the first value that is ready, or else the nearest miss."""
+        nearest = Sighting()
+        for locator, screen in self.readings(query.target):
+            sighting = self._sight(query, locator, screen)
+            if sighting.ready:
+                return sighting
+            if _nearness(sighting) > _nearness(nearest):
+                nearest = sighting
+        return nearest
+
+    def inspect(self, query: Query, until: Callable[[Inspection], object] | None = None) -> Inspection:
+        """One look for a check. Later values are read only until `until` is met, by default by a visible match."""
+        seen = Inspection()
+        for locator, screen in self.readings(query.target):
+            if locator.is_wording:
+                fits = worded(screen.nodes, locator, Fit.ANY_CASE if self.strict else Fit.WHOLE_WORDS)
+                nodes, best = sorted(fits, key=fits.__getitem__), best_worded(fits, query.need)
+                if best and query.need is Need.TOGGLE and not suits(best[0], query.need):
+                    best = self._fields_named_by(best, query.need, locator)
+            else:
+                nodes, best = screen.matches, self.candidates(query, locator, screen)
+            seen.nodes += nodes
+            seen.present += [node for node in nodes if node.visible or not locator.is_wording]
+            seen.complete &= screen.complete
+            if best and not (seen.best and (seen.best.visible or not best[0].visible)):
+                seen.best = best[0]
+            if until(seen) if until else seen.best and seen.best.visible:
+                break
+        return seen
+
+    def readings(self, target: Target) -> Iterator[tuple[Locator, Screen]]:
+        """What each value gives in each source, lazily and in order."""
+        usable = [
+            (locator, source) for locator in target.locators for source in self.sources if source.handles(locator)
+        ]
+        if not usable:
+            raise _no_source(target.locators[0])
+        refusals = []
+        for locator, source in usable:
+            try:
+                yield locator, source.read(locator)
+            except OpticsError as error:
+                # An element may hold one value for each platform, so a value of another is passed over.
+                if error.code is not Code.NOT_ON_THIS_PLATFORM:
+                    raise
+                refusals.append(error)
+        if len(refusals) == len(usable):
+            raise refusals[0]
+
+    def candidates(self, query: Query, locator: Locator, screen: Screen) -> list[Node]:
+        """The visible nodes that the value means equally well, or else the hidden ones."""
+        if locator.is_wording:
+            fits = worded(screen.nodes, locator, Fit.ANY_CASE)
+            return best_worded({node: fit for node, fit in fits.items() if query.area.holds(node, screen)}, query.need)
+        nodes = [node for node in screen.matches if query.area.holds(node, screen)]
+        return [node for node in nodes if node.visible] or nodes
+
+    def make_ready(self, node: Node, need: Need) -> Sighting:
+        """Scroll the node into reach if the need calls for that, and say what still stands in the way."""
+        try:
+            if need in _TOUCHING_NEEDS and (node.visible or node.transparent):
+                node = self._within_reach(node)
+        except NotDelivered as refusal:
+            return Sighting(Obstacle.MOVING, node, detail=str(refusal))
+        obstacle = _obstacle(node, need)
+        return Sighting(obstacle, node, detail=node.cover if obstacle is Obstacle.COVERED else "")
+
+    def _sight(self, query: Query, locator: Locator, screen: Screen) -> Sighting:
+        nodes = self.candidates(query, locator, screen)
+        if nodes and query.need in _FIELD_NEEDS and not suits(nodes[0], query.need):
+            nodes = self._fields_named_by(nodes, query.need, locator)
+        if len(nodes) > 1 and query.need in _TOUCHING_NEEDS:
+            nodes = self._in_top_layer(nodes, query.need)
+        if query.index >= len(nodes):
+            detail = f"index {query.index} is past its {len(nodes)} matches, which count from 0" if nodes else ""
+            return Sighting(Obstacle.MISSING, detail=detail)
+        sighting = self.make_ready(nodes[query.index], query.need)
+        return replace(sighting, locator=locator, screen=screen, equals=len(nodes))
+
+    def _fields_named_by(self, captions: list[Node], need: Need, locator: Locator) -> list[Node]:
+        # What a selector finds, and any control, can be pressed as it is. Only typing needs the very field.
+        if need is not Need.TYPE and (captions[0].is_control or not locator.is_wording):
+            return captions
+        screen = self.driver.screen()
+        twins = filter(None, (screen.twin(caption) for caption in captions if caption.visible))
+        fields = dict.fromkeys(field_for(caption, screen, need) for caption in twins)
+        return [field for field in fields if field] or captions
+
+    def _in_top_layer(self, nodes: list[Node], need: Need) -> list[Node]:
+        """With a dialog over the page, a person means the dialog's Delete and not the one behind it."""
+        behind = [node for node in nodes if not _dialog_around(node) and not node.floating]
+        above = [node for node in nodes if node not in behind and not node.cover]
+        if not above or not behind:
+            return nodes
+        modal = any(
+            dialog.attributes.get("aria-modal") == "true" for dialog in filter(None, map(_dialog_around, above))
+        )
+        shut_out = modal or self.make_ready(behind[0], need).obstacle is Obstacle.COVERED
+        return above if shut_out and all(node.cover or not node.on_screen or modal for node in behind) else nodes
+
+    def _within_reach(self, node: Node) -> Node:
+        if node.aimed and node.on_screen and not node.cover and not node.frame:
+            return node
+        node = self.driver.reveal(node)
+        if node.transparent and self.driver.platform == "browser":
+            self.driver.hover(node)
+            node = self.driver.reveal(node)
+        return node
+
+
+def _dialog_around(node: Node) -> Node | None:
+    return next((outer for outer in node.ancestors() if outer.role in DIALOG_ROLES), None)
+
+
+def _obstacle(node: Node, need: Need) -> Obstacle | None:
+    if need is Need.TYPE and not node.editable:
+        return Obstacle.NOT_A_FIELD if node.visible else Obstacle.MISSING
+    if not node.visible and not (need is Need.UPLOAD and suits(node, need)):
+        return Obstacle.HIDDEN
+    if not node.enabled and need not in (Need.READ, Need.SCROLL, Need.HOVER, Need.INSPECT):
+        return Obstacle.DISABLED
+    if need not in _TOUCHING_NEEDS:
+        return None
+    if need is Need.TYPE and node.read_only:
+        return Obstacle.READ_ONLY
+    if node.moving:
+        return Obstacle.MOVING
+    return Obstacle.COVERED if node.cover else None
+
+
+def _nearness(sighting: Sighting) -> tuple[bool, bool, bool]:
+    return sighting.is_blocked, sighting.node is not None and sighting.node.visible, bool(sighting.detail)
+
+
+def _no_source(locator: Locator) -> OpticsError:
+    fixes = {
+        Kind.IMAGE: "a screenshot source under elements_sources and templatematch under image_detection",
+        Kind.OCR_TEXT: "a screenshot source under elements_sources and rapidocr under text_detection",
+    }
+    fix = fixes.get(locator.kind, "the driver's find_element or page_source under elements_sources")
+    return OpticsError(Code.MISSING, f"no enabled source can look for '{locator}'. Enable {fix}.")

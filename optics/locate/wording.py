@@ -1,0 +1,117 @@
+"""Which nodes a text means. The rules are the same on every platform."""
+
+from collections.abc import Iterable
+from enum import IntEnum
+
+from optics.locate.query import Need
+from optics.locator import Kind, Locator
+from optics.screen import TOGGLE_ROLES, Node
+from optics.words import fold, holds_words, tidy
+
+LIST_ROLES = frozenset({"combobox", "listbox"})
+PROSE_ROLES = frozenset({"heading", "paragraph", "columnheader"})
+_SAME_ROLES = {"image": "img"}
+
+
+class Fit(IntEnum):
+    EXACT = 0
+    ANY_CASE = 1
+    WHOLE_WORDS = 2
+
+
+def bare_caption(text: str) -> str:
+    """A caption without its colon or its mark for a required field."""
+    return fold(text).strip(" :*：") or fold(text)
+
+
+def fit_of(node: Node, locator: Locator) -> Fit | None:
+    if locator.kind is Kind.ROLE:
+        if node.role != _SAME_ROLES.get(locator.qualifier, locator.qualifier):
+            return None
+        if not locator.value:
+            return Fit.EXACT
+    wanted = tidy(locator.value)
+    wordings = [wording for wording in _wordings(node, locator.kind) if wording]
+    if wanted in wordings:
+        return Fit.EXACT
+    folded = fold(wanted)
+    holders = [wording for wording in wordings if folded in fold(wording)]
+    if any(folded in (fold(wording), bare_caption(wording)) for wording in holders):
+        return Fit.ANY_CASE
+    return Fit.WHOLE_WORDS if any(holds_words(wording, wanted) for wording in holders) else None
+
+
+def _wordings(node: Node, kind: Kind) -> tuple[str, ...]:
+    placeholder = node.attributes.get("placeholder") or node.attributes.get("aria-placeholder", "")
+    if kind is Kind.PLACEHOLDER:
+        return (placeholder,)
+    if kind is Kind.LABEL:
+        return (node.label, node.attributes.get("aria-label", ""))
+    if kind is Kind.ROLE:
+        return (node.name or node.text,)
+    # A button's own text counts without its icon or badge. A paragraph's pieces are not a text that anyone sees.
+    own_text = node.own_text if node.clickable and node.own_text in node.text else ""
+    return (node.text, node.name, node.label, placeholder, own_text)
+
+
+def worded(nodes: Iterable[Node], locator: Locator, loosest: Fit) -> dict[Node, Fit]:
+    """One node for each place where the text stands, and not also the wrappers around it."""
+    fits = {node: fit for node in nodes if (fit := fit_of(node, locator)) is not None and fit <= loosest}
+    if locator.kind is not Kind.TEXT:
+        return fits
+    wrappers = {
+        outer
+        for node, fit in fits.items()
+        for outer in node.ancestors()
+        if outer in fits and fit <= fits[outer] and (node.visible or not outer.visible)
+    }
+    places: dict[Node, Fit] = {}
+    for node, fit in fits.items():
+        if node not in wrappers:
+            control = node.control()
+            places.setdefault(control if control and control in fits and control.visible == node.visible else node, fit)
+    return places
+
+
+def preference(node: Node, need: Need) -> int:
+    """Lower is better."""
+    control = node.control()
+    if suits(node, need):
+        return 0
+    if need in (Need.READ, Need.SCROLL):
+        return 1
+    if control:
+        # A field that the text only labels, or a card that it lies in, yields to a button or link of that name.
+        return 1 if control is node and not node.editable and node.role not in LIST_ROLES else 2
+    return 3
+
+
+def suits(node: Node, need: Need) -> bool:
+    """Whether it is the very kind of control that the need calls for."""
+    match need:
+        case Need.TYPE:
+            return node.editable
+        case Need.READ:
+            return node.editable or node.tag in ("select", "output")
+        case Need.TOGGLE:
+            return node.role in TOGGLE_ROLES
+        case Need.SELECT:
+            return node.role in LIST_ROLES or node.attributes.get("aria-haspopup", "false") != "false"
+        case Need.UPLOAD:
+            return node.attributes.get("type") == "file"
+    return False
+
+
+def best_worded(fits: dict[Node, Fit], need: Need) -> list[Node]:
+    """The visible nodes that fit equally well, or else the hidden ones."""
+    if not fits:
+        return []
+    # A file input is nearly always hidden behind its label, and takes files all the same.
+    seen = [node for node in fits if node.visible or (need is Need.UPLOAD and suits(node, need))]
+    waiting = [node for node in fits if not node.visible and node.control()]
+    # A heading that happens to share the words must not stand in for a control that has yet to show.
+    only_prose = all(node.role in PROSE_ROLES and not node.control() for node in seen)
+    pool = waiting if waiting and only_prose and need in (Need.PRESS, Need.TOGGLE) else seen or list(fits)
+    ranks = {node: (fits[node] is Fit.WHOLE_WORDS, preference(node, need), fits[node]) for node in pool}
+    best = min(ranks.values())
+    return [node for node in pool if ranks[node] == best]

@@ -1,0 +1,171 @@
+"""What a run found. Every report is a view of this, and `results.json` is its stored form."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cache
+from typing import Annotated, Any, Literal
+
+from pydantic import ConfigDict, Field, TypeAdapter
+
+from optics.errors import OpticsError
+
+FORMAT = 1
+# Names and Optics' own words, which masking leaves alone.
+_PUBLIC = {"public": True}
+
+
+class Status(StrEnum):
+    PASSED = "passed"
+    FAILED = "failed"
+    SKIPPED = "skipped"
+    INTERRUPTED = "interrupted"
+
+
+@dataclass
+class Failure:
+    code: str = field(metadata=_PUBLIC)
+    message: str
+    source: str = field(default="", metadata=_PUBLIC)
+    expected: str | None = None
+    actual: str | None = None
+    tried: list[str] = field(default_factory=list)
+    closest: list[str] = field(default_factory=list)
+    turned_down: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    console_errors: list[str] = field(default_factory=list)
+    failed_requests: list[str] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, error: OpticsError) -> "Failure":
+        return cls(error.code.value, error.message, str(error.source or ""), **vars(error.evidence))
+
+    def __str__(self) -> str:
+        return f"{self.source}: {self.message}" if self.source else self.message
+
+
+@dataclass
+class Usage:
+    model_calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+
+@dataclass
+class SuggestedStep:
+    keyword: str = field(metadata=_PUBLIC)
+    params: list[str]
+
+
+@dataclass
+class Heal:
+    __pydantic_config__ = ConfigDict(validate_by_name=True)
+
+    by: Literal["memory", "text", "model"] = field(metadata=_PUBLIC)
+    from_: Annotated[str, Field(alias="from")]
+    to: str
+    steps: list[SuggestedStep]  # What worked, ending with the step itself.
+    replayed: bool = False
+    element: str = ""  # Its name, or nothing for a locator written straight into the step.
+    was: str = ""  # What the element used to look like.
+    now: str = ""
+    evidence: list[str] = field(default_factory=list)
+    usage: Usage = field(default_factory=Usage)
+    confirmed: bool = False  # Its test went on to pass.
+
+
+@dataclass
+class StepResult:
+    module: str = field(metadata=_PUBLIC)
+    keyword: str = field(metadata=_PUBLIC)
+    params: list[str] = field(default_factory=list)  # As written.
+    status: Status = Status.SKIPPED
+    seconds: float = 0
+    source: str = field(default="", metadata=_PUBLIC)
+    objective: int = 0  # Its place in the test's objectives.
+    depth: int = 0  # Steps inside Execute Module, Run Loop and Condition follow that step, one deeper.
+    tried: bool = False  # Part of a module that a Condition tried, so its failure is only an answer.
+    event: str = ""
+    matched: str = ""
+    notes: list[str] = field(default_factory=list)
+    healed: bool = False
+    heal: Heal | None = None
+    error: Failure | None = None
+    screenshot: str | None = field(default=None, metadata=_PUBLIC)  # Relative to the output folder.
+
+
+@dataclass
+class ObjectiveResult:
+    module: str = field(metadata=_PUBLIC)
+    text: str = ""
+
+
+@dataclass
+class CaseResult:
+    """A test, or a hook."""
+
+    name: str = field(metadata=_PUBLIC)
+    status: Status = Status.SKIPPED
+    seconds: float = 0
+    source: str = field(default="", metadata=_PUBLIC)
+    hook: str | None = field(default=None, metadata=_PUBLIC)
+    healed: bool = False
+    attempts: int = 1
+    objectives: list[ObjectiveResult] = field(default_factory=list)
+    steps: list[StepResult] = field(default_factory=list)
+    hooks: "list[CaseResult]" = field(default_factory=list)  # The setups and teardowns that ran around it.
+    error: Failure | None = None  # Why it failed, whether in a step, in a hook or at its end.
+    screenshot: str | None = field(default=None, metadata=_PUBLIC)
+
+    def every_step(self) -> Iterator[StepResult]:
+        """Its own steps and its hooks', in the order that they ran."""
+        for part in (*self._hooks("setup"), self, *self._hooks("teardown")):
+            yield from part.steps
+
+    def _hooks(self, kind: str) -> "list[CaseResult]":
+        return [hook for hook in self.hooks if hook.hook == kind]
+
+
+@dataclass
+class Strategy:
+    name: str = field(default="off", metadata=_PUBLIC)
+    level: str = field(default="default", metadata=_PUBLIC)
+
+
+@dataclass
+class RunResult:
+    format: int = FORMAT
+    status: Status = Status.SKIPPED
+    project: str = field(default="", metadata=_PUBLIC)
+    started: str = field(default="", metadata=_PUBLIC)
+    seconds: float = 0
+    strategy: Strategy = field(default_factory=Strategy)
+    usage: Usage = field(default_factory=Usage)
+    usage_by_purpose: dict[str, Usage] = field(default_factory=dict)
+    tests: list[CaseResult] = field(default_factory=list)
+    hooks: list[CaseResult] = field(default_factory=list)  # Suite setups and teardowns.
+    warnings: list[str] = field(default_factory=list)
+    error: Failure | None = None  # Why the run could not start or go on.
+
+    def count(self, status: Status) -> int:
+        return sum(test.status is status for test in self.tests)
+
+    def healed_steps(self) -> list[StepResult]:
+        return [step for case in (*self.hooks, *self.tests) for step in case.every_step() if step.heal]
+
+    def to_json(self) -> bytes:
+        return _adapter().dump_json(self, by_alias=True, indent=1)
+
+    @staticmethod
+    def from_json(data: bytes | str) -> "RunResult":
+        return _adapter().validate_json(data)
+
+
+@cache
+def _adapter() -> TypeAdapter[RunResult]:
+    return TypeAdapter(RunResult)
+
+
+def as_data(result: Any) -> Any:
+    """Any part of the results in the shape that `results.json` gives it."""
+    return TypeAdapter(type(result)).dump_python(result, mode="json", by_alias=True)
