@@ -1,9 +1,21 @@
-"""Finds the remembered element on a changed screen, or refuses."""
+"""Finds the remembered element on a changed screen, or says why none can be trusted."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
-from optics.matching.fingerprint import Fingerprint, is_unchanged
+from optics.matching import objections
+from optics.matching.candidates import Candidates
+from optics.matching.evidence import Comparison, Standard, compare
+from optics.matching.fingerprint import Fingerprint
+from optics.matching.marks import Kind
+from optics.matching.names import Likeness, gist, same_words
+from optics.matching.surroundings import LONGEST_TEXT
+from optics.matching.survey import Survey
+from optics.matching.traits import COMPANY_EACH_SIDE, Purpose, Traits, is_value, traits_of, unit_of
 from optics.screen import Node, Screen
+
+STANDARD = Standard()
+_MOST_TURNED_DOWN = 3
 
 
 @dataclass
@@ -15,14 +27,184 @@ class Verdict:
     impostor: bool = False  # From `relocated`: what was found is another remembered element, and ours is gone.
 
 
+@dataclass(frozen=True)
+class Fit:
+    node: Node
+    traits: Traits
+    found: Comparison
+    objection: str
+
+
 def match(fingerprint: Fingerprint, screen: Screen) -> Verdict:
-    same = [node for node in screen.nodes if fingerprint.name and node.is_control and is_unchanged(fingerprint, node)]
-    if len(same) != 1:
-        return Verdict(turned_down=[(node, "another fits equally") for node in same[:3]])
-    if not (same[0].visible and same[0].enabled):
-        return Verdict(blocked=same[0])
-    return Verdict(same[0], ["same role and name"])
+    return Trial(fingerprint, screen).verdict(STANDARD)
 
 
 def relocated(fingerprint: Fingerprint, found: Node, screen: Screen) -> Verdict:
-    return Verdict() if is_unchanged(fingerprint, found) else match(fingerprint, screen)
+    """For a locator that still finds something: a node only if that is not ours, and ours is clearly elsewhere."""
+    trial = Trial(fingerprint, screen)
+    own = found if found in trial.survey.index else screen.twin(found)
+    if own is None:
+        return Verdict()
+    here = trial.fit(own if is_value(own, fingerprint.purpose) else unit_of(own, trial.survey))
+    verdict = trial.verdict(STANDARD)
+    ours = trial.judge(STANDARD)[0]
+    if ours and trial.same_effect(here, ours):
+        return Verdict()
+    known_as = trial.known_as_another(here)
+    # A hidden copy of the old text proves nothing against text that changed in place.
+    if ours and (known_as or verdict.node) and _is_clearly(ours, rather_than=here):
+        verdict.turned_down = [(here.node, known_as or here.objection or "another fits better")]
+        return verdict
+    return Verdict(turned_down=[(here.node, known_as)], impostor=True) if known_as else Verdict()
+
+
+def _is_clearly(ours: Fit, rather_than: Fit) -> bool:
+    theirs = rather_than.found
+    if not rather_than.objection and (theirs.identity or theirs.same_address) and not ours.found.identity:
+        return False
+    return bool(ours.found.identity or ours.found.same_address or ours.found.same_icon) or (
+        ours.found.likeness >= Likeness.REWORDED
+    )
+
+
+class Trial:
+    """One fingerprint held against one screen."""
+
+    def __init__(self, fingerprint: Fingerprint, screen: Screen) -> None:
+        self.fingerprint, self.survey = fingerprint, Survey(screen)
+        self._candidates = Candidates(fingerprint, self.survey)
+        old = fingerprint.traits
+        self._understood = gist(" . ".join([old.section, *fingerprint.row.keys, *old.aliases]))
+
+    @cached_property
+    def fits(self) -> list[Fit]:
+        return [self.fit(node) for node in self._candidates.shortlist()]
+
+    def fit(self, node: Node) -> Fit:
+        fingerprint, survey = self.fingerprint, self.survey
+        new = traits_of(node, survey, fingerprint.purpose, 2 * COMPANY_EACH_SIDE)
+        found = compare(fingerprint.traits, new, self._understood)
+        objection = (
+            objections.wrong_kind(fingerprint, node, new, found)
+            or objections.known_as_another(fingerprint, new, found, survey)
+            or objections.nothing_ties(fingerprint, new, found)
+            or (is_value(node, fingerprint.purpose) and objections.wrong_value(fingerprint, node, new, found))
+            or objections.other_row(fingerprint, new, found, self._candidates.row_wording(node))
+            or ("" if fingerprint.row.keys else objections.elsewhere(fingerprint, new, found, survey))
+        )
+        if fingerprint.part and not objection and not found.same_address and not self._part_of(node):
+            objection = f"it no longer holds '{fingerprint.part}'"
+        return Fit(node, new, found, objection)
+
+    def _part_of(self, control: Node) -> Node | None:
+        """A row that takes presses may hold text that does something else, so the same text is pressed again."""
+        part = self.fingerprint.part
+        inside = control.descendants() if part else ()
+        found = next((node for node in inside if node.visible and same_words(node.text[:LONGEST_TEXT], part)), None)
+        return found or (control if part and (control.role in ("button", "link") or part in control.own_text) else None)
+
+    def judge(self, standard: Standard) -> tuple[Fit | None, dict[Node, str]]:
+        """The one that fits, if one does, and what speaks against each candidate, the likeliest first."""
+        ranked = sorted(self.fits, key=lambda fit: -fit.found.score(standard))
+        reasons = {fit.node: fit.objection or self._doubt(fit, standard) for fit in ranked}
+        standing = [fit for fit in ranked if not reasons[fit.node]]
+        best = self._leader(standing, standard)
+        if best and (equals := self._equals(best, standing, standard)):
+            return None, reasons | {fit.node: "two fit equally" for fit in (best, *equals)}
+        return best, reasons
+
+    def verdict(self, standard: Standard) -> Verdict:
+        best, reasons = self.judge(standard)
+        verdict = Verdict()
+        if best and best.node.visible and (best.node.enabled or self._may_be_disabled):
+            verdict = Verdict(self._part_of(best.node) or best.node, self._evidence(best))
+        elif best:
+            verdict = Verdict(blocked=best.node, evidence=self._evidence(best))
+            reasons[best.node] = "it is the remembered element, but " + ("disabled" if best.node.visible else "hidden")
+        others = [node for node in reasons if (verdict.blocked if best and node is best.node else node.visible)]
+        verdict.turned_down = [(node, reasons[node] or "another fits better") for node in others[:_MOST_TURNED_DOWN]]
+        return verdict
+
+    @property
+    def _may_be_disabled(self) -> bool:
+        return self.fingerprint.purpose in (Purpose.READ, Purpose.SCROLL)
+
+    def _doubt(self, fit: Fit, standard: Standard) -> str:
+        if fit.found.score(standard) < standard.least:
+            return "too little of it matches"
+        return self._claimed(fit, standard)
+
+    def _claimed(self, fit: Fit, standard: Standard) -> str:
+        """A look-alike of the remembered screen that fits this candidate as well, and has no better one."""
+        for rival in self.fingerprint.rivals:
+            claim = compare(rival, fit.traits)
+            lead = fit.found.proof(standard) - claim.proof(standard)
+            if lead > (-standard.margin if rival.hidden and fit.node.visible else standard.margin / 2):
+                continue
+            if not any(self._prefers(rival, other, fit, claim, standard) for other in self.fits if other is not fit):
+                return "it fits another element of the remembered screen at least as well"
+        return ""
+
+    def _prefers(self, rival: Traits, other: Fit, fit: Fit, claim: Comparison, standard: Standard) -> bool:
+        """Whether giving the rival the other candidate explains the screen better than the reverse."""
+        theirs = compare(rival, other.traits)
+        if theirs.score(standard) < max(standard.least, claim.score(standard) - standard.margin):
+            return False
+        straight = fit.found.score(standard) + theirs.score(standard)
+        return straight - other.found.score(standard) - claim.score(standard) > standard.margin
+
+    def _leader(self, standing: list[Fit], standard: Standard) -> Fit | None:
+        """A hidden copy, such as a menu for small screens, gives way to one that is shown."""
+        shown = next((fit for fit in standing if fit.node.visible), None)
+        if not shown or shown is standing[0]:
+            return standing[0] if standing else None
+        hidden = standing[0]
+        outranks = hidden.found.proof(standard) > shown.found.proof(standard) + standard.margin / 2
+        return hidden if outranks and not self.same_effect(hidden, shown) else shown
+
+    def _equals(self, best: Fit, standing: list[Fit], standard: Standard) -> list[Fit]:
+        others = [fit for fit in standing if best.node.visible and fit.node.visible and not self.same_effect(fit, best)]
+        score, proof = best.found.score(standard) - standard.margin, best.found.proof(standard) - standard.margin / 2
+        return [fit for fit in others if fit.found.score(standard) > score or fit.found.proof(standard) > proof]
+
+    def same_effect(self, one: Fit, other: Fit) -> bool:
+        """Whether it makes no difference which of the two is acted on."""
+        first, second = one.node, other.node
+        if first is second or (one.traits.address and one.traits.address == other.traits.address):
+            return True
+        if self.survey.holds(first, second) or self.survey.holds(second, first):
+            return first.text == second.text
+        is_label = {one.traits.role, other.traits.role} & {"label"} and one.traits.kind is not other.traits.kind
+        return bool(is_label) and same_words(first.label or first.text, second.label or second.text)
+
+    def known_as_another(self, fit: Fit) -> str:
+        """Why this is plainly another of the remembered screen's elements, if it is."""
+        fingerprint = self.fingerprint
+        if stranger := objections.row_known_as_another(fingerprint, self._candidates.row_wording(fit.node)):
+            return f"it belongs to '{stranger}'"
+        if known := objections.known_as_another(fingerprint, fit.traits, fit.found, self.survey):
+            return known
+        ours = fit.found.proof(STANDARD)
+        claims = (compare(rival, fit.traits).proof(STANDARD) for rival in fingerprint.rivals)
+        is_claimed = any(claim > max(ours + STANDARD.margin, STANDARD.least) for claim in claims)
+        return "it was a different element on the remembered screen" if is_claimed else ""
+
+    def _evidence(self, fit: Fit) -> list[str]:
+        old, new, found = self.fingerprint.traits, fit.traits, fit.found
+        word = "name" if new.name and old.kind is not Kind.PLAIN else "text" if new.name else "caption"
+        ours, theirs = old.label or old.caption, new.label or new.caption
+        keys = self.fingerprint.row.keys
+        claims = {
+            f"same {word} '{theirs}'": found.likeness is Likeness.SAME,
+            f"'{theirs}' says the same as '{ours}'": found.likeness is Likeness.REWORDED,
+            f"'{theirs}' shares words with '{ours}'": found.likeness in (Likeness.EXTENDED, Likeness.OVERLAPPING),
+            f"same {found.identity}": bool(found.identity),
+            f"same address {new.address}": found.same_address,
+            "same picture": found.same_icon,
+            f"same row, '{', '.join(keys)}'": bool(keys),
+            f"same role, {new.role}": old.role == new.role,
+            "same style": found.signs.style > 0.7,
+            "same neighbours": found.signs.company > 0.6,
+            "about the same place": found.signs.place > 0.6,
+        }
+        return [claim for claim, holds in claims.items() if holds]

@@ -1,0 +1,85 @@
+"""Picks the few nodes of a large screen that are worth a full comparison."""
+
+from optics.matching import marks
+from optics.matching.fingerprint import Fingerprint
+from optics.matching.lookalikes import marked_alike, namesakes, twins_of, values_called
+from optics.matching.marks import Kind
+from optics.matching.names import gist, overlap, same_words
+from optics.matching.rows import Rows
+from optics.matching.survey import Survey
+from optics.matching.traits import ROW_SELECTORS, Purpose
+from optics.screen import Node
+
+_MOST_NAMES = 12
+_MOST_OF_A_NAME = 10
+
+
+class Candidates:
+    def __init__(self, fingerprint: Fingerprint, survey: Survey) -> None:
+        self._fingerprint, self._survey = fingerprint, survey
+        self._rows: dict[Node, Rows] = {}
+
+    def shortlist(self) -> list[Node]:
+        fingerprint, survey = self._fingerprint, self._survey
+        old = fingerprint.traits
+        found = list(marked_alike(old, survey, fingerprint.purpose))
+        if fingerprint.purpose is Purpose.READ and old.kind is Kind.PLAIN:
+            groups = [values_called(old.label, survey), self._same_role()]
+        else:
+            groups = [*self._named(), self._nameless(), *self._row_selectors()]
+        for group in groups:
+            found += self._likeliest(group)
+        return list(dict.fromkeys(found))
+
+    def row_wording(self, node: Node) -> list[str]:
+        if not self._fingerprint.row.keys:
+            return []
+        if node not in self._rows:
+            twins = twins_of(node, self._survey, self._fingerprint.purpose)
+            self._rows |= dict.fromkeys(twins, Rows(twins, self._survey, self._fingerprint.row))
+        return self._rows[node].wording(node)
+
+    def _named(self) -> list[list[Node]]:
+        old = self._fingerprint.traits
+        groups = namesakes(old, self._survey)
+        if len(groups) > 4 * _MOST_NAMES:
+            # Reading the meaning of a name is slow, so the likeliest are first picked by their letters.
+            from rapidfuzz.fuzz import ratio
+
+            groups.sort(key=lambda nodes: -ratio(old.label.lower(), marks.name_of(nodes[0]).lower()))
+            del groups[4 * _MOST_NAMES :]
+        ours = gist(old.label)
+        names = {id(nodes): marks.name_of(nodes[0]) for nodes in groups}
+        groups.sort(key=lambda nodes: -overlap(ours, gist(names[id(nodes)])) - same_words(old.label, names[id(nodes)]))
+        return groups[:_MOST_NAMES]
+
+    def _nameless(self) -> list[Node]:
+        """A control may have lost its name to a caption or a picture, or never have had one."""
+        old = self._fingerprint.traits
+        nameless = [node for node in self._survey.controls_by_name.get("", []) if node.visible or not old.name]
+        return [node for node in nameless if old.kind in (marks.kind_of(node), Kind.PLAIN)]
+
+    def _row_selectors(self) -> list[list[Node]]:
+        names = ROW_SELECTORS if self._fingerprint.traits.kind is Kind.TOGGLE else ()
+        return [self._survey.controls_by_name.get(name, []) for name in names]
+
+    def _same_role(self) -> list[Node]:
+        role = self._fingerprint.traits.role
+        return [node for node in self._survey.nodes if node.role == role][:_MOST_OF_A_NAME]
+
+    def _likeliest(self, nodes: list[Node]) -> list[Node]:
+        """Of many alike: those nearest to the name of the remembered row or caption, or else to its place."""
+        if len(nodes) <= _MOST_OF_A_NAME:
+            return nodes
+        fingerprint, survey = self._fingerprint, self._survey
+        old = fingerprint.traits
+        wanted = fingerprint.row.keys or (old.caption, old.label, *old.company)
+        spots = min(filter(None, map(survey.saying, filter(None, wanted))), key=len, default=[])
+
+        def distance(node: Node) -> tuple[bool, float]:
+            if spots:
+                return not node.visible, min(abs(survey.index[node] - spot) for spot in spots[:_MOST_OF_A_NAME])
+            return not node.visible, abs(node.box.x - old.place[0]) + abs(node.box.y + survey.scroll.y - old.place[1])
+
+        ranked = sorted(nodes, key=distance)
+        return ranked[:_MOST_OF_A_NAME]

@@ -1,0 +1,179 @@
+"""Reasons why a candidate is not the remembered element, however well it scores. Each is a sentence, or empty."""
+
+from optics.matching.evidence import Comparison, identity_words, words_in
+from optics.matching.fingerprint import Fingerprint, page_of
+from optics.matching.marks import Kind, has_digit, is_lasting
+from optics.matching.names import Likeness, contrasts, gist, likeness, numbers, overlap, qualified, same_words, squeeze
+from optics.matching.surroundings import SITE_WIDE
+from optics.matching.survey import Survey
+from optics.matching.traits import Purpose, Traits
+from optics.screen import Node
+
+_KIND_NAMES = {
+    Kind.BUTTON: "a button or link",
+    Kind.TOGGLE: "a checkbox or switch",
+    Kind.FIELD: "a text field",
+    Kind.CHOICE: "a list to choose from",
+    Kind.PLAIN: "plain text",
+}
+_SPECIAL_FIELDS = {f"type={kind}" for kind in ("email", "tel", "url", "number", "date", "time", "search", "range")}
+
+
+def wrong_kind(fingerprint: Fingerprint, node: Node, new: Traits, found: Comparison) -> str:
+    old = fingerprint.traits
+    if fingerprint.password != node.password:
+        return "it is a password field" if node.password else "it is not a password field"
+    if old.kind is new.kind:
+        ours, theirs = (_SPECIAL_FIELDS.intersection(each.style) for each in (old, new))
+        differs = ours and theirs and ours != theirs and found.likeness < Likeness.REWORDED
+        return "it takes another type of input" if differs else ""
+    kinds = {old.kind, new.kind}
+    if fingerprint.purpose is Purpose.TYPE:
+        fits = new.kind is Kind.FIELD
+    elif old.kind is Kind.PLAIN:
+        fits = new.kind is not Kind.FIELD or old.role == "label" or bool(found.identity)
+    else:
+        fits = bool(found.identity) or (kinds == {Kind.BUTTON, Kind.CHOICE} and fingerprint.purpose is Purpose.SELECT)
+    return "" if fits else f"it is {_KIND_NAMES[new.kind]}, not {_KIND_NAMES[old.kind]}"
+
+
+def nothing_ties(fingerprint: Fingerprint, new: Traits, found: Comparison) -> str:
+    """Place and style are never enough: a name, a lasting identity or a picture must carry over."""
+    old = fingerprint.traits
+    if old.label and new.label and not found.same_address and not found.identity.startswith("testid"):
+        if found.likeness is Likeness.CONTRARY:
+            return f"'{new.label}' means something other than '{old.label}'"
+        if found.likeness is Likeness.EXTENDED and qualified(old.label, new.label) and not old.address:
+            return f"'{new.label}' may do something other than '{old.label}'"
+    if found.identity or found.same_address:
+        return ""
+    if not old.name and not new.name and old.icon and new.icon and not found.signs.icon:
+        return "it shows another picture"
+    if found.likeness >= Likeness.REWORDED:
+        return ""
+    if not (old.name and new.name) and (found.same_icon or _same_marks(old, new)):
+        return ""
+    if found.likeness is Likeness.UNRELATED:
+        return "its name shares nothing with the remembered one, and neither does its id or address"
+    if _is_retitled(old, new, found):
+        return ""
+    return f"'{new.label}' may be something other than '{old.label}'"
+
+
+def _same_marks(old: Traits, new: Traits) -> bool:
+    """For what has no name: a numbered identity, an identity spelled another way, or a class that it alone has."""
+    shared = set(old.identities) & set(new.identities)
+    if old.label and new.label:
+        return len(shared) > 1 and not contrasts(old.label, new.label)
+    ours = identity_words(old) if any(map(is_lasting, old.identities)) else None
+    return bool(shared or set(old.sole_style) & set(new.sole_style) or (ours and ours == identity_words(new)))
+
+
+def _is_retitled(old: Traits, new: Traits, found: Comparison) -> bool:
+    """A label that changed in part needs a second witness, which must not have changed along with it."""
+    signs, extended = found.signs, found.likeness is Likeness.EXTENDED
+    changed = words_in(old.label) ^ words_in(new.label)
+    if old.address and new.address:
+        moved = words_in(old.address) ^ words_in(new.address)
+        same_record = numbers(old.address.partition("?")[0]) == numbers(new.address.partition("?")[0])
+        return same_record and not changed & moved and signs.address >= 0.4 and signs.company >= 0.3
+    if not extended or qualified(old.label, new.label):
+        return False
+    ours, theirs = identity_words(old), identity_words(new)
+    if overlap(ours, theirs) >= 0.6 and any(map(str.isalpha, ours & theirs)) and not changed & (ours ^ theirs):
+        return old.kind is not Kind.BUTTON or old.role == "link" or bool(set(old.identities) & set(new.identities))
+    # A long title that gained or lost a word. A short label, or a button's, is too easily another action.
+    is_title = (old.kind is Kind.PLAIN or old.role == "link") and len(gist(old.label) & gist(new.label)) >= 3
+    return is_title and signs.name >= 0.55 and signs.place + signs.company >= 1
+
+
+def known_as_another(fingerprint: Fingerprint, new: Traits, found: Comparison, survey: Survey) -> str:
+    if found.likeness is Likeness.SAME or found.same_address or not new.label:
+        return ""
+    if not any(same_words(new.label, name) for name in fingerprint.other_names):
+        return ""
+    # Ours may have taken a name that the other element still has too.
+    shown = [node for node in survey.controls_by_name.get(squeeze(new.name), []) if node.visible]
+    if new.name and found.identity and len(shown) > 1:
+        return ""
+    return f"'{new.label}' was a different element on the remembered screen"
+
+
+def elsewhere(fingerprint: Fingerprint, new: Traits, found: Comparison, survey: Survey) -> str:
+    """The same words in another form, dialog or page are another control."""
+    old = fingerprint.traits
+    if found.same_address or (old.landmark in SITE_WIDE and new.landmark in SITE_WIDE):
+        return ""
+    if old.section and new.section and _names_other_subject(old.section, new.section, bool(found.identity)):
+        return f"it is under '{new.section}', not '{old.section}'"
+    on_other_page = page_of(survey.url) != fingerprint.page
+    if found.identity and not on_other_page:
+        return ""
+    headings = likeness(old.section, new.section)
+    other_heading = bool(old.section and new.section) and headings < Likeness.EXTENDED
+    other_title = likeness(fingerprint.title, survey.title[: len(fingerprint.title) + 20]) < Likeness.EXTENDED
+    kept = found.signs.company if old.company else 0
+    if other_heading and (kept < 0.3 or (on_other_page and other_title)):
+        return f"it is under '{new.section}', not '{old.section}'"
+    if (old.landmark == "dialog") != (new.landmark == "dialog") and kept < 0.3:
+        return "it is in a dialog" if new.landmark == "dialog" else "it is not in a dialog"
+    if old.company and kept < 0.1 and not _still_shown(old.company, survey):
+        return "nothing that stood around the remembered element is on this screen"
+    return ""
+
+
+def _names_other_subject(ours: str, theirs: str, same_identity: bool) -> bool:
+    """`Billing address` and `Shipping address`, or `Edit Ana` and `Edit Ben`."""
+    alike = likeness(ours, theirs)
+    return alike is Likeness.CONTRARY or (alike is Likeness.OVERLAPPING and not same_identity)
+
+
+def _still_shown(texts: tuple[str, ...], survey: Survey) -> bool:
+    return sum(bool(survey.saying(text)) for text in texts) * 3 >= len(texts)
+
+
+def other_row(fingerprint: Fingerprint, new: Traits, found: Comparison, wording: list[str]) -> str:
+    """`wording` is the text of the candidate's row, its likeliest name first."""
+    row = fingerprint.row
+    if not row.keys:
+        has_witness = found.same_address or set(fingerprint.traits.identities) & set(new.identities)
+        return "nothing tells its row from the others" if row.repeats and not has_witness else ""
+    if stranger := row_known_as_another(fingerprint, wording):
+        return f"it belongs to '{stranger}', not '{row.keys[0]}'"
+    present = [key for key in row.keys if any(same_words(key, text) for text in wording)]
+    details = [detail for detail in row.details if detail in wording]
+    if len(present) == len(row.keys) and (details or any(same_words(row.keys[0], text) for text in wording[:2])):
+        return ""
+    if found.identity or (found.same_address and not (row.repeats and has_digit(new.address))):
+        return ""
+    if wording and _is_renamed(fingerprint, wording[0], found, bool(details)):
+        return ""
+    return f"it belongs to '{wording[0]}', not '{row.keys[0]}'" if wording else f"it is not beside '{row.keys[0]}'"
+
+
+def row_known_as_another(fingerprint: Fingerprint, wording: list[str]) -> str:
+    return next((text for text in wording for name in fingerprint.row.others if same_words(name, text)), "")
+
+
+def _is_renamed(fingerprint: Fingerprint, title: str, found: Comparison, details_kept: bool) -> bool:
+    """`Billing address` may become `Billing details`, but `Pro` is not `Pro Plus` on its word alone."""
+    row = fingerprint.row
+    if len(row.keys) > 1 or contrasts(row.keys[0], title):
+        return False
+    others = frozenset().union(*map(gist, row.others))
+    if likeness(row.keys[0], title, gist(row.keys[0]) & others) >= Likeness.REWORDED:
+        return True
+    return found.same_address and bool(gist(row.keys[0]) & gist(title))
+
+
+def wrong_value(fingerprint: Fingerprint, node: Node, new: Traits, found: Comparison) -> str:
+    old = fingerprint.traits
+    if found.identity and is_lasting(found.identity):
+        return ""
+    if old.lead and not new.lead or new.lead and not old.lead:
+        return "its text begins with another caption" if new.lead else f"its text does not begin with '{old.lead}'"
+    if any(same_words(node.text, text) for text in (old.caption, *old.company, *fingerprint.other_names) if text):
+        return "it is text that stood beside the value"
+    if old.figure and not new.figure and not set(old.sole_style) & set(new.sole_style):
+        return "it holds no figure"
+    return ""

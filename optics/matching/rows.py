@@ -1,0 +1,176 @@
+"""The row or card that a control belongs to, and the text that tells it from the other rows."""
+
+import re
+from bisect import bisect_left
+from dataclasses import dataclass
+from itertools import islice
+
+from optics.matching.marks import holds_value
+from optics.matching.names import STATES, meaning, same_words, spelling
+from optics.matching.surroundings import CELL_ROLES, LONGEST_TEXT, SITE_WIDE, in_heading, is_worded, landmark_of
+from optics.matching.survey import Survey, text_of
+from optics.screen import Node
+
+_MOST_TEXTS = 24
+_MOST_ROWS = 40
+_SERIAL = re.compile(r"^\D{0,8}\d{3,}$")
+
+
+@dataclass(frozen=True)
+class Row:
+    keys: tuple[str, ...] = ()  # All of these together name the row.
+    details: tuple[str, ...] = ()  # More of its text, which may change.
+    others: tuple[str, ...] = ()  # What named the nearest other rows.
+    repeats: bool = False  # Whether other rows had the same control.
+
+
+class Rows:
+    """The rows of a set of look-alikes: each has the largest part of the page that holds none of the others."""
+
+    def __init__(self, twins: list[Node], survey: Survey, remembered: Row | None = None) -> None:
+        self._survey = survey
+        self._positions = sorted(survey.index[twin] for twin in twins)
+        # A row ends where it meets a remembered name, even when the next row has lost its control.
+        self._keys = [survey.saying(key) for key in remembered.keys] if remembered else []
+        self._others = sorted(at for name in remembered.others for at in survey.saying(name)) if remembered else []
+
+    def home(self, node: Node) -> Node:
+        survey, home = self._survey, node
+        own = survey.count_within(self._positions, node)
+        for outer in node.ancestors():
+            if survey.count_within(self._positions, outer) > own or self._joins_rows(home, outer):
+                break
+            home = outer
+            has_keys = self._keys and all(survey.count_within(places, outer) for places in self._keys)
+            if has_keys or survey.count_within(self._others, outer) or self._is_row(outer, node):
+                break
+        return home
+
+    def _joins_rows(self, branch: Node, outer: Node) -> bool:
+        """Whether the remembered name is in a branch beside this one, and this one has a name in the same spot."""
+        survey = self._survey
+        if not self._keys or branch.role in CELL_ROLES or survey.count_within(self._keys[0], branch):
+            return False
+        keys = {_shape(survey.nodes[at]) for at in survey.within(self._keys[0], outer)[:3]}
+        texts = survey.within(survey.all_texts, branch)[:_MOST_TEXTS] if keys else []
+        return any(_shape(survey.nodes[at]) in keys and not survey.nodes[at].is_control for at in texts)
+
+    def _is_row(self, outer: Node, node: Node) -> bool:
+        survey = self._survey
+        if outer.role not in ("row", "article", "listitem") and not _is_card(outer, survey):
+            return False
+        texts = survey.texts(node)
+        return 0 < survey.count_within(texts, outer) - survey.count_within(texts, node) <= _MOST_TEXTS
+
+    def texts(self, node: Node) -> list[Node]:
+        """The nodes that hold its row's text, its own among them."""
+        survey, home = self._survey, self.home(node)
+        positions = survey.within(survey.texts(node), home)[: 2 * _MOST_TEXTS]
+        if len(positions) == survey.count_within(survey.texts(node), node) and home.parent:
+            positions = self._stretch(node, home.parent)
+        found = (survey.nodes[at] for at in positions)
+        return [text for text in found if not holds_value(text) and is_worded(text_of(text))]
+
+    def _stretch(self, node: Node, parent: Node) -> list[int]:
+        """In a flat list, a row is the text that runs up to its control, or on from it."""
+        survey = self._survey
+        texts = survey.within(survey.texts(node), parent)
+        if parent.role == "row":
+            return texts[:_MOST_TEXTS]
+        twins = survey.within(self._positions, parent)
+        place = bisect_left(twins, survey.index[node])
+        if not texts or place == len(twins):
+            return []
+        if texts[0] < twins[0]:
+            start, end = survey.end(survey.nodes[twins[place - 1]]) + 1 if place else 0, survey.index[node]
+            return texts[bisect_left(texts, start) : bisect_left(texts, end)][-_MOST_TEXTS:]
+        end = twins[place + 1] if place + 1 < len(twins) else len(survey.nodes)
+        return texts[bisect_left(texts, survey.end(node) + 1) : bisect_left(texts, end)][:_MOST_TEXTS]
+
+    def wording(self, node: Node) -> list[str]:
+        """Its row's other texts, the likeliest name of the row first."""
+        others = [text for text in self.texts(node) if not self._survey.holds(node, text)]
+        return list(dict.fromkeys(text_of(text)[:LONGEST_TEXT] for text in sorted(others, key=_rank)))
+
+    def remember(self, node: Node, name: str) -> Row:
+        survey = self._survey
+        place = bisect_left(self._positions, survey.index[node])
+        near = [survey.nodes[at] for at in self._positions[max(0, place - _MOST_ROWS // 2) :][:_MOST_ROWS]]
+        near.sort(key=lambda twin: abs(survey.index[twin] - survey.index[node]))
+        peers = [twin for twin in near if twin is not node and _built_alike(node, twin)]
+        if not peers and not self._stands_in_row(node, name):
+            return Row()
+        others = [self.wording(peer) for peer in peers]
+        ours = self.wording(node)
+        rows = [ours, *others]
+        shared = set(ours).intersection(*others) if others else set()
+        keys = _keys([text for text in ours if text not in shared], others)
+        details = [text for text in ours if text not in shared and text not in keys and len(text) > 2]
+        names = (next((text for text in row if text not in shared), "") for row in rows[1:])
+        other_names = [name for name in dict.fromkeys(names) if name and name not in ours]
+        return Row(tuple(keys), tuple(details[:3]), tuple(other_names[:8]), bool(peers))
+
+    def _stands_in_row(self, node: Node, name: str) -> bool:
+        """The only Edit of a table with one row still belongs to that row. A row's own title belongs to none."""
+        survey = self._survey
+        if not self._is_row(self.home(node), node) or landmark_of(node) in SITE_WIDE:
+            return False
+        texts = self.texts(node)
+        title = min(texts, key=_rank, default=node)
+        if survey.holds(node, title) or same_words(text_of(title), name):
+            return False
+        # Controls side by side are a menu, and one of them is not the name of the others.
+        titled = title.control()
+        if titled and not survey.holds(titled, node) and not in_heading(title):
+            alike = [control for text in texts if (control := text.control()) and _shape(control) == _shape(node)]
+            is_menu = len(set(alike)) > 3 or (node.role == "link" and self.home(node).role == "listitem")
+            return titled.role == "link" and not is_menu and not any(text.role == "columnheader" for text in texts)
+        return not any(outer.role == "columnheader" for outer in node.lineage())
+
+
+def _shape(node: Node) -> tuple[tuple[str, str], ...]:
+    return tuple((outer.tag, outer.attributes.get("class", "")) for outer in node.lineage())
+
+
+def _is_card(outer: Node, survey: Survey) -> bool:
+    style = outer.attributes.get("class")
+    if not style or not outer.parent or survey.count_within(survey.headings, outer) != 1:
+        return False
+    siblings = islice(outer.parent.children, 8)
+    return any(
+        other is not outer and other.attributes.get("class") == style and survey.count_within(survey.headings, other)
+        for other in siblings
+    )
+
+
+def _built_alike(node: Node, twin: Node) -> bool:
+    """Two rows come from one template. A link in the header and again in the footer does not."""
+    if [outer.tag for outer in node.lineage()] == [outer.tag for outer in twin.lineage()]:
+        return True
+    style = node.attributes.get("class")
+    return bool(style) and style == twin.attributes.get("class") and landmark_of(node) == landmark_of(twin)
+
+
+def _rank(text: Node) -> int:
+    """Headings name a row best, then words, then a state or a figure, which may be another row's tomorrow."""
+    wording = text_of(text)
+    if in_heading(text):
+        return 0
+    terms = [term for term in meaning(wording) if not term[0].isdigit()]
+    is_figure = sum(map(str.isalpha, wording)) < 2 or wording[0].isdigit()
+    if _SERIAL.match(wording) and spelling(wording)[-1].isdigit() and wording[0] not in "$€£¥₹":
+        return 1
+    return 2 if is_figure or STATES.issuperset(terms) else 1
+
+
+def _keys(ours: list[str], others: list[list[str]]) -> list[str]:
+    """The fewest leading texts that no other row has all of. None when another row reads the same."""
+    keys: list[str] = []
+    for text in ours:
+        remaining = [row for row in others if text in row]
+        if not keys or len(remaining) < len(others):
+            keys.append(text)
+            others = remaining
+        if not others:
+            return keys
+    return []
