@@ -1,9 +1,11 @@
 """What one file of the suite defines."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from optics.errors import Problem, Source
 from optics.project.api import ApiCall
+from optics.project.entries import Entry
 from optics.project.kinds import Kind
 from optics.project.model import Case, ElementValue, ErrorScreen, Module
 
@@ -22,6 +24,11 @@ class Contents:
     @property
     def errors(self) -> list[Problem]:
         return [problem for problem in self.problems if not problem.warning]
+
+    def entries(self, kind: Kind, name: str) -> Sequence[Entry]:
+        if kind is Kind.TESTS:
+            return self.cases[name].objectives
+        return self.modules[name].steps if kind is Kind.MODULES else self.elements[name]
 
     def error(self, line: int, message: str) -> None:
         self.problems.append(Problem(message, Source(self.file, line)))

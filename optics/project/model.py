@@ -1,6 +1,6 @@
 """A project as its files describe it. Nothing here has been substituted or checked against the keywords."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import Path
 
@@ -18,6 +18,10 @@ class Step:
     source: Source | None = None
     instruction: str = ""
     escapes: bool = False  # Whether `\n` and its kin are escapes, as they are in CSV.
+
+    def with_cell(self, position: int, cell: str) -> "Step":
+        padded = self.cells + ("",) * (position - len(self.cells))
+        return replace(self, cells=(*padded[:position], cell, *padded[position + 1 :]))
 
 
 @dataclass

@@ -1,0 +1,72 @@
+"""One suite file while it is being changed. Every change is read back before it is accepted."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+from optics.errors import Code, OpticsError, Source
+from optics.project.contents import Contents
+from optics.project.csv_editor import CsvEditor
+from optics.project.csv_suite import CsvSuite, find_header
+from optics.project.discovery import CSV_SUFFIXES
+from optics.project.entries import Entry, line_end, meaning
+from optics.project.kinds import Kind
+from optics.project.text import TextFile, decode
+from optics.project.yaml_editor import YamlEditor
+from optics.project.yaml_suite import YamlSuite
+
+Editor = CsvEditor | YamlEditor
+
+
+class FileDraft:
+    def __init__(self, name: str, data: bytes, keywords: Collection[str]) -> None:
+        self.data = data
+        self.keywords = keywords
+        self.file = decode(data, name)
+        # Editors work on whole lines, so a last line is lent the end that it lacks.
+        self.lent_end = "" if self.file.text.endswith(("\n", "\r")) else line_end(self.file.text)
+        self.editor = self._editor(self.file)
+        if errors := self.editor.contents.errors:
+            raise OpticsError(
+                errors[0].code, f"fix this before the file is changed: {errors[0].message}", errors[0].source
+            )
+
+    def change(self, kind: Kind, name: str, expected: Sequence[Entry], edit: Callable[[Editor], str]) -> None:
+        """Make the edit, if afterwards this one definition holds `expected` and nothing else has changed."""
+        wanted = _meanings(self.editor.contents) | {(kind, name): list(map(meaning, expected))}
+        data = replace(self.file, text=edit(self.editor).removesuffix(self.lent_end)).encode()
+        try:
+            editor = self._editor(decode(data, self.file.name))
+        except OpticsError:
+            editor = None
+        if editor is None or editor.contents.errors or _meanings(editor.contents) != wanted:
+            shared = (
+                "is shared through a YAML alias" if isinstance(self.editor, YamlEditor) else "has spaces at its ends"
+            )
+            message = (
+                f"the {kind.noun} '{name}' would not read back as it was meant, as happens when a value {shared}. "
+                "Make this change by hand."
+            )
+            raise OpticsError(Code.FAILED, message, Source(self.file.name))
+        self.data, self.editor = data, editor
+
+    def _editor(self, file: TextFile) -> Editor:
+        text = file.text + self.lent_end
+        if PurePosixPath(file.name).suffix.lower() not in CSV_SUFFIXES:
+            return YamlEditor(YamlSuite(file.name, text, self.keywords, is_config=True))
+        header = find_header(text)
+        if header is None:
+            raise OpticsError(Code.UNPARSABLE, "this file has no suite header.", Source(file.name))
+        return CsvEditor(CsvSuite(file.name, text, header))
+
+
+def _meanings(contents: Contents) -> dict[object, object]:
+    names: dict[Kind, Collection[str]]
+    names = {Kind.TESTS: contents.cases, Kind.MODULES: contents.modules, Kind.ELEMENTS: contents.elements}
+    found: dict[object, object] = {
+        "apis": [replace(call, source=None) for call in contents.apis.values()],
+        "error screens": [replace(screen, source=None) for screen in contents.error_screens],
+    }
+    for kind, defined in names.items():
+        found |= {(kind, name): list(map(meaning, contents.entries(kind, name))) for name in defined}
+    return found
