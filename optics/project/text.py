@@ -1,5 +1,6 @@
 """A user's file as text, and the way back to the same bytes."""
 
+import codecs
 import hashlib
 from dataclasses import dataclass
 from pathlib import Path
@@ -44,6 +45,9 @@ def read_bytes(path: Path, name: str, limit: int) -> bytes:
 def decode(data: bytes, name: str) -> TextFile:
     from bs4 import UnicodeDammit
 
+    # The library takes an empty text for one that it failed to decode.
+    if data in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE):
+        return TextFile(name, "")
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
     text = decoded.unicode_markup
     if text is None or decoded.contains_replacement_characters or "\0" in text:
