@@ -26,7 +26,7 @@ class Part:
 
 
 def setup(
-    more: Annotated[list[str] | None, typer.Argument(metavar="[NAME]...", help="More parts to install.")] = None,
+    more: Annotated[list[str] | None, typer.Argument(metavar="NAME", help="More parts to install.")] = None,
     install: Annotated[
         list[str] | None, typer.Option(metavar="NAME...", help="Install these parts, or `all` of them.")
     ] = None,

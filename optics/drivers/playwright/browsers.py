@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+_PLATFORM: str = sys.platform
 _COMMANDS = (
     "google-chrome",
     "google-chrome-stable",
@@ -29,7 +30,7 @@ _WINDOWS_PROGRAMS = (
 
 def system_browser() -> str | None:
     """The full path of the first browser found: on the PATH, and then where installers put them."""
-    for candidate in (*_COMMANDS, *map(str, _usual_places(sys.platform))):
+    for candidate in (*_COMMANDS, *map(str, _usual_places())):
         if found := shutil.which(candidate):
             return str(Path(found).absolute())
     return None
@@ -44,11 +45,11 @@ def downloaded_browser() -> str | None:
     return path if Path(path).exists() else None
 
 
-def _usual_places(platform: str) -> Iterator[Path]:
-    if platform == "win32":
+def _usual_places() -> Iterator[Path]:
+    if _PLATFORM == "win32":
         roots = [os.environ[name] for name in _WINDOWS_ROOTS if name in os.environ]
         yield from (Path(root, program) for program in _WINDOWS_PROGRAMS for root in roots)
-    elif platform == "darwin":
+    elif _PLATFORM == "darwin":
         folders = (Path("/Applications"), Path.home() / "Applications")
         yield from (folder / f"{app}.app/Contents/MacOS/{app}" for app in _MAC_APPS for folder in folders)
     else:
