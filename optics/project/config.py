@@ -9,7 +9,7 @@ from typing import Any
 from optics.errors import Code, OpticsError, Problem, Source
 from optics.project.config_level import LevelReader
 from optics.project.environment import gather_secrets
-from optics.project.settings import ELEMENT_SOURCES, Engine, Level, ModelOptions, Settings, dotted
+from optics.project.settings import ELEMENT_SOURCES, ENGINE_LISTS, Engine, Level, ModelOptions, Settings, dotted
 from optics.project.text import LARGEST_SUITE_FILE, decode, problem_of, read_bytes
 from optics.secrets import Secrets
 
@@ -79,8 +79,9 @@ def _overlay(below: dict[str, Any], above: dict[str, Any]) -> dict[str, Any]:
 
 
 def _gather_secrets(settings: Settings, secrets: Secrets) -> None:
-    for entry in settings.entries():
-        gather_secrets(entry.key, entry.value, secrets)
+    for engine in (engine for name in ENGINE_LISTS for engine in getattr(settings, name)):
+        gather_secrets("", [engine.url, engine.capabilities], secrets)
+    gather_secrets("", list(settings.configurations.values()), secrets)
     for address in (*settings.monitor.alerts, settings.monitor.heartbeat_url):
         secrets.add(address or "")
     named = (ModelOptions.model_validate(engine.capabilities).api_key_env for engine in settings.llm_models)

@@ -6,7 +6,7 @@ from typing import Any, get_args
 from pydantic import TypeAdapter, ValidationError
 
 from optics.errors import Code, OpticsError, Problem, Source
-from optics.project.environment import expand, gather_secrets
+from optics.project.environment import expand
 from optics.project.kinds import SECTIONS, key_of
 from optics.project.nodes import Node, parse
 from optics.project.settings import (
@@ -127,7 +127,6 @@ class LevelReader:
     def _value(self, model: type[Section], name: str, node: Node, prefix: str) -> dict[str, Any]:
         # Text goes to pydantic, which knows the type: `locale: no` is Norwegian and `file_log: no` is false.
         written = self._data(node, typed=False)
-        gather_secrets(name, written, self.secrets)
         try:
             value = getattr(model.model_validate({name: written}), name)
         except ValidationError as error:
@@ -178,9 +177,11 @@ class LevelReader:
             return None
         name = str(self._data(name_node, typed=False)).strip().lower()
         fields = {} if body.shape == "text" else self._fields(body, _ENGINE_KEYS, f"{name}.")
-        address = {"url": fields["url"]} if "url" in fields else {}
-        url = self._value(Engine, "url", address["url"], f"{name}.").get("url") if address else None
-        engine = Engine(name=name, url=url or None, source=self._source(name_node.line))
+        engine = Engine(name=name, source=self._source(name_node.line))
+        if "url" in fields and fields["url"].shape != "text":
+            self._report(fields["url"].line, f"{name}.url should be text.")
+        elif "url" in fields:
+            engine.url = self._data(fields["url"], typed=False).strip() or None
         if "capabilities" in fields:
             model = ModelOptions if key == "llm_models" else BrowserOptions if name == "playwright" else None
             engine.capabilities = self._capabilities(model, fields["capabilities"], f"{name}.capabilities.")

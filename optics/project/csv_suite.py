@@ -60,21 +60,29 @@ def find_header(text: str) -> Header | None:
 
 def near_miss(text: str, file: str) -> Problem | None:
     """A warning for a file that has no suite header, but looks as if it was meant to."""
-    for header in _header_candidates(text)[:10]:
-        for kind in Kind:
-            needed = (kind.name_column, kind.value_column)
-            meant = {misspelling_of(cell, needed): cell for cell in reversed(header.row.cells[:50])}
-            slips = [title for title in needed if title in meant and key_of(meant[title]) != key_of(title)]
-            if slips and all(title in meant for title in needed):
-                message = f"this file is ignored: unknown column '{meant[slips[0]]}'. Did you mean '{slips[0]}'?"
-                return Problem(message, Source(file, header.row.line), warning=True)
+    faults = (
+        (header.row.line, _header_fault(header, kind)) for header in _header_candidates(text)[:10] for kind in Kind
+    )
+    for line, fault in faults:
+        if fault:
+            return Problem(f"this file is ignored: {fault}", Source(file, line), warning=True)
     for kind in Kind:
         if kind.section and key_of(PurePosixPath(file).stem).endswith(key_of(kind.section)) and text.strip():
-            message = (
-                f"this file is ignored: it has no header with the columns {kind.name_column} and {kind.value_column}."
-            )
-            return Problem(message, Source(file, 1), warning=True)
+            fault = f"it has no header with the columns {kind.name_column} and {kind.value_column}."
+            return Problem(f"this file is ignored: {fault}", Source(file, 1), warning=True)
     return None
+
+
+def _header_fault(header: Header, kind: Kind) -> str:
+    needed = (kind.name_column, kind.value_column)
+    meant = {misspelling_of(cell, needed): cell for cell in reversed(header.row.cells[:50])}
+    slips = [title for title in needed if title in meant and header.column(title) is None]
+    if slips and all(title in meant for title in needed):
+        return f"unknown column '{meant[slips[0]]}'. Did you mean '{slips[0]}'?"
+    # Data files have columns such as `test_case` too, but hardly `test_step`.
+    if header.column(kind.value_column) is not None:
+        return f"it has the column {kind.value_column} but no {kind.name_column}."
+    return ""
 
 
 def cell_at(row: Row, column: int | None) -> str:

@@ -12,6 +12,7 @@ from optics.secrets import Secrets, is_secret_name
 from optics.words import words_of
 
 _REFERENCE = re.compile(r"(?P<literal>\$)?\$\{(?P<name>[A-Za-z_]\w*)(?::-(?P<default>[^}]*))?\}")
+_TOKEN_AS_USER = re.compile(r"://([^:/@]{16,})@")
 _CREDENTIAL_WORDS = frozenset({"key", "accesskey", "credential", "credentials", "authorization", "auth", "webhook"})
 # `api_key_env` names a variable and `token_file` a file. Neither is itself a secret.
 _POINTER_WORDS = frozenset({"env", "path", "file", "dir"})
@@ -87,3 +88,5 @@ def gather_secrets(name: str, value: Any, secrets: Secrets) -> None:
             secrets.add(str(value))
         for address in re.findall(r"(?<![\w+.-])[\w+.-]++://\S+", str(value)):
             secrets.add_url(address)
+            if token := _TOKEN_AS_USER.search(address):
+                secrets.add(token[1])

@@ -107,7 +107,9 @@ def _syntax_error(error: yaml.MarkedYAMLError, text: str, file: str) -> OpticsEr
     unclosed = "quoted scalar" in (error.context or "") or "simple key" in (error.context or "")
     mark = error.context_mark if unclosed else error.problem_mark
     at = mark.index if mark else 0
-    if "\t" in text[text.rfind("\n", 0, at) + 1 : at + 1]:
+    if "nesting depth" in (error.problem or ""):
+        fix = f"Keep within the limit of {DEEPEST_NESTING} levels."
+    elif "\t" in text[text.rfind("\n", 0, at) + 1 : at + 1]:
         fix = "Indent with spaces, not tabs."
     elif "escape" in (error.problem or "") or "hexdecimal" in (error.problem or ""):
         fix = "Put text that holds a backslash in single quotes."

@@ -112,9 +112,14 @@ class YamlSuite:
     def _text(self, node: Node) -> str:
         if fault := lost_text(node, self.text):
             self.contents.error(node.line, fault)
-        elif not node.quoted and re.search(r"[\r\n][ \t]*- ", self.text[node.start : node.end]):
-            self.contents.error(node.line + 1, "YAML joins this item to the one above. Indent both alike.")
+        elif not node.quoted and any(map(self._starts_an_item, self.text[node.start : node.end].splitlines()[1:])):
+            message = "YAML joins this item to the one above. Start each with '- ', and indent them alike."
+            self.contents.error(node.line + 1, message)
         return node.text
+
+    def _starts_an_item(self, line: str) -> bool:
+        words = line.lstrip("- \t").split()
+        return line.lstrip().startswith("- ") or any("_".join(words[:n]).lower() in self.keywords for n in range(1, 5))
 
     def _check_brackets(self, value: Node) -> None:
         only = value.children[0] if value.shape == "list" and value.flow and len(value.children) == 1 else None
@@ -125,8 +130,8 @@ class YamlSuite:
         if node.shape != "text":
             message = "an element's value is text or a list of texts. If it holds ': ' or brackets, put it in quotes."
             self.contents.error(node.line, message)
-        text = self._text(node)
-        return ElementValue(text.rstrip("\n"), self._source(node))
+        text, is_block = self._text(node), self.text.startswith(("|", ">"), node.start)
+        return ElementValue(text.rstrip("\n") if is_block else text, self._source(node))
 
     def _text_and_note(self, item: Node, shape: str) -> tuple[Node, Node | None]:
         """The two halves of `text` or `{text: note}`."""
