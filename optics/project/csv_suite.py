@@ -10,6 +10,7 @@ from optics.project.contents import Contents
 from optics.project.kinds import Kind, key_of, misspelling_of
 from optics.project.model import Case, ElementValue, ErrorScreen, Module, Objective, Step
 from optics.project.table import HEADER_LINES, Row, cells_of, lines_of, rows_of, separators_of, width_fault
+from optics.words import slug
 
 _PARAMETER = re.compile(r"param(?:eter)?s?(\d{0,4})")
 _OPTIONAL_COLUMNS = {Kind.TESTS: ("objective",), Kind.MODULES: ("instruction",)}
@@ -106,7 +107,7 @@ class CsvSuite:
     def _is_filler(self, row: Row) -> bool:
         """Whether the row is empty, a comment, or the header over again."""
         if len(row.cells) <= 1:
-            return not row.cells or row.cells[0].startswith("#")
+            return row.empty or row.cells[0].startswith("#")
         keys = self.header.keys
         return len(row.cells) == len(keys) and all(
             key_of(cell) == key for cell, key in zip(row.cells, keys, strict=True)
@@ -148,7 +149,7 @@ class CsvSuite:
         extra_titles = _OPTIONAL_COLUMNS.get(kind, ("description", "severity"))
         extra_columns = [self.header.column(title) for title in extra_titles]
         bare: list[tuple[Row, str]] = []
-        names: set[str] = set()
+        names: dict[str, int] = {}
         for row in self.rows.values():
             name = cell_at(row, name_column)
             if not any(cell_at(row, column) for column in other_columns):
@@ -157,13 +158,23 @@ class CsvSuite:
                 message = f"this row has no {kind.name_column}. Write the {kind.noun}'s name on each of its rows."
                 self.contents.error(row.line, message)
             else:
-                names.add(name)
+                names.setdefault(name, row.line)
                 self._check_cells(row, name, value_columns)
                 values = [cell_at(row, column) for column in value_columns]
                 extras = [cell_at(row, column) for column in extra_columns]
                 self._add(kind, name, values, extras, Source(self.contents.file, row.line))
         for row, name in bare:
             self._report_bare(kind, row, name, names)
+        if kind in (Kind.TESTS, Kind.MODULES):
+            self._report_respellings(kind, names)
+
+    def _report_respellings(self, kind: Kind, names: dict[str, int]) -> None:
+        """A slip in one row's name takes that row out of its test or module."""
+        spellings: dict[str, str] = {}
+        for name, line in names.items():
+            if (first := spellings.setdefault(slug(name).rstrip("."), name)) != name:
+                message = f"'{name}' is a different {kind.noun} from '{first}' on line {names[first]}."
+                self.contents.warn(line, f"{message} If they are one, spell them alike.")
 
     def _add(self, kind: Kind, name: str, values: list[str], extras: list[str], source: Source) -> None:
         contents = self.contents
@@ -200,7 +211,7 @@ class CsvSuite:
     def _closes_later(self, row: Row, column: int) -> bool:
         return any(_open_brackets(cell) < 0 for cell in row.cells[column + 1 :])
 
-    def _report_bare(self, kind: Kind, row: Row, name: str, names: set[str]) -> None:
+    def _report_bare(self, kind: Kind, row: Row, name: str, names: dict[str, int]) -> None:
         """A row with a name and nothing else is a heading or a note, unless it is a whole row in one cell."""
         start = _NAME_THEN_SEPARATOR.match(name)
         if row.fault:

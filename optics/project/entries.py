@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from optics.project.model import ElementValue, Objective, Step
+from optics.project.text import composed
 from optics.words import slug
 
 Entry = Step | Objective | ElementValue
@@ -54,10 +55,12 @@ def plain_cells(step: Step) -> tuple[str, ...]:
 def meaning(entry: Entry) -> tuple[str, ...]:
     """What two entries share when they do the same."""
     if isinstance(entry, Step):
-        return slug(entry.keyword), entry.instruction.strip(), *plain_cells(entry)
-    if isinstance(entry, Objective):
-        return entry.module, entry.text.strip()
-    return (unescape(entry.text) if entry.escapes else entry.text,)
+        parts = [slug(entry.keyword), entry.instruction.strip(), *plain_cells(entry)]
+    elif isinstance(entry, Objective):
+        parts = [entry.module, entry.text.strip()]
+    else:
+        parts = [unescape(entry.text) if entry.escapes else entry.text]
+    return tuple(map(composed, parts))
 
 
 def plan_for(old: Sequence[Entry], new: Sequence[Entry]) -> list[int | Entry]:

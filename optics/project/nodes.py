@@ -8,6 +8,7 @@ from typing import Any, Literal
 import yaml
 
 from optics.errors import Code, OpticsError, Source
+from optics.project.text import composed
 
 DEEPEST_NESTING = 64
 MOST_VALUES_FROM_ALIASES = 200_000
@@ -17,6 +18,8 @@ _NULLS = ("", "~", "null", "Null", "NULL")
 _SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 # Narrower than YAML 1.1, where 01234 is octal and 12:30 is 750.
 _NUMBER = re.compile(r"[-+]?(?:0|[1-9][0-9]{0,99})(\.[0-9]+(?:[eE][-+][0-9]{1,2})?)?")
+_NO_BREAK_SPACE = re.compile(r"(?:^ *-?|:)\u00a0", re.MULTILINE)
+_RETYPE_IT = "YAML does not take a no-break space, as pasted from a web page, for a space. Type an ordinary one."
 _QUOTE_IT = "If a value holds ': ' or starts with a sign such as @, *, [ or %, put it in quotes."
 
 
@@ -107,7 +110,11 @@ def _syntax_error(error: yaml.MarkedYAMLError, text: str, file: str) -> OpticsEr
     unclosed = "quoted scalar" in (error.context or "") or "simple key" in (error.context or "")
     mark = error.context_mark if unclosed else error.problem_mark
     at = mark.index if mark else 0
-    if "nesting depth" in (error.problem or ""):
+    if pasted := _NO_BREAK_SPACE.search(text, 0, at + 1):
+        return OpticsError(Code.UNPARSABLE, _RETYPE_IT, Source(file, text.count("\n", 0, pasted.start()) + 1))
+    if text.startswith("```", at):
+        fix = "Remove the ``` lines."
+    elif "nesting depth" in (error.problem or ""):
         fix = f"Keep within the limit of {DEEPEST_NESTING} levels."
     elif "\t" in text[text.rfind("\n", 0, at) + 1 : at + 1]:
         fix = "Indent with spaces, not tabs."
@@ -132,7 +139,7 @@ class _Builder:
         for event in events:
             line, start, end = event.start_mark.line + 1, event.start_mark.index, event.end_mark.index
             if isinstance(event, yaml.ScalarEvent):
-                node = Node("text", line, start, end, event.value, anchor=event.anchor, tag=event.tag)
+                node = Node("text", line, start, end, composed(event.value), anchor=event.anchor, tag=event.tag)
                 node.quoted, node.length = bool(event.style) or event.tag == "tag:yaml.org,2002:str", len(event.value)
                 self._close(node)
             elif isinstance(event, yaml.AliasEvent):
@@ -185,6 +192,8 @@ def lost_text(node: Node, text: str) -> str:
     """Why YAML has dropped part of what was typed as this value, if it has."""
     if node.shape != "text":
         return ""
+    if not node.quoted and _NO_BREAK_SPACE.search(node.text):
+        return _RETYPE_IT
     if node.tag and not node.tag.startswith("tag:yaml.org"):
         return "YAML reads a leading '!' as a tag. Put the whole value in quotes."
     if not node.quoted and (_LOST_WHOLE if node.blank else _LOST_AFTER_VALUE).match(text, node.end):

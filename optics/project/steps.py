@@ -1,8 +1,8 @@
 """A step written on one line: `Enter Text ${name} "two words" index=1`."""
 
-import difflib
 import re
 from collections.abc import Collection, Sequence
+from functools import partial
 from itertools import islice
 
 from optics.errors import Code, OpticsError
@@ -36,9 +36,10 @@ def split_step(line: str, keywords: Collection[str]) -> tuple[str, tuple[str, ..
 
 def _guess(names: list[str], keywords: Collection[str]) -> str:
     """The leading words that come nearest to a keyword."""
+    from rapidfuzz.fuzz import ratio
 
     def likeness(name: str) -> float:
-        return max((difflib.SequenceMatcher(None, slug(name), known).ratio() for known in keywords), default=0)
+        return max(map(partial(ratio, slug(name)), keywords), default=0)
 
     return max((name for name in names[:5] if re.fullmatch(r"[\w\s]{1,60}", name)), key=likeness, default=names[0])
 

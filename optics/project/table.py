@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from optics.errors import Code, OpticsError, Source
-from optics.project.text import read_text
+from optics.project.text import composed, read_text
 from optics.words import plural
 
 SEPARATORS = ",;\t|"
@@ -25,6 +25,11 @@ class Row(NamedTuple):
     start: int
     end: int  # After the line end.
     fault: str = ""
+
+    @property
+    def empty(self) -> bool:
+        """A code fence, pasted along with the table, holds nothing either."""
+        return not self.fault and (not self.cells or self.cells in (["```"], ["```csv"]))
 
 
 class Table(NamedTuple):
@@ -53,7 +58,7 @@ def rows_of(lines: list[str], separator: str, first: int = 0) -> Iterator[Row]:
     start = first
     while start < len(lines):
         try:
-            cells = [cell.strip() for cell in next(reader)]
+            cells = [composed(cell.strip()) for cell in next(reader)]
         except csv.Error:
             fault = (
                 f"a quote is never closed, or a cell is longer than the limit of {csv.field_size_limit():,} characters."
@@ -113,7 +118,7 @@ def read_table(path: Path, name: str | None = None) -> Table:
     text = read_text(path, name)
     lines = lines_of(text)
     separator, first = _data_layout(lines[:HEADER_LINES], text)
-    header, *rows = [row for row in rows_of(lines, separator, first) if row.cells or row.fault] or [Row(0, [], 0, 0)]
+    header, *rows = [row for row in rows_of(lines, separator, first) if not row.empty] or [Row(0, [], 0, 0)]
     named = [index for index, title in enumerate(header.cells) if title]
     titles = [header.cells[index] for index in named]
     if not titles:
@@ -124,7 +129,11 @@ def read_table(path: Path, name: str | None = None) -> Table:
     for row in (header, *rows):
         if fault := row.fault or width_fault(row, header, separator):
             raise OpticsError(Code.UNPARSABLE, fault, Source(name, row.line))
-    padded = (row.cells + [""] * (len(header.cells) - len(row.cells)) for row in rows)
+    padded = [row.cells + [""] * (len(header.cells) - len(row.cells)) for row in rows]
+    for column in range(named[0], len(header.cells)):
+        if not header.cells[column] and any(cells[column] for cells in padded):
+            message = f"column {column + 1} has no name. Name it or, if this row only groups the columns, remove it."
+            raise OpticsError(Code.UNPARSABLE, message, Source(name, header.line))
     return Table(titles, [[cells[index] for index in named] for cells in padded])
 
 

@@ -2,6 +2,7 @@
 
 import codecs
 import hashlib
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -50,7 +51,10 @@ def decode(data: bytes, name: str) -> TextFile:
         return TextFile(name, "")
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
     text = decoded.unicode_markup
-    if text is None or decoded.contains_replacement_characters or "\0" in text:
+    if text and "\0" in text:
+        source = Source(name, text.count("\n", 0, text.index("\0")) + 1)
+        raise OpticsError(Code.UNPARSABLE, "the file holds NUL characters. Save it as UTF-8, without them.", source)
+    if text is None or decoded.contains_replacement_characters:
         raise OpticsError(Code.UNPARSABLE, "this is not text in a known encoding. Save it as UTF-8.", Source(name))
     mark = data[: len(data) - len(decoded.detector.markup)]
     return TextFile(name, text, decoded.original_encoding or "utf-8", mark)
@@ -60,6 +64,11 @@ def read_text(path: Path, name: str | None = None) -> str:
     """The text of a data file. `name` is what errors call it."""
     name = name or path.name
     return decode(read_bytes(path, name, LARGEST_DATA_FILE), name).text
+
+
+def composed(text: str) -> str:
+    """The text with each accent and its letter as one character, however the keyboard or the system stored them."""
+    return unicodedata.normalize("NFC", text)
 
 
 def digest(data: bytes) -> str:

@@ -91,6 +91,11 @@ def test_a_misspelt_parameter_column_is_an_error(folder):
     assert folder.errors() == ["m.csv:1: unknown column 'parm_2'. Did you mean 'param_2'?"]
 
 
+def test_a_row_whose_name_is_spelt_differently_is_a_warning(folder):
+    (warning,) = folder.write("m.csv", f"{MODULES}Log in,Sleep,1\nLog In,Assert Presence,Done\n").warnings()
+    assert warning.startswith("m.csv:3: 'Log In' is a different module from 'Log in' on line 2.")
+
+
 def test_near_misses_are_warnings(folder):
     folder.write("a.csv", "Elemnt_Name,Element_ID\ngo,Go\n").write("b.csv", f"{MODULES}Heading\n")
     folder.write("test_cases.csv", "T,M\n")
@@ -108,6 +113,7 @@ def test_near_misses_are_warnings(folder):
         ("zip\n01234\n\n9\n", (["zip"], [["01234"], ["9"]])),
         ('name\n"Doe, J"\na;b\n', (["name"], [["Doe, J"], ["a;b"]])),
         ("Exported,today\n\na,b,c,,\n1\n1,2,3\n", (["a", "b", "c"], [["1", "", ""], ["1", "2", "3"]])),
+        ("```csv\na,b\n1,e\u0301\n```\n", (["a", "b"], [["1", "é"]])),
         ("sep=;\na;b\n", (["a", "b"], [])),
     ],
 )
@@ -120,6 +126,7 @@ def test_data_tables(folder, text, table):
     [
         (b"a,b\n1,2,3\n", "data.csv:2: this row has 3 cells"),
         (b"a,a\n1,2\n", "data.csv:1: two columns are named 'a'"),
+        (b"Who,,Where\nname,age,city\nA,1,B\n", "data.csv:1: column 2 has no name"),
         (b"", "data.csv: the file is empty"),
         ("a,b\n".encode("utf-16-le"), "Save it as UTF-8"),
     ],

@@ -52,6 +52,7 @@ def test_every_shape(folder):
         ("Assert Presence Total: 5", "colon"),
         ("Assert Presence Status: paid", "colon"),
         ("Assert Presence Total:", "colon"),
+        ("Press Element ${go}:\u00a0press it", "no-break space"),
         ('Assert Presence "Error: not found"', "colon"),
         ("Press Element //a[.='Step: go on']", "colon"),
         ("Launch App: http://shop.test", "colon"),
