@@ -40,11 +40,10 @@ class FileDraft:
         except OpticsError:
             editor = None
         if editor is None or editor.contents.errors or _meanings(editor.contents) != wanted:
-            shared = (
-                "is shared through a YAML alias" if isinstance(self.editor, YamlEditor) else "has spaces at its ends"
-            )
+            in_yaml = isinstance(self.editor, YamlEditor)
+            cause = "is shared through a YAML alias" if in_yaml else "has spaces at its ends"
             message = (
-                f"the {kind.noun} '{name}' would not read back as it was meant, as happens when a value {shared}. "
+                f"the {kind.noun} '{name}' would not read back as it was meant, as happens when a value {cause}. "
                 "Make this change by hand."
             )
             raise OpticsError(Code.FAILED, message, Source(self.file.name))

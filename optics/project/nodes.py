@@ -19,7 +19,7 @@ _SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False,
 # Narrower than YAML 1.1, where 01234 is octal and 12:30 is 750.
 _NUMBER = re.compile(r"[-+]?(?:0|[1-9][0-9]{0,99})(\.[0-9]+(?:[eE][-+][0-9]{1,2})?)?")
 _NO_BREAK_SPACE = re.compile(r"(?:^ *-?|:)\u00a0", re.MULTILINE)
-_RETYPE_IT = "YAML does not take a no-break space, as pasted from a web page, for a space. Type an ordinary one."
+_RETYPE_IT = "YAML does not take a no-break space, as pasted from a page, for a space. Retype it, or quote the value."
 _QUOTE_IT = "If a value holds ': ' or starts with a sign such as @, *, [ or %, put it in quotes."
 
 

@@ -174,7 +174,8 @@ class YamlEditor:
         return self.text[node.start : node.end].rstrip(" \t\r\n")
 
     def _line_start(self, at: int) -> int:
-        return self.text.rfind(self.newline[-1], 0, at) + 1
+        start = self.text.rfind("\n", 0, at) + 1
+        return max(start, self.text.rfind("\r", start, at) + 1)
 
     def _indent(self, at: int) -> str:
         start = self._line_start(at)
