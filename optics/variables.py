@@ -58,6 +58,7 @@ class Variables:
         self.secrets = secrets
         self._elements = elements
         self._stored: dict[str, list[str]] = {EMPTY: [""]}
+        self._overridden = set(overrides or ())
         for name, value in (overrides or {}).items():
             self._stored[name] = [secrets.unmark(value)]
         for values in elements.values():
@@ -74,6 +75,7 @@ class Variables:
     def store(self, name: str, *values: object) -> None:
         """Keep a result. Several values are fallbacks for each other, or the items of a loop."""
         self._stored[name] = [as_text(value) for value in values]
+        self._overridden.discard(name)
         if is_secret_name(name):
             for value in self._stored[name]:
                 self.secrets.add(value)
@@ -83,6 +85,10 @@ class Variables:
 
     def is_stored(self, name: str) -> bool:
         return name in self._stored
+
+    def is_written(self, name: str) -> bool:
+        """Whether the user wrote the value, in the project or after `--var`, so that no page or file had a say."""
+        return name in self._overridden or self.is_fixed(f"${{{name}}}")
 
     def is_fixed(self, cell: str, depth: int = 0) -> bool:
         """Whether the cell means the same in every run, because only the project's files decide it."""

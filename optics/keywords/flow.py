@@ -1,11 +1,184 @@
-"""Running one module from another."""
+"""Running one module from another: once, in a loop, or on a condition."""
 
+import ast
+import json
+import re
+from collections.abc import Container, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from optics.errors import Code, OpticsError
 from optics.keywords.context import Context
-from optics.keywords.parameters import ModuleName
+from optics.keywords.expression import Expression, parse_expression
+from optics.keywords.operators import refusal
+from optics.keywords.parameters import MODULE, AsWritten, ModuleName, number, variable_name
 from optics.keywords.registry import Group, keyword
+from optics.secrets import is_secret_name
+from optics.variables import Variables, as_text, names_in, whole_name
+from optics.words import did_you_mean, plural
+
+DEEPEST_MODULE = 50
+LONGEST_LOOP = 10_000
+LOOP_COUNT = number("integer", 1, LONGEST_LOOP, whole=True)
 
 
 @keyword(Group.FLOW)
 def execute_module(context: Context, module_name: ModuleName) -> None:
     """Run another module's steps here."""
     context.run_module(module_name)
+
+
+@keyword(Group.FLOW)
+def run_loop(context: Context, target: ModuleName, *count_or_pairs: AsWritten) -> None:
+    """Run a module a number of times, or once for each value of one or more variables.
+
+    Give a count, or pairs of `${name}` and its values: `a|b`, a JSON list, or a variable that holds several, as Read
+    Data leaves it. Lists advance together and must be equally long. A loop over nothing fails.
+    """
+    variables = context.variables
+    pairs = loop_pairs(count_or_pairs)
+    lists = {name: loop_items(name, cell, variables) for name, cell in pairs.items()}
+    turns = loop_length(lists) if pairs else LOOP_COUNT.read(count_or_pairs[0], variables)
+    own_lists = {name: variables.values(name) for name, cell in pairs.items() if whole_name(cell) == name}
+    try:
+        for turn in range(turns):
+            for name, items in lists.items():
+                variables.store(name, *items[turn])
+            context.run_module(target)
+    finally:
+        for name, values in own_lists.items():
+            variables.store(name, *values)
+    context.note(f"Ran '{target}' {plural(turns, 'time')}.")
+
+
+def loop_pairs(cells: Sequence[str]) -> dict[str, str]:
+    """Each variable's name with the cell of its values. Empty for a count."""
+    if len(cells) == 1:
+        return {}
+    if len(cells) % 2 or not all(cells):
+        raise refusal("Run Loop takes a count, or pairs of ${name} and its values. One cell has no partner.")
+    names = [variable_name(cell) for cell in cells[::2]]
+    if len(set(names)) < len(names):
+        raise refusal("Run Loop is given one variable twice. Keep one pair for it.")
+    return dict(zip(names, cells[1::2], strict=True))
+
+
+def loop_items(name: str, cell: str, variables: Variables) -> list[list[str]]:
+    """For each turn, the variable's value with its fallbacks."""
+    source = whole_name(cell)
+    values = variables.values(source) if source else []
+    if len(values) > 1:
+        items = [[value] for value in values]
+    elif source:
+        items = [[item] for item in _items_of_value("".join(values), divide=variables.is_written(source))]
+    else:
+        items = [variables.expand(item) for item in _items_of_cell(cell)]
+    if is_secret_name(name) or (source and is_secret_name(source)):
+        for item in items:
+            for value in item:
+                variables.secrets.add(value)
+    return items
+
+
+def _items_of_value(value: str, *, divide: bool) -> list[str]:
+    """A `|` in a value that came from a page or a file is part of it."""
+    if (items := _json_list(value)) is not None:
+        return items
+    return [item.strip() for item in value.split("|")] if divide and value else [value] * bool(value)
+
+
+def _items_of_cell(cell: str) -> list[str]:
+    items = _json_list(cell)
+    if items is None and re.fullmatch(r"\[[^|]*\]", cell):
+        raise refusal('the values are not a JSON list. Write them as ["a", "b"] or a|b.')
+    return _items_of_value(cell, divide=True) if items is None else items
+
+
+def _json_list(text: str) -> list[str] | None:
+    try:
+        parsed: Any = json.loads(text, strict=False)
+    except (ValueError, RecursionError):
+        return None
+    if not isinstance(parsed, list):
+        return None
+    # Read again with numbers as text, so that 1.50 is typed as it was written.
+    spelled = json.loads(text, strict=False, parse_float=str)
+    return [
+        as_text(written if isinstance(item, float) else item) for item, written in zip(parsed, spelled, strict=True)
+    ]
+
+
+def loop_length(lists: dict[str, list[list[str]]]) -> int:
+    lengths = {len(items) for items in lists.values()}
+    counts = ", ".join(f"${{{name}}} has {plural(len(items), 'value')}" for name, items in lists.items())
+    if 0 in lengths:
+        raise OpticsError(Code.FAILED, f"there is nothing to loop over: {counts}.")
+    if len(lengths) > 1:
+        raise refusal(f"the lists of a loop must be equally long, but {counts}.")
+    if max(lengths) > LONGEST_LOOP:
+        raise refusal(f"a loop may have at most {LONGEST_LOOP:,} turns, but {counts}.")
+    return lengths.pop()
+
+
+@dataclass(frozen=True)
+class Question:
+    subject: str | Expression  # A module's name, or an expression.
+    negated: bool
+
+
+class NeitherError(OpticsError):
+    """A condition that is no expression, and so is most likely a misspelt module."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(Code.BAD_PARAMETER, f"'{name}' is neither a module nor an expression.")
+        self.name = name
+
+
+@keyword(Group.FLOW)
+def condition(context: Context, *pairs_then_else: AsWritten) -> None:
+    """Run the module after the first condition that is true, or else the last module, if there is one left over.
+
+    A condition is an expression, or a module, which is true if it passes. Its failure does not fail the test, and
+    nothing in it heals. `!` before a condition negates it.
+    """
+    variables, modules = context.variables, context.project.modules
+    pairs, otherwise = branches(pairs_then_else)
+    try:
+        questions = [read_question(cell, modules, variables) for cell, _ in pairs]
+    except NeitherError as error:
+        raise refusal(error.message + did_you_mean(error.name, modules)) from None
+    true = (place for place, question in enumerate(questions) if _holds(context, question))
+    place = next(true, None)
+    context.note("No condition is true." if place is None else f"Condition {place + 1} is true.")
+    if target := otherwise if place is None else pairs[place][1]:
+        context.run_module(MODULE.read(target, variables))
+
+
+def branches(cells: Sequence[str]) -> tuple[list[tuple[str, str]], str]:
+    """The pairs of condition and target, and the else target. An empty target runs nothing."""
+    pairs = list(zip(cells[::2], cells[1::2], strict=False))
+    if not pairs or not all(cell for cell, _ in pairs):
+        raise refusal("Condition takes pairs of a condition and the module to run, then at most one more module.")
+    return pairs, cells[-1] if len(cells) % 2 else ""
+
+
+def read_question(cell: str, modules: Container[str], variables: Variables) -> Question:
+    negated = cell.startswith("!") and cell not in modules
+    text = cell[1:].strip() if negated else cell
+    if (name := whole_name(text)) and variables.is_written(name) and variables.templates(name)[0] in modules:
+        text = variables.templates(name)[0]
+    if text in modules:
+        return Question(text, negated)
+    if not names_in(text) and not re.search(r"[=<>]|['\"].* in ", text) and text.lower() not in ("true", "false"):
+        raise NeitherError(text)
+    expression = parse_expression(text)
+    expression.refuse_names()
+    if isinstance(expression.tree, ast.Tuple):
+        raise refusal("a comma splits this condition in two. Join its parts with `and`, and write 1000 for 1,000.")
+    return Question(expression, negated)
+
+
+def _holds(context: Context, question: Question) -> bool:
+    if isinstance(question.subject, str):
+        return context.try_module(question.subject) != question.negated
+    return bool(question.subject.bound(context.variables)({})) != question.negated

@@ -10,7 +10,7 @@ from optics.drivers.keys import parse_key
 from optics.errors import Code, OpticsError
 from optics.keywords.targets import read_target, read_targets
 from optics.locate.query import Target
-from optics.variables import Variables, whole_name
+from optics.variables import EMPTY, Variables, whole_name
 from optics.words import did_you_mean, slug
 
 LONGEST_WAIT = 86_400
@@ -36,10 +36,10 @@ def _as_written(cell: str, _: Variables) -> str:
     return cell
 
 
-def _variable_name(cell: str, _: Variables) -> str:
+def variable_name(cell: str) -> str:
     name = whole_name(cell) or cell
-    if re.search(r"[${}]", name):
-        raise OpticsError(Code.BAD_PARAMETER, f"'{cell}' is not a variable's name. Write it as ${{name}}.")
+    if re.search(r"[${}|]", name) or name == EMPTY:
+        raise OpticsError(Code.BAD_PARAMETER, "this is not the name of a variable that can be set. Write ${name}.")
     return name
 
 
@@ -85,7 +85,7 @@ ELEMENTS = CellType("elements", read_targets)
 FILE = CellType("file", _path, escapes=False)
 ADDRESS = CellType("address", lambda cell, variables: variables.expand(cell, path=True), escapes=False)
 MODULE = CellType("module", _text)
-VARIABLE = CellType("variable", _variable_name)
+VARIABLE = CellType("variable", lambda cell, _: variable_name(cell))
 AS_WRITTEN = CellType("text", _as_written)
 KEY = CellType("key", lambda cell, variables: parse_key(_text(cell, variables)))
 FLAG = CellType("true | false", _flag, choices=("true", "false"))

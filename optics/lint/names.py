@@ -1,0 +1,75 @@
+"""The names that a project defines, and what to say about one that it does not."""
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import PurePosixPath
+
+from optics.errors import Source
+from optics.project.api import ApiCall
+from optics.project.model import Project
+from optics.secrets import Secrets
+from optics.variables import Variables, names_in
+from optics.words import did_you_mean
+
+# Each suggestion reads every name, so a file with thousands of mistakes would take minutes.
+_MOST_SUGGESTIONS = 100
+
+
+class Names:
+    def __init__(self, project: Project, overrides: Mapping[str, str]) -> None:
+        self.project = project
+        self.variables = Variables(project.elements, Secrets(project.secrets), overrides)
+        self.set_by_steps: dict[str, Source | None] = {}  # With the first step that sets each.
+        self._behind: dict[str, list[str]] = {}
+        self._suggestions: dict[tuple[str, str], str] = {}
+
+    def behind(self, cell: str) -> list[str]:
+        """The variables that a cell needs, itself or through elements, whose values only a run could give."""
+        return list(dict.fromkeys(name for used in names_in(cell) for name in self._open_names(used)))
+
+    def _open_names(self, start: str) -> list[str]:
+        if start not in self._behind:
+            reached, seen = [start], {start}
+            for name in reached:
+                cells = self.variables.templates(name) if name in self.variables else []
+                fresh = dict.fromkeys(inner for cell in cells for inner in names_in(cell) if inner not in seen)
+                reached += fresh
+                seen.update(fresh)
+            self._behind[start] = [name for name in reached if name in self.set_by_steps or name not in self.variables]
+        return self._behind[start]
+
+    def apis_meant(self, cell: str) -> list[ApiCall]:
+        """The call that a cell names, or every call when a variable decides."""
+        apis = self.project.apis
+        return list(apis.values()) if names_in(cell) else [apis[cell]] if cell in apis else []
+
+    def has_file(self, written: str) -> bool:
+        # Path.is_file raises for a name that is too long or a folder that is closed to us.
+        return any(os.path.isfile(self.project.root / path) for path in (written, written.replace("\\", "/")))  # noqa: PTH113
+
+    def nearest(self, name: str, kind: str) -> str:
+        if (name, kind) not in self._suggestions and len(self._suggestions) < _MOST_SUGGESTIONS:
+            self._suggestions[name, kind] = did_you_mean(name, self._known(name, kind))
+        return self._suggestions.get((name, kind), "")
+
+    def _known(self, name: str, kind: str) -> Iterable[str]:
+        project = self.project
+        if kind == "variable":
+            return [*self.variables.names(), *self.set_by_steps]
+        if kind == "file":
+            folder = PurePosixPath(name).parent
+            files = next(os.walk(project.root / folder), ("", [], []))[2]
+            return [str(folder / file) for file in files]
+        known: dict[str, Iterable[str]] = {"module": project.modules, "API": project.apis, "image": project.images}
+        return known[kind]
+
+    def unknown_variable(self, name: str) -> str:
+        fix = self.nearest(name, "variable") or " Add it to the elements, or pass it with --var."
+        return f"unknown variable '${{{name}}}'.{fix}"
+
+    def unknown_module(self, name: str) -> str:
+        return f"unknown module '{name}'.{self.nearest(name, 'module') or ' Add it to the modules.'}"
+
+    def unknown_file(self, written: str) -> str:
+        fix = self.nearest(written, "file") or " Write its path from the project's folder."
+        return f"there is no file '{written}'.{fix}"

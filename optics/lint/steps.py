@@ -1,0 +1,194 @@
+"""What one step does, as far as that can be told without running it, and what is wrong with it."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from pathlib import PureWindowsPath
+from typing import Any
+
+from optics.errors import Code, OpticsError, Problem, Source
+from optics.keywords import flow
+from optics.keywords.binding import Argument, Call, bind
+from optics.keywords.parameters import ADDRESS, ELEMENT, ELEMENTS, FILE, MODULE, TYPED, VARIABLE, variable_name
+from optics.keywords.registry import Group
+from optics.lint.names import Names
+from optics.locate.query import Target
+from optics.locator import Kind
+from optics.project.model import Step
+from optics.secrets import MARK
+from optics.variables import names_in, whole_name
+
+ANY_MODULE = ""  # One whose name only the run will know.
+_PAGE = re.compile(r"(?![a-z][\w+.-]+:|[\w-]+(\.[\w-]+)+/)([^?#]*\.html?)([?#].*)?", re.IGNORECASE)
+
+
+class Verb(Enum):
+    USES = auto()
+    SETS = auto()
+    RUNS = auto()
+    TRIES = auto()  # As a condition, whose failure fails nothing.
+
+
+@dataclass
+class Reading:
+    source: Source | None
+    events: list[tuple[Verb, str]] = field(default_factory=list)  # In the order in which they happen.
+    problems: list[Problem] = field(default_factory=list)
+    checks: bool = False
+
+
+def names_set_by(call: Call, names: Names) -> list[str]:
+    cells = [argument.cell for argument in call.arguments if argument.parameter.type is VARIABLE]
+    if call.keyword.slug == "run_loop" and len(call.arguments) > 2:
+        cells += [argument.cell for argument in call.arguments if argument.parameter.repeats][::2]
+    if call.keyword.slug == "invoke_api":
+        cells += [name for api in names.apis_meant(call.arguments[0].cell) for name in api.extract]
+    return [whole_name(cell) or cell for cell in (*cells, call.store_as) if cell]
+
+
+def bind_or_error(step: Step) -> Call | OpticsError:
+    try:
+        return bind(step)
+    except OpticsError as error:
+        return error
+
+
+class StepReader:
+    def __init__(self, step: Step, names: Names) -> None:
+        self.step = step
+        self.names = names
+        self.reading = Reading(step.source)
+
+    def read(self, call: Call | OpticsError) -> Reading:
+        if isinstance(call, OpticsError):
+            self._report(call.message, call.code)
+            # It may be meant as a check, and one message for one mistake is enough.
+            self.reading.checks = True
+            return self.reading
+        values = {each.parameter.name: self._value(call, each) for each in call.arguments if not each.parameter.repeats}
+        self.reading.checks = (
+            call.keyword.group is Group.CHECK
+            and call.keyword.slug != "validate_screen"
+            and values.get("fail") is not False
+        )
+        particular: dict[str, Callable[[Call, dict[str, Any]], None]] = {
+            "execute_module": lambda call, _: self._module(call.arguments[0].cell),
+            "run_loop": self._loop,
+            "condition": self._condition,
+        }
+        with self._reporting():
+            if call.keyword.slug in particular:
+                particular[call.keyword.slug](call, values)
+        with self._reporting("store_as: "):
+            variable_name(call.store_as)
+        self.reading.events += [(Verb.SETS, name) for name in names_set_by(call, self.names)]
+        return self.reading
+
+    def _report(self, message: str, code: Code = Code.BAD_PARAMETER, *, warning: bool = False) -> None:
+        self.reading.problems.append(Problem(message, self.step.source, code, warning))
+
+    @contextmanager
+    def _reporting(self, prefix: str = "") -> Iterator[None]:
+        try:
+            yield
+        except OpticsError as error:
+            place = f"{error.source}: " if error.source else ""
+            self._report(f"{prefix}{place}{error.message}", error.code)
+
+    def _is_settled(self, cell: str) -> bool:
+        """Record the variables that the cell needs, and say whether its value is known before the run."""
+        settled = True
+        for name in self.names.behind(cell):
+            if name in self.names.set_by_steps:
+                self.reading.events += [(Verb.USES, name)] * (name not in self.names.variables)
+            elif cell.startswith(MARK) and name in names_in(cell) and not whole_name(cell.removeprefix(MARK)):
+                self._report("the secret holds a ${...} that is no variable. To keep it as it is, write $${...}.")
+            else:
+                self._report(self.names.unknown_variable(name))
+            settled = False
+        return settled
+
+    def _value(self, call: Call, argument: Argument) -> Any:
+        """The parameter's value, or None when it is wrong or not known yet."""
+        kind = argument.parameter.type
+        if kind is MODULE or (kind is not VARIABLE and not self._is_settled(argument.cell)):
+            return None
+        try:
+            value = argument.read(self.names.variables)
+        except OpticsError as error:
+            self._report(self._without_typed_text(call, argument) or error.message, error.code)
+            return None
+        if kind in (ELEMENT, ELEMENTS):
+            for target in value if kind is ELEMENTS else [value]:
+                self._templates(target)
+        elif kind is FILE and not value.startswith("ENV:"):
+            self._files([value])
+        elif kind is ADDRESS and all(pages := [_PAGE.fullmatch(address) for address in value]):
+            self._files([page[2] for page in pages if page])
+        return value
+
+    def _without_typed_text(self, call: Call, argument: Argument) -> str:
+        """A text with a space or a comma in it spills into the next parameters, which must then not show it."""
+        parameter = argument.parameter
+        if parameter.type in (ELEMENT, TYPED) or not any(each.type is TYPED for each in call.keyword.parameters):
+            return ""
+        divider = "a comma" if self.step.escapes else "spaces"
+        return (
+            f"{parameter.name}: parameter {argument.position + 1} is not a valid {parameter.type.label}. "
+            f"If the text holds {divider}, put it in double quotes."
+        )
+
+    def _templates(self, target: Target) -> None:
+        images = [PureWindowsPath(locator.value).name for locator in target.locators if locator.kind is Kind.IMAGE]
+        missing = [name for name in images if name not in self.names.project.images]
+        for name in missing:
+            fix = self.names.nearest(name, "image") or f" Add the picture, or write text={name} to look for the words."
+            message = f"the project has no image template '{name}'.{fix}"
+            self._report(message, Code.MISSING, warning=len(missing) < len(target.locators))
+
+    def _files(self, alternatives: list[str]) -> None:
+        if alternatives and not any(map(self.names.has_file, alternatives)):
+            self._report(self.names.unknown_file(alternatives[0]), Code.MISSING)
+
+    def _module(self, cell: str) -> None:
+        name = MODULE.read(cell, self.names.variables) if self._is_settled(cell) else None
+        if name is not None and name not in self.names.project.modules:
+            self._report(self.names.unknown_module(name))
+        self.reading.events.append((Verb.RUNS, name if name in self.names.project.modules else ANY_MODULE))
+
+    def _loop(self, call: Call, _: dict[str, Any]) -> None:
+        target = next(argument.cell for argument in call.arguments if not argument.parameter.repeats)
+        cells = [argument.cell for argument in call.arguments if argument.parameter.repeats]
+        variables = self.names.variables
+        with self._reporting():
+            pairs = flow.loop_pairs(cells)
+            known = {name: cell for name, cell in pairs.items() if self._is_settled(cell)}
+            if known:
+                flow.loop_length({name: flow.loop_items(name, cell, variables) for name, cell in known.items()})
+            elif not pairs and self._is_settled(cells[0]):
+                with self._reporting("the count of the loop: "):
+                    flow.LOOP_COUNT.read(cells[0], variables)
+        self.reading.events += [(Verb.SETS, name) for name in names_set_by(call, self.names)]
+        self._module(target)
+
+    def _condition(self, call: Call, _: dict[str, Any]) -> None:
+        pairs, otherwise = flow.branches([argument.cell for argument in call.arguments])
+        for cell, target in pairs:
+            self._is_settled(cell)
+            with self._reporting():
+                self._question(cell)
+            if target:
+                self._module(target)
+        if otherwise:
+            self._module(otherwise)
+
+    def _question(self, cell: str) -> None:
+        try:
+            question = flow.read_question(cell, self.names.project.modules, self.names.variables)
+        except flow.NeitherError as error:
+            self._report(error.message + self.names.nearest(error.name, "module"))
+            return
+        if isinstance(question.subject, str):
+            self.reading.events.append((Verb.TRIES, question.subject))
