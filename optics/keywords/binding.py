@@ -11,7 +11,7 @@ from optics.keywords.registry import AREA_DEFAULTS, Keyword, Parameter, find_key
 from optics.locate.query import Area
 from optics.locator import has_locator_prefix
 from optics.project.model import Step
-from optics.secrets import MARK, MASK
+from optics.secrets import MARK, MASK, is_secret_name
 from optics.variables import Variables, unescape, whole_name
 from optics.words import did_you_mean, plural
 
@@ -126,13 +126,17 @@ def _require(keyword: Keyword, arguments: list[Argument]) -> None:
 def shown_cells(step: Step, *, typed_in_the_open: bool = False) -> list[str]:
     """The cells as reports show them. Text to type may be a password until it has gone into a plain field."""
     try:
-        arguments = bind(step).arguments
+        call = bind(step)
     except OpticsError:
         # Nothing tells which cell of a malformed step is the password.
         return [cell if place == 0 and MARK not in cell else MASK for place, cell in enumerate(step.cells)]
     shown = list(step.cells)
-    for argument in arguments:
+    for argument in call.arguments:
         unknown = argument.parameter.type is TYPED and not typed_in_the_open and not whole_name(argument.cell)
+        # Evaluate and Run Loop give the variable that one cell names the value in the next.
+        before = step.cells[argument.position - 1] if argument.position else ""
+        sets_secret = call.keyword.slug in ("evaluate", "run_loop") and is_secret_name(whole_name(before) or "")
+        unknown |= sets_secret and not whole_name(argument.cell)
         if unknown or argument.cell.startswith(MARK) or f"|{MARK}" in argument.cell or f'"{MARK}' in argument.cell:
             shown[argument.position] = MASK
     return shown

@@ -46,6 +46,9 @@ class Expression:
         """The words with no quotes: columns in a query, and `$` in an assertion."""
         return [text for kind, text in self.operands.values() if kind == "name"]
 
+    def spells_out(self, text: str) -> bool:
+        return any(kind == "quoted" and written[1:-1] == text for kind, written in self.operands.values())
+
     def refuse_names(self, allowed: str = "") -> None:
         if name := next((name for name in self.names if name != allowed), None):
             hint = "Write a variable as ${name}." if name == SUBJECT else "Put text in quotes; a variable is ${name}."
@@ -53,7 +56,7 @@ class Expression:
 
     def bound(self, variables: Variables) -> Callable[[Mapping[str, Any]], Any]:
         """A function from the values of `names` to the result."""
-        from simpleeval import SimpleEval
+        from simpleeval import SimpleEval  # type: ignore[import-untyped]
 
         values = {key: _operand(kind, text, variables) for key, (kind, text) in self.operands.items()}
         named = {key: text for key, (kind, text) in self.operands.items() if kind == "name"}

@@ -103,7 +103,7 @@ def _arithmetic(operate: Callable[[Fraction, Fraction], Fraction | int]) -> Call
 
 
 def _power(base: Fraction, exponent: Fraction) -> Fraction:
-    _refuse_past(_bits(base) * min(abs(exponent), _MOST_BITS + 1))
+    _refuse_past(_bits(base) * min(abs(math.trunc(exponent)), _MOST_BITS + 1))
     return base ** int(exponent) if exponent.denominator == 1 else Fraction(f"{math.pow(base, exponent):.15g}")
 
 

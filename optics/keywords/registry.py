@@ -16,7 +16,20 @@ from optics.words import did_you_mean, slug
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-_MODULES = ("presses", "typing", "dropdowns", "gestures", "checks", "app", "captures", "scripts", "flow")
+_MODULES = (
+    "presses",
+    "typing",
+    "dropdowns",
+    "gestures",
+    "checks",
+    "app",
+    "captures",
+    "scripts",
+    "flow",
+    "evaluation",
+    "data_files",
+    "http_calls",
+)
 # One `area: Area` in a signature stands for these four.
 AREA_DEFAULTS = {"aoi_x": "0", "aoi_y": "0", "aoi_width": "100", "aoi_height": "100"}
 

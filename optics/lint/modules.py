@@ -124,7 +124,8 @@ class Modules:
 
     def first_use(self, readings: list[Reading], variable: str) -> Source | None:
         """The step that needs a variable which these steps' summary `needs`."""
-        bit, passed = self.variables.of(variable), []
+        bit = self.variables.of(variable)
+        passed: list[str] = []
         while True:
             events = ((reading, *event) for reading in readings for event in reading.events)
             reading, verb, name = next(event for event in events if self._needs(event[1], event[2], bit, passed))

@@ -4,7 +4,8 @@ import os
 from collections.abc import Iterable, Mapping
 from pathlib import PurePosixPath
 
-from optics.errors import Source
+from optics.errors import Problem, Source
+from optics.lint.apis import api_problems
 from optics.project.api import ApiCall
 from optics.project.model import Project
 from optics.secrets import Secrets
@@ -21,6 +22,7 @@ class Names:
         self.variables = Variables(project.elements, Secrets(project.secrets), overrides)
         self.set_by_steps: dict[str, Source | None] = {}  # With the first step that sets each.
         self._behind: dict[str, list[str]] = {}
+        self._api_problems: dict[str, list[Problem]] = {}
         self._suggestions: dict[tuple[str, str], str] = {}
 
     def behind(self, cell: str) -> list[str]:
@@ -43,9 +45,14 @@ class Names:
         apis = self.project.apis
         return list(apis.values()) if names_in(cell) else [apis[cell]] if cell in apis else []
 
+    def problems_of(self, api: ApiCall) -> list[Problem]:
+        if api.name not in self._api_problems:
+            self._api_problems[api.name] = list(api_problems(api))
+        return self._api_problems[api.name]
+
     def has_file(self, written: str) -> bool:
         # Path.is_file raises for a name that is too long or a folder that is closed to us.
-        return any(os.path.isfile(self.project.root / path) for path in (written, written.replace("\\", "/")))  # noqa: PTH113
+        return os.path.isfile(self.project.root / os.path.expanduser(written.replace("\\", "/")))  # noqa: PTH111, PTH113
 
     def nearest(self, name: str, kind: str) -> str:
         if (name, kind) not in self._suggestions and len(self._suggestions) < _MOST_SUGGESTIONS:

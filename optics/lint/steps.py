@@ -1,5 +1,6 @@
 """What one step does, as far as that can be told without running it, and what is wrong with it."""
 
+import os
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -11,6 +12,10 @@ from typing import Any
 from optics.errors import Code, OpticsError, Problem, Source
 from optics.keywords import flow
 from optics.keywords.binding import Argument, Call, bind
+from optics.keywords.data_files import ENVIRONMENT, check_suffix, read_query
+from optics.keywords.evaluation import FORMULA, read_formula
+from optics.keywords.http_checks import has_checks
+from optics.keywords.http_request import texts_of
 from optics.keywords.parameters import ADDRESS, ELEMENT, ELEMENTS, FILE, MODULE, TYPED, VARIABLE, variable_name
 from optics.keywords.registry import Group
 from optics.lint.names import Names
@@ -21,7 +26,7 @@ from optics.secrets import MARK
 from optics.variables import names_in, whole_name
 
 ANY_MODULE = ""  # One whose name only the run will know.
-_PAGE = re.compile(r"(?![a-z][\w+.-]+:|[\w-]+(\.[\w-]+)+/)([^?#]*\.html?)([?#].*)?", re.IGNORECASE)
+_PAGE = re.compile(r"(?![\w+.-]{2,}:|localhost/|[\w-]+(\.[\w-]+)+/)([^?#]+\.x?html?)([?#].*)?", re.IGNORECASE)
 
 
 class Verb(Enum):
@@ -77,6 +82,10 @@ class StepReader:
             "execute_module": lambda call, _: self._module(call.arguments[0].cell),
             "run_loop": self._loop,
             "condition": self._condition,
+            "evaluate": self._formula,
+            "date_evaluate": self._date,
+            "read_data": self._data,
+            "invoke_api": self._api,
         }
         with self._reporting():
             if call.keyword.slug in particular:
@@ -123,7 +132,7 @@ class StepReader:
         if kind in (ELEMENT, ELEMENTS):
             for target in value if kind is ELEMENTS else [value]:
                 self._templates(target)
-        elif kind is FILE and not value.startswith("ENV:"):
+        elif kind is FILE and not value.startswith(ENVIRONMENT):
             self._files([value])
         elif kind is ADDRESS and all(pages := [_PAGE.fullmatch(address) for address in value]):
             self._files([page[2] for page in pages if page])
@@ -192,3 +201,37 @@ class StepReader:
             return
         if isinstance(question.subject, str):
             self.reading.events.append((Verb.TRIES, question.subject))
+
+    def _formula(self, call: Call, _: dict[str, Any]) -> None:
+        for argument in call.arguments:
+            if argument.parameter.type is FORMULA and self.names.behind(argument.cell):
+                with self._reporting(f"{argument.parameter.name}: "):
+                    read_formula(argument.cell)
+
+    def _date(self, _: Call, values: dict[str, Any]) -> None:
+        if values["param2"] and values["param2"].doubt:
+            self._report(values["param2"].doubt, warning=True)
+
+    def _data(self, call: Call, values: dict[str, Any]) -> None:
+        path = values["file_path"] or ""
+        variable = path.removeprefix(ENVIRONMENT).strip()
+        if path.startswith(ENVIRONMENT) and variable not in os.environ:
+            message = f"the environment variable {variable} is not set here. Export it, or put it in .env."
+            self._report(message, Code.MISSING, warning=True)
+        elif path and not path.startswith(ENVIRONMENT):
+            with self._reporting():
+                check_suffix(path)
+        query = call.argument("query")
+        if query and not (whole_name(query.cell) and values["query"] is None):
+            with self._reporting("query: "):
+                read_query(query.cell, self.names.variables)
+
+    def _api(self, _: Call, values: dict[str, Any]) -> None:
+        name, apis = values["api_identifier"], self.names.project.apis
+        self.reading.checks = name not in apis or has_checks(apis[name])
+        if name in apis:
+            for text in (*texts_of(apis[name]), *(condition for _, condition in apis[name].assertions)):
+                self._is_settled(text)
+            self.reading.problems += self.names.problems_of(apis[name])
+        elif name is not None:
+            self._report(f"unknown API '{name}'.{self.names.nearest(name, 'API') or ' Write it as collection.api.'}")

@@ -26,6 +26,8 @@ def check_suite(project: Project, cases: Iterable[Case], overrides: Mapping[str,
             suite.rows(case)
     for name in [name for name in project.modules if not suite.modules.is_explored(name)]:
         bits |= suite.modules.explore(name).problems
+    for api in project.apis.values():
+        bits = reduce(or_, map(suite.modules.problems.of, suite.names.problems_of(api)), bits)
     return suite.problems(bits)
 
 

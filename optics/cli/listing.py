@@ -1,0 +1,52 @@
+"""`optics list`: the keywords, or all about one."""
+
+import json
+import shutil
+import textwrap
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from optics.keywords.registry import Keyword
+
+
+def list_keywords(
+    keyword: Annotated[list[str] | None, typer.Argument(help="The keyword to explain.", show_default=False)] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the keywords as JSON.")] = False,
+) -> None:
+    """List the keywords, or explain one with its parameters."""
+    from optics.keywords.reference import by_group, describe
+    from optics.keywords.registry import find_keyword, keywords
+
+    chosen = [find_keyword(" ".join(keyword))] if keyword else list(keywords().values())
+    if as_json:
+        typer.echo(json.dumps([describe(each) for each in chosen], indent=2))
+    elif keyword:
+        _explain(chosen[0])
+    else:
+        width = max(len(each.name) for each in chosen)
+        for title, members in by_group().items():
+            typer.secho(title, bold=True)
+            for each in members:
+                typer.echo(_wrapped(each.summary, f"  {each.name:<{width}}  "))
+            typer.echo()
+        typer.echo("For a keyword's parameters, run: optics list KEYWORD")
+
+
+def _explain(keyword: "Keyword") -> None:
+    from optics.keywords.reference import default_of
+
+    typer.secho(keyword.name, bold=True)
+    for paragraph in keyword.description.split("\n\n"):
+        typer.echo(f"\n{_wrapped(paragraph)}")
+    typer.echo("\nParameters, in order:" if keyword.parameters else "\nIt takes no parameters.")
+    names = max((len(parameter.name) for parameter in keyword.parameters), default=0)
+    types = max((len(parameter.type.label) for parameter in keyword.parameters), default=0)
+    for parameter in keyword.parameters:
+        typer.echo(f"  {parameter.name:<{names}}  {parameter.type.label:<{types}}  {default_of(parameter)}")
+
+
+def _wrapped(text: str, lead: str = "") -> str:
+    width = max(shutil.get_terminal_size((120, 24)).columns - 1, len(lead) + 30)
+    return textwrap.fill(text, width, initial_indent=lead, subsequent_indent=" " * len(lead))

@@ -1,0 +1,124 @@
+"""Working out numbers, texts and dates."""
+
+import re
+from datetime import datetime
+from typing import Annotated, Any, NamedTuple
+
+from optics.keywords.context import Context
+from optics.keywords.expression import Expression, parse_expression
+from optics.keywords.operators import refusal, text_of
+from optics.keywords.parameters import TEXT, CellType, VariableName
+from optics.keywords.registry import Group, keyword
+from optics.secrets import MARK
+from optics.variables import Variables, names_in
+from optics.words import shorten
+
+_SHIFT = re.compile(r"([-+]?)\s*(\d{1,7})\s*(day|week|month|year|hour|minute)s?\s*")
+_DAY_AND_MONTH = re.compile(r"(\d\d?)[-/. ](\d\d?)(?:[-/. ]\d{2,4})?(?![\d:])")
+_LONGEST_DATE = 100
+
+
+def read_formula(cell: str) -> Expression:
+    expression = parse_expression(cell.removeprefix(MARK))
+    expression.refuse_names()
+    return expression
+
+
+def _evaluate(cell: str, variables: Variables) -> str:
+    expression = read_formula(cell)
+    result = expression.bound(variables)({})
+    from_secret = any(variables.secrets.held_by(variables.fill(f"${{{name}}}")) for name in names_in(cell))
+    # A text made from a secret, say in capitals or cut short, would give it away.
+    if cell.startswith(MARK) or (from_secret and isinstance(result, str) and not expression.spells_out(result)):
+        variables.secrets.add(text_of(result))
+    return text_of(result)
+
+
+FORMULA = CellType("expression", _evaluate)
+
+
+@keyword(Group.DATA)
+def evaluate(context: Context, param1: VariableName, param2: Annotated[str, FORMULA]) -> str:
+    """Set a variable to the result of an expression: arithmetic, comparisons, or `a if condition else b`."""
+    context.variables.store(param1, param2)
+    return param2
+
+
+class Day(NamedTuple):
+    date: datetime
+    doubt: str = ""  # What to tell the user when the text could also mean another day.
+
+
+def _day(cell: str, variables: Variables) -> Day:
+    from dateutil import parser
+
+    text, now = TEXT.read(cell, variables).strip(), datetime.now()
+    if text.lower() in ("today", "now"):
+        return Day(now)
+    unreadable = refusal(f"'{shorten(text)}' is not a date. Write one as 2026-12-31, or write today.")
+    try:
+        # dateutil takes what is missing from the default, so two different defaults show a missing day or month.
+        readings = {parser.parse(text[:_LONGEST_DATE], default=datetime(now.year, n, n), ignoretz=True) for n in (1, 3)}
+    except (ValueError, ArithmeticError):
+        raise unreadable from None
+    date = readings.pop()
+    # It also swaps day and month to make sense of 2026-13-01.
+    if readings or ((iso := re.match(r"\d{4}[-/.](\d\d?)[-/.]", text)) and int(iso[1]) != date.month):
+        raise unreadable
+    if (both := _DAY_AND_MONTH.match(text)) and date.day <= 12 and int(both[1]) != int(both[2]):
+        # Existing suites write 03/04/2026 for March 4. Dots and dashes are mostly written day first.
+        if "/" not in both[0]:
+            raise refusal(f"in '{text}' either number could be the month. Write the date year first, as 2026-12-31.")
+        return Day(date, f"'{text}' is read month first, as {date:%Y-%m-%d}. Write it year first to leave no doubt.")
+    return Day(date)
+
+
+def _shift(cell: str, variables: Variables) -> dict[str, int]:
+    text = TEXT.read(cell, variables).strip().lower()
+    if text != "today" and (not text or _SHIFT.sub("", text)):
+        raise refusal(f"'{shorten(text)}' is not a change of date. Write one such as +2 days or -1 week, or today.")
+    amounts: dict[str, int] = {}
+    sign = "+"
+    for own_sign, amount, unit in _SHIFT.findall(text):
+        sign = own_sign or sign
+        amounts[f"{unit}s"] = amounts.get(f"{unit}s", 0) + int(sign + amount)
+    return amounts
+
+
+def _format(cell: str, variables: Variables) -> str:
+    text: str = TEXT.read(cell, variables)
+    unknown = re.search(r"%(?![aAbBcCdDeFGgHIjmMpSfTuUVwWxXyYzZs]|-[dmHIjMS])", text.replace("%%", ""))
+    if "%" not in text or unknown:
+        raise refusal(f"'{shorten(text)}' is not a date format. Write one such as %Y-%m-%d or %d %B.")
+    return text
+
+
+@keyword(Group.DATA)
+def date_evaluate(
+    context: Context,
+    param1: VariableName,
+    param2: Annotated[Day, CellType("date", _day)],
+    param3: Annotated[dict[str, Any], CellType("change of date", _shift)],
+    param4: Annotated[str, CellType("date format", _format)] = "%d %B",
+) -> str:
+    """Set a variable to a date (`2026-12-31`, `31 December 2026` or `today`), moved and formatted.
+
+    Move it by `+2 days` or `-1 week`, or by months, years, hours or minutes. `today` in that place keeps the date.
+    The format is strftime's, and `%-d` drops a leading zero on every system.
+    """
+    from dateutil.relativedelta import relativedelta
+
+    if param2.doubt:
+        context.note(param2.doubt)
+    try:
+        date = param2.date + relativedelta(**param3)
+    except (ValueError, OverflowError):
+        raise refusal("the date falls outside the years 1 to 9999.") from None
+    text = re.sub(r"%(-?)(.)", lambda code: _formatted(date, code[2], unpadded=bool(code[1])), param4)
+    context.variables.store(param1, text)
+    return text
+
+
+def _formatted(date: datetime, code: str, *, unpadded: bool) -> str:
+    text = date.strftime(f"%{code}")
+    return str(int(text)) if unpadded else text

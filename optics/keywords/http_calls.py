@@ -1,0 +1,91 @@
+"""Invoke API."""
+
+import time
+from typing import TYPE_CHECKING, Any
+
+from optics.errors import Code, OpticsError
+from optics.keywords.context import Context
+from optics.keywords.http_checks import Reply
+from optics.keywords.http_request import Request, build_request, is_credential
+from optics.keywords.operators import refusal
+from optics.keywords.registry import Group, keyword
+from optics.project.api import ApiCall
+from optics.project.text import MEGABYTE
+from optics.words import did_you_mean
+
+if TYPE_CHECKING:
+    import httpx
+
+LARGEST_RESPONSE = 10 * MEGABYTE
+MOST_REDIRECTS = 10
+
+
+@keyword(Group.DATA)
+def invoke_api(context: Context, api_identifier: str) -> Any:
+    """Make the HTTP call `collection.api`, check the response, and set the variables that it extracts.
+
+    A path that matches nothing fails, and a condition must hold for every match. With no check of its own, a call
+    fails on a status of 400 or more. Returns the body.
+    """
+    apis = context.project.apis
+    if api_identifier not in apis:
+        raise refusal(f"unknown API '{api_identifier}'.{did_you_mean(api_identifier, apis)}")
+    api = apis[api_identifier]
+    request = build_request(api, context.variables)
+    reply = Reply(api, *_exchange(api, request), context.variables)
+    context.matched(f"{api.method} {request.url} gave {reply.status}")
+    reply.check()
+    for name, values in reply.extract().items():
+        context.variables.store(name, *values)
+    return reply.text
+
+
+def _exchange(api: ApiCall, request: Request) -> tuple[int, str]:
+    import httpx
+
+    deadline = time.monotonic() + api.timeout
+    headers = [(name.encode(), value.encode(errors="replace")) for name, value in request.headers.items()]
+    try:
+        with httpx.Client(timeout=api.timeout) as client:
+            first = client.build_request(api.method, request.url, headers=headers, content=request.body)
+            response = _follow(client, first, api)
+            text = _read(response, deadline).decode(response.encoding or "utf-8", "replace")
+            return response.status_code, text.removeprefix("\ufeff")
+    except httpx.TimeoutException:
+        cause = f"got no full answer within {api.timeout:g} s. Raise its timeout if it needs longer."
+    except (httpx.InvalidURL, httpx.LocalProtocolError, UnicodeError):
+        raise refusal(f"'{api.name}' has an address or a header that HTTP does not allow: {request.url}") from None
+    except httpx.HTTPError as error:
+        cause = f"failed: {str(error).rstrip('.')}."
+    raise OpticsError(Code.FAILED, f"'{api.name}' ({api.method} {request.url}) {cause}")
+
+
+def _follow(client: "httpx.Client", request: "httpx.Request", api: ApiCall) -> "httpx.Response":
+    """httpx would follow by itself, but it hands every header except Authorization to the next host."""
+    import httpx
+
+    for _ in range(MOST_REDIRECTS + 1):
+        response = client.send(request, stream=True)
+        following = response.next_request
+        if following is None or api.expected_status in range(300, 400):
+            return response
+        response.close()
+        if following.url.netloc != request.url.netloc:
+            for name in [name for name in following.headers if is_credential(name)]:
+                del following.headers[name]
+        request = following
+    raise httpx.TooManyRedirects(f"it was redirected more than {MOST_REDIRECTS} times")
+
+
+def _read(response: "httpx.Response", deadline: float) -> bytearray:
+    """httpx limits each wait and not their sum, so a slow drip needs a deadline of ours."""
+    import httpx
+
+    body = bytearray()
+    for chunk in response.iter_bytes():
+        body += chunk
+        if len(body) > LARGEST_RESPONSE:
+            raise httpx.ReadError(f"the response is larger than the limit of {LARGEST_RESPONSE // MEGABYTE} MB")
+        if time.monotonic() > deadline:
+            raise httpx.ReadTimeout("")
+    return body
