@@ -7,7 +7,7 @@ from optics.matching.marks import Kind
 from optics.matching.names import gist, overlap, same_words
 from optics.matching.rows import Rows
 from optics.matching.survey import Survey
-from optics.matching.traits import ROW_SELECTORS, Purpose
+from optics.matching.traits import ROW_SELECTORS
 from optics.screen import Node
 
 _MOST_NAMES = 12
@@ -23,8 +23,8 @@ class Candidates:
         fingerprint, survey = self._fingerprint, self._survey
         old = fingerprint.traits
         found = list(marked_alike(old, survey, fingerprint.purpose))
-        if fingerprint.purpose is Purpose.READ and old.kind is Kind.PLAIN:
-            groups = [values_called(old.label, survey), self._same_role()]
+        if fingerprint.is_value:
+            groups = [values_called(old.label, survey)]
         else:
             groups = [*self._named(), self._nameless(), *self._row_selectors()]
         for group in groups:
@@ -62,10 +62,6 @@ class Candidates:
     def _row_selectors(self) -> list[list[Node]]:
         names = ROW_SELECTORS if self._fingerprint.traits.kind is Kind.TOGGLE else ()
         return [self._survey.controls_by_name.get(name, []) for name in names]
-
-    def _same_role(self) -> list[Node]:
-        role = self._fingerprint.traits.role
-        return [node for node in self._survey.nodes if node.role == role][:_MOST_OF_A_NAME]
 
     def _likeliest(self, nodes: list[Node]) -> list[Node]:
         """Of many alike: those nearest to the name of the remembered row or caption, or else to its place."""

@@ -43,8 +43,8 @@ class Signs(NamedTuple):
 class Standard:
     """What a candidate must reach. `benchmarks/matcher_pairs.py` measures other choices with sites left out."""
 
-    weights: Signs = Signs(3, 2, 2, -1, 1, 0.75, 0.5, 1.5, 0.5, 1, 0.5)
-    least: float = 3.5
+    weights: Signs = Signs(3, 2.5, 2, -1, 1, 0.75, 0.5, 1.5, 0.5, 1, 0.5)
+    least: float = 4
     margin: float = 0.6
 
 
@@ -77,7 +77,7 @@ def compare(old: Traits, new: Traits, understood: frozenset[str] = frozenset()) 
     icon = _icons(old, new)
     signs = Signs(
         name=name,
-        identity=1 if identity else 0.7 if shared else 0.5 * overlap(identity_words(old), identity_words(new)),
+        identity=1 if identity else _passing_identity(old, new, shared),
         address=address**3,
         other_address=1 - address if old.address and new.address else 0.5 * bool(old.address),
         icon=icon,
@@ -89,6 +89,13 @@ def compare(old: Traits, new: Traits, understood: frozenset[str] = frozenset()) 
         size=_size(old, new),
     )
     return Comparison(alike, identity, same_address, icon == 1, signs)
+
+
+def _passing_identity(old: Traits, new: Traits, shared: list[str]) -> float:
+    """A numbered name is what the server reads, so it is worth more than a numbered id."""
+    if any(identity.startswith("name=") for identity in shared):
+        return 0.7
+    return 0.4 * overlap(identity_words(old), identity_words(new))
 
 
 def _names(old: Traits, new: Traits, understood: frozenset[str]) -> tuple[Likeness, float]:
@@ -104,7 +111,8 @@ def _names(old: Traits, new: Traits, understood: frozenset[str]) -> tuple[Likene
     if alike is Likeness.CONTRARY:
         return alike, 0
     pairs = [(alias, theirs) for alias in old.aliases] + [(ours, alias) for alias in new.aliases]
-    if not qualified(ours, theirs) and any(likeness(*pair) is Likeness.SAME for pair in pairs):
+    spelled_out = len(theirs) > len(ours) and theirs in old.aliases
+    if spelled_out or (not qualified(ours, theirs) and any(likeness(*pair) is Likeness.SAME for pair in pairs)):
         return Likeness.REWORDED, _NAME_WORTH[Likeness.REWORDED]
     return alike, 0.7 * overlap(gist(ours), gist(theirs))
 

@@ -53,6 +53,11 @@ class Fingerprint:
     def caption(self) -> str:
         return self.traits.lead or self.traits.caption
 
+    @property
+    def is_value(self) -> bool:
+        """Whether it is known by its caption, as a value to read and an area to scroll are."""
+        return self.purpose in (Purpose.READ, Purpose.SCROLL) and self.traits.kind is marks.Kind.PLAIN and not self.name
+
     def describe(self) -> str:
         """One line, such as `button 'Edit' in the row of 'Ben', under 'Users'`."""
         traits = self.traits
@@ -109,9 +114,10 @@ def capture(node: Node, screen: Screen, purpose: Purpose) -> Fingerprint:
     if any(name.startswith(traits.title) for name in other_names):
         traits = replace(traits, title="")
     title = screen.title[:LONGEST_TEXT]
-    if value:
+    if value and purpose is Purpose.READ:
         traits, *rivals = (_without(node.text, each) for each in (traits, *rivals))
-        row = replace(row, details=_free_of(node.text, row.details), others=_free_of(node.text, row.others))
+        keys = tuple(key for key in row.keys if not same_words(key, node.text))
+        row = replace(row, keys=keys, details=_free_of(node.text, row.details), others=_free_of(node.text, row.others))
         other_names, title = list(_free_of(node.text, other_names)), "".join(_free_of(node.text, [title]))
     return Fingerprint(
         purpose=purpose,
@@ -224,5 +230,6 @@ def _without(value: str, traits: Traits) -> Traits:
         style=_free_of(value, traits.style),
         sole_style=_free_of(value, traits.sole_style),
         section="".join(_free_of(value, [traits.section])),
+        chapter="".join(_free_of(value, [traits.chapter])),
         company=tuple(text for text in _free_of(value, traits.company) if not marks.has_digit(text)),
     )

@@ -84,7 +84,8 @@ def _whole_value(part: Node, caption: Node, survey: Survey) -> Node:
         is_several = outer.text != part.text and " " in outer.text and not outer.own_text
         if is_several or survey.holds(outer, caption):
             break
-        part = outer
+        if outer.text != part.text:
+            part = outer
     return part
 
 
@@ -114,6 +115,7 @@ def marked_alike(traits: Traits, survey: Survey, purpose: Purpose) -> Iterator[N
     if traits.address:
         found += survey.links_to(traits.address)[:8]
     rare = {style for style in traits.sole_style if survey.class_counts[style] == 1}
+    found += [survey.by_role[style][0] for style in traits.sole_style if len(survey.by_role.get(style, [])) == 1]
     if rare and not traits.name:
         search = _finder(rare)
         styled = (node for node in survey.nodes if search(node.attributes.get("class", "")))

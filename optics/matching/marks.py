@@ -117,10 +117,11 @@ def icon_of(node: Node) -> list[str]:
     for part in (node, *islice(node.descendants(), 8)):
         attributes = part.attributes
         words += icon_classes(part)
-        source = attributes.get("src") or attributes.get("xlink:href") or attributes.get("data-icon", "")
-        source = attributes.get("href", source) if part.tag == "use" else source
+        # An inline drawing is either its outline or a reference to a sprite.
+        drawn = attributes.get("drawing", "")
+        source = drawn if "#" in drawn else attributes.get("src") or attributes.get("data-icon", "")
         if not source.startswith("data:"):
             words += words_of(re.split(r"[/#]", source.partition("?")[0])[-1].partition(".")[0])
-        drawing += attributes.get("d", "")
+        drawing += "" if "#" in drawn else drawn
     named = sorted({word for word in words if len(word) > 1 and word.isalpha()} - _ICON_STYLES)[:5]
     return [*named, f"~{zlib.crc32(drawing.encode()):08x}"] if drawing else named

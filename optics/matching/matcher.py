@@ -8,7 +8,7 @@ from optics.matching.candidates import Candidates
 from optics.matching.evidence import Comparison, Standard, compare
 from optics.matching.fingerprint import Fingerprint
 from optics.matching.marks import Kind
-from optics.matching.names import Likeness, gist, same_words
+from optics.matching.names import Likeness, gist, is_plain_verb, same_words
 from optics.matching.surroundings import LONGEST_TEXT
 from optics.matching.survey import Survey
 from optics.matching.traits import COMPANY_EACH_SIDE, Purpose, Traits, is_value, traits_of, unit_of
@@ -67,6 +67,14 @@ def _is_clearly(ours: Fit, rather_than: Fit) -> bool:
     )
 
 
+def _disputes(other: Comparison, best: Comparison) -> bool:
+    """One has the name and the other the identity, and nothing says which of the two moved."""
+    if best.likeness < Likeness.REWORDED:
+        is_sure = best.identity.startswith("testid") or (best.identity and best.same_address)
+        return other.likeness is Likeness.SAME and not is_sure
+    return other.identity.startswith("testid") and not best.identity
+
+
 class Trial:
     """One fingerprint held against one screen."""
 
@@ -74,7 +82,10 @@ class Trial:
         self.fingerprint, self.survey = fingerprint, Survey(screen)
         self._candidates = Candidates(fingerprint, self.survey)
         old = fingerprint.traits
-        self._understood = gist(" . ".join([old.section, *fingerprint.row.keys, *old.aliases]))
+        # `Name` under `Product` may become `Product name`, but `Delete` may not become `Delete product`.
+        section = old.section if old.kind is not Kind.BUTTON or is_plain_verb(old.name) else ""
+        gained = gist(" . ".join([section, *old.aliases])) - gist(old.label)
+        self._understood = gained | gist(" . ".join(fingerprint.row.keys))
 
     @cached_property
     def fits(self) -> list[Fit]:
@@ -88,9 +99,10 @@ class Trial:
             objections.wrong_kind(fingerprint, node, new, found)
             or objections.known_as_another(fingerprint, new, found, survey)
             or objections.nothing_ties(fingerprint, new, found)
-            or (is_value(node, fingerprint.purpose) and objections.wrong_value(fingerprint, node, new, found))
+            or (is_value(node, fingerprint.purpose) and objections.wrong_value(fingerprint, node, new, found, survey))
             or objections.other_row(fingerprint, new, found, self._candidates.row_wording(node))
             or ("" if fingerprint.row.keys else objections.elsewhere(fingerprint, new, found, survey))
+            or ("" if fingerprint.row.keys else objections.strayed(fingerprint, new, found))
         )
         if fingerprint.part and not objection and not found.same_address and not self._part_of(node):
             objection = f"it no longer holds '{fingerprint.part}'"
@@ -138,6 +150,8 @@ class Trial:
         """A look-alike of the remembered screen that fits this candidate as well, and has no better one."""
         for rival in self.fingerprint.rivals:
             claim = compare(rival, fit.traits)
+            if fit.found.same_icon and not claim.signs.icon and not fit.traits.name:
+                continue
             lead = fit.found.proof(standard) - claim.proof(standard)
             if lead > (-standard.margin if rival.hidden and fit.node.visible else standard.margin / 2):
                 continue
@@ -165,7 +179,8 @@ class Trial:
     def _equals(self, best: Fit, standing: list[Fit], standard: Standard) -> list[Fit]:
         others = [fit for fit in standing if best.node.visible and fit.node.visible and not self.same_effect(fit, best)]
         score, proof = best.found.score(standard) - standard.margin, best.found.proof(standard) - standard.margin / 2
-        return [fit for fit in others if fit.found.score(standard) > score or fit.found.proof(standard) > proof]
+        close = (fit for fit in others if fit.found.score(standard) > score or fit.found.proof(standard) > proof)
+        return [*close, *(fit for fit in others if _disputes(fit.found, best.found))]
 
     def same_effect(self, one: Fit, other: Fit) -> bool:
         """Whether it makes no difference which of the two is acted on."""

@@ -71,7 +71,9 @@ def _terms(words: str) -> frozenset[str]:
 
 
 _FILLERS = _terms(vocabulary.FILLERS) - _terms("change proceed") | _terms("+")
-_EXPENDABLE = _FILLERS | _terms(vocabulary.OBJECTS) | _terms(vocabulary.FILLERS)
+_EXPENDABLE = _terms(vocabulary.FILLERS)
+_PLAIN_VERBS = _terms(vocabulary.PLAIN_VERBS)
+OBJECTS = _terms(vocabulary.OBJECTS)
 _QUALIFIERS = _terms(vocabulary.QUALIFIERS)
 _CONTRASTS = [_terms(line) for line in vocabulary.CONTRASTS.strip().splitlines()]
 STATES = _terms(vocabulary.STATES)
@@ -81,6 +83,17 @@ def gist(text: str) -> frozenset[str]:
     """The terms that carry the meaning."""
     terms = frozenset(meaning(text))
     return terms - _FILLERS or terms
+
+
+_ROW_ACTIONS = {gist(action) for action in vocabulary.ROW_ACTIONS.split(",")}
+
+
+def is_plain_verb(text: str) -> bool:
+    return gist(text) <= _PLAIN_VERBS
+
+
+def acts_on_row(text: str) -> bool:
+    return gist(text) in _ROW_ACTIONS
 
 
 def clues(text: str) -> set[str]:
@@ -127,10 +140,13 @@ def likeness(ours: str, theirs: str, understood: Collection[str] = ()) -> Likene
     if contrasts(ours, theirs):
         return Likeness.CONTRARY
     if old == new:
-        return Likeness.CONTRARY if _turned_round(ours, theirs) else Likeness.REWORDED
+        is_state = len(old) == 1 and ours.lower().endswith("ing") != theirs.lower().endswith("ing")  # Following
+        is_state &= stem(spelling(ours)[-1]) == stem(spelling(theirs)[-1])
+        return Likeness.CONTRARY if is_state or _turned_round(ours, theirs) else Likeness.REWORDED
     if not (old < new or new < old):
         return Likeness.OVERLAPPING
-    needless = all(term in _EXPENDABLE or term in understood for term in old ^ new)
+    objects = OBJECTS if old & new <= _PLAIN_VERBS else ()
+    needless = all(term in _EXPENDABLE or term in objects or term in understood for term in old ^ new)
     return Likeness.REWORDED if needless and not qualified(ours, theirs) else Likeness.EXTENDED
 
 

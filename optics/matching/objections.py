@@ -2,13 +2,26 @@
 
 from optics.matching.evidence import Comparison, identity_words, words_in
 from optics.matching.fingerprint import Fingerprint, page_of
-from optics.matching.marks import Kind, has_digit, is_lasting
-from optics.matching.names import Likeness, contrasts, gist, likeness, numbers, overlap, qualified, same_words, squeeze
-from optics.matching.surroundings import SITE_WIDE
+from optics.matching.marks import Kind, has_digit, holds_value, is_lasting
+from optics.matching.names import (
+    OBJECTS,
+    Likeness,
+    acts_on_row,
+    contrasts,
+    gist,
+    likeness,
+    numbers,
+    overlap,
+    qualified,
+    same_words,
+    squeeze,
+)
+from optics.matching.surroundings import LONGEST_TEXT, SITE_WIDE
 from optics.matching.survey import Survey
 from optics.matching.traits import Purpose, Traits
 from optics.screen import Node
 
+_SOME = 0.3  # Below this, a sign says nothing.
 _KIND_NAMES = {
     Kind.BUTTON: "a button or link",
     Kind.TOGGLE: "a checkbox or switch",
@@ -63,10 +76,12 @@ def nothing_ties(fingerprint: Fingerprint, new: Traits, found: Comparison) -> st
 def _same_marks(old: Traits, new: Traits) -> bool:
     """For what has no name: a numbered identity, an identity spelled another way, or a class that it alone has."""
     shared = set(old.identities) & set(new.identities)
-    if old.label and new.label:
+    if old.label and new.label and not (old.loose and new.loose):
         return len(shared) > 1 and not contrasts(old.label, new.label)
     ours = identity_words(old) if any(map(is_lasting, old.identities)) else None
-    return bool(shared or set(old.sole_style) & set(new.sole_style) or (ours and ours == identity_words(new)))
+    if (ours and ours == identity_words(new)) or any(identity.startswith("name=") for identity in shared):
+        return True
+    return not old.name and not new.name and bool(shared or set(old.sole_style) & set(new.sole_style))
 
 
 def _is_retitled(old: Traits, new: Traits, found: Comparison) -> bool:
@@ -76,7 +91,7 @@ def _is_retitled(old: Traits, new: Traits, found: Comparison) -> bool:
     if old.address and new.address:
         moved = words_in(old.address) ^ words_in(new.address)
         same_record = numbers(old.address.partition("?")[0]) == numbers(new.address.partition("?")[0])
-        return same_record and not changed & moved and signs.address >= 0.4 and signs.company >= 0.3
+        return same_record and not changed & moved and signs.address >= 0.4 and signs.company >= _SOME
     if not extended or qualified(old.label, new.label):
         return False
     ours, theirs = identity_words(old), identity_words(new)
@@ -88,7 +103,7 @@ def _is_retitled(old: Traits, new: Traits, found: Comparison) -> bool:
 
 
 def known_as_another(fingerprint: Fingerprint, new: Traits, found: Comparison, survey: Survey) -> str:
-    if found.likeness is Likeness.SAME or found.same_address or not new.label:
+    if found.likeness is Likeness.SAME or found.same_address or not new.label or new.loose:
         return ""
     if not any(same_words(new.label, name) for name in fingerprint.other_names):
         return ""
@@ -97,6 +112,20 @@ def known_as_another(fingerprint: Fingerprint, new: Traits, found: Comparison, s
     if new.name and found.identity and len(shown) > 1:
         return ""
     return f"'{new.label}' was a different element on the remembered screen"
+
+
+def strayed(fingerprint: Fingerprint, new: Traits, found: Comparison) -> str:
+    """Pages repeat the words of their links, so a link that has left both its place and its neighbours is a namesake."""
+    old, signs = fingerprint.traits, found.signs
+    if old.address and not found.same_address and not found.identity and acts_on_row(old.name) and not signs.style:
+        return f"'{new.name}' could be about anything, and this one has another address and style"
+    if found.identity or signs.company >= _SOME or (old.role != "link" and old.kind is not Kind.PLAIN):
+        return ""
+    if found.same_address:
+        is_stray = {old.landmark, new.landmark} == {"banner", "contentinfo"} and signs.place < _SOME
+    else:
+        is_stray = signs.place < (_SOME if signs.company else 0.5)
+    return "it has neither the remembered place nor the remembered neighbours" if is_stray else ""
 
 
 def elsewhere(fingerprint: Fingerprint, new: Traits, found: Comparison, survey: Survey) -> str:
@@ -109,17 +138,33 @@ def elsewhere(fingerprint: Fingerprint, new: Traits, found: Comparison, survey: 
     on_other_page = page_of(survey.url) != fingerprint.page
     if found.identity and not on_other_page:
         return ""
-    headings = likeness(old.section, new.section)
-    other_heading = bool(old.section and new.section) and headings < Likeness.EXTENDED
-    other_title = likeness(fingerprint.title, survey.title[: len(fingerprint.title) + 20]) < Likeness.EXTENDED
     kept = found.signs.company if old.company else 0
-    if other_heading and (kept < 0.3 or (on_other_page and other_title)):
+    if _under_other_heading(old, new, kept) and not _only_retitled(fingerprint, new, found, survey):
         return f"it is under '{new.section}', not '{old.section}'"
-    if (old.landmark == "dialog") != (new.landmark == "dialog") and kept < 0.3:
+    if (old.landmark == "dialog") != (new.landmark == "dialog") and kept < _SOME:
         return "it is in a dialog" if new.landmark == "dialog" else "it is not in a dialog"
-    if old.company and kept < 0.1 and not _still_shown(old.company, survey):
+    if len(old.company) > 1 and kept < 0.1 and not _still_shown(old.company, survey):
         return "nothing that stood around the remembered element is on this screen"
     return ""
+
+
+def _under_other_heading(old: Traits, new: Traits, kept: float) -> bool:
+    """A heading that was only added or dropped, under one that stayed, changes nothing."""
+    pairs = [(old.section, new.section)] + [(old.section, new.chapter), (old.chapter, new.section)] * (kept >= _SOME)
+    return bool(old.section and new.section) and all(likeness(*pair) < Likeness.EXTENDED for pair in pairs)
+
+
+def _only_retitled(fingerprint: Fingerprint, new: Traits, found: Comparison, survey: Survey) -> bool:
+    """A form whose fields are the same, or a link among the same neighbours, may get a new heading."""
+    old = fingerprint.traits
+    may_be_other_page = page_of(survey.url) != fingerprint.page or "*" in fingerprint.page
+    if may_be_other_page and likeness(fingerprint.title, survey.title[:LONGEST_TEXT]) < Likeness.REWORDED:
+        return False
+    if found.identity or (old.role == "link" and not acts_on_row(old.name) and not found.signs.other_address):
+        return found.signs.company >= _SOME
+    fields = [text for text in new.company if any(map(holds_value, survey.controls_by_name.get(squeeze(text), [])))]
+    kept = {field for field in fields for text in old.company if likeness(text, field) >= Likeness.REWORDED}
+    return len(kept | ({new.name} if new.kind is Kind.FIELD else set())) >= 2
 
 
 def _names_other_subject(ours: str, theirs: str, same_identity: bool) -> bool:
@@ -144,9 +189,11 @@ def other_row(fingerprint: Fingerprint, new: Traits, found: Comparison, wording:
     details = [detail for detail in row.details if detail in wording]
     if len(present) == len(row.keys) and (details or any(same_words(row.keys[0], text) for text in wording[:2])):
         return ""
-    if found.identity or (found.same_address and not (row.repeats and has_digit(new.address))):
+    # An identity that the other rows did not have names the row too, unless it is only a number.
+    has_witness = bool(found.identity) or (found.same_address and not has_digit(new.address))
+    if has_witness and (row.repeats or found.same_address or new.kind is Kind.FIELD or not wording):
         return ""
-    if wording and _is_renamed(fingerprint, wording[0], found, bool(details)):
+    if wording and _is_renamed(fingerprint, wording[0], bool(found.identity) or found.same_address):
         return ""
     return f"it belongs to '{wording[0]}', not '{row.keys[0]}'" if wording else f"it is not beside '{row.keys[0]}'"
 
@@ -155,25 +202,29 @@ def row_known_as_another(fingerprint: Fingerprint, wording: list[str]) -> str:
     return next((text for text in wording for name in fingerprint.row.others if same_words(name, text)), "")
 
 
-def _is_renamed(fingerprint: Fingerprint, title: str, found: Comparison, details_kept: bool) -> bool:
+def _is_renamed(fingerprint: Fingerprint, title: str, has_witness: bool) -> bool:
     """`Billing address` may become `Billing details`, but `Pro` is not `Pro Plus` on its word alone."""
     row = fingerprint.row
     if len(row.keys) > 1 or contrasts(row.keys[0], title):
         return False
-    others = frozenset().union(*map(gist, row.others))
-    if likeness(row.keys[0], title, gist(row.keys[0]) & others) >= Likeness.REWORDED:
+    alike = likeness(row.keys[0], title)
+    own = gist(row.keys[0]).difference(*map(gist, row.others))
+    if alike >= Likeness.REWORDED or (own and own == gist(title) - OBJECTS):
         return True
-    return found.same_address and bool(gist(row.keys[0]) & gist(title))
+    return has_witness and alike is Likeness.EXTENDED
 
 
-def wrong_value(fingerprint: Fingerprint, node: Node, new: Traits, found: Comparison) -> str:
+def wrong_value(fingerprint: Fingerprint, node: Node, new: Traits, found: Comparison, survey: Survey) -> str:
     old = fingerprint.traits
-    if found.identity and is_lasting(found.identity):
+    if found.identity:
         return ""
-    if old.lead and not new.lead or new.lead and not old.lead:
+    if (old.lead and not new.lead) or (new.lead and not old.lead):
         return "its text begins with another caption" if new.lead else f"its text does not begin with '{old.lead}'"
     if any(same_words(node.text, text) for text in (old.caption, *old.company, *fingerprint.other_names) if text):
         return "it is text that stood beside the value"
     if old.figure and not new.figure and not set(old.sole_style) & set(new.sole_style):
         return "it holds no figure"
+    if old.loose and not set(old.sole_style) & set(new.sole_style):
+        if any(map(survey.is_sole_style, old.sole_style)) or (old.role != new.role and not old.figure):
+            return "it only stands where the value stood"
     return ""

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from itertools import islice
 
 from optics.matching.marks import holds_value
-from optics.matching.names import STATES, meaning, same_words, spelling
+from optics.matching.names import STATES, acts_on_row, meaning, same_words, spelling
 from optics.matching.surroundings import CELL_ROLES, LONGEST_TEXT, SITE_WIDE, in_heading, is_worded, landmark_of
 from optics.matching.survey import Survey, text_of
 from optics.screen import Node
 
 _MOST_TEXTS = 24
+_FEW_TEXTS = 6
 _MOST_ROWS = 40
 _SERIAL = re.compile(r"^\D{0,8}\d{3,}$")
 
@@ -21,6 +22,7 @@ class Row:
     keys: tuple[str, ...] = ()  # All of these together name the row.
     details: tuple[str, ...] = ()  # More of its text, which may change.
     others: tuple[str, ...] = ()  # What named the nearest other rows.
+    span: int = 0  # In a flat list: how many texts the row had.
     repeats: bool = False  # Whether other rows had the same control.
 
 
@@ -28,7 +30,7 @@ class Rows:
     """The rows of a set of look-alikes: each has the largest part of the page that holds none of the others."""
 
     def __init__(self, twins: list[Node], survey: Survey, remembered: Row | None = None) -> None:
-        self._survey = survey
+        self._survey, self._span = survey, remembered.span if remembered else 0
         self._positions = sorted(survey.index[twin] for twin in twins)
         # A row ends where it meets a remembered name, even when the next row has lost its control.
         self._keys = [survey.saying(key) for key in remembered.keys] if remembered else []
@@ -57,19 +59,40 @@ class Rows:
 
     def _is_row(self, outer: Node, node: Node) -> bool:
         survey = self._survey
-        if outer.role not in ("row", "article", "listitem") and not _is_card(outer, survey):
+        if outer.role in ("row", "article", "listitem") or _is_card(outer, survey):
+            most = _MOST_TEXTS
+        elif len(self._positions) == 1 and not self._keys and self._acts_on(outer, node):
+            most = _FEW_TEXTS
+        else:
             return False
         texts = survey.texts(node)
-        return 0 < survey.count_within(texts, outer) - survey.count_within(texts, node) <= _MOST_TEXTS
+        return 0 < survey.count_within(texts, outer) - survey.count_within(texts, node) <= most
+
+    def _acts_on(self, outer: Node, node: Node) -> bool:
+        """A lone Edit beside a few words acts on what they name, whatever holds them."""
+        survey = self._survey
+        if not outer.parent or outer.tag == "body" or survey.count_within(survey.control_positions, outer) > _FEW_TEXTS:
+            return False
+        controls = [survey.nodes[at] for at in survey.within(survey.control_positions, outer)]
+        texts = (survey.nodes[at] for at in survey.within(survey.texts(node), outer))
+        is_named = any(not text.control() for text in texts)
+        return is_named and acts_on_row(node.name) and not any(map(holds_value, controls))
 
     def texts(self, node: Node) -> list[Node]:
         """The nodes that hold its row's text, its own among them."""
         survey, home = self._survey, self.home(node)
         positions = survey.within(survey.texts(node), home)[: 2 * _MOST_TEXTS]
-        if len(positions) == survey.count_within(survey.texts(node), node) and home.parent:
+        if self._is_flat(node, home) and home.parent:
             positions = self._stretch(node, home.parent)
+        if self._span and node.parent in (home, home.parent):
+            others = [at for at in positions if not survey.holds(node, survey.nodes[at])]
+            positions = sorted(sorted(others, key=lambda at: abs(at - survey.index[node]))[: self._span])
         found = (survey.nodes[at] for at in positions)
         return [text for text in found if not holds_value(text) and is_worded(text_of(text))]
+
+    def _is_flat(self, node: Node, home: Node) -> bool:
+        texts = self._survey.texts(node)
+        return self._survey.count_within(texts, home) == self._survey.count_within(texts, node)
 
     def _stretch(self, node: Node, parent: Node) -> list[int]:
         """In a flat list, a row is the text that runs up to its control, or on from it."""
@@ -105,10 +128,14 @@ class Rows:
         rows = [ours, *others]
         shared = set(ours).intersection(*others) if others else set()
         keys = _keys([text for text in ours if text not in shared], others)
+        if keys and len(peers) <= 2 and ours[0] in shared:
+            # Two sizes of one mug: what so few rows share may be their name, and not a label.
+            keys.append(ours[0])
         details = [text for text in ours if text not in shared and text not in keys and len(text) > 2]
         names = (next((text for text in row if text not in shared), "") for row in rows[1:])
         other_names = [name for name in dict.fromkeys(names) if name and name not in ours]
-        return Row(tuple(keys), tuple(details[:3]), tuple(other_names[:8]), bool(peers))
+        span = len(self.texts(node)) if peers and self.home(node) is node and self._is_flat(node, node) else 0
+        return Row(tuple(keys), tuple(details[:3]), tuple(other_names[:8]), span, bool(peers))
 
     def _stands_in_row(self, node: Node, name: str) -> bool:
         """The only Edit of a table with one row still belongs to that row. A row's own title belongs to none."""
@@ -122,9 +149,9 @@ class Rows:
         # Controls side by side are a menu, and one of them is not the name of the others.
         titled = title.control()
         if titled and not survey.holds(titled, node) and not in_heading(title):
-            alike = [control for text in texts if (control := text.control()) and _shape(control) == _shape(node)]
-            is_menu = len(set(alike)) > 3 or (node.role == "link" and self.home(node).role == "listitem")
-            return titled.role == "link" and not is_menu and not any(text.role == "columnheader" for text in texts)
+            alike = {control for text in texts if (control := text.control()) and _shape(control) == _shape(node)}
+            is_action = acts_on_row(name) or (self.home(node).role == "row" and len(alike) <= 3) or not node.name
+            return titled.role == "link" and is_action and not any(text.role == "columnheader" for text in texts)
         return not any(outer.role == "columnheader" for outer in node.lineage())
 
 
@@ -156,8 +183,11 @@ def _rank(text: Node) -> int:
     wording = text_of(text)
     if in_heading(text):
         return 0
+    control = text.control()
+    if not text.own_text or (control and control.role == "button" and control.text == wording):
+        return 2
     terms = [term for term in meaning(wording) if not term[0].isdigit()]
-    is_figure = sum(map(str.isalpha, wording)) < 2 or wording[0].isdigit()
+    is_figure = (wording.isascii() and sum(map(str.isalpha, wording)) < 2) or not terms or wording[0].isdigit()
     if _SERIAL.match(wording) and spelling(wording)[-1].isdigit() and wording[0] not in "$€£¥₹":
         return 1
     return 2 if is_figure or STATES.issuperset(terms) else 1

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from optics.matching import marks
-from optics.matching.names import spelling, squeeze
+from optics.matching.names import spelling
 from optics.matching.rows import Row
 from optics.matching.surroundings import landmark_of
 from optics.matching.survey import Survey
@@ -31,6 +31,10 @@ class Seal:
     anchors: tuple[Anchor, ...] = ()
     strangers: tuple[str, ...] = ()  # Names of other rows, which the first anchor's ancestor must not hold.
 
+    def __post_init__(self) -> None:
+        if any(anchor.level < 0 for anchor in self.anchors):
+            raise ValueError("an anchor's level is negative")
+
     def fits(self, node: Node, purpose: Purpose) -> bool:
         if self.look != _look(node, purpose) or not set(self.marks) <= set(_marks(node, purpose)):
             return False
@@ -47,12 +51,19 @@ class Seal:
 def seal(node: Node, traits: Traits, row: Row, survey: Survey, purpose: Purpose, has_twins: bool) -> Seal:
     value = is_value(node, purpose)
     texts = [*row.keys, traits.lead, *([] if traits.name or traits.lead else [traits.caption])]
-    anchors = [anchor for text in texts if text for anchor in _anchor(node, text, value)]
+    if value and not row.keys and _marks(node, purpose) and set(_marks(node, purpose)) & set(traits.identities):
+        # What seemed a caption may be another value, or a part of this one. A lasting identity is surer.
+        return Seal(_look(node, purpose), tuple(_marks(node, purpose)))
+    anchors = [anchor for text in texts if text for anchor in _anchor(node, text, purpose is Purpose.READ and value)]
     if row.keys and anchors and not value:
         anchors += _flat_list_anchor(node, anchors[0], row, survey)
     if traits.caption and (value or has_twins or not traits.name):
         anchors += _header_anchor(node, survey)
-    needs_marks = not anchors if value or row.keys else has_twins or not traits.name
+    needs_marks = (
+        not anchors
+        if value or row.keys
+        else has_twins or not traits.name or (node.checked is not None and traits.role == "button")
+    )
     home = list(node.lineage())[anchors[0].level] if anchors else node
     strangers = [text for text in row.others if any(holds_words(text, key) for key in row.keys)]
     return Seal(
@@ -68,11 +79,10 @@ def _look(node: Node, purpose: Purpose) -> str:
         parts = [node.role or node.tag]
     else:
         unit = node.control() or node
-        # A plain area's text and a pressed button's name change with the state of the app.
-        is_steady = purpose is not Purpose.SCROLL and (unit.checked is None or unit.role != "button")
         named = node if unit is not node and not unit.role and node.text else unit
-        name = marks.name_of(named) if is_steady or named.own_text and unit.checked is None else ""
-        parts = [unit.role or unit.tag, *spelling(name)]
+        # A button that stays pressed changes its name with its state, as Mute does.
+        name = "" if unit.checked is not None and unit.role == "button" else marks.name_of(named)
+        parts = [unit.role or unit.tag, "password" * unit.password, *spelling(name)]
     return f"{zlib.crc32(' '.join([landmark_of(node), *parts]).encode(errors='replace')):08x}"
 
 
@@ -90,7 +100,9 @@ def _holds(outer: Node, anchor: Anchor, node: Node) -> bool:
     apart = outer.text.replace(node.text, " ") if node.text else outer.text
     if not (holds_words(outer.text, anchor.text) or holds_words(apart, anchor.text)):
         return False
-    return not anchor.touches or outer.text.endswith("…") or squeeze(anchor.text + node.text) in squeeze(outer.text)
+    if not anchor.touches or outer.text.endswith("…"):
+        return True
+    return any(holds_words(outer.text, anchor.text + gap + node.text) for gap in (" ", ""))
 
 
 def _anchor(node: Node, text: str, value: bool) -> Iterator[Anchor]:

@@ -8,6 +8,7 @@ from optics.matching.survey import Survey, is_heading, text_of
 from optics.screen import DIALOG_ROLES, Node
 
 LONGEST_TEXT = 60
+_COLUMN_GAP = 200  # A heading this far to the right heads another column.
 CELL_ROLES = frozenset({"cell", "gridcell", "columnheader", "rowheader"})
 SITE_WIDE = frozenset({"banner", "navigation", "contentinfo"})
 _LANDMARKS = SITE_WIDE | DIALOG_ROLES | {"complementary", "main"}
@@ -39,7 +40,7 @@ def company_of(node: Node, survey: Survey, each_side: int) -> list[str]:
     """The nearest texts on both sides."""
     company: list[str] = []
     for side in texts_beside(node, list(node.lineage())[-1], survey, 2 * each_side):
-        texts = (text_of(near)[:LONGEST_TEXT] for near in side)
+        texts = dict.fromkeys(text_of(near)[:LONGEST_TEXT] for near in side)
         company += islice((text for text in texts if any(map(str.isalpha, text))), each_side)
     return list(dict.fromkeys(company))
 
@@ -89,20 +90,34 @@ def _loose_text(side: list[Node], node: Node, outer: Node, survey: Survey) -> st
     between = [survey.nodes[at] for at in positions[bisect_right(positions, low) : bisect_left(positions, high)]]
     if any(other.visible and kind_of(other) is kind_of(node) for other in between):
         return ""
-    return text_of(near)[:LONGEST_TEXT]
+    return text_of(_first_line(near, outer, survey))[:LONGEST_TEXT]
 
 
-def section_of(node: Node, survey: Survey) -> str:
-    """The heading that it stands under."""
-    below = bisect_left(survey.headings, survey.index[node])
-    for at in survey.headings[max(0, below - 6) : below][::-1]:
-        heading = survey.nodes[at]
-        if not survey.holds(heading, node) and _reaches(heading, node, survey):
-            return heading.text[:LONGEST_TEXT]
-    return ""
+def _first_line(near: Node, outer: Node, survey: Survey) -> Node:
+    """Of a title with a line of explanation under it, the title."""
+    block = next((part for part in near.lineage() if part.parent is outer), near)
+    lines = survey.within(survey.texts(near), block)
+    if len(lines) != 2 or block is outer or survey.count_within(survey.control_positions, block):
+        return near
+    first = survey.nodes[lines[0]]
+    is_stacked = survey.nodes[lines[1]].box.y > first.box.centre.y
+    return first if is_stacked and is_worded(text_of(first)) else near
+
+
+def sections_of(node: Node, survey: Survey) -> tuple[str, str]:
+    """The heading that it stands under, and the higher one above that."""
+    below = 0 if is_heading(node) else bisect_left(survey.headings, survey.index[node])
+    above = (survey.nodes[at] for at in survey.headings[max(0, below - 6) : below][::-1])
+    above = (heading for heading in above if heading.visible or not node.visible)
+    reaching = (heading for heading in above if not survey.holds(heading, node) and _reaches(heading, node, survey))
+    nearest = next(reaching, None)
+    higher = nearest and next((heading for heading in reaching if heading.tag < nearest.tag), None)
+    return nearest.text[:LONGEST_TEXT] if nearest else "", higher.text[:LONGEST_TEXT] if higher else ""
 
 
 def _reaches(heading: Node, node: Node, survey: Survey) -> bool:
+    if node.visible and heading.box.x > node.box.x + node.box.width + _COLUMN_GAP:
+        return False
     for outer in heading.ancestors():
         if survey.holds(outer, node):
             walls = (inner for inner in node.ancestors() if inner.role in SITE_WIDE or inner.role in DIALOG_ROLES)

@@ -8,6 +8,7 @@ from optics.matching.marks import address_of, holds_value, identities_of, name_o
 from optics.matching.names import squeeze
 from optics.screen import Node, Screen
 
+_TELLING_ROLES = frozenset({"heading", "status", "alert", "log", "timer", "main", "list", "table", "feed", "grid"})
 _HEADING_TAGS = frozenset({"legend", "caption"})
 
 
@@ -20,6 +21,11 @@ def text_of(node: Node) -> str:
 
 def is_heading(node: Node) -> bool:
     return node.role == "heading" or node.tag in _HEADING_TAGS
+
+
+def role_mark(node: Node) -> str:
+    """A page has one main heading, and often one status line. Such a role singles out as a rare class does."""
+    return f"role={node.tag if node.role == 'heading' else node.role}"
 
 
 class Survey:
@@ -85,7 +91,7 @@ class Survey:
 
     @cached_property
     def headings(self) -> list[int]:
-        return [at for at, node in enumerate(self.nodes) if node.visible and is_heading(node) and node.text]
+        return [at for at, node in enumerate(self.nodes) if is_heading(node) and node.text]
 
     @cached_property
     def control_positions(self) -> list[int]:
@@ -138,6 +144,17 @@ class Survey:
             for style in classes.split():
                 counts[style] += times
         return counts
+
+    @cached_property
+    def by_role(self) -> dict[str, list[Node]]:
+        found = defaultdict(list)
+        for node in self.nodes:
+            if node.role in _TELLING_ROLES and node.visible:
+                found[role_mark(node)].append(node)
+        return dict(found)
+
+    def is_sole_style(self, style: str) -> bool:
+        return len(self.by_role.get(style, [])) == 1 if style.startswith("role=") else self.class_counts[style] == 1
 
     @cached_property
     def bottom(self) -> float:

@@ -8,12 +8,13 @@ from optics.matching import marks
 from optics.matching.marks import Kind
 from optics.matching.names import spelling, squeeze
 from optics.matching.rows import Rows
-from optics.matching.surroundings import LONGEST_TEXT, caption_of, column_of, company_of, landmark_of, section_of
-from optics.matching.survey import Survey
+from optics.matching.surroundings import LONGEST_TEXT, caption_of, column_of, company_of, landmark_of, sections_of
+from optics.matching.survey import Survey, is_heading, role_mark
 from optics.screen import Node
 
 COMPANY_EACH_SIDE = 3
 ROW_SELECTORS = ("select", "selectrow")
+_LEAST_AREA = 48
 _LEAD = re.compile(r"([^\d:：]{2,40})(?:: |：)\s*\S")
 _LEAD_OF_FIGURE = re.compile(r"((?:[^\W\d]+ ){1,4})\S*\d")
 
@@ -35,6 +36,7 @@ class Traits:
     title: str = ""  # The first line of a control that has several, such as a row of settings.
     caption: str = ""  # The text beside it when it has no name, or the header of its column.
     lead: str = ""  # For a value: the caption that is part of its own text, as in `Total: 5`.
+    loose: bool = False  # For a value: whether its caption is only the text that happens to come before it.
     figure: bool = False  # For a value: whether it holds a digit.
     identities: tuple[str, ...] = ()  # Those that no other element on the screen has.
     address: str = ""
@@ -44,6 +46,7 @@ class Traits:
     place: tuple[int, int, int, int, int] = (0, 0, 0, 0, 0)  # x, y, width, height, and distance from the page's end.
     landmark: str = ""
     section: str = ""
+    chapter: str = ""  # The higher heading above its section's.
     company: tuple[str, ...] = ()
     hidden: bool = False
 
@@ -54,8 +57,13 @@ class Traits:
 
 
 def is_value(node: Node, purpose: Purpose) -> bool:
-    """Whether its text is the thing that changes. A field has a name apart from what it holds."""
-    return purpose is Purpose.READ and not marks.holds_value(node)
+    """Whether its text is the thing that changes: a value to read, or an area to scroll. A field has a name too."""
+    if marks.holds_value(node):
+        return False
+    is_area = (
+        not (node.own_text or node.clickable or node.role in ("heading", "img")) and node.box.height >= _LEAST_AREA
+    )
+    return purpose is Purpose.READ or (purpose is Purpose.SCROLL and is_area)
 
 
 def unit_of(node: Node, survey: Survey) -> Node:
@@ -77,6 +85,8 @@ def traits_of(node: Node, survey: Survey, purpose: Purpose, each_side: int = COM
     name = "" if value else marks.name_of(node)
     kind = Kind.PLAIN if value else marks.kind_of(node)
     caption = value_caption(node, survey) if value else column_of(node, survey) if name else caption_of(node, survey)
+    section, chapter = sections_of(node, survey)
+    read = value and purpose is Purpose.READ
     return Traits(
         kind=kind,
         role=node.role or node.tag,
@@ -84,16 +94,20 @@ def traits_of(node: Node, survey: Survey, purpose: Purpose, each_side: int = COM
         aliases=() if value else (*marks.aliases_of(node), *_selected_row(node, survey)),
         title="" if value else _title(node, survey),
         caption=caption,
-        lead=lead_of(node, caption) if value else "",
-        figure=value and marks.has_digit(node.text),
+        lead=lead_of(node, caption) if read else "",
+        loose=value and bool(caption) and not _is_own_caption(node, caption),
+        figure=read and marks.has_digit(node.text),
         identities=tuple(own),
         address="" if value else _address(node, survey),
         icon=() if value or kind is Kind.FIELD else tuple(marks.icon_of(node)),
         style=(*classes, *input_type, *(identity for identity in identities if identity not in own)),
-        sole_style=tuple(style for style in classes if survey.class_counts[style] == 1),
+        sole_style=tuple(
+            style for style in (*classes, *([role_mark(node)] if value else [])) if survey.is_sole_style(style)
+        ),
         place=_place(node, survey),
         landmark=landmark_of(node),
-        section=section_of(node, survey),
+        section=section,
+        chapter=chapter,
         company=tuple(company_of(node, survey, each_side)),
         hidden=not node.visible,
     )
@@ -102,6 +116,9 @@ def traits_of(node: Node, survey: Survey, purpose: Purpose, each_side: int = COM
 def value_caption(node: Node, survey: Survey) -> str:
     if stated := node.label or node.attributes.get("aria-label", ""):
         return stated.replace(node.text, "").strip() if node.text and node.text != stated else stated
+    inside = survey.within(survey.visible_texts, node)[:2] if node.children else []
+    if len(inside) > 1 and is_heading(survey.nodes[inside[0]]):
+        return survey.nodes[inside[0]].text[:LONGEST_TEXT]
     # A heading is a caption itself, and what stands before it is something else's.
     return "" if node.role == "heading" and not marks.has_digit(node.text) else caption_of(node, survey)
 
@@ -110,15 +127,20 @@ def lead_of(node: Node, caption: str) -> str:
     if found := _LEAD.match(node.text):
         return found[1].strip()
     # Beside a caption of its own, `May 5` is all value.
-    has_own_caption = caption and node.parent and (node.role == "cell" or node.tag == "dd" or _is_pair(node, caption))
-    found = None if has_own_caption else _LEAD_OF_FIGURE.match(node.text)
-    return found[1].strip() if found else ""
+    found = _LEAD_OF_FIGURE.match(node.text)
+    return found[1].strip() if found and not (caption and _is_own_caption(node, caption)) else ""
 
 
-def _is_pair(node: Node, caption: str) -> bool:
-    outer = next((outer for outer in node.ancestors() if outer.text != node.text), node)
-    headed = any(child.role == "heading" for child in outer.children)
-    return not headed and not marks.has_digit(caption) and squeeze(outer.text) == squeeze(caption + node.text)
+def _is_own_caption(node: Node, caption: str) -> bool:
+    outer = node
+    for outer in node.lineage():
+        if outer.text != node.text:
+            break
+        if outer.role == "cell" or outer.tag == "dd" or outer.label:
+            return True
+    if any(child.role == "heading" for child in outer.children) or marks.has_digit(caption):
+        return False
+    return caption.endswith(":") or squeeze(outer.text) in (squeeze(caption + node.text), squeeze(node.text + caption))
 
 
 def _selected_row(node: Node, survey: Survey) -> list[str]:

@@ -62,15 +62,22 @@ carrito, cesta
 
 # Words that a label can gain or lose and still mean the same.
 FILLERS = """
-a an the my your our us me please now here to go proceed click tap enter type button link icon required optional
+a an the my your our us me please now here to go proceed click tap enter button link icon required optional
 changes open page btn
 der die das den ihr ihre mein meine jetzt bitte hier zur zum änderungen
 le la les un une votre vos mon ma mes maintenant ici modifications
 el los las tu su mi ahora aquí cambios
 """
 
-# What a plain verb acts on when the label spells it out: Send, Send message.
-OBJECTS = "message form order request details detail item items information info settings profile results"
+# These verbs do the same when the label spells out their object: Send, Send message. Close and Close account differ.
+PLAIN_VERBS = "save submit search edit view update apply upload speichern senden enregistrer envoyer guardar enviar"
+OBJECTS = "message form order request details item items information info settings profile results"
+
+# A control with one of these names acts on whatever is named beside it.
+ROW_ACTIONS = """
+edit, delete, view, open, select, buy, add, add to cart, details, view details, download, approve, reject, more,
+learn more, view all
+"""
 
 # Words that make another action or another field out of the same label: Save as draft, Delete all, Confirm email.
 QUALIFIERS = """

@@ -1,0 +1,30 @@
+import json
+
+import pytest
+
+from benchmarks.matcher_browser import open_reader
+from optics.matching.fingerprint import Fingerprint, Purpose, capture
+
+OURS = "//*[@ours]"
+
+
+# Playwright allows one client to a thread, so the browser is closed before another module's tests start.
+@pytest.fixture(scope="module")
+def reader():
+    with open_reader() as opened:
+        yield opened
+
+
+@pytest.fixture
+def remember(reader):
+    """Show a page and remember its element marked `ours`, by way of JSON as the store does."""
+
+    def remembering(html, purpose=None):
+        screen = reader.show(html)
+        [[node]] = reader.find(screen, OURS)
+        fingerprint = capture(node, screen, purpose or (Purpose.TYPE if node.editable else Purpose.PRESS))
+        stored = Fingerprint.from_json(json.loads(json.dumps(fingerprint.to_json())))
+        assert stored == fingerprint
+        return stored
+
+    return remembering
