@@ -1,0 +1,77 @@
+"""`optics dry_run`: every mistake in a project, with no browser, device or key."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import typer
+
+from optics.cli.options import AsJson, Exclude, Include, ProjectArgument, Vars, variables_from
+from optics.errors import Exit, Problem, Source
+from optics.words import plural
+
+if TYPE_CHECKING:
+    from optics.project.model import Case
+
+
+def dry_run(
+    project: ProjectArgument = Path(),
+    include: Include = None,
+    exclude: Exclude = None,
+    var: Vars = None,
+    as_json: AsJson = False,
+) -> None:
+    """Find every mistake in a project without running it. Exits with 2 if there is one."""
+    from optics.keywords.registry import keywords
+    from optics.lint.engines import engine_problems
+    from optics.lint.suite import check_suite
+    from optics.project.load import load_project
+    from optics.project.selection import select_tests, why_none
+
+    overrides = variables_from(var)
+    loaded = load_project(project, keywords(), {"include": include, "exclude": exclude})
+    tests, hooks = select_tests(loaded), [case for case in loaded.cases.values() if case.hook]
+    problems = [*loaded.problems, *engine_problems(loaded.settings), *check_suite(loaded, [*hooks, *tests], overrides)]
+    problems.sort(key=lambda problem: problem.source or Source(""))
+    mistakes = sum(not problem.warning for problem in problems)
+    if as_json:
+        typer.echo(json.dumps(_as_data(tests, hooks, problems), indent=2))
+    else:
+        _show(problems, hooks)
+        typer.echo(_verdict(len(tests), mistakes, len(problems) - mistakes) if tests or mistakes else why_none(loaded))
+    raise typer.Exit(Exit.NOTHING_DONE if mistakes else Exit.PASSED if tests else Exit.NO_TESTS)
+
+
+def _show(problems: Sequence[Problem], hooks: Sequence["Case"]) -> None:
+    for problem in problems:
+        label, colour = ("warning", "yellow") if problem.warning else (problem.code.value, "red")
+        typer.echo(f"{typer.style(f'{label:<7}', fg=colour)} {problem}")
+    if problems:
+        typer.echo()
+    if hooks:
+        typer.echo("Hooks: " + ", ".join(f"{case.name} ({case.hook})" for case in hooks))
+
+
+def _verdict(tests: int, mistakes: int, warnings: int) -> str:
+    found = plural(mistakes, "mistake") if mistakes else "no mistakes"
+    also = f", {plural(warnings, 'warning')}" if warnings else ""
+    return typer.style(f"Checked {plural(tests, 'test')}: {found}{also}.", fg="red" if mistakes else "green")
+
+
+def _as_data(tests: Sequence["Case"], hooks: Sequence["Case"], problems: Sequence[Problem]) -> dict[str, Any]:
+    return {
+        "format": 1,
+        "tests": [case.name for case in tests],
+        "hooks": [{"name": case.name, "hook": case.hook} for case in hooks],
+        "problems": [
+            {
+                "severity": "warning" if problem.warning else "error",
+                "code": problem.code.value,
+                "file": problem.source.file if problem.source else None,
+                "line": (problem.source.line or None) if problem.source else None,
+                "message": problem.message,
+            }
+            for problem in problems
+        ],
+    }
