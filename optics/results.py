@@ -1,9 +1,10 @@
 """What a run found. Every report is a view of this, and `results.json` is its stored form."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 from enum import StrEnum
 from functools import cache
+from operator import add
 from typing import Annotated, Any, Literal
 
 from pydantic import ConfigDict, Field, TypeAdapter
@@ -49,6 +50,9 @@ class Usage:
     model_calls: int = 0
     input_tokens: int = 0
     output_tokens: int = 0
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(*map(add, astuple(self), astuple(other)))
 
 
 @dataclass
@@ -121,6 +125,11 @@ class CaseResult:
         """Its own steps and its hooks', in the order that they ran."""
         for part in (*self._hooks("setup"), self, *self._hooks("teardown")):
             yield from part.steps
+
+    def failed_step(self) -> StepResult | None:
+        """The innermost step that failed it."""
+        failed = [step for step in self.steps if step.status is Status.FAILED and not step.tried]
+        return max(failed, key=lambda step: step.depth, default=None)
 
     def _hooks(self, kind: str) -> "list[CaseResult]":
         return [hook for hook in self.hooks if hook.hook == kind]

@@ -5,12 +5,12 @@ import contextlib
 import html
 import html.entities
 import json
-import os.path
 import re
 from collections.abc import Iterable
 from dataclasses import fields, is_dataclass, replace
 from enum import Enum
-from itertools import pairwise
+from itertools import pairwise, takewhile
+from operator import eq
 from typing import Any, TypeVar, cast
 from urllib.parse import unquote, urlsplit
 
@@ -120,7 +120,7 @@ class Secrets:
         for start, values in self._starts.items():
             at = text.find(start)
             while at >= 0:
-                end = at + max(len(os.path.commonprefix([text[at : at + len(value)], value])) for value in values)
+                end = at + max(sum(takewhile(bool, map(eq, text[at : at + len(value)], value))) for value in values)
                 if end == len(text) or text.startswith(("…", "..."), end):
                     text = text[:at] + MASK + text[end:]
                 at = text.find(start, at + 1)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 
 from optics.errors import Code, OpticsError
+from optics.project.entries import unescape
 from optics.project.model import ElementValue
 from optics.secrets import MARK, Secrets, is_secret_name
 from optics.words import did_you_mean
@@ -13,13 +14,6 @@ EMPTY = "EMPTY"
 PLACEHOLDER = re.compile(r"(\$?)\$\{([^{}]+)\}")
 DEEPEST_REFERENCE = 10
 LONGEST_VALUE = 10_000_000
-
-_ESCAPE = re.compile(r"\\([ntr\\])")
-_ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "\\": "\\"}
-
-
-def unescape(cell: str) -> str:
-    return _ESCAPE.sub(lambda escape: _ESCAPED[escape[1]], cell)
 
 
 def names_in(cell: str) -> list[str]:

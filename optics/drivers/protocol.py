@@ -10,6 +10,7 @@ from optics.errors import Code, OpticsError
 from optics.locator import Locator
 from optics.project.settings import Engine
 from optics.screen import Node, Point, Screen
+from optics.words import shorten, tidy
 
 Direction = Literal["up", "down", "left", "right"]
 Platform = Literal["browser", "android", "ios"]
@@ -53,6 +54,8 @@ class Driver(ABC):
         self.engine = engine
         self.project_root = project_root
         self.broken = False  # Set with E0106. The runner then stops this driver and starts another.
+        self.dialog_answer: tuple[bool, str | None] | None = None
+        self.notes: list[str] = []
 
     def unsupported(self, what: str) -> OpticsError:
         place = "in a browser" if self.platform == "browser" else f"on {self.platform}"
@@ -106,10 +109,15 @@ class Driver(ABC):
         raise self.unsupported("Switching tabs")
 
     def answer_next_dialog(self, accept: bool, text: str | None) -> None:
-        raise self.unsupported("Answering a dialog")
+        if self.platform != "browser":
+            raise self.unsupported("Answering a dialog")
+        self.dialog_answer = (accept, text)
 
-    def forget_dialog_answer(self) -> None:  # noqa: B027
-        """Go back to accepting dialogs."""
+    def take_dialog_answer(self, kind: str, message: str) -> tuple[bool, str | None]:
+        """For a driver that meets a dialog: whether to accept it, and with what text."""
+        (accept, text), self.dialog_answer = self.dialog_answer or (True, None), None
+        self.notes.append(f"{'Accepted' if accept else 'Dismissed'} the {kind} dialog '{shorten(tidy(message), 300)}'.")
+        return accept, text
 
     def run_script(self, script: str, arguments: Sequence[Any]) -> Any:
         raise self.unsupported("Running a script")
@@ -167,7 +175,9 @@ class Driver(ABC):
 
     def take_notes(self) -> list[str]:
         """What happened on the side since the last call, such as a dialog or a new tab."""
-        return []
+        notes = self.notes.copy()
+        del self.notes[: len(notes)]
+        return notes
 
     def take_troubles(self) -> Troubles:
         return Troubles()
@@ -215,6 +225,10 @@ class Driver(ABC):
     def swipe(self, origin: Node | Point, direction: Direction, distance: float) -> None:
         """On a phone the finger moves in that direction. In a browser the view does."""
         self.scroll(direction, distance, origin)
+
+    def swipe_by_percentage(self, percent_x: float, percent_y: float, direction: Direction, length: float) -> None:
+        reach = self.point(length, length)
+        self.swipe(self.point(percent_x, percent_y), direction, reach.y if direction in ("up", "down") else reach.x)
 
     def size(self) -> Point:
         screen = self.screen()

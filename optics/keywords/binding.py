@@ -10,12 +10,15 @@ from optics.keywords.parameters import ELEMENT, ELEMENTS, TYPED, VARIABLE
 from optics.keywords.registry import AREA_DEFAULTS, Keyword, Parameter, find_keyword
 from optics.locate.query import Area
 from optics.locator import has_locator_prefix
+from optics.project.entries import unescape
 from optics.project.model import Step
 from optics.secrets import MARK, MASK, is_secret_name
-from optics.variables import Variables, unescape, whole_name
+from optics.variables import Variables, whole_name
 from optics.words import did_you_mean, plural
 
 STORE_AS = Parameter("store_as", VARIABLE, "")
+# These choose among one locator's matches, so they do not carry over to another locator.
+PICKING = ("index", *AREA_DEFAULTS)
 _NAMED = re.compile(r"([A-Za-z_]\w*)=(.*)", re.DOTALL)
 
 

@@ -18,6 +18,8 @@ from optics.words import tidy
 Rule = Literal["any", "all"]
 State = Literal["visible", "invisible", "enabled", "disabled", "checked", "unchecked"]
 _TIMEOUT_ALIAS = {"timeout": "timeout_str"}
+# Absence must last this long, because a page that is redrawing or about to react also shows nothing.
+_STEADY_SECONDS = 0.4
 
 
 @keyword(Group.CHECK, aliases=_TIMEOUT_ALIAS)
@@ -95,7 +97,7 @@ def assert_text(
         if node and node.password:
             for text in expected:
                 context.secrets.add(text)
-        if actual in map(tidy, expected):
+        if actual in [tidy(text) for text in expected]:
             context.matched(str(node))
             return
     if actual is None:
@@ -191,10 +193,13 @@ def _wait_until_gone(
 ) -> None:
     context.driver.settle()
     left: list[Node] = []
-    for _ in Deadline(timeout).polls():
+    steady = Deadline(_STEADY_SECONDS)
+    for last in Deadline(timeout).polls():
         inspections = [context.finder.inspect(query, until=remaining) for query in queries]
         left = [node for seen in inspections for node in remaining(seen)]
-        if not left and all(seen.complete for seen in inspections):
+        if left or not all(seen.complete for seen in inspections):
+            steady = Deadline(_STEADY_SECONDS)
+        elif last or not steady.remaining:
             return
     names = ", ".join(f"'{query.target}'" for query in queries)
     if not left:

@@ -74,9 +74,7 @@ def swipe_by_percentage(
     event_name: str = "",
 ) -> None:
     """Swipe with the start and the length in percent of the screen. The direction is as for Swipe."""
-    driver = context.driver
-    length = driver.point(swipe_length, swipe_length)
-    driver.swipe(driver.point(percent_x, percent_y), direction, length.y if direction in ("up", "down") else length.x)
+    context.driver.swipe_by_percentage(percent_x, percent_y, direction, swipe_length)
 
 
 @keyword(Group.ACTION)

@@ -2,7 +2,9 @@
 
 // Hit tests are slow, so only the first matches get one. `reveal` gives it to any other.
 const MOST_AIMED = 12;
-const KEPT_ATTRIBUTES = /^(id|name|class|type|href|src|alt|title|placeholder|for|action|formaction|autocomplete|rel|d|xlink:href|aria-.*|data-.*)$/;
+const PAGE_TEXT = 2000000;
+const TEXT_COLUMN = 5;
+const KEPT_ATTRIBUTES = /^(id|name|class|type|href|src|alt|title|placeholder|for|action|formaction|autocomplete|rel|aria-.*|data-.*)$/;
 
 // The token keeps an id from meaning another element after a navigation.
 const token = Math.random().toString(36).slice(2, 8);
@@ -35,6 +37,9 @@ function attributesOf(element) {
   if (isToggle(element) || isButtonInput(element) || element.localName === 'button') {
     if (attributeOf(element, 'value')) kept.value = attributeOf(element, 'value');
   }
+  // A drawing's shapes are not read, so it carries what tells one icon from another.
+  const shape = element.localName === 'svg' && element.querySelector('use, path');
+  if (shape) kept.drawing = (shape.href?.baseVal || attributeOf(shape, 'd') || '').slice(0, CONTAINER_TEXT);
   if (element.localName === 'button') kept.type = element.form ? element.type : 'button';
   return kept;
 }
@@ -169,9 +174,12 @@ const calls = {
     return element.shadowRoot || element.innerText === undefined ? longTextOf(element) : element.innerText;
   },
   options: (id) => [...elementOf(id).options].map((option) => [tidy(option.label), option.value, !option.matches(':disabled')]),
-  pageText: () => document.body ? cut(tidy(gather(document.body, 2e6, function whole(element) {
-    return gather(element, 2e6, whole);
-  })), 2e6) : '',
+  pageText() {
+    const whole = (element) => gather(element, PAGE_TEXT, whole);
+    const reading = describe([document.body].filter(Boolean));
+    for (const row of reading.matches) reading.rows[row][TEXT_COLUMN] = tidy(whole(document.body));
+    return reading;
+  },
   scroll: (id, dx, dy) => scroll(id ? elementOf(id) : null, dx, dy),
   scrollAt: (x, y, dx, dy) => scroll(elementAt(x, y), dx, dy),
 };

@@ -1,0 +1,3 @@
+from optics.cli.main import main
+
+main()

@@ -1,0 +1,183 @@
+"""Input through Playwright. Each action is delivered once, or raises NotDelivered having sent nothing."""
+
+import re
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+
+from playwright.async_api import Error, Locator, Page, Position
+from playwright.async_api import TimeoutError as PlaywrightTimeout
+
+from optics.drivers.keys import PHONE_KEYS, UNNAMED_CODE
+from optics.drivers.playwright import frames
+from optics.drivers.playwright.connection import PlaywrightConnection
+from optics.drivers.protocol import Direction, NotDelivered, displacement
+from optics.drivers.web.tree import Handle
+from optics.errors import Code, OpticsError
+from optics.screen import Node, Point
+
+# The element was ready a moment ago, so Playwright's own checks need only a short turn of the step's deadline.
+_TURN_MS = 2000
+_SCREENFUL = 0.8
+
+
+def handle_of(node: Node) -> Handle:
+    if not isinstance(node.handle, Handle):
+        raise OpticsError(Code.FAILED, f"{node} was found by sight, so it can only be pressed or typed into.")
+    return node.handle
+
+
+def _element(node: Node, how: str = "elementOf") -> Locator:
+    handle = handle_of(node)
+    locator: Locator = handle.frame.locator(f"optics={how}:{handle.id}")
+    return locator
+
+
+def _position(node: Node) -> Position | None:
+    return {"x": node.spot.x, "y": node.spot.y} if node.spot else None
+
+
+def _was_sent(error: Error) -> bool:
+    """Playwright's call log is the only record of how far a click got. It retries one that it held back."""
+    _, performing, after = error.message.rpartition("performing click action")
+    return bool(performing) and "retrying" not in after
+
+
+def _why_not_sent(error: Error) -> str:
+    if cover := re.findall(r"- (<\w+[^>]{0,80}>).*intercepts pointer events", error.message):
+        return f"{cover[-1]} came over it"
+    return "it was replaced on the page" if frames.is_gone(error) else "it kept moving"
+
+
+class PlaywrightActions(PlaywrightConnection):
+    def reveal(self, node: Node) -> Node:
+        if not isinstance(node.handle, Handle):
+            return node
+        handle = node.handle
+        screen = self._on_node(lambda: frames.read_frame(handle.frame, "reveal", handle.id))
+        return screen.matches[0]
+
+    def press(self, node: Node) -> None:
+        if not isinstance(node.handle, Handle):
+            self.press_at(node.box.centre)
+            return
+        self._on_page(lambda _: self._click(node))
+
+    async def _click(self, node: Node) -> None:
+        self.window.acting(may_open_tab=True)
+        try:
+            await _element(node, "surfaceOf").click(position=_position(node), timeout=_TURN_MS)
+        except Error as error:
+            if _was_sent(error):
+                # What it started may be slow. The next call waits for that, under the navigation's own limit.
+                return
+            if isinstance(error, PlaywrightTimeout) or frames.is_gone(error):
+                raise NotDelivered(_why_not_sent(error)) from error
+            raise
+
+    def press_at(self, point: Point) -> None:
+        self._input(lambda page: page.mouse.click(*point))
+
+    def hover(self, node: Node) -> None:
+        if not isinstance(node.handle, Handle):
+            self._input(lambda page: page.mouse.move(*node.box.centre))
+            return
+        # Forced, because what shows on hover often takes no pointer events until it has shown.
+        self._change(lambda: _element(node, "surfaceOf").hover(position=_position(node), force=True, timeout=_TURN_MS))
+
+    def focus(self, node: Node) -> None:
+        if isinstance(node.handle, Handle):
+            self._change(lambda: _element(node).focus(timeout=_TURN_MS))
+        else:
+            self.press(node)
+
+    def fill(self, node: Node, text: str) -> None:
+        if isinstance(node.handle, Handle):
+            self._change(lambda: _element(node).fill(text, force=True, timeout=0))
+            return
+        self.press(node)
+        self.press_key("ControlOrMeta+a")
+        self._input(lambda page: page.keyboard.type(text) if text else page.keyboard.press("Delete"))
+
+    def choose(self, node: Node, position: int) -> None:
+        self._change(lambda: _element(node).select_option(index=position, force=True, timeout=0))
+        self._run(self.window.let_page_react())
+
+    def upload(self, node: Node, file: Path) -> None:
+        if node.attributes.get("type") == "file":
+            self._change(lambda: _element(node).set_input_files(file, timeout=0))
+            return
+
+        async def through_chooser(page: Page) -> None:
+            try:
+                async with page.expect_file_chooser(timeout=_TURN_MS + self.options.settle_timeout_ms) as chooser:
+                    await self._click(node)
+            except PlaywrightTimeout as error:
+                raise OpticsError(
+                    Code.FAILED, f"pressing {node} opened no file chooser. Name the file input."
+                ) from error
+            await (await chooser.value).set_files(file)
+
+        self._on_page(through_chooser)
+
+    def type_text(self, text: str) -> None:
+        self._input(lambda page: page.keyboard.type(text), patience=len(text) * 0.05)
+
+    def press_key(self, key: str) -> None:
+        if key in PHONE_KEYS or key.startswith(UNNAMED_CODE):
+            raise self.unsupported(f"The key {key}")
+        if key == "Back":
+            self.go_back()
+        else:
+            self._input(lambda page: page.keyboard.press(key))
+
+    def scroll(self, direction: Direction, distance: float | None = None, origin: Node | Point | None = None) -> None:
+        size = self.size()
+        screenful = _SCREENFUL * (size.y if direction in ("up", "down") else size.x)
+        by = displacement(direction, screenful if distance is None else distance)
+        point = origin.box.centre if isinstance(origin, Node) else origin or Point(size.x / 2, size.y / 2)
+
+        async def scroll() -> None:
+            page = await self.window.page()
+            self.window.acting()
+            if isinstance(origin, Node) and isinstance(origin.handle, Handle):
+                moved = await frames.call(origin.handle.frame, "scroll", origin.handle.id, *by)
+            elif origin is None:
+                moved = await frames.call(page.main_frame, "scroll", None, *by)
+            else:
+                moved = await frames.call(page.main_frame, "scrollAt", *point, *by)
+            if not moved:
+                # Frames, canvases and maps answer only to the wheel.
+                await page.mouse.move(*point)
+                await page.mouse.wheel(*by)
+            await self.window.let_page_react()
+
+        self._on_node(scroll)
+
+    def _change(self, work: Callable[[], Awaitable[object]]) -> None:
+        """For input that sets a state, which Playwright sends only after it has found the element still there."""
+
+        async def change(_: Page) -> None:
+            self.window.acting()
+            try:
+                await work()
+            except Error as error:
+                unsent = "stale element" in error.message or "locator resolved" not in error.message
+                if isinstance(error, PlaywrightTimeout) or (frames.is_gone(error) and unsent):
+                    raise NotDelivered(_why_not_sent(error)) from error
+                if not frames.is_gone(error) or self._is_dead:
+                    raise
+
+        self._on_page(change)
+
+    def _input(self, work: Callable[[Page], Awaitable[None]], patience: float = 0) -> None:
+        async def send(page: Page) -> None:
+            self.window.acting(may_open_tab=True)
+            try:
+                await work(page)
+            except Error:
+                # A key or a press may close its own pop-up.
+                if not page.is_closed() or self._is_dead:
+                    raise
+            await self.window.let_page_react()
+
+        self._on_page(send, patience)

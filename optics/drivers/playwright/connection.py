@@ -1,0 +1,161 @@
+"""The browser's life cycle, and how every call into it is bounded and its failures named."""
+
+import asyncio
+import contextlib
+from collections.abc import Awaitable, Callable, Coroutine
+from pathlib import Path
+from typing import Any, TypeVar
+
+from playwright.async_api import Browser, Error, Page, Playwright, async_playwright
+
+from optics.drivers.playwright.frames import is_gone
+from optics.drivers.playwright.launching import START_SECONDS, context_options, first_line, open_browser
+from optics.drivers.playwright.loop import Loop
+from optics.drivers.playwright.window import Window
+from optics.drivers.protocol import Driver, NotDelivered
+from optics.errors import Code, OpticsError
+from optics.project.settings import BrowserOptions, Engine
+
+T = TypeVar("T")
+
+# How long a page may keep its thread busy, past the step's own waits, before it counts as hung.
+_HUNG_SECONDS = 15
+_STOP_SECONDS = 2
+
+# Lets Playwright act on the very element that the page scripts found.
+_SELECTOR_ENGINE = """({
+  queryAll(root, selector) {
+    if (!window.__optics) throw new Error('optics: stale element');
+    const [how, id] = selector.split(':');
+    return [window.__optics[how](id)];
+  },
+  query(root, selector) { return this.queryAll(root, selector)[0]; },
+})"""
+
+
+class PlaywrightConnection(Driver):
+    def __init__(self, engine: Engine, project_root: Path) -> None:
+        super().__init__(engine, project_root)
+        self.options = BrowserOptions.model_validate(engine.capabilities)
+        self.element_timeout = self.options.element_timeout_ms / 1000
+        self._loop: Loop | None = None
+        self._playwright: Playwright | None = None
+        self._browser: Browser | None = None
+        self._window: Window | None = None
+
+    def start(self) -> None:
+        async def start() -> None:
+            self._playwright = await async_playwright().start()
+            await self._playwright.selectors.register("optics", _SELECTOR_ENGINE)
+            self._browser = await open_browser(self._playwright, self.options, self.engine.url, self.project_root)
+            await self._open_window()
+
+        self._loop = Loop()
+        try:
+            self._loop.run(start(), START_SECONDS)
+        except Error as error:
+            raise OpticsError(Code.DRIVER_DID_NOT_START, f"the browser did not start: {first_line(error)}.") from error
+        except TimeoutError as error:
+            message = f"the browser did not start within {START_SECONDS} s. 'optics doctor' checks what it needs."
+            raise OpticsError(Code.DRIVER_DID_NOT_START, message) from error
+
+    def stop(self) -> None:
+        loop, self._loop, self._window = self._loop, None, None
+        if loop is None:
+            return
+        # Playwright's own process kills a browser that is still there when it is stopped.
+        for work in (self._browser and self._browser.close, self._playwright and self._playwright.stop):
+            with contextlib.suppress(Exception):
+                if work:
+                    loop.run(work(), _STOP_SECONDS)
+        loop.close()
+
+    def close_app(self) -> None:
+        window, self._window = self._window, None
+        if window:
+            self._run(window.context.close())
+
+    @property
+    def window(self) -> Window:
+        if self._window is None:
+            raise OpticsError(Code.NO_DRIVER, "no app is open. Start the test with Launch App.")
+        return self._window
+
+    async def _open_window(self) -> Window:
+        if self._window is None and self._playwright and self._browser:
+            try:
+                settings = context_options(self._playwright, self.options, self.project_root)
+                context = await self._browser.new_context(**settings)
+            except ValueError as error:
+                message = f"storage_state '{self.options.storage_state}' is not JSON: {error}. Save it again."
+                raise OpticsError(Code.UNPARSABLE, message) from error
+            self._window = Window(context, self.options, self, self._browser.browser_type.name == "chromium")
+        return self.window
+
+    @property
+    def _is_dead(self) -> bool:
+        return not (self._browser and self._browser.is_connected()) or bool(self._window and self._window.crashed)
+
+    def _run(self, work: Coroutine[Any, Any, T], patience: float = 0) -> T:
+        if self._loop is None or self.broken or self._is_dead:
+            work.close()
+            raise self._died("the browser has crashed or was closed")
+        try:
+            return self._loop.run(work, patience + 2 * self.options.navigation_timeout_ms / 1000 + _HUNG_SECONDS)
+        except TimeoutError as error:
+            raise self._died("the page stopped answering; a script of its own may be looping for ever") from error
+        except (OpticsError, NotDelivered) as error:
+            if self._has_died():
+                raise self._died("the browser has crashed or was closed") from error
+            raise
+        # When its own process is killed, Playwright raises a bare Exception.
+        except Exception as error:
+            if not isinstance(error, Error) and type(error) is not Exception:
+                raise
+            if not isinstance(error, Error) or self._has_died() or "crashed" in first_line(error):
+                raise self._died("the browser has crashed or was closed") from error
+            raise OpticsError(Code.FAILED, f"{first_line(error)}.") from error
+
+    def _has_died(self) -> bool:
+        """Tabs close a moment before the browser is known to have gone."""
+        if self._loop and self._window and not self._window.is_open:
+            self._loop.run(asyncio.sleep(0.1), 5)
+        return self._is_dead
+
+    def _on_page(self, work: Callable[[Page], Awaitable[T]], patience: float = 0) -> T:
+        async def run() -> T:
+            page = await self.window.page()
+            return await self._unless_hung(page, work(page), patience)
+
+        return self._run(run(), patience)
+
+    def _on_node(self, work: Callable[[], Awaitable[T]], patience: float = 0) -> T:
+        """For work that changes nothing in the app, so that it is safe to try again."""
+
+        async def run(_: Page) -> T:
+            try:
+                return await work()
+            except Error as error:
+                if is_gone(error):
+                    raise NotDelivered("it was replaced on the page") from error
+                raise
+
+        return self._on_page(run, patience)
+
+    async def _unless_hung(self, page: Page, work: Awaitable[T], patience: float) -> T:
+        task = asyncio.ensure_future(work)
+        try:
+            while True:
+                done, _ = await asyncio.wait([task], timeout=patience + _HUNG_SECONDS)
+                if done:
+                    return task.result()
+                if not self.window.traffic.is_navigating(page):
+                    raise TimeoutError
+                # A page cannot answer while the next one is on its way, and that wait has its own limit.
+                await self.window.page()
+        finally:
+            task.cancel()
+
+    def _died(self, what: str) -> OpticsError:
+        self.broken = True
+        return OpticsError(Code.DRIVER_DIED, f"{what}. The next test gets a new browser.")

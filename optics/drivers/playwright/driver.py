@@ -1,0 +1,203 @@
+"""The Playwright driver: navigation and reading, on top of `actions.py` and `connection.py`."""
+
+import contextlib
+import uuid
+from collections.abc import Sequence
+from typing import Any
+
+from playwright.async_api import Error, Frame, Page
+from playwright.async_api import TimeoutError as PlaywrightTimeout
+
+from optics.drivers.playwright import frames
+from optics.drivers.playwright.actions import PlaywrightActions, handle_of
+from optics.drivers.playwright.launching import first_line
+from optics.drivers.protocol import NotDelivered, Option, Tab, Troubles
+from optics.drivers.web.addresses import web_address
+from optics.drivers.web.scripts import expression_probe, script_call
+from optics.drivers.web.selectors import invalid_selector, page_call
+from optics.drivers.web.tree import Reading
+from optics.errors import Code, OpticsError
+from optics.locator import Locator
+from optics.screen import Node, Point, Screen
+
+_ERROR_PAGES = ("chrome-error:", "about:neterror")
+
+
+class PlaywrightDriver(PlaywrightActions):
+    def session_id(self) -> str:
+        return uuid.uuid5(uuid.NAMESPACE_OID, str(id(self))).hex
+
+    def launch(self, app: str, activity: str = "") -> None:
+        async def launch() -> None:
+            window = await self._open_window()
+            await self._go_to(window.current if window.is_open else await window.new_tab(), app)
+
+        self._run(launch())
+
+    def launch_other(self, app: str) -> None:
+        async def launch() -> None:
+            await self._go_to(await (await self._open_window()).new_tab(), app)
+
+        self._run(launch())
+
+    async def _go_to(self, page: Page, app: str) -> None:
+        url, options = web_address(app), self.options
+        self.window.acting()
+        try:
+            wait_until = options.navigation_wait_until
+            response = await page.goto(url, wait_until=wait_until, timeout=options.navigation_timeout_ms or 1)
+        except PlaywrightTimeout as error:
+            # Left pending, the navigation would hold up every later call on this tab.
+            await page.close()
+            message = f"{url} did not load within {options.navigation_timeout_ms / 1000:g} s. Check that the app is up."
+            raise OpticsError(Code.FAILED, message) from error
+        except Error as error:
+            if self._is_dead:
+                raise
+            await self.window.let_page_react()
+            reason = first_line(error).partition(" at ")[0]
+            raise OpticsError(Code.FAILED, f"cannot open {url}: {reason}. Check the address and the app.") from error
+        if response and response.status >= 400:
+            self.notes.append(f"{url} answered with status {response.status}.")
+
+    def go_back(self) -> None:
+        async def go_back(page: Page) -> None:
+            self.window.acting()
+            before = page.url
+            moved = await page.go_back(wait_until="commit", timeout=self.options.navigation_timeout_ms or 1)
+            if page.url == "about:blank" or (not moved and page.url == before):
+                raise OpticsError(Code.FAILED, "there is no earlier page in this tab to go back to.")
+
+        self._on_page(go_back)
+
+    def url(self) -> str:
+        async def url(page: Page) -> str:
+            return page.url
+
+        return self._on_page(url)
+
+    def tabs(self) -> list[Tab]:
+        async def tabs(page: Page) -> list[Tab]:
+            return [Tab(await _title(tab), tab.url) for tab in page.context.pages]
+
+        return self._on_page(tabs)
+
+    def switch_tab(self, position: int) -> None:
+        async def switch(page: Page) -> None:
+            tab = page.context.pages[position]
+            self.window.acting()
+            self.window.make_current(tab)
+            await tab.bring_to_front()
+
+        self._on_page(switch)
+
+    def run_script(self, script: str, arguments: Sequence[Any]) -> Any:
+        async def run(page: Page) -> Any:
+            try:
+                is_expression = bool(await page.evaluate(expression_probe(script)))
+            except Error:
+                is_expression = False
+            self.window.acting(may_open_tab=True)
+            try:
+                return await page.evaluate(script_call(script, arguments, is_expression=is_expression))
+            except Error as error:
+                if self._is_dead:
+                    raise
+                if not frames.is_gone(error):
+                    raise OpticsError(Code.FAILED, f"the script failed: {first_line(error)}.") from error
+                self.notes.append("The page was left before the script gave its result.")
+                return None
+
+        return self._on_page(run, patience=self.options.navigation_timeout_ms / 1000)
+
+    @property
+    def has_app(self) -> bool:
+        return not self.broken and self._window is not None and self._window.is_open
+
+    def screen(self) -> Screen:
+        return self._read("everything")
+
+    def mentioning(self, text: str) -> Screen:
+        return self._read("mentioning", text)
+
+    def with_role(self, role: str) -> Screen:
+        return self._read("role", "img" if role == "image" else role)
+
+    def select(self, locator: Locator) -> Screen:
+        request = page_call(locator)
+        if request is None:
+            return super().select(locator)
+
+        async def reader(frame: Frame) -> Reading:
+            reading: Reading = await frames.call(frame, *request)
+            return await frames.select_with_playwright(frame, request[1]) if reading.get("unsure") else reading
+
+        return self._read_with(reader, locator)
+
+    def node_at(self, point: Point) -> Node | None:
+        node = next(iter(self._run_in_main("at", *point).matches), None)
+        return super().node_at(point) if node and node.tag in ("iframe", "frame") else node
+
+    def focused(self) -> Node | None:
+        return next((node for node in self._read("focused").matches if node.tag not in ("iframe", "frame")), None)
+
+    def size(self) -> Point:
+        screen = self._run_in_main("elements", [])
+        return Point(screen.width, screen.height)
+
+    def text_of(self, node: Node) -> str:
+        return str(self._ask(node, "text"))
+
+    def options_of(self, node: Node) -> list[Option] | None:
+        return [Option(*option) for option in self._ask(node, "options")] if node.tag == "select" else None
+
+    def page_text(self) -> str:
+        return " ".join(node.text for node in self._read("pageText").matches if node.visible)
+
+    def page_source(self) -> str:
+        return self._on_page(Page.content)
+
+    def screenshot(self) -> bytes:
+        return self._on_page(lambda page: page.screenshot(scale="css", caret="initial", timeout=10_000))
+
+    def settle(self) -> None:
+        self._on_page(lambda _: self.window.settle(), patience=self.options.settle_timeout_ms / 1000)
+
+    def take_troubles(self) -> Troubles:
+        return self._window.traffic.take_troubles() if self._window else Troubles()
+
+    def _ask(self, node: Node, name: str) -> Any:
+        handle = handle_of(node)
+        return self._on_node(lambda: frames.call(handle.frame, name, handle.id))
+
+    def _run_in_main(self, name: str, *parameters: Any) -> Screen:
+        return self._on_page(lambda page: frames.read_frame(page.main_frame, name, *parameters))
+
+    def _read(self, name: str, *parameters: Any) -> Screen:
+        return self._read_with(lambda frame: frames.call(frame, name, *parameters))
+
+    def _read_with(self, reader: frames.Reader, locator: Locator | None = None) -> Screen:
+        async def read(page: Page) -> Screen:
+            try:
+                screen = await frames.read_frames(page, reader)
+            except Error as error:
+                if frames.is_gone(error) and not self._is_dead:
+                    raise NotDelivered(first_line(error)) from error
+                if locator and not self._is_dead:
+                    raise invalid_selector(locator) from error
+                raise
+            screen.complete &= not screen.url.startswith(_ERROR_PAGES)
+            return screen
+
+        # A page that is being left has nothing to read, and the one that follows soon has.
+        for _ in range(3):
+            with contextlib.suppress(NotDelivered):
+                return self._on_page(read)
+        return Screen(complete=False)
+
+
+async def _title(page: Page) -> str:
+    try:
+        return await page.title()
+    except Error:
+        return ""

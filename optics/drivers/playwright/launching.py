@@ -1,0 +1,95 @@
+"""Starting or reaching a browser, and the settings of its contexts."""
+
+from pathlib import Path
+from typing import Any
+
+from playwright.async_api import Browser, BrowserType, Error, Playwright
+
+from optics.drivers.playwright.browsers import system_browser
+from optics.errors import Code, OpticsError
+from optics.project.settings import BrowserOptions, Viewport
+from optics.words import did_you_mean
+
+START_SECONDS = 60
+_CHANNELS = {"chrome": "chrome", "msedge": "msedge", "edge": "msedge"}
+
+
+def first_line(error: Error) -> str:
+    """Playwright's own sentence, without its call log, which repeats whatever was typed."""
+    line = error.message.strip().partition("\n")[0]
+    method, colon, rest = line.partition(": ")
+    return (rest if colon and "." in method and " " not in method else line).removeprefix("Error: ").rstrip(".")
+
+
+async def open_browser(playwright: Playwright, options: BrowserOptions, url: str | None, root: Path) -> Browser:
+    family = "chromium" if options.browser in _CHANNELS else options.browser
+    kind: BrowserType = getattr(playwright, family)
+    try:
+        if url:
+            connect = kind.connect_over_cdp if url.startswith("http") or "/devtools/" in url else kind.connect
+            return await connect(url, timeout=START_SECONDS * 500, slow_mo=options.slow_mo)
+        return await _launch(kind, options, root)
+    except Error as error:
+        raise OpticsError(Code.DRIVER_DID_NOT_START, _why_not(error, options, url)) from error
+
+
+async def _launch(kind: BrowserType, options: BrowserOptions, root: Path) -> Browser:
+    async def launch(executable: str | Path | None) -> Browser:
+        # Optics takes the signals itself, so that it can write its reports before the browser goes.
+        return await kind.launch(
+            executable_path=executable,
+            channel=None if executable else _CHANNELS.get(options.browser),
+            headless=options.headless,
+            args=options.args,
+            slow_mo=options.slow_mo,
+            timeout=START_SECONDS * 900,
+            handle_sigint=False,
+            handle_sigterm=False,
+            handle_sighup=False,
+        )
+
+    if options.executable_path:
+        return await launch(root / Path(options.executable_path).expanduser())
+    try:
+        return await launch(None)
+    except Error as error:
+        installed = system_browser() if options.browser in ("chromium", "chrome") and _is_absent(error) else None
+        if not installed:
+            raise
+        return await launch(installed)
+
+
+def _is_absent(error: Error) -> bool:
+    return "Executable doesn't exist" in error.message or "is not found at" in error.message
+
+
+def _why_not(error: Error, options: BrowserOptions, url: str | None) -> str:
+    if url:
+        return f"cannot reach the browser server at {url}: {first_line(error)}. Start it, or remove the driver's url."
+    if options.executable_path:
+        return f"the browser at {options.executable_path} did not start: {first_line(error)}. Check executable_path."
+    if _is_absent(error):
+        ours = options.browser in ("chromium", "chrome")
+        command = "optics setup --install playwright" if ours else f"playwright install {options.browser}"
+        return f"no {options.browser} browser is installed. Run: {command}"
+    if not options.headless and ("XServer" in error.message or "DISPLAY" in error.message):
+        return "a headed browser needs a display. Run without --headed and with headless: true, or under xvfb-run."
+    return f"the browser did not start: {first_line(error)}. 'optics doctor' checks what it needs."
+
+
+def context_options(playwright: Playwright, options: BrowserOptions, root: Path) -> dict[str, Any]:
+    settings: dict[str, Any] = {"viewport": Viewport().model_dump(), "locale": options.locale}
+    if options.device:
+        if options.device not in playwright.devices:
+            message = f"unknown device '{options.device}'.{did_you_mean(options.device, playwright.devices)}"
+            raise OpticsError(Code.DRIVER_DID_NOT_START, message)
+        settings |= playwright.devices[options.device]
+        del settings["default_browser_type"]
+    if options.viewport:
+        settings["viewport"] = options.viewport.model_dump()
+    if options.storage_state:
+        settings["storage_state"] = root / options.storage_state
+        if not settings["storage_state"].is_file():
+            message = f"storage_state '{options.storage_state}' is not a file. Its path starts at the project."
+            raise OpticsError(Code.MISSING, message)
+    return settings

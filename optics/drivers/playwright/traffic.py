@@ -1,0 +1,73 @@
+"""What the app has asked its servers for, and what went wrong on the side."""
+
+import time
+from collections import deque
+
+from playwright.async_api import BrowserContext, ConsoleMessage, Error, Page, Request, Response
+
+from optics.drivers.protocol import Troubles
+from optics.words import shorten
+
+_AWAITED = frozenset({"document", "xhr", "fetch", "script"})
+_MOST_TROUBLES = 20
+_MOST_OPEN = 200
+
+
+class Traffic:
+    def __init__(self, context: BrowserContext) -> None:
+        self._open: dict[Request, float] = {}
+        self._console: deque[str] = deque(maxlen=_MOST_TROUBLES)
+        self._requests: deque[str] = deque(maxlen=_MOST_TROUBLES)
+        context.on("request", self._began)
+        context.on("response", self._answered)
+        context.on("requestfinished", self._ended)
+        context.on("requestfailed", self._failed)
+        context.on("console", self._logged)
+        context.on("weberror", lambda event: self._console.append(shorten(f"Uncaught {event.error}", 500)))
+
+    def busy_since(self, moment: float) -> bool:
+        """Older requests are long polls and streams, which never end."""
+        return any(began >= moment for began in self._open.values())
+
+    def is_navigating(self, page: Page) -> bool:
+        return any(request.is_navigation_request() and _is_for(request, page) for request in self._open)
+
+    def take_troubles(self) -> Troubles:
+        troubles = Troubles(list(self._console), list(self._requests))
+        self._console.clear()
+        self._requests.clear()
+        return troubles
+
+    def _began(self, request: Request) -> None:
+        if request.resource_type in _AWAITED:
+            self._open[request] = time.monotonic()
+        # A page that is left may take its requests with it, and no event says so.
+        if len(self._open) > _MOST_OPEN:
+            self._ended(next(iter(self._open)))
+
+    def _answered(self, response: Response) -> None:
+        request = response.request
+        if request.is_navigation_request():
+            self._ended(request)
+        if response.status >= 400 and not response.url.endswith("/favicon.ico"):
+            self._requests.append(shorten(f"{response.status} {request.method} {response.url}", 500))
+
+    def _ended(self, request: Request) -> None:
+        self._open.pop(request, None)
+
+    def _failed(self, request: Request) -> None:
+        self._ended(request)
+        if "ABORTED" not in (request.failure or ""):
+            self._requests.append(shorten(f"{request.failure} {request.method} {request.url}", 500))
+
+    def _logged(self, message: ConsoleMessage) -> None:
+        if message.type == "error" and not message.text.startswith("Failed to load resource"):
+            self._console.append(shorten(message.text, 500))
+
+
+def _is_for(request: Request, page: Page) -> bool:
+    try:
+        return request.frame == page.main_frame
+    except Error:
+        # A pop-up's first request comes before its frame.
+        return False

@@ -1,0 +1,162 @@
+"""One browser context: its tabs, which of them is current, its dialogs, and when it has come to rest."""
+
+import asyncio
+import contextlib
+import time
+from collections.abc import Callable
+
+from playwright.async_api import BrowserContext, Dialog, Error, Frame, Page
+
+from optics.drivers.playwright.traffic import Traffic
+from optics.drivers.protocol import Driver
+from optics.errors import Code, OpticsError
+from optics.project.settings import BrowserOptions
+from optics.words import shorten
+
+# A background tab draws no frames, so a timer stands by.
+_NEXT_FRAME = "new Promise((done) => { requestAnimationFrame(() => setTimeout(done)); setTimeout(done, 50); })"
+
+
+class Window:
+    def __init__(self, context: BrowserContext, options: BrowserOptions, driver: Driver, chromium: bool) -> None:
+        self.context = context
+        self.traffic = Traffic(context)
+        self.crashed = False
+        self._options, self._driver, self._chromium = options, driver, chromium
+        self._visited: list[Page] = []  # The current tab is last.
+        self._loading: set[Page] = set()
+        self._tabs_expected = 0
+        self._last_action = time.monotonic()
+        self._follow_tabs_until = 0.0
+        self._listening: set[Page] = set()
+        context.on("page", self._opened)
+        context.on("dialog", self._answer)
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self._visited)
+
+    @property
+    def current(self) -> Page:
+        return self._visited[-1]
+
+    async def new_tab(self) -> Page:
+        self._follow_tabs_until = 0
+        page = await self.context.new_page()
+        self.make_current(page)
+        return page
+
+    def make_current(self, page: Page) -> None:
+        self._visited = [*(other for other in self._visited if other is not page), page]
+
+    async def page(self) -> Page:
+        """The current tab, once a tab that is opening has opened and a page that is loading has loaded."""
+        if self._tabs_expected:
+            await self._until(lambda: not self._tabs_expected, self._options.navigation_timeout_ms / 1000)
+            self._tabs_expected = 0
+        if not self._visited:
+            raise OpticsError(Code.NO_DRIVER, "no app is open. Start the test with Launch App.")
+        page = self._visited[-1]
+        await self._await_navigation(page)
+        if page in self._loading:
+            self._loading.discard(page)
+            await self._await_load(page)
+        return await self.page() if page.is_closed() and page not in self._visited else page
+
+    def acting(self, *, may_open_tab: bool = False) -> None:
+        self._last_action = time.monotonic()
+        self._follow_tabs_until = self._last_action + self._options.element_timeout_ms / 1000 if may_open_tab else 0
+
+    async def let_page_react(self) -> None:
+        """After this, whatever the last input asked for at once has been heard of."""
+        if self._visited:
+            with contextlib.suppress(Error, TimeoutError):
+                await asyncio.wait_for(self._visited[-1].evaluate(_NEXT_FRAME), 1)
+
+    async def settle(self) -> None:
+        since = self._last_action
+        end = since + self._options.settle_timeout_ms / 1000
+        while time.monotonic() < end:
+            await self.page()
+            await self.let_page_react()
+            if not self.traffic.busy_since(since):
+                return
+            await self._until(lambda: not self.traffic.busy_since(since), end - time.monotonic())
+
+    async def _await_navigation(self, page: Page) -> None:
+        seconds = self._options.navigation_timeout_ms / 1000
+        if not await self._until(lambda: page.is_closed() or not self.traffic.is_navigating(page), seconds):
+            message = (
+                f"the app did not answer within {seconds:g} s. Check that it is up, or raise navigation_timeout_ms."
+            )
+            raise OpticsError(Code.FAILED, message)
+
+    async def _await_load(self, page: Page) -> None:
+        state = self._options.navigation_wait_until
+        with contextlib.suppress(Error):
+            if state != "commit":
+                await page.wait_for_load_state(state, timeout=self._options.navigation_timeout_ms or 1)
+                # Many pages wire their controls only on `load`, but a slow picture is not worth a long wait.
+                await page.wait_for_load_state("load", timeout=self._options.settle_timeout_ms or 1)
+        if self._chromium and page not in self._listening:
+            self._listening.add(page)
+            with contextlib.suppress(Error):
+                await self._hear_of_new_tabs(page)
+
+    async def _hear_of_new_tabs(self, page: Page) -> None:
+        """Playwright reports a tab only when its page has begun to arrive, by when the next step may have run."""
+        session = await self.context.new_cdp_session(page)
+        session.on("Page.windowOpen", lambda _: self._expect_tab())
+        await session.send("Page.enable")
+
+    def _expect_tab(self) -> None:
+        if time.monotonic() < self._follow_tabs_until:
+            self._tabs_expected += 1
+            # A link that turns out to be a download opens no tab.
+            asyncio.get_running_loop().call_later(1, self._give_up_on_tab, time.monotonic())
+
+    def _give_up_on_tab(self, since: float) -> None:
+        if self._tabs_expected and self.traffic.busy_since(since - 1):
+            asyncio.get_running_loop().call_later(0.5, self._give_up_on_tab, since)
+        elif self._tabs_expected and time.monotonic() - since < self._options.settle_timeout_ms / 1000:
+            asyncio.get_running_loop().call_later(0.2, self._give_up_on_tab, since)
+        else:
+            self._tabs_expected = 0
+
+    def _opened(self, page: Page) -> None:
+        self._loading.add(page)
+        page.on("close", self._closed)
+        page.on("crash", self._crash)
+        page.on("framenavigated", self._navigated)
+        if self._tabs_expected or time.monotonic() < self._follow_tabs_until:
+            self._tabs_expected = max(0, self._tabs_expected - 1)
+            self._driver.notes.append(f"A new tab opened and is now the current one: {shorten(page.url, 200)}")
+            self.make_current(page)
+        else:
+            self._visited.insert(0, page)
+
+    def _closed(self, page: Page) -> None:
+        self._visited = [other for other in self._visited if other is not page]
+        self._loading.discard(page)
+        self._listening.discard(page)
+
+    def _crash(self, _: Page) -> None:
+        self.crashed = True
+
+    def _navigated(self, frame: Frame) -> None:
+        if frame.parent_frame is None:
+            self._loading.add(frame.page)
+
+    async def _answer(self, dialog: Dialog) -> None:
+        accept, text = self._driver.take_dialog_answer(dialog.type, dialog.message)
+        with contextlib.suppress(Error):
+            await (dialog.accept(dialog.default_value if text is None else text) if accept else dialog.dismiss())
+
+    @staticmethod
+    async def _until(condition: Callable[[], bool], seconds: float) -> bool:
+        end = time.monotonic() + seconds
+        while not condition():
+            if time.monotonic() >= end:
+                return False
+            await asyncio.sleep(0.005)
+        return True

@@ -1,0 +1,39 @@
+"""Starting the first enabled driver that will start."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from optics.drivers.protocol import Driver
+from optics.errors import Code, OpticsError
+from optics.plugins import DRIVERS, load_plugin
+from optics.project.settings import Engine
+
+
+def start_driver(
+    engines: Sequence[Engine], overrides: Mapping[str, Any], root: Path, warn: Callable[[str], None]
+) -> Driver:
+    """`overrides` replace capabilities, key by key."""
+    errors: list[OpticsError] = []
+    for engine in engines:
+        try:
+            driver = _started(engine.model_copy(update={"capabilities": {**engine.capabilities, **overrides}}), root)
+        except OpticsError as error:
+            errors.append(error)
+            continue
+        for earlier in errors:
+            warn(f"Using {engine.name}, because an earlier driver did not start: {earlier.message}")
+        return driver
+    if not errors:
+        raise OpticsError(Code.NO_DRIVER, "no driver is enabled. Add `driver_sources: [playwright]` to config.yaml.")
+    raise OpticsError(errors[0].code, " Then: ".join(error.message for error in errors))
+
+
+def _started(engine: Engine, root: Path) -> Driver:
+    driver: Driver = load_plugin(DRIVERS, engine.name)(engine, root)
+    try:
+        driver.start()
+    except BaseException:
+        driver.stop()
+        raise
+    return driver

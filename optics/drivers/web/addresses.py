@@ -1,0 +1,22 @@
+"""What a browser opens for the address that a step gives."""
+
+import re
+
+from optics.errors import Code, OpticsError
+
+_LOCAL = re.compile(r"(localhost|\d+(\.\d+){3}|\[[\da-f:]+\])(:\d+)?([/?#]|$)", re.IGNORECASE)
+_HOST = re.compile(r"[\w-]+(\.[\w-]+)+(:\d+)?([/?#]|$)")
+
+
+def web_address(written: str) -> str:
+    """An address without a scheme gets the one that a browser's address bar would give it."""
+    if not written:
+        return "about:blank"
+    if _LOCAL.match(written):
+        return f"http://{written}"
+    if _HOST.match(written):
+        return f"https://{written}"
+    if re.match(r"(https?|file|about|data):", written, re.IGNORECASE):
+        return written
+    message = f"'{written}' is not a web address or an HTML file of the project. Start it with https://."
+    raise OpticsError(Code.BAD_PARAMETER, message)

@@ -1,0 +1,22 @@
+"""Which of the page scripts' calls answers a locator."""
+
+from optics.errors import Code, OpticsError
+from optics.locator import Kind, Locator, quoted
+
+
+def page_call(locator: Locator) -> tuple[str, str] | None:
+    """None for a locator that means nothing in a web page."""
+    match locator.kind:
+        case Kind.XPATH:
+            return "xpath", locator.value
+        case Kind.CSS:
+            return "css", locator.value
+        case Kind.ATTRIBUTE:
+            return "css", f"[{locator.qualifier}={quoted(locator.value)}]"
+    return None
+
+
+def invalid_selector(locator: Locator) -> OpticsError:
+    language = "XPath" if locator.kind is Kind.XPATH else "CSS"
+    message = f"'{locator}' is not valid {language}. Correct it, or write text={locator} if it is text on the page."
+    return OpticsError(Code.BAD_PARAMETER, message)

@@ -1,0 +1,49 @@
+"""One action on one element, as the ladder sees it, and what a rung may propose for it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Generic, Literal, TypeVar
+
+from optics.keywords.binding import Call
+from optics.locate.query import Need, Query, Sighting
+from optics.matching.fingerprint import Purpose
+from optics.project.model import Step
+from optics.results import StepResult, SuggestedStep, Usage
+from optics.screen import Node, Screen
+
+T = TypeVar("T", covariant=True)
+Rung = Literal["memory", "text", "model"]
+
+_PURPOSES = {Need.TYPE: Purpose.TYPE, Need.READ: Purpose.READ, Need.SCROLL: Purpose.SCROLL, Need.SELECT: Purpose.SELECT}
+
+
+@dataclass(frozen=True)
+class Attempt(Generic[T]):
+    query: Query
+    deliver: Callable[[Sighting, Node], T]  # The step's own keyword, with its own arguments.
+    step: Step
+    call: Call
+    record: StepResult
+    photograph: Callable[[Node], None]  # Keeps a picture for the report, with the node outlined.
+    timeout: float | None = None
+    text: str = ""  # What will be typed.
+    may_heal: bool = True
+    case: str = ""
+    earlier: Sequence[StepResult] = ()
+
+    @property
+    def purpose(self) -> Purpose:
+        return _PURPOSES.get(self.query.need, Purpose.PRESS)
+
+
+@dataclass
+class Proposal:
+    """A node of a whole screen that has passed the guards and is ready for the action."""
+
+    by: Rung
+    node: Node
+    screen: Screen
+    evidence: list[str]
+    way: list[SuggestedStep] = field(default_factory=list)  # Steps that were taken to reach it.
+    is_original: bool = False  # The step's own element, once the way to it was clear.
+    usage: Usage = field(default_factory=Usage)

@@ -1,0 +1,139 @@
+"""The rungs that start only when the timeout is spent: the matcher, the step's own words, and the model."""
+
+import logging
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from optics.heal.attempt import Attempt, Proposal, Rung
+from optics.heal.memory import Memory, Recollection
+from optics.heal.own_words import beginning_with_its_text, named_by_instruction
+from optics.heal.vetting import Vetting
+from optics.locate.durable import durable_locator
+from optics.locate.finder import Finder
+from optics.locate.miss import ElementMiss
+from optics.locate.query import Sighting
+from optics.locator import Kind
+from optics.matching.matcher import Verdict, match, relocated
+from optics.screen import Node, Screen
+from optics.secrets import Secrets
+
+if TYPE_CHECKING:
+    from optics.llm.model import Model
+
+
+class Climb:
+    def __init__(
+        self,
+        attempt: Attempt[object],
+        miss: ElementMiss,
+        look_again: Callable[[], Sighting],
+        finder: Finder,
+        memory: Memory,
+        known: Recollection | None,
+        secrets: Secrets,
+        risky_words: Sequence[str],
+        log: logging.Logger,
+    ) -> None:
+        self.attempt, self.sighting, self.look_again = attempt, miss.sighting, look_again
+        self.finder, self.secrets, self.log = finder, secrets, log
+        self._memory, self._screen = memory, miss.screen
+        self.remembered = known.fingerprints(miss.screen) if known else []
+        self._rejections = known.rejections if known else ()
+        self.vetting = Vetting(attempt, self.remembered, self._rejections, secrets, risky_words)
+        self.blocked: Node | None = None  # The remembered element, found under a new locator but out of use.
+        self.turned_down, self.notes = miss.evidence.turned_down, miss.evidence.notes
+
+    def without_model(self) -> Proposal | None:
+        if self.sighting.is_blocked:
+            return None
+        return self._by_memory() or (None if self.blocked else self._by_own_words())
+
+    def with_model(self, model: "Model") -> Proposal | None:
+        from optics.heal.with_model import ModelHeal
+
+        if model.unavailable:
+            self.notes.append(f"AI self-heal was not tried. {model.unavailable}")
+            return None
+        return ModelHeal(self, model).run()
+
+    def objection(self, node: Node, screen: Screen, *, is_recognised: bool = False) -> str:
+        objection = self.vetting.objection(node, screen, is_recognised=is_recognised)
+        if not objection and self._rejections:
+            objection = self.vetting.rejection(self.locator_for(node, screen) or "", self.portrait(node, screen))
+        return objection or ("" if is_recognised else self._known_as_another(node, screen))
+
+    def locator_for(self, node: Node, screen: Screen) -> str | None:
+        """A locator in the style that the user wrote: plain text stays plain text."""
+        query = self.attempt.query
+        prefer_text = query.target.locators[0].kind is Kind.TEXT
+        twin = screen.twin(node)
+        if twin is None:
+            return None
+        return durable_locator(twin, screen, self.finder, query.need, self.secrets, prefer_text=prefer_text)
+
+    def portrait(self, node: Node, screen: Screen) -> str:
+        fingerprint = self._memory.fingerprint(node, screen, self.attempt.purpose)
+        return fingerprint.describe() if fingerprint else str(node)
+
+    def _known_as_another(self, node: Node, screen: Screen) -> str:
+        """What was a different element on the remembered screen is not ours, whoever proposes it."""
+        redacted = self._memory.redactor.screen(screen)
+        verdicts = [relocated(fingerprint, node, redacted) for fingerprint in self.remembered]
+        if verdicts and all(verdict.impostor for verdict in verdicts):
+            return f"{node}: {verdicts[0].turned_down[0][1]}"
+        return ""
+
+    def _by_memory(self) -> Proposal | None:
+        if not self.remembered:
+            return None
+        redacted = self._memory.redactor.screen(self._screen)
+        verdicts = [match(fingerprint, redacted) for fingerprint in self.remembered]
+        answers = {verdict.node.handle: verdict for verdict in verdicts if verdict.node}
+        if len(answers) > 1:
+            fitting = " and ".join(str(verdict.node) for verdict in answers.values())
+            self.turned_down.append(f"{fitting} each fit one of the ways that the element has looked")
+            return None
+        verdict = next(iter(answers.values()), None)
+        if verdict and verdict.node and (node := self._screen.twin(verdict.node)):
+            return self._propose("memory", node, verdict.evidence, is_recognised=True)
+        self._explain(verdicts)
+        return None
+
+    def _explain(self, verdicts: list[Verdict]) -> None:
+        reasons = (f"{node}: {why}" for verdict in verdicts for node, why in verdict.turned_down)
+        self.turned_down += dict.fromkeys(reasons)
+        self.blocked = next((verdict.blocked for verdict in verdicts if verdict.blocked), None)
+        if self.blocked:
+            state = "disabled" if self.blocked.visible else "hidden"
+            self.notes.append(f"Auto-Heal: the element is still there as {self.blocked}, but {state}.")
+        else:
+            self.notes.append(f"Auto-Heal: nothing on the screen is clearly the {self.remembered[0].describe()}.")
+
+    def _by_own_words(self) -> Proposal | None:
+        query, instruction = self.attempt.query, self.attempt.step.instruction
+        partial = [] if self.finder.strict else beginning_with_its_text(query, self._screen)
+        named = named_by_instruction(instruction, query, self._screen) if instruction else []
+        for nodes, evidence in ((partial, "its name begins with the step's text"), (named, "the instruction names it")):
+            harmless = [node for node in nodes if self._passes(node)]
+            if len(harmless) == 1:
+                return self._propose("text", harmless[0], [evidence])
+            if harmless:
+                self.turned_down.append(f"{' and '.join(map(str, harmless[:3]))} fit the step's words equally")
+        return None
+
+    def _passes(self, node: Node, *, is_recognised: bool = False) -> bool:
+        objection = self.objection(node, self._screen, is_recognised=is_recognised)
+        if objection and objection not in self.turned_down:
+            self.turned_down.append(objection)
+        return not objection
+
+    def _propose(self, by: Rung, node: Node, evidence: list[str], *, is_recognised: bool = False) -> Proposal | None:
+        if is_recognised and not self._passes(node, is_recognised=True):
+            return None
+        sighting = self.finder.make_ready(node, self.attempt.query.need)
+        if sighting.ready:
+            return Proposal(by, sighting.ready, self._screen, evidence)
+        self.blocked = node
+        cause = f"{sighting.obstacle} by {sighting.detail}" if sighting.detail else sighting.obstacle
+        self.notes.append(f"Auto-Heal: the element is now {node}, but that is {cause}.")
+        return None

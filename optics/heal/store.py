@@ -1,0 +1,127 @@
+"""`.optics/memory/`: one small sorted file an element, so that branches merge and an unchanged app changes nothing."""
+
+import json
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cache
+from itertools import count
+from pathlib import Path
+
+from pydantic import TypeAdapter
+
+from optics.heal.entries import FORMAT, Entry, Lesson, Subject
+from optics.storage import STATE_FOLDER, local_folder, write_atomically
+
+_LOCK_SECONDS = 3
+
+
+class NewerFormat(ValueError):
+    pass
+
+
+class Store:
+    def __init__(self, project_root: Path, warn: Callable[[str], None]) -> None:
+        self._root = project_root
+        self.folder = project_root / STATE_FOLDER / "memory"
+        self._warn = warn
+        self._stored: dict[Subject, Entry] = {}
+        self._lessons: dict[Subject, Lesson] = {}
+        self._mutex = threading.RLock()
+
+    def stored(self, subject: Subject) -> Entry:
+        """As earlier runs left it."""
+        with self._mutex:
+            if subject not in self._stored:
+                entry = self._read(self.folder / subject.file_name) or Entry(FORMAT, subject)
+                self._stored[subject] = entry.for_subject(subject)
+            return self._stored[subject]
+
+    def lesson(self, subject: Subject) -> Lesson:
+        """What this run has learned so far."""
+        return self._lessons.get(subject) or Lesson(subject)
+
+    def learn(self, lessons: Iterable[Lesson]) -> None:
+        with self._mutex:
+            for lesson in lessons:
+                self._lessons.setdefault(lesson.subject, Lesson(lesson.subject)).absorb(lesson)
+
+    def lessons(self) -> list[Lesson]:
+        return list(self._lessons.values())
+
+    def entries(self) -> list[Entry]:
+        return [entry for path in sorted(self.folder.glob("*.json")) if (entry := self._read(path))]
+
+    def save(self) -> None:
+        """Merge the lessons into the files as they are now, since another run may have written meanwhile."""
+        with self._mutex:
+            news = [
+                each for each in self.lessons() if self.stored(each.subject).after(each) != self.stored(each.subject)
+            ]
+            self._lessons.clear()
+            self._stored.clear()
+        if not news:
+            return
+        try:
+            with self.locked():
+                for lesson in news:
+                    self._merge(lesson)
+        except OSError as error:
+            reason = error.strerror or "another run holds it"
+            self._warn(f"What this run learned was not saved, because {self.folder} cannot be written: {reason}.")
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        from filelock import FileLock
+
+        with FileLock(local_folder(self._root) / "memory.lock", timeout=_LOCK_SECONDS):
+            yield
+
+    def path_of(self, entry: Entry) -> Path:
+        return self.folder / entry.subject.file_name
+
+    def _merge(self, lesson: Lesson) -> None:
+        path = self.folder / lesson.subject.file_name
+        try:
+            entry = _parse(path.read_bytes())
+        except FileNotFoundError:
+            entry = Entry(FORMAT, lesson.subject)
+        except NewerFormat:
+            return
+        except ValueError:
+            spares = (path.with_name(f"{path.name}.damaged{number or ''}") for number in count())
+            path.rename(next(spare for spare in spares if not spare.exists()))
+            entry = Entry(FORMAT, lesson.subject)
+        write_atomically(path, as_json(entry.after(lesson)))
+
+    def _read(self, path: Path) -> Entry | None:
+        name = path.relative_to(self._root).as_posix()
+        try:
+            return _parse(path.read_bytes())
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except OSError as error:
+            self._warn(f"{name} cannot be read: {error.strerror}. Its element runs without memory.")
+        except NewerFormat:
+            self._warn(f"{name} was written by a newer Optics, and is left alone. Upgrade Optics to use it.")
+        except ValueError:
+            self._warn(f"{name} is damaged, perhaps by a merge. It is kept as .damaged once its element is seen again.")
+        return None
+
+
+def as_json(entry: Entry) -> str:
+    data = _codec().dump_python(replace(entry, format=FORMAT), mode="json", by_alias=True, exclude_defaults=True)
+    return json.dumps(data, indent=1, ensure_ascii=False) + "\n"
+
+
+def _parse(data: bytes) -> Entry:
+    plain = json.loads(data)
+    if isinstance(plain, dict) and isinstance(plain.get("format"), int) and plain["format"] > FORMAT:
+        raise NewerFormat
+    return _codec().validate_python(plain)
+
+
+@cache
+def _codec() -> TypeAdapter[Entry]:
+    return TypeAdapter(Entry)

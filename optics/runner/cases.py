@@ -1,0 +1,164 @@
+"""Running one test or hook, objective by objective, and a test with the hooks around it."""
+
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+from optics.errors import Code, Evidence, OpticsError, Problem
+from optics.project.model import Case, Hook
+from optics.results import CaseResult, Failure, ObjectiveResult, Status, StepResult
+from optics.runner.player import Player
+from optics.words import fold, plural
+
+
+def blank_result(case: Case) -> CaseResult:
+    objectives = [ObjectiveResult(objective.module, objective.text) for objective in case.objectives]
+    hook = case.hook and case.hook.value
+    return CaseResult(case.name, source=str(case.source or ""), hook=hook, objectives=objectives)
+
+
+def fail(result: CaseResult, failure: Failure) -> None:
+    """The first failure is the cause."""
+    result.status, result.error = Status.FAILED, result.error or failure
+
+
+def failed_hook(hook: CaseResult) -> Failure:
+    cause = hook.error or Failure(Code.FAILED.value, "it did not finish.")
+    return Failure(cause.code, f"the {hook.hook} '{hook.name}' failed: {cause.message}", cause.source)
+
+
+class CaseRunner:
+    def __init__(self, player: Player, mistakes: Mapping[str, Sequence[Problem]]) -> None:
+        self.player = player
+        self.session = player.session
+        self.project = player.session.project
+        self._mistakes = mistakes
+
+    def run_test(self, case: Case, result: CaseResult) -> None:
+        """Fills in `result` as it goes, so that an interrupted test keeps what it had done."""
+        with self._reported(result):
+            if self.refuse(case, result):
+                return
+            for setup in self.project.hooks(Hook.SETUP):
+                if not self._run_hook_of(result, setup):
+                    self.skip(case, result)
+                    break
+            else:
+                self.play(case, result)
+                self.look_for_error_screens(result)
+            for teardown in self.project.hooks(Hook.TEARDOWN):
+                self._run_hook_of(result, teardown)
+
+    def run_suite_hook(self, case: Case, result: CaseResult) -> None:
+        with self._reported(result):
+            if not self.refuse(case, result):
+                self.play(case, result)
+                if result.error:
+                    self.look_for_error_screens(result)
+
+    def play(self, case: Case, result: CaseResult) -> None:
+        """Replay the objectives until one fails."""
+        self.player.case = result
+        for place, objective in enumerate(case.objectives):
+            self.player.objective = place
+            try:
+                self.player.run_module(objective.module)
+            except OpticsError as error:
+                self.note_failure(result, error)
+                self.skip(case, result, start=place + 1)
+                return
+
+    def note_failure(self, result: CaseResult, error: OpticsError) -> None:
+        step = result.failed_step()
+        fail(result, step.error if step and step.error else Failure.of(error))
+        result.screenshot = step.screenshot if step else None
+
+    def skip(self, case: Case, result: CaseResult, start: int = 0) -> None:
+        self.player.case = result
+        for place, objective in list(enumerate(case.objectives))[start:]:
+            self.player.objective = place
+            if module := self.project.modules.get(objective.module):
+                self.player.skip(module.steps, module.name)
+
+    def refuse(self, case: Case, result: CaseResult) -> bool:
+        """A case with a mistake fails with it, before it touches the app."""
+        mistakes = [problem for problem in self._mistakes.get(case.name, ()) if not problem.warning]
+        if not mistakes:
+            return False
+        self.skip(case, result)
+        for mistake in mistakes:
+            failure = Failure(mistake.code.value, mistake.message, str(mistake.source or ""))
+            step = next((step for step in result.steps if step.source == failure.source and not step.error), None)
+            if step is None:
+                result.steps.append(step := StepResult("", "Check", source=failure.source))
+            step.status, step.error = Status.FAILED, failure
+            fail(result, failure)
+        if result.error:
+            result.error.notes += [str(mistake) for mistake in mistakes[1:]]
+        return True
+
+    def look_for_error_screens(self, result: CaseResult) -> None:
+        if not self.project.error_screens or not self.session.is_running or not self.session.driver.has_app:
+            return
+        try:
+            self.session.driver.settle()
+            text = fold(self.session.driver.page_text())
+        except OpticsError as error:
+            fail(result, Failure.of(error))
+            return
+        for screen in (screen for screen in self.project.error_screens if fold(screen.match) in text):
+            details = "".join(f", {part}" for part in (screen.severity, screen.description) if part)
+            message = f"the screen shows the error '{screen.match}' ({screen.code}{details})."
+            if result.error:
+                result.error.notes.append(f"Also, {message}")
+            else:
+                evidence = Evidence("no error screen", screen.match)
+                fail(result, Failure.of(OpticsError(Code.FAILED, message, screen.source, evidence)))
+                result.screenshot = self.player.photograph()
+
+    def _run_hook_of(self, test: CaseResult, case: Case) -> bool:
+        hook = blank_result(case)
+        test.hooks.append(hook)
+        with _timed(hook):
+            if not self.refuse(case, hook):
+                self.play(case, hook)
+        if hook.error:
+            self.look_for_error_screens(hook)
+            fail(test, failed_hook(hook))
+            test.screenshot = test.screenshot or hook.screenshot
+        return hook.error is None
+
+    @contextmanager
+    def _reported(self, result: CaseResult) -> Iterator[None]:
+        environment = self.session.environment
+        self.player.recent.clear()
+        self.session.driver.take_troubles()
+        environment.listener.case_started(result)
+        healer = self.session.healer
+        try:
+            with _timed(result):
+                yield
+        finally:
+            self.session.driver.dialog_answer = None
+            healer.memory.conclude(passed=result.status is Status.PASSED, lasting=result.hook == Hook.SUITE_SETUP)
+            self._count_heals(result)
+            environment.listener.case_finished(environment.secrets.scrub(result))
+
+    def _count_heals(self, result: CaseResult) -> None:
+        healed = [step for step in result.every_step() if step.heal]
+        result.healed |= bool(healed)
+        if result.healed and self.session.environment.options.fail_on_heal and result.status is Status.PASSED:
+            what = f"{plural(len(healed), 'step')} healed" if healed else "the test was re-authored"
+            source = healed[0].source if healed else result.source
+            fail(result, Failure(Code.FAILED.value, f"{what}, and --fail-on-heal makes that a failure.", source))
+
+
+@contextmanager
+def _timed(result: CaseResult) -> Iterator[None]:
+    began = time.perf_counter()
+    result.status = Status.INTERRUPTED
+    try:
+        yield
+        result.status = Status.FAILED if result.error else Status.PASSED
+    finally:
+        result.seconds = round(time.perf_counter() - began, 3)

@@ -1,0 +1,139 @@
+"""What one running step offers its keyword."""
+
+import os
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from optics.drivers.protocol import Driver
+from optics.errors import Code, OpticsError
+from optics.heal.attempt import Attempt
+from optics.keywords.binding import Call, shown_cells
+from optics.locate.finder import Finder
+from optics.locate.query import Need, Query, Sighting
+from optics.locate.wording import PROSE_ROLES
+from optics.project.model import Step
+from optics.results import StepResult
+from optics.screen import Node
+from optics.secrets import is_secret_name
+from optics.words import did_you_mean
+
+if TYPE_CHECKING:
+    from optics.runner.player import Player
+
+T = TypeVar("T")
+
+_PAGE_FILE = re.compile(r"(?!\w{2,}:)([^?#]+\.x?html?)([?#].*)?", re.IGNORECASE | re.DOTALL)
+
+
+class StepContext:
+    def __init__(self, player: "Player", step: Step, call: Call, record: StepResult) -> None:
+        self._player, self._step, self._call, self._record = player, step, call, record
+        self._session = player.session
+        self.project = self._session.project
+        self.variables = self._session.variables
+        self.secrets = self._session.secrets
+
+    @property
+    def driver(self) -> Driver:
+        return self._session.driver
+
+    @property
+    def finder(self) -> Finder:
+        return self._session.finder
+
+    def act(self, query: Query, deliver: Callable[[Node], T], *, timeout: float | None = None, text: str = "") -> T:
+        def deliver_and_record(sighting: Sighting, node: Node) -> T:
+            result = deliver(node)
+            self._record_match(query, sighting, node)
+            return result
+
+        if not self._call.keyword.heals:
+            return self.finder.act(query, deliver_and_record, timeout)
+        attempt = Attempt(
+            query=query,
+            deliver=deliver_and_record,
+            step=self._step,
+            call=self._call,
+            record=self._record,
+            photograph=self._photograph,
+            timeout=timeout,
+            text=text,
+            may_heal=not self._record.tried,
+            case=self._player.case.name,
+            earlier=self._player.recent,
+        )
+        return self._session.healer.act(attempt)
+
+    def _photograph(self, node: Node) -> None:
+        self._record.screenshot = self._player.photograph(node)
+
+    def _record_match(self, query: Query, sighting: Sighting, node: Node) -> None:
+        self.matched(str(node))
+        if sighting.equals > 1 and not query.index and not self._call.argument("index"):
+            warning = f"'{query.target}' matches {sighting.equals} elements, and the first was used."
+            self.note(f"{warning} Add index=0 or another index to choose.")
+            self._session.environment.warn(f"{self._step.source}: {warning}" if self._step.source else warning)
+        if query.need is Need.PRESS and node.role in PROSE_ROLES and not node.control():
+            self.note(f"Pressed {node}, which is plain text and not a control.")
+
+    def typing(self, text: str, field: Node | None) -> None:
+        if field and field.password:
+            self.secrets.add(text)
+        elif field:
+            self._record.params = shown_cells(self._step, typed_in_the_open=True)
+        self._session.healer.memory.redactor.typed(text)
+
+    def matched(self, what: str) -> None:
+        self._record.matched = what
+
+    def note(self, text: str) -> None:
+        self._record.notes.append(text)
+
+    def run_module(self, name: str) -> None:
+        self._player.run_module(name, inside=self._record)
+
+    def try_module(self, name: str) -> bool:
+        try:
+            self._player.run_module(name, inside=self._record, tried=True)
+        except OpticsError as error:
+            # A mistake in the module, or a dead browser, is no answer to the question.
+            if error.code not in (Code.NOT_FOUND, Code.FAILED):
+                raise
+            return False
+        return True
+
+    def file(self, written: str) -> Path:
+        path = self._player.resolve(written)
+        if not path.is_file():
+            beside = (sibling.name for sibling in path.parent.glob("*"))
+            fix = did_you_mean(path.name, beside) or " Its path starts at the project's folder."
+            raise OpticsError(Code.MISSING, f"there is no file '{written}'.{fix}")
+        return path
+
+    def address(self, written: str) -> str:
+        page = _PAGE_FILE.fullmatch(written)
+        looks_like_host = re.match(r"(localhost|[\w-]+(\.[\w-]+)+)(:\d+)?/", written) is not None
+        if page and not (looks_like_host and not self._player.resolve(page[1]).is_file()):
+            return self.file(page[1]).as_uri() + (page[2] or "")
+        self.secrets.add_url(written)
+        return written
+
+    def environment(self, name: str) -> str:
+        if name not in os.environ:
+            raise OpticsError(
+                Code.MISSING, f"the environment variable {name} is not set. Export it, or put it in .env."
+            )
+        if is_secret_name(name):
+            self.secrets.add(os.environ[name])
+        return os.environ[name]
+
+    def screenshot(self) -> bytes:
+        return self._session.camera.take()
+
+    def save_capture(self, suffix: str, data: bytes) -> None:
+        if self.project.settings.save_captures:
+            label = self._record.event or self._player.case.name
+            if name := self._player.album.keep("captures", label, suffix, data):
+                self.note(f"Saved {name}")

@@ -1,0 +1,64 @@
+"""What the sessions of one run share."""
+
+import logging
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from optics.heal.store import Store
+from optics.project.model import Project
+from optics.results import Usage
+from optics.runner.events import Broadcast
+from optics.secrets import Secrets
+
+if TYPE_CHECKING:
+    from optics.llm.model import Model
+
+
+@dataclass(frozen=True)
+class Options:
+    """The choices of a run that are not settings."""
+
+    variables: Mapping[str, str] = field(default_factory=dict)
+    headed: bool = False
+    heal: bool = True
+    fail_on_heal: bool = False
+
+
+class Environment:
+    def __init__(self, project: Project, options: Options | None = None) -> None:
+        self.project = project
+        self.options = options or Options()
+        self.secrets = Secrets(project.secrets)
+        self.listener = Broadcast([])
+        self.warnings: list[str] = []
+        # Not in logging's registry, so that runs side by side in one process keep their own files.
+        self.log = logging.Logger("optics", project.settings.log_level)
+        self.log.addHandler(logging.NullHandler())
+        self.store = Store(project.root, self.warn)
+
+    @property
+    def output_folder(self) -> Path:
+        return self.project.output_folder
+
+    def warn(self, message: str) -> None:
+        """Each warning is given once."""
+        message = self.secrets.mask(message)
+        if message not in self.warnings:
+            self.warnings.append(message)
+            self.log.warning(message)
+            self.listener.warning(message)
+
+    @cached_property
+    def model(self) -> "Model | None":
+        """Opened when first wanted, with one warning if it cannot be."""
+        from optics.llm.model import open_model
+
+        return open_model(self.project.settings, self.secrets, self.warn)
+
+    def usage_by_purpose(self) -> dict[str, Usage]:
+        model: Model | None = vars(self).get("model")
+        spent = model.usage.items() if model else ()
+        return {purpose: Usage(use.calls, use.input_tokens, use.output_tokens) for purpose, use in spent}

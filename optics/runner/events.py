@@ -1,0 +1,42 @@
+"""What a run tells its listeners, as it happens. Secrets are masked before they get here."""
+
+from collections.abc import Iterable
+
+from optics.results import CaseResult, StepResult
+
+
+class Listener:
+    def warning(self, message: str) -> None: ...
+
+    def case_started(self, case: CaseResult) -> None: ...
+
+    def step_started(self, step: StepResult) -> None: ...
+
+    def step_finished(self, step: StepResult) -> None: ...
+
+    def case_finished(self, case: CaseResult) -> None: ...
+
+
+class Broadcast(Listener):
+    def __init__(self, listeners: Iterable[Listener]) -> None:
+        self.listeners = list(listeners)
+
+    def warning(self, message: str) -> None:
+        for listener in self.listeners:
+            listener.warning(message)
+
+    def case_started(self, case: CaseResult) -> None:
+        for listener in self.listeners:
+            listener.case_started(case)
+
+    def step_started(self, step: StepResult) -> None:
+        for listener in self.listeners:
+            listener.step_started(step)
+
+    def step_finished(self, step: StepResult) -> None:
+        for listener in self.listeners:
+            listener.step_finished(step)
+
+    def case_finished(self, case: CaseResult) -> None:
+        for listener in self.listeners:
+            listener.case_finished(case)

@@ -1,0 +1,136 @@
+"""Running steps and modules in a session, and recording each one."""
+
+import contextlib
+import time
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from optics.drivers.protocol import NotDelivered
+from optics.errors import Code, OpticsError
+from optics.keywords.binding import bind, shown_cells
+from optics.keywords.flow import DEEPEST_MODULE
+from optics.keywords.registry import Group, Keyword, keywords
+from optics.project.model import Step
+from optics.results import CaseResult, Failure, Status, StepResult
+from optics.runner.album import Album
+from optics.runner.context import StepContext
+from optics.runner.session import Session
+from optics.screen import Node
+from optics.words import did_you_mean, slug
+
+_STEPS_SHOWN_TO_MODELS = 6
+
+
+class Player:
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.album = Album(session.environment.output_folder, session.environment.warn)
+        self.case = CaseResult("")  # Steps are recorded here.
+        self.objective = 0
+        self.recent: deque[StepResult] = deque(maxlen=_STEPS_SHOWN_TO_MODELS)
+        self.last_launch: Step | None = None
+        self.pending_launch: Step | None = None  # Run before the first step that needs an app.
+        self._explained: OpticsError | None = None
+
+    def run_module(self, name: str, *, inside: StepResult | None = None, tried: bool = False) -> None:
+        """Raises the error of the first step that fails, and records the rest as skipped."""
+        modules = self.session.project.modules
+        if name not in modules:
+            raise OpticsError(Code.BAD_PARAMETER, f"unknown module '{name}'.{did_you_mean(name, modules)}")
+        depth = inside.depth + 1 if inside else 0
+        if depth > DEEPEST_MODULE:
+            raise OpticsError(Code.BAD_PARAMETER, f"modules are nested more than {DEEPEST_MODULE} deep at '{name}'.")
+        self.run_steps(modules[name].steps, name, depth, tried or bool(inside and inside.tried))
+
+    def run_steps(self, steps: Sequence[Step], module: str, depth: int = 0, tried: bool = False) -> None:
+        for place, step in enumerate(steps):
+            try:
+                self.run_step(step, module, depth, tried)
+            except BaseException:
+                self.skip(steps[place + 1 :], module, depth, tried)
+                raise
+
+    def skip(self, steps: Sequence[Step], module: str, depth: int = 0, tried: bool = False) -> None:
+        for step in steps:
+            self.record(step, module, depth, tried)
+
+    def record(self, step: Step, module: str, depth: int = 0, tried: bool = False) -> StepResult:
+        known = keywords().get(slug(step.keyword))
+        name, source = known.name if known else step.keyword, str(step.source or "")
+        record = StepResult(module, name, shown_cells(step), source=source, objective=self.objective)
+        record.depth, record.tried = depth, tried
+        self.case.steps.append(record)
+        return record
+
+    def run_step(self, step: Step, module: str = "", depth: int = 0, tried: bool = False) -> Any:
+        """The keyword's result. The step's record is added to `case.steps` whatever happens."""
+        environment = self.session.environment
+        record = self.record(step, module, depth, tried)
+        environment.listener.step_started(environment.secrets.scrub(record))
+        began = time.perf_counter()
+        record.status = Status.INTERRUPTED
+        try:
+            result = self._perform(step, record)
+        except OpticsError as error:
+            error.source = error.source or step.source
+            self._fail(record, error)
+            raise
+        else:
+            record.status = Status.PASSED
+            self._illustrate(record)
+            return result
+        finally:
+            record.seconds = round(time.perf_counter() - began, 3)
+            record.notes += self.session.driver.take_notes() if self.session.is_running else []
+            self.recent.append(record)
+            environment.listener.step_finished(environment.secrets.scrub(record))
+
+    def _perform(self, step: Step, record: StepResult) -> Any:
+        call = bind(step)
+        if event := call.argument("event_name"):
+            record.event = event.read(self.session.variables)
+        self._open_app_for(call.keyword, step, record)
+        try:
+            return call.run(StepContext(self, step, call, record))
+        except NotDelivered as refusal:
+            raise OpticsError(Code.FAILED, f"the page changed under the step: {refusal}.") from refusal
+
+    def _open_app_for(self, keyword: Keyword, step: Step, record: StepResult) -> None:
+        if keyword.slug == "launch_app":
+            self.last_launch, self.pending_launch = step, None
+        elif self.pending_launch and keyword.group is not Group.FLOW:
+            launch, self.pending_launch = self.pending_launch, None
+            call = bind(launch)
+            call.run(StepContext(self, launch, call, record))
+
+    def _fail(self, record: StepResult, error: OpticsError) -> None:
+        record.status, record.error = Status.FAILED, Failure.of(error)
+        # The steps around a nested step fail with its error, which needs explaining only once.
+        if error is self._explained or record.tried:
+            return
+        self._explained = error
+        if self.session.is_running:
+            troubles = self.session.driver.take_troubles()
+            record.error = replace(record.error, **vars(troubles))
+        record.screenshot = self.photograph() or record.screenshot
+
+    def _illustrate(self, record: StepResult) -> None:
+        touches_app = keywords()[slug(record.keyword)].group in (Group.ACTION, Group.CHECK, Group.APP)
+        if self.session.project.settings.screenshots == "steps" and touches_app and not record.screenshot:
+            record.screenshot = self.photograph()
+
+    def photograph(self, outline: Node | None = None) -> str | None:
+        """Keep a picture of the screen if there is one. Failing to must not hide the reason for wanting it."""
+        if self.session.project.settings.screenshots == "off" or not self.session.is_running:
+            return None
+        with contextlib.suppress(OpticsError):
+            if self.session.driver.has_app:
+                return self.album.keep("screenshots", self.case.name, ".png", self.session.camera.take(outline))
+        return None
+
+    def resolve(self, written: str) -> Path:
+        """Paths start at the project, and may be written with either slash."""
+        return (self.session.project.root / Path(written.replace("\\", "/")).expanduser()).resolve()

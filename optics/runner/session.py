@@ -1,0 +1,85 @@
+"""One browser or device, with its variables and its healing. Every way into Optics runs steps through this."""
+
+from collections.abc import Mapping
+from types import TracebackType
+from typing import TYPE_CHECKING, Any, Self
+
+from optics.agent.camera import Camera
+from optics.drivers.protocol import Driver
+from optics.drivers.starting import start_driver
+from optics.errors import Code, OpticsError
+from optics.heal.ladder import Healer
+from optics.locate.finder import Finder
+from optics.locate.sources import has_screenshot_source, open_sources
+from optics.runner.environment import Environment
+from optics.variables import Variables
+
+if TYPE_CHECKING:
+    from optics.llm.model import Model
+
+
+class Session:
+    def __init__(self, environment: Environment, capabilities: Mapping[str, Any] | None = None) -> None:
+        """`capabilities` override those of the configured drivers."""
+        self.environment = environment
+        self.project = environment.project
+        self.secrets = environment.secrets
+        self.variables = Variables(self.project.elements, self.secrets, environment.options.variables)
+        self._capabilities = {**(capabilities or {}), **({"headless": False} if environment.options.headed else {})}
+        self._healer: Healer | None = None
+
+    def start(self) -> None:
+        """Raises when no driver starts. A session whose driver has died can be started again."""
+        self.close()
+        environment, settings = self.environment, self.project.settings
+        driver = start_driver(settings.driver_sources, self._capabilities, self.project.root, environment.warn)
+        finder = Finder(driver, open_sources(settings, driver, environment.warn), settings.strict_element_match)
+        self._healer = Healer(finder, self.project, self.secrets, environment.store, environment.log)
+        self._healer.enabled = environment.options.heal
+        if environment.options.heal and settings.ai_self_heal:
+            self._healer.model = self._model_for_healing(driver)
+
+    def close(self) -> None:
+        healer, self._healer = self._healer, None
+        if healer:
+            healer.finder.driver.stop()
+
+    @property
+    def is_running(self) -> bool:
+        return self._healer is not None and not self.driver.broken
+
+    @property
+    def healer(self) -> Healer:
+        if self._healer is None:
+            raise OpticsError(Code.NO_DRIVER, "the session has no driver. Start it first.")
+        return self._healer
+
+    @property
+    def finder(self) -> Finder:
+        return self.healer.finder
+
+    @property
+    def driver(self) -> Driver:
+        return self.finder.driver
+
+    @property
+    def camera(self) -> Camera:
+        return Camera(self.driver, self.secrets)
+
+    def _model_for_healing(self, driver: Driver) -> "Model | None":
+        if has_screenshot_source(self.project.settings, driver):
+            return self.environment.model
+        fix = f"Enable {driver.engine.name}_screenshot under elements_sources."
+        self.environment.warn(f"AI self-heal is off, because it needs a screenshot source. {fix}")
+        return None
+
+    def __enter__(self) -> Self:
+        try:
+            self.start()
+        except BaseException:
+            self.close()
+            raise
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, error: BaseException | None, _: TracebackType | None) -> None:
+        self.close()

@@ -1,0 +1,77 @@
+"""Running tests one after another in a session, between the suite's hooks."""
+
+from collections.abc import Iterable
+
+from optics.errors import Code, OpticsError
+from optics.project.model import Case, Hook, Step
+from optics.results import CaseResult, Failure, Status
+from optics.runner.cases import CaseRunner, blank_result, fail, failed_hook
+
+
+class SuiteRunner:
+    def __init__(self, cases: CaseRunner, hook_results: list[CaseResult]) -> None:
+        self._cases = cases
+        self._session = cases.session
+        self._hook_results = hook_results
+        self._obstacle: Failure | None = None  # Why no test can run.
+        self._launch_of_setup: Step | None = None
+
+    def run(self, tests: Iterable[tuple[Case, CaseResult]]) -> None:
+        """The session has been started. Teardowns run whatever fails, though not after a signal."""
+        self._set_up()
+        for case, result in tests:
+            self._run_test(case, result)
+        if self._session.project.hooks(Hook.SUITE_TEARDOWN) and self._revive(set_up=False):
+            for teardown in self._session.project.hooks(Hook.SUITE_TEARDOWN):
+                self._run_hook(teardown)
+
+    def _set_up(self) -> None:
+        for setup in self._session.project.hooks(Hook.SUITE_SETUP):
+            result = self._run_hook(setup)
+            # Under --fail-on-heal a setup that healed has failed, but it did its work.
+            if result.failed_step():
+                self._obstacle = failed_hook(result)
+                return
+        self._launch_of_setup = self._cases.player.last_launch
+
+    def _run_hook(self, case: Case) -> CaseResult:
+        self._hook_results.append(result := blank_result(case))
+        self._cases.run_suite_hook(case, result)
+        return result
+
+    def _run_test(self, case: Case, result: CaseResult) -> None:
+        if not self._obstacle and self._revive(set_up=True):
+            self._isolate()
+        if self._obstacle:
+            self._cases.skip(case, result)
+            fail(result, self._obstacle)
+            self._session.environment.listener.case_finished(self._session.secrets.scrub(result))
+        else:
+            self._cases.run_test(case, result)
+
+    def _isolate(self) -> None:
+        if self._session.project.settings.isolation == "test" and self._session.driver.has_app:
+            try:
+                self._session.driver.isolate()
+            except OpticsError:
+                self._session.close()
+                self._revive(set_up=False)
+            self._cases.player.pending_launch = self._launch_of_setup
+
+    def _revive(self, *, set_up: bool) -> bool:
+        """Give a session whose browser has died a new one, which needs the suite's setup again."""
+        if self._session.is_running:
+            return True
+        try:
+            self._session.start()
+        except OpticsError as error:
+            self._obstacle = Failure(Code.DRIVER_DIED.value, f"the driver died, and then {error.message}")
+            return False
+        self._cases.player.last_launch = None
+        if set_up:
+            self._set_up()
+        return self._obstacle is None or not set_up
+
+
+def verdict(tests: list[CaseResult], hooks: list[CaseResult]) -> Status:
+    return Status.PASSED if all(case.status is Status.PASSED for case in (*tests, *hooks)) else Status.FAILED

@@ -1,0 +1,31 @@
+import pytest
+from rig.model import ScriptedModel
+from rig.project import Project
+from rig.scenes import Stage
+from rig.site import Site
+
+
+@pytest.fixture
+def site():
+    site = Site()
+    yield site
+    site.stop()
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project(tmp_path / "project")
+
+
+@pytest.fixture
+def model():
+    model = ScriptedModel()
+    yield model
+    model.stop()
+
+
+@pytest.fixture(scope="module")
+def stage(tmp_path_factory):
+    stage = Stage(tmp_path_factory.mktemp("stage"))
+    yield stage
+    stage.site.stop()

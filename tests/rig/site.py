@@ -1,0 +1,79 @@
+"""A web app on loopback that says what reached it."""
+
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qs, urlsplit
+
+# `tell` is synchronous, so that an event is on record before the step that caused it has ended.
+WITNESS = """<!doctype html><meta charset="utf-8"><title>Test page</title><script>
+function tell(what) {
+  const call = new XMLHttpRequest();
+  call.open('PUT', '/told', false);
+  call.send(String(what));
+}
+document.addEventListener('click', () => {
+  const pressed = event.composedPath().find((node) => node.matches?.('a, button, [data-tell]'));
+  if (pressed) tell(`pressed ${pressed.dataset.tell || pressed.textContent.trim() || pressed.ariaLabel}`);
+}, true);
+document.addEventListener('input', () => {
+  const field = event.composedPath()[0];
+  const toggles = ['checkbox', 'radio'].includes(field.type);
+  tell(`${field.name || field.id}=${toggles ? field.checked : field.value ?? field.innerText}`);
+}, true);
+</script>"""
+
+
+class Site:
+    """`events` holds each press (`pressed Save`), entry (`email=ana`) and `tell(...)` of the pages, in order.
+
+    Any address takes `?delay=SECONDS` and `?status=CODE`.
+    """
+
+    def __init__(self):
+        self.pages, self.events, self.visits = {}, [], []
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Visit)
+        self._server.site = self
+        self._server.handle_error = lambda *_: None
+        self.port = self._server.server_port
+        self.url = f"http://127.0.0.1:{self.port}"
+        threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
+
+    def show(self, body, path="/"):
+        """Serve this as a new release of the page, forget the events so far, and give its address."""
+        self.pages[path] = WITNESS + body
+        self.events.clear()
+        return self.url + path
+
+    def stop(self):
+        self._server.shutdown()
+        self._server.server_close()
+
+
+class _Visit(BaseHTTPRequestHandler):
+    def do_GET(self):
+        site, address = self.server.site, urlsplit(self.path)
+        asked = {name: values[0] for name, values in parse_qs(address.query).items()}
+        site.visits.append(self.path)
+        time.sleep(float(asked.get("delay", 0)))
+        self._answer(
+            int(asked.get("status", 200 if address.path in site.pages else 404)), site.pages.get(address.path, "")
+        )
+
+    def do_POST(self):
+        self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        self.do_GET()
+
+    def do_PUT(self):
+        self.server.site.events.append(self.rfile.read(int(self.headers.get("Content-Length", 0))).decode())
+        self._answer(200, "")
+
+    def _answer(self, status, page):
+        self.send_response(status)
+        self.send_header("Content-Type", "text/html; charset=utf-8")
+        self.send_header("Content-Length", str(len(page.encode())))
+        self.end_headers()
+        self.wfile.write(page.encode())
+
+    def log_message(self, *_):
+        pass
