@@ -28,7 +28,7 @@ const REDESIGN = {
   products: () => `
     <h1>${count(found().length, "product")}</h1>
     <form class="kc-finder" role="search" data-does="search">
-      <input name="query" type="search" placeholder="Search all products" value="${asText(state.query)}">
+      <input name="query" type="search" placeholder="Search products" value="${asText(state.query)}">
       <button class="kc-cta">Search</button>
     </form>
     <ul class="kc-shelf">${found().toSorted((first, second) => second.price - first.price).map((product) => `
