@@ -76,6 +76,9 @@ class Heal:
     evidence: list[str] = field(default_factory=list)
     usage: Usage = field(default_factory=Usage)
     confirmed: bool = False  # Its test went on to pass.
+    # Pictures with the element outlined, relative to the output folder.
+    before: str | None = field(default=None, metadata=_PUBLIC)
+    after: str | None = field(default=None, metadata=_PUBLIC)
 
 
 @dataclass
@@ -96,12 +99,26 @@ class StepResult:
     heal: Heal | None = None
     error: Failure | None = None
     screenshot: str | None = field(default=None, metadata=_PUBLIC)  # Relative to the output folder.
+    page_source: str | None = field(default=None, metadata=_PUBLIC)  # Likewise, and only at a failure.
 
 
 @dataclass
 class ObjectiveResult:
     module: str = field(metadata=_PUBLIC)
     text: str = ""
+
+
+@dataclass
+class DraftResult:
+    """The version that re-authoring made, or replayed, in this run."""
+
+    version: int
+    author: str = field(metadata=_PUBLIC)
+    auto_approved: bool = False
+    replayed: bool = False  # It was waiting from an earlier run.
+    cause: str = ""
+    diff: list[str] = field(default_factory=list)  # Each line starts with "+", "-", " " or, for a heading, "@".
+    cautions: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -114,7 +131,11 @@ class CaseResult:
     source: str = field(default="", metadata=_PUBLIC)
     hook: str | None = field(default=None, metadata=_PUBLIC)
     healed: bool = False
+    configuration: str = field(default="", metadata=_PUBLIC)
     attempts: int = 1
+    flaky: bool = False  # It passed, but not at the first attempt.
+    earlier_attempts: "list[CaseResult]" = field(default_factory=list)
+    draft: DraftResult | None = None
     objectives: list[ObjectiveResult] = field(default_factory=list)
     steps: list[StepResult] = field(default_factory=list)
     hooks: "list[CaseResult]" = field(default_factory=list)  # The setups and teardowns that ran around it.

@@ -20,13 +20,16 @@ class Camera:
         """A PNG in which fields and text that hold a secret are blanked."""
         if not self._secrets.values and not outline:
             return self._driver.screenshot()
+        return self.take_with_screen(outline)[0]
+
+    def take_with_screen(self, outline: Node | None = None) -> tuple[bytes, Screen]:
         # Read on both sides of the picture, in case a secret appears or moves meanwhile.
         before = self._driver.screen()
         picture = self._driver.screenshot()
         screens = [before, self._driver.screen()] if self._secrets.values else [before]
         blanks = {box for screen in screens for box in self._secret_boxes(screen)}
-        marked = outline and (before.twin(outline) or outline)
-        return _paint(picture, before.width, blanks, marked.box if marked else None)
+        marked = (before.twin(outline) or outline).box if outline else None
+        return painted(picture, before.width, blanks, marked) if blanks or marked else picture, before
 
     def _secret_boxes(self, screen: Screen) -> list[Box]:
         held_by = self._secrets.held_by
@@ -45,7 +48,7 @@ class Camera:
         return boxes
 
 
-def _paint(picture: bytes, screen_width: float, blanks: Iterable[Box], outline: Box | None) -> bytes:
+def painted(picture: bytes, screen_width: float, blanks: Iterable[Box], outline: Box | None) -> bytes:
     from PIL import Image, ImageDraw
 
     image = Image.open(io.BytesIO(picture)).convert("RGB")
@@ -60,6 +63,6 @@ def _paint(picture: bytes, screen_width: float, blanks: Iterable[Box], outline: 
         draw.rectangle(corners(box, 1), fill=_BLANK)
     if outline:
         draw.rectangle(corners(outline, _MARGIN * 2), outline=_OUTLINE, width=max(1, round(_MARGIN * scale)))
-    painted = io.BytesIO()
-    image.save(painted, "PNG", compress_level=3)
-    return painted.getvalue()
+    result = io.BytesIO()
+    image.save(result, "PNG", compress_level=3)
+    return result.getvalue()

@@ -16,11 +16,11 @@ _SIGN_IN = _phrases(
 )
 _DELETE = _phrases(
     "delete, remove, erase, destroy, discard, trash, wipe, purge, revoke, terminate, deactivate, uninstall,"
-    "unsubscribe, forget, reset, start over, clear all, clear history, clear data, clear cart, empty cart, empty basket,"
-    "empty bin, close account, close my account, close your account, cancel order, cancel my order, cancel subscription,"
-    "cancel my subscription, cancel plan, cancel membership, cancel account, cancel booking, cancel reservation,"
-    "löschen, entfernen, kündigen, supprimer, effacer, résilier, eliminar, borrar, excluir, apagar, remover, elimina,"
-    "cancella, rimuovi, verwijderen, usuń, удалить, 削除, 删除, 삭제, 🗑"
+    "unsubscribe, forget, reset, start over, clear all, clear history, clear data, clear cart, empty cart,"
+    "empty basket, empty bin, close account, close my account, close your account, cancel order, cancel my order,"
+    "cancel subscription, cancel my subscription, cancel plan, cancel membership, cancel account, cancel booking,"
+    "cancel reservation, löschen, entfernen, kündigen, supprimer, effacer, résilier, eliminar, borrar, excluir,"
+    "apagar, remover, elimina, cancella, rimuovi, verwijderen, usuń, удалить, 削除, 删除, 삭제, 🗑"
 )
 _PAY = _phrases(
     "pay, buy, purchase, place order, place your order, place my order, place the order, order now, confirm order,"

@@ -1,5 +1,6 @@
 """The `optics` command. Each subcommand imports its own machinery, so that starting up stays quick."""
 
+import importlib.util
 import io
 import os
 import sys
@@ -29,6 +30,26 @@ app.add_typer(heals.app, name="heals")
 app.command("list")(list_keywords)
 app.command()(doctor)
 app.command()(setup)
+for _name in (
+    "dry_run",
+    "author",
+    "versions",
+    "generate",
+    "config",
+    "report",
+    "monitor",
+    "history",
+    "live",
+    "serve",
+    "mcp",
+):
+    if importlib.util.find_spec(f"optics.cli.{_name}"):
+        _module = importlib.import_module(f"optics.cli.{_name}")
+        app.add_typer(_module.app, name=_name) if hasattr(_module, "app") else app.command(_name)(
+            getattr(_module, _name)
+        )
+        if _name == "dry_run":
+            app.command("dry-run", hidden=True)(_module.dry_run)
 
 
 def _show_version(wanted: bool) -> None:

@@ -26,7 +26,7 @@ def run_and_report(
     environment.listener.listeners.append(view)
     tests = select_tests(project)
     with catching_signals() as signals:
-        clear_reports(folder, environment.warn)
+        clear_reports(environment)
         if tests:
             view.overview(_overview(environment, tests))
         logs = Logs(environment)
@@ -39,7 +39,7 @@ def run_and_report(
         with view.live(len(tests), live):
             result = run_tests(environment, tests, signals)
         logs.close()
-        reports = write_reports(result, folder, environment.warn)
+        reports = write_reports(result, environment)
         if result.error:
             view.say((f"{result.error.code} ", "red"), str(result.error))
             return result, Exit.NOTHING_DONE

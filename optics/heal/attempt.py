@@ -13,6 +13,7 @@ from optics.screen import Node, Screen
 
 T = TypeVar("T", covariant=True)
 Rung = Literal["memory", "text", "model"]
+Pictures = tuple[str | None, str | None]  # Before and after, as paths from the output folder.
 
 _PURPOSES = {Need.TYPE: Purpose.TYPE, Need.READ: Purpose.READ, Need.SCROLL: Purpose.SCROLL, Need.SELECT: Purpose.SELECT}
 
@@ -24,7 +25,7 @@ class Attempt(Generic[T]):
     step: Step
     call: Call
     record: StepResult
-    photograph: Callable[[Node], None]  # Keeps a picture for the report, with the node outlined.
+    photograph: Callable[[Node, bytes | None], Pictures]  # Keeps an older picture, and takes one of the node.
     timeout: float | None = None
     text: str = ""  # What will be typed.
     may_heal: bool = True

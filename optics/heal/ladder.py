@@ -7,10 +7,11 @@ from datetime import date
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from optics.drivers.protocol import NotDelivered
-from optics.heal.attempt import Attempt, Proposal
+from optics.heal.attempt import Attempt, Pictures, Proposal
 from optics.heal.climb import Climb
 from optics.heal.entries import KnownHeal, StepPlace, Subject
 from optics.heal.memory import Memory, Recollection
+from optics.heal.portraits import Portraits
 from optics.heal.store import Store
 from optics.heal.watch import Watch
 from optics.keywords.binding import PICKING
@@ -33,8 +34,10 @@ class Healer:
     def __init__(self, finder: Finder, project: Project, secrets: Secrets, store: Store, log: logging.Logger) -> None:
         self.finder = finder
         self.memory = Memory(store, secrets)
+        self._pictures: dict[tuple[Subject, object], Pictures] = {}
         self.enabled = True
         self.model: Model | None = None
+        self.portraits: Portraits | None = None
         self._project, self._settings, self._secrets, self._log = project, project.settings, secrets, log
 
     def act(self, attempt: Attempt[T]) -> T:
@@ -60,10 +63,12 @@ class Healer:
     def _deliver_own(
         self, attempt: Attempt[T], sighting: Sighting, node: Node, known: Recollection | None, watch: Watch | None
     ) -> T:
-        look = watch.recognised if watch else known and known.recognise(sighting)
+        look = recognised = watch.recognised if watch else known and known.recognise(sighting)
         # Read before the action, which may well take the element off the screen.
         if known and not look and sighting.screen and known.has_room(sighting.screen):
             look = known.new_look(node, self.finder.driver.screen())
+        if known and look and self.portraits and (self.portraits.lacks(known.subject, look.place) or not recognised):
+            self.portraits.take(known.subject, look.place, node)
         result = attempt.deliver(sighting, node)
         if known and look:
             known.saw(look)
@@ -72,14 +77,22 @@ class Healer:
     def _deliver_replayed(
         self, attempt: Attempt[T], sighting: Sighting, node: Node, known: Recollection, heal: KnownHeal, walked: bool
     ) -> T:
+        pictures = self._pictures_of_replay(attempt, node, known, heal)
         result = attempt.deliver(sighting, node)
         way = heal.way if walked else ()
         known.healed(replace(heal, steps=self._step_places(attempt, way)))
         steps = [*way, _suggested(attempt, heal.to)]
         report = Heal(heal.by, heal.from_, heal.to, steps, was=heal.was, now=heal.now, evidence=list(heal.evidence))
-        report.replayed = known.is_from_earlier_run(heal)
+        report.replayed, (report.before, report.after) = known.is_from_earlier_run(heal), pictures
         self._report(attempt, report)
         return result
+
+    def _pictures_of_replay(self, attempt: Attempt[T], node: Node, known: Recollection, heal: KnownHeal) -> Pictures:
+        """One pair serves every step that replays the heal."""
+        if (known.subject, heal.identity) not in self._pictures:
+            before = self.portraits.recall(known.subject, heal.place) if self.portraits else None
+            self._pictures[known.subject, heal.identity] = attempt.photograph(node, before)
+        return self._pictures[known.subject, heal.identity]
 
     def _climb(self, attempt: Attempt[T], miss: ElementMiss, known: Recollection | None, watch: Watch | None) -> T:
         look_again = watch.own if watch else lambda: self.finder.look(attempt.query)
@@ -103,12 +116,15 @@ class Healer:
         fingerprint = self.memory.fingerprint(node, screen, attempt.purpose)
         was = climb.remembered[0].describe() if climb.remembered else ""
         now = fingerprint.describe() if fingerprint else str(node)
-        attempt.photograph(node)
+        before = (
+            self.portraits.recall(known.subject, self.memory.place_of(screen)) if known and self.portraits else None
+        )
+        pictures = attempt.photograph(node, before)
         result = attempt.deliver(Sighting(None, node, screen=screen), node)
 
         steps = [*proposal.way, _suggested(attempt, to or node.wording)]
         heal = Heal(proposal.by, written, to or now, steps, was=was, now=now, evidence=proposal.evidence)
-        heal.usage = proposal.usage
+        heal.usage, (heal.before, heal.after) = proposal.usage, pictures
         self._report(attempt, heal)
         if proposal.by == "model":
             keyword = attempt.call.keyword.slug

@@ -57,6 +57,7 @@ class Recollection:
     def __init__(self, memory: Memory, attempt: Attempt[object], store: Store, pending: Lesson) -> None:
         self._memory, self._attempt, self._pending = memory, attempt, pending
         self._stored, self._this_run = store.stored(pending.subject), store.lesson(pending.subject)
+        self.subject = pending.subject
         query = attempt.query
         is_positional = any(locator.is_positional for locator in query.target.locators)
         self._test = attempt.case if is_positional else ""

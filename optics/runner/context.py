@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from optics.drivers.protocol import Driver
 from optics.errors import Code, OpticsError
-from optics.heal.attempt import Attempt
+from optics.heal.attempt import Attempt, Pictures
 from optics.keywords.binding import Call, shown_cells
 from optics.locate.finder import Finder
 from optics.locate.query import Need, Query, Sighting
@@ -66,8 +66,9 @@ class StepContext:
         )
         return self._session.healer.act(attempt)
 
-    def _photograph(self, node: Node) -> None:
-        self._record.screenshot = self._player.photograph(node)
+    def _photograph(self, node: Node, before: bytes | None) -> Pictures:
+        self._record.screenshot = after = self._player.photograph(node)
+        return self._player.album.keep("screenshots", "before", ".png", before) if before and after else None, after
 
     def _record_match(self, query: Query, sighting: Sighting, node: Node) -> None:
         self.matched(str(node))

@@ -25,6 +25,8 @@ _STEPS_SHOWN_TO_MODELS = 6
 
 
 class Player:
+    context_type = StepContext
+
     def __init__(self, session: Session) -> None:
         self.session = session
         self.album = Album(session.environment.output_folder, session.environment.warn)
@@ -94,7 +96,7 @@ class Player:
             record.event = event.read(self.session.variables)
         self._open_app_for(call.keyword, step, record)
         try:
-            return call.run(StepContext(self, step, call, record))
+            return call.run(self.context_type(self, step, call, record))
         except NotDelivered as refusal:
             raise OpticsError(Code.FAILED, f"the page changed under the step: {refusal}.") from refusal
 
@@ -104,7 +106,7 @@ class Player:
         elif self.pending_launch and keyword.group is not Group.FLOW:
             launch, self.pending_launch = self.pending_launch, None
             call = bind(launch)
-            call.run(StepContext(self, launch, call, record))
+            call.run(self.context_type(self, launch, call, record))
 
     def _fail(self, record: StepResult, error: OpticsError) -> None:
         record.status, record.error = Status.FAILED, Failure.of(error)
@@ -116,6 +118,14 @@ class Player:
             troubles = self.session.driver.take_troubles()
             record.error = replace(record.error, **vars(troubles))
         record.screenshot = self.photograph() or record.screenshot
+        record.page_source = self._keep_page_source()
+
+    def _keep_page_source(self) -> str | None:
+        with contextlib.suppress(OpticsError):
+            if self.session.is_running and self.session.driver.has_app:
+                source = self.session.secrets.mask_markup(self.session.driver.page_source())
+                return self.album.keep("captures", self.case.name, ".txt", source.encode(errors="replace"))
+        return None
 
     def _illustrate(self, record: StepResult) -> None:
         touches_app = keywords()[slug(record.keyword)].group in (Group.ACTION, Group.CHECK, Group.APP)

@@ -9,6 +9,7 @@ from optics.drivers.protocol import Driver
 from optics.drivers.starting import start_driver
 from optics.errors import Code, OpticsError
 from optics.heal.ladder import Healer
+from optics.heal.portraits import Portraits
 from optics.locate.finder import Finder
 from optics.locate.sources import has_screenshot_source, open_sources
 from optics.runner.environment import Environment
@@ -36,6 +37,8 @@ class Session:
         finder = Finder(driver, open_sources(settings, driver, environment.warn), settings.strict_element_match)
         self._healer = Healer(finder, self.project, self.secrets, environment.store, environment.log)
         self._healer.enabled = environment.options.heal
+        if settings.screenshots != "off" and has_screenshot_source(settings, driver):
+            self._healer.portraits = Portraits(self.project.root, self.camera)
         if environment.options.heal and settings.ai_self_heal:
             self._healer.model = self._model_for_healing(driver)
 
@@ -43,6 +46,8 @@ class Session:
         healer, self._healer = self._healer, None
         if healer:
             healer.finder.driver.stop()
+            if healer.portraits:
+                healer.portraits.tidy()
 
     @property
     def is_running(self) -> bool:

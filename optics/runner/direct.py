@@ -1,0 +1,69 @@
+"""Steps that come one at a time, from a program or a prompt, and not from a module."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from optics.errors import Code, OpticsError
+from optics.keywords.binding import STORE_AS
+from optics.keywords.registry import find_keyword
+from optics.project.model import Step
+from optics.results import CaseResult, StepResult
+from optics.runner.player import Player
+from optics.variables import as_text
+from optics.words import did_you_mean
+
+
+@dataclass(frozen=True)
+class Outcome:
+    value: Any  # The keyword's result, not masked.
+    records: list[StepResult]  # The step's own and then those of the steps inside it, masked.
+    error: OpticsError | None = None  # Not masked. `records[0].error` is.
+
+
+class DirectSteps:
+    def __init__(self, player: Player, name: str = "session") -> None:
+        self.player = player
+        self.session = player.session
+        self._name = name
+
+    def run(self, step: Step) -> Outcome:
+        self.player.case = case = CaseResult(self._name)
+        value, failure = None, None
+        try:
+            value = self.player.run_step(step)
+        except OpticsError as error:
+            failure = error
+        return Outcome(value, self.session.secrets.scrub(case.steps), failure)
+
+    def call(self, keyword: str, positional: Sequence[Any] = (), named: Mapping[str, Any] | None = None) -> Outcome:
+        """A list stands for fallback values, and None leaves a parameter at its default. Raises for an unknown name."""
+        known = find_keyword(keyword)
+        names = [*(parameter.name for parameter in known.parameters), *known.aliases, STORE_AS.name]
+        for name in named or {}:
+            if name not in names:
+                raise OpticsError(
+                    Code.BAD_PARAMETER, f"{known.name} has no parameter '{name}'.{did_you_mean(name, names)}"
+                )
+        lists: list[str] = []
+        cells = [self._cell(value, lists) for value in positional]
+        cells += [f"{name}={self._cell(value, lists)}" for name, value in (named or {}).items() if value is not None]
+        try:
+            return self.run(Step(known.name, tuple(cells)))
+        finally:
+            for name in lists:
+                self.session.variables.forget(name)
+
+    def conclude(self, *, passed: bool) -> None:
+        """End a test. Its heals are confirmed and saved only if it passed."""
+        if self.session.is_running:
+            self.session.healer.memory.conclude(passed=passed, lasting=False)
+        self.session.environment.store.save()
+
+    def _cell(self, value: Any, lists: list[str]) -> str:
+        if not isinstance(value, list | tuple):
+            return "${EMPTY}" if value == "" else as_text(value)
+        variables = self.session.variables
+        lists.append(name := f"value {len(lists) + 1}")
+        variables.store(name, *(text for each in value for text in variables.expand(as_text(each), data=False)))
+        return f"${{{name}}}"
