@@ -130,7 +130,7 @@ class Finder:
             detail = f"index {query.index} is past its {len(nodes)} matches, which count from 0" if nodes else ""
             return Sighting(Obstacle.MISSING, detail=detail)
         sighting = self.make_ready(nodes[query.index], query.need)
-        return replace(sighting, locator=locator, screen=screen, equals=len(nodes))
+        return replace(sighting, locator=locator, screen=screen, equals=1 if _lead_to_one_page(nodes) else len(nodes))
 
     def _fields_named_by(self, captions: list[Node], need: Need, locator: Locator) -> list[Node]:
         # What a selector finds, and any control, can be pressed as it is. Only typing needs the very field.
@@ -194,3 +194,9 @@ def _no_source(locator: Locator) -> OpticsError:
     }
     fix = fixes.get(locator.kind, "the driver's find_element or page_source under elements_sources")
     return OpticsError(Code.MISSING, f"no enabled source can look for '{locator}'. Enable {fix}.")
+
+
+def _lead_to_one_page(nodes: list[Node]) -> bool:
+    """A link that stands in both a menu and a breadcrumb leaves nothing to choose."""
+    addresses = {node.attributes.get("href", "") for node in nodes}
+    return len(addresses) == 1 and addresses.pop().startswith(("/", "http://", "https://"))
