@@ -12,6 +12,8 @@ from optics.words import did_you_mean
 
 DRIVERS = "optics.drivers"
 MODELS = "optics.models"
+TEXT_DETECTORS = "optics.text_detectors"
+IMAGE_DETECTORS = "optics.image_detectors"
 
 
 def plugin_names(group: str) -> list[str]:
@@ -62,4 +64,4 @@ def _distribution(entry: EntryPoint) -> str:
 
 
 def _noun(group: str) -> str:
-    return "model engine" if group == MODELS else group.removeprefix("optics.").removesuffix("s")
+    return "model engine" if group == MODELS else group.removeprefix("optics.").removesuffix("s").replace("_", " ")

@@ -1,0 +1,72 @@
+"""The enabled detectors, and what they have made of the last few pictures."""
+
+import io
+from collections.abc import Callable, Iterator
+from functools import cached_property, lru_cache
+from pathlib import PureWindowsPath
+from typing import TYPE_CHECKING
+
+from optics.errors import Code, OpticsError
+from optics.plugins import IMAGE_DETECTORS, TEXT_DETECTORS
+from optics.project.model import Project
+from optics.screen import Box
+from optics.vision.detectors import Detectors, ImageDetector, TextDetector, Word
+from optics.vision.geometry import in_reading_order
+from optics.vision.templates import load_template
+from optics.words import did_you_mean
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+# More than one, because a caret that blinks makes two pictures of one screen.
+_PICTURES_KEPT = 4
+
+
+class Eyes:
+    def __init__(self, project: Project, warn: Callable[[str], None]) -> None:
+        self.text: Detectors[TextDetector] = Detectors(TEXT_DETECTORS, project.settings.text_detection, warn)
+        self.images: Detectors[ImageDetector] = Detectors(IMAGE_DETECTORS, project.settings.image_detection, warn)
+        self._files = project.images
+        self.view = lru_cache(_PICTURES_KEPT)(lambda png: View(png, self))
+
+    def template(self, written: str) -> "Image":
+        name = PureWindowsPath(written).name
+        if name not in self._files:
+            fix = did_you_mean(name, self._files) or f" Add the picture, or write text={name} to look for the words."
+            raise OpticsError(Code.MISSING, f"the project has no image template '{name}'.{fix}")
+        return load_template(self._files[name])
+
+
+class View:
+    """One picture. Each detector reads it at most once, and only when those before it did not suffice."""
+
+    def __init__(self, png: bytes, eyes: Eyes) -> None:
+        self._png, self._eyes = png, eyes
+        self._labels: dict[str, list[Word]] = {}
+        self._places: dict[tuple[str, bytes], list[Box]] = {}
+
+    @cached_property
+    def picture(self) -> "Image":
+        from PIL import Image
+
+        return Image.open(io.BytesIO(self._png)).convert("RGB")
+
+    def readings(self) -> Iterator[list[Word]]:
+        """The labels that each text detector gives."""
+        for name, detector in self._eyes.text.ready.items():
+            if name not in self._labels:
+                from optics.vision.labels import labels_of
+
+                words = [word for word in detector.read(self.picture) if word.text.strip()]
+                self._labels[name] = labels_of(words, self.picture)
+            yield self._labels[name]
+
+    def places(self, written: str) -> Iterator[list[Box]]:
+        """Where each image detector finds the template, in reading order."""
+        template = self._eyes.template(written)
+        for name, detector in self._eyes.images.ready.items():
+            # By content, because a session may be given a new picture under an old name.
+            key = (name, template.tobytes())
+            if key not in self._places:
+                self._places[key] = in_reading_order(detector.find(template, self.picture), lambda box: box)
+            yield self._places[key]

@@ -1,0 +1,61 @@
+"""Text detection with RapidOCR, whose models come in its wheel."""
+
+import os
+from collections.abc import Iterator
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from optics.project.settings import Engine
+from optics.screen import Box
+from optics.vision.detectors import Word
+from optics.vision.geometry import around
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+_SETTINGS = {
+    "Global.use_cls": False,  # Screens are upright, and the classifier turns some short labels over.
+    "Global.return_word_box": True,
+    "Global.log_level": "critical",
+    # By default a small picture is enlarged, which costs time and finds nothing more.
+    "Det.limit_side_len": 320,
+}
+
+
+class RapidText:
+    def __init__(self, engine: Engine) -> None:
+        """It has no capabilities."""
+
+    def prepare(self) -> None:
+        _reader()
+
+    def read(self, picture: "Image") -> list[Word]:
+        result = _reader()(picture)
+        lines = zip(getattr(result, "txts", None) or (), getattr(result, "word_results", ()), strict=False)
+        return [word for line, pieces in lines for word in _words(line, pieces)]
+
+
+@cache
+def _reader() -> Any:
+    # ONNX Runtime otherwise reports its use to Microsoft.
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+    import onnxruntime  # noqa: F401  RapidOCR would miss it only at the first picture.
+    from rapidocr import RapidOCR
+
+    return RapidOCR(params=_SETTINGS)
+
+
+def _words(line: str, pieces: Any) -> Iterator[Word]:
+    """RapidOCR also cuts at a wide letter, and at every Chinese one. Only the line's text says where spaces are."""
+    word, rest = None, line
+    for text, _, corners in pieces:
+        piece = Word(text, around(Box(float(x), float(y)) for x, y in corners))
+        before, _, rest = rest.partition(text)
+        if word and not before and piece.box.x - word.box.x - word.box.width < word.box.height:
+            word = Word(word.text + text, around([word.box, piece.box]))
+            continue
+        if word:
+            yield word
+        word = piece
+    if word:
+        yield word

@@ -1,0 +1,54 @@
+"""Text detection with the Tesseract program."""
+
+import os
+import shutil
+from typing import TYPE_CHECKING
+
+from optics.errors import Code, OpticsError
+from optics.project.settings import Engine
+from optics.screen import Box
+from optics.vision.detectors import Word, bad_capability
+from optics.vision.geometry import scaled
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+_SPARSE_TEXT = "--psm 11 -c tessedit_do_invert=0"
+_TIMEOUT = 60
+# Tesseract wants letters of about 30 pixels, and a screen's are half that until it is a dense one.
+_LARGEST_ENLARGED = 2_500_000
+
+
+class TesseractText:
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._language = str(engine.capabilities.get("language", "eng"))
+        if not shutil.which("tesseract"):
+            fix = "Install it (on Debian: sudo apt-get install tesseract-ocr), or enable rapidocr."
+            raise OpticsError(Code.UNKNOWN_ENGINE, f"The text detector '{engine.name}' needs Tesseract. {fix}")
+
+    def prepare(self) -> None:
+        # Its threads wait by spinning, which is many times slower beside a browser.
+        os.environ.setdefault("OMP_THREAD_LIMIT", "1")
+        import pytesseract
+
+        import optics.vision.lettering  # noqa: F401
+
+        installed = pytesseract.get_languages()
+        if not set(self._language.split("+")) <= set(installed):
+            raise bad_capability(self._engine, "language", f"one of those installed ({', '.join(installed)})")
+
+    def read(self, picture: "Image") -> list[Word]:
+        import pytesseract
+
+        from optics.vision.lettering import black_on_white
+
+        zoom = 2 if picture.width * picture.height <= _LARGEST_ENLARGED else 1
+        page = black_on_white(picture, zoom)
+        try:
+            table = pytesseract.image_to_data(page, self._language, _SPARSE_TEXT, timeout=_TIMEOUT)
+        except RuntimeError as error:
+            raise OpticsError(Code.FAILED, f"Tesseract could not read the screenshot: {error}.") from error
+        # Read as text, because pytesseract's own tables turn a word such as 007 into a number.
+        rows = (line.split("\t") for line in table.splitlines()[1:])
+        return [Word(row[11], scaled(Box(*map(int, row[6:10])), 1 / zoom)) for row in rows if "".join(row[11:]).strip()]
