@@ -15,9 +15,9 @@ from pathlib import Path
 
 from benchmarks.matcher_browser import Reader, open_reader
 from benchmarks.mutations import Tally
-from optics.matching.evidence import Standard
+from optics.matching.evidence import STANDARD, Standard
 from optics.matching.fingerprint import Fingerprint, Purpose, capture
-from optics.matching.matcher import STANDARD, Trial
+from optics.matching.matcher import Trial
 from optics.screen import Node, Screen
 
 _COST_OF_WRONG = 10  # In lost heals.

@@ -24,12 +24,13 @@ def _word(random: Random) -> str:
 
 
 def page(style: str) -> str:
-    """A table of 400 rows under 500 links and a form. `style` stands for a release's class names."""
+    """A long table under 500 links and a form. `style` stands for a release's class names."""
     random = Random(1)
     links = "".join(f"<li><a class={style} href=/{(word := _word(random))}>{word} guide</a></li>" for _ in range(500))
     fields = "".join(f"<p><label>{_word(random)} <input name=f{n}></label></p>" for n in range(30))
     rows = "".join(
-        f"<tr><td><input type=checkbox></td><td>{_word(random)}</td><td>${n}</td><td><button class={style}>Edit</button>"
+        f"<tr><td><input type=checkbox></td><td>{_word(random)}</td><td>${n}</td>"
+        f"<td><button class={style}>Edit</button>"
         f"<button id={style}{n}><i class=icon-trash>&nbsp;</i></button></td></tr>"
         for n in range(434)
     )

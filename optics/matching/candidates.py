@@ -1,5 +1,7 @@
 """Picks the few nodes of a large screen that are worth a full comparison."""
 
+from bisect import bisect_left
+
 from optics.matching import marks
 from optics.matching.fingerprint import Fingerprint
 from optics.matching.lookalikes import marked_alike, namesakes, twins_of, values_called
@@ -11,7 +13,7 @@ from optics.matching.traits import ROW_SELECTORS
 from optics.screen import Node
 
 _MOST_NAMES = 12
-_MOST_OF_A_NAME = 10
+_MOST_OF_A_NAME = 12
 
 
 class Candidates:
@@ -24,7 +26,10 @@ class Candidates:
         old = fingerprint.traits
         found = list(marked_alike(old, survey, fingerprint.purpose))
         if fingerprint.is_value:
-            groups = [values_called(old.label, survey)]
+            values = values_called(old.label, survey)
+            groups = [
+                [node for node in values if ((node.role or node.tag) == old.role) is same] for same in (True, False)
+            ]
         else:
             groups = [*self._named(), self._nameless(), *self._row_selectors()]
         for group in groups:
@@ -74,8 +79,9 @@ class Candidates:
 
         def distance(node: Node) -> tuple[bool, float]:
             if spots:
-                return not node.visible, min(abs(survey.index[node] - spot) for spot in spots[:_MOST_OF_A_NAME])
+                at = survey.index[node]
+                after = bisect_left(spots, at) % len(spots)
+                return not node.visible, min(abs(spots[after] - at), abs(spots[after - 1] - at))
             return not node.visible, abs(node.box.x - old.place[0]) + abs(node.box.y + survey.scroll.y - old.place[1])
 
-        ranked = sorted(nodes, key=distance)
-        return ranked[:_MOST_OF_A_NAME]
+        return sorted(nodes, key=distance)[:_MOST_OF_A_NAME]

@@ -1,6 +1,7 @@
 """How alike two described elements are, and what ties one to the other."""
 
 import math
+import operator
 import re
 from dataclasses import dataclass
 from functools import lru_cache
@@ -43,11 +44,28 @@ class Signs(NamedTuple):
 class Standard:
     """What a candidate must reach. `benchmarks/matcher_pairs.py` measures other choices with sites left out."""
 
-    weights: Signs = Signs(3, 2.5, 2, -1, 1, 0.75, 0.5, 1.5, 0.5, 1, 0.5)
-    least: float = 4
-    margin: float = 0.6
+    weights: Signs
+    least: float
+    margin: float  # By which it must beat the next.
 
 
+STANDARD = Standard(
+    Signs(
+        name=3,
+        identity=2.5,
+        address=2,
+        other_address=-1,
+        icon=1,
+        style=0.75,
+        role=0.5,
+        company=1.5,
+        section=0.5,
+        place=1,
+        size=0.5,
+    ),
+    least=4,
+    margin=0.6,
+)
 _SERIAL = re.compile(r"\d{3}")
 _NAME_WORTH = {Likeness.SAME: 1.0, Likeness.REWORDED: 0.85}
 
@@ -61,7 +79,7 @@ class Comparison:
     signs: Signs
 
     def score(self, standard: Standard) -> float:
-        return math.fsum(map(float.__mul__, map(float, self.signs), map(float, standard.weights)))
+        return sum(map(operator.mul, self.signs, standard.weights), 0.0)
 
     def proof(self, standard: Standard) -> float:
         """The score without place, since whatever follows a removed element moves into its place."""

@@ -231,5 +231,5 @@ def _without(value: str, traits: Traits) -> Traits:
         sole_style=_free_of(value, traits.sole_style),
         section="".join(_free_of(value, [traits.section])),
         chapter="".join(_free_of(value, [traits.chapter])),
-        company=tuple(text for text in _free_of(value, traits.company) if not marks.has_digit(text)),
+        company=_free_of(value, traits.company),
     )

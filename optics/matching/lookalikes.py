@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import islice
 
 from optics.matching import marks
 from optics.matching.marks import Kind
 from optics.matching.names import Likeness, clues, likeness, same_words, squeeze
-from optics.matching.surroundings import caption_of, column_of
+from optics.matching.surroundings import LONGEST_TEXT, caption_of, column_of
 from optics.matching.survey import Survey, text_of
 from optics.matching.traits import Purpose, Traits, is_value, lead_of, unit_of, value_caption
 from optics.screen import Node
@@ -17,9 +18,9 @@ _MOST_CAPTIONS = 60
 def twins_of(node: Node, survey: Survey, purpose: Purpose) -> list[Node]:
     """The node and the others that only their surroundings tell from it."""
     if is_value(node, purpose):
-        caption = value_caption(node, survey)
-        lead = lead_of(node, caption)
-        same = [other for other in values_called(lead or caption, survey) if _is_value_twin(other, node, survey)]
+        called = _called(node, survey)
+        same = [other for other in values_called(called, survey) if other.tag == node.tag]
+        same = [other for other in same if other.visible == node.visible and _called(other, survey) == called]
     else:
         name, kind = marks.name_of(node), marks.kind_of(node)
         index = survey.controls_by_name if node.is_control else survey.plain_by_name
@@ -43,12 +44,9 @@ def _look(node: Node, survey: Survey) -> object:
     return survey.looks[node]
 
 
-def _is_value_twin(other: Node, node: Node, survey: Survey) -> bool:
-    if other.tag != node.tag or other.visible != node.visible:
-        return False
-    ours, theirs = value_caption(node, survey), value_caption(other, survey)
-    lead = lead_of(node, ours)
-    return lead == lead_of(other, theirs) and bool(lead or ours == theirs)
+def _called(value: Node, survey: Survey) -> str:
+    caption = value_caption(value, survey)
+    return lead_of(value, caption) or caption
 
 
 def values_called(caption: str, survey: Survey) -> list[Node]:
@@ -58,9 +56,10 @@ def values_called(caption: str, survey: Survey) -> list[Node]:
     for place in _mentions(caption, survey)[:_MOST_CAPTIONS]:
         near = nodes[texts[place]]
         cell = next((outer for outer in near.lineage() if outer.role == "columnheader"), None)
-        found += _column(cell) if cell else []
+        found += (part for whole in (_column(cell) if cell else []) for part in _layers(whole))
         found += [near, *([near.parent] if near.parent else [])]
-        found += (_whole_value(nodes[at], near, survey) for at in texts[max(0, place - 1) : place + 3])
+        around = (outer for at in texts[max(0, place - 1) : place + 3] for outer in islice(nodes[at].lineage(), 5))
+        found += [outer for outer in around if not survey.holds(outer, near)]
     return [node for node in dict.fromkeys(found) if not marks.holds_value(node)]
 
 
@@ -75,18 +74,15 @@ def _mentions(caption: str, survey: Survey) -> list[int]:
         for place in places
         if likeness(caption, re.split(r"[:：]|\S*\d", wordings[place])[0]) >= Likeness.REWORDED
     )
-    return sorted({*leads, *(place for place in places if same_words(caption, wordings[place]))})
+    return sorted({*leads, *(place for place in places if same_words(caption, wordings[place][:LONGEST_TEXT]))})
 
 
-def _whole_value(part: Node, caption: Node, survey: Survey) -> Node:
-    """A value may be set in parts, as `<b>$</b><b>5</b>` is."""
-    for outer in part.ancestors():
-        is_several = outer.text != part.text and " " in outer.text and not outer.own_text
-        if is_several or survey.holds(outer, caption):
-            break
-        if outer.text != part.text:
-            part = outer
-    return part
+def _layers(node: Node) -> Iterator[Node]:
+    """The node, and those inside it that hold all of its text."""
+    yield node
+    for child in node.children:
+        if child.text and child.text == node.text:
+            yield from _layers(child)
 
 
 def _column(header: Node) -> list[Node]:

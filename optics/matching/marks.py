@@ -120,7 +120,9 @@ def icon_of(node: Node) -> list[str]:
         # An inline drawing is either its outline or a reference to a sprite.
         drawn = attributes.get("drawing", "")
         source = drawn if "#" in drawn else attributes.get("src") or attributes.get("data-icon", "")
-        if not source.startswith("data:"):
+        if source.startswith("data:"):
+            drawing += source
+        else:
             words += words_of(re.split(r"[/#]", source.partition("?")[0])[-1].partition(".")[0])
         drawing += "" if "#" in drawn else drawn
     named = sorted({word for word in words if len(word) > 1 and word.isalpha()} - _ICON_STYLES)[:5]

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from optics.matching import objections
 from optics.matching.candidates import Candidates
-from optics.matching.evidence import Comparison, Standard, compare
+from optics.matching.evidence import STANDARD, Comparison, Standard, compare
 from optics.matching.fingerprint import Fingerprint
 from optics.matching.marks import Kind
 from optics.matching.names import Likeness, gist, is_plain_verb, same_words
@@ -14,7 +14,6 @@ from optics.matching.survey import Survey
 from optics.matching.traits import COMPANY_EACH_SIDE, Purpose, Traits, is_value, traits_of, unit_of
 from optics.screen import Node, Screen
 
-STANDARD = Standard()
 _MOST_TURNED_DOWN = 3
 
 
@@ -48,7 +47,7 @@ def relocated(fingerprint: Fingerprint, found: Node, screen: Screen) -> Verdict:
     here = trial.fit(own if is_value(own, fingerprint.purpose) else unit_of(own, trial.survey))
     verdict = trial.verdict(STANDARD)
     ours = trial.judge(STANDARD)[0]
-    if ours and trial.same_effect(here, ours):
+    if ours and (trial.same_effect(here, ours) or (not here.objection and _are_nested(here.node, ours.node))):
         return Verdict()
     known_as = trial.known_as_another(here)
     # A hidden copy of the old text proves nothing against text that changed in place.
@@ -58,13 +57,16 @@ def relocated(fingerprint: Fingerprint, found: Node, screen: Screen) -> Verdict:
     return Verdict(turned_down=[(here.node, known_as)], impostor=True) if known_as else Verdict()
 
 
+def _are_nested(one: Node, other: Node) -> bool:
+    return one in other.lineage() or other in one.lineage()
+
+
 def _is_clearly(ours: Fit, rather_than: Fit) -> bool:
     theirs = rather_than.found
     if not rather_than.objection and (theirs.identity or theirs.same_address) and not ours.found.identity:
         return False
-    return bool(ours.found.identity or ours.found.same_address or ours.found.same_icon) or (
-        ours.found.likeness >= Likeness.REWORDED
-    )
+    found = ours.found
+    return bool(found.identity) or found.same_address or found.same_icon or found.likeness >= Likeness.REWORDED
 
 
 def _disputes(other: Comparison, best: Comparison) -> bool:
@@ -101,8 +103,7 @@ class Trial:
             or objections.nothing_ties(fingerprint, new, found)
             or (is_value(node, fingerprint.purpose) and objections.wrong_value(fingerprint, node, new, found, survey))
             or objections.other_row(fingerprint, new, found, self._candidates.row_wording(node))
-            or ("" if fingerprint.row.keys else objections.elsewhere(fingerprint, new, found, survey))
-            or ("" if fingerprint.row.keys else objections.strayed(fingerprint, new, found))
+            or objections.out_of_place(fingerprint, new, found, survey)
         )
         if fingerprint.part and not objection and not found.same_address and not self._part_of(node):
             objection = f"it no longer holds '{fingerprint.part}'"
@@ -121,14 +122,14 @@ class Trial:
         reasons = {fit.node: fit.objection or self._doubt(fit, standard) for fit in ranked}
         standing = [fit for fit in ranked if not reasons[fit.node]]
         best = self._leader(standing, standard)
-        if best and (equals := self._equals(best, standing, standard)):
+        if best and not self._is_blocked(best.node) and (equals := self._equals(best, standing, standard)):
             return None, reasons | {fit.node: "two fit equally" for fit in (best, *equals)}
         return best, reasons
 
     def verdict(self, standard: Standard) -> Verdict:
         best, reasons = self.judge(standard)
         verdict = Verdict()
-        if best and best.node.visible and (best.node.enabled or self._may_be_disabled):
+        if best and not self._is_blocked(best.node):
             verdict = Verdict(self._part_of(best.node) or best.node, self._evidence(best))
         elif best:
             verdict = Verdict(blocked=best.node, evidence=self._evidence(best))
@@ -137,9 +138,8 @@ class Trial:
         verdict.turned_down = [(node, reasons[node] or "another fits better") for node in others[:_MOST_TURNED_DOWN]]
         return verdict
 
-    @property
-    def _may_be_disabled(self) -> bool:
-        return self.fingerprint.purpose in (Purpose.READ, Purpose.SCROLL)
+    def _is_blocked(self, node: Node) -> bool:
+        return not node.visible or not (node.enabled or self.fingerprint.purpose in (Purpose.READ, Purpose.SCROLL))
 
     def _doubt(self, fit: Fit, standard: Standard) -> str:
         if fit.found.score(standard) < standard.least:
@@ -153,7 +153,7 @@ class Trial:
             if fit.found.same_icon and not claim.signs.icon and not fit.traits.name:
                 continue
             lead = fit.found.proof(standard) - claim.proof(standard)
-            if lead > (-standard.margin if rival.hidden and fit.node.visible else standard.margin / 2):
+            if lead > (0 if rival.hidden and fit.node.visible else standard.margin / 2):
                 continue
             if not any(self._prefers(rival, other, fit, claim, standard) for other in self.fits if other is not fit):
                 return "it fits another element of the remembered screen at least as well"
@@ -177,7 +177,7 @@ class Trial:
         return hidden if outranks and not self.same_effect(hidden, shown) else shown
 
     def _equals(self, best: Fit, standing: list[Fit], standard: Standard) -> list[Fit]:
-        others = [fit for fit in standing if best.node.visible and fit.node.visible and not self.same_effect(fit, best)]
+        others = [fit for fit in standing if fit.node.visible and not self.same_effect(fit, best)]
         score, proof = best.found.score(standard) - standard.margin, best.found.proof(standard) - standard.margin / 2
         close = (fit for fit in others if fit.found.score(standard) > score or fit.found.proof(standard) > proof)
         return [*close, *(fit for fit in others if _disputes(fit.found, best.found))]

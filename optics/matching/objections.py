@@ -16,7 +16,7 @@ from optics.matching.names import (
     same_words,
     squeeze,
 )
-from optics.matching.surroundings import LONGEST_TEXT, SITE_WIDE
+from optics.matching.surroundings import LONGEST_TEXT, SITE_WIDE, sections_of
 from optics.matching.survey import Survey
 from optics.matching.traits import Purpose, Traits
 from optics.screen import Node
@@ -36,6 +36,8 @@ def wrong_kind(fingerprint: Fingerprint, node: Node, new: Traits, found: Compari
     old = fingerprint.traits
     if fingerprint.password != node.password:
         return "it is a password field" if node.password else "it is not a password field"
+    if old.kind is Kind.PLAIN and not old.name and new.name and not found.identity and not found.same_icon:
+        return "it is a text of its own, and the remembered element had none"
     if old.kind is new.kind:
         ours, theirs = (_SPECIAL_FIELDS.intersection(each.style) for each in (old, new))
         differs = ours and theirs and ours != theirs and found.likeness < Likeness.REWORDED
@@ -114,8 +116,25 @@ def known_as_another(fingerprint: Fingerprint, new: Traits, found: Comparison, s
     return f"'{new.label}' was a different element on the remembered screen"
 
 
-def strayed(fingerprint: Fingerprint, new: Traits, found: Comparison) -> str:
-    """Pages repeat the words of their links, so a link that has left both its place and its neighbours is a namesake."""
+def out_of_place(fingerprint: Fingerprint, new: Traits, found: Comparison, survey: Survey) -> str:
+    if fingerprint.row.keys:
+        return _in_other_list(fingerprint, new, found, survey)
+    return _elsewhere(fingerprint, new, found, survey) or _strayed(fingerprint, new, found)
+
+
+def _in_other_list(fingerprint: Fingerprint, new: Traits, found: Comparison, survey: Survey) -> str:
+    """Ben has a row among the users, and another among the invoices."""
+    old, keys = fingerprint.traits, fingerprint.row.keys
+    if found.same_address or found.identity or old.section in keys or new.section in keys:
+        return ""
+    on_other_page = page_of(survey.url) != fingerprint.page and _under_other_heading(old, new, found.signs.company)
+    if on_other_page or _names_other_subject(old.section, new.section, same_identity=False):
+        return f"it is under '{new.section}', not '{old.section}'"
+    return ""
+
+
+def _strayed(fingerprint: Fingerprint, new: Traits, found: Comparison) -> str:
+    """Pages repeat the words of their links, so one that has left its place and its neighbours is a namesake."""
     old, signs = fingerprint.traits, found.signs
     if old.address and not found.same_address and not found.identity and acts_on_row(old.name) and not signs.style:
         return f"'{new.name}' could be about anything, and this one has another address and style"
@@ -128,7 +147,7 @@ def strayed(fingerprint: Fingerprint, new: Traits, found: Comparison) -> str:
     return "it has neither the remembered place nor the remembered neighbours" if is_stray else ""
 
 
-def elsewhere(fingerprint: Fingerprint, new: Traits, found: Comparison, survey: Survey) -> str:
+def _elsewhere(fingerprint: Fingerprint, new: Traits, found: Comparison, survey: Survey) -> str:
     """The same words in another form, dialog or page are another control."""
     old = fingerprint.traits
     if found.same_address or (old.landmark in SITE_WIDE and new.landmark in SITE_WIDE):
@@ -141,6 +160,8 @@ def elsewhere(fingerprint: Fingerprint, new: Traits, found: Comparison, survey: 
     kept = found.signs.company if old.company else 0
     if _under_other_heading(old, new, kept) and not _only_retitled(fingerprint, new, found, survey):
         return f"it is under '{new.section}', not '{old.section}'"
+    if new.section and not old.section and not found.identity and _apart_from_company(old, new, survey):
+        return f"it is under '{new.section}', apart from the controls that stood with it"
     if (old.landmark == "dialog") != (new.landmark == "dialog") and kept < _SOME:
         return "it is in a dialog" if new.landmark == "dialog" else "it is not in a dialog"
     if len(old.company) > 1 and kept < 0.1 and not _still_shown(old.company, survey):
@@ -167,6 +188,13 @@ def _only_retitled(fingerprint: Fingerprint, new: Traits, found: Comparison, sur
     return len(kept | ({new.name} if new.kind is Kind.FIELD else set())) >= 2
 
 
+def _apart_from_company(old: Traits, new: Traits, survey: Survey) -> bool:
+    others = (text for text in old.company if not same_words(text, new.name))
+    named = (node for text in others for node in survey.controls_by_name.get(squeeze(text), [])[:4])
+    sections = [sections_of(node, survey)[0] for node in named if node.visible and node.role != "link"]
+    return bool(sections) and new.section not in sections
+
+
 def _names_other_subject(ours: str, theirs: str, same_identity: bool) -> bool:
     """`Billing address` and `Shipping address`, or `Edit Ana` and `Edit Ben`."""
     alike = likeness(ours, theirs)
@@ -181,7 +209,7 @@ def other_row(fingerprint: Fingerprint, new: Traits, found: Comparison, wording:
     """`wording` is the text of the candidate's row, its likeliest name first."""
     row = fingerprint.row
     if not row.keys:
-        has_witness = found.same_address or set(fingerprint.traits.identities) & set(new.identities)
+        has_witness = found.same_address or bool(set(fingerprint.traits.identities) & set(new.identities))
         return "nothing tells its row from the others" if row.repeats and not has_witness else ""
     if stranger := row_known_as_another(fingerprint, wording):
         return f"it belongs to '{stranger}', not '{row.keys[0]}'"
@@ -199,6 +227,8 @@ def other_row(fingerprint: Fingerprint, new: Traits, found: Comparison, wording:
 
 
 def row_known_as_another(fingerprint: Fingerprint, wording: list[str]) -> str:
+    if wording and any(same_words(key, wording[0]) for key in fingerprint.row.keys[:1]):
+        return ""
     return next((text for text in wording for name in fingerprint.row.others if same_words(name, text)), "")
 
 
@@ -220,11 +250,18 @@ def wrong_value(fingerprint: Fingerprint, node: Node, new: Traits, found: Compar
         return ""
     if (old.lead and not new.lead) or (new.lead and not old.lead):
         return "its text begins with another caption" if new.lead else f"its text does not begin with '{old.lead}'"
-    if any(same_words(node.text, text) for text in (old.caption, *old.company, *fingerprint.other_names) if text):
+    if any(
+        same_words(node.text[:LONGEST_TEXT], text)
+        for text in (old.caption, *old.company, *fingerprint.other_names)
+        if text
+    ):
         return "it is text that stood beside the value"
     if old.figure and not new.figure and not set(old.sole_style) & set(new.sole_style):
         return "it holds no figure"
+    if old.composite != new.composite and not old.lead:
+        return "it is only a part of what was read" if old.composite else "it holds more than the value"
     if old.loose and not set(old.sole_style) & set(new.sole_style):
-        if any(map(survey.is_sole_style, old.sole_style)) or (old.role != new.role and not old.figure):
+        looks_different = old.role != new.role or (not found.signs.style and bool(new.style))
+        if any(map(survey.is_sole_style, old.sole_style)) or (looks_different and not old.figure):
             return "it only stands where the value stood"
     return ""

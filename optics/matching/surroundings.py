@@ -5,7 +5,7 @@ from itertools import islice
 
 from optics.matching.marks import Kind, holds_value, kind_of
 from optics.matching.survey import Survey, is_heading, text_of
-from optics.screen import DIALOG_ROLES, Node
+from optics.screen import DIALOG_ROLES, TOGGLE_ROLES, Node
 
 LONGEST_TEXT = 60
 _COLUMN_GAP = 200  # A heading this far to the right heads another column.
@@ -45,6 +45,11 @@ def company_of(node: Node, survey: Survey, each_side: int) -> list[str]:
     return list(dict.fromkeys(company))
 
 
+def text_before(node: Node, survey: Survey) -> str:
+    before, _ = texts_beside(node, list(node.lineage())[-1], survey, 3)
+    return next(filter(is_worded, map(text_of, before)), "")[:LONGEST_TEXT]
+
+
 def column_of(node: Node, survey: Survey) -> str:
     """The header of the table column that it stands in."""
     cell = next((outer for outer in islice(node.lineage(), 6) if outer.role in CELL_ROLES), None)
@@ -79,7 +84,9 @@ def caption_of(node: Node, survey: Survey) -> str:
 
 def _loose_text(side: list[Node], node: Node, outer: Node, survey: Survey) -> str:
     """The nearest text on one side, unless it is another control's or another field stands between."""
-    near = next((near for near in side if is_worded(text_of(near))), None)
+    # A figure is another value, unless it is the choice that a checkbox or radio button stands for.
+    counts = str.isalnum if node.role in TOGGLE_ROLES else str.isalpha
+    near = next((near for near in side if any(map(counts, text_of(near)))), None)
     if not near or holds_value(near):
         return ""
     control = near.control()

@@ -104,10 +104,15 @@ class Survey:
     @cached_property
     def plain_by_name(self) -> dict[str, list[Node]]:
         """Text outside every control. Of the wrappers around one text, only the innermost is listed."""
-        pressed = {inner for node in self.controls if not self.is_backdrop(node) for inner in node.descendants()}
-        plain = [node for node in self.nodes if not (node.clickable or node.editable) and node not in pressed]
-        worded = [node for node in plain if node.name or node.text]
-        return _by_name([node for node in worded if not any(child.text == node.text for child in node.children)])
+        plain, pressed_until = [], -1
+        for at, node in enumerate(self.nodes):
+            if at <= pressed_until:
+                continue
+            if node.clickable or node.editable:
+                pressed_until = self.end(node) if node.children and not self.is_backdrop(node) else at
+            elif node.own_text or ((node.name or node.text) and node.text not in [c.text for c in node.children]):
+                plain.append(node)
+        return _by_name(plain)
 
     def is_backdrop(self, control: Node) -> bool:
         """A whole area that listens for presses is not the control that a press inside it means."""

@@ -8,7 +8,15 @@ from optics.matching import marks
 from optics.matching.marks import Kind
 from optics.matching.names import spelling, squeeze
 from optics.matching.rows import Rows
-from optics.matching.surroundings import LONGEST_TEXT, caption_of, column_of, company_of, landmark_of, sections_of
+from optics.matching.surroundings import (
+    LONGEST_TEXT,
+    caption_of,
+    column_of,
+    company_of,
+    landmark_of,
+    sections_of,
+    text_before,
+)
 from optics.matching.survey import Survey, is_heading, role_mark
 from optics.screen import Node
 
@@ -37,6 +45,7 @@ class Traits:
     caption: str = ""  # The text beside it when it has no name, or the header of its column.
     lead: str = ""  # For a value: the caption that is part of its own text, as in `Total: 5`.
     loose: bool = False  # For a value: whether its caption is only the text that happens to come before it.
+    composite: bool = False  # For a value: whether it is several texts, as a whole card is.
     figure: bool = False  # For a value: whether it holds a digit.
     identities: tuple[str, ...] = ()  # Those that no other element on the screen has.
     address: str = ""
@@ -96,6 +105,7 @@ def traits_of(node: Node, survey: Survey, purpose: Purpose, each_side: int = COM
         caption=caption,
         lead=lead_of(node, caption) if read else "",
         loose=value and bool(caption) and not _is_own_caption(node, caption),
+        composite=read and is_composite(node),
         figure=read and marks.has_digit(node.text),
         identities=tuple(own),
         address="" if value else _address(node, survey),
@@ -119,8 +129,15 @@ def value_caption(node: Node, survey: Survey) -> str:
     inside = survey.within(survey.visible_texts, node)[:2] if node.children else []
     if len(inside) > 1 and is_heading(survey.nodes[inside[0]]):
         return survey.nodes[inside[0]].text[:LONGEST_TEXT]
-    # A heading is a caption itself, and what stands before it is something else's.
-    return "" if node.role == "heading" and not marks.has_digit(node.text) else caption_of(node, survey)
+    # A heading is a caption itself, and what stands after it is something else's.
+    caption = "" if node.role == "heading" and not marks.has_digit(node.text) else caption_of(node, survey)
+    return caption or text_before(node, survey)
+
+
+def is_composite(node: Node) -> bool:
+    while len(worded := [child for child in node.children if child.text]) == 1 and not node.own_text:
+        node = worded[0]
+    return len(worded) > 1 and " " in node.text and not node.own_text
 
 
 def lead_of(node: Node, caption: str) -> str:

@@ -4,6 +4,7 @@ import pytest
 
 from benchmarks.matcher_browser import open_reader
 from optics.matching.fingerprint import Fingerprint, Purpose, capture
+from optics.matching.matcher import match
 
 OURS = "//*[@ours]"
 
@@ -28,3 +29,19 @@ def remember(reader):
         return stored
 
     return remembering
+
+
+@pytest.fixture
+def check(reader, remember):
+    """Assert that the matcher picks the new page's `ours`, or nothing when it has none."""
+
+    def checking(old, new, purpose=None):
+        fingerprint = remember(old, purpose)
+        screen = reader.show(new)
+        [expected] = reader.find(screen, OURS)
+        verdict = match(fingerprint, screen)
+        account = str(verdict.node), verdict.evidence, [(str(node), why) for node, why in verdict.turned_down]
+        assert verdict.node is next(iter(expected), None), account
+        assert bool(verdict.evidence) == bool(expected or verdict.blocked)
+
+    return checking

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from optics.matching.fingerprint import Fingerprint, Purpose, is_unchanged
+from optics.matching.fingerprint import Fingerprint, Purpose, capture, is_unchanged
 
 OURS = "//*[@ours]"
 TALL = "<div style='height: 2000px'></div>"
@@ -65,7 +65,8 @@ def test_a_token_in_an_address_is_not_kept(remember):
         ("<ul><li>Ana <button ours>Edit</button><li>Ben <button other>Edit</button></ul>", Purpose.PRESS),
         ("<ul><li>Pro <button ours>Buy</button><li>Pro Plus <button other>Buy</button></ul>", Purpose.PRESS),
         (
-            "<div><div><b>Ana</b><button ours>Edit</button></div><div><b>Ben</b><button other>Edit</button></div></div>",
+            "<div><div><b>Ana</b><button ours>Edit</button></div>"
+            "<div><b>Ben</b><button other>Edit</button></div></div>",
             Purpose.PRESS,
         ),
         ("<header><button other>Go</button></header><main><button ours>Go</button></main>", Purpose.PRESS),
@@ -104,3 +105,11 @@ def test_the_same_page_gives_the_same_fingerprint_and_one_line_for_people(rememb
 def test_damaged_data_is_a_value_error_of_one_line(data):
     with pytest.raises(ValueError, match=r"^[^\n]+$"):
         Fingerprint.from_json(data)
+
+
+def test_half_an_emoji_can_be_stored(reader):
+    reader.show("<button>Go</button>")
+    reader.page.evaluate("document.querySelector('button').append('\\ud83d')")
+    screen = reader.screen()
+    stored = json.dumps(capture(screen.nodes[-1], screen, Purpose.PRESS).to_json())
+    assert Fingerprint.from_json(json.loads(stored)).name.startswith("Go")
