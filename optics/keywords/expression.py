@@ -117,6 +117,9 @@ class _MethodsAsFunctions(ast.NodeTransformer):
 
 
 def _check_syntax(tree: ast.expr) -> None:
+    # As a tuple it would always be true.
+    if isinstance(tree, ast.Tuple):
+        raise refusal("a comma splits the expression in two. Join its parts with `and`, and write 1000 for 1,000.")
     for node in ast.walk(tree):
         if type(node) not in _ALLOWED:
             raise refusal(_UNREADABLE)

@@ -1,6 +1,5 @@
 """Running one module from another: once, in a loop, or on a condition."""
 
-import ast
 import json
 import re
 from collections.abc import Container, Sequence
@@ -173,8 +172,6 @@ def read_question(cell: str, modules: Container[str], variables: Variables) -> Q
         raise NeitherError(text)
     expression = parse_expression(text)
     expression.refuse_names()
-    if isinstance(expression.tree, ast.Tuple):
-        raise refusal("a comma splits this condition in two. Join its parts with `and`, and write 1000 for 1,000.")
     return Question(expression, negated)
 
 

@@ -20,7 +20,7 @@ LARGEST_RESPONSE = 10 * MEGABYTE
 MOST_REDIRECTS = 10
 
 
-@keyword(Group.DATA)
+@keyword(Group.DATA, name="Invoke API")
 def invoke_api(context: Context, api_identifier: str) -> Any:
     """Make the HTTP call `collection.api`, check the response, and set the variables that it extracts.
 
