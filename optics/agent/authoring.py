@@ -1,0 +1,148 @@
+"""Having a model carry out an objective, one guarded step at a time, and keeping the steps."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from optics.agent import authoring_prompt
+from optics.agent.answers import Answer, Refusal, answer_schema
+from optics.agent.brief import Bench, Brief, Move
+from optics.agent.camera import Camera
+from optics.agent.dead_ends import appearance, without_dead_ends
+from optics.agent.listing import Listing
+from optics.agent.scribe import Scribe
+from optics.errors import Code, OpticsError
+from optics.llm.model import BadReply, Model, ModelUnavailable, Prompt
+from optics.screen import Node, Screen
+from optics.words import plural, shorten
+
+MOST_CALLS = 15
+PURPOSE = "authoring"
+
+
+class Stopped(Exception):
+    """Authoring has ended short of its objective. The text is a masked clause that says why."""
+
+
+class Author:
+    """One objective, in one stretch or several.
+
+    `perform` runs a move's step, best with healing off so that it reaches the element that the guards saw. It may
+    raise Refusal or OpticsError, of which the model is told, or Stopped. `confirm` is asked about a move that has a
+    `risk`; without it such a move is refused.
+    """
+
+    def __init__(
+        self,
+        model: Model,
+        bench: Bench,
+        brief: Brief,
+        perform: Callable[[Move], object],
+        confirm: Callable[[Move], bool] | None = None,
+        most_calls: int = MOST_CALLS,
+    ) -> None:
+        self._model, self._bench, self._brief = model, bench, brief
+        self._perform, self._confirm = perform, confirm
+        self._driver, self._scribe = bench.finder.driver, Scribe(bench, brief)
+        self._most_calls, self._calls_before = most_calls, model.usage[PURPOSE].calls
+        self._turns: list[str] = []
+        self._refused = ""
+
+    def tell(self, news: str) -> None:
+        """Add a line to what the model knows of the objective so far."""
+        self._turns.append(news)
+
+    def stretch(self, goal: str = "") -> list[Move]:
+        """The moves up to the model's `completed` or `done`, less dead ends. `goal` says where to stop.
+
+        Raises Stopped, or OpticsError when the driver has died.
+        """
+        moves: list[Move] = []
+        screen, is_complete = self._screen(), False
+        while not is_complete:
+            listing = Listing(screen, self._bench.secrets, [self._brief.objective, *self._brief.meaning.names])
+            answer = self._ask(listing, goal)
+            if answer and answer.action == "done":
+                break
+            move = answer and self._follow(answer, listing)
+            screen = self._screen()
+            if answer and move:
+                move.changed_screen = appearance(screen) != appearance(move.screen)
+                moves.append(move)
+                is_complete = answer.completed
+        return without_dead_ends(moves, screen)
+
+    def refuse(self, what: str, why: str) -> None:
+        self._refused = why
+        self.tell(f"{what} was refused: {why}.")
+
+    def _screen(self) -> Screen:
+        if not self._driver.has_app:
+            return Screen()
+        self._driver.settle()
+        return self._driver.screen()
+
+    def _ask(self, listing: Listing, goal: str) -> Answer | None:
+        calls_left = self._most_calls - (self._model.usage[PURPOSE].calls - self._calls_before)
+        if calls_left <= 0:
+            raise self._stop(f"{plural(self._most_calls, 'call')} did not meet the objective")
+        text = authoring_prompt.situation(self._brief, self._scribe.naming.data_names(), self._turns, goal, listing)
+        wants_picture = self._model.sends_screenshots and self._driver.has_app
+        picture = Camera(self._driver, self._bench.secrets).take() if wants_picture else None
+        instructions = authoring_prompt.instructions(self._brief, self._driver.platform)
+        prompt = Prompt(instructions, text, picture, answer_schema(self._brief.keywords))
+        try:
+            answer = Answer.read(self._model.ask(prompt, purpose=PURPOSE, calls_left=calls_left))
+        except (BadReply, Refusal) as fault:
+            self.refuse("Your reply", f"it could not be used: {str(fault).rstrip('.')}")
+            return None
+        except ModelUnavailable as stop:
+            raise Stopped(stop.reason.rstrip(".")) from stop
+        if answer.action == "give_up":
+            raise self._stop(f"the model gave up ({answer.reason or 'no reason given'})")
+        return answer
+
+    def _stop(self, why: str) -> Stopped:
+        after = f"; the last refusal: {self._refused}" if self._refused else ""
+        return Stopped(self._bench.secrets.mask(why + after))
+
+    def _follow(self, answer: Answer, listing: Listing) -> Move | None:
+        what = shorten(f"{answer.keyword} {list(answer.params)}", 200)
+        try:
+            move = self._scribe.write(answer, listing)
+            if move.risk and not (self._confirm and self._confirm(move)):
+                raise Refusal(move.risk)
+            with self._guarding_dialogs(move):
+                self._perform(move)
+        except Refusal as refusal:
+            self.refuse(what, str(refusal))
+            return None
+        except OpticsError as error:
+            if error.code is Code.DRIVER_DIED:
+                raise
+            self.refuse(what, f"it failed: {error.message.rstrip('.')}")
+            return None
+        self._refused = ""
+        self.tell(f"{what}{f' on {move.node}' if move.node else ''}: done.")
+        return move
+
+    @contextmanager
+    def _guarding_dialogs(self, move: Move) -> Iterator[None]:
+        """A harmless control may ask `Delete everything?`, and the step would accept that in every later run."""
+        driver, objections = self._driver, []
+        answer = driver.take_dialog_answer
+
+        def guarded(kind: str, message: str) -> tuple[bool, str | None]:
+            question = Node(role=f"the {kind} dialog", name=message)
+            asks = kind in ("confirm", "prompt") and (driver.dialog_answer or (True,))[0] and not move.risk
+            if asks and (objection := self._scribe.guards.against_risk(question)):
+                objections.append(objection)
+                driver.dialog_answer = (False, None)
+            return answer(kind, message)
+
+        vars(driver)["take_dialog_answer"] = guarded
+        try:
+            yield
+        finally:
+            del vars(driver)["take_dialog_answer"]
+        if objections:
+            raise Refusal(f"{objections[0]}, so it was dismissed")
