@@ -1,5 +1,6 @@
 """The optional parts of Optics, as the installed package's metadata declares them."""
 
+import contextlib
 from importlib import metadata
 from typing import TYPE_CHECKING
 
@@ -7,6 +8,8 @@ if TYPE_CHECKING:
     from packaging.requirements import Requirement
 
 DISTRIBUTION = "optics-runner"
+# Every build of OpenCV installs the same files, so one that is there must not be overwritten with another.
+_STAND_INS = {"opencv-python-headless": ("opencv-python", "opencv-contrib-python", "opencv-contrib-python-headless")}
 
 
 def extra_names() -> list[str]:
@@ -35,7 +38,7 @@ def install_command(extra: str) -> str:
 
 
 def _is_met(requirement: "Requirement") -> bool:
-    try:
-        return requirement.specifier.contains(metadata.version(requirement.name), prereleases=True)
-    except metadata.PackageNotFoundError:
-        return False
+    for name in (requirement.name, *_STAND_INS.get(requirement.name, ())):
+        with contextlib.suppress(metadata.PackageNotFoundError):
+            return requirement.specifier.contains(metadata.version(name), prereleases=True)
+    return False

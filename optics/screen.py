@@ -70,6 +70,7 @@ class Node:
     blank: bool = False  # Not hidden, but with nothing in it to give it a size.
     floating: bool = False  # In a layer above the page, such as a dialog.
     in_shadow: bool = False
+    by_sight: bool = False  # Found in a screenshot, so only its words and its box are known.
 
     # Known only for the nodes that a lookup matched.
     aimed: bool = False  # Whether the three below were looked at.

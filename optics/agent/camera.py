@@ -5,16 +5,21 @@ from collections.abc import Iterable
 
 from optics.drivers.protocol import Driver
 from optics.screen import Box, Node, Screen
-from optics.secrets import Secrets
+from optics.secrets import SHORTEST_MASKED_INSIDE, Secrets
+from optics.vision.eyes import Eyes
+from optics.vision.geometry import grown, scaled
+from optics.words import fold, holds_words
 
 _BLANK = "#3b3b3b"
 _OUTLINE = "#e6007a"
 _MARGIN = 3
+_NEAR_ENOUGH = 75
 
 
 class Camera:
-    def __init__(self, driver: Driver, secrets: Secrets) -> None:
-        self._driver, self._secrets = driver, secrets
+    def __init__(self, driver: Driver, secrets: Secrets, eyes: Eyes | None = None) -> None:
+        """With `eyes`, a secret that is only drawn is blanked too."""
+        self._driver, self._secrets, self._eyes = driver, secrets, eyes
 
     def take(self, outline: Node | None = None) -> bytes:
         """A PNG in which fields and text that hold a secret are blanked."""
@@ -28,8 +33,29 @@ class Camera:
         picture = self._driver.screenshot()
         screens = [before, self._driver.screen()] if self._secrets.values else [before]
         blanks = {box for screen in screens for box in self._secret_boxes(screen)}
+        blanks.update(self._drawn_secrets(picture, before.width))
         marked = (before.twin(outline) or outline).box if outline else None
         return painted(picture, before.width, blanks, marked) if blanks or marked else picture, before
+
+    def _drawn_secrets(self, picture: bytes, screen_width: float) -> list[Box]:
+        if not (self._eyes and self._secrets.values):
+            return []
+        view = self._eyes.view(picture)
+        labels = [label for labels in view.readings() for label in labels if self._may_be_secret(label.text)]
+        factor = screen_width / view.picture.width or 1
+        return [scaled(grown(box, box.height / 2, box.height / 3), factor) for _, box in labels]
+
+    def _may_be_secret(self, read: str) -> bool:
+        """Detectors misread a letter here and there, and a field may show only a part."""
+        from rapidfuzz.fuzz import partial_ratio
+
+        def resembles(secret: str) -> bool:
+            one, other = (fold(text).replace(" ", "") for text in (secret, read))
+            if min(len(one), len(other)) < SHORTEST_MASKED_INSIDE:
+                return one == other or holds_words(read, secret)
+            return partial_ratio(one, other) >= _NEAR_ENOUGH
+
+        return any(map(resembles, self._secrets.values.copy()))
 
     def _secret_boxes(self, screen: Screen) -> list[Box]:
         held_by = self._secrets.held_by

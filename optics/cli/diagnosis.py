@@ -17,6 +17,7 @@ from optics.project.model import Project
 from optics.project.settings import Engine, Strategy
 from optics.secrets import Secrets
 from optics.version import __version__
+from optics.vision.eyes import Eyes
 
 
 def examine(folder: Path | None) -> list[Finding]:
@@ -26,7 +27,13 @@ def examine(folder: Path | None) -> list[Finding]:
     if folder or root_config(here, []) or any((here / name).exists() for name in CONFIG_NAMES):
         project = load_settings(folder or here, need_config=True)
         secrets = Secrets(project.secrets)
-        findings += [*_config(project), *_output(project), *_drivers(project), *_model(project, secrets)]
+        findings += [
+            *_config(project),
+            *_output(project),
+            *_drivers(project),
+            *_sight(project),
+            *_model(project, secrets),
+        ]
     else:
         load_env(here)
         findings.append(Finding("Project", Health.OPTIONAL, "None in this folder. Make one with: optics init NAME"))
@@ -73,6 +80,17 @@ def _driver(engine: Engine, root: Path) -> list[Finding]:
     except OpticsError as error:
         return [Finding("Driver", Health.PROBLEM, str(error))]
     return [Finding("Driver", Health.OK, f"{engine.name} starts")]
+
+
+def _sight(project: Project) -> Iterator[Finding]:
+    """Each detector is loaded, since a library can be installed and still not start."""
+    warnings: list[str] = []
+    eyes = Eyes(project, warnings.append)
+    working = [*eyes.text.ready, *eyes.images.ready]
+    if working and not any(source.name.endswith("_screenshot") for source in project.settings.elements_sources):
+        warnings.append("Nothing is looked for by sight. Enable the driver's screenshot under elements_sources.")
+    yield from (Finding("Detector", Health.OK, f"{name} loads") for name in working)
+    yield from (Finding("Detector", Health.WARNING, warning) for warning in warnings)
 
 
 def _model(project: Project, secrets: Secrets) -> Iterator[Finding]:

@@ -14,6 +14,9 @@ _PURPOSES = {
     BROWSER: "A browser for web tests",
     "llm": "Gemini, for AI self-heal",
     "openai": "OpenAI or a compatible server, for AI self-heal",
+    "ocr": "RapidOCR, to find text in screenshots",
+    "tesseract": "Tesseract, to find text in screenshots (the program itself is installed apart)",
+    "images": "OpenCV, to find image templates in screenshots",
 }
 
 

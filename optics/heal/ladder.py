@@ -63,6 +63,8 @@ class Healer:
     def _deliver_own(
         self, attempt: Attempt[T], sighting: Sighting, node: Node, known: Recollection | None, watch: Watch | None
     ) -> T:
+        if node.by_sight:
+            return attempt.deliver(sighting, node)
         look = recognised = watch.recognised if watch else known and known.recognise(sighting)
         # Read before the action, which may well take the element off the screen.
         if known and not look and sighting.screen and known.has_room(sighting.screen):

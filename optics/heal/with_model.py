@@ -113,7 +113,8 @@ class ModelHeal:
     def _ask(self, listing: Listing) -> dict[str, object]:
         driver = self._finder.driver
         text = prompt.situation(self._attempt, self._sighting, self._climb.remembered, self._turns, listing)
-        picture = Camera(driver, self._climb.secrets).take() if self._model.sends_screenshots else None
+        camera = Camera(driver, self._climb.secrets, self._finder.eyes)
+        picture = camera.take() if self._model.sends_screenshots else None
         question = Prompt(prompt.instructions(driver.platform), text, picture, answer_schema(KEYWORDS))
         return self._model.ask(question, purpose=PURPOSE, calls_left=MOST_CALLS - self._used().model_calls)
 

@@ -152,6 +152,8 @@ def is_element(
 
 
 def _state_of(node: Node, asked: State) -> str:
+    if node.by_sight and asked != "visible":
+        return f"{node}, whose state a picture does not show"
     if asked.endswith("checked"):
         return {True: "checked", False: "unchecked", None: f"{node}, which cannot be checked"}[node.checked]
     if asked == "visible":

@@ -30,7 +30,7 @@ def select_dropdown_option(
     def open_list(node: Node) -> tuple[Node, set[Hashable] | None]:
         if driver.options_of(node) is not None:
             return node, None
-        already_shown = {other.handle for other in driver.screen().nodes if other.visible}
+        already_shown = {other.handle for other in context.finder.screen_around(node).nodes if other.visible}
         if node.attributes.get("aria-expanded") != "true" and node.role != "listbox":
             driver.press(node)
         return node, already_shown
@@ -76,7 +76,7 @@ def _choose_drawn(
     driver = context.driver
     seen: dict[str, None] = {}
     for _ in deadline.polls():
-        offered = _offered(driver.screen().nodes, dropdown, already_shown)
+        offered = _offered(context.finder.screen_around(dropdown).nodes, dropdown, already_shown)
         fits = (worded(offered, Locator(text, Kind.TEXT, text), Fit.ANY_CASE) for text in wanted)
         option = next((min(fit, key=fit.__getitem__) for fit in fits if fit), None)
         entries = [node for node in offered if node.own_text]

@@ -27,7 +27,7 @@ def enter_text(
     def enter(field: Node) -> None:
         context.typing(first, field)
         if first or not keys:
-            context.driver.fill(field, first)
+            context.finder.fill(field, first)
         else:
             context.driver.focus(field)
 
@@ -51,7 +51,7 @@ def clear_element_text(
     context: Context, element: Element, area: Area = WHOLE_SCREEN, event_name: str = "", index: Index = 0
 ) -> None:
     """Empty a field."""
-    context.act(Query(element, Need.TYPE, index, area), lambda field: context.driver.fill(field, ""))
+    context.act(Query(element, Need.TYPE, index, area), lambda field: context.finder.fill(field, ""))
 
 
 @keyword(Group.ACTION)
@@ -82,7 +82,7 @@ def get_text(context: Context, element: Element, index: Index = 0, area: Area = 
 
 
 def read_text(context: Context, node: Node) -> str:
-    text = context.driver.text_of(node)
+    text = context.finder.text_of(node)
     if node.password:
         context.secrets.add(text)
     return text.strip()

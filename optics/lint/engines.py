@@ -3,12 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from optics.errors import Code, Problem
-from optics.plugins import DRIVERS, MODELS, plugin_names
+from optics.plugins import DRIVERS, IMAGE_DETECTORS, MODELS, TEXT_DETECTORS, plugin_names
 from optics.project.settings import ELEMENT_SOURCES, Engine, Settings
 from optics.words import did_you_mean
-
-_TEXT_DETECTORS = ("rapidocr", "easyocr", "pytesseract")
-_IMAGE_DETECTORS = ("templatematch",)
 
 
 def engine_problems(settings: Settings) -> Iterator[Problem]:
@@ -18,8 +15,8 @@ def engine_problems(settings: Settings) -> Iterator[Problem]:
     sources = [f"{driver}_{source}" for driver in (*drivers, *configured) for source in ELEMENT_SOURCES]
     yield from _unknown("driver", settings.driver_sources, drivers, warning=False)
     yield from _unknown("element source", settings.elements_sources, sources)
-    yield from _unknown("text detector", settings.text_detection, _TEXT_DETECTORS)
-    yield from _unknown("image detector", settings.image_detection, _IMAGE_DETECTORS)
+    yield from _unknown("text detector", settings.text_detection, plugin_names(TEXT_DETECTORS))
+    yield from _unknown("image detector", settings.image_detection, plugin_names(IMAGE_DETECTORS))
     yield from _unknown("model engine", settings.llm_models, plugin_names(MODELS))
 
 

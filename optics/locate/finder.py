@@ -14,6 +14,7 @@ from optics.locate.sources import ElementSource
 from optics.locate.wording import Fit, best_worded, suits, worded
 from optics.locator import Kind, Locator
 from optics.screen import DIALOG_ROLES, Node, Screen
+from optics.vision.eyes import Eyes
 
 T = TypeVar("T")
 
@@ -26,6 +27,7 @@ class Finder:
         self.driver = driver
         self.sources = sources
         self.strict = strict
+        self.eyes: Eyes | None = None
 
     def act(
         self,
@@ -119,6 +121,20 @@ class Finder:
             return Sighting(Obstacle.MOVING, node, detail=str(refusal))
         obstacle = _obstacle(node, need)
         return Sighting(obstacle, node, detail=node.cover if obstacle is Obstacle.COVERED else "")
+
+    # What was found by sight is typed into and read in its own way, so these four go through the finder.
+
+    def fill(self, field: Node, text: str) -> None:
+        self.driver.fill(field, text)
+
+    def text_of(self, node: Node) -> str:
+        return self.driver.text_of(node)
+
+    def screen_around(self, node: Node) -> Screen:
+        return self.driver.screen()
+
+    def page_text(self) -> str:
+        return self.driver.page_text()
 
     def _sight(self, query: Query, locator: Locator, screen: Screen) -> Sighting:
         nodes = self.candidates(query, locator, screen)

@@ -49,7 +49,13 @@ def has_screenshot_source(settings: Settings, driver: Driver) -> bool:
     return _SCREENSHOT_SOURCE in enabled_sources(settings, driver)
 
 
+def screenshot_comes_first(settings: Settings, driver: Driver) -> bool:
+    kinds = [kind for kind in enabled_sources(settings, driver) if kind in _ALL_SOURCES]
+    return kinds[:1] == [_SCREENSHOT_SOURCE]
+
+
 def open_sources(settings: Settings, driver: Driver, warn: Callable[[str], None]) -> list[ElementSource]:
+    """Those of the tree. `sighted_finder.py` adds the screenshot."""
     sources: list[ElementSource] = []
     known = [f"{driver.engine.name}_{kind}" for kind in _ALL_SOURCES]
     for kind in enabled_sources(settings, driver):

@@ -102,7 +102,7 @@ class CaseRunner:
             return
         try:
             self.session.driver.settle()
-            text = fold(self.session.driver.page_text())
+            text = fold(self.session.finder.page_text())
         except OpticsError as error:
             fail(result, Failure.of(error))
             return

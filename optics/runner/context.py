@@ -82,7 +82,7 @@ class StepContext:
     def typing(self, text: str, field: Node | None) -> None:
         if field and field.password:
             self.secrets.add(text)
-        elif field:
+        elif field and field.editable and not field.by_sight:
             self._record.params = shown_cells(self._step, typed_in_the_open=True)
         self._session.healer.memory.redactor.typed(text)
 

@@ -11,9 +11,12 @@ from optics.errors import Code, OpticsError
 from optics.heal.ladder import Healer
 from optics.heal.portraits import Portraits
 from optics.locate.finder import Finder
-from optics.locate.sources import has_screenshot_source, open_sources
+from optics.locate.sight import SightSource
+from optics.locate.sighted_finder import SightedFinder
+from optics.locate.sources import has_screenshot_source, open_sources, screenshot_comes_first
 from optics.runner.environment import Environment
 from optics.variables import Variables
+from optics.vision.eyes import Eyes
 
 if TYPE_CHECKING:
     from optics.llm.model import Model
@@ -34,8 +37,7 @@ class Session:
         self.close()
         environment, settings = self.environment, self.project.settings
         driver = start_driver(settings.driver_sources, self._capabilities, self.project.root, environment.warn)
-        finder = Finder(driver, open_sources(settings, driver, environment.warn), settings.strict_element_match)
-        self._healer = Healer(finder, self.project, self.secrets, environment.store, environment.log)
+        self._healer = Healer(self._open_finder(driver), self.project, self.secrets, environment.store, environment.log)
         self._healer.enabled = environment.options.heal
         if settings.screenshots != "off" and has_screenshot_source(settings, driver):
             self._healer.portraits = Portraits(self.project.root, self.camera)
@@ -69,7 +71,18 @@ class Session:
 
     @property
     def camera(self) -> Camera:
-        return Camera(self.driver, self.secrets)
+        return Camera(self.driver, self.secrets, self.finder.eyes)
+
+    def _open_finder(self, driver: Driver) -> Finder:
+        settings, warn = self.project.settings, self.environment.warn
+        sources, strict = open_sources(settings, driver, warn), settings.strict_element_match
+        finder = Finder(driver, sources, strict)
+        eyes = Eyes(self.project, warn) if settings.text_detection or settings.image_detection else None
+        if eyes and has_screenshot_source(settings, driver):
+            sight = SightSource(f"{driver.engine.name}_screenshot", driver, eyes)
+            finder = SightedFinder(driver, sources, strict, sight, screenshot_comes_first(settings, driver))
+        finder.eyes = eyes
+        return finder
 
     def _model_for_healing(self, driver: Driver) -> "Model | None":
         if has_screenshot_source(self.project.settings, driver):

@@ -3,17 +3,15 @@
 import io
 from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache
-from pathlib import PureWindowsPath
+from pathlib import Path, PureWindowsPath
 from typing import TYPE_CHECKING
 
-from optics.errors import Code, OpticsError
 from optics.plugins import IMAGE_DETECTORS, TEXT_DETECTORS
 from optics.project.model import Project
 from optics.screen import Box
 from optics.vision.detectors import Detectors, ImageDetector, TextDetector, Word
 from optics.vision.geometry import in_reading_order
 from optics.vision.templates import load_template
-from optics.words import did_you_mean
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -26,15 +24,11 @@ class Eyes:
     def __init__(self, project: Project, warn: Callable[[str], None]) -> None:
         self.text: Detectors[TextDetector] = Detectors(TEXT_DETECTORS, project.settings.text_detection, warn)
         self.images: Detectors[ImageDetector] = Detectors(IMAGE_DETECTORS, project.settings.image_detection, warn)
-        self._files = project.images
+        self.files = project.images
         self.view = lru_cache(_PICTURES_KEPT)(lambda png: View(png, self))
 
-    def template(self, written: str) -> "Image":
-        name = PureWindowsPath(written).name
-        if name not in self._files:
-            fix = did_you_mean(name, self._files) or f" Add the picture, or write text={name} to look for the words."
-            raise OpticsError(Code.MISSING, f"the project has no image template '{name}'.{fix}")
-        return load_template(self._files[name])
+    def template_file(self, written: str) -> Path | None:
+        return self.files.get(PureWindowsPath(written).name)
 
 
 class View:
@@ -61,9 +55,9 @@ class View:
                 self._labels[name] = labels_of(words, self.picture)
             yield self._labels[name]
 
-    def places(self, written: str) -> Iterator[list[Box]]:
+    def places(self, file: Path) -> Iterator[list[Box]]:
         """Where each image detector finds the template, in reading order."""
-        template = self._eyes.template(written)
+        template = load_template(file)
         for name, detector in self._eyes.images.ready.items():
             # By content, because a session may be given a new picture under an old name.
             key = (name, template.tobytes())

@@ -34,10 +34,17 @@ def look_the_same(one: Image, other: Image, box: Box) -> bool:
     return one.size == other.size and bool(np.abs(pixels(one, box) - pixels(other, box)).max() < STROKE)
 
 
+def has_writing(picture: Image, box: Box) -> bool:
+    return _is_more_than_a_caret(steps(picture, box, STROKE))
+
+
 def writing_differs(one: Image, other: Image, box: Box) -> bool:
-    """Whether letters came or went in the box. A caret that blinks, or a new background, is not enough."""
-    if one.size != other.size:
-        return True
-    changed = steps(one, box, STROKE) ^ steps(other, box, STROKE)
-    columns = np.flatnonzero(changed.any(axis=0))
-    return len(columns) > 0 and bool(columns[-1] - columns[0] > max(3, min(changed.shape) / 12))
+    """Whether letters came or went in the box. A new background is not enough."""
+    return one.size != other.size or _is_more_than_a_caret(steps(one, box, STROKE) ^ steps(other, box, STROKE))
+
+
+def _is_more_than_a_caret(strokes: Mask) -> bool:
+    """A caret is one narrow, straight bar, so all its rows are alike."""
+    columns = np.flatnonzero(strokes.any(axis=0))
+    is_wide = len(columns) > 0 and columns[-1] - columns[0] > max(4, len(strokes) / 5)
+    return bool(is_wide) or len(np.unique(strokes[strokes.any(axis=1)], axis=0)) > 2
