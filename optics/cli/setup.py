@@ -12,6 +12,8 @@ from optics.words import did_you_mean
 BROWSER, EVERYTHING = "playwright", "all"
 _PURPOSES = {
     BROWSER: "A browser for web tests",
+    "serve": "The HTTP API, for `optics serve`",
+    "mcp": "An MCP server for agents, for `optics mcp`",
     "llm": "Gemini, for AI self-heal",
     "openai": "OpenAI or a compatible server, for AI self-heal",
     "ocr": "RapidOCR, to find text in screenshots",
