@@ -6,7 +6,7 @@ from typing import Any
 
 from optics.errors import Code, OpticsError
 from optics.keywords.binding import STORE_AS
-from optics.keywords.registry import find_keyword
+from optics.keywords.registry import Keyword, find_keyword
 from optics.project.model import Step
 from optics.results import CaseResult, StepResult
 from optics.runner.player import Player
@@ -45,9 +45,13 @@ class DirectSteps:
                 raise OpticsError(
                     Code.BAD_PARAMETER, f"{known.name} has no parameter '{name}'.{did_you_mean(name, names)}"
                 )
+        given = {name: named[name] for name in names if named and named.get(name) is not None}
+        if any(parameter.repeats for parameter in known.parameters):
+            positional = [*positional, *_in_order(known, given)]
         lists: list[str] = []
         cells = [self._cell(value, lists) for value in positional]
-        cells += [f"{name}={self._cell(value, lists)}" for name, value in (named or {}).items() if value is not None]
+        # In the keyword's own order, because a first cell of `text=...` would be read as a locator.
+        cells += [f"{name}={self._cell(value, lists)}" for name, value in given.items()]
         try:
             return self.run(Step(known.name, tuple(cells)))
         finally:
@@ -67,3 +71,12 @@ class DirectSteps:
         lists.append(name := f"value {len(lists) + 1}")
         variables.store(name, *(text for each in value for text in variables.expand(as_text(each), data=False)))
         return f"${{{name}}}"
+
+
+def _in_order(keyword: Keyword, given: dict[str, Any]) -> list[Any]:
+    """Takes the parameters out of `given`. One that repeats has no `name=` form, and its list is its cells."""
+    values: list[Any] = []
+    for parameter in (parameter for parameter in keyword.parameters if parameter.name in given):
+        value = given.pop(parameter.name)
+        values += value if parameter.repeats and isinstance(value, list | tuple) else [value]
+    return values

@@ -1,0 +1,1 @@
+"""The HTTP API and MCP: two faces over one pool of confined sessions."""

@@ -1,0 +1,64 @@
+"""A player whose steps come from a client, and so reach neither the environment nor files outside the project."""
+
+import os
+import re
+from pathlib import Path
+from typing import Any
+
+from optics.errors import Code, OpticsError
+from optics.project.model import Step
+from optics.runner.album import Album
+from optics.runner.context import StepContext
+from optics.runner.player import Player
+from optics.runner.session import Session
+from optics.server.pages import Pages
+from optics.words import shorten, slug
+
+_APP_ID_OR_LINK = re.compile(
+    r"(?!.*\.(apks?|aab|ipa|zip)$)[\w.-]*|(?!file:|content:|view-source:)[a-z][\w+.-]+://.*", re.I
+)
+
+
+class ConfinedContext(StepContext):
+    _player: "ConfinedPlayer"
+
+    def file(self, written: str) -> Path:
+        return self._player.pages.fence.file(written, self.project.root)
+
+    def address(self, written: str) -> str:
+        address = super().address(written)
+        if address and self.driver.platform == "browser":
+            return self._player.pages.safe_address(address, self.project.root)
+        if not _APP_ID_OR_LINK.fullmatch(address):
+            raise OpticsError(Code.BAD_PARAMETER, f"a client may not open '{shorten(written)}'. Name an app's id.")
+        return address
+
+    def environment(self, name: str) -> str:
+        message = "a client may not read the server's environment. Send the value in the step, as @:value if secret."
+        raise OpticsError(Code.BAD_PARAMETER, message)
+
+
+class _NoAlbum(Album):
+    def keep(self, folder: str, label: str, suffix: str, data: bytes) -> None:
+        """Captures go to the client, who must not be able to fill the host's disk."""
+
+
+class ConfinedPlayer(Player):
+    context_type = ConfinedContext
+
+    def __init__(self, session: Session, pages: Pages) -> None:
+        super().__init__(session)
+        self.pages = pages
+        self.album = _NoAlbum(session.environment.output_folder, session.environment.warn)
+        self.stopped = False
+
+    def run_step(self, step: Step, module: str = "", depth: int = 0, tried: bool = False) -> Any:
+        if self.stopped:
+            raise OpticsError(Code.NO_DRIVER, "the session has ended.")
+        # Appium's scripts are commands to its server, and some of them read and write that host's files.
+        if slug(step.keyword) == "execute_script" and self.session.driver.engine.name == "appium":
+            raise OpticsError(Code.BAD_PARAMETER, "a client may not run scripts on Appium. Use the other keywords.")
+        return super().run_step(step, module, depth, tried)
+
+    def resolve(self, written: str) -> Path:
+        return self.pages.fence.admitted(written, self.session.project.root) or Path(os.devnull)

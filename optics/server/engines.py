@@ -1,0 +1,97 @@
+"""What a client may ask of a driver or a model. Whatever is not listed here can be set only in the project's config."""
+
+import os
+import re
+from collections.abc import Collection, Sequence
+from pathlib import Path
+from typing import Any
+
+from optics.errors import Code, OpticsError
+from optics.project.settings import Engine
+from optics.server.fence import Fence
+from optics.words import shorten
+
+_WAITS = "element_timeout_ms navigation_timeout_ms settle_timeout_ms"
+_DRIVER_CAPABILITIES = {
+    "playwright": f"browser headless viewport device locale slow_mo navigation_wait_until storage_state {_WAITS}",
+    "selenium": f"browserName browserURL headless viewport platformName acceptInsecureCerts pageLoadStrategy {_WAITS}",
+    "appium": "platformName platformVersion automationName deviceName udid app appPackage appActivity appWaitActivity "
+    f"bundleId browserName noReset newCommandTimeout autoGrantPermissions language locale orientation {_WAITS}",
+}
+# Vertex's `location` is left out because it becomes part of the host that the key is sent to.
+_MODEL_CAPABILITIES = ("model", "api_key", "timeout", "temperature", "send_screenshots")
+_MODEL_NAME = re.compile(r"(?!.*\.\.)\w[\w.:/@-]{0,200}")
+_WEB_ADDRESS = re.compile(r"(https?|wss?)://[^\s/?#]", re.IGNORECASE)
+# OpenAI's client sends these to whatever address it is given.
+_SENT_WITH_EVERY_CALL = ("OPENAI_ORG_ID", "OPENAI_PROJECT_ID")
+
+
+def client_driver(asked: Engine, configured: Sequence[Engine], fence: Fence, root: Path) -> Engine:
+    _allow_only(asked, _DRIVER_CAPABILITIES.get(asked.name, "").split())
+    for name, value in asked.capabilities.items():
+        is_file = name == "storage_state" or (_plain(name) == "app" and not _WEB_ADDRESS.match(str(value)))
+        if is_file and value:
+            asked.capabilities[name] = str(fence.file(str(value), root))
+    if asked.url and "launch-options" in asked.url.lower():
+        raise _refusal("a client may not set a browser's launch options, in the driver's url or elsewhere.")
+    return _over_configured(asked, configured)
+
+
+def client_model(asked: Engine, configured: Sequence[Engine]) -> Engine:
+    _allow_only(asked, _MODEL_CAPABILITIES)
+    if (name := asked.capabilities.get("model")) and not _MODEL_NAME.fullmatch(name):
+        raise _refusal(f"'{shorten(name)}' is not a model's name.")
+    if _is_elsewhere(asked, configured):
+        if not (asked.capabilities.get("api_key") or "").strip():
+            raise _refusal("a model's url needs its own api_key, because the server's key is sent nowhere else.")
+        if asked.name == "openai" and any(map(os.environ.get, _SENT_WITH_EVERY_CALL)):
+            raise _refusal("a model's url cannot be chosen on a server that has an OpenAI account's details set.")
+        asked.capabilities["use_vertexai"] = False
+    return _over_configured(asked, configured)
+
+
+def client_helper(asked: Engine, configured: Sequence[Engine]) -> Engine:
+    """An element source or a detector, which a client may only name."""
+    _allow_only(asked, ())
+    if asked.url:
+        raise _refusal(f"a client may not give {shorten(asked.name)} a url. Set it in the project's config.")
+    return _over_configured(asked, configured)
+
+
+def _allow_only(asked: Engine, allowed: Collection[str]) -> None:
+    if asked.url and not _WEB_ADDRESS.match(asked.url):
+        raise _refusal(f"the url of {shorten(asked.name)} must start with http://, https://, ws:// or wss://.")
+    for name, value in asked.capabilities.items():
+        if _plain(name) not in allowed or not _is_simple(name, value):
+            may = f" It may set {', '.join(allowed)}." * bool(allowed)
+            raise _refusal(f"a client may not set '{shorten(name)}'. Set it in the project's config.{may}")
+
+
+def _is_simple(name: str, value: Any) -> bool:
+    return name == "viewport" or not isinstance(value, dict | list)
+
+
+def _plain(capability: str) -> str:
+    return capability.removeprefix("appium:")
+
+
+def _namesake(asked: Engine, configured: Sequence[Engine]) -> Engine | None:
+    return next((own for own in configured if own.name == asked.name and asked.url in (None, own.url)), None)
+
+
+def _is_elsewhere(asked: Engine, configured: Sequence[Engine]) -> bool:
+    return asked.url is not None and _namesake(asked, configured) is None
+
+
+def _over_configured(asked: Engine, configured: Sequence[Engine]) -> Engine:
+    """The project's capabilities may hold credentials, so they go to no address but the project's own."""
+    own = _namesake(asked, configured)
+    if own is None:
+        return asked
+    replaced = set(map(_plain, asked.capabilities))
+    kept = {name: value for name, value in own.capabilities.items() if _plain(name) not in replaced}
+    return own.model_copy(update={"capabilities": kept | asked.capabilities})
+
+
+def _refusal(message: str) -> OpticsError:
+    return OpticsError(Code.BAD_PARAMETER, message)

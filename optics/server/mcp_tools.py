@@ -1,0 +1,92 @@
+"""The MCP tools' descriptions. Those of the keywords come from the registry."""
+
+from typing import Any
+
+from mcp.types import Tool, ToolAnnotations
+from pydantic import BaseModel, ConfigDict, Field
+
+from optics.keywords.parameters import ELEMENT, ELEMENTS
+from optics.keywords.registry import AREA_DEFAULTS, Group, Keyword, Parameter, keywords
+from optics.server.served import Wishes
+
+# Their base64 would flood an agent's context, or they do nothing. `screenshot` and `read_screen` stand in.
+_LEFT_OUT = ("capture_screenshot", "get_screen_elements", "initialise_setup")
+_NUMBERS = ("seconds", "percent", "pixels")
+_ELEMENT = "Its visible text, a row of read_screen such as e7, or a locator such as css=#save or label=Email."
+
+
+class Start(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    driver: str | None = Field(None, description="playwright, selenium or appium. By default the project's.")
+    url: str | None = Field(None, description="A remote driver's server. Not the app: open that with launch_app.")
+    capabilities: dict[str, Any] | None = Field(None, description="Such as headless, viewport or element_timeout_ms.")
+    elements_sources: list[str] | None = None
+    text_detection: list[str] | None = None
+    image_detection: list[str] | None = None
+    project_path: str | None = Field(None, description="A project inside the served folder, by default that folder.")
+    ai_self_heal: bool | None = Field(None, description="Let a model finish a step whose element is not found.")
+    llm_provider: str | None = None
+    llm_model: str | None = None
+
+    def wishes(self) -> Wishes:
+        driver = {self.driver or "playwright": {"url": self.url, "capabilities": self.capabilities}}
+        drivers = [driver] if self.driver or self.url or self.capabilities else None
+        return Wishes.model_validate(self.model_dump() | {"driver_sources": drivers})
+
+
+def keyword_tools() -> dict[str, Keyword]:
+    return {slug: keyword for slug, keyword in keywords().items() if slug not in _LEFT_OUT}
+
+
+def all_tools() -> list[Tool]:
+    starting = "Start a browser or a device, and get the session_id that the other tools take. Then call launch_app."
+    reading = "List the screen's controls and text, one a row. Pass a row's name, such as e7, as an element."
+    wanted = {"about": {"type": "string", "description": "Words of what you seek, for a page too long to list."}}
+    return [
+        Tool(name="start_session", description=starting, input_schema=Start.model_json_schema()),
+        _tool("terminate_session", "Close a session's browser. Call it when you have finished."),
+        _tool("read_screen", reading, wanted, reads=True),
+        _tool("screenshot", "A picture of the screen, with secrets blanked.", reads=True),
+        *map(_keyword_tool, keyword_tools().values()),
+    ]
+
+
+def _keyword_tool(keyword: Keyword) -> Tool:
+    # The area and the label are accepted too. Listing them for every tool would double what an agent must read.
+    shown = [each for each in keyword.parameters if each.name not in (*AREA_DEFAULTS, "event_name")]
+    properties = {each.name: _schema(each) for each in shown}
+    required = [each.name for each in shown if each.default is None]
+    return _tool(keyword.slug, keyword.description, properties, required, reads=keyword.group is Group.CHECK)
+
+
+def _tool(
+    name: str,
+    description: str,
+    properties: dict[str, Any] | None = None,
+    required: list[str] | None = None,
+    *,
+    reads: bool = False,
+) -> Tool:
+    schema = {
+        "type": "object",
+        "properties": {"session_id": {"type": "string"}, **(properties or {})},
+        "required": ["session_id", *(required or [])],
+    }
+    hints = ToolAnnotations(read_only_hint=True) if reads else None
+    return Tool(name=name, description=description, input_schema=schema, annotations=hints)
+
+
+def _schema(parameter: Parameter) -> dict[str, Any]:
+    kind = parameter.type
+    if parameter.repeats:
+        return {"type": "array", "items": {"type": "string"}}
+    if kind in (ELEMENT, ELEMENTS):
+        return {"type": "string", "description": _ELEMENT + " Divide several with |." * (kind is ELEMENTS)}
+    default = {"description": f"By default {parameter.default}."} if parameter.default else {}
+    if "true" in kind.choices:
+        return {"type": "boolean", **default}
+    if kind.label in (*_NUMBERS, "integer"):
+        unit = {"description": f"In {kind.label}. {default.get('description', '')}".strip()}
+        return {"type": "number", **unit} if kind.label in _NUMBERS else {"type": "integer", **default}
+    return {"type": "string", **({"enum": list(kind.choices)} if kind.choices else {}), **default}

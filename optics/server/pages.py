@@ -1,0 +1,74 @@
+"""The project's own pages, for a served browser.
+
+A page opened as `file:` may lead to any file on the host, by a link, a frame or a script. Browsers deny all that to a
+page opened over HTTP, so the project's pages go through a private server on loopback, which applies the fence.
+"""
+
+import contextlib
+import mimetypes
+import re
+import secrets
+import shutil
+import threading
+from http import HTTPStatus
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote, unquote, urlsplit, urlunsplit
+from urllib.request import url2pathname
+
+from optics.drivers.web.addresses import web_address
+from optics.errors import Code, OpticsError
+from optics.server.fence import Fence
+from optics.words import shorten
+
+_HARMLESS = re.compile(r"https?://|data:|about:blank$", re.IGNORECASE)
+
+
+class Pages(ThreadingHTTPServer):
+    def __init__(self, fence: Fence) -> None:
+        super().__init__(("127.0.0.1", 0), _PageRequest)
+        self.fence = fence
+        # Other programs and pages on the host can reach the port, but cannot guess this.
+        self.prefix = f"/{secrets.token_urlsafe(16)}/"
+        threading.Thread(target=self.serve_forever, name="optics-pages", daemon=True).start()
+
+    def safe_address(self, written: str, start: Path) -> str:
+        """What a browser may open in place of this address."""
+        address = web_address(written)
+        if _HARMLESS.match(address):
+            return address
+        with contextlib.suppress(ValueError):
+            parts = urlsplit(address)
+            if parts.scheme == "file" and parts.netloc in ("", "localhost"):
+                inside = self.fence.file(url2pathname(parts.path), start).relative_to(self.fence.root)
+                path = self.prefix + quote(inside.as_posix())
+                return urlunsplit(("http", f"127.0.0.1:{self.server_port}", path, parts.query, parts.fragment))
+        fix = "Use an http or https address, or a page of the served project."
+        raise OpticsError(Code.BAD_PARAMETER, f"a client may not open '{shorten(written, 200)}'. {fix}")
+
+
+class _PageRequest(BaseHTTPRequestHandler):
+    server: Pages
+
+    def do_GET(self) -> None:
+        prefix, path = self.server.prefix, self.path.partition("?")[0]
+        with contextlib.suppress(ConnectionError):
+            try:
+                if not secrets.compare_digest(path[: len(prefix)].encode(), prefix.encode()):
+                    raise FileNotFoundError
+                content = self.server.fence.file(unquote(path.removeprefix(prefix))).open("rb")
+            except (OpticsError, OSError):
+                self.send_error(HTTPStatus.NOT_FOUND)
+                return
+            with content:
+                self._begin(mimetypes.guess_type(path)[0] or "text/plain")
+                shutil.copyfileobj(content, self.wfile)
+
+    def _begin(self, kind: str) -> None:
+        self.send_response(HTTPStatus.OK)
+        self.send_header("Content-Type", f"{kind}; charset=utf-8" if kind.startswith("text/") else kind)
+        self.send_header("Referrer-Policy", "no-referrer")
+        self.end_headers()
+
+    def log_message(self, *_: Any) -> None: ...
