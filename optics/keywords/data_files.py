@@ -100,6 +100,9 @@ def _text_frame(text: str, name: str) -> "DataFrame":
         cells = pd.read_csv(io.StringIO(text), header=None, dtype=object, keep_default_na=False, skipinitialspace=True)
     except (pd.errors.ParserError, pd.errors.EmptyDataError):
         raise OpticsError(Code.UNPARSABLE, f"{name} holds neither JSON nor CSV rows that fit their header.") from None
+    if cells.iloc[0].duplicated().any():
+        raise OpticsError(Code.UNPARSABLE, f"two columns of {name} have the same name. Rename one.")
+    cells.index -= 1
     return cells[1:].fillna("").set_axis(list(cells.iloc[0]), axis="columns")
 
 
@@ -160,7 +163,7 @@ def _matches(frame: "DataFrame", expression: Expression, name: str, variables: V
     evaluate = expression.bound(variables)
     columns = [_column(frame, word, name) for word in expression.names]
 
-    def matches(cells: tuple[str, ...]) -> bool:
+    def matches(position: int, *cells: str) -> bool:
         row = {word: Bare(cell.removeprefix(MARK)) for word, cell in zip(expression.names, cells, strict=True)}
         try:
             return bool(evaluate(row))
@@ -170,6 +173,6 @@ def _matches(frame: "DataFrame", expression: Expression, name: str, variables: V
                 return False
             for cell, column in zip(cells, columns, strict=True):
                 _reveal(cell, is_secret_name(column), variables)
-            raise refusal(f"in '{name}', {error.message}") from None
+            raise refusal(f"in data row {position + 1} of '{name}', {error.message}") from None
 
-    return list(map(matches, frame[columns].itertuples(index=False, name=None)))
+    return [matches(*row) for row in frame[columns].itertuples(name=None)]

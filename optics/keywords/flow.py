@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Container, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,6 +19,7 @@ from optics.words import did_you_mean, plural
 DEEPEST_MODULE = 50
 LONGEST_LOOP = 10_000
 LOOP_COUNT = number("integer", 1, LONGEST_LOOP, whole=True)
+_ANSWER = re.compile(r"true|false|yes|no|none|null|[-\d.]*", re.IGNORECASE)
 
 
 @keyword(Group.FLOW)
@@ -161,11 +162,14 @@ def branches(cells: Sequence[str]) -> tuple[list[tuple[str, str]], str]:
     return pairs, cells[-1] if len(cells) % 2 else ""
 
 
-def read_question(cell: str, modules: Container[str], variables: Variables) -> Question:
+def read_question(cell: str, modules: Collection[str], variables: Variables) -> Question:
     negated = cell.startswith("!") and cell not in modules
     text = cell[1:].strip() if negated else cell
-    if (name := whole_name(text)) and variables.is_written(name) and variables.templates(name)[0] in modules:
-        text = variables.templates(name)[0]
+    if (name := whole_name(text)) and variables.is_written(name):
+        value = variables.templates(name)[0]
+        # A module's name that is misspelt in an element would otherwise be a text, and so true.
+        if value in modules or (not _ANSWER.fullmatch(value) and did_you_mean(value, modules)):
+            text = value
     if text in modules:
         return Question(text, negated)
     if not names_in(text) and not re.search(r"[=<>]|['\"].* in ", text) and text.lower() not in ("true", "false"):

@@ -48,10 +48,10 @@ def _exchange(api: ApiCall, request: Request) -> tuple[int, str]:
     try:
         with httpx.Client(timeout=api.timeout) as client:
             first = client.build_request(api.method, request.url, headers=headers, content=request.body)
-            response = _follow(client, first, api)
+            response = _follow(client, first, api, deadline)
             text = _read(response, deadline).decode(response.encoding or "utf-8", "replace")
             return response.status_code, text.removeprefix("\ufeff")
-    except httpx.TimeoutException:
+    except (httpx.TimeoutException, TimeoutError):
         cause = f"got no full answer within {api.timeout:g} s. Raise its timeout if it needs longer."
     except (httpx.InvalidURL, httpx.LocalProtocolError, UnicodeError):
         raise refusal(f"'{api.name}' has an address or a header that HTTP does not allow: {request.url}") from None
@@ -60,7 +60,7 @@ def _exchange(api: ApiCall, request: Request) -> tuple[int, str]:
     raise OpticsError(Code.FAILED, f"'{api.name}' ({api.method} {request.url}) {cause}")
 
 
-def _follow(client: "httpx.Client", request: "httpx.Request", api: ApiCall) -> "httpx.Response":
+def _follow(client: "httpx.Client", request: "httpx.Request", api: ApiCall, deadline: float) -> "httpx.Response":
     """httpx would follow by itself, but it hands every header except Authorization to the next host."""
     import httpx
 
@@ -70,6 +70,7 @@ def _follow(client: "httpx.Client", request: "httpx.Request", api: ApiCall) -> "
         if following is None or api.expected_status in range(300, 400):
             return response
         response.close()
+        _keep_to(deadline)
         if following.url.netloc != request.url.netloc:
             for name in [name for name in following.headers if is_credential(name)]:
                 del following.headers[name]
@@ -78,7 +79,6 @@ def _follow(client: "httpx.Client", request: "httpx.Request", api: ApiCall) -> "
 
 
 def _read(response: "httpx.Response", deadline: float) -> bytearray:
-    """httpx limits each wait and not their sum, so a slow drip needs a deadline of ours."""
     import httpx
 
     body = bytearray()
@@ -86,6 +86,11 @@ def _read(response: "httpx.Response", deadline: float) -> bytearray:
         body += chunk
         if len(body) > LARGEST_RESPONSE:
             raise httpx.ReadError(f"the response is larger than the limit of {LARGEST_RESPONSE // MEGABYTE} MB")
-        if time.monotonic() > deadline:
-            raise httpx.ReadTimeout("")
+        _keep_to(deadline)
     return body
+
+
+def _keep_to(deadline: float) -> None:
+    """httpx limits each wait and not their sum, so a slow drip needs a deadline of ours."""
+    if time.monotonic() > deadline:
+        raise TimeoutError

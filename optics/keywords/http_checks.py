@@ -78,7 +78,10 @@ class Reply:
         if api.json_schema:
             self._check_schema(api.json_schema)
         for path, condition in api.assertions:
-            self._check_assertion(path, condition)
+            try:
+                self._check_assertion(path, condition)
+            except RecursionError:
+                raise self._mismatch("the body", f"a value at {path}", "JSON that is nested too deeply") from None
 
     def extract(self) -> dict[str, list[Any]]:
         found = {name: self._matches(path) for name, path in self.api.extract.items()}

@@ -19,7 +19,8 @@ from optics.words import shorten
 MOST_DIGITS = 1000
 _MOST_BITS = int(MOST_DIGITS * math.log2(10))
 _SHOWN_DIGITS = 16
-_NUMBER = re.compile(rf"[-+]?(?=\.?[0-9])[0-9]{{0,{MOST_DIGITS}}}(\.[0-9]{{1,{MOST_DIGITS}}})?")
+# An exponent needs its sign, as spreadsheets write it, so that an id such as 12e4 stays text.
+_NUMBER = re.compile(rf"[-+]?(?=\.?[0-9])[0-9]{{0,{MOST_DIGITS}}}(\.[0-9]{{1,{MOST_DIGITS}}})?([eE][-+][0-9]{{1,3}})?")
 _PADDED = re.compile(r"\s*(0[0-9]|\+)")
 _SORTS_AS_TEXT = re.compile(r"\D*$|\d{4}-\d\d|\d\d:\d\d")
 _FLAGS = {"true": True, "false": False}
@@ -45,7 +46,7 @@ def from_json(value: Any) -> Any:
         return [from_json(item) for item in value]
     if isinstance(value, dict):
         return {key: from_json(item) for key, item in value.items()}
-    return Fraction(str(value)) if type(value) in (int, float) else value
+    return Fraction(str(value)) if type(value) in (int, float) and abs(value) != math.inf else value
 
 
 def text_of(value: Any) -> str:
@@ -68,7 +69,10 @@ def _number_or_none(value: Any) -> Fraction | None:
 def _number(value: Any) -> Fraction:
     number = _number_or_none(value)
     if number is None:
-        raise refusal(f"'{shorten(text_of(value))}' is not a number. To drop a sign or a unit, use .replace('$', '').")
+        text, fix = shorten(text_of(value)), "To drop a sign or a unit, use .replace('$', '')."
+        if re.fullmatch(r"[-\d.\s]*\d,[\d,.]+", text):
+            fix = "For thousands add .replace(',', ''), and for a decimal comma .replace(',', '.')."
+        raise refusal(f"'{text}' is not a number. {fix}")
     return number
 
 

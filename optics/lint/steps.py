@@ -124,6 +124,9 @@ class StepReader:
         kind = argument.parameter.type
         if kind is MODULE or (kind is not VARIABLE and not self._is_settled(argument.cell)):
             return None
+        if kind is FORMULA and names_in(argument.cell):
+            # Only its syntax is checked, since a Condition may keep it from running with these values.
+            return None
         try:
             value = argument.read(self.names.variables)
         except OpticsError as error:
@@ -174,9 +177,11 @@ class StepReader:
         with self._reporting():
             pairs = flow.loop_pairs(cells)
             known = {name: cell for name, cell in pairs.items() if self._is_settled(cell)}
-            if known:
-                flow.loop_length({name: flow.loop_items(name, cell, variables) for name, cell in known.items()})
-            elif not pairs and self._is_settled(cells[0]):
+            lists = {name: flow.loop_items(name, cell, variables) for name, cell in known.items()}
+            # A Condition may keep the loop from running while its variable is empty or 0.
+            if lists := {name: items for name, items in lists.items() if items or not whole_name(known[name])}:
+                flow.loop_length(lists)
+            elif not pairs and self._is_settled(cells[0]) and (cells[0] == "0" or variables.fill(cells[0]) != "0"):
                 with self._reporting("the count of the loop: "):
                     flow.LOOP_COUNT.read(cells[0], variables)
         self.reading.events += [(Verb.SETS, name) for name in names_set_by(call, self.names)]
@@ -204,7 +209,7 @@ class StepReader:
 
     def _formula(self, call: Call, _: dict[str, Any]) -> None:
         for argument in call.arguments:
-            if argument.parameter.type is FORMULA and self.names.behind(argument.cell):
+            if argument.parameter.type is FORMULA and names_in(argument.cell):
                 with self._reporting(f"{argument.parameter.name}: "):
                     read_formula(argument.cell)
 

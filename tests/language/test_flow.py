@@ -16,11 +16,19 @@ MODULES = {
     "Greeted": ["Assert Presence | Welcome | 0"],
     "Signed out": ["Assert Presence | Goodbye | 0"],
     "Divide": ["Evaluate | ${zero} | 0", "Evaluate | ${word} | 1 / ${zero}"],
+    "Share": ["Evaluate | ${each} | ${ten} / ${none}", "Run Loop | Go | ${none}"],
     "Only a": ["Execute Module | Say", "Assert Equality | ${word} | a"],
     **{f"Level {n}": [f"Execute Module | Level {n + 1}"] for n in range(1, 50)},
     "Level 50": ["Press Element | Go"],
 }
-ELEMENTS = {"letters": "x|y", "fallbacks": ["css=#gone", "Go"], "ten": "10", "which": "Greeted"}
+ELEMENTS = {
+    "letters": "x|y",
+    "fallbacks": ["css=#gone", "Go"],
+    "ten": "10",
+    "which": "Greeted",
+    "typo": "Greetd",
+    "none": "0",
+}
 
 
 def scene(*steps, says="", events=None, fails=None):
@@ -61,6 +69,8 @@ SCENES = {
     ),
     "a target that fails": scene("Condition | Greeted | Signed out | No", fails="Goodbye"),
     "a misspelt module": scene("Condition | Greetd | Yes | No", fails="Did you mean 'Greeted'?"),
+    "a misspelt module in an element": scene("Condition | ${typo} | Yes | No", fails="Did you mean 'Greeted'?"),
+    "what a false condition guards is no mistake": scene("Condition | ${none} > 0 | Share | No", says="no"),
     "a misspelt module that is a number": scene("Condition | 404 | Yes | No", fails="neither a module nor"),
     "a mistake in a tried module": scene("Condition | Divide | Yes | No", fails="divides by zero"),
     "as deep as allowed": scene("Execute Module | Level 2", events=["pressed Go"]),
