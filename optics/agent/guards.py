@@ -97,7 +97,7 @@ class Guards:
 
     def _meant(self, risk: str, description: str) -> bool:
         phrases = self._risks[risk]
-        verbs = {word for phrase in phrases for word in words_of(phrase)} - vocabulary.SWEEPING
+        verbs = {word for phrase in phrases for word in words_of(phrase)[:1]}
         theirs = set(words_of(description)) - verbs - vocabulary.FILLER
         for phrase in self._intent.phrases:
             if _says(phrase, phrases) or vocabulary.RISKY_ALONE.get(_plain(phrase)) == risk:

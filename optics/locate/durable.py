@@ -15,6 +15,7 @@ from optics.secrets import Secrets
 _LONGEST_NAME = 80
 _FARTHEST_ROW = 6
 _ROW_TEXTS_TRIED = 3
+_COUNT = re.compile(r"\(\d+\)|^\d+ \w|[$€£]\s?\d")
 # Ids that a framework numbers or hashes change with every build.
 _GENERATED = re.compile(r"\d{3,}|[:«»]|^(?:[a-z]{1,2}|ember|mui|radix|react|ext-gen|yui)[-_]?\d|(?=\w*\d)[a-f\d]{8}")
 
@@ -36,6 +37,9 @@ def proposals(node: Node, screen: Screen, need: Need, *, prefer_text: bool = Fal
     name = "" if need is Need.READ and not node.editable else node.wording
     name = name if len(name) <= _LONGEST_NAME else ""
     yield from (f"{mark}={attributes[mark]}" for mark in TEST_ID_ATTRIBUTES if attributes.get(mark))
+    # The count in "Basket (2)" will not last, so such a name comes after the node's other marks.
+    if _COUNT.search(name):
+        yield from _by_marks(node)
     if name and prefer_text:
         yield text_locator(name)
     if name and node.role and node.name and not node.password:
@@ -46,12 +50,17 @@ def proposals(node: Node, screen: Screen, need: Need, *, prefer_text: bool = Fal
         yield f"placeholder={attributes['placeholder']}"
     if name:
         yield text_locator(name)
-    if _is_lasting(attributes.get("id", "")):
-        yield f"id={attributes['id']}"
-    yield from (f"css={node.tag}[{mark}={quoted(attributes[mark])}]" for mark in ("name", "href") if mark in attributes)
+    yield from _by_marks(node)
     if not node.in_shadow:
         yield from _by_neighbouring_text(node, name, screen)
     yield from _paths(node)
+
+
+def _by_marks(node: Node) -> Iterator[str]:
+    attributes = node.attributes
+    if _is_lasting(attributes.get("id", "")):
+        yield f"id={attributes['id']}"
+    yield from (f"css={node.tag}[{mark}={quoted(attributes[mark])}]" for mark in ("name", "href") if mark in attributes)
 
 
 def _is_lasting(identity: str) -> bool:

@@ -28,13 +28,13 @@ class Played:
     def verify(self):
         scene, error = self.scene, self.result["error"]
         if scene.fails is None:
-            assert error is None
+            assert error is None, error
             assert self.result["status"] == "passed"
         else:
             assert self.result["status"] == "failed"
             assert scene.fails in " ".join(map(str, error.values())), error
         if scene.events is not None:
-            assert self.events == scene.events
+            assert self.events == scene.events, self.events
         if scene.heals is not None:
             assert [step["heal"]["by"] for step in self.result["steps"] if step["healed"]] == scene.heals
 

@@ -16,7 +16,7 @@ from optics.errors import Code, OpticsError
 from optics.screen import Node, Point
 
 # The element was ready a moment ago, so Playwright's own checks need only a short turn of the step's deadline.
-_TURN_MS = 2000
+_TURN_MS = 4000
 _SCREENFUL = 0.8
 
 
@@ -34,12 +34,6 @@ def _element(node: Node, how: str = "elementOf") -> Locator:
 
 def _position(node: Node) -> Position | None:
     return {"x": node.spot.x, "y": node.spot.y} if node.spot else None
-
-
-def _was_sent(error: Error) -> bool:
-    """Playwright's call log is the only record of how far a click got. It retries one that it held back."""
-    _, performing, after = error.message.rpartition("performing click action")
-    return bool(performing) and "retrying" not in after
 
 
 def _why_not_sent(error: Error) -> str:
@@ -67,12 +61,25 @@ class PlaywrightActions(PlaywrightConnection):
         try:
             await _element(node, "surfaceOf").click(position=_position(node), timeout=_TURN_MS)
         except Error as error:
-            if _was_sent(error):
+            if await self._was_sent(node, error):
                 # What it started may be slow. The next call waits for that, under the navigation's own limit.
                 return
             if isinstance(error, PlaywrightTimeout) or frames.is_gone(error):
                 raise NotDelivered(_why_not_sent(error)) from error
             raise
+
+    async def _was_sent(self, node: Node, error: Error) -> bool:
+        """Playwright's call log tells how far a click got. Where it ends in mid-click, the page knows."""
+        _, performing, after = error.message.rpartition("performing click action")
+        if not performing or "retrying" in after:
+            return False
+        if "click action done" in after or not isinstance(error, PlaywrightTimeout):
+            return True
+        await self.window.let_page_react()
+        try:
+            return not await frames.call(handle_of(node).frame, "missed", handle_of(node).id)
+        except Error:
+            return True
 
     def press_at(self, point: Point) -> None:
         self._input(lambda page: page.mouse.click(*point))

@@ -74,7 +74,9 @@ def _why_not(error: Error, options: BrowserOptions, url: str | None) -> str:
         return f"no {options.browser} browser is installed. Run: {command}"
     if not options.headless and ("XServer" in error.message or "DISPLAY" in error.message):
         return "a headed browser needs a display. Run without --headed and with headless: true, or under xvfb-run."
-    return f"the browser did not start: {first_line(error)}. 'optics doctor' checks what it needs."
+    if "shared libraries" in error.message or "missing dependencies" in error.message:
+        return f"the browser lacks system libraries. Run: sudo playwright install-deps {options.browser}"
+    return f"the browser did not start: {first_line(error)}. Check its args, or run: optics setup --install playwright"
 
 
 def context_options(playwright: Playwright, options: BrowserOptions, root: Path) -> dict[str, Any]:

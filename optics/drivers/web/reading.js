@@ -180,6 +180,7 @@ const calls = {
     for (const row of reading.matches) reading.rows[row][TEXT_COLUMN] = tidy(whole(document.body));
     return reading;
   },
+  missed: (id) => awaited?.id === id,
   scroll: (id, dx, dy) => scroll(id ? elementOf(id) : null, dx, dy),
   scrollAt: (x, y, dx, dy) => scroll(elementAt(x, y), dx, dy),
 };
@@ -198,7 +199,15 @@ function call(name, ...parameters) {
 function surfaceOf(id) {
   forget();
   const element = elementOf(id);
-  return drawnBy(element) ? aimAt(element).surface || drawnBy(element) : element;
+  const surface = drawnBy(element) ? aimAt(element).surface || drawnBy(element) : element;
+  awaited = { id, surface };
+  return surface;
 }
+
+// A driver that loses track of a press asks `missed`, since it may neither repeat one nor take one for granted.
+let awaited = null;
+addEventListener('pointerdown', (event) => {
+  if (event.isTrusted && event.composedPath().includes(awaited?.surface)) awaited = null;
+}, { capture: true, passive: true });
 
 Object.defineProperty(window, '__optics', { value: { call, elementOf, surfaceOf }, configurable: true });

@@ -45,15 +45,17 @@ function isClickable(element) {
   return styleOf(element).cursor === 'pointer' && styleOf(parentOf(element)).cursor !== 'pointer';
 }
 
+const isDisabled = (element) => Element.prototype.matches.call(element, ':disabled');
+
 const blocksContents = memoized((element) => {
   if (attributeOf(element, 'aria-disabled') === 'true' || attributeOf(element, 'inert') !== null) return true;
   // A disabled fieldset disables its fields, which say so themselves, and not its links.
-  if (element.localName !== 'fieldset' && element.matches(':disabled')) return true;
+  if (element.localName !== 'fieldset' && isDisabled(element)) return true;
   const parent = parentOf(element);
   return !!parent && blocksContents(parent);
 });
 
-const isEnabled = (element) => !blocksContents(element) && !element.matches(':disabled');
+const isEnabled = (element) => !blocksContents(element) && !isDisabled(element);
 
 function checkedOf(element) {
   if (isToggle(element)) return element.checked;
