@@ -78,7 +78,9 @@ def nothing_ties(fingerprint: Fingerprint, new: Traits, found: Comparison) -> st
 def _same_marks(old: Traits, new: Traits) -> bool:
     """For what has no name: a numbered identity, an identity spelled another way, or a class that it alone has."""
     shared = set(old.identities) & set(new.identities)
-    if old.label and new.label and not (old.loose and new.loose):
+    if old.loose and new.loose:
+        return bool(set(old.sole_style) & set(new.sole_style))
+    if old.label and new.label:
         return len(shared) > 1 and not contrasts(old.label, new.label)
     ours = identity_words(old) if any(map(is_lasting, old.identities)) else None
     if (ours and ours == identity_words(new)) or any(identity.startswith("name=") for identity in shared):
@@ -97,7 +99,9 @@ def _is_retitled(old: Traits, new: Traits, found: Comparison) -> bool:
     if not extended or qualified(old.label, new.label):
         return False
     ours, theirs = identity_words(old), identity_words(new)
-    if overlap(ours, theirs) >= 0.6 and any(map(str.isalpha, ours & theirs)) and not changed & (ours ^ theirs):
+    # A counted id such as `el-12` says too little to be a witness.
+    is_telling = sum(map(str.isalpha, ours & theirs)) >= (1 if any(map(is_lasting, old.identities)) else 2)
+    if is_telling and overlap(ours, theirs) >= 0.6 and not changed & (ours ^ theirs):
         return old.kind is not Kind.BUTTON or old.role == "link" or bool(set(old.identities) & set(new.identities))
     # A long title that gained or lost a word. A short label, or a button's, is too easily another action.
     is_title = (old.kind is Kind.PLAIN or old.role == "link") and len(gist(old.label) & gist(new.label)) >= 3

@@ -57,6 +57,10 @@ READS = {
         "<h2>Debt</h2><div>$9</div><h2>Balance</h2><div ours>$3</div>",
     ),
     "a value under another heading": ("<h2>Balance</h2><p class=sum ours>$9</p>", "<h2>Debt</h2><p class=sum>$9</p>"),
+    "a counted id that passed to a similar card": (
+        "<div><h3>Large tray</h3><p id=el-12 ours>$9</p></div>",
+        "<div><h3>Tray</h3><p id=el-12>$4</p></div>",
+    ),
     "a lasting id": ("<p id=sum ours>5</p><p>6</p>", "<p>5</p><div><b id=sum ours>7</b></div>"),
     "a value in words": (
         totals(("Status", "Paid"), ("Owner", "Ana"), ours="Status"),
