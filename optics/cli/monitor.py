@@ -1,0 +1,58 @@
+"""`optics monitor`: run quietly, and alert when a test's state changes."""
+
+import os
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from optics.cli.options import ProjectArgument, readable_project
+from optics.errors import Code, Interrupted, OpticsError
+
+_LONGEST_PAUSE = 366 * 86400
+_complain = partial(typer.echo, err=True)
+
+
+def monitor(
+    project: ProjectArgument = Path(),
+    every: Annotated[str | None, typer.Option(metavar="5m", help="Keep running, this often.")] = None,
+    print_cron: Annotated[bool, typer.Option("--print-cron", help="Print a crontab line, and run nothing.")] = False,
+) -> None:
+    """Run the tests quietly, and alert once for each change in a test's state."""
+    from optics.monitor.rounds import monitor_every, monitor_once
+    from optics.runner.signals import catching_signals
+
+    if print_cron:
+        _print_cron(project, _seconds("5m" if every is None else every))
+        return
+    try:
+        with catching_signals():
+            if every is None:
+                raise typer.Exit(monitor_once(project, typer.echo, _complain))
+            monitor_every(_seconds(every), project, typer.echo, _complain)
+    except Interrupted as stop:
+        raise typer.Exit(stop.exit_code) from None
+
+
+def _seconds(every: str) -> float:
+    from optics.project.settings import parse_duration
+
+    try:
+        seconds = parse_duration(every)
+    except ValueError as error:
+        raise OpticsError(Code.BAD_PARAMETER, f"--every {error}.") from error
+    if not 0 < seconds <= _LONGEST_PAUSE:
+        raise OpticsError(Code.BAD_PARAMETER, "--every should be more than 0 and at most a year, such as 5m.")
+    return seconds
+
+
+def _print_cron(folder: Path, seconds: float) -> None:
+    from optics.monitor.configuration import environment_of
+    from optics.monitor.cron import cron_line, missing_under_cron
+
+    with environment_of(os.environ):
+        root = readable_project(folder).root
+    typer.echo(cron_line(root, seconds))
+    for problem in missing_under_cron(root):
+        _complain(f"Warning: under cron, {problem}")

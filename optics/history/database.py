@@ -1,0 +1,124 @@
+"""The verdict and time of each test in the latest runs, in `.optics/local/history.sqlite`."""
+
+import sqlite3
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from optics.errors import Code, OpticsError
+from optics.results import RunResult, Status
+from optics.storage import STATE_FOLDER, local_folder
+
+FORMAT = 1
+_LOCK_SECONDS = 3
+_DAMAGED = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
+_SCHEMA = f"""
+BEGIN IMMEDIATE;
+CREATE TABLE IF NOT EXISTS runs (
+    id INTEGER PRIMARY KEY, started TEXT NOT NULL, folder TEXT NOT NULL, status TEXT NOT NULL, seconds REAL NOT NULL);
+CREATE TABLE IF NOT EXISTS tests (
+    run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE, test TEXT NOT NULL, configuration TEXT NOT NULL,
+    passed INTEGER NOT NULL, healed INTEGER NOT NULL, flaky INTEGER NOT NULL, seconds REAL NOT NULL);
+CREATE INDEX IF NOT EXISTS tests_by_run ON tests (run);
+PRAGMA user_version = {FORMAT};
+COMMIT;
+"""
+_LATEST = "SELECT id FROM runs ORDER BY id DESC LIMIT ?"
+_LARGEST_LIMIT = 2**63 - 1
+
+
+class Record(NamedTuple):
+    """One test in one run."""
+
+    test: str
+    configuration: str
+    started: str
+    passed: bool
+    healed: bool
+    flaky: bool
+    seconds: float
+
+
+class History:
+    def __init__(self, project_root: Path) -> None:
+        self._root = project_root
+        self.path = project_root / STATE_FOLDER / "local" / "history.sqlite"
+
+    def add(self, result: RunResult, folder: Path, keep_runs: int, warn: Callable[[str], None]) -> None:
+        """Adding a run again replaces it. History never fails a run, so its troubles are warnings."""
+        try:
+            try:
+                self._add(result, folder, keep_runs)
+            except _DamagedError:
+                aside = self.path.replace(self.path.with_suffix(".damaged"))
+                warn(f"The history was damaged, so a new one is started. The old file is {aside}.")
+                self._add(result, folder, keep_runs)
+        except OpticsError as error:
+            warn(f"This run is not in the history: {error}")
+        except OSError as error:
+            warn(f"This run is not in the history: cannot write {self.path}: {error.strerror}.")
+
+    def records(self, runs: int = _LARGEST_LIMIT) -> list[Record]:
+        """Those of the latest runs, oldest first."""
+        if not self.path.is_file():
+            return []
+        query = f"""SELECT test, configuration, started, passed, healed, flaky, tests.seconds
+                    FROM tests JOIN runs ON run = id WHERE run IN ({_LATEST}) ORDER BY run, tests.rowid"""
+        with self._open() as database:
+            return list(map(Record._make, database.execute(query, [runs])))
+
+    def by_test(self, runs: int) -> dict[tuple[str, str], list[Record]]:
+        grouped = defaultdict(list)
+        for record in self.records(runs):
+            grouped[record.test, record.configuration].append(record)
+        return dict(grouped)
+
+    def _add(self, result: RunResult, folder: Path, keep_runs: int) -> None:
+        local_folder(self._root)
+        identity = (result.started, folder.as_uri())
+        judged = [test for test in result.tests if test.status in (Status.PASSED, Status.FAILED)]
+        with self._open() as database:
+            # Only a run that was cut short is ever added twice: the monitor gives it its verdict afterwards.
+            database.execute(
+                "DELETE FROM runs WHERE started = ? AND folder = ? AND status = ?", [*identity, Status.INTERRUPTED]
+            )
+            row = [*identity, result.status, result.seconds]
+            run = database.execute("INSERT INTO runs VALUES (NULL, ?, ?, ?, ?)", row).lastrowid
+            rows = (
+                (
+                    run,
+                    test.name,
+                    test.configuration,
+                    test.status is Status.PASSED,
+                    test.healed,
+                    test.flaky,
+                    test.seconds,
+                )
+                for test in judged
+            )
+            database.executemany("INSERT INTO tests VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+            database.execute(f"DELETE FROM runs WHERE id NOT IN ({_LATEST})", [min(keep_runs, _LARGEST_LIMIT)])
+
+    @contextmanager
+    def _open(self) -> Iterator[sqlite3.Connection]:
+        try:
+            with closing(sqlite3.connect(self.path, timeout=_LOCK_SECONDS)) as database, database:
+                [found] = database.execute("PRAGMA user_version").fetchone()
+                if found > FORMAT:
+                    message = f"{self.path} has format {found}, and this Optics reads {FORMAT}. Upgrade Optics."
+                    raise OpticsError(Code.UNPARSABLE, message)
+                if not found:
+                    database.executescript(_SCHEMA)
+                database.execute("PRAGMA foreign_keys = ON")
+                yield database
+        except sqlite3.Error as error:
+            if getattr(error, "sqlite_errorname", "") in _DAMAGED:
+                message = f"{self.path} is damaged. The next run sets it aside and starts a new one."
+                raise _DamagedError(Code.UNPARSABLE, message) from error
+            raise OpticsError(Code.UNPARSABLE, f"cannot use {self.path}: {error}.") from error
+
+
+class _DamagedError(OpticsError):
+    pass

@@ -1,0 +1,38 @@
+"""How each test has fared over the runs that are kept."""
+
+import re
+from collections.abc import Sequence
+
+import pandas as pd
+
+from optics.history.database import Record
+
+_KEYS = ["test", "configuration"]
+# A spreadsheet runs a cell that starts with one of these, and some split a line at semicolons or tabs too.
+_FORMULA_START = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@＝＋－＠])")
+
+
+def figures(records: Sequence[Record]) -> pd.DataFrame:
+    """A row for each test. Rates run from 0 to 1, and `records` are oldest first."""
+    kinds = {"passed": bool, "healed": bool, "flaky": bool, "seconds": float}
+    runs = pd.DataFrame(records, columns=list(Record._fields)).astype(kinds)
+    before = runs.groupby(_KEYS)["passed"].shift()
+    runs["unsteady"] = runs["flaky"] | (before.notna() & (before != runs["passed"]))
+    runs["status"] = runs["passed"].map({True: "passed", False: "failed"})
+    by_test = runs.groupby(_KEYS, sort=False)
+    table = by_test.agg(
+        runs=("passed", "size"),
+        pass_rate=("passed", "mean"),
+        heal_rate=("healed", "mean"),
+        flakiness=("unsteady", "mean"),
+        median_seconds=("seconds", "median"),
+    )
+    table["p95_seconds"] = by_test["seconds"].quantile(0.95)
+    table["last_status"] = by_test["status"].last()
+    table["last_run"] = by_test["started"].last()
+    return table.round(4).reset_index()
+
+
+def as_csv(table: pd.DataFrame) -> str:
+    names = {key: [_FORMULA_START.sub(r"\1'", name) for name in table[key]] for key in _KEYS}
+    return table.assign(**names).to_csv(index=False, lineterminator="\n")

@@ -1,0 +1,1 @@
+"""Watching production: supervised runs, changes of state, and alerts."""

@@ -1,0 +1,114 @@
+"""Which tests have changed state since the last alert."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+
+from optics.monitor.state import Health, Standing
+from optics.project.settings import Monitor
+from optics.report import lines
+from optics.report.outline import name_of, subject_of
+from optics.results import CaseResult, RunResult, Status
+
+# No test can have this name.
+THE_RUN = ""
+
+
+class News(StrEnum):
+    FAILING = "failing"
+    STILL_FAILING = "still failing"
+    DRAFT = "draft waiting"
+    HEALED = "healed"
+    RECOVERED = "recovered"
+
+
+@dataclass(frozen=True)
+class Change:
+    subject: str
+    news: News
+    details: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class _Sighting:
+    health: Health
+    details: tuple[str, ...] = ()
+    heals: tuple[str, ...] = ()
+    settled: bool = False  # The change has been written into the test, so the next plain pass is no news.
+
+
+def note_changes(
+    standings: dict[str, Standing], result: RunResult, run: str, settings: Monitor, now: float
+) -> list[Change]:
+    """Bring the standings up to date. A test that the run did not reach keeps its own."""
+    sightings = dict(_sightings(result))
+    changes = []
+    for subject, sighting in sightings.items():
+        standing = standings.setdefault(subject, Standing())
+        if change := _change(subject, standing, sighting, settings, now):
+            changes.append(change)
+            if change.news is not News.STILL_FAILING:
+                standing.since, standing.run = now, run
+            standing.health = Health.PASSING if sighting.settled else sighting.health
+            standing.announced = now
+            standing.heals = sorted({*standing.heals, *sighting.heals}) if sighting.heals else []
+    if result.tests and not result.error and not result.count(Status.SKIPPED):
+        for removed in standings.keys() - sightings.keys():
+            del standings[removed]
+    return changes
+
+
+def _change(subject: str, standing: Standing, sighting: _Sighting, settings: Monitor, now: float) -> Change | None:
+    was, health, details = standing.health, sighting.health, sighting.details
+    standing.failures = standing.failures + 1 if health is Health.FAILING else 0
+    if health is Health.FAILING and was is Health.FAILING:
+        due = settings.remind_every and now - standing.announced >= settings.remind_every
+        return Change(subject, News.STILL_FAILING, (*details, _lasted(standing, now))) if due else None
+    if health is Health.FAILING:
+        return Change(subject, News.FAILING, details) if standing.failures >= settings.alert_after else None
+    if health is was and set(sighting.heals) <= set(standing.heals) and not sighting.settled:
+        return None
+    if health is Health.PASSING:
+        return Change(
+            subject, News.RECOVERED, (_lasted(standing, now) if was is Health.FAILING else "It passes as written.",)
+        )
+    if was is Health.FAILING:
+        details = ("It has recovered, but not as written.", *details)
+    return Change(subject, News.DRAFT if health is Health.DRAFT else News.HEALED, details)
+
+
+def _lasted(standing: Standing, now: float) -> str:
+    minutes = round((now - standing.since) / 60)
+    hours = f"{minutes // 60} h " if minutes >= 60 else ""
+    return f"First reported {hours}{minutes % 60} min ago."
+
+
+def _sightings(result: RunResult) -> Iterator[tuple[str, _Sighting]]:
+    if error := result.error:
+        yield THE_RUN, _Sighting(Health.FAILING, (f"{error.code} {error}", *error.notes))
+    else:
+        yield THE_RUN, _Sighting(Health.PASSING)
+    # A suite hook runs again when a browser has died, and then its failure is what counts.
+    for case in sorted((*result.hooks, *result.tests), key=lambda case: case.status is Status.FAILED):
+        if case.status in (Status.PASSED, Status.FAILED):
+            yield name_of(case), _sighting(case)
+
+
+def _sighting(case: CaseResult) -> _Sighting:
+    if case.status is Status.FAILED:
+        step, failure = lines.cause_of(case)
+        details = [f"Step: {lines.step_line(step)} ({step.source})"] if step else []
+        details += [f"Cause: {failure.code} {failure.message}"] if failure else []
+        return _Sighting(Health.FAILING, tuple(details))
+    if draft := case.draft:
+        what = "was approved automatically" if draft.auto_approved else "waits for review"
+        details = [
+            f"Version {draft.version}, by {draft.author}, {what}.",
+            *[f"Cause: {draft.cause}"] * bool(draft.cause),
+        ]
+        health = Health.HEALED if draft.auto_approved else Health.DRAFT
+        return _Sighting(health, (*details, *draft.cautions), settled=draft.auto_approved)
+    healed = [(step, step.heal) for step in case.every_step() if step.heal]
+    said = dict.fromkeys(f"{step.keyword} ({step.source}): {lines.heal_line(heal)}" for step, heal in healed)
+    subjects = tuple(subject_of(heal) for _, heal in healed)
+    return _Sighting(Health.HEALED if case.healed else Health.PASSING, tuple(said), subjects)

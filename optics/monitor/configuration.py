@@ -1,0 +1,59 @@
+"""The monitor's settings, read afresh for each run, and from a broken config too."""
+
+import contextlib
+import os
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from optics.errors import OpticsError
+from optics.project.config_level import LevelReader
+from optics.project.load import load_settings, read_text
+from optics.project.model import Project
+from optics.project.settings import Level
+from optics.results import Failure
+from optics.secrets import Secrets
+
+_MONITOR_BLOCK = re.compile(r"^monitor\s*:.*(?:\n(?:[ \t#\r].*)?$)*", re.MULTILINE | re.IGNORECASE)
+
+
+@contextlib.contextmanager
+def environment_of(variables: Mapping[str, str]) -> Iterator[None]:
+    """Loading a project adds its `.env` to the environment, which would hide a later edit from a loop."""
+    before = dict(os.environ)
+    _replace_environment(dict(variables))
+    try:
+        yield
+    finally:
+        _replace_environment(before)
+
+
+def read_project(folder: Path) -> tuple[Project, Failure | None]:
+    """The project's settings, and why it cannot run if it cannot."""
+    project = load_settings(folder, need_config=True)
+    errors = [problem for problem in project.problems if not problem.warning]
+    if not errors:
+        return project, None
+    _salvage_monitor_block(project)
+    first, *others = errors
+    failure = Failure(first.code.value, first.message, str(first.source or ""), notes=list(map(str, others)))
+    return project, Secrets(project.secrets).scrub(failure)
+
+
+def _salvage_monitor_block(project: Project) -> None:
+    """A slip elsewhere in the file must not silence the alert about it. Addresses are never stored, so read them."""
+    if project.config_file is None:
+        return
+    secrets = Secrets()
+    with contextlib.suppress(OpticsError):
+        if block := _MONITOR_BLOCK.search(read_text(project.root / project.config_file)):
+            values = LevelReader(Level.PROJECT, project.config_file, block[0], secrets, []).read([])
+            project.settings.monitor = project.settings.monitor.model_copy(update=values.get("monitor", {}))
+    monitor = project.settings.monitor
+    project.secrets |= {*secrets.values, *monitor.alerts, monitor.heartbeat_url or ""}
+
+
+def _replace_environment(variables: Mapping[str, str]) -> None:
+    for name in os.environ.keys() - variables.keys():
+        del os.environ[name]
+    os.environ.update({name: value for name, value in variables.items() if os.environ.get(name) != value})

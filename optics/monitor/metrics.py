@@ -1,0 +1,34 @@
+"""`metrics_file`: the latest run in Prometheus's text format, for node_exporter's textfile collector."""
+
+import time
+from collections.abc import Callable
+
+from prometheus_client import CollectorRegistry, Gauge, generate_latest
+
+from optics.results import CaseResult, RunResult, Status
+
+_OF_TESTS: dict[str, tuple[str, Callable[[CaseResult], float]]] = {
+    "success": ("1 if the test passed.", lambda test: test.status is Status.PASSED),
+    "healed": ("1 if the test healed.", lambda test: test.healed),
+    "draft_waiting": ("1 if a draft waits for review.", lambda test: bool(test.draft and not test.draft.auto_approved)),
+    "duration_seconds": ("How long the test took.", lambda test: test.seconds),
+}
+
+
+def metrics(result: RunResult, undelivered: int) -> bytes:
+    registry = CollectorRegistry()
+    of_the_run = {
+        "run_success": ("1 if every test passed.", result.status is Status.PASSED),
+        "run_timestamp_seconds": ("When the run ended.", round(time.time())),
+        "run_duration_seconds": ("How long the run took.", result.seconds),
+        "run_model_calls": ("Calls to a model in the run.", result.usage.model_calls),
+        "alerts_undelivered": ("Alerts that wait to be sent again.", undelivered),
+    }
+    for name, (meaning, value) in of_the_run.items():
+        Gauge(f"optics_{name}", meaning, ["project"], registry=registry).labels(result.project).set(value)
+    judged = [test for test in result.tests if test.status is not Status.SKIPPED]
+    for name, (meaning, measure) in _OF_TESTS.items():
+        gauge = Gauge(f"optics_test_{name}", meaning, ["project", "test", "configuration"], registry=registry)
+        for test in judged:
+            gauge.labels(result.project, test.name, test.configuration).set(measure(test))
+    return generate_latest(registry)

@@ -1,0 +1,110 @@
+"""A round of monitoring: take the lock, run, compare, tell, and tidy up."""
+
+import os
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from optics.errors import Code, Exit, OpticsError
+from optics.monitor import runs
+from optics.monitor.changes import note_changes
+from optics.monitor.configuration import environment_of, read_project
+from optics.monitor.delivery import beat, deliver
+from optics.monitor.message import compose
+from optics.monitor.state import State, read_state, write_state
+from optics.project.model import Project
+from optics.report.lines import printable
+from optics.results import Failure, RunResult
+from optics.secrets import Secrets
+from optics.storage import STATE_FOLDER, local_folder, write_atomically
+
+Say = Callable[[str], None]
+
+
+def monitor_once(folder: Path, say: Say, complain: Say) -> int:
+    """The exit code."""
+    with environment_of(os.environ):
+        project, obstacle = read_project(folder)
+        if obstacle and not project.config_file and not (project.root / STATE_FOLDER).is_dir():
+            raise OpticsError(Code(obstacle.code), str(obstacle))
+        try:
+            # The system drops this lock when its holder dies, so it is never stale.
+            lock = FileLock(local_folder(project.root) / "monitor.lock").acquire(blocking=False)
+        except Timeout:
+            complain(f"The previous run of {project.root.name} is still going, so this one is left out.")
+            return Exit.BUSY
+        except OSError as error:
+            message = f"the monitor keeps its state in {project.root / STATE_FOLDER}: {error.strerror}."
+            raise OpticsError(Code.MISSING, f"{message} Let this user write there.") from error
+        with lock:
+            return _Round(project, say, complain).play(obstacle)
+
+
+def monitor_every(seconds: float, folder: Path, say: Say, complain: Say) -> None:
+    """Rounds start that far apart, or at once after one that took longer. Only a signal ends this."""
+    while True:
+        began = time.monotonic()
+        monitor_once(folder, say, complain)
+        time.sleep(max(0, began + seconds - time.monotonic()))
+
+
+class _Round:
+    def __init__(self, project: Project, say: Say, complain: Say) -> None:
+        self._project, self._settings = project, project.settings.monitor
+        self._say, self._complain = say, complain
+        self._secrets = Secrets(project.secrets)
+        self._state_file = local_folder(project.root) / "monitor.json"
+        self._warnings = [str(problem) for problem in project.problems if problem.warning]
+        self._warn = self._warnings.append
+
+    def play(self, obstacle: Failure | None) -> int:
+        project, state = self._project, read_state(self._state_file, self._warn)
+        if obstacle:
+            run = runs.Run(runs.not_run(project, obstacle), Exit.NOTHING_DONE)
+        else:
+            run = runs.perform(project, self._warn)
+        self._tell(run, state)
+        if self._settings.heartbeat_url and run.code in (Exit.PASSED, Exit.FAILED):
+            beat(self._settings.heartbeat_url, self._warn)
+        self._write_metrics(run.result, state)
+        if run.folder:
+            runs.publish(run.folder, project, self._warn)
+            runs.prune(project, {run.folder.name, *state.runs_in_use()})
+        self._save(state)
+        return run.code
+
+    def _tell(self, run: runs.Run, state: State) -> None:
+        name = run.folder.name if run.folder else ""
+        if changes := note_changes(state.standings, run.result, name, self._settings, time.time()):
+            state.outbox.append(compose(changes, run, self._project.root))
+        news = state.outbox[-1] if changes else None
+        # Saved on both sides of sending, so that a kill in between repeats an alert and never loses one.
+        if state.outbox:
+            write_state(self._state_file, state, self._warn)
+        state.outbox = deliver(state.outbox, self._settings.alerts, self._warn)
+        write_state(self._state_file, state, self._warn)
+        if news:
+            self._say(str(news))
+
+    def _write_metrics(self, result: RunResult, state: State) -> None:
+        if not self._settings.metrics_file:
+            return
+        from optics.monitor.metrics import metrics
+
+        path = self._project.root / Path(self._settings.metrics_file).expanduser()
+        try:
+            write_atomically(path, metrics(result, len(state.outbox)))
+        except OSError as error:
+            self._warn(f"Cannot write {path}: {error.strerror}. Change monitor.metrics_file.")
+
+    def _save(self, state: State) -> None:
+        """Cron mails whatever is printed, so a warning is printed when it first appears."""
+        warnings = list(dict.fromkeys(printable(self._secrets.mask(warning)) for warning in self._warnings))
+        for warning in warnings:
+            if warning not in state.warnings:
+                self._complain(f"Warning: {warning}")
+        if warnings != state.warnings:
+            state.warnings = warnings
+            write_state(self._state_file, state, self._warn)

@@ -1,0 +1,82 @@
+"""What the monitor remembers between runs, in `.optics/local/monitor.json`. It holds no address of any alert."""
+
+import json
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+
+from pydantic import TypeAdapter
+
+from optics.errors import Code, OpticsError
+from optics.report.files import Warn
+from optics.storage import write_atomically
+
+FORMAT = 1
+
+
+class Health(StrEnum):
+    PASSING = "passing"
+    HEALED = "healed"
+    DRAFT = "draft"
+    FAILING = "failing"
+
+
+@dataclass
+class Standing:
+    """What was last announced about a test."""
+
+    health: Health = Health.PASSING
+    since: float = 0
+    announced: float = 0
+    run: str = ""  # The folder of the run that its alert points to.
+    failures: int = 0  # In a row, announced or not.
+    heals: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Alert:
+    title: str
+    body: str
+    footer: str  # Optics' own words, with paths and commands that must stay as they are.
+    level: str  # As Apprise names them.
+    run: str = ""
+    delivered_to: list[str] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        return f"{self.title}\n\n{self.body}\n\n{self.footer}"
+
+
+@dataclass
+class State:
+    format: int = FORMAT
+    standings: dict[str, Standing] = field(default_factory=dict)
+    outbox: list[Alert] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)  # Those of the last run, which are not printed again.
+
+    def runs_in_use(self) -> set[str]:
+        still_open = (standing for standing in self.standings.values() if standing.health is not Health.PASSING)
+        return {standing.run for standing in still_open} | {alert.run for alert in self.outbox}
+
+
+_ADAPTER = TypeAdapter(State)
+
+
+def read_state(path: Path, warn: Warn) -> State:
+    try:
+        stored = json.loads(path.read_bytes())
+        if stored["format"] > FORMAT:
+            message = f"{path} has format {stored['format']}, and this Optics reads {FORMAT}. Upgrade Optics."
+            raise OpticsError(Code.UNPARSABLE, message)
+        return _ADAPTER.validate_python(stored)
+    except FileNotFoundError:
+        return State()
+    except (OSError, ValueError, KeyError, TypeError):
+        warn(f"{path} cannot be read, so the monitor starts afresh and announces open failures again.")
+        return State()
+
+
+def write_state(path: Path, state: State, warn: Warn) -> None:
+    try:
+        write_atomically(path, _ADAPTER.dump_json(state, indent=1))
+    except OSError as error:
+        warn(f"Cannot write {path}: {error.strerror}. Alerts will repeat until it can be written.")

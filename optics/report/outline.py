@@ -1,0 +1,90 @@
+"""The results as a reader takes them in: outcomes, steps under their objectives, and what waits for a decision."""
+
+import shlex
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from optics.results import CaseResult, Heal, RunResult, Status, StepResult
+
+# Worst first, which is the order of the report.
+OUTCOMES = ("failed", "interrupted", "flaky", "healed", "passed", "skipped")
+
+
+def full_name(test: str, configuration: str) -> str:
+    return f"{test} [{configuration}]" if configuration else test
+
+
+def name_of(case: CaseResult) -> str:
+    return full_name(case.name, case.configuration)
+
+
+def outcome_of(case: CaseResult) -> str:
+    if case.status is not Status.PASSED:
+        return case.status.value
+    return "flaky" if case.flaky else "healed" if case.healed else "passed"
+
+
+def outcome_counts(result: RunResult) -> Counter[str]:
+    return Counter(map(outcome_of, result.tests))
+
+
+def headline(result: RunResult) -> str:
+    counts = outcome_counts(result)
+    return ", ".join(f"{counts[outcome]} {outcome}" for outcome in OUTCOMES if counts[outcome]) or "no test ran"
+
+
+@dataclass
+class Stage:
+    """An objective, or a hook that ran around the test, with its steps."""
+
+    title: str
+    aside: str
+    steps: list[StepResult]
+
+    @property
+    def seconds(self) -> float:
+        return sum(step.seconds for step in self.steps if not step.depth)
+
+
+def stages_of(case: CaseResult) -> list[Stage]:
+    def hooks(kind: str) -> list[Stage]:
+        return [Stage(hook.name, kind, hook.steps) for hook in case.hooks if hook.hook == kind]
+
+    own = []
+    for place, group in groupby(case.steps, lambda step: step.objective):
+        steps = list(group)
+        objective = case.objectives[place] if 0 <= place < len(case.objectives) else None
+        module, text = (objective.module, objective.text) if objective else (steps[0].module, "")
+        own.append(Stage(text or module, module if text and text != module else "", steps))
+    return [*hooks("setup"), *own, *hooks("teardown")]
+
+
+@dataclass
+class HealToReview:
+    heal: Heal
+    tests: dict[str, None] = field(default_factory=dict)  # In order, each once.
+
+
+def subject_of(heal: Heal) -> str:
+    """What `optics heals` calls it."""
+    return heal.element or heal.from_
+
+
+def heals_to_review(result: RunResult) -> list[HealToReview]:
+    """Each confirmed heal once, however many steps went through it."""
+    found: dict[tuple[str, str], HealToReview] = {}
+    for case in (*result.hooks, *result.tests):
+        for heal in (step.heal for step in case.every_step() if step.heal and step.heal.confirmed):
+            found.setdefault((subject_of(heal), heal.to), HealToReview(heal)).tests[name_of(case)] = None
+    return list(found.values())
+
+
+def drafts_to_review(result: RunResult) -> list[CaseResult]:
+    """One test gives one draft, however many configurations ran it."""
+    return list({test.name: test for test in result.tests if test.draft and not test.draft.auto_approved}.values())
+
+
+def command(words: str, subject: str) -> str:
+    """A command that a POSIX shell reads as written, whatever the subject holds."""
+    return shlex.join(["optics", *words.split(), *(["--"] if subject.startswith("-") else []), subject])
