@@ -1,0 +1,1 @@
+"""The Appium driver: native apps on Android and iOS, their web views, and browsers."""

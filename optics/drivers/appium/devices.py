@@ -1,0 +1,84 @@
+"""What `optics doctor` finds out about the Appium server and the devices on this machine."""
+
+import json
+import os
+import shutil
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from optics.drivers.appium.server import capability
+from optics.drivers.webdriver.wire import Wire
+from optics.errors import OpticsError
+from optics.findings import Finding, Health
+
+_TOOL_SECONDS = 15
+_ADB_FIXES = {"unauthorized": "Accept the USB debugging prompt on it.", "offline": "Reconnect or restart it."}
+
+
+def examine(wire: Wire, capabilities: dict[str, Any]) -> Iterator[Finding]:
+    """No session is started, since that installs and resets apps, and costs money on a cloud grid."""
+    platform = str(capability(capabilities, "platformName") or "").lower()
+    try:
+        yield wire.examine()
+    except OpticsError as error:
+        yield Finding("Driver", Health.PROBLEM, str(error))
+    if not platform:
+        yield Finding("Driver", Health.PROBLEM, "appium needs the capability platformName. Set it to Android or iOS.")
+    if wire.is_local and platform in ("android", "ios"):
+        yield from _android_devices() if platform == "android" else _ios_devices()
+
+
+def adb(*arguments: str) -> str | None:
+    """What adb prints, or None when it is missing or fails."""
+    homes = filter(None, map(os.environ.get, ("ANDROID_HOME", "ANDROID_SDK_ROOT")))
+    places = [*(str(Path(home, "platform-tools", "adb")) for home in homes), "adb"]
+    return _output_of(next(filter(None, map(shutil.which, places)), "adb"), *arguments)
+
+
+def _android_devices() -> Iterator[Finding]:
+    listing = adb("devices")
+    if listing is None:
+        yield _warning("adb does not run here. Install Android's platform tools, and set ANDROID_HOME.")
+        return
+    devices = [line.split("\t", 1) for line in listing.splitlines() if "\t" in line]
+    for serial, state in devices:
+        if state == "device":
+            yield Finding("Device", Health.OK, serial)
+        else:
+            yield _warning(f"{serial} is {state}. {_ADB_FIXES.get(state, 'See: adb devices')}")
+    if not devices:
+        yield _warning("adb lists no device. Start an emulator, or connect a phone with USB debugging on.")
+
+
+def _ios_devices() -> Iterator[Finding]:
+    listing = _output_of("xcrun", "simctl", "list", "devices", "available", "--json")
+    if listing is None:
+        yield _warning("xcrun does not run here. iOS needs a Mac with Xcode, or the url of a server on one.")
+        return
+    simulators = [each for runtime in json.loads(listing)["devices"].values() for each in runtime]
+    for each in [each for each in simulators if each["state"] == "Booted"] or simulators:
+        yield Finding("Device", Health.OK, f"{each['name']}, {each['udid']}, {each['state'].lower()}")
+    if not simulators:
+        yield _warning("Xcode has no simulator. Add one, or name a phone from: xcrun devicectl list devices")
+
+
+def _warning(message: str) -> Finding:
+    """Not a problem for sure, since the server may run in a container with devices of its own."""
+    return Finding("Device", Health.WARNING, message)
+
+
+def _output_of(*command: str) -> str | None:
+    try:
+        return subprocess.run(
+            command,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            errors="replace",
+            timeout=_TOOL_SECONDS,
+            check=True,
+        ).stdout
+    except (OSError, subprocess.SubprocessError):
+        return None

@@ -1,0 +1,18 @@
+"""The `appium` engine."""
+
+from pathlib import Path
+
+from optics.drivers.appium.browser import AppiumBrowser
+from optics.drivers.appium.phone import Phone
+from optics.drivers.appium.server import capability
+from optics.drivers.protocol import Driver
+from optics.project.settings import Engine
+
+_BROWSER_AUTOMATIONS = ("chromium", "gecko", "safari")
+
+
+def appium_driver(engine: Engine, project_root: Path) -> Driver:
+    """A session is for a browser or for a native app, as its capabilities say."""
+    automation = str(capability(engine.capabilities, "automationName")).lower()
+    is_browser = capability(engine.capabilities, "browserName") or automation in _BROWSER_AUTOMATIONS
+    return AppiumBrowser(engine, project_root) if is_browser else Phone(engine, project_root)

@@ -1,0 +1,118 @@
+"""A native app's session and life cycle, on top of `typing.py`, `touches.py` and `reading.py`."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from selenium.webdriver.remote.command import Command
+
+from optics.drivers.appium.devices import examine
+from optics.drivers.appium.platforms import NOT_INSTALLED, NOT_RUNNING, not_installed
+from optics.drivers.appium.server import capability
+from optics.drivers.appium.typing import PhoneTyping
+from optics.drivers.appium.web_views import NATIVE
+from optics.drivers.webdriver.page import Page
+from optics.errors import Code, OpticsError
+from optics.findings import Finding
+
+_LINK = re.compile(r"[a-z][a-z\d+.-]*:", re.IGNORECASE)
+# Both reach the device's shell on Android.
+_APP_ID = re.compile(r"\w[\w.-]*")
+_ACTIVITY = re.compile(r"[\w.][\w.$/]*")
+
+
+class Phone(PhoneTyping):
+    def start(self) -> None:
+        self.wire.open()
+        self.last_action = 0
+        if capability(self.capabilities, "autoWebview"):
+            self.wire.send(Command.SWITCH_TO_CONTEXT, name=NATIVE)
+
+    def stop(self) -> None:
+        self.wire.close()
+
+    def isolate(self) -> None:
+        """A new session resets the app as far as noReset and fullReset say."""
+        if self.last_action:
+            self.wire.close(self.options.command_timeout_ms / 1000)
+            self.readings.drop()
+            try:
+                self.start()
+            except OpticsError as error:
+                raise self.wire.lost(error.message.rstrip(".")) from error
+
+    def diagnose(self) -> Iterator[Finding]:
+        return examine(self.wire, self.capabilities)
+
+    def session_id(self) -> str:
+        return self.wire.session_id
+
+    def launch(self, app: str, activity: str = "") -> None:
+        if _LINK.match(app):
+            with self.acting():
+                self.device.open_link(app)
+            return
+        # With no app in the capabilities, the session works on whatever the device shows.
+        if not (app or activity or self._configured_app):
+            return
+        app = self._app_id(app)
+        state = self.device.on_app("queryAppState", app)
+        if state == NOT_INSTALLED:
+            raise not_installed(app)
+        if state == NOT_RUNNING and app == self._configured_app:
+            activity = activity or capability(self.capabilities, "appActivity") or ""
+        if activity and not _ACTIVITY.fullmatch(activity):
+            raise OpticsError(Code.BAD_PARAMETER, f"'{activity}' is not an activity. Write it as .MainActivity.")
+        with self.acting():
+            if activity:
+                self.device.start_activity(app, activity)
+            else:
+                self.device.on_app("activateApp", app)
+
+    def launch_other(self, app: str) -> None:
+        self.launch(app)
+
+    def close_app(self) -> None:
+        self.terminate("")
+
+    def terminate(self, app: str) -> None:
+        app = self._app_id(app)
+        with self.acting():
+            self.device.terminate(app)
+
+    def app_version(self, app: str) -> str:
+        return self.device.version(self._app_id(app))
+
+    def run_script(self, script: str, arguments: Sequence[Any]) -> Any:
+        """A command such as `mobile: pressKey` goes to the server, and JavaScript to the web view."""
+        if re.match(r"\s*[\w-]+:\s*\w", script):
+            with self.acting():
+                return _plain(self.wire.script(script.strip(), *arguments))
+        if self.from_page(self.readings.current(), Page.outline) is None:
+            raise self.unsupported("JavaScript outside a web view")
+        with self.acting_in_page() as page:
+            return page.run_script(script, arguments)
+
+    @property
+    def _configured_app(self) -> str:
+        """Given only an app's file, the server finds its id."""
+        name = self.device.app_capability
+        return str(capability(self.capabilities, name) or capability(self.wire.capabilities, name) or "")
+
+    def _app_id(self, written: str) -> str:
+        app = written or self._configured_app
+        if not app:
+            message = f"no app is configured. Name one in the step, or set the capability {self.device.app_capability}."
+            raise OpticsError(Code.MISSING, message)
+        if not _APP_ID.fullmatch(app):
+            raise OpticsError(
+                Code.BAD_PARAMETER, f"'{app}' is not an app's id or a link. Write it as com.example.shop."
+            )
+        return app
+
+
+def _plain(value: Any) -> Any:
+    """An element in a command's result becomes its id."""
+    if isinstance(value, dict):
+        return {key: _plain(inner) for key, inner in value.items()}
+    return list(map(_plain, value)) if isinstance(value, list) else getattr(value, "id", value)

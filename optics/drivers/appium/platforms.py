@@ -1,0 +1,169 @@
+"""The commands in which UiAutomator2 and XCUITest differ."""
+
+import re
+from abc import ABC, abstractmethod
+from typing import Any, ClassVar
+
+from selenium.webdriver.remote.command import Command
+
+from optics.drivers.appium.devices import adb
+from optics.drivers.appium.server import capability
+from optics.drivers.keys import ANDROID_CODES, UNNAMED_CODE
+from optics.drivers.mobile.android import AndroidTree, turned_like
+from optics.drivers.mobile.ios import IosTree
+from optics.drivers.mobile.tree import Tree
+from optics.drivers.webdriver import inputs
+from optics.drivers.webdriver.refusals import Refusal
+from optics.drivers.webdriver.wire import Wire
+from optics.errors import Code, OpticsError
+from optics.screen import Point
+
+NOT_INSTALLED, NOT_RUNNING = 0, 1
+_SECONDS_A_KEY = 0.2
+
+
+class Platform(ABC):
+    app_argument: ClassVar[str]  # What `mobile:` commands call an app's id.
+    app_capability: ClassVar[str]
+
+    def __init__(self, wire: Wire) -> None:
+        self.wire = wire
+
+    @abstractmethod
+    def tree(self, source: str) -> Tree: ...
+
+    @abstractmethod
+    def type_text(self, text: str) -> None: ...
+
+    @abstractmethod
+    def press_key(self, key: str) -> bool:
+        """False for a key that the platform does not have."""
+
+    @abstractmethod
+    def start_activity(self, app: str, activity: str) -> None: ...
+
+    @abstractmethod
+    def version(self, app: str) -> str: ...
+
+    def is_own_web_view(self, context: str, app: str) -> bool:
+        return True
+
+    def size(self) -> Point:
+        window = self.wire.send(Command.GET_WINDOW_RECT)
+        return Point(window["width"], window["height"])
+
+    def mobile(self, command: str, patience: float = 0, **arguments: Any) -> Any:
+        return self.wire.script(f"mobile: {command}", arguments, patience=patience)
+
+    def on_app(self, command: str, app: str, **arguments: Any) -> Any:
+        return self.mobile(command, 0, **{self.app_argument: app}, **arguments)
+
+    def terminate(self, app: str) -> None:
+        self.on_app("terminateApp", app)
+
+    def open_link(self, url: str) -> None:
+        self.mobile("deepLink", url=url)
+
+
+class Android(Platform):
+    app_argument, app_capability = "appId", "appPackage"
+    _META_STATES: ClassVar = {"Shift": 0x1, "Alt": 0x2, "Control": 0x1000, "Meta": 0x10000}
+    # The driver's own half second is too short for many apps to end.
+    _TERMINATE_MS = 10_000
+
+    def tree(self, source: str) -> Tree:
+        return AndroidTree(source, self._display())
+
+    def size(self) -> Point:
+        return turned_like(self._display(), super().size())
+
+    def _display(self) -> Point | None:
+        size = re.fullmatch(r"(\d+)x(\d+)", str(capability(self.wire.capabilities, "deviceScreenSize")))
+        return Point(int(size[1]), int(size[2])) if size else None
+
+    def type_text(self, text: str) -> None:
+        self.mobile("type", len(text) * _SECONDS_A_KEY, text=text)
+
+    def press_key(self, key: str) -> bool:
+        *held, last = inputs.chord_parts(key)
+        if len(last) == 1 and last.isupper() and last.lower() in ANDROID_CODES:
+            held, last = [*held, "Shift"], last.lower()
+        code = int(last.removeprefix(UNNAMED_CODE)) if last.startswith(UNNAMED_CODE) else ANDROID_CODES.get(last)
+        if code is not None:
+            state = sum(self._META_STATES[modifier] for modifier in set(held))
+            self.mobile("pressKey", keycode=code, **({"metastate": state} if state else {}))
+        elif not held:
+            self.type_text(last)
+        return code is not None or not held
+
+    def start_activity(self, app: str, activity: str) -> None:
+        # The name goes to the device's shell, where `$` in an inner class's name would be expanded.
+        component = (activity if "/" in activity else f"{app}/{activity}").replace("$", r"\$")
+        output = self.mobile("startActivity", intent=component, wait=True)
+        # `am start` reports some failures only in what it prints.
+        if failure := re.search(r"^Error: (.*)", str(output), re.MULTILINE):
+            raise OpticsError(Code.FAILED, f"cannot start {activity}: {failure[1].rstrip('. ')}. Check app_activity.")
+
+    def terminate(self, app: str) -> None:
+        self.on_app("terminateApp", app, timeout=self._TERMINATE_MS)
+
+    def version(self, app: str) -> str:
+        try:
+            report = self.mobile("shell", command="dumpsys", args=["package", app])
+        except Refusal as refusal:
+            serial = capability(self.wire.capabilities, "deviceUDID")
+            report = adb("-s", serial, "shell", "dumpsys", "package", app) if serial and self.wire.is_local else None
+            if report is None:
+                fix = "Start the server with: appium --allow-insecure uiautomator2:adb_shell"
+                raise OpticsError(Code.FAILED, f"an app's version needs the device's shell. {fix}") from refusal
+        if version := re.search(r"versionName=(.+)", str(report)):
+            return version[1].strip()
+        raise not_installed(app)
+
+    def is_own_web_view(self, context: str, app: str) -> bool:
+        """Android lists every app's web views, each by its package or its process's number."""
+        owner = context.removeprefix("WEBVIEW_").partition(":")[0]
+        return owner == app or owner.isdecimal() or (owner == "chrome" and app == "com.android.chrome")
+
+
+class Ios(Platform):
+    app_argument = app_capability = "bundleId"
+    _BUTTONS: ClassVar = {"AndroidHome": "home", "VolumeUp": "volumeup", "VolumeDown": "volumedown"}
+    # WebDriverAgent types nothing for the other special keys.
+    _TYPED_KEYS = ("Enter", "Tab", "Space", "Backspace", "Delete", "Escape")
+
+    def tree(self, source: str) -> Tree:
+        return IosTree(source)
+
+    def type_text(self, text: str) -> None:
+        self.wire.send(Command.W3C_ACTIONS, len(text) * _SECONDS_A_KEY, actions=[inputs.typing(text)])
+
+    def press_key(self, key: str) -> bool:
+        if key == "Back":
+            self.wire.send(Command.GO_BACK)
+        elif key in self._BUTTONS:
+            self.mobile("pressButton", name=self._BUTTONS[key])
+        elif key in self._TYPED_KEYS or len(key) == 1:
+            self.type_text(inputs.KEY_VALUES.get(key, key))
+        else:
+            return False
+        return True
+
+    def start_activity(self, app: str, activity: str) -> None:
+        """iOS has no activities, and a step that both platforms share may name one."""
+        self.on_app("activateApp", app)
+
+    def version(self, app: str) -> str:
+        for kind in ("User", "System"):
+            try:
+                apps = self.mobile("listApps", applicationType=kind)
+            except Refusal as refusal:
+                message = f"XCUITest tells an app's version only on a real device: {refusal.reason}."
+                raise OpticsError(Code.NOT_ON_THIS_PLATFORM, message) from refusal
+            if isinstance(apps, dict) and app in apps:
+                return str(apps[app].get("CFBundleShortVersionString") or apps[app].get("CFBundleVersion"))
+        raise not_installed(app)
+
+
+def not_installed(app: str) -> OpticsError:
+    return OpticsError(Code.FAILED, f"the app '{app}' is not installed on the device. Check its id, or install it.")

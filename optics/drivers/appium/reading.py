@@ -1,0 +1,207 @@
+"""Reading a phone's screen."""
+
+import base64
+import contextlib
+import re
+import time
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from pathlib import Path
+
+from selenium.webdriver.remote.command import Command
+
+from optics.drivers.appium.platforms import Android, Ios, Platform
+from optics.drivers.appium.readings import Readings
+from optics.drivers.appium.server import capability, wire_to_appium
+from optics.drivers.appium.web_views import WebViews
+from optics.drivers.mobile.tree import HIDDEN_VALUE, Tree
+from optics.drivers.protocol import Driver, NotDelivered, Option
+from optics.drivers.web.tree import Handle
+from optics.drivers.webdriver.options import SessionOptions, split_capabilities
+from optics.drivers.webdriver.page import Page
+from optics.drivers.webdriver.refusals import Refusal
+from optics.errors import Code, OpticsError
+from optics.locator import Kind, Locator
+from optics.project.settings import Amount, Engine
+from optics.screen import Node, Point, Screen
+
+_NATIVE_PATH = re.compile(r"androidx?\.|XCUIElementType|AppiumAUT|/hierarchy|@(resource-id|content-desc|text)\b")
+_SOURCE_TRIES = 3
+
+
+class PhoneOptions(SessionOptions):
+    # The devices' drivers wait for animations themselves, and nothing tells of the app's requests.
+    settle_timeout_ms: Amount = 500
+    web_views: bool = False
+
+
+@dataclass
+class Reading:
+    source: str
+    tree: Tree
+    has_entered_page: bool = False  # Then a whole screen holds the web view's page, so that its nodes have twins.
+    with_page: Screen | None = None
+
+
+class PhoneReading(Driver):
+    def __init__(self, engine: Engine, project_root: Path) -> None:
+        super().__init__(engine, project_root)
+        self.options, self.capabilities = split_capabilities(engine, PhoneOptions)
+        self.element_timeout = self.options.element_timeout_ms / 1000
+        self.wire = wire_to_appium(self, self.options, self.capabilities)
+        is_ios = str(capability(self.capabilities, "platformName")).lower() in ("ios", "ipados", "tvos")
+        self.platform = "ios" if is_ios else "android"
+        self.device: Platform = Ios(self.wire) if is_ios else Android(self.wire)
+        self.readings = Readings(self._read)
+        self.web_views = WebViews(self, self.device, self.options)
+        self.last_action = 0.0
+        self._expects_web_views = self.options.web_views
+
+    @property
+    def has_app(self) -> bool:
+        return not self.broken and self.wire.is_open
+
+    def screen(self) -> Screen:
+        return self._whole(self.readings.current())
+
+    def mentioning(self, text: str) -> Screen:
+        return self._for_wording(("text", text))
+
+    def with_role(self, role: str) -> Screen:
+        return self._for_wording(("role", role))
+
+    def select(self, locator: Locator) -> Screen:
+        reading = self.readings.for_lookup(locator)
+        tree = reading.tree
+        if tree.is_for_other_platform(locator):
+            return super().select(locator)
+        if locator.kind is Kind.CSS:
+            return self._select_by_css(reading, locator)
+        screen = tree.select(locator)
+        is_native = locator.kind is Kind.NATIVE_CLASS or _NATIVE_PATH.search(locator.value) or ":id/" in locator.value
+        if screen.matches or is_native:
+            return screen
+        return self._try_page(reading, lambda page: page.select(locator)) or screen
+
+    def text_of(self, node: Node) -> str:
+        if isinstance(node.handle, Handle):
+            with self.web_views.page() as page:
+                return page.text_of(node)
+        if node.password:
+            twin, tree = self.present(node)
+            return HIDDEN_VALUE if HIDDEN_VALUE in tree.elements[twin].attrib.values() else ""
+        if node.editable:
+            return node.value
+        texts = [part.own_text for part in (node, *node.descendants()) if part.visible and part.own_text]
+        return " ".join(texts) or node.value or node.name or node.text
+
+    def options_of(self, node: Node) -> list[Option] | None:
+        if not isinstance(node.handle, Handle):
+            return None
+        with self.web_views.page() as page:
+            return page.options_of(node)
+
+    def page_text(self) -> str:
+        nodes = (node for node in self.screen().nodes if node.visible)
+        return " ".join(filter(None, (node.own_text or node.attributes.get("aria-label") for node in nodes)))
+
+    def page_source(self) -> str:
+        return self.readings.current().tree.source
+
+    def screenshot(self) -> bytes:
+        picture = base64.b64decode(self.wire.send(Command.SCREENSHOT))
+        self.readings.renew()
+        return picture
+
+    def size(self) -> Point:
+        return self.device.size()
+
+    def url(self) -> str:
+        reading = self.readings.current()
+        if not (reading.tree.web_views or self._expects_web_views):
+            raise self.unsupported("A URL outside a web view")
+        return "" if self.from_page(reading, Page.outline) is None else self.web_views.url
+
+    def settle(self) -> None:
+        time.sleep(max(0.0, self.last_action + self.options.settle_timeout_ms / 1000 - time.monotonic()))
+        self.readings.drop()
+
+    def take_notes(self) -> list[str]:
+        # Asked for when a step ends. The next step must see the screen for itself.
+        self.readings.drop()
+        return super().take_notes()
+
+    def present(self, node: Node) -> tuple[Node, Tree]:
+        """The node as the device shows it now. A touch goes by place, which a heal's wait may have made stale."""
+        tree = self.readings.current().tree
+        twin = tree.screen.twin(node)
+        if twin is None:
+            raise NotDelivered("it was replaced on the screen")
+        return twin, tree
+
+    def _read(self) -> Reading:
+        source = self._source()
+        tree = self.device.tree(source)
+        self._expects_web_views |= bool(tree.web_views)
+        if tree.system_dialog:
+            self._note_once(f"The system's dialog '{tree.system_dialog}' is over the app.")
+        return Reading(source, tree)
+
+    def _source(self) -> str:
+        # A screen that changes while it is being read can fail the reading.
+        for _ in range(_SOURCE_TRIES - 1):
+            began = time.monotonic()
+            try:
+                return str(self.wire.send(Command.GET_PAGE_SOURCE))
+            except Refusal:
+                if time.monotonic() - began > self.element_timeout:
+                    raise
+        return str(self.wire.send(Command.GET_PAGE_SOURCE))
+
+    def _for_wording(self, question: Hashable) -> Screen:
+        reading = self.readings.for_lookup(question)
+        # A web view usually shows its words in the native tree, which is much quicker to ask.
+        reading.has_entered_page |= any(not any(node.text for node in view.children) for view in reading.tree.web_views)
+        return self._whole(reading)
+
+    def _whole(self, reading: Reading) -> Screen:
+        if reading.has_entered_page and reading.with_page is None:
+            reading.with_page = self._try_page(reading, Page.screen) or reading.tree.screen
+        return reading.with_page or reading.tree.screen
+
+    def _select_by_css(self, reading: Reading, locator: Locator) -> Screen:
+        tree = reading.tree
+        if not self._expects_web_views:
+            fix = "If one is about to open, set the capability web_views: true."
+            raise OpticsError(Code.NOT_ON_THIS_PLATFORM, f"'{locator}' is CSS, which needs a web view. {fix}")
+        screen = self.from_page(reading, lambda page: page.select(locator))
+        if screen is None and tree.web_views:
+            self._note_once("The web view cannot be inspected. Turn on its debugging in the app.")
+            return Screen(width=tree.view.width, height=tree.view.height, url=tree.screen.url, complete=False)
+        return screen or tree.screen
+
+    def _try_page(self, reading: Reading, reader: Callable[[Page], Screen]) -> Screen | None:
+        try:
+            return self.from_page(reading, reader)
+        except OpticsError as error:
+            if error.code is not Code.FAILED:
+                raise
+            self._note_once(error.message)
+            return None
+
+    def from_page(self, reading: Reading, reader: Callable[[Page], Screen]) -> Screen | None:
+        if not reading.tree.web_views:
+            return None
+        # A tree of its own, because setting the page into it changes it.
+        tree = self.device.tree(reading.source)
+        host = max(tree.web_views, key=lambda view: view.box.area)
+        screen = None
+        with contextlib.suppress(NotDelivered):
+            screen = self.web_views.read(tree.screen, host, tree.app, reader)
+        reading.has_entered_page |= screen is not None
+        self.readings.renew()
+        return screen
+
+    def _note_once(self, note: str) -> None:
+        if note not in self.notes:
+            self.notes.append(note)

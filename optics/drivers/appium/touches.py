@@ -1,0 +1,118 @@
+"""Taps and gestures on a phone. Each is sent once, as W3C actions."""
+
+import contextlib
+import time
+from collections.abc import Iterator
+
+from selenium.webdriver.remote.command import Command
+
+from optics.drivers.appium.reading import PhoneReading
+from optics.drivers.mobile.reach import aim, scrolling_area, touch_point
+from optics.drivers.mobile.tree import NativeHandle, Tree
+from optics.drivers.protocol import Direction, NotDelivered, displacement
+from optics.drivers.web.tree import Handle
+from optics.drivers.webdriver import inputs
+from optics.drivers.webdriver.page import Page
+from optics.errors import Code, OpticsError
+from optics.screen import Box, Node, Point
+
+# Of the area's length. A longer drag would start at the edge, where the system takes the gesture.
+_SCREENFUL = 0.6
+_SWIPE_MS, _DRAG_MS, _HOLD_MS = 300, 600, 200
+_MOST_DRAGS = 8
+
+
+class PhoneTouches(PhoneReading):
+    unfocused_field: str | None = None  # The element that was last filled, if that did not give it the focus.
+
+    @contextlib.contextmanager
+    def acting(self) -> Iterator[None]:
+        try:
+            yield
+        finally:
+            self.readings.drop()
+            self.last_action, self.unfocused_field = time.monotonic(), None
+
+    @contextlib.contextmanager
+    def acting_in_page(self) -> Iterator[Page]:
+        with self.acting(), self.web_views.page() as page:
+            yield page
+
+    def reveal(self, node: Node) -> Node:
+        if isinstance(node.handle, Handle):
+            with self.web_views.page() as page:
+                return self.web_views.placed(page.reveal(node))
+        if not isinstance(node.handle, NativeHandle):
+            return node
+        before = None
+        for _ in range(_MOST_DRAGS):
+            node, tree = self.present(node)
+            aim(node, tree)
+            if not node.cover or node.box == before or not self._drag_towards(node, tree):
+                return node
+            before = node.box
+        raise NotDelivered("it is still out of view")
+
+    def _drag_towards(self, node: Node, tree: Tree) -> bool:
+        """iOS lists rows that are scrolled away or under a bar."""
+        scroller = tree.scroller_around(node)
+        if scroller is None or not (area := scrolling_area(tree, scroller)).area or area.holds(node.box.centre):
+            return False
+        across, down = node.box.centre.x - area.centre.x, node.box.centre.y - area.centre.y
+        if area.y <= node.box.centre.y <= area.y + area.height:
+            self._scroll_area(area, "right" if across > 0 else "left", abs(across))
+        else:
+            self._scroll_area(area, "down" if down > 0 else "up", abs(down))
+        return True
+
+    def press(self, node: Node) -> None:
+        if isinstance(node.handle, Handle):
+            with self.acting_in_page() as page:
+                page.press(node)
+        else:
+            self._touch(inputs.tap(self._point_on(node)))
+
+    def _point_on(self, node: Node) -> Point:
+        if not isinstance(node.handle, NativeHandle):
+            return node.box.centre
+        node, tree = self.present(node)
+        aim(node, tree)
+        if node.cover or not node.enabled:
+            raise NotDelivered(f"{node.cover} came over it" if node.cover else "it became disabled")
+        return touch_point(node)
+
+    def press_at(self, point: Point) -> None:
+        self._touch(inputs.tap(point))
+
+    def scroll(self, direction: Direction, distance: float | None = None, origin: Node | Point | None = None) -> None:
+        if origin is None or distance is None:
+            area = scrolling_area(self.readings.current().tree, vertical=direction in ("up", "down"))
+            self._scroll_area(area, direction, distance)
+        else:
+            self._touch(
+                inputs.drag(*self._stroke(origin, displacement(direction, -distance)), _DRAG_MS, hold_ms=_HOLD_MS)
+            )
+
+    def swipe(self, origin: Node | Point, direction: Direction, distance: float) -> None:
+        self._touch(inputs.drag(*self._stroke(origin, displacement(direction, distance)), _SWIPE_MS))
+
+    def _scroll_area(self, area: Box, direction: Direction, distance: float | None) -> None:
+        longest = _SCREENFUL * (area.height if direction in ("up", "down") else area.width)
+        half = displacement(direction, min(longest, distance or longest) / 2)
+        start, end = area.moved(half).centre, area.moved(Point(-half.x, -half.y)).centre
+        self._touch(inputs.drag(start, end, _DRAG_MS, hold_ms=_HOLD_MS))
+
+    def _stroke(self, origin: Node | Point, by: Point) -> tuple[Point, Point]:
+        """The finger stops at the screen's edge."""
+        if isinstance(origin, Node):
+            node = self.reveal(origin)
+            origin = touch_point(node) if isinstance(node.handle, NativeHandle) else node.box.centre
+        width, height = self.size()
+        if not Box(0, 0, width - 1, height - 1).holds(origin):
+            message = f"the point {origin.x:g}, {origin.y:g} is outside the screen, which is {width:g} by {height:g}."
+            raise OpticsError(Code.BAD_PARAMETER, message)
+        return origin, Point(min(max(origin.x + by.x, 0), width - 1), min(max(origin.y + by.y, 0), height - 1))
+
+    def _touch(self, source: inputs.Source) -> None:
+        with self.acting():
+            self.wire.send(Command.W3C_ACTIONS, actions=[source])

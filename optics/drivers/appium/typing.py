@@ -1,0 +1,111 @@
+"""Text and keys on a phone."""
+
+import contextlib
+
+from selenium.webdriver.remote.command import Command
+
+from optics.drivers.appium.touches import PhoneTouches
+from optics.drivers.keys import PHONE_KEYS
+from optics.drivers.mobile.tree import NativeHandle
+from optics.drivers.protocol import NotDelivered
+from optics.drivers.web.tree import Handle
+from optics.drivers.webdriver.refusals import Gone, Refusal
+from optics.screen import Box, Node
+
+_SECONDS_A_KEY = 0.2
+_BOX_TOLERANCE = 2
+# These take a value in place of the one that they have, and cannot be cleared.
+_SET_ROLES = ("slider", "spinbutton")
+
+
+class PhoneTyping(PhoneTouches):
+    def fill(self, node: Node, text: str) -> None:
+        if isinstance(node.handle, Handle):
+            with self.acting_in_page() as page:
+                page.fill(node, text)
+        elif isinstance(node.handle, NativeHandle):
+            self._fill_native(node, text)
+        else:
+            self.press(node)
+            self.settle()
+            # A game's own field has no element to clear.
+            with self.acting(), contextlib.suppress(Refusal):
+                self.wire.send(Command.CLEAR_ELEMENT, id=self.wire.send(Command.W3C_GET_ACTIVE_ELEMENT).id)
+            self.type_text(text)
+
+    def _fill_native(self, node: Node, text: str) -> None:
+        field = self._element_for(node)
+        # UiAutomator2 takes a backslash and an n at the end for the Enter key, so such a text is typed instead.
+        is_set = self.platform == "ios" or not text.endswith("\\n")
+        with self.acting():
+            try:
+                if node.role not in _SET_ROLES:
+                    self.wire.send(Command.CLEAR_ELEMENT, id=field)
+                if text and is_set:
+                    patience = len(text) * _SECONDS_A_KEY
+                    self.wire.send(Command.SEND_KEYS_TO_ELEMENT, patience, id=field, text=text, value=list(text))
+            except Gone as gone:
+                # The drivers look the element up before they type, and clearing twice does no harm.
+                raise NotDelivered("it was replaced on the screen") from gone
+        # Android sets the text without the focus, which keeps the keyboard off the form until a key needs it.
+        self.unfocused_field = field if self.platform == "android" and not node.focused else None
+        if not is_set:
+            self.type_text(text)
+
+    def _element_for(self, node: Node) -> str:
+        """By its class and its box. An XPath would have the device read its whole tree again."""
+        node, tree = self.present(node)
+        kind = tree.class_of(node)
+        place = [other for other in tree.nodes if tree.class_of(other) == kind].index(node)
+        found = [element.id for element in self.wire.send(Command.FIND_ELEMENTS, using="class name", value=kind)]
+        for element in dict.fromkeys([*found[place : place + 1], *found]):
+            with contextlib.suppress(Gone):
+                if _is_same(self._box_of(element), node.box):
+                    return str(element)
+        self.readings.drop()
+        raise NotDelivered("it moved on the screen")
+
+    def _box_of(self, element: str) -> Box:
+        rect = self.wire.send(Command.GET_ELEMENT_RECT, id=element)
+        return Box(rect["x"], rect["y"], rect["width"], rect["height"])
+
+    def focus(self, node: Node) -> None:
+        if isinstance(node.handle, Handle) or not node.focused:
+            self.press(node)
+
+    def focused(self) -> Node | None:
+        """iOS leaves the focus out of its source, so the device is asked."""
+        try:
+            box = self._box_of(self.unfocused_field or self.wire.send(Command.W3C_GET_ACTIVE_ELEMENT).id)
+        except Refusal:
+            return None
+        fields = (node for node in reversed(self.readings.current().tree.nodes) if node.editable)
+        return next((node for node in fields if _is_same(box, node.box)), None)
+
+    def type_text(self, text: str) -> None:
+        if text:
+            with self.acting():
+                self._focus_filled_field()
+                self.device.type_text(text)
+
+    def press_key(self, key: str) -> None:
+        with self.acting():
+            if key not in (*PHONE_KEYS, "Back"):
+                self._focus_filled_field()
+            if not self.device.press_key(key):
+                raise self.unsupported(f"The key {key}")
+
+    def _focus_filled_field(self) -> None:
+        if self.unfocused_field:
+            with contextlib.suppress(Gone):
+                self.wire.send(Command.CLICK_ELEMENT, id=self.unfocused_field)
+                # The tap has put the cursor wherever it fell.
+                self.device.press_key("Control+End")
+
+    def choose(self, node: Node, position: int) -> None:
+        with self.acting_in_page() as page:
+            page.choose(node, position)
+
+
+def _is_same(one: Box, other: Box) -> bool:
+    return all(abs(ours - theirs) <= _BOX_TOLERANCE for ours, theirs in zip(one, other, strict=True))

@@ -1,0 +1,124 @@
+"""A web view inside a native app, read and worked as a page in a browser is."""
+
+import contextlib
+import sys
+from collections.abc import Callable, Iterator
+
+from selenium.webdriver.remote.command import Command
+
+from optics.drivers.appium.platforms import Platform
+from optics.drivers.protocol import Driver, NotDelivered
+from optics.drivers.web.tree import set_into
+from optics.drivers.webdriver.options import SessionOptions
+from optics.drivers.webdriver.page import Page
+from optics.drivers.webdriver.refusals import Refusal
+from optics.drivers.webdriver.window import Window
+from optics.errors import Code, Interrupted, OpticsError
+from optics.screen import Box, Node, Point, Screen
+
+NATIVE = "NATIVE_APP"
+
+
+class _EmbeddedPage(Page):
+    """The phone's driver owns the session and the app, so this has no life cycle."""
+
+    def __init__(self, phone: Driver, platform: Platform, options: SessionOptions) -> None:
+        super().__init__(phone.engine, phone.project_root)
+        self.options, self.notes = options, phone.notes
+        self._window = Window(platform.wire, options, phone, has_tabs=False)
+
+    def start(self) -> None: ...
+
+    def stop(self) -> None: ...
+
+    def launch(self, app: str, activity: str = "") -> None: ...
+
+    def close_app(self) -> None: ...
+
+
+class WebViews:
+    def __init__(self, phone: Driver, platform: Platform, options: SessionOptions) -> None:
+        self._phone, self._platform, self._wire = phone, platform, platform.wire
+        self._page = _EmbeddedPage(phone, platform, options)
+        self._context = self.url = ""
+        self._scale = 1.0
+        self._origin = Point(0, 0)
+        self._failure: OpticsError | None = None  # Entering is slow, so what stopped it once is not tried again.
+
+    def read(self, native: Screen, host: Node, app: str, reader: Callable[[Page], Screen]) -> Screen | None:
+        """The native screen, which this changes, with the page in place of the web view's own nodes."""
+        with self._leaving():
+            inner = reader(self._page) if self._enter_shown(app) else None
+        if inner is None or not inner.width:
+            return None
+        self._scale, self._origin = host.box.width / inner.width, Point(host.box.x, host.box.y)
+        self.url = inner.url
+        replaced = set(host.descendants())
+        host.children, native.nodes = [], [node for node in native.nodes if node not in replaced]
+        for node in inner.nodes:
+            node.box = Box(*(side * self._scale for side in node.box))
+            # Paths stop at a frame's edge, and the page's own start at its root.
+            node.frame = f"/webview{node.frame}"
+        set_into(native, host, Point(0, 0), inner)
+        return native
+
+    def placed(self, node: Node) -> Node:
+        """For a node that the page has read again."""
+        node.box = Box(*(side * self._scale for side in node.box)).moved(self._origin)
+        return node
+
+    @contextlib.contextmanager
+    def page(self) -> Iterator[Page]:
+        """The page that was last read."""
+        with self._leaving():
+            try:
+                self._wire.send(Command.SWITCH_TO_CONTEXT, name=self._context)
+            except Refusal as refusal:
+                raise NotDelivered("its web view was closed") from refusal
+            yield self._page
+
+    def _enter_shown(self, app: str) -> bool:
+        if self._failure:
+            raise self._failure
+        contexts = [context for context in self._wire.send(Command.CONTEXT_HANDLES) if context != NATIVE]
+        names = [context["id"] if isinstance(context, dict) else context for context in contexts]
+        own = [name for name in names if name != NATIVE and self._platform.is_own_web_view(name, app)]
+        for name in sorted(reversed(own), key=lambda name: name != self._context):
+            self._switch_to(name)
+            self._context = name
+            if self._is_shown() or self._switch_to_shown_window():
+                return True
+        return False
+
+    def _switch_to(self, context: str) -> None:
+        try:
+            self._wire.send(Command.SWITCH_TO_CONTEXT, name=context)
+        except Refusal as refusal:
+            fix = "On Android, give Appium a chromedriver for its version, or use text and native locators."
+            error = OpticsError(Code.FAILED, f"cannot enter the web view: {refusal.reason}. {fix}")
+            self._failure = error if "chromedriver" in refusal.reason.lower() else None
+            raise error from refusal
+
+    def _is_shown(self) -> bool:
+        with contextlib.suppress(Refusal):
+            state = self._page.window.ask(Command.W3C_EXECUTE_SCRIPT, script="return document.visibilityState", args=[])
+            return bool(state == "visible")
+        return False
+
+    def _switch_to_shown_window(self) -> bool:
+        """On Android all of an app's web views are windows of one context."""
+        if self._phone.platform == "android":
+            for window in self._wire.send(Command.W3C_GET_WINDOW_HANDLES):
+                self._wire.send(Command.SWITCH_TO_WINDOW, handle=window)
+                if self._is_shown():
+                    return True
+        return False
+
+    @contextlib.contextmanager
+    def _leaving(self) -> Iterator[None]:
+        """Between calls the session always stands in the native context."""
+        try:
+            yield
+        finally:
+            if not isinstance(sys.exception(), Interrupted | KeyboardInterrupt) and not self._phone.broken:
+                self._wire.send(Command.SWITCH_TO_CONTEXT, name=NATIVE)

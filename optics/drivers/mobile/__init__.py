@@ -1,0 +1,1 @@
+"""Reading a phone's page source into a Screen. Nothing here talks to a device."""

@@ -1,0 +1,195 @@
+"""What the trees of Android and iOS have in common."""
+
+import copy
+import hashlib
+import re
+from abc import ABC, abstractmethod
+from collections import Counter
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from lxml import etree
+
+from optics.drivers.mobile.paths import evaluate
+from optics.errors import Code, OpticsError
+from optics.locator import Kind, Locator
+from optics.screen import TOGGLE_ROLES, Box, Node, Point, Screen
+from optics.words import tidy
+
+Element = etree._Element
+
+# Stands for whatever a password field holds, in the source and in Get Text.
+HIDDEN_VALUE = "••••••••"
+_CONTAINER_TEXT = 300
+
+
+@dataclass(frozen=True)
+class NativeHandle:
+    """A source gives its elements no identity, so this is a digest of the node's place and words."""
+
+    digest: str
+
+
+class Tree(ABC):
+    """One page source. `screen` holds every node, with the web's roles and attribute names."""
+
+    platform: str
+    other_platform: re.Pattern[str]  # Finds the other platform's names in a locator.
+
+    def __init__(self, source: str, display: Point | None = None) -> None:
+        """`display` is the screen's full size, which Android's source gives without the system's bars."""
+        self._root = _parsed(source)
+        self._display = display
+        self.elements: dict[Node, Element] = {}
+        self.scrollers: list[Node] = []
+        self.web_views: list[Node] = []
+        self.bars: list[Node] = []  # Drawn over the content, wherever the source lists them.
+        self.app = self.title = self.system_dialog = ""
+        self.nodes = self._read_nodes()
+        self.view = self.nodes[0].box = Box(0, 0, *self._size())
+        self._relate()
+        self._gather_text()
+        self._place()
+        self._identify()
+        # Memory tells pages apart by an address's path.
+        url = f"{self.platform}://app/{self.app}/{re.sub(r'[/?#]', ' ', self.title)}"
+        self.screen = Screen(self.nodes, self.view.width, self.view.height, url=url, title=self.title)
+        # The source then holds the dialog alone, so it proves nothing absent from the app.
+        self.screen.complete = len(self.nodes) > 1 and not self.system_dialog
+
+    @abstractmethod
+    def _node_of(self, element: Element) -> Node:
+        """What the element says of itself. It also hides a password in the element."""
+
+    @abstractmethod
+    def _size(self) -> Point: ...
+
+    @abstractmethod
+    def _relate(self) -> None:
+        """What follows from the nodes' places among each other."""
+
+    @abstractmethod
+    def has_id(self, node: Node, wanted: str) -> bool: ...
+
+    @abstractmethod
+    def class_of(self, node: Node) -> str: ...
+
+    def is_over(self, node: Node, other: Node) -> bool:
+        """Whether a control takes the touches meant for another node that shares its place."""
+        return False
+
+    @property
+    def source(self) -> str:
+        return etree.tostring(self._root, encoding="unicode")
+
+    def select(self, locator: Locator) -> Screen:
+        if locator.kind is Kind.XPATH:
+            matches = [self._searchable[element] for element in evaluate(next(iter(self._searchable)), locator)]
+        elif locator.kind is Kind.NATIVE_CLASS:
+            matches = [node for node in self.nodes if self.class_of(node) == locator.value]
+        else:
+            # A test id of React Native or Compose becomes the platform's own id.
+            matches = [node for node in self.nodes if self.has_id(node, locator.value)]
+        return replace(self.screen, matches=matches)
+
+    def is_for_other_platform(self, locator: Locator) -> bool:
+        unquoted = re.sub(r"""(?<!@class=)(?<!@type=)("[^"]*"|'[^']*')""", "", locator.value)
+        return locator.kind in (Kind.XPATH, Kind.NATIVE_CLASS) and self.other_platform.search(unquoted) is not None
+
+    def scroller_around(self, node: Node) -> Node | None:
+        return next((outer for outer in node.ancestors() if outer in self.scrollers), None)
+
+    @cached_property
+    def _searchable(self) -> dict[Element, Node]:
+        """A copy with the text and the two attributes that Optics' own paths use, as they do in a web page."""
+        copies = dict(zip(copy.deepcopy(self._root).iter(), self.nodes, strict=True))
+        for element, node in copies.items():
+            element.text, element.tail = node.own_text or None, " "
+            element.attrib.update(
+                {name: node.attributes[name] for name in ("id", "aria-label") if name in node.attributes}
+            )
+        return copies
+
+    def _read_nodes(self) -> list[Node]:
+        nodes = {self._root: Node(tag=str(self._root.tag))}
+        for parent in self._root.iter():
+            for element in parent:
+                nodes[element] = node = self._node_of(element)
+                node.tag = str(element.tag)
+                node.attributes = {name: value for name, value in node.attributes.items() if value}
+                nodes[parent].adopt(node)
+        self.elements = {nodes[element]: element for element in self._root.iter()}
+        return list(self.elements)
+
+    def _gather_text(self) -> None:
+        spoken: dict[Node, str] = {}
+        for node in reversed(self.nodes):
+            shown = [child for child in node.children if child.visible or not node.visible]
+            node.text = _joined([node.own_text, *(child.text for child in shown)])
+            content = _joined([node.own_text, *(spoken[child] for child in shown)])
+            spoken[node] = "" if node.editable or node.role in TOGGLE_ROLES else node.name or content
+            if node.editable or node.role == "combobox":
+                node.name = node.name or node.label or node.attributes.get("placeholder", "")
+            elif node.clickable or node.role == "heading":
+                node.name = node.name or node.label or content
+
+    def _place(self) -> None:
+        clips = {self.nodes[0]: self.view}
+        for node in self.nodes:
+            if parent := node.parent:
+                clips[node] = intersection(clips[parent], parent.box) if parent in self.scrollers else clips[parent]
+                node.floating |= parent.floating
+                node.enabled &= parent.enabled or node.is_control
+            node.on_screen &= node.visible and node.box.overlaps(clips[node])
+
+    def _identify(self) -> None:
+        """Among siblings that are built alike, the first words inside tell which row it is wherever it has moved."""
+        digests = {self.nodes[0]: self.app}
+        for parent in self.nodes:
+            parent.handle = NativeHandle(digests[parent])
+            shapes = Counter((child.tag, child.attributes.get("id")) for child in parent.children)
+            seen: Counter[object] = Counter()
+            for child in parent.children:
+                shape = (child.tag, child.attributes.get("id"))
+                key = (shape, first_words(child) if shapes[shape] > 1 or not child.children else "")
+                seen[key] += 1
+                place = repr((digests[parent], key, seen[key])).encode()
+                digests[child] = hashlib.blake2b(place, digest_size=12).hexdigest()
+
+
+def first_words(node: Node) -> str:
+    """The title of a row, without what the user has typed or chosen in it."""
+    for part in (node, *node.descendants()):
+        is_chosen = part.editable or part.role == "combobox"
+        if words := ("" if is_chosen else part.own_text) or part.attributes.get("aria-label"):
+            return words
+    return ""
+
+
+def intersection(one: Box, other: Box) -> Box:
+    left, top = max(one.x, other.x), max(one.y, other.y)
+    right = min(one.x + one.width, other.x + other.width)
+    bottom = min(one.y + one.height, other.y + other.height)
+    return Box(left, top, max(0, right - left), max(0, bottom - top))
+
+
+def words(element: Element, attribute: str) -> str:
+    return tidy(element.get(attribute, ""))
+
+
+def _joined(parts: list[str]) -> str:
+    text = " ".join(filter(None, parts))
+    if len(text) <= _CONTAINER_TEXT or text == parts[0]:
+        return text
+    # Cut between words, so that the end of "11 items" never reads as "1 item".
+    return (text[:_CONTAINER_TEXT].rpartition(" ")[0] or text[:_CONTAINER_TEXT]) + "…"
+
+
+def _parsed(source: str) -> Element:
+    # React Native nests deeper than the parser's usual limit.
+    parser = etree.XMLParser(huge_tree=True, resolve_entities=False, remove_comments=True, remove_pis=True)
+    try:
+        return etree.fromstring(source.strip().encode(errors="replace"), parser)
+    except etree.XMLSyntaxError as error:
+        message = f"the device's page source is not XML (line {error.lineno}). Update its Appium driver."
+        raise OpticsError(Code.FAILED, message) from error

@@ -1,0 +1,1 @@
+"""The Selenium driver: a browser on this machine, or one behind a grid."""

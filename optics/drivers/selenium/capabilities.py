@@ -1,0 +1,81 @@
+"""From the project's capabilities to those that a WebDriver server takes."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field
+from selenium.webdriver.common.options import ArgOptions
+
+from optics.drivers.webdriver.browser import BROWSER_CAPABILITIES
+from optics.drivers.webdriver.options import SessionOptions
+from optics.project.settings import Texts
+
+CHROME, FIREFOX, EDGE, SAFARI = "chrome", "firefox", "MicrosoftEdge", "safari"
+_NAMES = {name.lower(): name for name in (CHROME, FIREFOX, EDGE, SAFARI)}
+_NAMES |= {"chromium": CHROME, "edge": EDGE, "msedge": EDGE}
+_VENDOR_OPTIONS = {CHROME: "goog:chromeOptions", FIREFOX: "moz:firefoxOptions", EDGE: "ms:edgeOptions"}
+_STANDARD = frozenset(
+    {
+        *BROWSER_CAPABILITIES,
+        "acceptInsecureCerts",
+        "browserVersion",
+        "platformName",
+        "proxy",
+        "setWindowRect",
+        "strictFileInteractability",
+        "timeouts",
+        "userAgent",
+        "webSocketUrl",
+    }
+)
+
+
+class SeleniumOptions(SessionOptions):
+    browser_name: str = Field(CHROME, alias="browserName")
+    executable_path: str | None = None
+    driver_path: str | None = None
+    args: Texts = Field(default_factory=list)
+    locale: str | None = None
+
+    @property
+    def browser(self) -> str:
+        """By the name that servers know it."""
+        return _NAMES.get(self.browser_name.lower(), self.browser_name)
+
+
+def is_known_to_servers(name: str) -> bool:
+    """A server refuses the session over any other capability."""
+    return name in _STANDARD or ":" in name
+
+
+def browser_options(
+    options: SeleniumOptions, passed_on: dict[str, Any], binary: str | Path | None, *, local: bool
+) -> ArgOptions:
+    capabilities = BROWSER_CAPABILITIES | {"browserName": options.browser}
+    capabilities |= {name: value for name, value in passed_on.items() if is_known_to_servers(name)}
+    if key := _VENDOR_OPTIONS.get(options.browser):
+        given = capabilities.get(key)
+        capabilities[key] = _vendor_options(options, given if isinstance(given, dict) else {}, binary, local)
+    request = ArgOptions()
+    for name, value in capabilities.items():
+        request.set_capability(name, value)
+    return request
+
+
+def _vendor_options(
+    options: SeleniumOptions, given: dict[str, Any], binary: str | Path | None, local: bool
+) -> dict[str, Any]:
+    is_firefox = options.browser == FIREFOX
+    arguments = [*given.get("args", []), *options.args]
+    # A grid has a display of its own, which its users watch and record.
+    if local if options.headless is None else options.headless:
+        arguments.append("-headless" if is_firefox else "--headless=new")
+    if local and not is_firefox and hasattr(os, "geteuid") and os.geteuid() == 0:
+        # Chrome does not start as root with its sandbox, and containers give it little shared memory.
+        arguments += ["--no-sandbox", "--disable-dev-shm-usage"]
+    vendor = ({"binary": str(binary)} if binary else {}) | given | {"args": arguments}
+    if options.locale:
+        vendor["prefs"] = {"intl.accept_languages": options.locale, **given.get("prefs", {})}
+        arguments += [] if is_firefox else [f"--lang={options.locale}", f"--accept-lang={options.locale}"]
+    return vendor

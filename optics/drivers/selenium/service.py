@@ -1,0 +1,100 @@
+"""The browser's own WebDriver server, run on this machine."""
+
+import contextlib
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from selenium.common.exceptions import WebDriverException
+from selenium.webdriver.common.selenium_manager import SeleniumManager
+from selenium.webdriver.common.utils import free_port, is_connectable
+
+from optics.drivers.selenium.capabilities import CHROME, EDGE, FIREFOX, SAFARI, SeleniumOptions
+from optics.errors import Code, OpticsError
+from optics.words import did_you_mean
+
+_PROGRAMS = {CHROME: "chromedriver", FIREFOX: "geckodriver", EDGE: "msedgedriver", SAFARI: "safaridriver"}
+_LISTEN_SECONDS = 30
+
+
+def find_programs(options: SeleniumOptions, root: Path) -> tuple[Path, Path | None]:
+    """The browser's driver, and the browser unless its driver is to find it."""
+    if options.browser not in _PROGRAMS:
+        fix = did_you_mean(options.browser, _PROGRAMS) or f" Use one of: {', '.join(_PROGRAMS)}."
+        raise OpticsError(Code.DRIVER_DID_NOT_START, f"unknown browserName '{options.browser}'.{fix}")
+    program = _PROGRAMS[options.browser]
+    browser = root / Path(options.executable_path).expanduser() if options.executable_path else None
+    if options.driver_path:
+        return root / Path(options.driver_path).expanduser(), browser
+    if found := shutil.which(program):
+        return Path(found), browser
+    try:
+        os.environ.setdefault("SE_AVOID_STATS", "true")
+        wanted = [
+            "--browser",
+            options.browser,
+            "--timeout",
+            "60",
+            *(["--browser-path", str(browser)] if browser else []),
+        ]
+        paths = SeleniumManager().binary_paths(wanted)
+    except WebDriverException:
+        paths = {}
+    if not paths.get("driver_path"):
+        message = f"{program} is not on the PATH, and Selenium Manager could not fetch it."
+        raise OpticsError(Code.DRIVER_DID_NOT_START, f"{message} Install it, or name it in the driver_path capability.")
+    return Path(paths["driver_path"]), browser or (Path(paths["browser_path"]) if paths.get("browser_path") else None)
+
+
+class Service:
+    """Selenium's own class may take minutes to stop, and leaves a hung browser and its profile behind."""
+
+    def __init__(self) -> None:
+        self._process: subprocess.Popen[bytes] | None = None
+        self._scratch: str | None = None
+
+    def start(self, program: Path, browser: str) -> str:
+        """Gives the address that it listens on."""
+        port = free_port()
+        arguments = {FIREFOX: [f"--port={port}", "--websocket-port=0"], SAFARI: ["-p", str(port)]}
+        self._scratch = tempfile.mkdtemp(prefix="optics-")
+        try:
+            # In a group of its own, so that Ctrl-C leaves the browser up until the reports are written.
+            self._process = subprocess.Popen(
+                [program, *arguments.get(browser, [f"--port={port}"])],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                env=os.environ | dict.fromkeys(("TMPDIR", "TEMP", "TMP"), self._scratch),
+                start_new_session=True,
+            )
+        except OSError as error:
+            message = f"cannot run {program}: {error.strerror}. Check the driver_path capability."
+            raise OpticsError(Code.DRIVER_DID_NOT_START, message) from error
+        end = time.monotonic() + _LISTEN_SECONDS
+        while not is_connectable(port, "127.0.0.1"):
+            if self._process.poll() is not None or time.monotonic() > end:
+                raise OpticsError(Code.DRIVER_DID_NOT_START, f"{program} did not start. Run it yourself to see why.")
+            time.sleep(0.02)
+        return f"http://127.0.0.1:{port}"
+
+    def stop(self) -> None:
+        process, self._process = self._process, None
+        if process:
+            with contextlib.suppress(OSError, subprocess.TimeoutExpired):
+                _end_with_children(process.pid)
+                process.wait(0.5)
+        if self._scratch:
+            shutil.rmtree(self._scratch, ignore_errors=True)
+
+
+def _end_with_children(process_id: int) -> None:
+    if sys.platform == "win32":
+        subprocess.run(["taskkill", "/T", "/F", "/PID", str(process_id)], capture_output=True, timeout=2, check=False)
+    else:
+        os.killpg(process_id, signal.SIGKILL)

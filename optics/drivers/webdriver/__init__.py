@@ -1,0 +1,1 @@
+"""What the Selenium and Appium drivers share: a WebDriver session, and a web page driven through one."""

@@ -1,0 +1,184 @@
+"""Input to a web page through WebDriver. Each action is delivered once, or raises NotDelivered having sent nothing."""
+
+import base64
+import contextlib
+import io
+import json
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from selenium.webdriver.remote.command import Command
+
+from optics.drivers.protocol import Direction, Driver, NotDelivered, displacement
+from optics.drivers.web.tree import Handle
+from optics.drivers.webdriver import inputs
+from optics.drivers.webdriver.frames import read_frame
+from optics.drivers.webdriver.refusals import Gone, OutOfReach, Refusal
+from optics.drivers.webdriver.window import MAIN, Frame, Window
+from optics.errors import Code, OpticsError
+from optics.screen import Node, Point
+
+_SCREENFUL = 0.8
+_SECONDS_A_KEY = 0.05
+
+
+def handle_of(node: Node) -> Handle:
+    if not isinstance(node.handle, Handle):
+        raise OpticsError(Code.FAILED, f"{node} was found by sight, so it can only be pressed or typed into.")
+    return node.handle
+
+
+class PageActions(Driver):
+    _window: Window | None = None
+
+    @property
+    def window(self) -> Window:
+        if self._window is None:
+            raise OpticsError(Code.NO_DRIVER, "no app is open. Start the test with Launch App.")
+        return self._window
+
+    def reveal(self, node: Node) -> Node:
+        if not isinstance(node.handle, Handle):
+            return node
+        return read_frame(self.window, node.handle.frame, "reveal", node.handle.id).matches[0]
+
+    def press(self, node: Node) -> None:
+        if not isinstance(node.handle, Handle):
+            self.press_at(node.box.centre)
+            return
+        with self._acting_in(node.handle.frame):
+            self._click(node, node.handle)
+
+    def _click(self, node: Node, handle: Handle) -> None:
+        if not node.spot:
+            # Element Click waits for the page that it opens. It refuses some elements that a person can press.
+            with contextlib.suppress(OutOfReach):
+                self.window.act(Command.CLICK_ELEMENT, id=self.window.call("aim", handle.id, None)[0].id)
+                return
+        node = read_frame(self.window, MAIN, "reveal", handle.id).matches[0]
+        if node.cover or not node.on_screen:
+            raise NotDelivered(f"{node.cover} came over it" if node.cover else "it left the screen")
+        self._point_at(node, handle, click=True)
+
+    def _point_at(self, node: Node, handle: Handle, *, click: bool) -> None:
+        surface, *offset = self.window.call("aim", handle.id, node.spot and list(node.spot))
+        self.window.act(Command.W3C_ACTIONS, actions=[inputs.mouse(Point(*offset), surface, click=click)])
+
+    def press_at(self, point: Point) -> None:
+        self._input(inputs.mouse(point, click=True))
+
+    def hover(self, node: Node) -> None:
+        if not isinstance(node.handle, Handle):
+            self._input(inputs.mouse(node.box.centre, click=False))
+            return
+        with self._acting_in(node.handle.frame):
+            self._point_at(node, node.handle, click=False)
+
+    def focus(self, node: Node) -> None:
+        if not isinstance(node.handle, Handle):
+            self.press(node)
+            return
+        with self._acting_in(node.handle.frame):
+            self.window.change("focus", node.handle.id)
+
+    def fill(self, node: Node, text: str) -> None:
+        if isinstance(node.handle, Handle):
+            with self._acting_in(node.handle.frame):
+                outcome = self.window.change("fill", node.handle.id, text)
+        else:
+            self.press(node)
+            is_mac = "mac" in str(self.window.wire.capabilities.get("platformName")).lower()
+            self.press_key("Meta+a" if is_mac else "Control+a")
+            outcome = "selected"
+        if outcome == "malformed":
+            raise OpticsError(Code.FAILED, f"{node} takes only a value of its type, {node.attributes.get('type')}.")
+        if outcome == "unfocused":
+            raise NotDelivered("it did not take the focus")
+        if outcome == "selected":
+            self.type_text(text or inputs.KEY_VALUES["Delete"])
+
+    def choose(self, node: Node, position: int) -> None:
+        handle = handle_of(node)
+        with self._acting_in(handle.frame):
+            self.window.change("choose", handle.id, position)
+
+    def upload(self, node: Node, file: Path) -> None:
+        handle, path = handle_of(node), self._path_on_server(file)
+        with self._acting_in(handle.frame):
+            is_input = node.attributes.get("type") == "file"
+            field = self.window.call("element", handle.id).id if is_input else self._input_behind(node, handle)
+            self.window.act(Command.SEND_KEYS_TO_ELEMENT, id=field, text=path, value=list(path))
+
+    def _input_behind(self, button: Node, handle: Handle) -> str:
+        window = self.window
+        window.call("catchChooser")
+        self._click(button, handle)
+        field = None
+        # The press has been delivered, so whatever goes wrong now must not make it be sent again.
+        with contextlib.suppress(NotDelivered):
+            window.wait_while(lambda: not window.call("caughtChooser"))
+            field = window.call("caughtChooser")
+            window.call("releaseChooser")
+        if not field:
+            raise OpticsError(Code.FAILED, f"pressing {button} opened no file chooser. Name the file input.")
+        return str(field.id)
+
+    def _path_on_server(self, file: Path) -> str:
+        """A grid takes the file as a zip. A server that does not must be able to read it where it is."""
+        if self.engine.url:
+            packed = io.BytesIO()
+            with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+                archive.write(file, file.name)
+            with contextlib.suppress(Refusal):
+                return str(
+                    self.window.wire.send(Command.UPLOAD_FILE, file=base64.b64encode(packed.getvalue()).decode())
+                )
+        return str(file)
+
+    def type_text(self, text: str) -> None:
+        self._input(inputs.typing(text), self._frame_in_focus(), len(text) * _SECONDS_A_KEY)
+
+    def press_key(self, key: str) -> None:
+        if key == "Back":
+            self.go_back()
+            return
+        values = [inputs.KEY_VALUES.get(part, part) for part in inputs.chord_parts(key)]
+        if any(len(value) > 1 for value in values):
+            raise self.unsupported(f"The key {key}")
+        self._input(inputs.chord(values), self._frame_in_focus())
+
+    def _frame_in_focus(self) -> Frame:
+        node = self.focused()
+        return handle_of(node).frame if node else MAIN
+
+    def scroll(self, direction: Direction, distance: float | None = None, origin: Node | Point | None = None) -> None:
+        size = self.size()
+        screenful = _SCREENFUL * (size.y if direction in ("up", "down") else size.x)
+        by = displacement(direction, screenful if distance is None else distance)
+        point = origin.box.centre if isinstance(origin, Node) else origin or Point(size.x / 2, size.y / 2)
+        frame, request = MAIN, ("scroll", None) if origin is None else ("scrollAt", *point)
+        if isinstance(origin, Node) and isinstance(origin.handle, Handle):
+            frame, request = origin.handle.frame, ("scroll", origin.handle.id)
+        with self._acting_in(frame):
+            moved = json.loads(self.window.change("call", *request, *by) or "true")
+        if not moved and 0 <= point.x < size.x and 0 <= point.y < size.y:
+            # Frames, canvases and maps answer only to the wheel, which a phone's browser does not have.
+            with contextlib.suppress(Refusal):
+                self._input(inputs.wheel(point, by))
+
+    def _input(self, source: inputs.Source, frame: Frame = MAIN, patience: float = 0) -> None:
+        self.window.state()
+        with self._acting_in(frame):
+            self.window.act(Command.W3C_ACTIONS, patience=patience, actions=[source])
+
+    @contextlib.contextmanager
+    def _acting_in(self, frame: Frame) -> Iterator[None]:
+        with self.window.inside(frame):
+            try:
+                yield
+            except Gone as gone:
+                raise NotDelivered("it was replaced on the page") from gone
+            except OutOfReach as refusal:
+                raise NotDelivered(refusal.reason) from refusal
+        self.window.let_page_react()

@@ -1,0 +1,131 @@
+"""A whole browser behind a WebDriver server: its session, its navigation and its tabs."""
+
+import contextlib
+import re
+from abc import abstractmethod
+from pathlib import Path
+from typing import Any
+
+from selenium.webdriver.remote.command import Command
+
+from optics.drivers.protocol import Tab
+from optics.drivers.web.addresses import web_address
+from optics.drivers.webdriver.options import SessionOptions
+from optics.drivers.webdriver.page import Page
+from optics.drivers.webdriver.refusals import Refusal, TimedOut
+from optics.drivers.webdriver.window import Window
+from optics.drivers.webdriver.wire import Wire
+from optics.errors import Code, OpticsError
+from optics.project.settings import Engine, Viewport
+
+# Optics answers dialogs itself, and waits for a page's pictures only as long as settle_timeout_ms.
+BROWSER_CAPABILITIES: dict[str, Any] = {"unhandledPromptBehavior": "ignore", "pageLoadStrategy": "eager"}
+_HUNG_MS = 15_000
+_NETWORK_ERROR = re.compile(r"net::\w+|(?<=about:neterror\?e=)\w+")
+
+
+class Browser(Page):
+    def __init__(self, engine: Engine, project_root: Path, options: SessionOptions) -> None:
+        super().__init__(engine, project_root)
+        self.options = options
+        self.element_timeout = options.element_timeout_ms / 1000
+        self._wire: Wire | None = None
+
+    @abstractmethod
+    def connect(self) -> Wire:
+        """The way to the server, with no session yet."""
+
+    def wanted_viewport(self) -> Viewport | None:
+        return self.options.viewport
+
+    def start(self) -> None:
+        self._wire = self.connect()
+        self._open_session()
+
+    def stop(self) -> None:
+        self._window = None
+        if self._wire:
+            self._wire.close()
+
+    def close_app(self) -> None:
+        """WebDriver clears cookies and storage for one site at a time, so only a new session forgets them all."""
+        window, self._window = self._window, None
+        if window:
+            window.wire.close(self.options.command_timeout_ms / 1000)
+
+    def session_id(self) -> str:
+        return self._open_session().session_id
+
+    def _open_session(self) -> Wire:
+        wire = self._wire
+        if wire is None:
+            raise OpticsError(Code.NO_DRIVER, "the driver has not been started.")
+        if not wire.is_open:
+            wire.open()
+            # A phone's browser takes neither of these from every driver.
+            with contextlib.suppress(Refusal):
+                wire.send(
+                    Command.SET_TIMEOUTS, pageLoad=round(self.options.navigation_timeout_ms) or 1, script=_HUNG_MS
+                )
+            with contextlib.suppress(Refusal):
+                self._resize(wire)
+        return wire
+
+    def _resize(self, wire: Wire) -> None:
+        if viewport := self.wanted_viewport():
+            window = wire.send(Command.SET_WINDOW_RECT, width=viewport.width, height=viewport.height)
+            width, height = wire.script("return [innerWidth, innerHeight]")
+            width, height = window["width"] + viewport.width - width, window["height"] + viewport.height - height
+            wire.send(Command.SET_WINDOW_RECT, width=width, height=height)
+
+    @property
+    def has_app(self) -> bool:
+        return not self.broken and self._window is not None
+
+    def launch(self, app: str, activity: str = "") -> None:
+        url = web_address(app or self.options.browser_url)
+        self._window = self._window or Window(self._open_session(), self.options, self)
+        self._go_to(url)
+
+    def launch_other(self, app: str) -> None:
+        web_address(app)
+        if self._window:
+            self._window.new_tab()
+        self.launch(app)
+
+    def _go_to(self, url: str) -> None:
+        window, seconds = self.window, self.options.navigation_timeout_ms / 1000
+        try:
+            window.navigate(url)
+        except TimedOut as error:
+            raise OpticsError(
+                Code.FAILED, f"{url} did not load within {seconds:g} s. Check that the app is up."
+            ) from error
+        except Refusal as refusal:
+            named = _NETWORK_ERROR.search(refusal.reason)
+            raise _cannot_open(url, named[0] if named else refusal.reason) from refusal
+        window.wait_while(lambda: window.state()["arriving"])
+        state = window.state()
+        if state.get("status", 0) >= 400:
+            self.notes.append(f"{url} answered with status {state['status']}.")
+        elif state.get("failed"):
+            raise _cannot_open(url, "the browser shows its error page")
+
+    def go_back(self) -> None:
+        place = "return [location.href, history.state, window.navigation?.currentEntry?.key, performance.timeOrigin]"
+        before = self.window.ask(Command.W3C_EXECUTE_SCRIPT, script=place, args=[])
+        self.window.act(Command.GO_BACK)
+        self.window.let_page_react()
+        is_start = self.url().startswith(("about:", "data:,", "chrome://"))
+        if is_start or self.window.ask(Command.W3C_EXECUTE_SCRIPT, script=place, args=[]) == before:
+            raise OpticsError(Code.FAILED, "there is no earlier page in this tab to go back to.")
+
+    def tabs(self) -> list[Tab]:
+        return self.window.tabs()
+
+    def switch_tab(self, position: int) -> None:
+        self.window.switch_tab(position)
+
+
+def _cannot_open(url: str, reason: str) -> OpticsError:
+    return OpticsError(Code.FAILED, f"cannot open {url}: {reason}. Check the address and the app.")

@@ -1,0 +1,57 @@
+"""Reading every frame of a tab into one Screen."""
+
+import json
+from typing import Any
+
+from optics.drivers.protocol import NotDelivered
+from optics.drivers.web.tree import Reading, screen_from, set_into
+from optics.drivers.webdriver.refusals import Refusal
+from optics.drivers.webdriver.window import MAIN, Frame, Window
+from optics.screen import Point, Screen
+
+# Each frame costs several commands. Past this, the screen is marked incomplete.
+_DEEPEST_FRAME = 5
+
+
+class InvalidSelector(Exception):
+    pass
+
+
+def read_frames(window: Window, name: str, *parameters: Any, frame: Frame = MAIN) -> Screen:
+    with window.inside(frame):
+        answer = window.call("read", name, *parameters)
+    reading: Reading = answer if answer.get("invalid") else json.loads(answer["reading"])
+    if reading.get("invalid"):
+        raise InvalidSelector
+    screen = screen_from(reading, frame, frame.name)
+    screen.complete &= not answer["unsettled"]
+    for place, host_reading in enumerate(map(json.loads, answer["hosts"])):
+        host = screen_from(host_reading, frame, frame.name).matches[0]
+        host_id = host_reading["rows"][host_reading["matches"][0]][0]
+        inner = Frame((*frame.hosts, host_id), f"{frame.name}/{host.attributes.get('name') or place}")
+        set_into(screen, host, Point(*host_reading["origin"]), _inner_screen(window, inner, name, parameters))
+    return screen
+
+
+def _inner_screen(window: Window, frame: Frame, name: str, parameters: tuple[Any, ...]) -> Screen:
+    if len(frame.hosts) > _DEEPEST_FRAME:
+        return Screen(complete=False)
+    try:
+        return read_frames(window, name, *parameters, frame=frame)
+    except (NotDelivered, Refusal):
+        return Screen(complete=False)
+
+
+def read_frame(window: Window, frame: Frame, name: str, *parameters: Any) -> Screen:
+    """One frame's reading, placed on the whole screen."""
+    with window.inside(frame):
+        screen = screen_from(json.loads(window.call("call", name, *parameters)), frame, frame.name)
+    while frame.hosts:
+        host_id = frame.hosts[-1]
+        frame = Frame(frame.hosts[:-1], frame.name.rpartition("/")[0])
+        with window.inside(frame):
+            reading = json.loads(window.call("host", host_id))
+        outer = screen_from(reading, frame, frame.name)
+        set_into(outer, outer.matches.pop(), Point(*reading["origin"]), screen)
+        screen = outer
+    return screen

@@ -1,0 +1,39 @@
+"""The capabilities that Optics reads itself. The server gets the rest."""
+
+from collections.abc import Collection
+from typing import Any, TypeVar
+
+from pydantic import Field, ValidationError
+
+from optics.errors import Code, OpticsError
+from optics.project.settings import Amount, Engine, Section, Viewport
+
+
+class SessionOptions(Section):
+    element_timeout_ms: Amount = 10_000
+    navigation_timeout_ms: Amount = 60_000
+    settle_timeout_ms: Amount = 3_000
+    command_timeout_ms: Amount = 60_000
+    # A cloud grid may queue the session, and Appium builds WebDriverAgent before its first one on iOS.
+    start_timeout_ms: Amount = 300_000
+    browser_url: str = Field("", alias="browserURL")
+    headless: bool | None = None
+    viewport: Viewport | None = None
+
+
+Options = TypeVar("Options", bound=SessionOptions)
+
+
+def split_capabilities(engine: Engine, model: type[Options]) -> tuple[Options, dict[str, Any]]:
+    """Optics' own options, and the capabilities to pass on. One that is left empty counts as not given."""
+    given = {name: value for name, value in engine.capabilities.items() if value not in (None, "")}
+    own: Collection[str] = {field.alias or name for name, field in model.model_fields.items()}
+    try:
+        options = model.model_validate({name: value for name, value in given.items() if name in own})
+    except ValidationError as error:
+        mistake = error.errors()[0]
+        name = ".".join(map(str, mistake["loc"]))
+        complaint = mistake["msg"].removeprefix("Value error, ").removeprefix("Input ")
+        message = f"{engine.name}.capabilities.{name} {complaint}."
+        raise OpticsError(Code.DRIVER_DID_NOT_START, message, engine.source) from error
+    return options, {name: value for name, value in given.items() if name not in own}

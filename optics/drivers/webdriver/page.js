@@ -1,0 +1,163 @@
+// What WebDriver has no command for. This runs in the page, after the scripts of `drivers/web`.
+
+const { call, elementOf, surfaceOf } = window.__optics;
+const installedAt = performance.now();
+const since = (moment) => performance.now() - moment;
+
+// WebDriver tells nothing of requests or the console, so they are watched from the first reading on.
+const MOST_TROUBLES = 20;
+const requests = new Set();
+let troubles = { console: [], requests: [] };
+const report = (kind, text) => { troubles[kind] = [...troubles[kind], text.slice(0, 500)].slice(-MOST_TROUBLES); };
+
+function requestBegan(method, url) {
+  const request = { began: performance.now() };
+  requests.add(request);
+  return (status) => {
+    requests.delete(request);
+    if (status === 0 || status >= 400) report('requests', `${status || 'No answer to'} ${method} ${url}`);
+  };
+}
+
+function after(owner, name, observe) {
+  owner[name] = new Proxy(owner[name], {
+    apply(original, self, parameters) {
+      const result = Reflect.apply(original, self, parameters);
+      return observe(self, parameters, result) ?? result;
+    },
+  });
+}
+
+after(window, 'fetch', (_, [resource, options], answer) => {
+  const ended = requestBegan(options?.method || resource?.method || 'GET', resource?.url || resource);
+  return answer.then(
+    (response) => { ended(response.status || null); return response; },
+    (error) => { ended(error?.name === 'AbortError' ? null : 0); throw error; });
+});
+const opened = new WeakMap();
+after(XMLHttpRequest.prototype, 'open', (request, parameters) => { opened.set(request, parameters); });
+after(XMLHttpRequest.prototype, 'send', (request) => {
+  if (request.readyState === XMLHttpRequest.DONE) return;
+  const ended = requestBegan(...opened.get(request) || []);
+  request.addEventListener('loadend', () => ended(request.status), { once: true });
+});
+after(window.console, 'error', (_, parameters) => {
+  report('console', parameters.filter((part) => part instanceof Error || typeof part !== 'object').map(String).join(' '));
+});
+window.addEventListener('error', (event) => report('console', `Uncaught ${event.error || event.message}`));
+window.addEventListener('unhandledrejection', (event) => report('console', `Uncaught ${event.reason}`));
+
+// A download also starts to leave the page, and never does, so leaving counts for a while only.
+const LEAVING_MS = 10000;
+let leftAt = -Infinity;
+window.addEventListener('beforeunload', () => { leftAt = performance.now(); });
+window.addEventListener('pageshow', (event) => { if (event.persisted) leftAt = -Infinity; });
+
+const isErrorPage = () => /^(chrome-error:|about:(net|cert)error)/.test(document.documentURI);
+
+function read(name, ...parameters) {
+  let reading;
+  try {
+    reading = call(name, ...parameters);
+  } catch (error) {
+    if (name !== 'xpath') throw error;
+    return { invalid: true };
+  }
+  const found = JSON.parse(call('css', 'iframe, frame'));
+  const hosts = found.matches.map((row) => call('frame', elementOf(found.rows[row][0])));
+  return { reading, hosts, unsettled: since(leftAt) < LEAVING_MS || isErrorPage() };
+}
+
+const PICKED_TYPES = ['color', 'date', 'datetime-local', 'month', 'range', 'time', 'week'];
+
+function announce(field) {
+  for (const type of ['input', 'change']) field.dispatchEvent(new Event(type, { bubbles: true, composed: type === 'input' }));
+}
+
+// Editing commands raise the same trusted events as a paste does, which frameworks listen for.
+function fill(id, text) {
+  const field = elementOf(id);
+  if (field.type === 'number' && Number.isNaN(Number(text))) return 'malformed';
+  const probe = PICKED_TYPES.includes(field.type) && Object.assign(field.cloneNode(), { value: text.trim() });
+  if (probe && probe.value !== text.trim()) return 'malformed';
+  field.focus();
+  if (probe) {
+    Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, 'value').set.call(field, probe.value);
+    announce(field);
+    return 'done';
+  }
+  // Otherwise the text would go to whatever has the focus.
+  if (field.getRootNode().activeElement !== field) return 'unfocused';
+  if (field.select) field.select(); else getSelection().selectAllChildren(field);
+  if (!text && !(field.value ?? field.textContent) && !field.validity?.badInput) return 'done';
+  return document.execCommand(text ? 'insertText' : 'delete', false, text) ? 'done' : 'selected';
+}
+
+function choose(id, position) {
+  const list = elementOf(id);
+  list.selectedIndex = position;
+  announce(list);
+}
+
+// The surface to point at, and the spot on it as measured from the middle of its part in view.
+function aim(id, spot) {
+  const surface = surfaceOf(id);
+  if (!spot) return [surface, 0, 0];
+  const whole = surface.getBoundingClientRect();
+  const first = surface.getClientRects()[0] || whole;
+  const middle = (low, high, most) => (Math.max(low, 0) + Math.min(high, most)) / 2;
+  return [
+    surface,
+    whole.x + surface.clientLeft + spot[0] - middle(first.left, first.right, innerWidth),
+    whole.y + surface.clientTop + spot[1] - middle(first.top, first.bottom, innerHeight),
+  ];
+}
+
+// WebDriver cannot work the system's file chooser, so the input that asks for it is caught.
+let chooser = null;
+
+function catchChooser() {
+  chooser?.release();
+  const inputs = HTMLInputElement.prototype;
+  const { showPicker } = inputs;
+  const take = (input) => input?.type === 'file' && (chooser.input = input);
+  const onClick = (event) => { if (take(event.composedPath()[0])) event.preventDefault(); };
+  window.addEventListener('click', onClick, true);
+  inputs.click = function () { if (!take(this)) HTMLElement.prototype.click.call(this); };
+  inputs.showPicker = function () { if (!take(this)) showPicker.call(this); };
+  const release = () => {
+    window.removeEventListener('click', onClick, true);
+    delete inputs.click;
+    inputs.showPicker = showPicker;
+  };
+  chooser = { input: null, release };
+}
+
+function caughtChooser() {
+  const input = chooser?.input;
+  // WebDriver reaches only elements that are in the document.
+  if (input && !input.isConnected) document.body.append(Object.assign(input, { hidden: true }));
+  return input;
+}
+
+const calls = {
+  call, read, fill, choose, aim, catchChooser, caughtChooser,
+  releaseChooser() { chooser?.release(); chooser = null; },
+  element: elementOf,
+  host: (id) => call('frame', elementOf(id)),
+  focus: (id) => elementOf(id).focus(),
+  state: (patience, sinceAction) => ({
+    arriving: since(leftAt) < patience || (document.readyState !== 'complete' && since(installedAt) < patience),
+    busy: [...requests].some(({ began }) => since(began) <= sinceAction),
+    blank: document.documentURI === 'about:blank',
+    failed: isErrorPage(),
+    status: performance.getEntriesByType('navigation')[0]?.responseStatus || 0,
+  }),
+  takeTroubles() {
+    const taken = troubles;
+    troubles = { console: [], requests: [] };
+    return taken;
+  },
+};
+
+Object.defineProperty(window, '__opticsDriver', { value: calls, configurable: true });

@@ -1,0 +1,147 @@
+"""Reading a web page through WebDriver, and running the user's scripts in it."""
+
+import base64
+import contextlib
+import json
+import re
+import time
+import uuid
+from collections.abc import Sequence
+from typing import Any
+
+from selenium.webdriver.remote.command import Command
+
+from optics.drivers.protocol import NotDelivered, Option, Troubles
+from optics.drivers.web.scripts import expression_probe, script_call
+from optics.drivers.web.selectors import invalid_selector, page_call
+from optics.drivers.webdriver.actions import PageActions, handle_of
+from optics.drivers.webdriver.frames import InvalidSelector, read_frame, read_frames
+from optics.drivers.webdriver.options import SessionOptions
+from optics.drivers.webdriver.refusals import Refusal, ScriptFailed, page_was_left
+from optics.drivers.webdriver.window import MAIN
+from optics.errors import Code, OpticsError
+from optics.locator import Locator
+from optics.screen import Node, Point, Screen
+
+_PLAYWRIGHT_CSS = re.compile(r":(has-text|text|text-is|text-matches|visible|nth-match)\b|>>")
+# The result is kept in the page and fetched later, since a dialog that the script opens ends the command early.
+_START_SCRIPT = """const run = window.__opticsRun = {{ id: arguments[0] }};
+{call}.then((value) => JSON.stringify(value) ?? 'null').then(
+  (result) => {{ run.result = result; }}, (error) => {{ run.error = String(error); }});"""
+_FETCH_RESULT = "return window.__opticsRun?.id === arguments[0] ? window.__opticsRun : { left: true };"
+_PAUSE = 0.02
+
+
+class Page(PageActions):
+    options: SessionOptions
+
+    def url(self) -> str:
+        self.window.follow_new_tab()
+        return str(self.window.ask(Command.GET_CURRENT_URL))
+
+    def screen(self) -> Screen:
+        return self._read("everything")
+
+    def mentioning(self, text: str) -> Screen:
+        return self._read("mentioning", text)
+
+    def with_role(self, role: str) -> Screen:
+        return self._read("role", "img" if role == "image" else role)
+
+    def select(self, locator: Locator) -> Screen:
+        request = page_call(locator)
+        if request is None:
+            return super().select(locator)
+        try:
+            return self._read(*request)
+        except InvalidSelector as error:
+            if request[0] == "css" and _PLAYWRIGHT_CSS.search(request[1]):
+                raise self.unsupported(f"Playwright's own selector '{locator}'") from error
+            raise invalid_selector(locator) from error
+
+    def node_at(self, point: Point) -> Node | None:
+        node = next(iter(read_frame(self.window, MAIN, "at", *point).matches), None)
+        return super().node_at(point) if node and node.tag in ("iframe", "frame") else node
+
+    def focused(self) -> Node | None:
+        return next((node for node in self._read("focused").matches if node.tag not in ("iframe", "frame")), None)
+
+    def size(self) -> Point:
+        screen = self.outline()
+        return Point(screen.width, screen.height)
+
+    def outline(self) -> Screen:
+        """The page's size and address, with no nodes."""
+        return read_frame(self.window, MAIN, "elements", [])
+
+    def text_of(self, node: Node) -> str:
+        return str(self._ask(node, "text"))
+
+    def options_of(self, node: Node) -> list[Option] | None:
+        return [Option(*option) for option in self._ask(node, "options")] if node.tag == "select" else None
+
+    def page_text(self) -> str:
+        return " ".join(node.text for node in self._read("pageText").matches if node.visible)
+
+    def page_source(self) -> str:
+        return str(self.window.ask(Command.GET_PAGE_SOURCE))
+
+    def screenshot(self) -> bytes:
+        return base64.b64decode(self.window.ask(Command.SCREENSHOT))
+
+    def settle(self) -> None:
+        self.window.settle()
+
+    def take_troubles(self) -> Troubles:
+        with contextlib.suppress(OpticsError, NotDelivered):
+            troubles = self.window.call("takeTroubles")
+            return Troubles(troubles["console"], troubles["requests"])
+        return Troubles()
+
+    def run_script(self, script: str, arguments: Sequence[Any]) -> Any:
+        window, run_id = self.window, uuid.uuid4().hex
+        window.state()
+        try:
+            is_expression = bool(
+                window.ask(Command.W3C_EXECUTE_SCRIPT, script=f"return {expression_probe(script)}", args=[])
+            )
+        except Refusal:
+            is_expression = False
+        start = _START_SCRIPT.format(call=script_call(script, arguments, is_expression=is_expression))
+        try:
+            window.act(Command.W3C_EXECUTE_SCRIPT, script=start, args=[run_id])
+            run = self._outcome_of(run_id)
+        except Refusal as refusal:
+            if not (page_was_left(refusal) or isinstance(refusal, ScriptFailed)):
+                raise
+            run = {"left": True} if page_was_left(refusal) else {"error": refusal.reason}
+        if "error" in run:
+            raise OpticsError(Code.FAILED, f"the script failed: {run['error'].removeprefix('Error: ').rstrip('.')}.")
+        if "left" in run:
+            self.notes.append("The page was left before the script gave its result.")
+        window.let_page_react()
+        return json.loads(run.get("result", "null"))
+
+    def _outcome_of(self, run_id: str) -> dict[str, Any]:
+        seconds = self.options.navigation_timeout_ms / 1000
+        end = time.monotonic() + seconds
+        while True:
+            run: dict[str, Any] = self.window.ask(Command.W3C_EXECUTE_SCRIPT, script=_FETCH_RESULT, args=[run_id]) or {}
+            if run.keys() - {"id"}:
+                return run
+            if time.monotonic() > end:
+                return {"error": f"it gave no result within {seconds:g} s"}
+            time.sleep(_PAUSE)
+
+    def _ask(self, node: Node, name: str) -> Any:
+        handle = handle_of(node)
+        with self.window.inside(handle.frame):
+            return json.loads(self.window.call("call", name, handle.id))
+
+    def _read(self, name: str, *parameters: Any) -> Screen:
+        self.window.follow_new_tab()
+        # A page that is being left has nothing to read, and the one that follows soon has.
+        for _ in range(3):
+            with contextlib.suppress(NotDelivered):
+                return read_frames(self.window, name, *parameters)
+        return Screen(complete=False)

@@ -1,0 +1,240 @@
+"""A session's tabs and dialogs, and calling the page scripts in any frame of the current tab."""
+
+import contextlib
+import sys
+import time
+from collections.abc import Callable, Iterator
+from functools import cache
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+from selenium.webdriver.remote.command import Command
+
+from optics.drivers.protocol import Driver, NotDelivered, Tab
+from optics.drivers.web.tree import page_script
+from optics.drivers.webdriver.options import SessionOptions
+from optics.drivers.webdriver.refusals import DialogOpen, Gone, NoDialog, Refusal, ScriptFailed, TabClosed, TimedOut
+from optics.drivers.webdriver.wire import Wire
+from optics.errors import Code, Interrupted, OpticsError
+from optics.words import shorten
+
+_CALL = """const [name, ...parameters] = arguments;
+return window.__opticsDriver ? { answer: window.__opticsDriver[name](...parameters) ?? null } : {};"""
+_MOST_DIALOGS = 20
+_PAUSE = 0.03
+_PAGE_LEFT = ("optics: stale element", "unloaded", "detached", "execution context", "navigat", "discarded")
+
+
+class Frame(NamedTuple):
+    """The frame elements that lead to a document, outermost first. The main document has none."""
+
+    hosts: tuple[str, ...] = ()
+    name: str = ""
+
+
+MAIN = Frame()
+
+
+@cache
+def _installer() -> str:
+    own = files(__package__).joinpath("page.js").read_text(encoding="utf-8")
+    return f"{page_script()};\nif (!window.__opticsDriver) (() => {{\n{own}\n}})();\n{_CALL}"
+
+
+def page_was_left(refusal: Refusal) -> bool:
+    return isinstance(refusal, Gone) or any(sign in refusal.reason.lower() for sign in _PAGE_LEFT)
+
+
+class Window:
+    def __init__(self, wire: Wire, options: SessionOptions, driver: Driver, *, has_tabs: bool = True) -> None:
+        self.wire = wire
+        self._options, self._driver, self._has_tabs = options, driver, has_tabs
+        self._navigation_seconds = options.navigation_timeout_ms / 1000
+        self._tabs: list[str] = [wire.send(Command.W3C_GET_CURRENT_WINDOW_HANDLE)] if has_tabs else []
+        self._visited = self._tabs.copy()  # The current tab is last.
+        self._last_action = self._follow_tabs_until = 0.0
+        self._acted_in = self._inside = MAIN
+
+    # Commands
+
+    def ask(self, command: str, **parameters: Any) -> Any:
+        """For a command that changes nothing, so that it can be sent again once a dialog is out of its way."""
+        for _ in range(_MOST_DIALOGS):
+            try:
+                return self.wire.send(command, self._navigation_seconds, **parameters)
+            except DialogOpen:
+                self.answer_dialog()
+            except TimedOut as error:
+                raise self.wire.lost("the page has stopped answering") from error
+            except TabClosed:
+                if self._inside is not MAIN or not self._leave_closed_tab():
+                    raise
+        raise self.wire.lost("the page opens one dialog after another")
+
+    def act(self, command: str, patience: float = 0, **parameters: Any) -> Any:
+        """For a command that is sent once. The caller has just read the page, so no dialog was open."""
+        self._last_action, self._acted_in = time.monotonic(), self._inside
+        self._follow_tabs_until = self._last_action + max(self._options.element_timeout_ms / 1000, 1)
+        try:
+            return self.wire.send(command, self._navigation_seconds + patience, **parameters)
+        except (DialogOpen, TabClosed):
+            # The input itself opened the dialog, or closed its own pop-up.
+            return None
+        except TimedOut as error:
+            fix = "Check that it is up, or raise navigation_timeout_ms."
+            message = f"the app did not answer within {self._navigation_seconds:g} s. {fix}"
+            raise OpticsError(Code.FAILED, message) from error
+
+    def navigate(self, url: str) -> None:
+        self.ask(Command.GET_CURRENT_URL)
+        self._last_action, self._acted_in, self._follow_tabs_until = time.monotonic(), MAIN, 0
+        with contextlib.suppress(DialogOpen):
+            self.wire.send(Command.GET, self._navigation_seconds, url=url)
+
+    def call(self, name: str, *parameters: Any) -> Any:
+        """One of the calls of `page.js` that changes nothing in the app. Raises NotDelivered if the page was left."""
+        script = _CALL
+        for _ in range(_MOST_DIALOGS):
+            try:
+                reply = self.ask(Command.W3C_EXECUTE_SCRIPT, script=script, args=[name, *parameters])
+            except Refusal as refusal:
+                if page_was_left(refusal):
+                    raise NotDelivered("it was replaced on the page") from refusal
+                raise
+            # A script gives null when a dialog opens while it runs.
+            if reply and "answer" in reply:
+                return reply["answer"]
+            script = _installer()
+        raise self.wire.lost("the page does not run scripts")
+
+    def change(self, name: str, *parameters: Any) -> Any:
+        """One of the calls of `page.js` that acts. None when a dialog or a navigation took its answer."""
+        self.call("state", 0, 0)
+        try:
+            reply = self.act(Command.W3C_EXECUTE_SCRIPT, script=_CALL, args=[name, *parameters])
+        except Refusal as refusal:
+            if isinstance(refusal, ScriptFailed) and "optics: stale element" in refusal.reason:
+                raise NotDelivered("it was replaced on the page") from refusal
+            if page_was_left(refusal):
+                return None
+            raise
+        if reply == {}:
+            raise NotDelivered("the page was left")
+        return reply and reply["answer"]
+
+    @contextlib.contextmanager
+    def inside(self, frame: Frame) -> Iterator[None]:
+        """Between calls the session always stands in the main document."""
+        if not frame.hosts:
+            yield
+            return
+        self._inside = frame
+        try:
+            for host in frame.hosts:
+                try:
+                    self.ask(Command.SWITCH_TO_FRAME, id=self.call("element", host))
+                except Gone as gone:
+                    raise NotDelivered("its frame was replaced") from gone
+            yield
+        finally:
+            self._inside = MAIN
+            # After Ctrl-C the server may still be busy with the last command, and would keep this one waiting.
+            if not isinstance(sys.exception(), Interrupted | KeyboardInterrupt) and not self._driver.broken:
+                self.ask(Command.SWITCH_TO_FRAME, id=None)
+
+    def answer_dialog(self) -> None:
+        with contextlib.suppress(NoDialog):
+            # WebDriver does not say which kind of dialog it is.
+            accept, text = self._driver.take_dialog_answer("browser", self.wire.send(Command.W3C_GET_ALERT_TEXT) or "")
+            if accept and text is not None:
+                # Only a prompt takes text.
+                with contextlib.suppress(Refusal):
+                    self.wire.send(Command.W3C_SET_ALERT_VALUE, text=text, value=list(text))
+            self.wire.send(Command.W3C_ACCEPT_ALERT if accept else Command.W3C_DISMISS_ALERT)
+
+    # Waiting
+
+    def state(self, frame: Frame = MAIN) -> dict[str, Any]:
+        since_action = (time.monotonic() - self._last_action) * 1000
+        try:
+            with self.inside(frame):
+                state: dict[str, Any] = self.call("state", self._options.settle_timeout_ms, since_action)
+        except NotDelivered:
+            return {"arriving": frame is MAIN}
+        return state
+
+    def let_page_react(self) -> None:
+        """After this, a dialog, a tab or a page that the last input asked for at once is there."""
+        time.sleep(_PAUSE)
+        self.state()
+        self.follow_new_tab()
+        self.wait_while(lambda: self.state()["arriving"])
+
+    def settle(self) -> None:
+        def is_restless() -> bool:
+            states = map(self.state, {MAIN, self._acted_in})
+            return any(state["arriving"] or state.get("busy") for state in states)
+
+        self.follow_new_tab()
+        self.wait_while(is_restless, self._last_action)
+
+    def wait_while(self, condition: Callable[[], object], since: float | None = None) -> None:
+        end = (time.monotonic() if since is None else since) + self._options.settle_timeout_ms / 1000
+        while condition() and time.monotonic() < end:
+            time.sleep(_PAUSE)
+
+    # Tabs
+
+    def follow_new_tab(self) -> None:
+        if not self._has_tabs or time.monotonic() > self._follow_tabs_until:
+            return
+        known = self._tabs
+        if opened := [tab for tab in self._open_tabs() if tab not in known]:
+            with contextlib.suppress(TabClosed):
+                self._switch(opened[-1])
+                self.wait_while(lambda: (state := self.state())["arriving"] or state["blank"])
+                address = shorten(self.ask(Command.GET_CURRENT_URL), 200)
+                self._driver.notes.append(f"A new tab opened and is now the current one: {address}")
+
+    def new_tab(self) -> None:
+        self.state()
+        tab = self.wire.send(Command.NEW_WINDOW, type="tab")["handle"]
+        self._open_tabs()
+        self._switch(tab)
+
+    def tabs(self) -> list[Tab]:
+        """WebDriver reads only the current tab, so each is visited."""
+        self.state()
+        listed = []
+        for tab in self._open_tabs():
+            try:
+                self.wire.send(Command.SWITCH_TO_WINDOW, handle=tab)
+                listed.append(Tab(self.wire.send(Command.GET_TITLE), self.wire.send(Command.GET_CURRENT_URL)))
+            except (DialogOpen, TabClosed):
+                listed.append(Tab("", ""))
+        self._switch(self._visited[-1])
+        return listed
+
+    def switch_tab(self, position: int) -> None:
+        self._switch(self._tabs[position])
+
+    def _switch(self, tab: str) -> None:
+        self.wire.send(Command.SWITCH_TO_WINDOW, handle=tab)
+        self._visited = [*(other for other in self._visited if other != tab), tab]
+
+    def _open_tabs(self) -> list[str]:
+        """In the order in which they opened, which the server's own list need not keep."""
+        handles = self.wire.send(Command.W3C_GET_WINDOW_HANDLES)
+        self._tabs = [tab for tab in dict.fromkeys([*self._tabs, *handles]) if tab in handles]
+        return self._tabs
+
+    def _leave_closed_tab(self) -> bool:
+        if not self._has_tabs:
+            return False
+        remaining = self._open_tabs()
+        if not remaining:
+            raise self.wire.lost("the browser's last tab was closed")
+        self._visited = [tab for tab in self._visited if tab in remaining]
+        with contextlib.suppress(TabClosed):
+            self._switch((self._visited or remaining)[-1])
+        return True
