@@ -41,13 +41,16 @@ class Record(NamedTuple):
     seconds: float
 
 
+RecordsByTest = dict[tuple[str, str], list[Record]]  # By name and configuration.
+
+
 class History:
     def __init__(self, project_root: Path) -> None:
         self._root = project_root
         self.path = project_root / STATE_FOLDER / "local" / "history.sqlite"
 
-    def add(self, result: RunResult, folder: Path, keep_runs: int, warn: Callable[[str], None]) -> None:
-        """Adding a run again replaces it. History never fails a run, so its troubles are warnings."""
+    def add(self, result: RunResult, folder: Path, keep_runs: int, warn: Callable[[str], None]) -> bool:
+        """Whether the run was added. History never fails a run, so its troubles are warnings."""
         try:
             try:
                 self._add(result, folder, keep_runs)
@@ -59,6 +62,9 @@ class History:
             warn(f"This run is not in the history: {error}")
         except OSError as error:
             warn(f"This run is not in the history: cannot write {self.path}: {error.strerror}.")
+        else:
+            return True
+        return False
 
     def records(self, runs: int = _LARGEST_LIMIT) -> list[Record]:
         """Those of the latest runs, oldest first."""
@@ -69,7 +75,7 @@ class History:
         with self._open() as database:
             return list(map(Record._make, database.execute(query, [runs])))
 
-    def by_test(self, runs: int) -> dict[tuple[str, str], list[Record]]:
+    def by_test(self, runs: int) -> RecordsByTest:
         grouped = defaultdict(list)
         for record in self.records(runs):
             grouped[record.test, record.configuration].append(record)

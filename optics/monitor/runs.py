@@ -9,10 +9,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from optics.errors import Code, Exit
+from optics.errors import Code, Exit, OpticsError
 from optics.monitor.supervisor import Ending, supervise
 from optics.project.model import Project
-from optics.report.files import RESULTS, Warn, clear_folder, write_views
+from optics.report.files import Warn, clear_folder, read_results, write_views
 from optics.report.lines import duration
 from optics.results import CaseResult, Failure, RunResult, Status
 from optics.secrets import Secrets
@@ -83,8 +83,8 @@ def prune(project: Project, in_use: Collection[str]) -> None:
 
 def _read(folder: Path) -> RunResult | None:
     try:
-        return RunResult.from_json((folder / RESULTS).read_bytes())
-    except (OSError, ValueError):
+        return read_results(folder)
+    except OpticsError:
         return None
 
 

@@ -1,17 +1,23 @@
 """The reports that every run leaves in its output folder."""
 
 import contextlib
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from optics.errors import Code, OpticsError
 from optics.project.model import Project
 from optics.report.junit import junit_xml
-from optics.results import RunResult
+from optics.report.outline import every_case
+from optics.report.resolved import resolved_settings
+from optics.results import FORMAT, RunResult
 from optics.runner.album import Album
+from optics.secrets import Secrets
 from optics.storage import write_atomically
 
 if TYPE_CHECKING:
+    from optics.history.database import RecordsByTest
     from optics.runner.environment import Environment
 
 RESULTS = "results.json"
@@ -37,22 +43,69 @@ def clear_folder(folder: Path, warn: Warn) -> None:
 
 def write_reports(result: RunResult, environment: "Environment") -> list[Path]:
     """The reports that could be written."""
-    from optics.report.resolved import resolved_settings
-
     project, folder, warn = environment.project, environment.output_folder, environment.warn
+    _mask_page_sources(result, folder, environment.secrets)
     written = write_views(result, project, folder, warn)
     if written:
         _write(folder / SETTINGS, resolved_settings(project.settings, environment.secrets), warn)
+    if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
+        _add_job_summary(result, Path(summary), warn)
     return written
 
 
 def write_views(result: RunResult, project: Project, folder: Path, warn: Warn) -> list[Path]:
-    """Everything that is made from the results alone. The files that tools read come first."""
+    """Everything that is made from the results alone. The files that tools read are written first."""
     from optics.history.database import History
+    from optics.report.trend import RUNS
 
     written = [*_write(folder / RESULTS, result.to_json(), warn), *_write(folder / JUNIT, junit_xml(result), warn)]
-    History(project.root).add(result, folder, project.settings.monitor.keep_runs, warn)
-    return written
+    history, recent = History(project.root), {}
+    if history.add(result, folder, project.settings.monitor.keep_runs, warn):
+        with contextlib.suppress(OpticsError):
+            recent = history.by_test(RUNS)
+    return [*write_html(result, folder, recent, warn), *written]
+
+
+def write_html(result: RunResult, folder: Path, history: "RecordsByTest", warn: Warn) -> list[Path]:
+    from optics.report.html import html_report
+
+    return _write(folder / HTML, html_report(result, folder, history), warn)
+
+
+def read_results(folder: Path) -> RunResult:
+    path = folder / RESULTS
+    try:
+        result = RunResult.from_json(path.read_bytes())
+    except OSError as error:
+        message = f"cannot read {path}: {error.strerror}. Run 'optics execute' first, or name a run's folder."
+        raise OpticsError(Code.MISSING, message) from error
+    except ValueError as error:
+        message = f"{path} is damaged, or is not from this version of Optics. Run the tests again."
+        raise OpticsError(Code.UNPARSABLE, message) from error
+    if result.format > FORMAT:
+        message = f"{path} has format {result.format}, and this Optics reads {FORMAT}. Upgrade Optics."
+        raise OpticsError(Code.UNPARSABLE, message)
+    return result
+
+
+def _mask_page_sources(result: RunResult, folder: Path, secrets: Secrets) -> None:
+    """A page can hold a value before a later step shows it to be a password."""
+    steps = (step for case in every_case(result) for step in case.every_step())
+    for path in (folder / step.page_source for step in steps if step.page_source and secrets.values):
+        with contextlib.suppress(OSError):
+            source = path.read_bytes().decode(errors="replace")
+            if (masked := secrets.mask_markup(source)) != source:
+                write_atomically(path, masked)
+
+
+def _add_job_summary(result: RunResult, path: Path, warn: Warn) -> None:
+    from optics.report.summary import job_summary
+
+    try:
+        with path.open("a", encoding="utf-8") as file:
+            file.write(job_summary(result))
+    except OSError as error:
+        warn(f"Cannot write the job summary to {path}: {error.strerror}. Check GITHUB_STEP_SUMMARY.")
 
 
 def _write(path: Path, data: bytes | str, warn: Warn) -> list[Path]:

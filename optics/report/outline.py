@@ -2,6 +2,7 @@
 
 import shlex
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 
@@ -23,6 +24,11 @@ def outcome_of(case: CaseResult) -> str:
     if case.status is not Status.PASSED:
         return case.status.value
     return "flaky" if case.flaky else "healed" if case.healed else "passed"
+
+
+def every_case(result: RunResult) -> Iterator[CaseResult]:
+    for case in (*result.hooks, *result.tests):
+        yield from (case, *case.earlier_attempts)
 
 
 def outcome_counts(result: RunResult) -> Counter[str]:

@@ -1,0 +1,71 @@
+"""`optics report`: open a run's report, or pack its evidence."""
+
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from optics.cli.options import ProjectOption
+from optics.errors import Code, OpticsError
+
+if TYPE_CHECKING:
+    from optics.project.model import Project
+    from optics.results import RunResult
+
+app = typer.Typer(help="Open a run's report, or pack its evidence.", no_args_is_help=True)
+RunFolder = Annotated[
+    Path | None, typer.Argument(help="The folder that a run wrote to.", show_default="the project's output folder")
+]
+
+
+@app.command("open")
+def open_report(folder: RunFolder = None, project: ProjectOption = Path()) -> None:
+    """Open the latest run's report in a browser."""
+    import webbrowser
+
+    from optics.report.files import HTML
+
+    _, folder, _ = _run_in(folder, project)
+    opened = webbrowser.open((folder / HTML).as_uri())
+    typer.echo(f"Opened {folder / HTML}" if opened else f"No browser could be opened. The report is {folder / HTML}")
+
+
+@app.command()
+def pack(
+    folder: RunFolder = None,
+    project: ProjectOption = Path(),
+    output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="The zip to write.")] = None,
+) -> None:
+    """Put the report, results, logs, pictures, page sources, steps and settings into one zip, with checksums."""
+    import zipfile
+
+    from optics.report.pack import evidence_pack
+    from optics.storage import write_atomically
+
+    settings, folder, result = _run_in(folder, project)
+    name = f"evidence-{'-'.join(re.findall(r'[0-9]+', result.started)[:6])}.zip"
+    path = output if output and not output.is_dir() else (output or folder) / name
+    if path.exists() and not zipfile.is_zipfile(path):
+        raise OpticsError(Code.BAD_PARAMETER, f"{path} exists and is not a zip. Give --output another name.")
+    try:
+        write_atomically(path, evidence_pack(result, folder, settings))
+    except OSError as error:
+        message = f"cannot make {path}: {error.strerror}. Choose another place with --output."
+        raise OpticsError(Code.MISSING, message) from error
+    typer.echo(path)
+
+
+def _run_in(folder: Path | None, root: Path) -> "tuple[Project, Path, RunResult]":
+    """The report is made again from the results if it is not there."""
+    from optics.project.load import load_settings
+    from optics.report.files import HTML, read_results, write_html
+
+    project = load_settings(root)
+    folder = (folder or project.output_folder).resolve()
+    if folder.is_file():
+        folder = folder.parent
+    result = read_results(folder)
+    if not (folder / HTML).is_file():
+        write_html(result, folder, {}, lambda warning: typer.echo(f"Warning: {warning}", err=True))
+    return project, folder, result
