@@ -92,6 +92,7 @@ class StepResult:
     objective: int = 0  # Its place in the test's objectives.
     depth: int = 0  # Steps inside Execute Module, Run Loop and Condition follow that step, one deeper.
     tried: bool = False  # Part of a module that a Condition tried, so its failure is only an answer.
+    authored: bool = False  # A model wrote it, in this run or for a waiting draft.
     event: str = ""
     matched: str = ""
     notes: list[str] = field(default_factory=list)
@@ -118,7 +119,8 @@ class DraftResult:
     replayed: bool = False  # It was waiting from an earlier run.
     cause: str = ""
     diff: list[str] = field(default_factory=list)  # Each line starts with "+", "-", " " or, for a heading, "@".
-    cautions: list[str] = field(default_factory=list)
+    cautions: list[str] = field(default_factory=list)  # Any of them keeps it from auto-approval.
+    notes: list[str] = field(default_factory=list)  # What auto-approval did about shared modules.
 
 
 @dataclass
@@ -138,9 +140,15 @@ class CaseResult:
     draft: DraftResult | None = None
     objectives: list[ObjectiveResult] = field(default_factory=list)
     steps: list[StepResult] = field(default_factory=list)
+    # Steps that ran but are not part of the verdict: failures that re-authoring got past, or its vain attempts.
+    set_aside: list[StepResult] = field(default_factory=list)
     hooks: "list[CaseResult]" = field(default_factory=list)  # The setups and teardowns that ran around it.
     error: Failure | None = None  # Why it failed, whether in a step, in a hook or at its end.
     screenshot: str | None = field(default=None, metadata=_PUBLIC)
+
+    @property
+    def title(self) -> str:
+        return f"{self.name} [{self.configuration}]" if self.configuration else self.name
 
     def every_step(self) -> Iterator[StepResult]:
         """Its own steps and its hooks', in the order that they ran."""

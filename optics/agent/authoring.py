@@ -87,7 +87,7 @@ class Author:
             raise self._stop(f"{plural(self._most_calls, 'call')} did not meet the objective")
         text = authoring_prompt.situation(self._brief, self._scribe.naming.data_names(), self._turns, goal, listing)
         wants_picture = self._model.sends_screenshots and self._driver.has_app
-        picture = Camera(self._driver, self._bench.secrets).take() if wants_picture else None
+        picture = Camera(self._driver, self._bench.secrets, self._bench.finder.eyes).take() if wants_picture else None
         instructions = authoring_prompt.instructions(self._brief, self._driver.platform)
         prompt = Prompt(instructions, text, picture, answer_schema(self._brief.keywords))
         try:

@@ -13,7 +13,9 @@ _LEAVING = ("back", "go back", "close", "cancel", "x", "×")
 
 def appearance(screen: Screen) -> tuple[object, ...]:
     """Equal for two readings in which a person would see no difference."""
-    shown = ((n.role, n.name, n.own_text, n.value, n.checked, n.enabled) for n in screen.nodes if n.visible)
+    shown = (
+        (n.role, n.name, n.own_text, n.value, n.checked, n.enabled, n.on_screen) for n in screen.nodes if n.visible
+    )
     return screen.url, screen.scroll, *shown
 
 

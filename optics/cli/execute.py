@@ -7,6 +7,11 @@ from typing import Annotated
 import typer
 
 from optics.cli.options import Exclude, Include, ProjectArgument, Vars, readable_project, variables_from
+from optics.errors import Code, OpticsError
+
+Headed = Annotated[bool, typer.Option("--headed", help="Show the browser.")]
+Configuration = Annotated[str | None, typer.Option(metavar="NAME", help="Run under this one of the configurations.")]
+_STRATEGIES = "off, adaptive_heal, dynamic_test or retry_on_failure"
 
 
 class Runner(StrEnum):
@@ -19,17 +24,34 @@ def execute(
     exclude: Exclude = None,
     var: Vars = None,
     output: Annotated[Path | None, typer.Option(metavar="DIR", help="Where the reports go.", file_okay=False)] = None,
-    headed: Annotated[bool, typer.Option("--headed", help="Show the browser.")] = False,
+    headed: Headed = False,
     no_heal: Annotated[bool, typer.Option("--no-heal", help="Turn off every kind of element healing.")] = False,
     fail_on_heal: Annotated[bool, typer.Option("--fail-on-heal", help="Fail a test in which a step healed.")] = False,
+    strategy: Annotated[
+        str | None, typer.Option(metavar="NAME", help=f"What to do about a failure: {_STRATEGIES}.")
+    ] = None,
+    auto_approve: Annotated[bool | None, typer.Option(help="Make re-authored steps current without review.")] = None,
+    max_retries: Annotated[
+        int | None, typer.Option(min=1, max=5, help="More attempts under retry_on_failure, by default 1.")
+    ] = None,
+    configuration: Configuration = None,
     use_printer: Annotated[bool, typer.Option(help="Show live progress on a terminal.")] = True,
     runner: Annotated[Runner, typer.Option(help="There is one runner.")] = Runner.TEST_RUNNER,
 ) -> None:
     """Run a project's tests."""
     from optics.cli.running import run_and_report
+    from optics.project.settings import Strategy
     from optics.runner.environment import Environment, Options
 
-    options = Options(variables_from(var), headed, not no_heal, fail_on_heal)
+    options = Options(variables_from(var), headed, not no_heal, fail_on_heal, max_retries or 1, configuration)
     flags = {"include": include, "exclude": exclude, "execution_output_path": output and str(output.resolve())}
-    _, code = run_and_report(Environment(readable_project(project, flags), options), live=use_printer)
+    maintenance = {"strategy": strategy, "auto_approve": auto_approve}
+    given = {name: value for name, value in maintenance.items() if value is not None}
+    environment = Environment(readable_project(project, {**flags, "self_maintenance": given or None}), options)
+    is_retrying = environment.project.settings.self_maintenance.strategy is Strategy.RETRY_ON_FAILURE
+    if is_retrying and auto_approve:
+        raise OpticsError(Code.BAD_PARAMETER, "retry_on_failure changes no test, so leave out --auto-approve.")
+    if max_retries and not is_retrying:
+        environment.warn("--max-retries does nothing without --strategy retry_on_failure.")
+    _, code = run_and_report(environment, live=use_printer)
     raise typer.Exit(code)

@@ -1,6 +1,7 @@
 """A run on the terminal: live progress where there is a screen, and plain lines where there is a pipe."""
 
 import os
+import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,14 +12,17 @@ from rich.padding import Padding
 from rich.text import Text
 
 from optics.report import lines
-from optics.results import CaseResult, Failure, Heal, RunResult, Status, StepResult
+from optics.results import CaseResult, DraftResult, Failure, Heal, RunResult, Status, StepResult
 from optics.runner.events import Listener
 
 if TYPE_CHECKING:
     from optics.report.progress import LiveProgress
 
 STYLES = {"passed": "green", "failed": "red", "healed": "yellow", "skipped": "dim", "interrupted": "magenta"}
+STYLES |= {"flaky": "yellow"}
+_DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan", " ": "dim"}
 _BADGES = {"passed": "PASS", "failed": "FAIL", "healed": "HEALED", "skipped": "SKIP", "interrupted": "STOPPED"}
+_BADGES |= {"flaky": "FLAKY"}
 _INDENT = 8
 _LABEL = 12
 
@@ -33,6 +37,7 @@ class ConsoleView(Listener):
     def __init__(self, output_folder: Path, console: Console | None = None) -> None:
         self.console = console or Console(highlight=False)
         self._output_folder = output_folder
+        self.project_option = ""  # What a suggested command needs to find the project from here.
         self._progress: LiveProgress | None = None
 
     def say(self, *parts: str | tuple[str, str], indent: int = 0) -> None:
@@ -72,14 +77,24 @@ class ConsoleView(Listener):
         if self._progress:
             self._progress.step_started(step)
 
+    def attempt_failed(self, case: CaseResult) -> None:
+        self.say((f"{'RETRY':<{_INDENT}}", "bold yellow"), case.title, (f"  attempt {case.attempts} failed", "dim"))
+        self.say(str(case.error), indent=_INDENT)
+
     def case_finished(self, case: CaseResult) -> None:
         if self._progress:
             self._progress.case_finished(case)
         kind = "healed" if case.healed and case.status is Status.PASSED else case.status.value
+        kind = "flaky" if case.flaky else kind
         if case.hook and kind == "passed":
             return
         badge = (f"{_BADGES[kind]:<{_INDENT}}", f"bold {STYLES[kind]}")
-        self.say(badge, case.name, (f"  {lines.duration(case.seconds)}", "dim"))
+        attempt = f", at attempt {case.attempts}" * (case.attempts > 1)
+        self.say(badge, case.title, (f"  {lines.duration(case.seconds)}{attempt}", "dim"))
+        if case.healed and (cause := next((step for step in case.set_aside if step.error), None)):
+            self.say(
+                (f"{cause.source}  ", "cyan"), f"re-authored after {lines.step_line(cause)} failed", indent=_INDENT
+            )
         for step in case.every_step():
             if step.heal:
                 self.say((f"{step.source}  ", "cyan"), lines.heal_line(step.heal), indent=_INDENT)
@@ -101,6 +116,8 @@ class ConsoleView(Listener):
 
     def summary(self, result: RunResult, reports: Sequence[Path]) -> None:
         self._what_to_change(result)
+        for test, draft in {test.name: test.draft for test in result.tests if test.draft}.items():
+            self._draft(test, draft)
         self.say()
         for purpose, usage in result.usage_by_purpose.items():
             if usage.model_calls:
@@ -112,6 +129,26 @@ class ConsoleView(Listener):
             counts += [", " * bool(counts), (words, f"bold {STYLES[kind]}")]
         stopped = ("Stopped: ", "bold magenta") if result.status is Status.INTERRUPTED else ""
         self.say(stopped, *counts, f" in {lines.duration(result.seconds)}")
+
+    def diff(self, changes: Sequence[str], indent: int = 0) -> None:
+        for line in changes:
+            self.say((line, _DIFF_STYLES[line[0]]), indent=indent)
+
+    def _draft(self, test: str, draft: DraftResult) -> None:
+        self.say()
+        self.say((f"{test}: {lines.draft_line(draft)}", "bold yellow"))
+        self.diff(draft.diff, indent=2)
+        for caution in draft.cautions:
+            self.say(("Caution: ", "yellow"), caution, indent=2)
+        for note in draft.notes:
+            self.say(note, indent=2)
+        name = shlex.quote(test) + self.project_option
+        choices = f"optics versions approve {name}  or  optics versions decline {name}"
+        self.say(
+            ("Next: ", "dim"),
+            f"to undo it, optics versions revert {name}" if draft.auto_approved else choices,
+            indent=2,
+        )
 
     def _what_to_change(self, result: RunResult) -> None:
         steps = [(step, step.heal) for step in result.healed_steps() if step.heal]

@@ -30,7 +30,7 @@ def junit_xml(result: RunResult) -> bytes:
 
 
 def _case(case: CaseResult, project: str) -> TestCase:
-    element = TestCase(lines.printable(case.name), lines.printable(project), case.seconds)
+    element = TestCase(lines.printable(case.title), lines.printable(project), case.seconds)
     step, failure = lines.cause_of(case)
     if case.status is Status.FAILED and failure:
         outcome = Failure(lines.printable(str(case.error or failure)), failure.code)
@@ -41,22 +41,23 @@ def _case(case: CaseResult, project: str) -> TestCase:
         element.result = [Error("The run was stopped during this test.", "interrupted")]
     elif case.status is Status.SKIPPED:
         element.result = [Skipped("The run ended before this test.")]
-    if properties := _heal_properties(case):
+    if properties := _properties(case):
         element.append(properties)
     element.system_out = _text([line for step in case.every_step() for line in _step_lines(step)])
     return element
 
 
-def _heal_properties(case: CaseResult) -> Properties | None:
-    heals = [step.heal for step in case.every_step() if step.heal]
-    if not case.healed:
-        return None
-    properties = Properties()
-    properties.add_property(Property("healed", "true"))
-    for heal in heals:
+def _properties(case: CaseResult) -> Properties | None:
+    facts = [("healed", "true")] * case.healed + [("flaky", "true")] * case.flaky
+    facts += [("failed attempt", str(attempt.error)) for attempt in case.earlier_attempts]
+    facts += [("draft", lines.draft_line(case.draft))] if case.draft else []
+    for heal in (step.heal for step in case.every_step() if step.heal):
         cost = f" ({lines.usage_line(heal.usage)})" if heal.usage.model_calls else ""
-        properties.add_property(Property("heal", lines.printable(f"{heal.from_} -> {heal.to}, by {heal.by}{cost}")))
-    return properties
+        facts.append(("heal", f"{heal.from_} -> {heal.to}, by {heal.by}{cost}"))
+    properties = Properties()
+    for name, value in facts:
+        properties.add_property(Property(name, lines.printable(value)))
+    return properties if facts else None
 
 
 def _step_lines(step: StepResult) -> list[str]:

@@ -5,7 +5,7 @@ import io
 import re
 
 from optics.project.entries import escape
-from optics.results import CaseResult, Failure, Heal, RunResult, Status, StepResult, SuggestedStep, Usage
+from optics.results import CaseResult, DraftResult, Failure, Heal, RunResult, Status, StepResult, SuggestedStep, Usage
 from optics.variables import literal
 from optics.words import plural, shorten
 
@@ -74,7 +74,16 @@ def totals(result: RunResult) -> list[tuple[str, str]]:
         counts.append(("failed", f"{plural(hooks, 'suite hook')} failed"))
     if healed := len(result.healed_steps()):
         counts.append(("healed", plural(healed, "healed step")))
+    if authored := sum(test.healed and any(step.authored for step in test.steps) for test in result.tests):
+        counts.append(("healed", f"{authored} re-authored"))
+    if flaky := sum(test.flaky for test in result.tests):
+        counts.append(("flaky", f"{flaky} flaky"))
     return counts
+
+
+def draft_line(draft: DraftResult) -> str:
+    state = "was approved automatically" if draft.auto_approved else "waits for review"
+    return f"version {draft.version} by {draft.author} {state}"
 
 
 def duration(seconds: float) -> str:

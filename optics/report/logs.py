@@ -78,8 +78,8 @@ class Logs(Listener):
         self._event("warning", message=message)
 
     def case_started(self, case: CaseResult) -> None:
-        self._line("INFO", f"Started '{case.name}'")
-        self._event("test_started", name=case.name)
+        self._line("INFO", f"Started '{case.title}'")
+        self._event("test_started", name=case.name, configuration=case.configuration, attempt=case.attempts)
 
     def step_finished(self, step: StepResult) -> None:
         outcome = "healed" if step.healed and step.status is Status.PASSED else step.status.value
@@ -89,8 +89,12 @@ class Logs(Listener):
         if self._json_path:
             self._event("step", **as_data(step))
 
+    def attempt_failed(self, case: CaseResult) -> None:
+        self._line("ERROR", f"Attempt {case.attempts} of '{case.title}' failed: {case.error}")
+        self._event("attempt_failed", name=case.name, attempt=case.attempts, message=str(case.error))
+
     def case_finished(self, case: CaseResult) -> None:
-        said = f"Finished '{case.name}': {case.status}" + (f": {case.error}" if case.error else "")
+        said = f"Finished '{case.title}': {case.status}" + (f": {case.error}" if case.error else "")
         self._line("ERROR" if case.error else "INFO", said)
         self._environment.log.info(said)
         self._event("test_finished", name=case.name, status=case.status.value, seconds=case.seconds, healed=case.healed)

@@ -19,7 +19,7 @@ class LiveProgress(Live):
         super().__init__(console=console, transient=True, refresh_per_second=8, get_renderable=self._draw)
 
     def case_started(self, case: CaseResult) -> None:
-        self._case, self._step = case.name, ""
+        self._case, self._step = case.title, ""
 
     def step_started(self, step: StepResult) -> None:
         self._step = lines.step_line(step)

@@ -5,16 +5,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from optics.errors import Code, Evidence, OpticsError, Problem
-from optics.project.model import Case, Hook
-from optics.results import CaseResult, Failure, ObjectiveResult, Status, StepResult
+from optics.project.model import Case, ErrorScreen, Hook
+from optics.results import CaseResult, Failure, ObjectiveResult, RunResult, Status, StepResult
 from optics.runner.player import Player
 from optics.words import fold, plural
 
 
-def blank_result(case: Case) -> CaseResult:
+def blank_result(case: Case, configuration: str = "") -> CaseResult:
     objectives = [ObjectiveResult(objective.module, objective.text) for objective in case.objectives]
     hook = case.hook and case.hook.value
-    return CaseResult(case.name, source=str(case.source or ""), hook=hook, objectives=objectives)
+    source = str(case.source or "")
+    return CaseResult(case.name, source=source, hook=hook, configuration=configuration, objectives=objectives)
 
 
 def fail(result: CaseResult, failure: Failure) -> None:
@@ -27,16 +28,36 @@ def failed_hook(hook: CaseResult) -> Failure:
     return Failure(cause.code, f"the {hook.hook} '{hook.name}' failed: {cause.message}", cause.source)
 
 
+class Maintenance:
+    """How a test's own steps are played. This one replays them, and `optics.maintain` has those that author."""
+
+    def excuses(self, problem: Problem) -> bool:
+        """Whether a test may run in spite of this mistake."""
+        return False
+
+    def play(self, cases: "CaseRunner", case: Case, result: CaseResult) -> None:
+        cases.play(case, result)
+
+    def conclude(self, result: CaseResult) -> None:
+        """The test has its verdict, with its teardowns and error screens."""
+
+    def finish(self, result: RunResult) -> None:
+        """The run is over, and what it learned may be written."""
+
+
 class CaseRunner:
-    def __init__(self, player: Player, mistakes: Mapping[str, Sequence[Problem]]) -> None:
+    def __init__(
+        self, player: Player, mistakes: Mapping[str, Sequence[Problem]], maintenance: Maintenance | None = None
+    ) -> None:
+        self._maintenance = maintenance or Maintenance()
         self.player = player
         self.session = player.session
         self.project = player.session.project
         self._mistakes = mistakes
 
     def run_test(self, case: Case, result: CaseResult) -> None:
-        """Fills in `result` as it goes, so that an interrupted test keeps what it had done."""
-        with self._reported(result):
+        """One attempt. Fills in `result` as it goes, so that an interrupted test keeps what it had done."""
+        with self._concluded(result):
             if self.refuse(case, result):
                 return
             for setup in self.project.hooks(Hook.SETUP):
@@ -44,13 +65,13 @@ class CaseRunner:
                     self.skip(case, result)
                     break
             else:
-                self.play(case, result)
+                self._maintenance.play(self, case, result)
                 self.look_for_error_screens(result)
             for teardown in self.project.hooks(Hook.TEARDOWN):
                 self._run_hook_of(result, teardown)
 
     def run_suite_hook(self, case: Case, result: CaseResult) -> None:
-        with self._reported(result):
+        with self._concluded(result):
             if not self.refuse(case, result):
                 self.play(case, result)
                 if result.error:
@@ -80,9 +101,13 @@ class CaseRunner:
             if module := self.project.modules.get(objective.module):
                 self.player.skip(module.steps, module.name)
 
+    def mistakes_of(self, case: Case) -> list[Problem]:
+        problems = self._mistakes.get(case.name, ())
+        return [problem for problem in problems if not problem.warning and not self._maintenance.excuses(problem)]
+
     def refuse(self, case: Case, result: CaseResult) -> bool:
         """A case with a mistake fails with it, before it touches the app."""
-        mistakes = [problem for problem in self._mistakes.get(case.name, ()) if not problem.warning]
+        mistakes = self.mistakes_of(case)
         if not mistakes:
             return False
         self.skip(case, result)
@@ -97,16 +122,20 @@ class CaseRunner:
             result.error.notes += [str(mistake) for mistake in mistakes[1:]]
         return True
 
-    def look_for_error_screens(self, result: CaseResult) -> None:
+    def error_screens_shown(self) -> list[ErrorScreen]:
         if not self.project.error_screens or not self.session.is_running or not self.session.driver.has_app:
-            return
+            return []
+        self.session.driver.settle()
+        text = fold(self.session.finder.page_text())
+        return [screen for screen in self.project.error_screens if fold(screen.match) in text]
+
+    def look_for_error_screens(self, result: CaseResult) -> None:
         try:
-            self.session.driver.settle()
-            text = fold(self.session.finder.page_text())
+            screens = self.error_screens_shown()
         except OpticsError as error:
             fail(result, Failure.of(error))
             return
-        for screen in (screen for screen in self.project.error_screens if fold(screen.match) in text):
+        for screen in screens:
             details = "".join(f", {part}" for part in (screen.severity, screen.description) if part)
             message = f"the screen shows the error '{screen.match}' ({screen.code}{details})."
             if result.error:
@@ -129,20 +158,22 @@ class CaseRunner:
         return hook.error is None
 
     @contextmanager
-    def _reported(self, result: CaseResult) -> Iterator[None]:
-        environment = self.session.environment
+    def _concluded(self, result: CaseResult) -> Iterator[None]:
         self.player.recent.clear()
         self.session.driver.take_troubles()
-        environment.listener.case_started(result)
+        self.session.environment.listener.case_started(result)
         healer = self.session.healer
         try:
             with _timed(result):
                 yield
         finally:
             self.session.driver.dialog_answer = None
-            healer.memory.conclude(passed=result.status is Status.PASSED, lasting=result.hook == Hook.SUITE_SETUP)
+            # A heal before a failure may have been its cause, and re-authoring does not show otherwise.
+            in_doubt = result.healed and any(step.heal for step in result.steps)
+            passed = result.status is Status.PASSED and not in_doubt
+            healer.memory.conclude(passed=passed, lasting=result.hook == Hook.SUITE_SETUP)
+            self._maintenance.conclude(result)
             self._count_heals(result)
-            environment.listener.case_finished(environment.secrets.scrub(result))
 
     def _count_heals(self, result: CaseResult) -> None:
         healed = [step for step in result.every_step() if step.heal]

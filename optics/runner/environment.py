@@ -25,6 +25,8 @@ class Options:
     headed: bool = False
     heal: bool = True
     fail_on_heal: bool = False
+    max_retries: int = 1  # Used by retry_on_failure alone.
+    configuration: str | None = None  # The one to run, or None for all.
 
 
 class Environment:

@@ -14,6 +14,9 @@ class Listener:
 
     def step_finished(self, step: StepResult) -> None: ...
 
+    def attempt_failed(self, case: CaseResult) -> None:
+        """The test will be started again, and finishes only once."""
+
     def case_finished(self, case: CaseResult) -> None: ...
 
 
@@ -36,6 +39,10 @@ class Broadcast(Listener):
     def step_finished(self, step: StepResult) -> None:
         for listener in self.listeners:
             listener.step_finished(step)
+
+    def attempt_failed(self, case: CaseResult) -> None:
+        for listener in self.listeners:
+            listener.attempt_failed(case)
 
     def case_finished(self, case: CaseResult) -> None:
         for listener in self.listeners:

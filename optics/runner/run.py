@@ -4,28 +4,31 @@ import time
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
-from optics.errors import Interrupted, OpticsError, Problem
+from optics.errors import Code, Interrupted, OpticsError, Problem
 from optics.lint.suite import check_cases
 from optics.project.model import Case, Hook
-from optics.results import Failure, RunResult, Status, Strategy, Usage
-from optics.runner.cases import CaseRunner, blank_result
+from optics.results import CaseResult, Failure, RunResult, Status, Strategy, Usage
+from optics.runner.cases import CaseRunner, Maintenance, blank_result, fail
 from optics.runner.environment import Environment
 from optics.runner.player import Player
 from optics.runner.session import Session
 from optics.runner.signals import Signals
 from optics.runner.suite import SuiteRunner, verdict
+from optics.words import did_you_mean
+
+Unit = tuple[Case, CaseResult]  # A test under the configuration that its result names.
 
 
-def run_tests(environment: Environment, tests: Sequence[Case], signals: Signals) -> RunResult:
+def run_tests(
+    environment: Environment, tests: Sequence[Case], signals: Signals, maintenance: Maintenance | None = None
+) -> RunResult:
     """Always returns results with their secrets masked, also when no driver starts or a signal comes."""
     began = time.perf_counter()
-    result = _blank_run(environment, tests)
-    session = Session(environment)
+    maintenance = maintenance or Maintenance()
+    units = [(test, blank_result(test, name)) for name in configurations_of(environment) for test in tests]
+    result = _blank_run(environment, units)
     try:
-        mistakes = _check(environment, tests)
-        session.start()
-        suite = SuiteRunner(CaseRunner(Player(session), mistakes), result.hooks)
-        suite.run(zip(tests, result.tests, strict=True))
+        run_units(environment, units, result.hooks, maintenance)
         signals.hold()
         result.status = verdict(result.tests, result.hooks)
     except OpticsError as error:
@@ -34,8 +37,8 @@ def run_tests(environment: Environment, tests: Sequence[Case], signals: Signals)
     except Interrupted:
         result.status = Status.INTERRUPTED
     finally:
-        session.close()
         environment.store.save()
+    maintenance.finish(result)
     result.seconds = round(time.perf_counter() - began, 3)
     result.warnings = environment.warnings
     result.usage_by_purpose = environment.usage_by_purpose()
@@ -43,7 +46,45 @@ def run_tests(environment: Environment, tests: Sequence[Case], signals: Signals)
     return environment.secrets.scrub(result)
 
 
-def _blank_run(environment: Environment, tests: Sequence[Case]) -> RunResult:
+def configurations_of(environment: Environment) -> list[str]:
+    """The names to run under. A project without configurations has one, whose name is empty."""
+    known, wanted = environment.project.settings.configurations, environment.options.configuration
+    if wanted is None:
+        return list(known) or [""]
+    if wanted not in known:
+        fix = f" The project has {', '.join(known)}." if known else " Add it under configurations in config.yaml."
+        raise OpticsError(Code.BAD_PARAMETER, f"unknown configuration '{wanted}'.{did_you_mean(wanted, known) or fix}")
+    return [wanted]
+
+
+def run_units(
+    environment: Environment, units: Sequence[Unit], hook_results: list[CaseResult], maintenance: Maintenance
+) -> None:
+    """Fill in the units' results, with a session for each configuration. Raises when no driver starts at all."""
+    mistakes = _check(environment, list({test.name: test for test, _ in units}.values()))
+    names = list(dict.fromkeys(result.configuration for _, result in units)) or [""]
+    unstarted: dict[str, OpticsError] = {}
+    for name in names:
+        session = Session(environment, environment.project.settings.configurations.get(name))
+        try:
+            try:
+                session.start()
+            except OpticsError as error:
+                unstarted[name] = error
+                continue
+            suite = SuiteRunner(CaseRunner(Player(session), mistakes, maintenance), hook_results, name)
+            suite.run(unit for unit in units if unit[1].configuration == name)
+        finally:
+            session.close()
+    if len(unstarted) == len(names):
+        raise unstarted[names[0]]
+    for _, result in units:
+        if result.configuration in unstarted:
+            fail(result, Failure.of(unstarted[result.configuration]))
+            environment.listener.case_finished(environment.secrets.scrub(result))
+
+
+def _blank_run(environment: Environment, units: Sequence[Unit]) -> RunResult:
     settings = environment.project.settings
     return RunResult(
         project=environment.project.root.name,
@@ -51,7 +92,7 @@ def _blank_run(environment: Environment, tests: Sequence[Case]) -> RunResult:
         strategy=Strategy(
             settings.self_maintenance.strategy.value, settings.level_of("self_maintenance.strategy").value
         ),
-        tests=[blank_result(test) for test in tests],
+        tests=[result for _, result in units],
     )
 
 

@@ -1,18 +1,25 @@
 """Running tests one after another in a session, between the suite's hooks."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 
 from optics.errors import Code, OpticsError
 from optics.project.model import Case, Hook, Step
+from optics.project.settings import Strategy
 from optics.results import CaseResult, Failure, Status
 from optics.runner.cases import CaseRunner, blank_result, fail, failed_hook
 
 
 class SuiteRunner:
-    def __init__(self, cases: CaseRunner, hook_results: list[CaseResult]) -> None:
+    def __init__(self, cases: CaseRunner, hook_results: list[CaseResult], configuration: str = "") -> None:
+        self._configuration = configuration
         self._cases = cases
         self._session = cases.session
         self._hook_results = hook_results
+        self._environment = environment = cases.session.environment
+        is_retrying = environment.project.settings.self_maintenance.strategy is Strategy.RETRY_ON_FAILURE
+        self._retries = environment.options.max_retries if is_retrying else 0
         self._obstacle: Failure | None = None  # Why no test can run.
         self._launch_of_setup: Step | None = None
 
@@ -35,17 +42,39 @@ class SuiteRunner:
         self._launch_of_setup = self._cases.player.last_launch
 
     def _run_hook(self, case: Case) -> CaseResult:
-        self._hook_results.append(result := blank_result(case))
-        self._cases.run_suite_hook(case, result)
+        self._hook_results.append(result := blank_result(case, self._configuration))
+        with self._reported(result):
+            self._cases.run_suite_hook(case, result)
         return result
 
     def _run_test(self, case: Case, result: CaseResult) -> None:
+        with self._reported(result):
+            self._attempt(case, result)
+            while result.attempts <= self._retries and self._is_worth_retrying(case, result):
+                self._environment.listener.attempt_failed(self._environment.secrets.scrub(result))
+                _start_over(case, result)
+                self._attempt(case, result)
+            result.flaky = result.attempts > 1 and result.status is Status.PASSED
+
+    def _is_worth_retrying(self, case: Case, result: CaseResult) -> bool:
+        """A mistake in the test stays one, and a test that only --fail-on-heal failed has done its work."""
+        only_healed = result.healed and result.error is not None and "--fail-on-heal" in result.error.message
+        hopeless = self._obstacle or only_healed or self._cases.mistakes_of(case)
+        return result.status is Status.FAILED and not hopeless
+
+    @contextmanager
+    def _reported(self, result: CaseResult) -> Iterator[None]:
+        try:
+            yield
+        finally:
+            self._environment.listener.case_finished(self._environment.secrets.scrub(result))
+
+    def _attempt(self, case: Case, result: CaseResult) -> None:
         if not self._obstacle and self._revive(set_up=True):
             self._isolate()
         if self._obstacle:
             self._cases.skip(case, result)
             fail(result, self._obstacle)
-            self._session.environment.listener.case_finished(self._session.secrets.scrub(result))
         else:
             self._cases.run_test(case, result)
 
@@ -71,6 +100,12 @@ class SuiteRunner:
         if set_up:
             self._set_up()
         return self._obstacle is None or not set_up
+
+
+def _start_over(case: Case, result: CaseResult) -> None:
+    earlier = [*result.earlier_attempts, replace(result, earlier_attempts=[])]
+    vars(result).update(vars(blank_result(case, result.configuration)))
+    result.earlier_attempts, result.attempts = earlier, len(earlier) + 1
 
 
 def verdict(tests: list[CaseResult], hooks: list[CaseResult]) -> Status:

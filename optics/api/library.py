@@ -1,0 +1,169 @@
+"""`Optics`: a project's browser or device, driven from Python or from Robot Framework."""
+
+import os
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from types import TracebackType
+from typing import Any, Self
+
+from optics.api.cells import PLACEHOLDER, cell_for
+from optics.api.methods import KeywordMethods
+from optics.api.robot import RobotListener
+from optics.errors import Code, OpticsError
+from optics.keywords.registry import Keyword, find_keyword, keywords
+from optics.maintain.vault import Vault
+from optics.project.load import load_project
+from optics.project.model import ElementValue, Project, Step
+from optics.report import lines
+from optics.results import CaseResult, Failure, Heal
+from optics.runner.cases import CaseRunner
+from optics.runner.direct import DirectSteps
+from optics.runner.environment import Environment, Options
+from optics.runner.player import Player
+from optics.runner.run import configurations_of
+from optics.runner.session import Session
+from optics.version import __version__
+
+
+class StepFailed(OpticsError, AssertionError):
+    """A step failed. Everything in it is masked."""
+
+    def __init__(self, failure: Failure, screenshot: Path | None = None) -> None:
+        super().__init__(Code(failure.code), failure.message)
+        self.failure, self.screenshot = failure, screenshot
+
+    def __str__(self) -> str:
+        details = [*lines.failure_details(self.failure), *([("Screenshot", self.screenshot)] * bool(self.screenshot))]
+        return "\n".join([f"{self.code} {self.failure}", *(f"{label}: {text}" for label, text in details)])
+
+
+class Optics(KeywordMethods):
+    """Keyword steps with the project's elements, settings and healing. The driver starts with the first step."""
+
+    ROBOT_LIBRARY_SCOPE = "SUITE"
+    ROBOT_LIBRARY_VERSION = __version__
+
+    def __init__(
+        self,
+        project: str | Path = ".",
+        *,
+        variables: Mapping[str, str] | None = None,
+        configuration: str | None = None,
+        headed: bool = False,
+        heal: bool = True,
+    ) -> None:
+        """A folder without a config gets a browser with the defaults."""
+        self._folder = Path(project)
+        self._options = Options(dict(variables or {}), headed, heal, configuration=configuration)
+        self._has_failed = self._is_open = self._has_begun = False
+        self._launch_of_setup: Step | None = None
+        self.heals: list[Heal] = []  # Of the current test.
+        self.ROBOT_LIBRARY_LISTENER = RobotListener(self)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, error: BaseException | None, _: TracebackType | None) -> None:
+        try:
+            if kind is None:
+                self.assert_no_error_screen()
+        finally:
+            self._has_failed |= kind is not None
+            self.close()
+
+    def add_element(self, name: str, *values: str) -> None:
+        """Define `${name}` for this session, as a row of the elements would. Later values are fallbacks."""
+        self._session.project.elements[name] = [ElementValue(value) for value in values]
+        self._session.variables.forget(name)
+
+    def get_element_value(self, name: str) -> str:
+        """The first value of an element or a variable, such as one that `store_as` has set."""
+        return next(iter(self._session.variables.values(name)), "")
+
+    def assert_no_error_screen(self) -> None:
+        """Fail if the screen shows one of the project's error screens."""
+        __tracebackhide__ = True
+        if self._is_open:
+            result = CaseResult("error screen")
+            CaseRunner(self._steps.player, {}).look_for_error_screens(result)
+            if result.error:
+                raise self._failed(self._session.secrets.scrub(result.error), result.screenshot)
+
+    def begin_test(self) -> None:
+        """Give the test a fresh context under `isolation: test`, and a new driver if the last one died."""
+        self.heals, self._has_failed = [], False
+        has_begun, self._has_begun = self._has_begun, True
+        if not self._is_open:
+            return
+        player, session = self._steps.player, self._session
+        self._launch_of_setup = self._launch_of_setup if has_begun else player.last_launch
+        if not session.is_running:
+            self._is_open = False
+        elif session.project.settings.isolation == "test" and session.driver.has_app:
+            session.driver.isolate()
+            player.pending_launch = self._launch_of_setup
+
+    def end_test(self, passed: bool) -> None:
+        """What healed since the last test is confirmed and saved only if this one passed."""
+        if self._is_open:
+            self._steps.conclude(passed=passed)
+        self._has_failed = False
+
+    def close(self) -> None:
+        """Stop the driver. Heals are kept unless a step has failed since the last `end_test`."""
+        try:
+            self.end_test(not self._has_failed)
+        finally:
+            if "_session" in vars(self):
+                self._session.close()
+            self._is_open = False
+
+    def _call(self, keyword: str, arguments: dict[str, Any]) -> Any:
+        __tracebackhide__ = True
+        known = find_keyword(keyword)
+        named = {name: self._cell(value, known) for name, value in arguments.items() if name != "self"}
+        if not self._is_open:
+            self._session.start()
+            self._is_open = True
+        outcome = self._steps.call(keyword, (), named)
+        self.heals += [record.heal for record in outcome.records if record.heal]
+        if failed := CaseResult("", steps=outcome.records).failed_step():
+            raise self._failed(failed.error or Failure(Code.FAILED, "the step failed."), failed.screenshot)
+        return outcome.value
+
+    def _cell(self, value: Any, keyword: Keyword) -> Any:
+        if isinstance(value, list | tuple):
+            # An empty cell of a Condition runs nothing, which `${EMPTY}` would not mean.
+            return [None if each == "" else self._cell(each, keyword) for each in value]
+        if isinstance(value, str) and PLACEHOLDER.fullmatch(value):
+            name, _, rest = (cell := cell_for(value, self._vault)).partition("=")
+            return rest if name in (parameter.name for parameter in keyword.parameters) and rest else cell
+        return os.fspath(value) if isinstance(value, Path) else value
+
+    def _failed(self, failure: Failure, screenshot: str | None) -> StepFailed:
+        self._has_failed = True
+        return StepFailed(failure, self._session.environment.output_folder / screenshot if screenshot else None)
+
+    @cached_property
+    def _session(self) -> Session:
+        environment = Environment(_loaded(self._folder), self._options)
+        name = configurations_of(environment)[0] if self._options.configuration else ""
+        return Session(environment, environment.project.settings.configurations.get(name))
+
+    @cached_property
+    def _steps(self) -> DirectSteps:
+        return DirectSteps(Player(self._session))
+
+    @cached_property
+    def _vault(self) -> Vault:
+        return Vault(self._session.project)
+
+
+def _loaded(folder: Path) -> Project:
+    project = load_project(folder, keywords(), need_config=False)
+    if not project.settings.driver_sources:
+        project = load_project(folder, keywords(), {"driver_sources": ["playwright"]})
+    if problem := next((problem for problem in project.problems if not problem.warning), None):
+        raise OpticsError(problem.code, problem.message, problem.source)
+    return project

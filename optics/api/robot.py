@@ -1,0 +1,48 @@
+"""Telling `Optics` where Robot Framework's tests begin and end."""
+
+from typing import TYPE_CHECKING, Any
+
+from optics.errors import OpticsError
+from optics.report.lines import heal_line
+
+if TYPE_CHECKING:
+    from optics.api.library import Optics
+
+
+class RobotListener:
+    ROBOT_LISTENER_API_VERSION = 3
+
+    def __init__(self, optics: "Optics") -> None:
+        self._optics = optics
+        self._is_in_body = False
+        self._error_screen = ""
+
+    def start_test(self, *_: Any) -> None:
+        self._optics.begin_test()
+        self._is_in_body, self._error_screen = True, ""
+
+    def start_keyword(self, keyword: Any, _: Any) -> None:
+        if keyword.type == "TEARDOWN":
+            self._end_body()
+
+    def end_test(self, _: Any, result: Any) -> None:
+        self._end_body()
+        if self._error_screen and result.passed:
+            result.status, result.message = "FAIL", self._error_screen
+        elif result.passed and self._optics.heals:
+            result.message = " ".join(
+                [result.message, *(f"Healed: {heal_line(h)}." for h in self._optics.heals)]
+            ).strip()
+        self._optics.end_test(result.passed)
+
+    def close(self) -> None:
+        self._optics.close()
+
+    def _end_body(self) -> None:
+        """A teardown may close the app, so error screens are looked for before it."""
+        if self._is_in_body:
+            self._is_in_body = False
+            try:
+                self._optics.assert_no_error_screen()
+            except OpticsError as error:
+                self._error_screen = str(error)

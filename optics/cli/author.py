@@ -1,0 +1,32 @@
+"""`optics author`: have a model write the modules that tests name and the project does not have."""
+
+from pathlib import Path
+
+import typer
+
+from optics.cli.execute import Configuration, Headed
+from optics.cli.options import Exclude, Include, ProjectArgument, Vars, readable_project, variables_from
+from optics.errors import Exit
+
+
+def author(
+    project: ProjectArgument = Path(),
+    include: Include = None,
+    exclude: Exclude = None,
+    var: Vars = None,
+    headed: Headed = False,
+    configuration: Configuration = None,
+) -> None:
+    """Write the steps, checks included, of tests that have only objectives. They become drafts to review."""
+    from optics.cli.running import run_and_report
+    from optics.project.selection import select_tests
+    from optics.runner.environment import Environment, Options
+
+    maintenance = {"strategy": "off", "auto_approve": False}
+    loaded = readable_project(project, {"include": include, "exclude": exclude, "self_maintenance": maintenance})
+    tests = [test for test in select_tests(loaded) if any(row.module not in loaded.modules for row in test.objectives)]
+    if not tests:
+        typer.echo("No selected test lacks steps. Add a row with a new module's name and its objective to a test.")
+        raise typer.Exit(Exit.NO_TESTS)
+    options = Options(variables_from(var), headed, configuration=configuration)
+    raise typer.Exit(run_and_report(Environment(loaded, options), unwritten=tests)[1])

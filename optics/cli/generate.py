@@ -1,0 +1,37 @@
+"""`optics generate`: export a project's tests as code."""
+
+import shlex
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from optics.cli.options import ProjectArgument, readable_project
+
+
+class Framework(StrEnum):
+    PYTEST = "pytest"
+    ROBOT = "robot"
+
+
+_DEFAULT_FILES = {Framework.PYTEST: "generated/test_suite.py", Framework.ROBOT: "generated/suite.robot"}
+
+
+def generate(
+    project: ProjectArgument = Path(),
+    framework: Annotated[Framework, typer.Option(help="What will run the file.")] = Framework.PYTEST,
+    output: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="By default, in the project's generated/.", dir_okay=False)
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Overwrite a file that has been edited.")] = False,
+) -> None:
+    """Write the tests as a pytest file or a Robot Framework suite, which runs and heals as the project does."""
+    from optics.export.record import export
+    from optics.extras import install_command, missing_from
+
+    path = output or project / _DEFAULT_FILES[framework]
+    export(readable_project(project), framework, path, force=force)
+    typer.echo(f"Wrote {path}. Run it with: {framework} {shlex.quote(str(path))}")
+    if framework is Framework.ROBOT and missing_from("robot"):
+        typer.echo(f"Robot Framework is not installed. Get it with: {install_command('robot')}")

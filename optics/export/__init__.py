@@ -1,0 +1,1 @@
+"""A suite as pytest or Robot Framework code that stands on the Python API."""

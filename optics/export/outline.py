@@ -1,0 +1,78 @@
+"""A project's tests as both exports need them: steps as calls, with secrets left in the project."""
+
+import keyword
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from optics.api.cells import placeholder
+from optics.errors import Code, OpticsError
+from optics.keywords.binding import bind
+from optics.keywords.registry import Keyword
+from optics.lint.suite import check_cases
+from optics.maintain.script import plain
+from optics.maintain.vault import Vault
+from optics.project.model import Case, Hook, Project, Step
+from optics.project.selection import select_tests, why_none
+from optics.words import words_of
+
+
+@dataclass(frozen=True)
+class Invocation:
+    keyword: Keyword
+    positional: tuple[str, ...]
+    named: dict[str, str]
+    comment: str
+
+
+class Outline:
+    def __init__(self, project: Project) -> None:
+        """Raises for a suite that would not run."""
+        self.project, self.tests = project, select_tests(project)
+        if not self.tests:
+            raise OpticsError(Code.MISSING, why_none(project))
+        self.hooks = {kind: project.hooks(kind) for kind in Hook}
+        self._vault = Vault(project, trusting=True)
+        cases = [*self.tests, *(hook for hooks in self.hooks.values() for hook in hooks)]
+        _refuse_mistakes(project, cases)
+        names = dict.fromkeys(row.module for case in cases for row in case.objectives)
+        self.modules = {name: [self._invocation(step, name) for step in project.modules[name].steps] for name in names}
+
+    def masked(self, text: str) -> str:
+        return " ".join(self._vault.secrets.mask(text).split())
+
+    def _invocation(self, written: Step, module: str) -> Invocation:
+        step = plain(written)
+        call, stored = bind(step), self._vault.store_step(step, module)
+        positional: list[str] = []
+        named: dict[str, str] = {}
+        for argument in call.arguments:
+            parameter, kept = argument.parameter, stored.cells[argument.position]
+            value = argument.cell if isinstance(kept, str) else placeholder(kept)
+            is_next = not named and call.keyword.parameters.index(parameter) == len(positional)
+            if is_next or parameter.repeats:
+                positional.append(value)
+            else:
+                named[parameter.name] = value
+        named |= {"store_as": call.store_as} if call.store_as else {}
+        return Invocation(call.keyword, tuple(positional), named, self.masked(step.instruction))
+
+
+def _refuse_mistakes(project: Project, cases: list[Case]) -> None:
+    for problems in check_cases(project, cases, {}).values():
+        # A variable may be meant to come from outside, as it does with --var.
+        for problem in (each for each in problems if not each.warning and "unknown variable" not in each.message):
+            raise OpticsError(problem.code, f"{problem.message} Nothing was generated.", problem.source)
+
+
+def identifiers(names: Iterable[str], prefix: str = "", taken: Iterable[str] = ()) -> Iterator[tuple[str, str]]:
+    """A distinct Python name for each."""
+    used = set(taken)
+    for name in names:
+        stem = prefix + ("_".join(word for word in words_of(name) if f"_{word}".isidentifier()) or "unnamed")
+        # pytest would collect a module whose name starts with `test`.
+        if not prefix and (keyword.iskeyword(stem) or re.match(r"\d|test|setup|teardown|pytest", stem)):
+            stem = f"do_{stem}"
+        numbered = (f"{stem}_{number}" if number > 1 else stem for number in range(1, len(used) + 2))
+        used.add(chosen := next(each for each in numbered if each not in used))
+        yield name, chosen
