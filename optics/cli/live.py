@@ -1,0 +1,22 @@
+"""`optics live`: try steps one by one, and save those that work."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from optics.cli.options import ProjectArgument, Vars, readable_project, variables_from
+
+
+def live(
+    project: ProjectArgument = Path(),
+    var: Vars = None,
+    headed: Annotated[bool, typer.Option("--headed", help="Show the browser, as /pick needs.")] = False,
+    no_heal: Annotated[bool, typer.Option("--no-heal", help="Turn off every kind of element healing.")] = False,
+) -> None:
+    """Try steps one by one, by keyword or in plain English, and save them as a test."""
+    from optics.live.sitting import run_live
+    from optics.runner.environment import Environment, Options
+
+    options = Options(variables_from(var), headed, not no_heal)
+    raise typer.Exit(run_live(Environment(readable_project(project, need_config=False), options)))

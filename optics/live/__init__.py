@@ -1,0 +1,1 @@
+"""`optics live`: try a step, see it work, keep it."""

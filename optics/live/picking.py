@@ -1,0 +1,33 @@
+"""`/pick`: the element that the user clicks in the browser's window."""
+
+import contextlib
+from collections.abc import Callable
+from importlib.resources import files
+
+from optics.drivers.protocol import Driver
+from optics.errors import Code, OpticsError
+from optics.locate.deadline import Deadline
+from optics.screen import Node, Point, Screen
+
+_PATIENCE_SECONDS = 300
+
+
+def pick(driver: Driver, on_ready: Callable[[], None]) -> tuple[Node, Screen] | None:
+    """None when the user backs out."""
+    is_headless = driver.engine.capabilities.get("headless", True) and not driver.engine.url
+    if driver.platform != "browser" or is_headless:
+        fix = "Start with 'optics live --headed', or use /elements and then /name NAME ROW."
+        raise OpticsError(Code.NOT_ON_THIS_PLATFORM, f"/pick needs a browser with a window. {fix}")
+    driver.run_script(files("optics.live").joinpath("pick.js").read_text(encoding="utf-8"), [])
+    try:
+        on_ready()
+        answers = (driver.run_script("window.__opticsPick?.result", []) for _ in Deadline(_PATIENCE_SECONDS).polls())
+        answer = next((answer for answer in answers if answer != "waiting"), None)
+    finally:
+        with contextlib.suppress(OpticsError):
+            driver.run_script("window.__opticsPick?.stop()", [])
+    if not isinstance(answer, list):
+        return None
+    under, screen = driver.node_at(Point(*answer)), driver.screen()
+    node = under and screen.twin(under)
+    return (node.control() or node, screen) if node else None

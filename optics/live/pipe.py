@@ -1,0 +1,37 @@
+"""Lines from a pipe or a file."""
+
+import io
+import sys
+
+from optics.errors import Exit
+from optics.live.shell import Shell
+from optics.live.workbench import Workbench
+
+_ANSWERS = {"y": True, "yes": True, "n": False, "no": False}
+
+
+class Pipe:
+    def __init__(self, bench: Workbench) -> None:
+        self._view = bench.view
+        self._shell = Shell(bench, self._confirm, lambda _, default: default)
+        self._lines = io.TextIOWrapper(sys.stdin.buffer, encoding="utf-8-sig", errors="replace")
+        self._read_ahead = ""
+
+    def run(self) -> int:
+        all_passed = True
+        while not self._shell.has_quit and (line := self._next_line()):
+            all_passed &= self._shell.execute(line)
+        return Exit.PASSED if all_passed else Exit.FAILED
+
+    def _next_line(self) -> str:
+        line, self._read_ahead = self._read_ahead or self._lines.readline(), ""
+        return line
+
+    def _confirm(self, question: str) -> bool:
+        """The next line answers if it is yes or no. Any other line is left to be run, and the answer is no."""
+        self._view.say(question, " [y/N]")
+        line = self._next_line()
+        if line.strip().lower() not in _ANSWERS:
+            self._read_ahead = line
+            self._view.say("Taken as no. To agree, put a line that says yes after this one.")
+        return _ANSWERS.get(line.strip().lower(), False)

@@ -1,0 +1,100 @@
+"""From a typed line to a step, a command or a sentence."""
+
+import re
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from optics.errors import Code, OpticsError
+from optics.keywords.registry import keywords
+from optics.live.commands import COMMANDS, Commands
+from optics.live.workbench import Workbench
+from optics.project.model import Step
+from optics.project.steps import join_step, split_step
+from optics.secrets import MARK, MASK
+from optics.variables import as_text
+from optics.words import did_you_mean, shorten, slug
+
+if TYPE_CHECKING:
+    from optics.live.english import English
+
+_OTHER_NAMES = {"exit": "quit", "q": "quit", "?": "help"}
+_PICTURES = ("capture_screenshot", "get_screen_elements")
+
+
+class Shell:
+    def __init__(self, bench: Workbench, confirm: Callable[[str], bool], ask: Callable[[str, str], str]) -> None:
+        self.bench = bench
+        self.in_english = False
+        self.has_quit = False
+        self._view, self._secrets, self._confirm = bench.view, bench.session.secrets, confirm
+        self._commands = Commands(bench, confirm, ask)
+        self._english: English | None = None
+        self._history: list[str] = []
+
+    def execute(self, line: str) -> bool:
+        """Whether the line did what it says. What went wrong has been shown."""
+        line = line.strip()
+        if not line or line.startswith("#"):
+            return True
+        try:
+            with self.bench.driving:
+                return self._dispatch(line)
+        except OpticsError as error:
+            self._view.error(OpticsError(error.code, self._secrets.mask(error.message), error.source))
+            return False
+        finally:
+            self._view.rest()
+
+    def history(self) -> list[str]:
+        """The lines that are fit to keep, by all that is now known of the secrets."""
+        words = (re.split(r"""[\s"']+""", line) for line in self._history)
+        clean = (not any(map(self._secrets.held_by, each)) for each in words)
+        fit = (line for line, is_clean in zip(self._history, clean, strict=True) if is_clean)
+        return [line for line in fit if MARK not in line and MASK not in line and not self._secrets.held_by(line)]
+
+    def _dispatch(self, line: str) -> bool:
+        if line in ("help", "quit", "exit", "?"):
+            line = f"/{line}"
+        if self.in_english and not line.startswith("/"):
+            line = f"/ai {line}"
+        if not line.startswith("/"):
+            return self._step(line)
+        typed, _, rest = line[1:].partition(" ")
+        name = _OTHER_NAMES.get(typed.lower(), typed.lower())
+        if name not in COMMANDS:
+            fix = did_you_mean(f"/{name}", (f"/{known}" for known in COMMANDS)) or " /help lists them."
+            raise OpticsError(Code.UNKNOWN_KEYWORD, f"unknown command '/{shorten(typed)}'.{fix}")
+        self._history.append(line)
+        if name == "quit":
+            self.has_quit = True
+            return True
+        command: Callable[[str], bool] = self._ai if name == "ai" else getattr(self._commands, name)
+        return command(rest.strip())
+
+    def _ai(self, sentence: str) -> bool:
+        if self._english is None:
+            from optics.live.english import English
+
+            self._english = English(self.bench, self._confirm)
+        if sentence:
+            return self._english.carry_out(sentence)
+        if not self.in_english:
+            self._view.say((f"Plain English, with {self._english.model().name}. Ctrl-N switches back.", "dim"))
+        self.in_english = not self.in_english
+        return True
+
+    def _step(self, line: str) -> bool:
+        keyword, cells = split_step(line, keywords())
+        outcome = self.bench.try_step(Step(keyword, cells))
+        record = outcome.records[0]
+        if outcome.error:
+            self._history.append(join_step(record.keyword, record.params))
+            if outcome.error.code is Code.BAD_PARAMETER and re.search(r"(^| )[^\W\d]+ [^\W\d]+( |$)", " ".join(cells)):
+                self._view.detail('Put quotes around a value that holds spaces, as in "Sign in".', "Note")
+            return False
+        kept = self.bench.recording.steps[-1]
+        self._history.append(join_step(kept.keyword, kept.cells))
+        # A check that passes has nothing more to say, but one that only answers false must not go unseen.
+        if outcome.value is not None and outcome.value is not True and slug(record.keyword) not in _PICTURES:
+            self._view.detail(shorten(as_text(self._secrets.scrub(outcome.value)), 400) or "(empty)", "Result")
+        return True

@@ -1,0 +1,113 @@
+"""The prompt, for a person at a terminal."""
+
+import contextlib
+import signal
+import traceback
+from collections.abc import Iterable
+
+from prompt_toolkit import PromptSession, prompt
+from prompt_toolkit.completion import ThreadedCompleter
+from prompt_toolkit.formatted_text import StyleAndTextTuples
+from prompt_toolkit.history import FileHistory, InMemoryHistory
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+
+from optics.errors import Exit
+from optics.live.completion import LineCompleter, hint_for
+from optics.live.shell import Shell
+from optics.live.workbench import Workbench
+from optics.report.lines import printable
+from optics.storage import STATE_FOLDER, local_folder
+from optics.words import plural
+
+_LINES_RECALLED = 1000
+
+
+class Terminal:
+    def __init__(self, bench: Workbench) -> None:
+        self._bench, self._view = bench, bench.view
+        self._shell = Shell(bench, self._confirm, self._ask)
+        self._completer = LineCompleter(self._shell)
+        self._history_file = FileHistory(bench.project.root / STATE_FOLDER / "local" / "live_history")
+        self._carried = ""  # What was typed when the mode was switched.
+        keys = KeyBindings()
+        keys.add("c-n")(self._switch_mode)
+        self._prompt: PromptSession[str] = PromptSession(
+            self._message,
+            completer=ThreadedCompleter(self._completer),
+            history=InMemoryHistory(self._earlier_lines()),
+            key_bindings=keys,
+            bottom_toolbar=self._toolbar,
+            reserve_space_for_menu=6,
+            # The step's own line takes its place, with any password masked.
+            erase_when_done=True,
+        )
+
+    def run(self) -> int:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        try:
+            while not self._shell.has_quit:
+                with contextlib.suppress(KeyboardInterrupt):
+                    self._turn()
+        except EOFError:
+            pass
+        finally:
+            signal.signal(signal.SIGINT, signal.SIG_IGN)
+            self._keep_history(self._shell.history())
+        if unsaved := len(self._bench.recording.unsaved):
+            self._view.say(f"{plural(unsaved, 'unsaved step')} will be here when you next run 'optics live'.")
+        return Exit.PASSED
+
+    def _turn(self) -> None:
+        carried, self._carried = self._carried, ""
+        self._completer.forget_screen()
+        typed = self._prompt.prompt(default=carried)
+        try:
+            # A paste may hold several lines, and the later ones count on the earlier.
+            all(self._execute(line) for line in typed.splitlines())
+        except KeyboardInterrupt:
+            self._view.say(("Stopped. The session goes on.", "magenta"))
+        except EOFError:
+            self._view.say("Cancelled.")
+        except Exception as error:  # noqa: BLE001 - The outer edge: a fault of ours must not cost the user's session.
+            mask = self._bench.session.secrets.mask
+            self._bench.session.environment.log.error(mask(traceback.format_exc()))
+            self._view.say(("Optics itself failed: ", "red"), mask(f"{type(error).__name__}: {error}"))
+
+    def _execute(self, line: str) -> bool:
+        if line.startswith("/") and not line.startswith(("/ai", "/name")):
+            self._view.say(("> ", "dim"), (self._bench.session.secrets.mask(line), "dim"))
+        return self._shell.execute(line)
+
+    def _switch_mode(self, event: KeyPressEvent) -> None:
+        self._carried = event.current_buffer.text
+        event.app.exit(result="/ai")
+
+    def _message(self) -> StyleAndTextTuples:
+        return [("bold ansicyan", "english> ")] if self._shell.in_english else [("bold", "optics> ")]
+
+    def _toolbar(self) -> StyleAndTextTuples:
+        line = self._prompt.default_buffer.document.text_before_cursor.lstrip()
+        hint = hint_for(line) if line.startswith("/") or not self._shell.in_english else None
+        other_mode = "keywords" if self._shell.in_english else "plain English"
+        unsaved = plural(len(self._bench.recording.unsaved), "unsaved step")
+        return hint or [("", f" {unsaved}   Tab completes   Ctrl-N {other_mode}   /help")]
+
+    def _confirm(self, question: str) -> bool:
+        self._view.rest()
+        self._view.say((question, "yellow"))
+        return prompt("[y/N] ").strip().lower() in ("y", "yes")
+
+    def _ask(self, question: str, default: str) -> str:
+        self._view.rest()
+        return prompt(printable(f"{question} [{default}]: ")).strip() or default
+
+    def _earlier_lines(self) -> list[str]:
+        with contextlib.suppress(OSError):
+            return list(self._history_file.load_history_strings())[:_LINES_RECALLED][::-1]
+        return []
+
+    def _keep_history(self, lines: Iterable[str]) -> None:
+        with contextlib.suppress(OSError):
+            for line in (line for line in lines if line not in ("/ai", "/quit")):
+                local_folder(self._bench.project.root)
+                self._history_file.store_string(line)

@@ -1,0 +1,58 @@
+"""What `live` prints: a line for each step as it ends, and a spinner while one runs."""
+
+from pathlib import Path
+
+from rich.status import Status as Spinner
+from rich.text import Text
+
+from optics.errors import Code, OpticsError
+from optics.report import lines
+from optics.report.console import STYLES, ConsoleView, nearby
+from optics.results import Status, StepResult
+
+INDENT = 8
+
+
+class LiveView(ConsoleView):
+    def __init__(self, output_folder: Path) -> None:
+        super().__init__(output_folder)
+        self._spinner: Spinner | None = None
+
+    def busy(self, doing: str) -> None:
+        self.rest()
+        if self.console.is_terminal:
+            self._spinner = self.console.status(Text(lines.printable(doing), "dim", no_wrap=True, overflow="ellipsis"))
+            self._spinner.start()
+
+    def rest(self) -> None:
+        spinner, self._spinner = self._spinner, None
+        if spinner:
+            spinner.stop()
+
+    def detail(self, text: str, label: str = "") -> None:
+        self.say((f"{label}: " * bool(label), "dim"), text, indent=INDENT)
+
+    def error(self, error: OpticsError) -> None:
+        self.say((f"{error.code.value} ", "red"), str(error))
+
+    def step_started(self, step: StepResult) -> None:
+        if not step.depth:
+            self.busy(lines.step_line(step))
+
+    def step_finished(self, step: StepResult) -> None:
+        if not step.depth:
+            self.rest()
+        kind = "healed" if step.healed and step.status is Status.PASSED else step.status.value
+        badge = (f"{kind.replace('interrupted', 'stopped'):<{INDENT}}", f"bold {STYLES[kind]}")
+        facts = f"  {step.seconds:.2f} s" + f"  {step.matched}" * bool(step.matched)
+        self.say(badge, "  " * step.depth, lines.step_line(step), (facts, "dim"))
+        if step.heal:
+            self.detail(lines.heal_line(step.heal))
+        if step.error and not step.depth:
+            self.say((f"{step.error.code} ", "red"), str(step.error), indent=INDENT)
+            for label, text in lines.failure_details(step.error):
+                self.detail(text, label)
+        for note in step.notes:
+            self.detail(note, "Note")
+        if step.error and step.screenshot and step.error.code != Code.BAD_PARAMETER:
+            self.detail(nearby(self._output_folder / step.screenshot), "Screenshot")
