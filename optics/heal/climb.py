@@ -36,7 +36,7 @@ class Climb:
     ) -> None:
         self.attempt, self.sighting, self.look_again = attempt, miss.sighting, look_again
         self.finder, self.secrets, self.log = finder, secrets, log
-        self._memory, self._screen = memory, miss.screen
+        self._memory, self.screen = memory, miss.screen
         self.remembered = known.fingerprints(miss.screen) if known else []
         self._rejections = known.rejections if known else ()
         self.vetting = Vetting(attempt, self.remembered, self._rejections, secrets, risky_words)
@@ -86,7 +86,7 @@ class Climb:
     def _by_memory(self) -> Proposal | None:
         if not self.remembered:
             return None
-        redacted = self._memory.redactor.screen(self._screen)
+        redacted = self._memory.redactor.screen(self.screen)
         verdicts = [match(fingerprint, redacted) for fingerprint in self.remembered]
         answers = {verdict.node.handle: verdict for verdict in verdicts if verdict.node}
         if len(answers) > 1:
@@ -94,7 +94,7 @@ class Climb:
             self.turned_down.append(f"{fitting} each fit one of the ways that the element has looked")
             return None
         verdict = next(iter(answers.values()), None)
-        if verdict and verdict.node and (node := self._screen.twin(verdict.node)):
+        if verdict and verdict.node and (node := self.screen.twin(verdict.node)):
             return self._propose("memory", node, verdict.evidence, is_recognised=True)
         self._explain(verdicts)
         return None
@@ -111,8 +111,8 @@ class Climb:
 
     def _by_own_words(self) -> Proposal | None:
         query, instruction = self.attempt.query, self.attempt.step.instruction
-        partial = [] if self.finder.strict else beginning_with_its_text(query, self._screen)
-        named = named_by_instruction(instruction, query, self._screen) if instruction else []
+        partial = [] if self.finder.strict else beginning_with_its_text(query, self.screen)
+        named = named_by_instruction(instruction, query, self.screen) if instruction else []
         for nodes, evidence in ((partial, "its name begins with the step's text"), (named, "the instruction names it")):
             harmless = [node for node in nodes if self._passes(node)]
             if len(harmless) == 1:
@@ -122,7 +122,7 @@ class Climb:
         return None
 
     def _passes(self, node: Node, *, is_recognised: bool = False) -> bool:
-        objection = self.objection(node, self._screen, is_recognised=is_recognised)
+        objection = self.objection(node, self.screen, is_recognised=is_recognised)
         if objection and objection not in self.turned_down:
             self.turned_down.append(objection)
         return not objection
@@ -132,7 +132,7 @@ class Climb:
             return None
         sighting = self.finder.make_ready(node, self.attempt.query.need)
         if sighting.ready:
-            return Proposal(by, sighting.ready, self._screen, evidence)
+            return Proposal(by, sighting.ready, self.screen, evidence)
         self.blocked = node
         cause = f"{sighting.obstacle} by {sighting.detail}" if sighting.detail else sighting.obstacle
         self.notes.append(f"Auto-Heal: the element is now {node}, but that is {cause}.")

@@ -88,6 +88,7 @@ class KnownHeal:
     was: str = ""
     evidence: tuple[str, ...] = ()
     way: tuple[SuggestedStep, ...] = ()
+    start: Place | None = None  # Where the way begins.
     steps: tuple[StepPlace, ...] = ()  # Those that `heals apply` must rewrite, where a new value is not enough.
 
     @property

@@ -141,7 +141,8 @@ class Healer:
         ):
             evidence = tuple(map(self.memory.redactor.text, proposal.evidence))
             place, today = self.memory.place_of(screen), date.today()
-            details = (was, evidence, tuple(proposal.way), self._step_places(attempt, proposal.way))
+            start = self.memory.place_of(climb.screen) if proposal.way else None
+            details = (was, evidence, tuple(proposal.way), start, self._step_places(attempt, proposal.way))
             known.healed(KnownHeal(place, proposal.by, written, to, now, fingerprint, today, *details))
         return result
 

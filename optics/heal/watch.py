@@ -40,7 +40,7 @@ class Watch:
         self.replaying = self.walked if self.walked and self.walked.to == self.walked.from_ else None
         own = self._finder.look(query)
         self.recognised = self._known.recognise(own)
-        in_doubt = own.node is not None and not self.recognised and self._may_mislead(own)
+        in_doubt = self._is_in_doubt(own, self.recognised)
         if own.ready and not in_doubt:
             return own
         if (in_doubt or not own.is_blocked) and (replayed := self._replay(own)):
@@ -53,11 +53,12 @@ class Watch:
     def own(self) -> Sighting:
         """The user's own values, and nothing else."""
         own = self._finder.look(self._attempt.query)
-        return self._unless_stale(own) if self._may_mislead(own) and not self._known.recognise(own) else own
+        return self._unless_stale(own) if self._is_in_doubt(own, self._known.recognise(own)) else own
 
-    def _may_mislead(self, own: Sighting) -> bool:
+    def _is_in_doubt(self, own: Sighting, recognised: Look | None) -> bool:
         """A path finds whatever has moved into its place, and a button's text may live on in a heading."""
-        if not (own.node and own.locator and own.screen):
+        # Two controls without names look alike until the whole screen shows their icons.
+        if not (own.node and own.locator and own.screen) or (recognised and own.node.wording):
             return False
         is_plain_text = self._attempt.query.need is Need.PRESS and own.locator.is_wording and not own.node.control()
         return (own.locator.is_positional or is_plain_text) and bool(self._known.expected(own.screen))
@@ -68,11 +69,15 @@ class Watch:
         screen = self._memory.redactor.screen(self._finder.driver.screen())
         expected = self._known.expected(own.screen)
         verdicts = [relocated(fingerprint, own.node, screen) for fingerprint in expected]
-        # With its own row gone, a path that finds the same control in the next row is doing what paths do.
-        renamed = all(fingerprint.name != self._memory.redactor.text(own.node.wording) for fingerprint in expected)
-        if all(verdict.node or verdict.blocked or (verdict.impostor and renamed) for verdict in verdicts):
-            detail = f"its locator now finds {own.node}, which is not the {expected[0].describe()},"
-            return Sighting(Obstacle.MISSING, detail=detail)
+        wording = self._memory.redactor.text(own.node.wording)
+        first = next(
+            (node for node in screen.nodes if node.visible and node.is_control and node.wording == wording), None
+        )
+        # A path to the first row means whichever row is first, as in a queue that each run takes one item from.
+        is_next_in_line = first is not None and first.handle == own.node.handle and expected[0].name == wording != ""
+        if all(verdict.node or verdict.blocked or (verdict.impostor and not is_next_in_line) for verdict in verdicts):
+            detail = f"its locator now finds {own.node}, which is not the {expected[0].describe()}"
+            return Sighting(Obstacle.MISSING, detail=f"{detail} (never_heal turns this check off),")
         return own
 
     def _replay(self, own: Sighting) -> Sighting | None:
@@ -97,7 +102,11 @@ class Watch:
             start = (
                 self._sight(first.params[0], need) if names_element else Sighting(screen=self._finder.driver.screen())
             )
-            if not start.screen or (names_element and not start.ready):
+            if (
+                not start.screen
+                or (names_element and not start.ready)
+                or self._memory.place_of(start.screen) != heal.start
+            ):
                 continue
             self.walked = heal
             hands = Hands(self._finder, self._vetting(start).guards, self._secrets)

@@ -6,6 +6,7 @@ from rig.scenes import Scene
 FORM = "<label>Email <input id=mail name=mail></label> %s <button type=button>Help</button>"
 SAVE = "<button id=go>Save</button>"
 SHADOW = "<p id=host></p><script>host.attachShadow({mode: 'open'}).innerHTML = `%s`</script>"
+ICON = "<b role=button style='padding:9px' onclick='tell(firstChild.className)'><i class=icon-%s></i></b>"
 GO = ["Press Element | css=#go"]
 TOTALS = "<dl><dt>Subtotal</dt><dd>%s</dd><dt>Total</dt><dd %s>%s</dd></dl>"
 ECHO = """<input name=who oninput="row.innerText = value"><table><tr><td>Ana<td><button id=%s data-tell=ana>Edit</button>
@@ -53,6 +54,18 @@ SCENES = {
     "a row gone": fails(table("Ana Ben Cleo"), table("Ana Cleo", "x"), ["Press Element | css=#rowBen"], "E0201"),
     "a path into the wrong row": heals(
         table("Ana Ben"), table("Ben Ana"), ["Press Element | //tr[2]//button"], ["pressed Ben"]
+    ),
+    "a path into the next row, its own being gone": fails(
+        table("Ana Ben Cleo"), table("Ana Cleo"), ["Press Element | //tr[2]//button"], "now finds"
+    ),
+    "a path to whichever row is first": Scene(
+        table("Ben Cleo"), ["Press Element | //tr[1]//button"], ["pressed Ben"], before=table("Ana Ben Cleo"), heals=[]
+    ),
+    "a path between two icons": heals(
+        f"<p>{ICON % 'pencil'}{ICON % 'trash'}",
+        f"<p>{ICON % 'trash'}{ICON % 'pencil'}",
+        ["Press Element | //p/button[1]"],
+        ["icon-pencil"],
     ),
     "a path whose rows have all changed": Scene(
         table("Dan Eve"), ["Press Element | //tr[1]//button"], ["pressed Dan"], before=table("Ana Ben"), heals=[]
