@@ -2,8 +2,10 @@
 
 import base64
 import hashlib
+import re
 from datetime import datetime
-from os.path import commonprefix
+from itertools import takewhile
+from operator import eq
 from pathlib import Path
 
 import jinja2
@@ -18,6 +20,7 @@ from optics.words import plural, shorten
 
 _PAGE = Path(__file__).with_name("page")
 _LONGEST_VALUE = 5000
+_PIECE = re.compile(r"\w+|\W")
 
 
 def html_report(result: RunResult, folder: Path, history: RecordsByTest) -> str:
@@ -68,15 +71,13 @@ def _verdict(result: RunResult) -> tuple[str, str]:
 
 
 def _compared(text: str, other: str | None) -> tuple[str, str, str]:
-    """The text cut in three, around the part in which it differs from the other."""
-    text = shorten(text, _LONGEST_VALUE)
-    other = shorten(other or "", _LONGEST_VALUE)
-    start = len(commonprefix([text, other]))
-    end = len(text) - len(commonprefix([text[start:][::-1], other[start:][::-1]]))
-    # A letter or two in common is chance, and marking all the rest would say nothing.
-    if start + len(text) - end < min(len(text), len(other)) / 3 or (start, end) == (0, len(text)):
-        return text, "", ""
-    return text[:start], text[start:end], text[end:]
+    """The text cut in three, around the words in which it differs from the other."""
+    ours, theirs = (_PIECE.findall(shorten(each, _LONGEST_VALUE)) for each in (text, other or ""))
+    start = sum(takewhile(bool, map(eq, ours, theirs)))
+    end = len(ours) - sum(takewhile(bool, map(eq, reversed(ours[start:]), reversed(theirs[start:]))))
+    if (start, end) == (0, len(ours)):
+        return "".join(ours), "", ""
+    return "".join(ours[:start]), "".join(ours[start:end]), "".join(ours[end:])
 
 
 def _took(seconds: float) -> str:

@@ -10,6 +10,7 @@ from optics.results import CaseResult, Heal, RunResult, Status, StepResult
 
 # Worst first, which is the order of the report.
 OUTCOMES = ("failed", "interrupted", "flaky", "healed", "passed", "skipped")
+TOTALS = ("passed", "healed", "flaky", "failed", "interrupted", "skipped")
 
 
 def full_name(test: str, configuration: str) -> str:
@@ -26,18 +27,24 @@ def outcome_of(case: CaseResult) -> str:
     return "flaky" if case.flaky else "healed" if case.healed else "passed"
 
 
+def outcomes_of(case: CaseResult) -> list[str]:
+    """All that it counts as. A test that healed, or needed a retry, has passed too."""
+    passed = case.status is Status.PASSED
+    return [case.status.value, *["healed"] * (passed and case.healed), *["flaky"] * (passed and case.flaky)]
+
+
 def every_case(result: RunResult) -> Iterator[CaseResult]:
     for case in (*result.hooks, *result.tests):
         yield from (case, *case.earlier_attempts)
 
 
 def outcome_counts(result: RunResult) -> Counter[str]:
-    return Counter(map(outcome_of, result.tests))
+    return Counter(outcome for test in result.tests for outcome in outcomes_of(test))
 
 
 def headline(result: RunResult) -> str:
     counts = outcome_counts(result)
-    return ", ".join(f"{counts[outcome]} {outcome}" for outcome in OUTCOMES if counts[outcome]) or "no test ran"
+    return ", ".join(f"{counts[outcome]} {outcome}" for outcome in TOTALS if counts[outcome]) or "No test ran"
 
 
 @dataclass

@@ -13,7 +13,7 @@ function holds(test, terms) {
 
 function filter() {
   const terms = search.value.toLowerCase().split(/\s+/).filter(Boolean);
-  for (const test of tests) test.hidden = !((!outcome || test.dataset.outcome === outcome) && holds(test, terms));
+  for (const test of tests) test.hidden = !(test.dataset.outcomes.includes(outcome) && holds(test, terms));
   const shown = tests.filter((test) => !test.hidden).length;
   one('#shown').textContent = shown < tests.length ? `${shown} of ${tests.length}` : '';
   one('#nothing').hidden = shown > 0;
