@@ -14,6 +14,7 @@ setup:
 	@PYTHON='$(PYTHON)' sh scripts/setup.sh
 
 test: lint
+	@sh scripts/test-tools.sh
 	$(BIN)/pytest -n 2 --dist loadfile
 
 lint: setup

@@ -52,7 +52,7 @@ class Platform(ABC):
         window = self.wire.send(Command.GET_WINDOW_RECT)
         return Point(window["width"], window["height"])
 
-    def mobile(self, command: str, patience: float = 0, **arguments: Any) -> Any:
+    def mobile(self, command: str, patience: float = 0, /, **arguments: Any) -> Any:
         return self.wire.script(f"mobile: {command}", arguments, patience=patience)
 
     def on_app(self, command: str, app: str, **arguments: Any) -> Any:

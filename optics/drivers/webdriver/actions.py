@@ -157,7 +157,8 @@ class PageActions(Driver):
         screenful = _SCREENFUL * (size.y if direction in ("up", "down") else size.x)
         by = displacement(direction, screenful if distance is None else distance)
         point = origin.box.centre if isinstance(origin, Node) else origin or Point(size.x / 2, size.y / 2)
-        frame, request = MAIN, ("scroll", None) if origin is None else ("scrollAt", *point)
+        frame = MAIN
+        request: tuple[object, ...] = ("scroll", None) if origin is None else ("scrollAt", *point)
         if isinstance(origin, Node) and isinstance(origin.handle, Handle):
             frame, request = origin.handle.frame, ("scroll", origin.handle.id)
         with self._acting_in(frame):

@@ -16,6 +16,7 @@ _DEAD = re.compile(
     r"|session is either terminated|session not started or terminated|unable to find session",
     re.IGNORECASE,
 )
+_PAGE_LEFT = re.compile(r"optics: stale element|unloaded|detached|execution context|\bnavigat(ed|ion)\b|discarded", re.IGNORECASE)
 _PREAMBLE = re.compile(
     r"^(An unknown server-side error occurred while processing the command\. Original error: |"
     r"A new session could not be created\. Details: |(unknown|javascript) error: |session not created: |Error: )+"
@@ -82,6 +83,11 @@ def ends_session(error: selenium.WebDriverException) -> bool:
         return True
     # These quote the page, whose words prove nothing about the browser.
     return not isinstance(error, tuple(_KINDS)) and _DEAD.search(reason_of(error)) is not None
+
+
+def page_was_left(refusal: Refusal) -> bool:
+    """Whether the element, its frame or its page went away under a script."""
+    return isinstance(refusal, Gone) or _PAGE_LEFT.search(refusal.reason) is not None
 
 
 def refusal_from(error: selenium.WebDriverException, server: str, reason: str) -> Refusal:

@@ -13,7 +13,7 @@ from selenium.webdriver.remote.command import Command
 from optics.drivers.protocol import Driver, NotDelivered, Tab
 from optics.drivers.web.tree import page_script
 from optics.drivers.webdriver.options import SessionOptions
-from optics.drivers.webdriver.refusals import DialogOpen, Gone, NoDialog, Refusal, ScriptFailed, TabClosed, TimedOut
+from optics.drivers.webdriver.refusals import DialogOpen, Gone, NoDialog, Refusal, ScriptFailed, TabClosed, TimedOut, page_was_left
 from optics.drivers.webdriver.wire import Wire
 from optics.errors import Code, Interrupted, OpticsError
 from optics.words import shorten
@@ -22,7 +22,6 @@ _CALL = """const [name, ...parameters] = arguments;
 return window.__opticsDriver ? { answer: window.__opticsDriver[name](...parameters) ?? null } : {};"""
 _MOST_DIALOGS = 20
 _PAUSE = 0.03
-_PAGE_LEFT = ("optics: stale element", "unloaded", "detached", "execution context", "navigat", "discarded")
 
 
 class Frame(NamedTuple):
@@ -39,10 +38,6 @@ MAIN = Frame()
 def _installer() -> str:
     own = files(__package__).joinpath("page.js").read_text(encoding="utf-8")
     return f"{page_script()};\nif (!window.__opticsDriver) (() => {{\n{own}\n}})();\n{_CALL}"
-
-
-def page_was_left(refusal: Refusal) -> bool:
-    return isinstance(refusal, Gone) or any(sign in refusal.reason.lower() for sign in _PAGE_LEFT)
 
 
 class Window:

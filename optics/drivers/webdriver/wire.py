@@ -106,7 +106,7 @@ class Wire:
         """A server that is slower than this still ends the session, since it has heard the request."""
         remote, self._remote = self._remote, None
         if remote:
-            self._config.timeout = seconds  # type: ignore[assignment]
+            self._config.timeout = seconds
             with contextlib.suppress(WebDriverException, HTTPError, ValueError):
                 remote.execute(Command.QUIT)
             remote.command_executor.close()  # type: ignore[union-attr]
