@@ -2,11 +2,13 @@
 
 import cv2
 import numpy as np
+from cv2.typing import MatLike
 from numpy.typing import NDArray
 from PIL import Image
 
 _FAINTEST_EDGE = 24
-_TALLEST_LETTER = 240
+_SHORTEST_LETTER, _TALLEST_LETTER = 12, 240
+_SPARSEST_LETTERS = 0.3
 
 
 def black_on_white(picture: Image.Image, zoom: int) -> Image.Image:
@@ -20,16 +22,21 @@ def black_on_white(picture: Image.Image, zoom: int) -> Image.Image:
     for number in sorted(range(1, len(marks)), key=lambda number: marks[number][2] * marks[number][3]):
         x, y, width, height, _ = marks[number]
         place = np.s_[y : y + height, x : x + width]
-        if height <= _TALLEST_LETTER and not _is_frame(owners[place] == number):
+        if height <= _TALLEST_LETTER and not _is_frame(number, owners[place]):
             page[place] = _inked(np.asarray(colours[place], np.float32))
     return Image.fromarray(page)
 
 
-def _is_frame(mark: NDArray[np.bool_]) -> bool:
-    height, width = mark.shape
-    is_rule = max(width, height) > 12 * min(width, height)
-    is_hollow = not mark[height // 3 : height - height // 3, width // 4 : width - width // 4].any()
-    return bool(is_rule or (is_hollow and width > 1.4 * height))
+def _is_frame(number: int, owners: MatLike) -> bool:
+    """`owners` numbers the mark that each pixel of this mark's box belongs to."""
+    height, width = owners.shape
+    if max(width, height) > 12 * min(width, height):
+        return bool(min(width, height) < _SHORTEST_LETTER or (owners == number).mean() < _SPARSEST_LETTERS)
+    if width > 1.4 * height and (owners == number).mean() < _SPARSEST_LETTERS:
+        return True
+    within = set(np.unique(owners[height // 5 : height - height // 5, width // 4 : width - width // 4])) - {0}
+    # A large O is hollow too, and holds the edge of its own hole.
+    return number not in within and (width > 1.4 * height or len(within) > 1)
 
 
 def _inked(patch: NDArray[np.float32]) -> NDArray[np.float32]:

@@ -19,6 +19,9 @@ _SETTINGS = {
     "Global.log_level": "critical",
     # By default a small picture is enlarged, which costs time and finds nothing more.
     "Det.limit_side_len": 320,
+    # A batch is padded to its longest line, and spare threads wait by spinning, which starves the browser.
+    "Rec.rec_batch_num": 1,
+    "EngineConfig.onnxruntime.intra_op_num_threads": 1,
 }
 
 

@@ -11,7 +11,7 @@ from optics.vision.detectors import bad_capability
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-_THRESHOLD = 0.85
+_THRESHOLD = 0.8
 _LEAST_CONTRAST = 16
 _SHORTEST_SIDE = 6
 

@@ -1,0 +1,3 @@
+driver_sources:
+  - kiosk:
+      capabilities: {price: 4}
