@@ -12,6 +12,16 @@ from optics.words import did_you_mean
 
 START_SECONDS = 60
 _CHANNELS = {"chrome": "chrome", "msedge": "msedge", "edge": "msedge"}
+# A full Chrome draws an address bar for each context even when headless, at about a second of processor time.
+_ADDRESS_BAR_FEATURES = "WebUIOmniboxPopup,WebUIOmniboxAimPopup"
+# Chrome takes only the last --disable-features, so ours repeats Playwright's. A test holds the two together.
+_PLAYWRIGHT_FEATURES = (
+    "AimEnabled,AvoidCorsURLLoaderRestartOnRedirect,AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,"
+    "HttpsFirstBalancedModeAutoEnable,HttpsUpgrades,LensOverlay,MediaRouter,NetworkTimeServiceQuerying,"
+    "OptimizationHints,PaintHolding,PreconnectToSearch,SuppressFullscreenFromUnfocusedView,TcpPortRandomizationWin,"
+    "ThirdPartyStoragePartitioning,msEdgeUpdateLaunchServicesPreferredVersion,msForceBrowserSignIn"
+)
+LEAN_ARGUMENTS = ("--disable-gpu", f"--disable-features={_PLAYWRIGHT_FEATURES},{_ADDRESS_BAR_FEATURES}")
 
 
 def first_line(error: Error) -> str:
@@ -34,13 +44,13 @@ async def open_browser(playwright: Playwright, options: BrowserOptions, url: str
 
 
 async def _launch(kind: BrowserType, options: BrowserOptions, root: Path) -> Browser:
-    async def launch(executable: str | Path | None) -> Browser:
+    async def launch(executable: str | Path | None, *arguments: str) -> Browser:
         # Optics takes the signals itself, so that it can write its reports before the browser goes.
         return await kind.launch(
             executable_path=executable,
             channel=None if executable else _CHANNELS.get(options.browser),
             headless=options.headless,
-            args=options.args,
+            args=[*arguments, *options.args],
             slow_mo=options.slow_mo,
             timeout=START_SECONDS * 900,
             handle_sigint=False,
@@ -56,7 +66,7 @@ async def _launch(kind: BrowserType, options: BrowserOptions, root: Path) -> Bro
         installed = system_browser() if options.browser in ("chromium", "chrome") and _is_absent(error) else None
         if not installed:
             raise
-        return await launch(installed)
+        return await launch(installed, *(LEAN_ARGUMENTS if options.headless else ()))
 
 
 def _is_absent(error: Error) -> bool:
