@@ -32,18 +32,15 @@ class SightedFinder(Finder):
         self._sight_source, self._sight_first = sight, sight_first
 
     def look(self, query: Query) -> Sighting:
+        # A look in the tree scrolls to what it finds, so sight takes its earlier turn before that.
+        if (ahead := self._values_ahead_of_tree(query.target)) and not self._tree_objects(query):
+            sighting = self._look_by_sight(query, ahead, Sighting())
+            if sighting.ready:
+                return sighting
         by_tree = self._ask_tree(query.target, partial(super().look, query)) or Sighting()
         if by_tree.is_blocked:
             return by_tree
-        nearest = by_tree
-        tree = cache(self.driver.screen)
-        for locator, screen in self._seen(self._values_left_to_sight(query.target, by_tree)):
-            sighting = self._aim(query, locator, screen, tree)
-            if sighting.ready or sighting.is_blocked:
-                return sighting
-            if not nearest.node and (sighting.node or sighting.detail):
-                nearest = sighting
-        return nearest
+        return self._look_by_sight(query, self._values_left_to_sight(query.target, by_tree), by_tree)
 
     def inspect(self, query: Query, until: Callable[[Inspection], object] | None = None) -> Inspection:
         seen = self._ask_tree(query.target, partial(super().inspect, query, until)) or Inspection()
@@ -117,6 +114,26 @@ class SightedFinder(Finder):
             if refusal := next(filter(None, map(self._sight_source.refusal, target.locators)), None):
                 raise refusal from error
             raise
+
+    def _values_ahead_of_tree(self, target: Target) -> Sequence[Locator]:
+        for place, locator in enumerate(target.locators):
+            if any(source.handles(locator) for source in self.sources):
+                return target.locators[: place + self._sight_first]
+        return ()
+
+    def _tree_objects(self, query: Query) -> bool:
+        node = (self._ask_tree(query.target, partial(super().inspect, query)) or Inspection()).best
+        return node is not None and bool(node.cover or not node.visible or not node.enabled)
+
+    def _look_by_sight(self, query: Query, locators: Sequence[Locator], nearest: Sighting) -> Sighting:
+        tree = cache(self.driver.screen)
+        for locator, screen in self._seen(locators):
+            sighting = self._aim(query, locator, screen, tree)
+            if sighting.ready or sighting.is_blocked:
+                return sighting
+            if not nearest.node and (sighting.node or sighting.detail):
+                nearest = sighting
+        return nearest
 
     def _values_left_to_sight(self, target: Target, by_tree: Sighting) -> Sequence[Locator]:
         if by_tree.ready and by_tree.locator:

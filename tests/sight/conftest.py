@@ -11,9 +11,9 @@ from optics.drivers.playwright.browsers import downloaded_browser, system_browse
 @pytest.fixture(scope="session")
 def templates():
     """Files cut from screenshots, as a user would make them."""
-    files = {}
+    files, program = {}, system_browser() or downloaded_browser()
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=downloaded_browser() or system_browser())
+        browser = playwright.chromium.launch(executable_path=program)
         for density in (1, 2):
             page = browser.new_page(viewport=VIEWPORT, device_scale_factor=density)
             page.set_content(canvas(button("Start game", 20, 20, 120), button("+", 200, 20, 36)))

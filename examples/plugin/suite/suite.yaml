@@ -7,4 +7,5 @@ Modules:
       - Press Element "Add ticket" repeat=2
       - Assert Presence "Total 8 EUR" timeout=1
       - Press Element "Start again"
-      - Assert Presence "Total 0 EUR" timeout=1
+      - Press Element "Add ticket"
+      - Assert Presence "Total 4 EUR" timeout=1
