@@ -1,6 +1,7 @@
 """A round of monitoring: take the lock, run, compare, tell, and tidy up."""
 
 import os
+import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -44,10 +45,16 @@ def monitor_once(folder: Path, say: Say, complain: Say) -> int:
 
 def monitor_every(seconds: float, folder: Path, say: Say, complain: Say) -> None:
     """Rounds start that far apart, or at once after one that took longer. Only a signal ends this."""
+    began = time.monotonic()
+    monitor_once(folder, say, complain)
     while True:
-        began = time.monotonic()
-        monitor_once(folder, say, complain)
         time.sleep(max(0, began + seconds - time.monotonic()))
+        began = time.monotonic()
+        try:
+            monitor_once(folder, say, complain)
+        except OpticsError as error:
+            # A deployment may have taken the folder away for a moment.
+            complain(f"{error.code} {error}")
 
 
 class _Round:
@@ -87,6 +94,8 @@ class _Round:
         write_state(self._state_file, state, self._warn)
         if news:
             self._say(str(news))
+        elif run.result.error and sys.stderr.isatty():
+            self._complain(printable(f"{run.result.error.code} {run.result.error}"))
 
     def _write_metrics(self, result: RunResult, state: State) -> None:
         if not self._settings.metrics_file:
