@@ -16,6 +16,8 @@ from optics.secrets import Secrets
 from optics.storage import local_folder, write_atomically
 from optics.words import did_you_mean
 
+# Begins the one caution that a later run can lift.
+UNTRIED = "These steps have not passed under"
 _LOCK_SECONDS = 30
 
 
@@ -95,7 +97,8 @@ class Ledger:
                 draft = Version(0, State.DRAFT, author, "", base.number if base else 0, cause=cause)
                 _add(history, draft).rows = self.vault.store(script)
             found = cautions_about(script_of(self.project, case), script, self.vault)
-            found += [*draft.cautions, *cautions, *self._turned_down_before(history, script)]
+            earlier = (each for each in draft.cautions if not each.startswith(UNTRIED))
+            found += [*earlier, *cautions, *self._turned_down_before(history, script)]
             draft.cautions = list(dict.fromkeys(map(self.vault.secrets.mask, found)))
             draft.seal = draft.digest
             self._save(history)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from optics.errors import OpticsError
 from optics.keywords.registry import keywords
 from optics.maintain.history import StoredScript, stored_files
-from optics.maintain.ledger import Ledger
+from optics.maintain.ledger import UNTRIED, Ledger
 from optics.maintain.script import does_the_same
 from optics.project.load import load_project
 from optics.results import CaseResult, DraftResult, RunResult, Status
@@ -61,7 +61,7 @@ def _file(environment: Environment, ledger: Ledger, group: list[Proposal], runs:
     tried = [proposal.configuration for proposal in agreeing]
     untried = [name for name in environment.project.settings.configurations if name not in tried]
     if untried:
-        cautions.append(f"These steps have not passed under {', '.join(map(repr, untried))}.")
+        cautions.append(f"{UNTRIED} {', '.join(map(repr, untried))}.")
     version = ledger.propose(case, script, last.author, agreeing[0].cause, cautions)
     draft = DraftResult(version.number, version.author, cause=version.cause, cautions=version.cautions)
     draft.replayed = all(proposal.replayed for proposal in agreeing)

@@ -34,7 +34,7 @@ class Rewrite:
         self._pending = list(row.steps)
         self._moves: list[Move] = []  # Of the last stretch, until a check has seen what they did.
         self._failed: Setback | None = None  # The kept step that the model is trying to get past.
-        self._second_tries: SecondTries | None = None
+        self._second_tries = SecondTries((), place, brief.meaning, stage.project.settings.risky_words)
         self._has_acted = False
 
     def run(self, done: int = 0, setback: Setback | None = None) -> tuple[Step, ...]:
@@ -113,21 +113,19 @@ class Rewrite:
 
     def _perform(self, move: Move) -> None:
         tries = self._second_tries
-        if tries and (objection := tries.objection(move)):
+        if objection := tries.objection(move):
             raise Refusal(objection)
         if self._failed and is_action(move.step):
             self._vet_after_failure(move, self._failed.step)
         self._stage.perform(move.step)
-        if tries and tries.is_repeat(move):
+        if tries.is_repeat(move):
             self._stage.caution(f"{move.node} is now used a second time. Perhaps the first does not work.")
         if move.invented:
             self._stage.caution(f"the model made up what it typed into {move.node}.")
-        if tries:
-            tries.since.append(move)
+        tries.since.append(move)
 
     def _vet_after_failure(self, move: Move, failed: Step) -> None:
-        is_first = not (self._second_tries and self._second_tries.since)
-        if is_first and is_screen_check(failed) and self._stage.holds_by_now(failed):
+        if not self._second_tries.since and is_screen_check(failed) and self._stage.holds_by_now(failed):
             raise Stopped("the check came true by itself after its timeout, so the app is slow and has not changed")
         if self._awaits_absence([failed]) and not self._takes_away(move):
             raise Refusal("this would only put out of sight what should be gone")

@@ -93,9 +93,20 @@ class SecondTries:
             return ""
         if _RETRYING.search(_plain(move.node)) and not _RETRYING.search(self._meant):
             return f"{move.node} tries again after a fault, and the test must show that fault"
-        if not self.is_repeat(move) or self._is_next_turn(move.node):
+        if not self._is_at_once_again(move.node, move) and (not self.is_repeat(move) or self._is_next_turn(move.node)):
             return ""
         return f"{move.node} has been used already, and doing it again would hide that it did not work"
+
+    def _is_at_once_again(self, node: Node, move: Move) -> bool:
+        last = self.since[-1] if self.since else None
+        if (
+            last is None
+            or last.node is None
+            or last.node.handle != node.handle
+            or last.step.keyword != move.step.keyword
+        ):
+            return False
+        return not is_passive(move.step) and (not last.changed_screen or bool(self._any_risk.against_risk(node)))
 
     def _is_next_turn(self, node: Node) -> bool:
         """A wizard has one Next for all its pages, and a form may want one more field before it is sent."""

@@ -63,7 +63,6 @@ class Authoring(Maintenance):
             brief = brief_for(row, recorded, script, stage.session, checks=not self._keep_checks)
             rewrite = Rewrite(stage, self._model, place, row, brief)
             rows[place] = replace(row, steps=rewrite.run(start[1], setback) if place == start[0] else rewrite.run())
-        stage.stop_at_error_screen()
         return tuple(rows)
 
     def _give_up(self, cases: CaseRunner, case: Case, stage: Stage, stop: Exception) -> None:
@@ -81,7 +80,7 @@ class Authoring(Maintenance):
             record = cases.player.record(Step("Author", (), row.source), row.module)
             record.status, record.error, record.screenshot = Status.FAILED, failure, cases.player.photograph()
             fail(result, failure)
-        result.screenshot = (step := result.failed_step()) and step.screenshot
+        result.screenshot = step.screenshot if (step := result.failed_step()) else None
         cases.skip(case, result, start=place + 1)
 
 
@@ -114,23 +113,24 @@ class AdaptiveHeal(Authoring):
             result.set_aside[:0], result.healed = ran, True
 
     def _mend(self, stage: Stage, case: Case, script: Script, start: Position, setback: Setback) -> None:
+        self._require_hope(stage, script, start, setback)
+        steps, halt, is_stored = script, (start, setback), False
+        if waiting := self._waiting(case, script, start):
+            steps, stage.cautions, is_stored = waiting
+            if setback.saw_server_error:
+                stage.cautions.append("A request had ended in a server error when the test failed.")
+        if later := stage.replay(steps, start) if waiting else halt:
+            self._require_hope(stage, steps, *later)
+            steps, is_stored = self._rewrite(stage, case, steps, *later), False
+        stage.stop_at_error_screen()
+        if not is_action(setback.step) and does_the_same(steps, script):
+            raise Stopped("the step passed only when it was given more time")
+        self._propose(case, steps, stage, str(setback.failure), replayed=is_stored)
+
+    def _require_hope(self, stage: Stage, script: Script, start: Position, setback: Setback) -> None:
         if why := setback.why_final(self._project, script[start[0]].steps):
             raise Stopped(why)
         stage.stop_at_error_screen()
-        cause = str(setback.failure)
-        if waiting := self._waiting(case, script, start):
-            script, stage.cautions, is_stored = waiting
-            if setback.saw_server_error:
-                stage.cautions.append("A request had ended in a server error when the test failed.")
-            halt = stage.replay(script, start)
-            if halt is None:
-                self._propose(case, script, stage, cause, replayed=is_stored)
-                return
-            start, setback = halt
-            if why := setback.why_final(self._project, script[start[0]].steps):
-                raise Stopped(f"the waiting draft failed too, and {why}")
-            stage.stop_at_error_screen()
-        self._propose(case, self._rewrite(stage, case, script, start, setback), stage, cause)
 
     def _waiting(self, case: Case, script: Script, start: Position) -> tuple[Script, list[str], bool] | None:
         """Steps that are paid for and go on from this failure, with their cautions, and whether a draft has them."""
