@@ -39,7 +39,7 @@ def _show(rows: list[dict[Any, Any]]) -> None:
     from rich.text import Text
 
     from optics.report.lines import duration, printable
-    from optics.report.outline import full_name
+    from optics.results import CaseResult
 
     def rate(share: float, ideal: int, style: str) -> Text:
         # Rounding must not turn one failure in a thousand into 100%.
@@ -50,7 +50,7 @@ def _show(rows: list[dict[Any, Any]]) -> None:
     table = Table(Column("Test", overflow="fold"), *numbers, "Last", box=None, pad_edge=False)
     for row in rows:
         table.add_row(
-            Text(printable(full_name(row["test"], row["configuration"]))),
+            Text(printable(CaseResult(row["test"], configuration=row["configuration"]).title)),
             str(row["runs"]),
             rate(row["pass_rate"], 1, "red"),
             rate(row["heal_rate"], 0, "yellow"),

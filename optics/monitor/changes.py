@@ -7,7 +7,7 @@ from enum import StrEnum
 from optics.monitor.state import Health, Standing
 from optics.project.settings import Monitor
 from optics.report import lines
-from optics.report.outline import name_of, subject_of
+from optics.report.outline import subject_of
 from optics.results import CaseResult, RunResult, Status
 
 # No test can have this name.
@@ -91,7 +91,7 @@ def _sightings(result: RunResult) -> Iterator[tuple[str, _Sighting]]:
     # A suite hook runs again when a browser has died, and then its failure is what counts.
     for case in sorted((*result.hooks, *result.tests), key=lambda case: case.status is Status.FAILED):
         if case.status in (Status.PASSED, Status.FAILED):
-            yield name_of(case), _sighting(case)
+            yield case.title, _sighting(case)
 
 
 def _sighting(case: CaseResult) -> _Sighting:
@@ -101,11 +101,7 @@ def _sighting(case: CaseResult) -> _Sighting:
         details += [f"Cause: {failure.code} {failure.message}"] if failure else []
         return _Sighting(Health.FAILING, tuple(details))
     if draft := case.draft:
-        what = "was approved automatically" if draft.auto_approved else "waits for review"
-        details = [
-            f"Version {draft.version}, by {draft.author}, {what}.",
-            *[f"Cause: {draft.cause}"] * bool(draft.cause),
-        ]
+        details = [f"Re-authored: {lines.draft_line(draft)}.", *[f"Cause: {draft.cause}"] * bool(draft.cause)]
         health = Health.HEALED if draft.auto_approved else Health.DRAFT
         return _Sighting(health, (*details, *draft.cautions), settled=draft.auto_approved)
     healed = [(step, step.heal) for step in case.every_step() if step.heal]

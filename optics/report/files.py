@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from optics.errors import Code, OpticsError
 from optics.project.model import Project
 from optics.report.junit import junit_xml
-from optics.report.outline import every_case
+from optics.report.outline import every_step
 from optics.report.resolved import resolved_settings
 from optics.results import FORMAT, RunResult
 from optics.runner.album import Album
@@ -90,8 +90,7 @@ def read_results(folder: Path) -> RunResult:
 
 def _mask_page_sources(result: RunResult, folder: Path, secrets: Secrets) -> None:
     """A page can hold a value before a later step shows it to be a password."""
-    steps = (step for case in every_case(result) for step in case.every_step())
-    for path in (folder / step.page_source for step in steps if step.page_source and secrets.values):
+    for path in (folder / step.page_source for step in every_step(result) if step.page_source and secrets.values):
         with contextlib.suppress(OSError):
             source = path.read_bytes().decode(errors="replace")
             if (masked := secrets.mask_markup(source)) != source:

@@ -13,14 +13,6 @@ OUTCOMES = ("failed", "interrupted", "flaky", "healed", "passed", "skipped")
 TOTALS = ("passed", "healed", "flaky", "failed", "interrupted", "skipped")
 
 
-def full_name(test: str, configuration: str) -> str:
-    return f"{test} [{configuration}]" if configuration else test
-
-
-def name_of(case: CaseResult) -> str:
-    return full_name(case.name, case.configuration)
-
-
 def outcome_of(case: CaseResult) -> str:
     if case.status is not Status.PASSED:
         return case.status.value
@@ -36,6 +28,12 @@ def outcomes_of(case: CaseResult) -> list[str]:
 def every_case(result: RunResult) -> Iterator[CaseResult]:
     for case in (*result.hooks, *result.tests):
         yield from (case, *case.earlier_attempts)
+
+
+def every_step(result: RunResult) -> Iterator[StepResult]:
+    """Those of earlier attempts, and those that re-authoring set aside, too."""
+    for case in every_case(result):
+        yield from (*case.every_step(), *case.set_aside)
 
 
 def outcome_counts(result: RunResult) -> Counter[str]:
@@ -89,7 +87,7 @@ def heals_to_review(result: RunResult) -> list[HealToReview]:
     found: dict[tuple[str, str], HealToReview] = {}
     for case in (*result.hooks, *result.tests):
         for heal in (step.heal for step in case.every_step() if step.heal and step.heal.confirmed):
-            found.setdefault((subject_of(heal), heal.to), HealToReview(heal)).tests[name_of(case)] = None
+            found.setdefault((subject_of(heal), heal.to), HealToReview(heal)).tests[case.title] = None
     return list(found.values())
 
 

@@ -51,8 +51,9 @@ def steps_as_run(result: RunResult) -> str:
 
 
 def _case_lines(case: CaseResult) -> Iterator[str]:
-    yield f"{outline.name_of(case)}: {outline.outcome_of(case)}"
-    for stage in outline.stages_of(case):
+    yield f"{case.title}: {outline.outcome_of(case)}"
+    set_aside = [outline.Stage("Set aside by re-authoring", "", case.set_aside)] if case.set_aside else []
+    for stage in (*outline.stages_of(case), *set_aside):
         yield f"  {stage.title}"
         for step in stage.steps:
             indent = "    " + "  " * step.depth
@@ -67,9 +68,7 @@ def _case_lines(case: CaseResult) -> Iterator[str]:
 
 def _files(result: RunResult, folder: Path) -> dict[str, Path]:
     captured = [path for name in FOLDERS for path in sorted((folder / name).glob("*")) if _is_of(result, path)]
-    sources = [
-        step.page_source for case in outline.every_case(result) for step in case.every_step() if step.page_source
-    ]
+    sources = [step.page_source for step in outline.every_step(result) if step.page_source]
     names = [*REPORTS, *picture_names(result), *sources, *(f"{path.parent.name}/{path.name}" for path in captured)]
     found = filter(None, (file_in(folder, name) for name in names))
     return {path.relative_to(folder.resolve()).as_posix(): path for path in found}

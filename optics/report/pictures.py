@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
-from optics.report.outline import every_case
+from optics.report.outline import every_case, every_step
 from optics.results import RunResult, Status
 
 _BUDGET_BYTES = 6_000_000
@@ -38,9 +38,8 @@ def file_in(folder: Path, name: str) -> Path | None:
 
 def picture_names(result: RunResult) -> list[str]:
     """Those that explain most come first: failures, then heals, then steps that passed."""
-    cases = list(every_case(result))
-    steps = [step for case in cases for step in case.every_step()]
-    names = [case.screenshot for case in cases] + [step.screenshot for step in steps if step.error]
+    steps = list(every_step(result))
+    names = [case.screenshot for case in every_case(result)] + [step.screenshot for step in steps if step.error]
     names += [name for step in steps if step.heal for name in (step.heal.before, step.heal.after)]
     return list(filter(None, dict.fromkeys([*names, *(step.screenshot for step in steps)])))
 

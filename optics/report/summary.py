@@ -22,7 +22,7 @@ def job_summary(result: RunResult) -> str:
         for heal in (each.heal for each in outline.heals_to_review(result))
     ]
     drafts = [[case.name, outline.command("versions diff", case.name)] for case in outline.drafts_to_review(result)]
-    flaky = [[outline.name_of(case), str(case.attempts)] for case in result.tests if case.flaky]
+    flaky = [[case.title, str(case.attempts)] for case in result.tests if case.flaky]
     parts = [
         f"<h2>Optics: {_code(result.project)} {verdict}</h2>",
         f"<p>{facts} Strategy: {result.strategy.name}. Model: {model}.</p>",
@@ -37,7 +37,7 @@ def job_summary(result: RunResult) -> str:
 
 def _failure_row(case: CaseResult) -> list[str]:
     _, failure = lines.cause_of(case)
-    return [outline.name_of(case), failure.source if failure else "", failure.message if failure else ""]
+    return [case.title, failure.source if failure else "", failure.message if failure else ""]
 
 
 def _table(title: str, columns: Sequence[str], rows: Sequence[Sequence[str]]) -> str:

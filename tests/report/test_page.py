@@ -109,6 +109,8 @@ def test_a_draft_and_a_late_pass_keep_their_text_as_text(page, tmp_path):
         CaseResult(f"-{MARKUP}", Status.PASSED, healed=True, draft=draft, configuration=name) for name in ("a", "b")
     ]
     tests.append(CaseResult("Late", Status.PASSED, attempts=2, flaky=True, earlier_attempts=[first_try]))
+    tests[0].steps = [StepResult("Pay", "Press Element", ["Next"], Status.PASSED, authored=True)]
+    tests[0].set_aside = [StepResult("Pay", "Enter Text", status=Status.FAILED, error=Failure("E0201", "No address"))]
     usage = {"authoring": Usage(3, 2400, 90)}
     (tmp_path / "run").mkdir()
     result = RunResult(status=Status.PASSED, project=MARKUP, tests=tests, warnings=[MARKUP], usage_by_purpose=usage)
@@ -120,6 +122,10 @@ def test_a_draft_and_a_late_pass_keep_their_text_as_text(page, tmp_path):
     assert commands == [["optics", "versions", verb, "--", f"-{MARKUP}"] for verb in ("approve", "decline")]
     page.click("#test-1 > summary")
     assert MARKUP in page.inner_text("#test-1 .attempt")
+    page.click("#test-2 > summary")
+    page.click("#test-2 .attempt > summary")
+    assert "Press Element Next by the model" in page.inner_text("#test-2")
+    assert "No address" in page.inner_text("#test-2 .attempt")
     assert page.locator("main img").count() == 0
 
 
