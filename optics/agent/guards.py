@@ -119,7 +119,7 @@ def _descriptions(node: Node) -> list[str]:
     if not any(map(str.isalpha, node.wording)) or _plain(node.wording) in vocabulary.AFFIRMATIVES:
         marks = ("id", "class", "name", "data-icon", "data-action", *TEST_ID_ATTRIBUTES)
         parts = [node, *node.descendants()][:6]
-        said += [_risky_words_in(part.attributes.get(mark, "")) for part in parts for mark in marks]
+        said += [risky_words_in(part.attributes.get(mark, "")) for part in parts for mark in marks]
     if _plain(node.wording) in vocabulary.AFFIRMATIVES:
         said += [outer.text for outer in node.ancestors() if outer.role in DIALOG_ROLES][:1]
     if attributes.get("type") == "submit" and "formaction" not in attributes:
@@ -127,7 +127,7 @@ def _descriptions(node: Node) -> list[str]:
     return [text for text in said if text]
 
 
-def _risky_words_in(mark: str) -> str:
+def risky_words_in(mark: str) -> str:
     """An id or a class names no object, so only its verb is kept."""
     risky = (phrase for phrases in vocabulary.RISKS.values() for phrase in phrases)
     return next((phrase for phrase in risky if _says(mark, (phrase,))), "") if mark else ""

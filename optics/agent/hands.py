@@ -77,9 +77,7 @@ class Hands:
         if keyword not in KEYWORDS:
             raise Refusal(f"'{keyword}' is not one of the allowed keywords")
         # Nobody has read the question, so a confirmation that this step brings up is turned down.
-        dismissing = self._driver.platform == "browser" and self._driver.dialog_answer is None
-        if dismissing:
-            self._driver.answer_next_dialog(False, None)
+        for_the_step, self._driver.dialog_answer = self._driver.dialog_answer, (False, None)
         try:
             step = self._take(keyword, params, listing)
             self._driver.settle()
@@ -88,8 +86,7 @@ class Hands:
         except OpticsError as error:
             raise _refusal(error) from error
         finally:
-            if dismissing:
-                self._driver.dialog_answer = None
+            self._driver.dialog_answer = for_the_step
         return step
 
     def _take(self, keyword: str, params: Sequence[str], listing: Listing | None) -> SuggestedStep:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from optics.agent.guards import Guards, Intent
+from optics.agent.guards import Guards, Intent, risky_words_in
 from optics.drivers.keys import split_keys
 from optics.heal.attempt import Attempt
 from optics.heal.entries import Rejection
@@ -25,8 +25,7 @@ class Vetting:
         risky_words: Sequence[str],
     ) -> None:
         self._attempt, self._remembered, self._rejections, self._secrets = attempt, remembered, rejections, secrets
-        # A control without a name is known by its caption and its marks, such as an icon called trash.
-        names = (each.name or f"{each.caption} {' '.join(each.traits.icon)}".strip() for each in remembered)
+        names = (name for fingerprint in remembered for name in _names_of(fingerprint))
         self.guards = Guards(Intent.of(attempt.query.target, *names, instruction=attempt.step.instruction), risky_words)
 
     def objection(self, node: Node, screen: Screen, *, is_recognised: bool = False) -> str:
@@ -40,8 +39,7 @@ class Vetting:
             return "" if is_recognised else self.guards.against_opposite(node)
         if not is_recognised and (inert := self._against_inert(node)):
             return inert
-        unnamed_as_before = is_recognised and not node.wording and not any(each.name for each in self._remembered)
-        return "" if unnamed_as_before else self.guards.against_press(node)
+        return self.guards.against_press(node)
 
     def rejection(self, to: str, now: str) -> str:
         rejected = any(each.to == to or each.now == now for each in self._rejections)
@@ -64,3 +62,12 @@ class Vetting:
             return f"{node} cannot be checked"
         is_inert = node.role in PROSE_ROLES or not node.own_text or node.role in ("cell", "status", "alert")
         return f"{node} is not a control" if is_inert and not node.control() else ""
+
+
+def _names_of(fingerprint: Fingerprint) -> list[str]:
+    """A control without a name is known by its marks, such as an icon called trash."""
+    traits = fingerprint.traits
+    if any(map(str.isalpha, traits.name)):
+        return [traits.name]
+    marks = [*traits.icon, *traits.identities, *traits.style, traits.address]
+    return [traits.name, traits.label, *(phrase for mark in marks if (phrase := risky_words_in(mark)))]

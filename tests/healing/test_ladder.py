@@ -48,6 +48,15 @@ SCENES = {
         GO,
         "Delete account",
     ),
+    "an icon that now deletes": fails(
+        "<p id=go data-testid=act role=button style='width:30px; height:30px'><i class=icon-pencil></i>",
+        "<p data-testid=act role=button style='width:30px; height:30px'><i class=icon-trash></i>",
+        GO,
+        "E0201",
+    ),
+    "an icon that always deleted": heals(
+        f"<p id=go>{ICON % 'trash'}", f"<div>{ICON % 'trash'}", ["Press Element | css=#go b"], ["icon-trash"]
+    ),
     "a row moved": heals(
         table("Ana Ben Cleo"), table("Ben Cleo Ana", "x"), ["Press Element | css=#rowBen"], ["pressed Ben"]
     ),
