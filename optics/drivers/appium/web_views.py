@@ -83,7 +83,7 @@ class WebViews:
         contexts = [context for context in self._wire.send(Command.CONTEXT_HANDLES) if context != NATIVE]
         names = [context["id"] if isinstance(context, dict) else context for context in contexts]
         own = [name for name in names if name != NATIVE and self._platform.is_own_web_view(name, app)]
-        for name in sorted(own[::-1], key=lambda name: name != self._context):
+        for name in dict.fromkeys([*{self._context}.intersection(own), *reversed(own)]):
             self._switch_to(name)
             self._context = name
             if self._is_shown() or self._switch_to_shown_window():

@@ -14,7 +14,7 @@ from optics.drivers.webdriver.wire import Server, Wire
 from optics.findings import Finding, Health
 from optics.project.settings import Engine, Viewport
 
-_LOCAL_START_MS = 60_000
+_LOCAL_START_MS = 120_000
 
 
 class SeleniumDriver(Browser):

@@ -16,7 +16,9 @@ _DEAD = re.compile(
     r"|session is either terminated|session not started or terminated|unable to find session",
     re.IGNORECASE,
 )
-_PAGE_LEFT = re.compile(r"optics: stale element|unloaded|detached|execution context|\bnavigat(ed|ion)\b|discarded", re.IGNORECASE)
+_PAGE_LEFT = re.compile(
+    r"optics: stale element|unloaded|detached|execution context|\bnavigat(ed|ion)\b|discarded", re.IGNORECASE
+)
 _PREAMBLE = re.compile(
     r"^(An unknown server-side error occurred while processing the command\. Original error: |"
     r"A new session could not be created\. Details: |(unknown|javascript) error: |session not created: |Error: )+"

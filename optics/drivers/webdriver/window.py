@@ -13,7 +13,16 @@ from selenium.webdriver.remote.command import Command
 from optics.drivers.protocol import Driver, NotDelivered, Tab
 from optics.drivers.web.tree import page_script
 from optics.drivers.webdriver.options import SessionOptions
-from optics.drivers.webdriver.refusals import DialogOpen, Gone, NoDialog, Refusal, ScriptFailed, TabClosed, TimedOut, page_was_left
+from optics.drivers.webdriver.refusals import (
+    DialogOpen,
+    Gone,
+    NoDialog,
+    Refusal,
+    ScriptFailed,
+    TabClosed,
+    TimedOut,
+    page_was_left,
+)
 from optics.drivers.webdriver.wire import Wire
 from optics.errors import Code, Interrupted, OpticsError
 from optics.words import shorten
@@ -22,6 +31,8 @@ _CALL = """const [name, ...parameters] = arguments;
 return window.__opticsDriver ? { answer: window.__opticsDriver[name](...parameters) ?? null } : {};"""
 _MOST_DIALOGS = 20
 _PAUSE = 0.03
+# A tab that opens this soon after an action is taken for its doing.
+_TAB_SECONDS = 10
 
 
 class Frame(NamedTuple):
@@ -68,8 +79,10 @@ class Window:
 
     def act(self, command: str, patience: float = 0, **parameters: Any) -> Any:
         """For a command that is sent once. The caller has just read the page, so no dialog was open."""
+        if self._has_tabs and time.monotonic() > self._follow_tabs_until:
+            # A tab that has opened by itself meanwhile is not this action's.
+            self._open_tabs()
         self._last_action, self._acted_in = time.monotonic(), self._inside
-        self._follow_tabs_until = self._last_action + max(self._options.element_timeout_ms / 1000, 1)
         try:
             return self.wire.send(command, self._navigation_seconds + patience, **parameters)
         except (DialogOpen, TabClosed):
@@ -79,6 +92,8 @@ class Window:
             fix = "Check that it is up, or raise navigation_timeout_ms."
             message = f"the app did not answer within {self._navigation_seconds:g} s. {fix}"
             raise OpticsError(Code.FAILED, message) from error
+        finally:
+            self._follow_tabs_until = time.monotonic() + max(self._options.element_timeout_ms / 1000, _TAB_SECONDS)
 
     def navigate(self, url: str) -> None:
         self.ask(Command.GET_CURRENT_URL)

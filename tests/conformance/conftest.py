@@ -1,0 +1,31 @@
+import contextlib
+
+import pytest
+import yaml
+from rig import webdriver
+from rig.scenes import Stage
+
+
+@pytest.fixture(scope="module", params=["playwright", "selenium", "appium"])
+def stage(request, tmp_path_factory):
+    """A stage whose project runs on one of the drivers."""
+    folder = tmp_path_factory.mktemp(request.param)
+    stage, engine = Stage(folder), {"capabilities": {"element_timeout_ms": 1000}}
+    stage.project.env |= webdriver.SELENIUM_ENV
+    with contextlib.ExitStack() as running:
+        running.callback(stage.site.stop)
+        if request.param == "selenium":
+            engine["capabilities"] |= {"browserName": "firefox"}
+        if request.param == "appium":
+            engine["url"] = running.enter_context(webdriver.appium(folder / "appium", "appium-chromium-driver")).url
+            engine["capabilities"] |= {
+                "platformName": "linux",
+                "browserName": "chrome",
+                "appium:automationName": "Chromium",
+                "appium:executable": webdriver.program("chromedriver"),
+                "appium:autodownloadEnabled": False,
+                "goog:chromeOptions": webdriver.HEADLESS_CHROME,
+                "viewport": {"width": 1280, "height": 800},
+            }
+        stage.project.write("config.yaml", yaml.safe_dump({"driver_sources": [{request.param: engine}]}))
+        yield stage

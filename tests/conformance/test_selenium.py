@@ -1,0 +1,54 @@
+"""Selenium's own ways of starting and ending."""
+
+import signal
+import time
+
+import psutil
+import yaml
+from rig import webdriver
+
+
+def configure(project, *drivers):
+    project.env |= webdriver.SELENIUM_ENV
+    project.write("config.yaml", yaml.safe_dump({"driver_sources": list(drivers)}))
+
+
+def test_a_remote_server_is_used_when_the_driver_before_it_is_down(project, site, tmp_path):
+    page = site.show("<input type=file name=photo><button>Send</button>")
+    project.write_tests({"Upload": ["Launch App", "Upload File | css=input | modules.csv", "Press Element | Send"]})
+    down = {"url": f"http://127.0.0.1:{webdriver.free_port()}", "capabilities": {"platformName": "Android"}}
+    with webdriver.chromedriver(tmp_path) as server:
+        capabilities = {"browserName": "Chrome", "browserURL": page, "goog:chromeOptions": webdriver.HEADLESS_CHROME}
+        configure(project, {"appium": down}, {"selenium": {"url": server.url, "capabilities": capabilities}})
+        outcome = project.execute()
+    assert "Using selenium, because an earlier driver did not start" in outcome.printed
+    assert site.events == [r"photo=C:\fakepath\modules.csv", "pressed Send"]
+
+
+def test_ctrl_c_leaves_no_process_and_no_profile(project, site, tmp_path_factory):
+    project.env["TMPDIR"] = str(scratch := tmp_path_factory.mktemp("t", numbered=True))
+    configure(project, {"selenium": {"capabilities": {"browserName": "firefox"}}})
+    project.write_tests({"Wait": [f"Launch App | {site.show('<p>x</p>')}", "Assert Presence | Never | 200"]})
+    with project.start("execute") as process:
+        while not site.visits and process.poll() is None:
+            time.sleep(0.1)
+        started = psutil.Process(process.pid).children(recursive=True)
+        process.send_signal(signal.SIGINT)
+        process.communicate(timeout=60)
+    _, alive = psutil.wait_procs(started, timeout=5)
+    assert (process.returncode, len(started) > 1) == (130, True)
+    assert [each for each in alive if each.status() != psutil.STATUS_ZOMBIE] == []
+    assert list(scratch.iterdir()) == []
+
+
+def test_each_reason_for_not_starting_comes_with_its_fix(project):
+    project.write_tests({"Any": ["Launch App"]})
+    for capabilities, said in (
+        ({"browserName": "firefx"}, "Did you mean 'firefox'?"),
+        ({"browserName": "firefox", "executable_path": "no-such-browser"}, "name one in executable_path"),
+        ({"element_timeout_ms": "soon"}, "element_timeout_ms should be a valid number"),
+    ):
+        configure(project, {"selenium": {"capabilities": capabilities}})
+        printed = project.execute(exits=2).printed
+        assert "E0102" in printed
+        assert said in printed
