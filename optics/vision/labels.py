@@ -51,7 +51,7 @@ def _joined(words: list[Word]) -> Word:
 def _tight(word: Word, picture: Image) -> Word:
     """Some detectors leave a margin above and below, which may reach the frame or the next line."""
     box = word.box
-    inked = runs(steps(picture, grown(box, -_letter_width(word) / 4, 0), STROKE).any(axis=1))
+    inked = runs(steps(picture, grown(box, -_letter_width(word) / 4, 0), STROKE).max(axis=1, initial=False))
     if not inked:
         return word
     top, bottom = max(inked, key=lambda run: run[1] - run[0])
@@ -74,7 +74,7 @@ def _follows(left: Word, right: Word, picture: Image) -> bool:
     # No letter reaches both above and below its line, as the side of a button does.
     if steps(picture, grown(between, 0, 1 + height / 8), BORDER).all(axis=0).any():
         return False
-    spaces = runs(~steps(picture, between, STROKE).any(axis=0))
+    spaces = runs(~steps(picture, between, STROKE).max(axis=0))
     return all(end - start <= widest_space for start, end in spaces)
 
 
