@@ -13,7 +13,7 @@ from optics.live.recording import Recording
 from optics.project.environment import names_a_secret
 from optics.project.model import Step
 from optics.secrets import MARK, SHORTEST_MASKED_INSIDE, is_secret_name
-from optics.variables import Variables
+from optics.variables import PLACEHOLDER, Variables
 from optics.words import words_of
 
 _PLACEHOLDER = re.compile(r"(\$\{[^{}]+\})")
@@ -25,6 +25,10 @@ _TEXTS = ("text", "address", "element", "elements")
 def unused_name(stem: str, variables: Variables) -> str:
     names = (stem if number == 1 else f"{stem}_{number}" for number in count(1))
     return next(name for name in names if name not in variables)
+
+
+def _without_variables(cell: str) -> str:
+    return PLACEHOLDER.sub(lambda found: found[0][1:] if found[1] else " ", cell)
 
 
 class Hider:
@@ -39,7 +43,7 @@ class Hider:
                 hint = " ".join([*step.cells[: argument.position], matched, argument.cell.rpartition("=")[0]])
                 hidden = self._hidden(argument.cell, hint)
                 # An address may spell a secret in escapes. A caption may merely read like one, as "Password" does.
-                if kind not in (ELEMENT, ELEMENTS) and self._secrets.held_by(_PLACEHOLDER.sub(" ", hidden)):
+                if kind not in (ELEMENT, ELEMENTS) and self._secrets.held_by(_without_variables(hidden)):
                     hidden = self._variable_for(self._variables.expand(argument.cell)[0], hint)
                 step = step.with_cell(argument.position, written.removesuffix(argument.cell) + hidden)
         return replace(step, instruction=self._secrets.mask(step.instruction))

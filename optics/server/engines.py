@@ -18,6 +18,8 @@ _DRIVER_CAPABILITIES = {
     "appium": "platformName platformVersion automationName deviceName udid app appPackage appActivity appWaitActivity "
     f"bundleId browserName noReset newCommandTimeout autoGrantPermissions language locale orientation {_WAITS}",
 }
+# Appium's desktop drivers would launch the host's own programs.
+_APPIUM_DRIVERS = ("uiautomator2", "espresso", "xcuitest", "flutter", "chromium")
 # Vertex's `location` is left out because it becomes part of the host that the key is sent to.
 _MODEL_CAPABILITIES = ("model", "api_key", "timeout", "temperature", "send_screenshots")
 _MODEL_NAME = re.compile(r"(?!.*\.\.)\w[\w.:/@-]{0,200}")
@@ -29,6 +31,8 @@ _SENT_WITH_EVERY_CALL = ("OPENAI_ORG_ID", "OPENAI_PROJECT_ID")
 def client_driver(asked: Engine, configured: Sequence[Engine], fence: Fence, root: Path) -> Engine:
     _allow_only(asked, _DRIVER_CAPABILITIES.get(asked.name, "").split())
     for name, value in asked.capabilities.items():
+        if _plain(name) == "automationName" and str(value).lower() not in _APPIUM_DRIVERS:
+            raise _refusal(f"a client may choose only these as automationName: {', '.join(_APPIUM_DRIVERS)}.")
         is_file = name == "storage_state" or (_plain(name) == "app" and not _WEB_ADDRESS.match(str(value)))
         if is_file and value:
             asked.capabilities[name] = str(fence.file(str(value), root))

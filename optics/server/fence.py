@@ -9,10 +9,12 @@ from pathlib import Path
 from optics.errors import Code, OpticsError
 from optics.project.config import organization_file
 from optics.project.discovery import CONFIG_NAMES, is_config
+from optics.project.settings import Settings
 from optics.words import shorten
 
 # On Windows, even looking at such a path sends the user's credentials to the host that it names.
 _NETWORK_PATH = re.compile(r"[\\/]{2}")
+_USUAL_OUTPUT = Settings().execution_output_path
 
 
 class Fence:
@@ -46,6 +48,6 @@ class Fence:
         return path
 
     def _is_private(self, path: Path) -> bool:
-        is_hidden = any(part.startswith(".") for part in path.relative_to(self.root).parts)
+        is_hidden = any(part.startswith(".") or part == _USUAL_OUTPUT for part in path.relative_to(self.root).parts)
         is_closed = any(map(path.is_relative_to, self._closed))
         return is_hidden or is_closed or path.name.lower() in CONFIG_NAMES or is_config(path)

@@ -80,6 +80,7 @@ def test_the_environment_is_closed(server, session):
         ("selenium", {"browserURL": "file:../outside/page.html"}),
         ("appium", {"appium:executable": "app/show.js"}),
         ("appium", {"appium:options": {"chromedriverExecutable": "app/show.js"}}),
+        ("appium", {"appium:automationName": "Mac2"}),
         ("appium", {"appium:app": "../outside/data.csv"}),
     ],
 )

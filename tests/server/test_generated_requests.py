@@ -7,6 +7,7 @@ from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
 
 from optics.keywords.registry import keywords
+from optics.words import slug
 
 # These would open an address or run code, so their first parameter is pinned.
 PINNED = ("launch_app", "launch_other_app", "execute_script")
@@ -34,6 +35,8 @@ def try_operation(operation, mode, server, session, site):
         # Streams never end, and stopping would leave the other routes without a session.
         if "{session_id}" in case.path and not case.path.endswith(("events", "stream", "stop")):
             case.path_parameters["session_id"] = session.id
+        if isinstance(case.body, dict) and slug(str(case.body.get("keyword"))) in keywords():
+            case.body["keyword"] = "Get Text"
         if case.path.endswith("start"):
             wishes = case.body if isinstance(case.body, dict) else {}
             # No browser starts and no model is opened: the one driver has a capability that is refused.

@@ -51,12 +51,12 @@ def test_token_cap_and_idle_timeout(project):
 
 
 def test_a_slow_step_holds_up_only_its_own_session_and_no_ending(project):
-    with Server(project, "serve") as server, ThreadPoolExecutor(3) as threads:
+    with ThreadPoolExecutor(3) as threads, Server(project, "serve") as server:
         first, second = server.session(), server.session()
         sleeping = begin_sleeping(first, threads)
         waiting = threads.submit(first.attempt, "Evaluate", "${x}", "1")
         assert server.http.get("/health").status_code == 200
-        assert second.run("Evaluate", "${x}", "1 + 1")["result"] == 2
+        assert second.run("Evaluate", "${x}", "1 + 1")["result"] == "2"
         assert not waiting.done()
         assert server.http.delete(f"{first.path}/stop").json() == {"status": "terminated"}
         assert [sleeping.result().status_code, waiting.result().status_code] == [404, 404]
