@@ -1,5 +1,6 @@
 """A project's tests as both exports need them: steps as calls, with secrets left in the project."""
 
+import builtins
 import keyword
 import re
 from collections.abc import Iterable, Iterator
@@ -44,16 +45,17 @@ class Outline:
     def _invocation(self, written: Step, module: str) -> Invocation:
         step = plain(written)
         call, stored = bind(step), self._vault.store_step(step, module)
+        friendlier = {name: alias for alias, name in call.keyword.aliases.items()}
         positional: list[str] = []
         named: dict[str, str] = {}
         for argument in call.arguments:
             parameter, kept = argument.parameter, stored.cells[argument.position]
             value = argument.cell if isinstance(kept, str) else placeholder(kept)
             is_next = not named and call.keyword.parameters.index(parameter) == len(positional)
-            if is_next or parameter.repeats:
+            if parameter.repeats or (is_next and (parameter.default is None or not positional)):
                 positional.append(value)
             else:
-                named[parameter.name] = value
+                named[friendlier.get(parameter.name, parameter.name)] = value
         named |= {"store_as": call.store_as} if call.store_as else {}
         return Invocation(call.keyword, tuple(positional), named, self.masked(step.instruction))
 
@@ -71,7 +73,8 @@ def identifiers(names: Iterable[str], prefix: str = "", taken: Iterable[str] = (
     for name in names:
         stem = prefix + ("_".join(word for word in words_of(name) if f"_{word}".isidentifier()) or "unnamed")
         # pytest would collect a module whose name starts with `test`.
-        if not prefix and (keyword.iskeyword(stem) or re.match(r"\d|test|setup|teardown|pytest", stem)):
+        is_pythons = keyword.iskeyword(stem) or hasattr(builtins, stem)
+        if not prefix and (is_pythons or re.match(r"\d|test|setup|teardown|pytest", stem)):
             stem = f"do_{stem}"
         numbered = (f"{stem}_{number}" if number > 1 else stem for number in range(1, len(used) + 2))
         used.add(chosen := next(each for each in numbered if each not in used))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from optics.errors import Code, OpticsError
@@ -138,7 +138,9 @@ class Ledger:
             if current is None or not (number or current.replaced):
                 raise OpticsError(Code.FAILED, f"'{case.name}' has no earlier version to go back to.")
             version = history.numbered(number or current.replaced)
-            script = self.vault.restore(version.rows)
+            unmasked = {self.vault.secrets.mask(row.text): row.text for row in case.objectives}
+            rows = self.vault.restore(version.rows)
+            script = tuple(replace(row, objective=unmasked.get(row.objective, row.objective)) for row in rows)
             if version.state is not State.PAST:
                 message = f"version {version.number} of '{case.name}' is {version.state}. Name one that is past."
                 raise OpticsError(Code.BAD_PARAMETER, message)
@@ -154,6 +156,9 @@ class Ledger:
         placing = Placing(self.project, case, script, shared=shared)
         after = Vault(placing.project, self.vault.secrets)
         after.typed_in_the_open = self.vault.typed_in_the_open
+        replaced = after.store(script_of(self.project, case))
+        if not is_whole(after.restore(replaced)):
+            placing.said.append("A step that may have held a secret is gone, and no version keeps its value.")
         # Secrets may have moved to other cells.
         for each in history.versions:
             was_intact = each.is_intact

@@ -106,6 +106,7 @@ class Rewrite:
     def _stretch(self) -> None:
         upcoming = [self._failed.step] if self._failed else list(takewhile(lambda s: not is_action(s), self._pending))
         goal = f"Stop where the test's own next steps can run: {'; '.join(map(_line, upcoming[:5]))}" * bool(upcoming)
+        self._stage.open_app()
         moves = self._author.stretch(goal)
         self._moves += moves
         self._steps += [self._as_recorded(move.step) for move in moves]

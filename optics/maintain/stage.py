@@ -25,6 +25,13 @@ class Stage:
     def begin(self, objective: int, module: str) -> None:
         self._player.objective, self._module = objective, module
 
+    def open_app(self) -> None:
+        """Under `isolation: test` the suite's app is launched by the first step, but a model looks before that."""
+        if launch := self._player.pending_launch:
+            first = len(self.result.steps)
+            self._player.run_step(launch, self._module)
+            del self.result.steps[first:]
+
     def attempt(self, step: Step) -> Setback | None:
         """The records of a step that fails are set aside, since the test may yet pass."""
         first = len(self.result.steps)

@@ -198,6 +198,7 @@ class FirstAuthoring(Authoring):
         brief = Brief(row.description, checks=True, launches=True)
         author = Author(self._model, stage.session, brief, lambda move: stage.perform(move.step))
         goal = "End with a check that shows that the objective was met."
+        stage.open_app()
         moves = author.stretch(goal)
         while not moves or (is_last and not is_screen_check(moves[-1].step)):
             author.refuse("Ending here", "the test must end with a check" if moves else "no step has been written")
