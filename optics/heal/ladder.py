@@ -1,5 +1,6 @@
 """Acting on an element with every rung behind it, and remembering what worked."""
 
+import contextlib
 import logging
 from collections.abc import Sequence
 from dataclasses import replace
@@ -101,6 +102,10 @@ class Healer:
         risky_words = self._settings.risky_words
         climb = Climb(attempt, miss, look_again, self.finder, self.memory, known, self._secrets, risky_words, self._log)
         proposal = climb.without_model() if self._settings.auto_heal else None
+        # The original may have come while the screen was being read.
+        if proposal and (late := look_again()).ready and late.node:
+            with contextlib.suppress(NotDelivered):
+                return self._deliver_own(attempt, late, late.node, known, None)
         if proposal is None and self.model:
             proposal = climb.with_model(self.model)
         if proposal is None:

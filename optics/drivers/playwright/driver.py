@@ -177,7 +177,7 @@ class PlaywrightDriver(PlaywrightActions):
         return self._read_with(lambda frame: frames.call(frame, name, *parameters))
 
     def _read_with(self, reader: frames.Reader, locator: Locator | None = None) -> Screen:
-        async def read(page: Page) -> Screen:
+        async def read(page: Page) -> tuple[Screen, bool]:
             try:
                 screen = await frames.read_frames(page, reader)
             except Error as error:
@@ -187,13 +187,16 @@ class PlaywrightDriver(PlaywrightActions):
                     raise invalid_selector(locator) from error
                 raise
             screen.complete &= not screen.url.startswith(_ERROR_PAGES)
-            return screen
+            return screen, not self.window.has_moved_on(page)
 
-        # A page that is being left has nothing to read, and the one that follows soon has.
+        # What is read of a page that is being left, or is only half there, says nothing of the one that follows.
+        screen = Screen(complete=False)
         for _ in range(3):
             with contextlib.suppress(NotDelivered):
-                return self._on_page(read)
-        return Screen(complete=False)
+                screen, is_current = self._on_page(read)
+                if is_current:
+                    break
+        return screen
 
 
 async def _title(page: Page) -> str:

@@ -16,6 +16,7 @@ _MOST_OPEN = 200
 class Traffic:
     def __init__(self, context: BrowserContext) -> None:
         self._open: dict[Request, float] = {}
+        self._arriving: set[Request] = set()  # Navigations that have their answer, but have yet to replace the page.
         self._console: deque[str] = deque(maxlen=_MOST_TROUBLES)
         self._requests: deque[str] = deque(maxlen=_MOST_TROUBLES)
         context.on("request", self._began)
@@ -32,6 +33,11 @@ class Traffic:
     def is_navigating(self, page: Page) -> bool:
         return any(request.is_navigation_request() and _is_for(request, page) for request in self._open)
 
+    def arrived(self, page: Page) -> None:
+        """The new page is there, though the rest of it may stream in for a long time."""
+        for request in [request for request in self._arriving if _is_for(request, page)]:
+            self._ended(request)
+
     def take_troubles(self) -> Troubles:
         troubles = Troubles(list(self._console), list(self._requests))
         self._console.clear()
@@ -47,13 +53,14 @@ class Traffic:
 
     def _answered(self, response: Response) -> None:
         request = response.request
-        if request.is_navigation_request():
-            self._ended(request)
+        if request.is_navigation_request() and request in self._open:
+            self._arriving.add(request)
         if response.status >= 400 and not response.url.endswith("/favicon.ico"):
             self._requests.append(shorten(f"{response.status} {request.method} {response.url}", 500))
 
     def _ended(self, request: Request) -> None:
         self._open.pop(request, None)
+        self._arriving.discard(request)
 
     def _failed(self, request: Request) -> None:
         self._ended(request)

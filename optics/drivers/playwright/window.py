@@ -63,6 +63,10 @@ class Window:
             await self._await_load(page)
         return await self.page() if page.is_closed() and page not in self._visited else page
 
+    def has_moved_on(self, page: Page) -> bool:
+        """Whether a navigation has begun since `page` gave this tab."""
+        return page in self._loading or self.traffic.is_navigating(page)
+
     def acting(self, *, may_open_tab: bool = False) -> None:
         self._last_action = time.monotonic()
         self._follow_tabs_until = self._last_action + self._options.element_timeout_ms / 1000 if may_open_tab else 0
@@ -125,6 +129,7 @@ class Window:
 
     def _opened(self, page: Page) -> None:
         self._loading.add(page)
+        self.traffic.arrived(page)
         page.on("close", self._closed)
         page.on("crash", self._crash)
         page.on("framenavigated", self._navigated)
@@ -146,6 +151,7 @@ class Window:
     def _navigated(self, frame: Frame) -> None:
         if frame.parent_frame is None:
             self._loading.add(frame.page)
+            self.traffic.arrived(frame.page)
 
     async def _answer(self, dialog: Dialog) -> None:
         accept, text = self._driver.take_dialog_answer(dialog.type, dialog.message)
