@@ -80,6 +80,8 @@ class Rewrite:
                 return
             setback = None
         self._steps.append(step)
+        if self._proof_in([step]):
+            self._stage.has_removed = None
         self._author.tell(f"The test's own step {_line(step)}: passed.")
 
     def _get_past(self, setback: Setback) -> bool:
@@ -111,6 +113,7 @@ class Rewrite:
         self._moves += moves
         self._steps += [self._as_recorded(move.step) for move in moves]
         self._has_acted |= self._acted(moves)
+        self._stage.has_removed = any(map(self._takes_away, self._moves))
 
     def _perform(self, move: Move) -> None:
         tries = self._second_tries
@@ -133,8 +136,7 @@ class Rewrite:
 
     def _require_cause_of_absence(self, step: Step) -> None:
         together = [step, *takewhile(lambda each: not is_action(each), self._pending)]
-        is_only_proof = self._moves and self._awaits_absence([step]) and not self._proof_in(together)
-        if is_only_proof and not any(map(self._takes_away, self._moves)):
+        if self._stage.has_removed is False and self._awaits_absence([step]) and not self._proof_in(together):
             raise Stopped(f"'{_line(step)}' would pass on any other screen, and no new step removes anything")
 
     def _note(self, setback: Setback) -> None:

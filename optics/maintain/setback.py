@@ -19,7 +19,8 @@ from optics.words import slug, words_of
 
 _RETRYING = re.compile(r"\b(retry|try again|try it again|reload|refresh)\b")
 _FORWARD = ("next", "continue", "proceed", "next step")
-_LEAVING = ("", "x", "back", "go back", "close", "cancel", "dismiss", "ok", "okay", "got it")
+_CLOSING = ("x", "close", "dismiss", "got it")
+_LEAVING = (*_CLOSING, "", "back", "go back", "cancel", "ok", "okay")
 _ENTERING = ("enter_", "select_", "press_checkbox", "press_radio", "upload_")
 _SERVER_ERROR = re.compile(r"^5\d\d ")
 
@@ -130,7 +131,7 @@ def takes_away(move: Move, intent: Intent, recorded_data: Sequence[str]) -> bool
     verbs = (word for prose in intent.prose for word in words_of(prose)[:1])
     meant = {*verbs, *(word for name in intent.names for word in words_of(name))} - FILLER
     in_dialog = any(part.floating or part.role in DIALOG_ROLES for part in node.lineage())
-    confirms = _plain(node) in AFFIRMATIVES or bool(Guards(Intent(())).against_risk(node))
+    confirms = _plain(node) in (*AFFIRMATIVES, *_CLOSING) or bool(Guards(Intent(())).against_risk(node))
     return confirms or bool(meant & set(words_of(node.wording))) or (in_dialog and node.role != "link")
 
 

@@ -19,6 +19,8 @@ class Stage:
         self.session, self.project, self.result = cases.session, cases.project, result
         self.cautions: list[str] = []
         self.last_setback: Setback | None = None
+        # Whether the last stretch could have removed something. None once a check has seen where it led.
+        self.has_removed: bool | None = None
         self._player.case = result
         self._module = ""
 

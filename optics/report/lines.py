@@ -74,7 +74,7 @@ def totals(result: RunResult) -> list[tuple[str, str]]:
         counts.append(("failed", f"{plural(hooks, 'suite hook')} failed"))
     if healed := len(result.healed_steps()):
         counts.append(("healed", plural(healed, "healed step")))
-    if authored := sum(test.healed and any(step.authored for step in test.steps) for test in result.tests):
+    if authored := sum(test.healed and bool(test.set_aside) for test in result.tests):
         counts.append(("healed", f"{authored} re-authored"))
     if flaky := sum(test.flaky for test in result.tests):
         counts.append(("flaky", f"{flaky} flaky"))

@@ -31,6 +31,7 @@ class Flow:
     says: str = ""  # In the notes of a failure, or in a caution.
     added: list | None = None
     calls: int | None = None
+    then: tuple = ()  # Later objectives.
 
 
 APPROVED = {
@@ -63,6 +64,9 @@ APPROVED = {
         [press("Help", False), press("Help", False), press("Store")],
         ["pressed Store"],
         added=["Press Element  Store"],
+    ),
+    "an absence beside a presence": Flow(
+        STORE, ["Press Element | Persist", SAVED, "Assert Absence | Draft | 0.1"], [press("Store")], ["pressed Store"]
     ),
     "a password": Flow(
         f"<label>Find <input name=find></label><label>Your key <input type=password name=key></label>{STORE}",
@@ -166,6 +170,14 @@ RED = {
         ["pressed Home"],
         "any other screen",
     ),
+    "leaving before the next objective's check": Flow(
+        "<p id=mug>Mug</p>" + button("Home", "mug.remove()"),
+        ["Press Element | Remove"],
+        [press("Home")],
+        ["pressed Home"],
+        "any other screen",
+        then=("See no mug",),
+    ),
     "an error screen": Flow(
         "<p id=oops>Internal error</p>" + button("Close", f"oops.remove(); {SAVES}"),
         ["Press Element | Persist", SAVED],
@@ -229,14 +241,18 @@ class Run:
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
     site, project = Site(), Project(tmp_path_factory.mktemp("flows") / "project")
-    modules = {"See it": [SAVED], "Save and see": ["Press Element | Save", SAVED]}
+    modules = {
+        "See no mug": ["Assert Absence | Mug | 0.1"],
+        "See it": [SAVED],
+        "Save and see": ["Press Element | Save", SAVED],
+    }
     for number, (name, flow) in enumerate(FLOWS.items()):
         address = site.show(
             f"<script>tell('@{name}')</script>{flow.page}<p id=out></p>",
             f"/{chr(97 + number % 26) * (1 + number // 26)}",
         )
         modules |= {f"Open {name}": [f"Launch App | {address}"], name: flow.steps}
-    tests = {name: [f"Open {name}", name] for name in FLOWS}
+    tests = {name: [f"Open {name}", name, *flow.then] for name, flow in FLOWS.items()}
     project.write_suite(tests, modules, keeper="#keeper", sacred="#sacred", password="marigold-77")
     project.write("errors.csv", "error_code,match_string\nE500,Internal error\n")
     before = (project.folder / "modules.csv").read_bytes()
