@@ -96,7 +96,8 @@ def _why_unfinished(ending: Ending, project: Project, folder: Path) -> Failure:
     if ending.code == Exit.NO_TESTS:
         return Failure(Code.MISSING.value, said[-1])
     if ending.code == Exit.NOTHING_DONE and (errors := _CODED_LINE.findall(ending.printed)):
-        return Failure(*errors[0], notes=[message for _, message in errors[1:]])
+        (code, first), *others = errors
+        return Failure(code, first, notes=[message for _, message in others])
     if ending.code < 0 or ending.code > 128:
         return Failure(Code.FAILED.value, f"the run was ended by signal {abs(ending.code) % 128}.")
     # What a crash prints has not been through masking, so none of it is passed on.
