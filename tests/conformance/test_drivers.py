@@ -6,6 +6,7 @@ from rig.scenes import Scene
 PAGES = {
     "/inner": "<label>Card <input name=card></label><button>Pay</button><iframe src='{site}/innermost'></iframe>",
     "/innermost": "<button>Verify</button>",
+    "/banner": "<button onclick='frameElement.remove()'>Dismiss</button>",
     "/help": "<title>Help</title><script>document.title = 'Help'</script><h1>Help centre</h1>"
     "<button onclick='window.close()'>Done</button>",
     "/next": "<h1>Second page</h1><p>Still here</p>",
@@ -56,6 +57,11 @@ SCENES = {
             "Press Element | //button[.='Pay']",
         ],
         ["card=4", "card=42", "pressed Verify", "pressed Pay"],
+    ),
+    "A press that removes its own frame is sent once": Scene(
+        "<iframe src=/banner></iframe><button>Shop</button>",
+        ["Press Element | Dismiss", "Press Element | Shop"],
+        ["pressed Dismiss", "pressed Shop"],
     ),
     "Shadow roots are searched": Scene(
         """<div id=host><span>Send</span></div><script>host.attachShadow({mode: 'open'}).innerHTML =

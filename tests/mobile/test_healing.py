@@ -13,6 +13,11 @@ def people(kit, names, prefix):
     return kit.screen("People", kit.rows(*rows))
 
 
+def menu(kit, *titles):
+    places = zip(titles, range(100, 700, 60), strict=False)
+    return kit.screen("Settings", kit.rows(*(kit.row(title, y, kit.text("On", y + 35)) for title, y in places)))
+
+
 def row_of(name):
     return lambda prompt: press(re.search(rf'(e\d+) button "{name}"', prompt)[1])
 
@@ -31,6 +36,8 @@ def healed(bench):
         ),
         "row": (people(kit, ["Ana", "Ben", "Cy"], "edit"), ["Press Element | id=edit_ana", "Assert Presence | People"]),
         "removed": (people(kit, ["Ana", "Ben", "Cy"], "edit"), ["Press Element | id=edit_ben"]),
+        "label": (menu(kit, "Battery", "Sound"), ["Press Element | Battery"]),
+        "heading": (menu(kit, "Settings", "Sound"), ["Press Element | Settings"]),
     }
     bench.run(before, exits=0)
     after = {
@@ -38,12 +45,16 @@ def healed(bench):
         "field": kit.screen("Search", kit.field("City", 200), kit.field("Find", 300, "terms")),
         "row": people(kit, ["Ben", "Cy", "Ana"], "change"),
         "removed": people(kit, ["Ana", "Cy"], "edit"),
+        "label": menu(kit, "Sound", "My battery"),
+        "heading": menu(kit, "Sound"),
     }
     bench.run({name: (source, before[name][1]) for name, source in after.items()}, exits=1)
     return bench.project.tests, {name: bench.events(name) for name in after}
 
 
-@pytest.mark.parametrize(("name", "event"), [("id", "tap Sign in"), ("field", "Find=tea"), ("row", "tap Edit")])
+@pytest.mark.parametrize(
+    ("name", "event"), [("id", "tap Sign in"), ("field", "Find=tea"), ("row", "tap Edit"), ("label", "tap My battery")]
+)
 def test_a_changed_element_heals_from_memory(healed, name, event):
     tests, events = healed
     assert (tests[name]["status"], tests[name]["steps"][1]["heal"]["by"]) == ("passed", "memory")
@@ -54,10 +65,11 @@ def test_a_row_heals_to_its_own_button(healed):
     assert "ana" in healed[0]["row"]["steps"][1]["heal"]["to"].lower()
 
 
-def test_a_removed_row_is_refused(healed):
+@pytest.mark.parametrize("name", ["removed", "heading"])
+def test_a_removed_row_is_refused(healed, name):
     tests, events = healed
-    assert tests["removed"]["error"]["code"] == "E0201"
-    assert events["removed"] == []
+    assert tests[name]["error"]["code"] == "E0201"
+    assert events[name] == []
 
 
 def test_a_model_heals_and_its_guards_hold(bench, healed):

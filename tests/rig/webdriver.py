@@ -11,12 +11,14 @@ from pathlib import Path
 
 import httpx
 
+from optics.drivers.playwright.launching import LEAN_ARGUMENTS
+
 REPOSITORY = Path(__file__).parents[2]
 _NODE_MODULES = REPOSITORY / ".tools/appium/node_modules"
 _TOOLS_PATH = f"{REPOSITORY / '.tools/geckodriver/bin'}{os.pathsep}{os.environ['PATH']}"
 # With these, Optics finds geckodriver, and Selenium Manager downloads nothing.
 SELENIUM_ENV = {"PATH": _TOOLS_PATH, "SE_OFFLINE": "true", "SE_AVOID_STATS": "true"}
-HEADLESS_CHROME = {"args": ["--headless=new", "--no-sandbox", "--disable-dev-shm-usage"]}
+HEADLESS_CHROME = {"args": ["--headless=new", "--no-sandbox", "--disable-dev-shm-usage", *LEAN_ARGUMENTS]}
 
 
 def program(name):

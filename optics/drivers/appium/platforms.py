@@ -19,7 +19,7 @@ from optics.errors import Code, OpticsError
 from optics.screen import Point
 
 NOT_INSTALLED, NOT_RUNNING = 0, 1
-_SECONDS_A_KEY = 0.2
+SECONDS_A_KEY = 0.2
 
 
 class Platform(ABC):
@@ -82,7 +82,7 @@ class Android(Platform):
         return Point(int(size[1]), int(size[2])) if size else None
 
     def type_text(self, text: str) -> None:
-        self.mobile("type", len(text) * _SECONDS_A_KEY, text=text)
+        self.mobile("type", len(text) * SECONDS_A_KEY, text=text)
 
     def press_key(self, key: str) -> bool:
         *held, last = inputs.chord_parts(key)
@@ -136,7 +136,7 @@ class Ios(Platform):
         return IosTree(source)
 
     def type_text(self, text: str) -> None:
-        self.wire.send(Command.W3C_ACTIONS, len(text) * _SECONDS_A_KEY, actions=[inputs.typing(text)])
+        self.wire.send(Command.W3C_ACTIONS, len(text) * SECONDS_A_KEY, actions=[inputs.typing(text)])
 
     def press_key(self, key: str) -> bool:
         if key == "Back":

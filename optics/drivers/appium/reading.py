@@ -14,6 +14,7 @@ from optics.drivers.appium.platforms import Android, Ios, Platform
 from optics.drivers.appium.readings import Readings
 from optics.drivers.appium.server import capability, wire_to_appium
 from optics.drivers.appium.web_views import WebViews
+from optics.drivers.mobile.reach import node_under
 from optics.drivers.mobile.tree import HIDDEN_VALUE, Tree
 from optics.drivers.protocol import Driver, NotDelivered, Option
 from optics.drivers.web.tree import Handle
@@ -82,6 +83,9 @@ class PhoneReading(Driver):
         if screen.matches or is_native:
             return screen
         return self._try_page(reading, lambda page: page.select(locator)) or screen
+
+    def node_at(self, point: Point) -> Node | None:
+        return node_under(point, self.screen())
 
     def text_of(self, node: Node) -> str:
         if isinstance(node.handle, Handle):

@@ -4,6 +4,7 @@ import contextlib
 
 from selenium.webdriver.remote.command import Command
 
+from optics.drivers.appium.platforms import SECONDS_A_KEY
 from optics.drivers.appium.touches import PhoneTouches
 from optics.drivers.keys import PHONE_KEYS
 from optics.drivers.mobile.tree import NativeHandle
@@ -12,7 +13,6 @@ from optics.drivers.web.tree import Handle
 from optics.drivers.webdriver.refusals import Gone, Refusal
 from optics.screen import Box, Node
 
-_SECONDS_A_KEY = 0.2
 _BOX_TOLERANCE = 2
 # These take a value in place of the one that they have, and cannot be cleared.
 _SET_ROLES = ("slider", "spinbutton")
@@ -42,7 +42,7 @@ class PhoneTyping(PhoneTouches):
                 if node.role not in _SET_ROLES:
                     self.wire.send(Command.CLEAR_ELEMENT, id=field)
                 if text and is_set:
-                    patience = len(text) * _SECONDS_A_KEY
+                    patience = len(text) * SECONDS_A_KEY
                     self.wire.send(Command.SEND_KEYS_TO_ELEMENT, patience, id=field, text=text, value=list(text))
             except Gone as gone:
                 # The drivers look the element up before they type, and clearing twice does no harm.

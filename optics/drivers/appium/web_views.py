@@ -117,8 +117,10 @@ class WebViews:
     @contextlib.contextmanager
     def _leaving(self) -> Iterator[None]:
         """Between calls the session always stands in the native context."""
+        self._wire.in_web_view = True
         try:
             yield
         finally:
+            self._wire.in_web_view = False
             if not isinstance(sys.exception(), Interrupted | KeyboardInterrupt) and not self._phone.broken:
                 self._wire.send(Command.SWITCH_TO_CONTEXT, name=NATIVE)

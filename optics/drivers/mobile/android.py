@@ -84,12 +84,8 @@ class AndroidTree(Tree):
             kind = _class_of(element)
             if _is(element, "scrollable"):
                 self.scrollers.append(node)
-            if (
-                kind.endswith(".WebView")
-                and node.visible
-                and not any(outer in self.web_views for outer in node.ancestors())
-            ):
-                self.web_views.append(node)
+            if kind.endswith(".WebView"):
+                self._add_web_view(node)
             if node.role == "list":
                 _mark_rows(node, are_pressed=not kind.endswith("RecyclerView"))
         for node in self.nodes:
@@ -100,7 +96,8 @@ class AndroidTree(Tree):
         self._read_window()
 
     def _read_window(self) -> None:
-        window = next(iter(self.nodes[0].children), None)
+        # With enableMultiWindows, the system's bars and the keyboard are windows too.
+        window = max(self.nodes[0].children, key=lambda window: window.box.area, default=None)
         if window is None:
             return
         self.app = self.elements[window].get("package", "")

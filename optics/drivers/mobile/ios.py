@@ -78,8 +78,8 @@ class IosTree(Tree):
             self._weigh_label(node, kind)
             if kind in _SCROLLERS and node.visible:
                 self.scrollers.append(node)
-            if kind == "WebView" and node.visible and not any(outer in self.web_views for outer in node.ancestors()):
-                self.web_views.append(node)
+            if kind == "WebView":
+                self._add_web_view(node)
             if kind in _BARS and node.visible:
                 self.bars.append(node)
                 node.floating = True
@@ -111,14 +111,14 @@ class IosTree(Tree):
 
     def _weigh_visibility(self, node: Node) -> None:
         """iOS calls invisible both what is hidden and what is only scrolled away or under a bar."""
-        if node.visible or not node.box.area or not node.parent:
+        if node.visible or not node.box.area or not node.parent or (node.parent.box.area and not node.parent.visible):
             return
         scroller = self.scroller_around(node)
         centre = node.box.centre
         is_away = scroller is not None and not (scroller.box.holds(centre) and self.view.holds(centre))
         is_under_bar = scroller is not None and any(bar.box.holds(centre) for bar in self.bars)
         is_in_row_away = node.parent.visible and not node.parent.on_screen
-        is_row = node.parent.role == "list" and node.parent.visible
+        is_row = node.parent.role == "list"
         if (is_away or is_under_bar or is_in_row_away) and (node.enabled or is_row):
             node.visible, node.on_screen = True, False
 

@@ -1,7 +1,7 @@
 """Where a finger reaches a node, what lies over it, and where to drag to scroll."""
 
 from optics.drivers.mobile.tree import Tree, intersection
-from optics.screen import DIALOG_ROLES, Box, Node, Point
+from optics.screen import DIALOG_ROLES, Box, Node, Point, Screen
 
 _GRID = (
     (0.5, 0.5),
@@ -38,6 +38,13 @@ def aim(node: Node, tree: Tree) -> None:
             return
     cover = next(other for other in covers if other.box.holds(points[0]))
     node.cover = str(cover) if cover.is_control else f"the {cover.tag.removeprefix('XCUIElementType')}"
+
+
+def node_under(point: Point, screen: Screen) -> Node | None:
+    """The control that a touch there reaches, or else the smallest node. Empty layers lie over most screens."""
+    under = [node for node in reversed(screen.nodes) if node.on_screen and node.box.holds(point)]
+    control = max((node for node in under if node.is_control), key=lambda node: node.floating, default=None)
+    return control or min(under, key=lambda node: node.box.area, default=None)
 
 
 def touch_point(node: Node) -> Point:

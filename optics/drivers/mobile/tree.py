@@ -110,6 +110,11 @@ class Tree(ABC):
             )
         return copies
 
+    def _add_web_view(self, node: Node) -> None:
+        """Both platforms list one web view as several, each inside the last."""
+        if node.visible and not any(outer in self.web_views for outer in node.ancestors()):
+            self.web_views.append(node)
+
     def _read_nodes(self) -> list[Node]:
         nodes = {self._root: Node(tag=str(self._root.tag))}
         for parent in self._root.iter():

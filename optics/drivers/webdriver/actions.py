@@ -106,23 +106,27 @@ class PageActions(Driver):
     def upload(self, node: Node, file: Path) -> None:
         handle, path = handle_of(node), self._path_on_server(file)
         with self._acting_in(handle.frame):
-            is_input = node.attributes.get("type") == "file"
-            field = self.window.call("element", handle.id).id if is_input else self._input_behind(node, handle)
-            self.window.act(Command.SEND_KEYS_TO_ELEMENT, id=field, text=path, value=list(path))
+            if node.attributes.get("type") == "file":
+                self._give_file(self.window.call("element", handle.id).id, path)
+            else:
+                self._upload_through_chooser(node, handle, path)
 
-    def _input_behind(self, button: Node, handle: Handle) -> str:
+    def _upload_through_chooser(self, button: Node, handle: Handle, path: str) -> None:
         window = self.window
         window.call("catchChooser")
         self._click(button, handle)
-        field = None
         # The press has been delivered, so whatever goes wrong now must not make it be sent again.
-        with contextlib.suppress(NotDelivered):
+        with contextlib.suppress(NotDelivered, Gone, OutOfReach):
             window.wait_while(lambda: not window.call("caughtChooser"))
             field = window.call("caughtChooser")
             window.call("releaseChooser")
-        if not field:
-            raise OpticsError(Code.FAILED, f"pressing {button} opened no file chooser. Name the file input.")
-        return str(field.id)
+            if field:
+                self._give_file(field.id, path)
+                return
+        raise OpticsError(Code.FAILED, f"pressing {button} opened no file chooser. Name the file input.")
+
+    def _give_file(self, field: str, path: str) -> None:
+        self.window.act(Command.SEND_KEYS_TO_ELEMENT, id=field, text=path, value=list(path))
 
     def _path_on_server(self, file: Path) -> str:
         """A grid takes the file as a zip. A server that does not must be able to read it where it is."""

@@ -35,8 +35,8 @@ class Gone(Refusal):
     """The element or its frame is no longer there."""
 
 
-class TabClosed(Gone):
-    pass
+class DocumentClosed(Gone):
+    """Its tab, frame or web view went away, perhaps because of this very command."""
 
 
 class OutOfReach(Refusal):
@@ -62,8 +62,8 @@ class ScriptFailed(Refusal):
 _KINDS: dict[type[selenium.WebDriverException], type[Refusal]] = {
     selenium.StaleElementReferenceException: Gone,
     selenium.NoSuchElementException: Gone,
-    selenium.NoSuchFrameException: Gone,
-    selenium.NoSuchWindowException: TabClosed,
+    selenium.NoSuchFrameException: DocumentClosed,
+    selenium.NoSuchWindowException: DocumentClosed,
     selenium.ElementClickInterceptedException: OutOfReach,
     selenium.ElementNotInteractableException: OutOfReach,
     selenium.MoveTargetOutOfBoundsException: OutOfReach,
@@ -94,6 +94,9 @@ def page_was_left(refusal: Refusal) -> bool:
 
 def refusal_from(error: selenium.WebDriverException, server: str, reason: str) -> Refusal:
     kind = next((ours for theirs, ours in _KINDS.items() if isinstance(error, theirs)), Refusal)
+    # Outside the W3C's list, chromedriver has these for a frame that is removed and a web view that is closed.
+    if kind is Refusal and ("frame detached" in reason or ends_session(error)):
+        kind = DocumentClosed
     refusal = kind(Code.FAILED, f"{server} answered: {shorten(reason, 400)}.")
     refusal.reason = shorten(reason, 400)
     return refusal

@@ -15,11 +15,11 @@ from optics.drivers.web.tree import page_script
 from optics.drivers.webdriver.options import SessionOptions
 from optics.drivers.webdriver.refusals import (
     DialogOpen,
+    DocumentClosed,
     Gone,
     NoDialog,
     Refusal,
     ScriptFailed,
-    TabClosed,
     TimedOut,
     page_was_left,
 )
@@ -72,7 +72,7 @@ class Window:
                 self.answer_dialog()
             except TimedOut as error:
                 raise self.wire.lost("the page has stopped answering") from error
-            except TabClosed:
+            except DocumentClosed:
                 if self._inside is not MAIN or not self._leave_closed_tab():
                     raise
         raise self.wire.lost("the page opens one dialog after another")
@@ -85,8 +85,8 @@ class Window:
         self._last_action, self._acted_in = time.monotonic(), self._inside
         try:
             return self.wire.send(command, self._navigation_seconds + patience, **parameters)
-        except (DialogOpen, TabClosed):
-            # The input itself opened the dialog, or closed its own pop-up.
+        except (DialogOpen, DocumentClosed):
+            # The input itself opened the dialog, or closed its own pop-up or frame.
             return None
         except TimedOut as error:
             fix = "Check that it is up, or raise navigation_timeout_ms."
@@ -200,7 +200,7 @@ class Window:
             return
         known = self._tabs
         if opened := [tab for tab in self._open_tabs() if tab not in known]:
-            with contextlib.suppress(TabClosed):
+            with contextlib.suppress(DocumentClosed):
                 self._switch(opened[-1])
                 self.wait_while(lambda: (state := self.state())["arriving"] or state["blank"])
                 address = shorten(self.ask(Command.GET_CURRENT_URL), 200)
@@ -220,7 +220,7 @@ class Window:
             try:
                 self.wire.send(Command.SWITCH_TO_WINDOW, handle=tab)
                 listed.append(Tab(self.wire.send(Command.GET_TITLE), self.wire.send(Command.GET_CURRENT_URL)))
-            except (DialogOpen, TabClosed):
+            except (DialogOpen, DocumentClosed):
                 listed.append(Tab("", ""))
         self._switch(self._visited[-1])
         return listed
@@ -245,6 +245,6 @@ class Window:
         if not remaining:
             raise self.wire.lost("the browser's last tab was closed")
         self._visited = [tab for tab in self._visited if tab in remaining]
-        with contextlib.suppress(TabClosed):
+        with contextlib.suppress(DocumentClosed):
             self._switch((self._visited or remaining)[-1])
         return True

@@ -26,6 +26,8 @@ from optics.words import shorten
 
 _STATUS_SECONDS = 10
 _QUIT_SECONDS = 2.5
+# What Selenium raises over an answer that is not WebDriver's, such as a gateway's own JSON.
+_UNREADABLE = (AttributeError, KeyError, TypeError, ValueError)
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,7 @@ class Wire:
     def __init__(self, driver: Driver, url: str, server: Server, options: SessionOptions) -> None:
         self._driver, self._server, self._options = driver, server, options
         self._remote: WebDriver | None = None
+        self.in_web_view = False  # There, a browser that is gone is only a view that the app has closed.
         self._secrets = Secrets()
         gather_secrets("", [url, driver.engine.capabilities], self._secrets)
         self._config = _client_config(url, driver)
@@ -71,7 +74,7 @@ class Wire:
         connection.add_command("status", "GET", "/status")
         try:
             answer = connection.execute("status", {})
-        except (HTTPError, ValueError) as error:
+        except (HTTPError, *_UNREADABLE) as error:
             message = f"cannot reach {self._server.name} at {self.address}: {_cause(error, _STATUS_SECONDS)}."
             raise OpticsError(Code.DRIVER_DID_NOT_START, f"{message} {self._server.when_down}") from error
         finally:
@@ -99,7 +102,7 @@ class Wire:
         except HTTPError as error:
             fix = "Look at its log, or raise start_timeout_ms."
             raise self._not_started(f"did not start a session: {_cause(error, seconds)}. {fix}") from error
-        except (AttributeError, KeyError, TypeError, ValueError) as error:
+        except _UNREADABLE as error:
             raise self._not_started("does not answer as a WebDriver server. Check the driver's url.") from error
 
     def close(self, seconds: float = _QUIT_SECONDS) -> None:
@@ -107,7 +110,7 @@ class Wire:
         remote, self._remote = self._remote, None
         if remote:
             self._config.timeout = seconds
-            with contextlib.suppress(WebDriverException, HTTPError, ValueError):
+            with contextlib.suppress(WebDriverException, HTTPError, *_UNREADABLE):
                 remote.execute(Command.QUIT)
             remote.command_executor.close()  # type: ignore[union-attr]
 
@@ -117,11 +120,13 @@ class Wire:
         try:
             return self._session.execute(command, parameters)["value"]
         except WebDriverException as error:
-            if ends_session(error):
+            if ends_session(error) and not self.in_web_view:
                 raise self.lost(f"the session has ended: {self._reason(error)}") from error
             raise refusal_from(error, self._server.name, self._reason(error)) from error
         except HTTPError as error:
             raise self.lost(f"lost {self._server.name} at {self.address}: {_cause(error, seconds)}") from error
+        except _UNREADABLE as error:
+            raise self.lost(f"{self.address} no longer answers as a WebDriver server") from error
 
     def script(self, script: str, *arguments: Any, patience: float = 0) -> Any:
         return self.send(Command.W3C_EXECUTE_SCRIPT, patience, script=script, args=list(arguments))
