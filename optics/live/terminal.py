@@ -6,7 +6,8 @@ import traceback
 from collections.abc import Iterable
 
 from prompt_toolkit import PromptSession, prompt
-from prompt_toolkit.completion import ThreadedCompleter
+from prompt_toolkit.buffer import CompletionState
+from prompt_toolkit.completion import CompleteEvent, ThreadedCompleter
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.history import FileHistory, InMemoryHistory
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
@@ -31,6 +32,7 @@ class Terminal:
         self._carried = ""  # What was typed when the mode was switched.
         keys = KeyBindings()
         keys.add("c-n")(self._switch_mode)
+        keys.add("tab")(self._complete)
         self._prompt: PromptSession[str] = PromptSession(
             self._message,
             completer=ThreadedCompleter(self._completer),
@@ -77,6 +79,14 @@ class Terminal:
         if line.startswith("/") and not line.startswith(("/ai", "/name")):
             self._view.say(("> ", "dim"), (self._bench.session.secrets.mask(line), "dim"))
         return self._shell.execute(line)
+
+    def _complete(self, event: KeyPressEvent) -> None:
+        """The library drops a Tab that comes while it is still gathering completions, as a quick typist's does."""
+        buffer = event.current_buffer
+        if not (buffer.complete_state and buffer.complete_state.completions):
+            offers = list(self._completer.get_completions(buffer.document, CompleteEvent(completion_requested=True)))
+            buffer.complete_state = CompletionState(buffer.document, offers) if offers else None
+        buffer.complete_next()
 
     def _switch_mode(self, event: KeyPressEvent) -> None:
         self._carried = event.current_buffer.text

@@ -14,9 +14,7 @@ CTRL_C, CTRL_D, CTRL_N = "\x03", "\x04", "\x0e"
 
 def test_from_an_empty_folder_to_a_passing_test_by_keywords(empty, site, url):
     with Terminal(empty) as live:
-        live.press("launch a")
-        live.see("Launch App")
-        live.press("\t")
+        live.press("launch a\t")
         live.until(lambda: live.line == "optics> Launch App")
         live.see("app_identifier=")
         live.enter(f" {url}", "passed Launch App")
