@@ -170,7 +170,7 @@ RED = {
         ["pressed Home"],
         "any other screen",
     ),
-    "leaving before the next objective's check": Flow(
+    "leaving before a later check": Flow(
         "<p id=mug>Mug</p>" + button("Home", "mug.remove()"),
         ["Press Element | Remove"],
         [press("Home")],
