@@ -8,7 +8,7 @@ from optics.matching.candidates import Candidates
 from optics.matching.evidence import STANDARD, Comparison, Standard, compare
 from optics.matching.fingerprint import Fingerprint
 from optics.matching.marks import Kind
-from optics.matching.names import Likeness, gist, is_plain_verb, same_words
+from optics.matching.names import Likeness, gist, is_plain_verb, likeness, same_words
 from optics.matching.surroundings import LONGEST_TEXT
 from optics.matching.survey import Survey
 from optics.matching.traits import COMPANY_EACH_SIDE, Purpose, Traits, is_value, traits_of, unit_of
@@ -49,12 +49,20 @@ def relocated(fingerprint: Fingerprint, found: Node, screen: Screen) -> Verdict:
     ours = trial.judge(STANDARD)[0]
     if ours and (trial.same_effect(here, ours) or (not here.objection and _are_nested(here.node, ours.node))):
         return Verdict()
-    known_as = trial.known_as_another(here)
+    known_as = trial.known_as_another(here) or _known_as_heading(fingerprint, own)
     # A hidden copy of the old text proves nothing against text that changed in place.
     if ours and (known_as or verdict.node) and _is_clearly(ours, rather_than=here):
         verdict.turned_down = [(here.node, known_as or here.objection or "another fits better")]
         return verdict
     return Verdict(turned_down=[(here.node, known_as)], impostor=True) if known_as else Verdict()
+
+
+def _known_as_heading(fingerprint: Fingerprint, node: Node) -> str:
+    """A row may share its words with the heading above it, which stays when the row is removed."""
+    old = fingerprint.traits
+    is_heading = node.role == "heading" and not node.control() and old.kind is not Kind.PLAIN
+    was_there = is_heading and any(same_words(node.text, words) for words in (old.section, fingerprint.title) if words)
+    return "it was a heading on the remembered screen" if was_there else ""
 
 
 def _are_nested(one: Node, other: Node) -> bool:
@@ -112,8 +120,11 @@ class Trial:
     def _part_of(self, control: Node) -> Node | None:
         """A row that takes presses may hold text that does something else, so the same text is pressed again."""
         part = self.fingerprint.part
-        inside = control.descendants() if part else ()
-        found = next((node for node in inside if node.visible and same_words(node.text[:LONGEST_TEXT], part)), None)
+        inside = [node for node in control.descendants() if node.visible and node.text] if part else []
+        alike = {node: likeness(part, node.text[:LONGEST_TEXT]) for node in inside}
+        # Reworded text counts only while it still leaves its presses to the control.
+        reworded = (node for node in inside if alike[node] is Likeness.REWORDED and node.control() is control)
+        found = next((node for node in inside if alike[node] is Likeness.SAME), None) or next(reworded, None)
         return found or (control if part and (control.role in ("button", "link") or part in control.own_text) else None)
 
     def judge(self, standard: Standard) -> tuple[Fit | None, dict[Node, str]]:
