@@ -1,6 +1,5 @@
 """The `optics` command. Each subcommand imports its own machinery, so that starting up stays quick."""
 
-import importlib.util
 import io
 import os
 import sys
@@ -8,11 +7,19 @@ from typing import Annotated
 
 import typer
 
-from optics.cli import heals
+from optics.cli import config, heals, report, versions
+from optics.cli.author import author
 from optics.cli.doctor import doctor
+from optics.cli.dry_run import dry_run
 from optics.cli.execute import execute
+from optics.cli.generate import generate
+from optics.cli.history import history
 from optics.cli.init import init
 from optics.cli.listing import list_keywords
+from optics.cli.live import live
+from optics.cli.mcp import mcp
+from optics.cli.monitor import monitor
+from optics.cli.serve import serve
 from optics.cli.setup import setup
 from optics.errors import Exit, OpticsError
 from optics.version import __version__
@@ -24,32 +31,20 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-app.command()(execute)
-app.command()(init)
-app.add_typer(heals.app, name="heals")
-app.command("list")(list_keywords)
-app.command()(doctor)
-app.command()(setup)
-for _name in (
-    "dry_run",
-    "author",
-    "versions",
-    "generate",
-    "config",
-    "report",
-    "monitor",
-    "history",
-    "live",
-    "serve",
-    "mcp",
-):
-    if importlib.util.find_spec(f"optics.cli.{_name}"):
-        _module = importlib.import_module(f"optics.cli.{_name}")
-        app.add_typer(_module.app, name=_name) if hasattr(_module, "app") else app.command(_name)(
-            getattr(_module, _name)
-        )
-        if _name == "dry_run":
-            app.command("dry-run", hidden=True)(_module.dry_run)
+for panel, commands in {
+    "Run": {"execute": execute, "dry_run": dry_run, "monitor": monitor},
+    "Write": {"init": init, "live": live, "list": list_keywords, "author": author, "generate": generate},
+    "Review": {"history": history},
+    "Serve": {"serve": serve, "mcp": mcp},
+    "Set up": {"doctor": doctor, "setup": setup},
+}.items():
+    for name, command in commands.items():
+        app.command(name, rich_help_panel=panel)(command)
+app.command("dry-run", hidden=True)(dry_run)
+app.add_typer(report.app, name="report", rich_help_panel="Review")
+app.add_typer(heals.app, name="heals", rich_help_panel="Review")
+app.add_typer(versions.app, name="versions", rich_help_panel="Review")
+app.add_typer(config.app, name="config", rich_help_panel="Set up")
 
 
 def _show_version(wanted: bool) -> None:
