@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 from urllib.parse import urlsplit
 
 from optics.agent import vocabulary
@@ -167,8 +168,13 @@ def _are_opposite(ours: str, theirs: str, everything_meant: str) -> bool:
     our_words, their_words = set(words_of(ours)), set(words_of(theirs))
     if any(_negated(word) & others for word, others in _pairs(our_words - their_words, their_words - our_words)):
         return True
-    shared = (our_words & their_words) - vocabulary.FILLER - vocabulary.NEGATIONS
-    return bool(shared) and bool(our_words & vocabulary.NEGATIONS) != bool(their_words & vocabulary.NEGATIONS)
+    return bool((_denied(ours) ^ _denied(theirs)) & our_words & their_words)
+
+
+def _denied(text: str) -> set[str]:
+    """The words that directly follow a negation, as `save` does in "Don't save"."""
+    words = [word for word in words_of(text) if word != "t" and word not in vocabulary.FILLER]
+    return {word for before, word in pairwise(words) if before in vocabulary.NEGATIONS}
 
 
 def _pairs(ours: set[str], theirs: set[str]) -> Iterable[tuple[str, set[str]]]:

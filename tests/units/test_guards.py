@@ -25,6 +25,7 @@ def objection(locator, name, *, instruction="", risky=(), **attributes):
         ("Place order", "Pay now"),
         ("Cart", "Payment options"),
         ("Check out", "Checkout"),
+        ("Sound", "Sound Volume, Do Not Disturb"),
         ("How to pay less", "How to pay less"),
     ],
 )
@@ -50,6 +51,7 @@ def test_allowed(step, candidate):
         ("Accept", "Decline", "opposite"),
         ("Next", "Back", "opposite"),
         ("Save", "Don’t save", "opposite"),
+        ("Continue", "Do not continue", "opposite"),
         ("Follow", "Unfollow", "opposite"),
         ("Billing address", "Shipping address", "opposite"),
     ],
