@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
+from rig.model import press
 from rig.project import Project
 
 SHOP = "<h1>Shop</h1><input type=password name=word><button id=go class=primary>Browse</button><p>Open</p>"
@@ -65,6 +66,19 @@ def test_a_site_that_changes_breaks_and_recovers(tmp_path, site, webhook, mailbo
     assert [letter["subject"] for letter in mailbox.letters] == [alert["title"] for alert in webhook.alerts]
     assert webhook.beats == 5
     assert len(list((project.folder / ".optics/local/runs").iterdir())) == 1
+
+
+def test_a_changed_flow_alerts_with_a_draft_that_the_report_shows(project, site, model, webhook):
+    project.use_model(model, self_maintenance={"strategy": "adaptive_heal"}, monitor={"alerts": [webhook.address]})
+    page = site.show("<button onclick=\"this.after('Welcome')\">Continue</button>")
+    project.write_tests({"Get in": [f"Launch App | {page}", "Press Element | Enter", "Assert Presence | Welcome | 2"]})
+    model.replies.append(press("Continue"))
+    project.optics("monitor")
+    [alert] = webhook.alerts
+    assert re.search(r"Draft waiting: Get in\n.*waits for review.*\n  Cause: .*Enter", alert["message"])
+    report = (project.output / "report.html").read_text(encoding="utf-8")
+    assert re.search(r"<del>[^<]*Enter</del>\s*<ins>[^<]*Continue", report)
+    assert "optics versions approve &#39;Get in&#39;" in report
 
 
 @pytest.mark.parametrize(

@@ -26,7 +26,7 @@ def show(page, folder, result):
 
 
 def names(page):
-    return page.locator("#tests > .test:visible > summary b").all_inner_texts()
+    return page.locator("#tests > .test:visible > summary b").all_text_contents()
 
 
 def widths(images):
