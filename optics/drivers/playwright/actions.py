@@ -11,19 +11,13 @@ from optics.drivers.keys import PHONE_KEYS, UNNAMED_CODE
 from optics.drivers.playwright import frames
 from optics.drivers.playwright.connection import PlaywrightConnection
 from optics.drivers.protocol import Direction, NotDelivered, displacement
-from optics.drivers.web.tree import Handle
+from optics.drivers.web.tree import Handle, handle_of
 from optics.errors import Code, OpticsError
 from optics.screen import Node, Point
 
 # The element was ready a moment ago, so Playwright's own checks need only a short turn of the step's deadline.
 _TURN_MS = 4000
 _SCREENFUL = 0.8
-
-
-def handle_of(node: Node) -> Handle:
-    if not isinstance(node.handle, Handle):
-        raise OpticsError(Code.FAILED, f"{node} was found by sight, so it can only be pressed or typed into.")
-    return node.handle
 
 
 def _element(node: Node, how: str = "elementOf") -> Locator:

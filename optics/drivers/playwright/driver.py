@@ -9,21 +9,22 @@ from playwright.async_api import Error, Frame, Page
 from playwright.async_api import TimeoutError as PlaywrightTimeout
 
 from optics.drivers.playwright import frames
-from optics.drivers.playwright.actions import PlaywrightActions, handle_of
+from optics.drivers.playwright.actions import PlaywrightActions
 from optics.drivers.playwright.launching import first_line
-from optics.drivers.protocol import NotDelivered, Option, Tab, Troubles
+from optics.drivers.protocol import NotDelivered, Tab, Troubles
 from optics.drivers.web.addresses import web_address
+from optics.drivers.web.reader import PageReader
 from optics.drivers.web.scripts import expression_probe, script_call
 from optics.drivers.web.selectors import invalid_selector, page_call
-from optics.drivers.web.tree import Reading
+from optics.drivers.web.tree import Reading, handle_of
 from optics.errors import Code, OpticsError
 from optics.locator import Locator
-from optics.screen import Node, Point, Screen
+from optics.screen import Node, Screen
 
 _ERROR_PAGES = ("chrome-error:", "about:neterror")
 
 
-class PlaywrightDriver(PlaywrightActions):
+class PlaywrightDriver(PlaywrightActions, PageReader):
     def session_id(self) -> str:
         return uuid.uuid5(uuid.NAMESPACE_OID, str(id(self))).hex
 
@@ -114,15 +115,6 @@ class PlaywrightDriver(PlaywrightActions):
     def has_app(self) -> bool:
         return not self.broken and self._window is not None and self._window.is_open
 
-    def screen(self) -> Screen:
-        return self._read("everything")
-
-    def mentioning(self, text: str) -> Screen:
-        return self._read("mentioning", text)
-
-    def with_role(self, role: str) -> Screen:
-        return self._read("role", "img" if role == "image" else role)
-
     def select(self, locator: Locator) -> Screen:
         request = page_call(locator)
         if request is None:
@@ -133,26 +125,6 @@ class PlaywrightDriver(PlaywrightActions):
             return await frames.select_with_playwright(frame, request[1]) if reading.get("unsure") else reading
 
         return self._read_with(reader, locator)
-
-    def node_at(self, point: Point) -> Node | None:
-        node = next(iter(self._run_in_main("at", *point).matches), None)
-        return super().node_at(point) if node and node.tag in ("iframe", "frame") else node
-
-    def focused(self) -> Node | None:
-        return next((node for node in self._read("focused").matches if node.tag not in ("iframe", "frame")), None)
-
-    def size(self) -> Point:
-        screen = self._run_in_main("elements", [])
-        return Point(screen.width, screen.height)
-
-    def text_of(self, node: Node) -> str:
-        return str(self._ask(node, "text"))
-
-    def options_of(self, node: Node) -> list[Option] | None:
-        return [Option(*option) for option in self._ask(node, "options")] if node.tag == "select" else None
-
-    def page_text(self) -> str:
-        return " ".join(node.text for node in self._read("pageText").matches if node.visible)
 
     def page_source(self) -> str:
         return self._on_page(Page.content)
@@ -170,7 +142,7 @@ class PlaywrightDriver(PlaywrightActions):
         handle = handle_of(node)
         return self._on_node(lambda: frames.call(handle.frame, name, handle.id))
 
-    def _run_in_main(self, name: str, *parameters: Any) -> Screen:
+    def _read_main(self, name: str, *parameters: Any) -> Screen:
         return self._on_page(lambda page: frames.read_frame(page.main_frame, name, *parameters))
 
     def _read(self, name: str, *parameters: Any) -> Screen:

@@ -5,6 +5,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
+from optics.errors import Code, OpticsError
 from optics.screen import Box, Node, Point, Screen
 
 _SCRIPTS = ("layout.js", "text.js", "semantics.js", "search.js", "reading.js")
@@ -35,6 +36,12 @@ Reading = dict[str, Any]
 class Handle:
     frame: Any  # Whatever the driver needs to get back into the frame.
     id: str
+
+
+def handle_of(node: Node) -> Handle:
+    if not isinstance(node.handle, Handle):
+        raise OpticsError(Code.FAILED, f"{node} was found by sight, so it can only be pressed or typed into.")
+    return node.handle
 
 
 @cache

@@ -11,7 +11,7 @@ from pathlib import Path
 from selenium.webdriver.remote.command import Command
 
 from optics.drivers.protocol import Direction, Driver, NotDelivered, displacement
-from optics.drivers.web.tree import Handle
+from optics.drivers.web.tree import Handle, handle_of
 from optics.drivers.webdriver import inputs
 from optics.drivers.webdriver.frames import read_frame
 from optics.drivers.webdriver.refusals import Gone, OutOfReach, Refusal
@@ -21,12 +21,6 @@ from optics.screen import Node, Point
 
 _SCREENFUL = 0.8
 _SECONDS_A_KEY = 0.05
-
-
-def handle_of(node: Node) -> Handle:
-    if not isinstance(node.handle, Handle):
-        raise OpticsError(Code.FAILED, f"{node} was found by sight, so it can only be pressed or typed into.")
-    return node.handle
 
 
 class PageActions(Driver):

@@ -11,17 +11,19 @@ from typing import Any
 
 from selenium.webdriver.remote.command import Command
 
-from optics.drivers.protocol import NotDelivered, Option, Troubles
+from optics.drivers.protocol import NotDelivered, Troubles
+from optics.drivers.web.reader import PageReader
 from optics.drivers.web.scripts import expression_probe, script_call
 from optics.drivers.web.selectors import invalid_selector, page_call
-from optics.drivers.webdriver.actions import PageActions, handle_of
+from optics.drivers.web.tree import handle_of
+from optics.drivers.webdriver.actions import PageActions
 from optics.drivers.webdriver.frames import InvalidSelector, read_frame, read_frames
 from optics.drivers.webdriver.options import SessionOptions
 from optics.drivers.webdriver.refusals import Refusal, ScriptFailed, page_was_left
 from optics.drivers.webdriver.window import MAIN
 from optics.errors import Code, OpticsError
 from optics.locator import Locator
-from optics.screen import Node, Point, Screen
+from optics.screen import Node, Screen
 
 _PLAYWRIGHT_CSS = re.compile(r":(has-text|text|text-is|text-matches|visible|nth-match)\b|>>")
 # The result is kept in the page and fetched later, since a dialog that the script opens ends the command early.
@@ -32,21 +34,12 @@ _FETCH_RESULT = "return window.__opticsRun?.id === arguments[0] ? window.__optic
 _PAUSE = 0.02
 
 
-class Page(PageActions):
+class Page(PageActions, PageReader):
     options: SessionOptions
 
     def url(self) -> str:
         self.window.follow_new_tab()
         return str(self.window.ask(Command.GET_CURRENT_URL))
-
-    def screen(self) -> Screen:
-        return self._read("everything")
-
-    def mentioning(self, text: str) -> Screen:
-        return self._read("mentioning", text)
-
-    def with_role(self, role: str) -> Screen:
-        return self._read("role", "img" if role == "image" else role)
 
     def select(self, locator: Locator) -> Screen:
         request = page_call(locator)
@@ -58,30 +51,6 @@ class Page(PageActions):
             if request[0] == "css" and _PLAYWRIGHT_CSS.search(request[1]):
                 raise self.unsupported(f"Playwright's own selector '{locator}'") from error
             raise invalid_selector(locator) from error
-
-    def node_at(self, point: Point) -> Node | None:
-        node = next(iter(read_frame(self.window, MAIN, "at", *point).matches), None)
-        return super().node_at(point) if node and node.tag in ("iframe", "frame") else node
-
-    def focused(self) -> Node | None:
-        return next((node for node in self._read("focused").matches if node.tag not in ("iframe", "frame")), None)
-
-    def size(self) -> Point:
-        screen = self.outline()
-        return Point(screen.width, screen.height)
-
-    def outline(self) -> Screen:
-        """The page's size and address, with no nodes."""
-        return read_frame(self.window, MAIN, "elements", [])
-
-    def text_of(self, node: Node) -> str:
-        return str(self._ask(node, "text"))
-
-    def options_of(self, node: Node) -> list[Option] | None:
-        return [Option(*option) for option in self._ask(node, "options")] if node.tag == "select" else None
-
-    def page_text(self) -> str:
-        return " ".join(node.text for node in self._read("pageText").matches if node.visible)
 
     def page_source(self) -> str:
         return str(self.window.ask(Command.GET_PAGE_SOURCE))
@@ -137,6 +106,9 @@ class Page(PageActions):
         handle = handle_of(node)
         with self.window.inside(handle.frame):
             return json.loads(self.window.call("call", name, handle.id))
+
+    def _read_main(self, name: str, *parameters: Any) -> Screen:
+        return read_frame(self.window, MAIN, name, *parameters)
 
     def _read(self, name: str, *parameters: Any) -> Screen:
         self.window.follow_new_tab()

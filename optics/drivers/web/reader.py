@@ -1,0 +1,56 @@
+"""The reading that every browser driver does alike, given a way to call the page scripts."""
+
+from abc import abstractmethod
+from typing import Any
+
+from optics.drivers.protocol import Driver, Option
+from optics.screen import Node, Point, Screen
+
+_FRAME_TAGS = ("iframe", "frame")
+
+
+class PageReader(Driver):
+    @abstractmethod
+    def _read(self, name: str, *parameters: Any) -> Screen:
+        """Make a call in every frame."""
+
+    @abstractmethod
+    def _read_main(self, name: str, *parameters: Any) -> Screen:
+        """Make a call in the main frame alone."""
+
+    @abstractmethod
+    def _ask(self, node: Node, name: str) -> Any:
+        """Make a call about one node, in its frame."""
+
+    def screen(self) -> Screen:
+        return self._read("everything")
+
+    def mentioning(self, text: str) -> Screen:
+        return self._read("mentioning", text)
+
+    def with_role(self, role: str) -> Screen:
+        return self._read("role", "img" if role == "image" else role)
+
+    def node_at(self, point: Point) -> Node | None:
+        node = next(iter(self._read_main("at", *point).matches), None)
+        return super().node_at(point) if node and node.tag in _FRAME_TAGS else node
+
+    def focused(self) -> Node | None:
+        return next((node for node in self._read("focused").matches if node.tag not in _FRAME_TAGS), None)
+
+    def outline(self) -> Screen:
+        """The page's size and address, with no nodes."""
+        return self._read_main("elements", [])
+
+    def size(self) -> Point:
+        screen = self.outline()
+        return Point(screen.width, screen.height)
+
+    def text_of(self, node: Node) -> str:
+        return str(self._ask(node, "text"))
+
+    def options_of(self, node: Node) -> list[Option] | None:
+        return [Option(*option) for option in self._ask(node, "options")] if node.tag == "select" else None
+
+    def page_text(self) -> str:
+        return " ".join(node.text for node in self._read("pageText").matches if node.visible)
