@@ -3,7 +3,7 @@
 import io
 import os
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -31,13 +31,14 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for panel, commands in {
+_PANELS: dict[str, dict[str, Any]] = {
     "Run": {"execute": execute, "dry_run": dry_run, "monitor": monitor},
     "Write": {"init": init, "live": live, "list": list_keywords, "author": author, "generate": generate},
     "Review": {"history": history},
     "Serve": {"serve": serve, "mcp": mcp},
     "Set up": {"doctor": doctor, "setup": setup},
-}.items():
+}
+for panel, commands in _PANELS.items():
     for name, command in commands.items():
         app.command(name, rich_help_panel=panel)(command)
 app.command("dry-run", hidden=True)(dry_run)

@@ -43,7 +43,7 @@ class Player:
         if name not in modules:
             raise OpticsError(Code.BAD_PARAMETER, f"unknown module '{name}'.{did_you_mean(name, modules)}")
         depth = inside.depth + 1 if inside else 0
-        if depth > DEEPEST_MODULE:
+        if depth >= DEEPEST_MODULE:
             raise OpticsError(Code.BAD_PARAMETER, f"modules are nested more than {DEEPEST_MODULE} deep at '{name}'.")
         self.run_steps(modules[name].steps, name, depth, tried or bool(inside and inside.tried))
 

@@ -9,7 +9,8 @@ SHADOW = "<p id=host></p><script>host.attachShadow({mode: 'open'}).innerHTML = `
 ICON = "<b role=button style='padding:9px' onclick='tell(firstChild.className)'><i class=icon-%s></i></b>"
 GO = ["Press Element | css=#go"]
 TOTALS = "<dl><dt>Subtotal</dt><dd>%s</dd><dt>Total</dt><dd %s>%s</dd></dl>"
-ECHO = """<input name=who oninput="row.innerText = value"><table><tr><td>Ana<td><button id=%s data-tell=ana>Edit</button>
+ECHO = """<input name=who oninput="row.innerText = value"><table>
+<tr><td>Ana<td><button id=%s data-tell=ana>Edit</button>
 <tr><td id=row><td><button id=%s data-tell=typed>Edit</button></table>"""
 
 

@@ -8,7 +8,8 @@ from rig.model import BLOCKED, GIVE_UP, ScriptedModel, act, press
 from rig.scenes import Scene
 
 LOGIN = "<h1>Welcome</h1><button>Log in</button><button>Delete account</button><button>Sign up</button>"
-BANNER = "<button id=go>Go</button><div id=veil style='position:fixed; inset:0'><button onclick='veil.remove()'>Got it</button>"
+BANNER = """<button id=go>Go</button>
+<div id=veil style='position:fixed; inset:0'><button onclick='veil.remove()'>Got it</button>"""
 CORNER = "<body style='margin:0'><button style='width:200px; height:200px'>%s</button>"
 CHAT = "<form onsubmit=\"tell('submitted'); return false\"><input name=%s autofocus><button>%s</button></form>"
 SIGN_IN = ["Press Element | Sign in"]

@@ -6,7 +6,8 @@ from rig.scenes import Scene
 KINDS = """<button id=one>1</button><button data-testid=two>2</button><button data-test=three>3</button>
 <button class=four>4</button><a href=#five>Save</a><button>Save</button><label>Town <input name=town></label>
 <input name=find placeholder="Find it"><button aria-label=Close data-tell=x></button>"""
-ROWS = "<p>O'Brien <button data-tell=first>Edit</button></p><p style='margin-top:600px'>Ng <button data-tell=second>Edit</button>"
+ROWS = """<p>O'Brien <button data-tell=first>Edit</button></p>
+<p style='margin-top:600px'>Ng <button data-tell=second>Edit</button>"""
 
 SCENES = {
     "every kind of locator": Scene(
@@ -51,7 +52,8 @@ SCENES = {
         "<button id=b hidden>B</button><button id=c>C</button>", ["Press Element | ${any}"], ["pressed C"]
     ),
     "captions": Scene(
-        "<table><tr><td>Name:<td><input name=name><tr><td>Town *<td><input name=town></table><p>Notes</p><textarea name=notes>",
+        "<table><tr><td>Name:<td><input name=name><tr><td>Town *<td><input name=town></table>"
+        "<p>Notes</p><textarea name=notes>",
         ["Enter Text | Name | a", "Enter Text | Town | b", "Enter Text | Notes | c"],
         ["name=a", "town=b", "notes=c"],
     ),

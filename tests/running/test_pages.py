@@ -10,17 +10,20 @@ PAGES = {
     "/popup": "<title>Picker</title><button onclick=\"opener.tell('picked'); window.close()\">Pick</button>",
     "/next": "<button data-tell=second>Next</button>",
 }
-SCRIPTED_LIST = """<p>Size 40</p><button id=sizes aria-haspopup=listbox onclick="list.hidden = false; draw()">Size</button>
+SCRIPTED_LIST = """<p>Size 40</p>
+<button id=sizes aria-haspopup=listbox onclick="list.hidden = false; draw()">Size</button>
 <div id=list role=listbox hidden style="height:120px; overflow:auto" onscroll="draw()">
 <div id=rows style="height:1800px; position:relative"></div></div><script>function draw() {
   const first = Math.floor(list.scrollTop / 30);
   rows.innerHTML = [0, 1, 2, 3, 4].map((n) => first + n).filter((n) => n < 60).map((n) =>
-    `<div role=option data-tell="${n}" style="position:absolute; top:${n * 30}px; height:30px">Size ${n}</div>`).join('');
+    `<div role=option data-tell="${n}" style="position:absolute; top:${n * 30}px; height:30px">Size ${n}</div>`
+  ).join('');
 }</script>"""
 ENDLESS = """<div id=feed></div><script>
 const more = () => { for (let n = 0; n < 10; n++) feed.insertAdjacentHTML('beforeend',
   `<p style="height:100px"><a href="#" onclick="return false">Post ${feed.children.length}</a></p>`); };
-more(); onscroll = () => innerHeight + scrollY > document.body.offsetHeight - 50 && fetch('/inner').then(more);</script>"""
+more();
+onscroll = () => innerHeight + scrollY > document.body.offsetHeight - 50 && fetch('/inner').then(more);</script>"""
 CONTROLLED = """<input name=city value=Old><button onclick="tell(state)">Show</button><script>
 let state = 'Old'; const field = document.querySelector('input');
 field.addEventListener('input', () => { state = field.value.toUpperCase(); field.value = state; });</script>"""
@@ -124,12 +127,14 @@ SCENES = {
         ["pressed Help"],
     ),
     "a button that shows on hover": Scene(
-        "<style>p button {opacity:0} p:hover button {opacity:1}</style><p style='margin:200px'>Row <button>Edit</button>",
+        "<style>p button {opacity:0} p:hover button {opacity:1}</style>"
+        "<p style='margin:200px'>Row <button>Edit</button>",
         ["Press Element | Edit"],
         ["pressed Edit"],
     ),
     "an inner scrolling area": Scene(
-        "<div id=area style='height:100px; overflow:auto'><p>Top</p><p style='height:600px'></p><button>End</button></div>",
+        "<div id=area style='height:100px; overflow:auto'><p>Top</p>"
+        "<p style='height:600px'></p><button>End</button></div>",
         [
             *("Scroll From Element | Top | down | 150", "Execute Script | tell(area.scrollTop)"),
             *(
@@ -163,7 +168,8 @@ SCENES = {
         ["pressed Go"],
     ),
     "a sticky header": Scene(
-        "<nav style='position:fixed; top:0; height:200px; width:100%; background:red'></nav><p style='height:900px'></p>"
+        "<nav style='position:fixed; top:0; height:200px; width:100%; background:red'></nav>"
+        "<p style='height:900px'></p>"
         "<button>Go</button><p style='height:2000px'></p><script>scrollTo(0, 850)</script>",
         ["Press Element | Go"],
         ["pressed Go"],
@@ -183,7 +189,8 @@ SCENES = {
         ],
     ),
     "fields that shadow their form": Scene(
-        "<form><input name=id><input name=children><input name=parentNode><label>Go <input name=matches></label></form>",
+        "<form><input name=id><input name=children><input name=parentNode>"
+        "<label>Go <input name=matches></label></form>",
         ["Enter Text | Go | x"],
         ["matches=x"],
     ),
