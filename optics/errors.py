@@ -16,6 +16,7 @@ class Code(StrEnum):
     MISSING = "E0501"
     UNPARSABLE = "E0503"
     UNKNOWN_ENGINE = "E0601"
+    INTERNAL = "E0901"
 
 
 class Exit(IntEnum):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import astuple, dataclass, field
 from enum import StrEnum
 from functools import cache
-from operator import add
+from operator import add, sub
 from typing import Annotated, Any, Literal
 
 from pydantic import ConfigDict, Field, TypeAdapter
@@ -53,6 +53,9 @@ class Usage:
 
     def __add__(self, other: "Usage") -> "Usage":
         return Usage(*map(add, astuple(self), astuple(other)))
+
+    def __sub__(self, other: "Usage") -> "Usage":
+        return Usage(*map(sub, astuple(self), astuple(other)))
 
 
 @dataclass
@@ -171,6 +174,22 @@ class Strategy:
 
 
 @dataclass
+class Shard:
+    """Which part of the selected tests a run had."""
+
+    number: int
+    count: int
+    tests: list[str] = field(default_factory=list, metadata=_PUBLIC)  # Those of all shards, in suite order.
+
+    def __str__(self) -> str:
+        return f"{self.number}/{self.count}"
+
+    @property
+    def own_tests(self) -> list[str]:
+        return self.tests[self.number - 1 :: self.count]
+
+
+@dataclass
 class RunResult:
     format: int = FORMAT
     status: Status = Status.SKIPPED
@@ -184,6 +203,7 @@ class RunResult:
     hooks: list[CaseResult] = field(default_factory=list)  # Suite setups and teardowns.
     warnings: list[str] = field(default_factory=list)
     error: Failure | None = None  # Why the run could not start or go on.
+    shard: Shard | None = None
 
     def count(self, status: Status) -> int:
         return sum(test.status is status for test in self.tests)

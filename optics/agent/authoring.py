@@ -43,7 +43,7 @@ class Author:
         self._model, self._bench, self._brief = model, bench, brief
         self._perform, self._confirm = perform, confirm
         self._driver, self._scribe = bench.finder.driver, Scribe(bench, brief)
-        self._most_calls, self._calls_before = most_calls, model.usage[PURPOSE].calls
+        self._most_calls, self._calls_before = most_calls, model.budget.usage[PURPOSE].model_calls
         self._turns: list[str] = []
         self._refused = ""
 
@@ -82,7 +82,7 @@ class Author:
         return self._driver.screen()
 
     def _ask(self, listing: Listing, goal: str) -> Answer | None:
-        calls_left = self._most_calls - (self._model.usage[PURPOSE].calls - self._calls_before)
+        calls_left = self._most_calls - (self._model.budget.usage[PURPOSE].model_calls - self._calls_before)
         if calls_left <= 0:
             raise self._stop(f"{plural(self._most_calls, 'call')} did not meet the objective")
         text = authoring_prompt.situation(self._brief, self._scribe.naming.data_names(), self._turns, goal, listing)

@@ -21,6 +21,7 @@ def author(
     from optics.cli.running import run_and_report
     from optics.project.selection import select_tests
     from optics.runner.environment import Environment, Options
+    from optics.spread.plan import Spread
 
     maintenance = {"strategy": "off", "auto_approve": False}
     loaded = readable_project(project, {"include": include, "exclude": exclude, "self_maintenance": maintenance})
@@ -29,4 +30,4 @@ def author(
         typer.echo("No selected test lacks steps. Add a row with a new module's name and its objective to a test.")
         raise typer.Exit(Exit.NO_TESTS)
     options = Options(variables_from(var), headed, configuration=configuration)
-    raise typer.Exit(run_and_report(Environment(loaded, options), unwritten=tests)[1])
+    raise typer.Exit(run_and_report(Environment(loaded, options), Spread(), unwritten=tests))

@@ -35,6 +35,13 @@ def execute(
         int | None, typer.Option(min=1, max=5, help="More attempts under retry_on_failure, by default 1.")
     ] = None,
     configuration: Configuration = None,
+    workers: Annotated[
+        int | None, typer.Option(min=1, max=256, metavar="N", help="Run tests in this many processes at once.")
+    ] = None,
+    shard: Annotated[str | None, typer.Option(metavar="I/N", help="Run the Ith of N parts of the tests.")] = None,
+    cluster: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
+    ] = None,
     use_printer: Annotated[bool, typer.Option(help="Show live progress on a terminal.")] = True,
     runner: Annotated[Runner, typer.Option(help="There is one runner.")] = Runner.TEST_RUNNER,
 ) -> None:
@@ -42,6 +49,7 @@ def execute(
     from optics.cli.running import run_and_report
     from optics.project.settings import Strategy
     from optics.runner.environment import Environment, Options
+    from optics.spread.plan import Spread
 
     options = Options(variables_from(var), headed, not no_heal, fail_on_heal, max_retries or 1, configuration)
     flags = {"include": include, "exclude": exclude, "execution_output_path": output and str(output.resolve())}
@@ -53,5 +61,5 @@ def execute(
         raise OpticsError(Code.BAD_PARAMETER, "retry_on_failure changes no test, so leave out --auto-approve.")
     if max_retries and not is_retrying:
         environment.warn("--max-retries does nothing without --strategy retry_on_failure.")
-    _, code = run_and_report(environment, live=use_printer)
+    code = run_and_report(environment, Spread(workers, shard, cluster), live=use_printer)
     raise typer.Exit(code)

@@ -1,4 +1,4 @@
-"""`optics report`: open a run's report, or pack its evidence."""
+"""`optics report`: open a run's report, pack its evidence, or merge shards into one."""
 
 import re
 from pathlib import Path
@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from optics.cli.options import ProjectOption
+from optics.cli.options import ProjectOption, readable_project
 from optics.errors import Code, OpticsError
 
 if TYPE_CHECKING:
     from optics.project.model import Project
     from optics.results import RunResult
 
-app = typer.Typer(help="Open a run's report, or pack its evidence.", no_args_is_help=True)
+app = typer.Typer(help="Open a run's report, pack its evidence, or merge shards.", no_args_is_help=True)
 RunFolder = Annotated[
     Path | None, typer.Argument(help="The folder that a run wrote to.", show_default="the project's output folder")
 ]
@@ -54,6 +54,32 @@ def pack(
         message = f"cannot make {path}: {error.strerror}. Choose another place with --output."
         raise OpticsError(Code.MISSING, message) from error
     typer.echo(path)
+
+
+@app.command()
+def merge(
+    folders: Annotated[list[Path], typer.Argument(help="The shards' output folders, or one that holds them.")],
+    project: ProjectOption = Path(),
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="DIR", help="Where the reports go.", file_okay=False)
+    ] = None,
+) -> None:
+    """Join the results of shards, and what they learned. Exits with 1 if a test failed or a shard is missing."""
+    from optics.cli.running import conclude, view_of
+    from optics.runner.environment import Environment
+    from optics.spread import merging
+
+    flags = {"execution_output_path": output and str(output.resolve())}
+    environment = Environment(readable_project(project, flags, need_config=False))
+    view = view_of(environment)
+    environment.listener.listeners.append(view)
+    parts = merging.read_parts(folders, environment.output_folder)
+    result = merging.merge(parts, environment)
+    for case in (*result.hooks, *result.tests):
+        view.case_finished(case)
+    for shard in merging.missing_shards(parts):
+        view.say((f"Shard {shard} is missing.", "bold red"), " Run it, or name its folder too.")
+    raise typer.Exit(conclude(result, environment, view))
 
 
 def _run_in(folder: Path | None, root: Path) -> "tuple[Project, Path, RunResult]":

@@ -3,8 +3,6 @@
 import shlex
 from collections.abc import Sequence
 
-from rich.console import Console
-
 from optics.errors import Exit
 from optics.maintain.choosing import Choice, choose
 from optics.project.model import Case
@@ -13,59 +11,93 @@ from optics.project.settings import Strategy
 from optics.report.console import ConsoleView, nearby
 from optics.report.files import clear_reports, write_reports
 from optics.report.logs import Logs
-from optics.results import RunResult, Status
+from optics.results import RunResult, Shard, Status
 from optics.runner.environment import Environment
 from optics.runner.run import configurations_of, run_tests
 from optics.runner.signals import catching_signals
+from optics.spread.plan import Spread, staffed
 from optics.words import plural
 
 
 def run_and_report(
-    environment: Environment, *, live: bool = True, console: Console | None = None, unwritten: Sequence[Case] = ()
-) -> tuple[RunResult | None, int]:
-    """The results, unless no test was selected, and the exit code. `unwritten` are tests to author instead."""
-    project, folder = environment.project, environment.output_folder
+    environment: Environment, spread: Spread, *, live: bool = True, unwritten: Sequence[Case] = ()
+) -> int:
+    """The exit code. `unwritten` are tests to author instead of those that are selected."""
+    project = environment.project
     tests, configurations = unwritten or select_tests(project), configurations_of(environment)
-    view = ConsoleView(folder, console)
-    if (place := nearby(project.root)) != ".":
-        view.project_option = f" -p {shlex.quote(place)}"
+    shard = None
+    if spread.shard is not None:
+        from optics.spread.shards import shard_of, write_learned
+
+        shard = shard_of(spread.shard, tests)
+        tests = [project.cases[name] for name in shard.own_tests]
+    view, units = view_of(environment), len(tests) * len(configurations)
+    if not tests:
+        clear_reports(environment)
+        _show_warnings(environment, view)
+        view.say(
+            f"Shard {shard} has no tests, since there are fewer than shards."
+            if shard and shard.tests
+            else why_none(project)
+        )
+        return Exit.NO_TESTS
     with catching_signals() as signals:
         clear_reports(environment)
         logs = Logs(environment)
         choice = choose(environment, first_authoring=bool(unwritten))
-        if tests:
-            view.overview(_overview(environment, tests, "" if unwritten else _strategy(environment, choice)))
-        for warning in (each for each in environment.warnings if each != choice.obstacle):
-            view.warning(warning)
-        environment.listener.listeners.append(view)
-        for problem in project.problems:
-            environment.warn(str(problem))
-        if not tests:
-            logs.close()
-            view.say(why_none(project))
-            return None, Exit.NO_TESTS
-        with view.live(len(tests) * len(configurations), live):
-            result = run_tests(environment, tests, signals, choice.maintenance)
+        with staffed(spread, environment, choice, units) as (elsewhere, workers):
+            strategy = "" if unwritten else _strategy(environment, choice)
+            view.overview(_overview(environment, tests, shard, workers, strategy))
+            _show_warnings(environment, view, apart_from=choice.obstacle)
+            with view.live(units, live):
+                result = run_tests(environment, tests, signals, choice.maintenance, elsewhere)
         logs.close()
-        reports = write_reports(result, environment)
-        if result.error:
-            view.say((f"{result.error.code} ", "red"), str(result.error))
-            return result, Exit.NOTHING_DONE
-        view.summary(result, reports)
-        if any(test.draft and test.draft.auto_approved for test in result.tests):
-            from optics.export.record import regenerate_exports
-
-            for line in regenerate_exports(project.root):
-                view.say(line)
-    if signals.received and result.status is Status.INTERRUPTED:
-        return result, signals.received.exit_code
-    return result, Exit.PASSED if result.status is Status.PASSED else Exit.FAILED
+        if shard:
+            result.shard = shard
+            write_learned(environment, choice.proposals)
+        code = conclude(result, environment, view)
+    return signals.received.exit_code if signals.received and result.status is Status.INTERRUPTED else code
 
 
-def _overview(environment: Environment, tests: Sequence[Case], strategy: str) -> list[tuple[str, str]]:
+def view_of(environment: Environment) -> ConsoleView:
+    view = ConsoleView(environment.output_folder)
+    if (place := nearby(environment.project.root)) != ".":
+        view.project_option = f" -p {shlex.quote(place)}"
+    return view
+
+
+def conclude(result: RunResult, environment: Environment, view: ConsoleView) -> Exit:
+    """Write the reports and say how it went."""
+    reports = write_reports(result, environment)
+    if result.error:
+        view.say((f"{result.error.code} ", "red"), str(result.error))
+        return Exit.NOTHING_DONE
+    view.summary(result, reports)
+    if any(test.draft and test.draft.auto_approved for test in result.tests):
+        from optics.export.record import regenerate_exports
+
+        for line in regenerate_exports(environment.project.root):
+            view.say(line)
+    return Exit.PASSED if result.status is Status.PASSED else Exit.FAILED
+
+
+def _show_warnings(environment: Environment, view: ConsoleView, apart_from: str = "") -> None:
+    """Those so far, and from now on each as it comes."""
+    for warning in (each for each in environment.warnings if each != apart_from):
+        view.warning(warning)
+    environment.listener.listeners.append(view)
+    for problem in environment.project.problems:
+        environment.warn(str(problem))
+
+
+def _overview(
+    environment: Environment, tests: Sequence[Case], shard: Shard | None, workers: str, strategy: str
+) -> list[tuple[str, str]]:
     project, settings = environment.project, environment.project.settings
-    drivers = " or ".join(engine.name for engine in settings.driver_sources)
-    facts = [("Project", f"{project.root.name}: {plural(len(tests), 'test')} on {drivers}, with 1 worker")]
+    drivers = " or ".join(dict.fromkeys(engine.name for engine in settings.driver_sources))
+    facts = [("Project", f"{project.root.name}: {plural(len(tests), 'test')} on {drivers}, with {workers}")]
+    if shard:
+        facts.append(("Shard", f"{shard} of {plural(len(shard.tests), 'selected test')}"))
     if settings.configurations:
         names = configurations_of(environment)
         facts.append(("Under", f"{plural(len(names), 'configuration')}: {', '.join(names)}"))

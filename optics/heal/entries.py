@@ -79,7 +79,7 @@ class KnownHeal:
     __pydantic_config__ = ConfigDict(validate_by_name=True)
 
     place: Place
-    by: Literal["memory", "text", "model"]
+    by: Literal["memory", "text", "model"] = field(metadata={"public": True})
     from_: Annotated[str, Field(alias="from")]
     to: str
     now: str  # What the element looks like now, in words.

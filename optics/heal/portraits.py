@@ -15,12 +15,13 @@ from optics.screen import Box, Node, Screen
 from optics.storage import STATE_FOLDER, local_folder
 
 FORMAT = 1
+FOLDER = f"{STATE_FOLDER}/local/portraits"
 
 
 class Portraits:
     def __init__(self, project_root: Path, camera: Camera) -> None:
         self._root, self._camera = project_root, camera
-        self._folder = project_root / STATE_FOLDER / "local" / "portraits"
+        self._folder = project_root / FOLDER
         self._latest: tuple[Screen, str] | None = None
         self._settled: set[tuple[Subject, Place]] = set()
 

@@ -12,6 +12,7 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from optics.heal.entries import FORMAT, Entry, Lesson, Subject
+from optics.secrets import Secrets
 from optics.storage import STATE_FOLDER, local_folder, write_atomically
 
 _LOCK_SECONDS = 3
@@ -22,7 +23,9 @@ class NewerFormat(ValueError):
 
 
 class Store:
-    def __init__(self, project_root: Path, warn: Callable[[str], None]) -> None:
+    def __init__(self, project_root: Path, warn: Callable[[str], None], secrets: Secrets | None = None) -> None:
+        self._secrets = secrets or Secrets()
+        self.saved: list[Lesson] = []  # Those of the last `save`, whether or not they changed anything.
         self._root = project_root
         self.folder = project_root / STATE_FOLDER / "memory"
         self._warn = warn
@@ -48,7 +51,12 @@ class Store:
                 self._lessons.setdefault(lesson.subject, Lesson(lesson.subject)).absorb(lesson)
 
     def lessons(self) -> list[Lesson]:
-        return list(self._lessons.values())
+        """Masked once more, since a later step can show that a text on the screen was a secret."""
+        scrub = self._secrets.scrub
+        return [
+            replace(each, seen=scrub(each.seen), glimpsed=scrub(each.glimpsed), heals=scrub(each.heals))
+            for each in self._lessons.values()
+        ]
 
     def entries(self) -> list[Entry]:
         return [entry for path in sorted(self.folder.glob("*.json")) if (entry := self._read(path))]
@@ -56,9 +64,8 @@ class Store:
     def save(self) -> None:
         """Merge the lessons into the files as they are now, since another run may have written meanwhile."""
         with self._mutex:
-            news = [
-                each for each in self.lessons() if self.stored(each.subject).after(each) != self.stored(each.subject)
-            ]
+            self.saved = self.lessons()
+            news = [each for each in self.saved if self.stored(each.subject).after(each) != self.stored(each.subject)]
             self._lessons.clear()
             self._stored.clear()
         if not news:

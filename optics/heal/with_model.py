@@ -28,7 +28,7 @@ class ModelHeal:
         self._attempt, self._finder, self._log = climb.attempt, climb.finder, climb.log
         self._hands = Hands(climb.finder, climb.vetting.guards, climb.secrets)
         self._keyword = climb.attempt.call.keyword.slug
-        self._before = self._spent()
+        self._before = self._model.budget.usage[PURPOSE]
         self._sighting = climb.sighting
         self._turns: list[str] = []
         self._reasons: list[str] = []
@@ -46,11 +46,11 @@ class ModelHeal:
             self._log.warning(why)
             self._climb.notes.append(why)
             return None
-        proposal.way, proposal.usage = self._way, self._used()
+        proposal.way, proposal.usage = self._way, self._used
         return proposal
 
     def _converse(self) -> Proposal:
-        while self._used().model_calls < MOST_CALLS:
+        while self._used.model_calls < MOST_CALLS:
             listing = Listing(self._finder.driver.screen(), self._climb.secrets, self._wanted())
             try:
                 answer = Answer.read(self._ask(listing))
@@ -70,7 +70,7 @@ class ModelHeal:
                 self._note_refusal(f"{answer.keyword or answer.action} {list(answer.params)}", str(refusal))
             if len(self._way) == MOST_ACTIONS:
                 break
-        spent = plural(len(self._way), "action") + " and " + plural(self._used().model_calls, "call")
+        spent = plural(len(self._way), "action") + " and " + plural(self._used.model_calls, "call")
         raise Refusal(
             f"{spent} did not reach the element" + (f"; the last refusal: {self._refused}" * bool(self._refused))
         )
@@ -116,7 +116,7 @@ class ModelHeal:
         camera = Camera(driver, self._climb.secrets, self._finder.eyes)
         picture = camera.take() if self._model.sends_screenshots else None
         question = Prompt(prompt.instructions(driver.platform), text, picture, answer_schema(KEYWORDS))
-        return self._model.ask(question, purpose=PURPOSE, calls_left=MOST_CALLS - self._used().model_calls)
+        return self._model.ask(question, purpose=PURPOSE, calls_left=MOST_CALLS - self._used.model_calls)
 
     def _wanted(self) -> list[str]:
         remembered = [each.name or each.caption for each in self._climb.remembered]
@@ -145,9 +145,6 @@ class ModelHeal:
             answer.reason,
         )
 
-    def _spent(self) -> tuple[int, int, int]:
-        usage = self._model.usage[PURPOSE]
-        return usage.calls, usage.input_tokens, usage.output_tokens
-
+    @property
     def _used(self) -> Usage:
-        return Usage(*(now - before for now, before in zip(self._spent(), self._before, strict=True)))
+        return self._model.budget.usage[PURPOSE] - self._before

@@ -3,7 +3,7 @@
 import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -65,6 +65,12 @@ class History:
         else:
             return True
         return False
+
+    def forget(self, result: RunResult, folder: Path) -> None:
+        """For a shard that ran here, which would otherwise count again as part of the merged run."""
+        if self.path.is_file():
+            with suppress(OpticsError), self._open() as database:
+                database.execute("DELETE FROM runs WHERE started = ? AND folder = ?", [result.started, folder.as_uri()])
 
     def records(self, runs: int = _LARGEST_LIMIT) -> list[Record]:
         """Those of the latest runs, oldest first."""

@@ -22,8 +22,7 @@ _THINKING = "Asking the model. Ctrl-C stops it."
 class English:
     def __init__(self, bench: Workbench, confirm: Callable[[str], bool]) -> None:
         self._bench, self._confirm = bench, confirm
-        limits = bench.project.settings.model_budget
-        self._budget = Budget(limits.calls, limits.tokens)
+        self._budget = Budget(bench.project.settings.model_budget)
         self._model: Model | None = None
 
     def model(self) -> Model:

@@ -1,41 +1,44 @@
 """What a run has spent on models, and how much it may."""
 
 import threading
-from dataclasses import dataclass
+from collections import defaultdict
 
+from optics.project.settings import ModelBudget
+from optics.results import Usage
 from optics.words import plural
 
 
-@dataclass
-class Usage:
-    calls: int = 0
-    input_tokens: int = 0
-    output_tokens: int = 0
-
-    def __add__(self, other: "Usage") -> "Usage":
-        return Usage(
-            self.calls + other.calls, self.input_tokens + other.input_tokens, self.output_tokens + other.output_tokens
-        )
-
-
 class Budget:
-    """A run's allowance. It is used through its two methods alone, so a proxy can share it between processes."""
+    """A run's allowance and its account. A worker has one that asks the run's own."""
 
-    def __init__(self, calls: int, tokens: int | None = None) -> None:
-        self._call_limit, self._token_limit = calls, tokens
-        self._calls = self._tokens = 0
+    def __init__(self, limits: ModelBudget) -> None:
+        self.usage: defaultdict[str, Usage] = defaultdict(Usage)  # By purpose.
+        self._limits = limits
         self._lock = threading.Lock()
 
-    def take_call(self) -> str | None:
-        """Reserve one call, or else name the limit that has been reached."""
+    @property
+    def total(self) -> Usage:
+        return sum(self.usage.values(), Usage())
+
+    def take_call(self, purpose: str) -> str | None:
+        """Count one call, or else say why it may not be made."""
         with self._lock:
-            if self._calls >= self._call_limit:
-                return plural(self._call_limit, "call")
-            if self._token_limit is not None and self._tokens >= self._token_limit:
-                return plural(self._token_limit, "token")
-            self._calls += 1
+            if limit := self._limit_reached():
+                return f"The model_budget of {limit} is spent. Raise it in config.yaml to allow more."
+            self.usage[purpose] += Usage(model_calls=1)
             return None
 
-    def spend_tokens(self, tokens: int) -> None:
+    def spend(self, purpose: str, usage: Usage) -> None:
         with self._lock:
-            self._tokens += tokens
+            self.usage[purpose] += usage
+
+    def model_given_up(self, reason: str) -> None:
+        """Only a budget that several models draw on has anyone to tell."""
+
+    def _limit_reached(self) -> str | None:
+        limits, total = self._limits, self.total
+        if total.model_calls >= limits.calls:
+            return plural(limits.calls, "call")
+        if limits.tokens is not None and total.input_tokens + total.output_tokens >= limits.tokens:
+            return plural(limits.tokens, "token")
+        return None

@@ -3,22 +3,23 @@
 import random
 import threading
 import time
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import replace
 from typing import Any, TypeVar
 
 from optics.errors import OpticsError
-from optics.llm.budget import Budget, Usage
+from optics.llm.budget import Budget
 from optics.llm.engine import CallFailed, Fault, ModelEngine, Prompt, Reply, timed_out
 from optics.llm.replies import BadReply, object_in
 from optics.plugins import MODELS, load_plugin, not_installed
 from optics.project.settings import Engine, ModelOptions, Settings
+from optics.results import Usage
 from optics.secrets import Secrets
 from optics.words import tidy
 
-__all__ = ["BadReply", "Budget", "Model", "ModelUnavailable", "Prompt", "Usage", "open_model"]
+__all__ = ["BadReply", "Budget", "Model", "ModelUnavailable", "Prompt", "open_model"]
 
 # How many failures of a kind, with no answer between them, end the model's part in the run.
 _PATIENCE = {Fault.MISCONFIGURED: 1, Fault.TIMEOUT: 2, Fault.UNREACHABLE: 3, Fault.REFUSED: 3, Fault.BUSY: 6}
@@ -47,18 +48,13 @@ class Model:
         self._engine: ModelEngine = load_plugin(MODELS, entry.name)(entry.url, self._options)
         if self._engine.key:
             secrets.add(self._engine.key.value)
-        self._engine_name, self._secrets, self._warn, self._budget = entry.name, secrets, warn, budget
+        self._engine_name, self._secrets, self._warn, self.budget = entry.name, secrets, warn, budget
         self._connected = False
         self._faults: Counter[Fault] = Counter()
         self._waited = self._not_before = 0.0
         self.name = self._engine.model
         self.sends_screenshots = self._options.send_screenshots
-        self.usage: defaultdict[str, Usage] = defaultdict(Usage)
         self.unavailable: str | None = None
-
-    @property
-    def total(self) -> Usage:
-        return sum(self.usage.values(), Usage())
 
     def ask(self, prompt: Prompt, *, purpose: str, calls_left: int) -> dict[str, Any]:
         """The reply's JSON object, from at most `calls_left` requests. Raises BadReply or ModelUnavailable."""
@@ -87,14 +83,12 @@ class Model:
         if not self._connected:
             self._in_thread(self._engine.connect, seconds=_LONGEST_WAIT)
             self._connected = True
-        if limit := self._budget.take_call():
-            self._give_up(f"The model_budget of {limit} is spent. Raise it in config.yaml to allow more.")
-            raise ModelUnavailable(str(self.unavailable))
+        if refusal := self.budget.take_call(purpose):
+            self._give_up(refusal)
+            raise ModelUnavailable(refusal)
         time.sleep(max(0.0, self._not_before - time.monotonic()))
-        self.usage[purpose] += Usage(calls=1)
         reply = self._in_thread(lambda: self._engine.complete(prompt), seconds=self._options.timeout)
-        self.usage[purpose] += Usage(0, reply.input_tokens, reply.output_tokens)
-        self._budget.spend_tokens(reply.input_tokens + reply.output_tokens)
+        self.budget.spend(purpose, Usage(0, reply.input_tokens, reply.output_tokens))
         self._faults.clear()
         self._waited = 0.0
         return reply
@@ -141,6 +135,7 @@ class Model:
 
     def _give_up(self, reason: str) -> None:
         self.unavailable = reason
+        self.budget.model_given_up(reason)
         self._warn(f"The run goes on without a model. {reason}")
 
     def _presentable(self, text: str) -> str:
@@ -153,7 +148,7 @@ def open_model(
     settings: Settings, secrets: Secrets, warn: Callable[[str], None], budget: Budget | None = None
 ) -> Model | None:
     """The first usable engine of `llm_models`. Whatever kept an engine from use goes into one warning."""
-    budget = budget or Budget(settings.model_budget.calls, settings.model_budget.tokens)
+    budget = budget or Budget(settings.model_budget)
     model, problems = None, []
     for entry in settings.llm_models:
         try:

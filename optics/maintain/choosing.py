@@ -1,6 +1,7 @@
 """Which way a run plays its tests. It imports the machinery of authoring only for a run that needs it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from optics.errors import Code, OpticsError
 from optics.project.settings import Strategy
@@ -9,11 +10,19 @@ from optics.runner.cases import Maintenance
 from optics.runner.environment import Environment
 from optics.storage import STATE_FOLDER
 
+if TYPE_CHECKING:
+    from optics.maintain.proposals import Proposal
+
 
 @dataclass
 class Choice:
     maintenance: Maintenance
     obstacle: str = ""  # Why a strategy that authors cannot.
+    proposals: "list[Proposal]" = field(default_factory=list)  # The maintenance's own list.
+
+    @property
+    def authors(self) -> bool:
+        return not isinstance(self.maintenance, Replaying)
 
 
 class Replaying(Maintenance):
@@ -41,7 +50,8 @@ def choose(environment: Environment, *, first_authoring: bool = False) -> Choice
     from optics.maintain.strategies import AdaptiveHeal, DynamicTest, FirstAuthoring
 
     kind = FirstAuthoring if first_authoring else AdaptiveHeal if strategy is Strategy.ADAPTIVE_HEAL else DynamicTest
-    return Choice(kind(environment, environment.model))
+    authoring = kind(environment, environment.model)
+    return Choice(authoring, proposals=authoring.proposals)
 
 
 def _obstacle(environment: Environment) -> str:

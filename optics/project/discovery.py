@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from optics.errors import Code, OpticsError, Problem, Source
@@ -74,12 +74,20 @@ def choose_config(names: list[str], problems: list[Problem]) -> str | None:
 
 def find_files(root: Path, outputs: Collection[Path], problems: list[Problem], *, skip_projects: bool) -> list[str]:
     """Suite-like files and images, relative to the root, in sorted order."""
+    files = every_file(root, outputs, problems, skip_projects=skip_projects)
+    return sorted(path.relative_to(root).as_posix() for path in files if _is_wanted(path))
+
+
+def every_file(
+    root: Path, outputs: Collection[Path], problems: list[Problem], *, skip_projects: bool
+) -> Iterator[Path]:
+    """Those outside hidden folders, virtual environments and the outputs."""
 
     def unreadable(error: OSError) -> None:
         name = Path(error.filename).relative_to(root).as_posix()
         problems.append(Problem(f"this folder is skipped: {error.strerror}.", Source(name), Code.MISSING, warning=True))
 
-    found, seen = [], {output.resolve() for output in outputs} - {root}
+    seen = {output.resolve() for output in outputs} - {root}
     for name, folders, files in os.walk(root, onerror=unreadable, followlinks=True):
         folder = Path(name)
         real = folder.resolve()
@@ -94,8 +102,7 @@ def find_files(root: Path, outputs: Collection[Path], problems: list[Problem], *
             continue
         seen.add(real)
         folders[:] = sorted(name for name in folders if not name.startswith(".") and name not in _SKIPPED_FOLDERS)
-        found += [(folder / file).relative_to(root).as_posix() for file in files if _is_wanted(folder / file)]
-    return sorted(found)
+        yield from (folder / file for file in files)
 
 
 def _is_wanted(path: Path) -> bool:

@@ -66,6 +66,10 @@ class ConsoleView(Listener):
             yield
         self._progress = None
 
+    def worker_speaks(self, number: int) -> None:
+        if self._progress:
+            self._progress.worker = number
+
     def warning(self, message: str) -> None:
         self.say(("Warning: ", "yellow"), message)
 

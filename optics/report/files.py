@@ -24,7 +24,8 @@ RESULTS = "results.json"
 JUNIT = "junit_output.xml"
 HTML = "report.html"
 SETTINGS = "resolved_settings.json"
-REPORTS = (RESULTS, JUNIT, HTML, SETTINGS)
+LEARNED = "learned.json"
+REPORTS = (RESULTS, JUNIT, HTML, SETTINGS, LEARNED)
 
 Warn = Callable[[str], None]
 
@@ -47,7 +48,7 @@ def write_reports(result: RunResult, environment: "Environment") -> list[Path]:
     _mask_page_sources(result, folder, environment.secrets)
     written = write_views(result, project, folder, warn)
     if written:
-        _write(folder / SETTINGS, resolved_settings(project.settings, environment.secrets), warn)
+        write_report(folder / SETTINGS, resolved_settings(project.settings, environment.secrets), warn)
     if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
         _add_job_summary(result, Path(summary), warn)
     return written
@@ -58,7 +59,10 @@ def write_views(result: RunResult, project: Project, folder: Path, warn: Warn) -
     from optics.history.database import History
     from optics.report.trend import RUNS
 
-    written = [*_write(folder / RESULTS, result.to_json(), warn), *_write(folder / JUNIT, junit_xml(result), warn)]
+    written = [
+        *write_report(folder / RESULTS, result.to_json(), warn),
+        *write_report(folder / JUNIT, junit_xml(result), warn),
+    ]
     history, recent = History(project.root), {}
     if history.add(result, folder, project.settings.monitor.keep_runs, warn):
         with contextlib.suppress(OpticsError):
@@ -69,7 +73,7 @@ def write_views(result: RunResult, project: Project, folder: Path, warn: Warn) -
 def write_html(result: RunResult, folder: Path, history: "RecordsByTest", warn: Warn) -> list[Path]:
     from optics.report.html import html_report
 
-    return _write(folder / HTML, html_report(result, folder, history), warn)
+    return write_report(folder / HTML, html_report(result, folder, history), warn)
 
 
 def read_results(folder: Path) -> RunResult:
@@ -107,7 +111,7 @@ def _add_job_summary(result: RunResult, path: Path, warn: Warn) -> None:
         warn(f"Cannot write the job summary to {path}: {error.strerror}. Check GITHUB_STEP_SUMMARY.")
 
 
-def _write(path: Path, data: bytes | str, warn: Warn) -> list[Path]:
+def write_report(path: Path, data: bytes | str, warn: Warn) -> list[Path]:
     try:
         write_atomically(path, data)
     except OSError as error:

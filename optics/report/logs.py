@@ -72,7 +72,11 @@ class Logs(Listener):
             environment.log.addHandler(_Handler(self._files[0]))
         self._json_path = _file_at(root, settings.json_path, output, "logs.json") if settings.json_log else None
         self._events: list[dict[str, Any]] = []
+        self._worker = 0
         environment.listener.listeners.append(self)
+
+    def worker_speaks(self, number: int) -> None:
+        self._worker = number
 
     def warning(self, message: str) -> None:
         self._event("warning", message=message)
@@ -115,11 +119,12 @@ class Logs(Listener):
 
     def _line(self, level: str, message: str) -> None:
         if self._files:
-            self._files[1].write(level, message)
+            self._files[1].write(level, f"[worker {self._worker}] {message}" if self._worker else message)
 
     def _event(self, kind: str, /, **details: Any) -> None:
         if self._json_path:
             details["event_name"] = details.pop("event", "")
+            details |= {"worker": self._worker} if self._worker else {}
             self._events.append(
                 {"time": datetime.now(UTC).isoformat(timespec="milliseconds"), "event": kind, **details}
             )

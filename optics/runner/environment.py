@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from optics.heal.store import Store
+from optics.llm.budget import Budget
 from optics.project.model import Project
-from optics.results import Usage
 from optics.runner.events import Broadcast
 from optics.secrets import Secrets
 
@@ -39,7 +39,8 @@ class Environment:
         # Not in logging's registry, so that runs side by side in one process keep their own files.
         self.log = logging.Logger("optics", project.settings.log_level)
         self.log.addHandler(logging.NullHandler())
-        self.store = Store(project.root, self.warn)
+        self.store = Store(project.root, self.warn, self.secrets)
+        self.budget = Budget(project.settings.model_budget)
 
     @property
     def output_folder(self) -> Path:
@@ -58,9 +59,4 @@ class Environment:
         """Opened when first wanted, with one warning if it cannot be."""
         from optics.llm.model import open_model
 
-        return open_model(self.project.settings, self.secrets, self.warn)
-
-    def usage_by_purpose(self) -> dict[str, Usage]:
-        model: Model | None = vars(self).get("model")
-        spent = model.usage.items() if model else ()
-        return {purpose: Usage(use.calls, use.input_tokens, use.output_tokens) for purpose, use in spent}
+        return open_model(self.project.settings, self.secrets, self.warn, self.budget)

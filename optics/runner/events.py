@@ -6,6 +6,9 @@ from optics.results import CaseResult, StepResult
 
 
 class Listener:
+    def worker_speaks(self, number: int) -> None:
+        """What follows comes from this worker, until another is named."""
+
     def warning(self, message: str) -> None: ...
 
     def case_started(self, case: CaseResult) -> None: ...
@@ -23,6 +26,10 @@ class Listener:
 class Broadcast(Listener):
     def __init__(self, listeners: Iterable[Listener]) -> None:
         self.listeners = list(listeners)
+
+    def worker_speaks(self, number: int) -> None:
+        for listener in self.listeners:
+            listener.worker_speaks(number)
 
     def warning(self, message: str) -> None:
         for listener in self.listeners:

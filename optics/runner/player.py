@@ -2,6 +2,7 @@
 
 import contextlib
 import time
+import traceback
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
@@ -99,6 +100,13 @@ class Player:
             return call.run(self.context_type(self, step, call, record))
         except NotDelivered as refusal:
             raise OpticsError(Code.FAILED, f"the page changed under the step: {refusal}.") from refusal
+        except OpticsError:
+            raise
+        # A fault in Optics or a plug-in must not cost the run its other tests and its reports.
+        except Exception as error:
+            self.session.environment.log.error("".join(traceback.format_exception(error)))
+            message = f"Optics or a plug-in broke ({type(error).__name__}: {error}). file_log keeps the trace."
+            raise OpticsError(Code.INTERNAL, message) from error
 
     def _open_app_for(self, keyword: Keyword, step: Step, record: StepResult) -> None:
         if keyword.slug == "launch_app":

@@ -1,13 +1,14 @@
 """A whole run: check the selected tests, run them, and gather the results."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
+from functools import partial
 
 from optics.errors import Code, Interrupted, OpticsError, Problem
 from optics.lint.suite import check_cases
 from optics.project.model import Case, Hook
-from optics.results import CaseResult, Failure, RunResult, Status, Strategy, Usage
+from optics.results import CaseResult, Failure, RunResult, Status, Strategy
 from optics.runner.cases import CaseRunner, Maintenance, blank_result, fail
 from optics.runner.environment import Environment
 from optics.runner.player import Player
@@ -17,18 +18,23 @@ from optics.runner.suite import SuiteRunner, verdict
 from optics.words import did_you_mean
 
 Unit = tuple[Case, CaseResult]  # A test under the configuration that its result names.
+# Fills in the units' results, and adds those of the suite's hooks to the list. Raises when no driver starts at all.
+RunUnits = Callable[[Sequence[Unit], list[CaseResult]], None]
 
 
 def run_tests(
-    environment: Environment, tests: Sequence[Case], signals: Signals, maintenance: Maintenance | None = None
+    environment: Environment,
+    tests: Sequence[Case],
+    signals: Signals,
+    maintenance: Maintenance,
+    elsewhere: RunUnits | None = None,
 ) -> RunResult:
     """Always returns results with their secrets masked, also when no driver starts or a signal comes."""
     began = time.perf_counter()
-    maintenance = maintenance or Maintenance()
     units = [(test, blank_result(test, name)) for name in configurations_of(environment) for test in tests]
     result = _blank_run(environment, units)
     try:
-        run_units(environment, units, result.hooks, maintenance)
+        (elsewhere or partial(_run_here, environment, maintenance))(units, result.hooks)
         signals.hold()
         result.status = verdict(result.tests, result.hooks)
     except OpticsError as error:
@@ -41,8 +47,8 @@ def run_tests(
     maintenance.finish(result)
     result.seconds = round(time.perf_counter() - began, 3)
     result.warnings = environment.warnings
-    result.usage_by_purpose = environment.usage_by_purpose()
-    result.usage = sum(result.usage_by_purpose.values(), Usage())
+    result.usage_by_purpose = {purpose: use for purpose, use in environment.budget.usage.items() if use.model_calls}
+    result.usage = environment.budget.total
     return environment.secrets.scrub(result)
 
 
@@ -57,11 +63,10 @@ def configurations_of(environment: Environment) -> list[str]:
     return [wanted]
 
 
-def run_units(
-    environment: Environment, units: Sequence[Unit], hook_results: list[CaseResult], maintenance: Maintenance
+def _run_here(
+    environment: Environment, maintenance: Maintenance, units: Sequence[Unit], hook_results: list[CaseResult]
 ) -> None:
-    """Fill in the units' results, with a session for each configuration. Raises when no driver starts at all."""
-    mistakes = _check(environment, list({test.name: test for test, _ in units}.values()))
+    mistakes = find_mistakes(environment, units)
     names = list(dict.fromkeys(result.configuration for _, result in units)) or [""]
     unstarted: dict[str, OpticsError] = {}
     for name in names:
@@ -96,8 +101,8 @@ def _blank_run(environment: Environment, units: Sequence[Unit]) -> RunResult:
     )
 
 
-def _check(environment: Environment, tests: Sequence[Case]) -> dict[str, list[Problem]]:
-    hooks = environment.project.hooks
+def find_mistakes(environment: Environment, units: Sequence[Unit]) -> dict[str, list[Problem]]:
+    hooks, tests = environment.project.hooks, {test.name: test for test, _ in units}.values()
     in_order = [
         *hooks(Hook.SUITE_SETUP),
         *hooks(Hook.SETUP),

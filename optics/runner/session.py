@@ -1,6 +1,6 @@
 """One browser or device, with its variables and its healing. Every way into Optics runs steps through this."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
 
@@ -14,6 +14,7 @@ from optics.locate.finder import Finder
 from optics.locate.sight import SightSource
 from optics.locate.sighted_finder import SightedFinder
 from optics.locate.sources import has_screenshot_source, open_sources, screenshot_comes_first
+from optics.project.settings import Engine
 from optics.runner.environment import Environment
 from optics.variables import Variables
 from optics.vision.eyes import Eyes
@@ -23,8 +24,11 @@ if TYPE_CHECKING:
 
 
 class Session:
-    def __init__(self, environment: Environment, capabilities: Mapping[str, Any] | None = None) -> None:
-        """`capabilities` override those of the configured drivers."""
+    def __init__(
+        self, environment: Environment, capabilities: Mapping[str, Any] | None = None, drivers: Sequence[Engine] = ()
+    ) -> None:
+        """`capabilities` override those of the `drivers`, which by default are all the configured ones."""
+        self._drivers = drivers
         self.environment = environment
         self.project = environment.project
         self.secrets = environment.secrets
@@ -36,7 +40,8 @@ class Session:
         """Raises when no driver starts. A session whose driver has died can be started again."""
         self.close()
         environment, settings = self.environment, self.project.settings
-        driver = start_driver(settings.driver_sources, self._capabilities, self.project.root, environment.warn)
+        drivers = self._drivers or settings.driver_sources
+        driver = start_driver(drivers, self._capabilities, self.project.root, environment.warn)
         self._healer = Healer(self._open_finder(driver), self.project, self.secrets, environment.store, environment.log)
         self._healer.enabled = environment.options.heal
         if settings.screenshots != "off" and has_screenshot_source(settings, driver):

@@ -20,7 +20,7 @@ class SuiteRunner:
         self._environment = environment = cases.session.environment
         is_retrying = environment.project.settings.self_maintenance.strategy is Strategy.RETRY_ON_FAILURE
         self._retries = environment.options.max_retries if is_retrying else 0
-        self._obstacle: Failure | None = None  # Why no test can run.
+        self.obstacle: Failure | None = None  # Why no test can run.
         self._launch_of_setup: Step | None = None
 
     def run(self, tests: Iterable[tuple[Case, CaseResult]]) -> None:
@@ -37,7 +37,7 @@ class SuiteRunner:
             result = self._run_hook(setup)
             # Under --fail-on-heal a setup that healed has failed, but it did its work.
             if result.failed_step():
-                self._obstacle = failed_hook(result)
+                self.obstacle = failed_hook(result)
                 return
         self._launch_of_setup = self._cases.player.last_launch
 
@@ -59,7 +59,7 @@ class SuiteRunner:
     def _is_worth_retrying(self, case: Case, result: CaseResult) -> bool:
         """A mistake in the test stays one, and a test that only --fail-on-heal failed has done its work."""
         only_healed = result.healed and result.error is not None and "--fail-on-heal" in result.error.message
-        hopeless = self._obstacle or only_healed or self._cases.mistakes_of(case)
+        hopeless = self.obstacle or only_healed or self._cases.mistakes_of(case)
         return result.status is Status.FAILED and not hopeless
 
     @contextmanager
@@ -70,11 +70,11 @@ class SuiteRunner:
             self._environment.listener.case_finished(self._environment.secrets.scrub(result))
 
     def _attempt(self, case: Case, result: CaseResult) -> None:
-        if not self._obstacle and self._revive(set_up=True):
+        if not self.obstacle and self._revive(set_up=True):
             self._isolate()
-        if self._obstacle:
+        if self.obstacle:
             self._cases.skip(case, result)
-            fail(result, self._obstacle)
+            fail(result, self.obstacle)
         else:
             self._cases.run_test(case, result)
 
@@ -94,12 +94,12 @@ class SuiteRunner:
         try:
             self._session.start()
         except OpticsError as error:
-            self._obstacle = Failure(Code.DRIVER_DIED.value, f"the driver died, and then {error.message}")
+            self.obstacle = Failure(Code.DRIVER_DIED.value, f"the driver died, and then {error.message}")
             return False
         self._cases.player.last_launch = None
         if set_up:
             self._set_up()
-        return self._obstacle is None or not set_up
+        return self.obstacle is None or not set_up
 
 
 def _start_over(case: Case, result: CaseResult) -> None:

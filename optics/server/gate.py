@@ -1,7 +1,6 @@
 """Who may talk to the server at all."""
 
 import contextlib
-import ipaddress
 import secrets
 from http import HTTPStatus
 from urllib.parse import urlsplit
@@ -11,16 +10,11 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from optics.errors import Code
+from optics.hosts import is_loopback
 from optics.server.replies import Rejection
 
 # A probe and a browser's address bar cannot send a token, and these tell nothing of the host.
 _OPEN_PATHS = ("/health", "/docs", "/openapi.json")
-
-
-def is_loopback(host: str) -> bool:
-    with contextlib.suppress(ValueError):
-        return ipaddress.ip_address(host).is_loopback
-    return host.lower() == "localhost"
 
 
 class Gate:

@@ -12,7 +12,8 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from optics.errors import Code, OpticsError
-from optics.server.gate import Gate, is_loopback
+from optics.hosts import is_loopback
+from optics.server.gate import Gate
 from optics.server.pool import Pool
 
 _SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]

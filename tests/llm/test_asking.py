@@ -6,7 +6,8 @@ from email.utils import format_datetime
 import pytest
 from rig.model import BLOCKED, DRIP, HANG, INPUT_TOKENS, OUTPUT_TOKENS, Raw, error, press
 
-from optics.llm.model import BadReply, ModelUnavailable, Usage
+from optics.llm.model import BadReply, ModelUnavailable
+from optics.results import Usage
 
 ANSWER = press("Log in")
 
@@ -15,8 +16,8 @@ def test_an_answer_is_returned_and_counted_by_purpose(bench, engine):
     model = bench.open(engine)
     assert bench.ask(ANSWER, image=b"\x89PNG") == ANSWER
     assert bench.ask(lambda prompt: {"saw": prompt}, purpose="author") == {"saw": "The rules\nThe screen"}
-    assert model.usage["heal"] == Usage(1, INPUT_TOKENS, OUTPUT_TOKENS)
-    assert model.total == Usage(2, 2 * INPUT_TOKENS, 2 * OUTPUT_TOKENS)
+    assert model.budget.usage["heal"] == Usage(1, INPUT_TOKENS, OUTPUT_TOKENS)
+    assert model.budget.total == Usage(2, 2 * INPUT_TOKENS, 2 * OUTPUT_TOKENS)
     assert [request.has_image for request in bench.server.requests] == [True, False]
     assert bench.warnings == []
 
@@ -50,14 +51,14 @@ def test_a_bad_reply_is_counted_and_may_be_followed_by_another_ask(bench, engine
     with pytest.raises(BadReply, match=reason):
         bench.ask(reply)
     assert bench.ask(ANSWER) == ANSWER
-    assert model.total.calls == 2
+    assert model.budget.total.model_calls == 2
 
 
 def test_rate_limits_and_server_errors_are_retried(bench, engine):
     model = bench.open(engine)
     for _ in range(3):
         assert bench.ask(429, 503, Raw(502, "Bad gateway"), ANSWER) == ANSWER
-    assert (model.total.calls, bench.warnings) == (12, [])
+    assert (model.budget.total.model_calls, bench.warnings) == (12, [])
 
 
 def test_retry_after_is_honoured_even_by_the_next_ask(bench, engine):
@@ -88,7 +89,7 @@ def test_a_hopeless_model_is_reported_once_and_left_alone(bench, engine, reply, 
     for _ in range(5):
         with pytest.raises(ModelUnavailable, match=words):
             bench.ask(*[reply] * 10)
-    assert model.total.calls == calls
+    assert model.budget.total.model_calls == calls
     assert len(bench.server.requests) <= calls
     [warning] = bench.warnings
     assert model.unavailable in warning
@@ -99,7 +100,7 @@ def test_a_server_that_is_down_is_given_up_on(bench, engine):
     bench.server.stop()
     with pytest.raises(ModelUnavailable, match="cannot be reached"):
         bench.ask()
-    assert (model.total.calls, len(bench.warnings)) == (3, 1)
+    assert (model.budget.total.model_calls, len(bench.warnings)) == (3, 1)
 
 
 def test_retries_stay_within_the_calls_left(bench, engine):

@@ -60,7 +60,7 @@ def test_a_library_that_does_not_import_names_the_install_command(bench, monkeyp
     model = bench.open("openai")
     with pytest.raises(ModelUnavailable, match="optics setup --install openai"):
         bench.ask(ANSWER)
-    assert (model.total.calls, len(bench.warnings)) == (0, 1)
+    assert (model.budget.total.model_calls, len(bench.warnings)) == (0, 1)
 
 
 def test_gemini_is_asked_for_json_and_to_store_nothing(bench, monkeypatch):
@@ -96,7 +96,7 @@ def test_geminis_own_error_details_are_read(bench, reply, words):
     with pytest.raises(ModelUnavailable, match=words):
         bench.ask(reply)
     assert model.unavailable
-    assert model.total.calls == 1
+    assert model.budget.total.model_calls == 1
 
 
 def test_vertex_uses_cloud_credentials_and_not_the_key(bench, monkeypatch, tmp_path):
@@ -138,4 +138,4 @@ def test_what_no_retry_can_mend_is_not_retried(bench, reply, words):
     model = bench.open("openai")
     with pytest.raises(ModelUnavailable, match=words):
         bench.ask(reply, image=b"\x89PNG")
-    assert model.total.calls == 1
+    assert model.budget.total.model_calls == 1

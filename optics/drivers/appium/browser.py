@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from optics.drivers.appium.capabilities import capability
 from optics.drivers.appium.devices import examine
-from optics.drivers.appium.server import capability, wire_to_appium
+from optics.drivers.appium.server import wire_to_appium
 from optics.drivers.webdriver.browser import BROWSER_CAPABILITIES, Browser
 from optics.drivers.webdriver.options import SessionOptions, split_capabilities
 from optics.drivers.webdriver.wire import Wire

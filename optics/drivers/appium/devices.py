@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from optics.drivers.appium.server import capability
+from optics.drivers.appium.capabilities import capability
 from optics.drivers.webdriver.wire import Wire
 from optics.errors import OpticsError
 from optics.findings import Finding, Health

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from optics.drivers.appium.browser import AppiumBrowser
+from optics.drivers.appium.capabilities import capability
 from optics.drivers.appium.phone import Phone
-from optics.drivers.appium.server import capability
 from optics.drivers.protocol import Driver
 from optics.project.settings import Engine
 

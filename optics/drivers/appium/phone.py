@@ -6,9 +6,9 @@ from typing import Any
 
 from selenium.webdriver.remote.command import Command
 
+from optics.drivers.appium.capabilities import capability
 from optics.drivers.appium.devices import examine
 from optics.drivers.appium.platforms import NOT_INSTALLED, NOT_RUNNING, not_installed
-from optics.drivers.appium.server import capability
 from optics.drivers.appium.typing import PhoneTyping
 from optics.drivers.appium.web_views import NATIVE
 from optics.drivers.webdriver.page import Page

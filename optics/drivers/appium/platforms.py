@@ -6,8 +6,8 @@ from typing import Any, ClassVar
 
 from selenium.webdriver.remote.command import Command
 
+from optics.drivers.appium.capabilities import capability
 from optics.drivers.appium.devices import adb
-from optics.drivers.appium.server import capability
 from optics.drivers.keys import ANDROID_CODES, UNNAMED_CODE
 from optics.drivers.mobile.android import AndroidTree, turned_like
 from optics.drivers.mobile.ios import IosTree

@@ -10,9 +10,10 @@ from pathlib import Path
 
 from selenium.webdriver.remote.command import Command
 
+from optics.drivers.appium.capabilities import capability
 from optics.drivers.appium.platforms import Android, Ios, Platform
 from optics.drivers.appium.readings import Readings
-from optics.drivers.appium.server import capability, wire_to_appium
+from optics.drivers.appium.server import wire_to_appium
 from optics.drivers.appium.web_views import WebViews
 from optics.drivers.mobile.reach import node_under
 from optics.drivers.mobile.tree import HIDDEN_VALUE, Tree

@@ -17,13 +17,6 @@ DEFAULT_URL = "http://127.0.0.1:4723"
 _DEFAULTS = {"appium:newCommandTimeout": 600}
 
 
-def capability(capabilities: dict[str, Any], name: str) -> Any:
-    """Appium takes a capability bare, with its prefix, or inside `appium:options`."""
-    nested = capabilities.get("appium:options")
-    inner = capability(nested, name) if isinstance(nested, dict) else None
-    return inner or capabilities.get(f"appium:{name}") or capabilities.get(name)
-
-
 def wire_to_appium(driver: Driver, options: SessionOptions, capabilities: dict[str, Any]) -> Wire:
     def connect(config: ClientConfig) -> WebDriver:
         request = AppiumOptions().load_capabilities(_DEFAULTS | capabilities)

@@ -20,6 +20,8 @@ from optics.words import did_you_mean
 
 _PROGRAMS = {CHROME: "chromedriver", FIREFOX: "geckodriver", EDGE: "msedgedriver", SAFARI: "safaridriver"}
 _LISTEN_SECONDS = 30
+# Its input ends only if Optics is killed, which would otherwise leave the driver and its browser running.
+_MINDER = 'read line; kill -9 "-$1"; sleep 1; rm -rf "$2"'
 
 
 def find_programs(options: SeleniumOptions, root: Path) -> tuple[Path, Path | None]:
@@ -56,6 +58,7 @@ class Service:
 
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
+        self._minder: subprocess.Popen[bytes] | None = None
         self._scratch: str | None = None
 
     def start(self, program: Path, browser: str) -> str:
@@ -76,6 +79,14 @@ class Service:
         except OSError as error:
             message = f"cannot run {program}: {error.strerror}. Check the driver_path capability."
             raise OpticsError(Code.DRIVER_DID_NOT_START, message) from error
+        if sys.platform != "win32":
+            self._minder = subprocess.Popen(
+                ["/bin/sh", "-c", _MINDER, "optics", str(self._process.pid), self._scratch],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                start_new_session=True,
+            )
         end = time.monotonic() + _LISTEN_SECONDS
         while not is_connectable(port, "127.0.0.1"):
             if self._process.poll() is not None or time.monotonic() > end:
@@ -84,7 +95,10 @@ class Service:
         return f"http://127.0.0.1:{port}"
 
     def stop(self) -> None:
-        process, self._process = self._process, None
+        process, minder, self._process, self._minder = self._process, self._minder, None, None
+        if minder:
+            with minder:
+                minder.kill()
         if process:
             with contextlib.suppress(OSError, subprocess.TimeoutExpired):
                 _end_with_children(process.pid)

@@ -1,7 +1,6 @@
 """One WebDriver session. Every command is sent once and answered within a limit."""
 
 import contextlib
-import ipaddress
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -20,6 +19,7 @@ from optics.drivers.webdriver.options import SessionOptions
 from optics.drivers.webdriver.refusals import ends_session, reason_of, refusal_from
 from optics.errors import Code, OpticsError
 from optics.findings import Finding, Health
+from optics.hosts import is_loopback
 from optics.project.environment import gather_secrets
 from optics.secrets import Secrets
 from optics.words import shorten
@@ -52,7 +52,7 @@ class Wire:
         # Some grids put the key in the path, so messages show no more than the host.
         parts = urlsplit(self._config.remote_server_addr)
         self.address = f"{parts.scheme}://{parts.netloc}"
-        self.is_local = _is_loopback(parts.hostname or "")
+        self.is_local = is_loopback(parts.hostname or "")
 
     @property
     def is_open(self) -> bool:
@@ -170,18 +170,12 @@ def _client_config(url: str, driver: Driver) -> ClientConfig:
         raise OpticsError(Code.DRIVER_DID_NOT_START, message, driver.engine.source)
     return ClientConfig(
         f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path.rstrip('/')}",
-        proxy=Proxy({"proxyType": ProxyType.DIRECT if _is_loopback(parts.hostname or "") else ProxyType.SYSTEM}),
+        proxy=Proxy({"proxyType": ProxyType.DIRECT if is_loopback(parts.hostname or "") else ProxyType.SYSTEM}),
         # Left alone, urllib3 sends some requests again when their answer is lost.
         init_args_for_pool_manager={"init_args_for_pool_manager": {"retries": False}},
         username=unquote(parts.username or ""),
         password=unquote(parts.password or ""),
     )
-
-
-def _is_loopback(host: str) -> bool:
-    with contextlib.suppress(ValueError):
-        return ipaddress.ip_address(host).is_loopback
-    return host == "localhost"
 
 
 def _cause(error: Exception, seconds: float) -> str:
