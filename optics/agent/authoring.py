@@ -117,7 +117,7 @@ class Author:
             self.refuse(what, str(refusal))
             return None
         except OpticsError as error:
-            if error.code is Code.DRIVER_DIED:
+            if error.code in (Code.DRIVER_DIED, Code.INTERNAL):
                 raise
             self.refuse(what, f"it failed: {error.message.rstrip('.')}")
             return None

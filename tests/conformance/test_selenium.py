@@ -4,6 +4,7 @@ import signal
 import time
 
 import psutil
+import pytest
 import yaml
 from rig import webdriver
 
@@ -25,7 +26,8 @@ def test_a_remote_server_is_used_when_the_driver_before_it_is_down(project, site
     assert site.events == [r"photo=C:\fakepath\modules.csv", "pressed Send"]
 
 
-def test_ctrl_c_leaves_no_process_and_no_profile(project, site, tmp_path_factory):
+@pytest.mark.parametrize(("stop", "code"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
+def test_a_stopped_run_leaves_no_process_and_no_profile(project, site, tmp_path_factory, stop, code):
     project.env["TMPDIR"] = str(scratch := tmp_path_factory.mktemp("t", numbered=True))
     configure(project, {"selenium": {"capabilities": {"browserName": "firefox"}}})
     project.write_tests({"Wait": [f"Launch App | {site.show('<p>x</p>')}", "Assert Presence | Never | 200"]})
@@ -33,10 +35,10 @@ def test_ctrl_c_leaves_no_process_and_no_profile(project, site, tmp_path_factory
         while not site.visits and process.poll() is None:
             time.sleep(0.1)
         started = psutil.Process(process.pid).children(recursive=True)
-        process.send_signal(signal.SIGINT)
+        process.send_signal(stop)
         process.communicate(timeout=60)
     _, alive = psutil.wait_procs(started, timeout=5)
-    assert (process.returncode, len(started) > 1) == (130, True)
+    assert (process.returncode, len(started) > 1) == (code, True)
     assert [each for each in alive if each.status() != psutil.STATUS_ZOMBIE] == []
     assert list(scratch.iterdir()) == []
 

@@ -1,11 +1,13 @@
 """Servers and devices that fail, Ctrl-C, `optics doctor`, and web views."""
 
+import copy
 import signal
 import threading
 
 import httpx
+import yaml
 from rig import webdriver
-from rig.phone import App, DeviceError, hang
+from rig.phone import App, DeviceError, Phone, hang
 
 KEY = "grid-key-0123456789"
 
@@ -91,3 +93,22 @@ def test_a_web_view_is_worked_and_healed_beside_the_native_screen(android, site,
             assert android.events("hybrid") == ["tap Close"]
         client.delete(f"/session/{session}")
     assert [heal["by"] for heal in android.project.heals] == ["memory"]
+
+
+def test_each_worker_needs_a_device_of_its_own(android):
+    screen = android.kit.screen("Shop", android.kit.button("Buy", 200))
+    android.load({name: (screen, ["Press Element | Buy"]) for name in "ab"})
+    assert "need a device each" in android.project.execute("--workers", 2, exits=2).printed
+
+    other = Phone(android.kit)
+    other.apps = android.phone.apps
+    config = yaml.safe_load((android.project.folder / "config.yaml").read_text())
+    [first] = config["driver_sources"]
+    second = copy.deepcopy(first)
+    first["appium"]["capabilities"]["udid"] = "one"
+    second["appium"]["capabilities"] |= {"udid": "two", "deviceUrl": other.url}
+    android.project.write("config.yaml", yaml.safe_dump({"driver_sources": [first, second]}))
+    android.project.execute("--workers", 2)
+    other.stop()
+    assert [[each["udid"] for each in phone.sessions] for phone in (android.phone, other)] == [["one"], ["two"]]
+    assert [android.events(name) for name in "ab"] == [["tap Buy"]] * 2

@@ -5,6 +5,8 @@ import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qs, urlsplit
 
+from rig.processes import wait_for
+
 # `tell` is synchronous, so that an event is on record before the step that caused it has ended.
 WITNESS = """<!doctype html><meta charset="utf-8"><title>Test page</title><script>
 function tell(what) {
@@ -22,6 +24,14 @@ document.addEventListener('input', () => {
   tell(`${field.name || field.id}=${toggles ? field.checked : field.value ?? field.innerText}`);
 }, true);
 </script>"""
+
+# These steps end only once a second test has begun them too.
+MEETING = ["Execute Script | tell('meet')", "Execute Script | fetch('/?meetings=2').then(() => 0)"]
+
+
+def telling(*names):
+    """Tests that each put their own name on record."""
+    return {name: [f"Execute Script | tell('{name}')"] for name in names}
 
 
 class Site:
@@ -56,6 +66,8 @@ class _Visit(BaseHTTPRequestHandler):
         asked = {name: values[0] for name, values in parse_qs(address.query).items()}
         site.visits.append(self.path)
         time.sleep(float(asked.get("delay", 0)))
+        if "meetings" in asked:
+            wait_for(lambda: site.events.count("meet") >= int(asked["meetings"]))
         self._answer(
             int(asked.get("status", 200 if address.path in site.pages else 404)), site.pages.get(address.path, "")
         )

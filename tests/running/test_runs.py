@@ -13,20 +13,11 @@ from pathlib import Path
 
 import psutil
 import pytest
+from rig.processes import family_of, wait_for, wait_until_gone
 from rig.project import OPTICS
+from rig.site import telling
 
 from optics.drivers.playwright.browsers import downloaded_browser, system_browser
-
-
-def telling(*names):
-    return {name: [f"Execute Script | tell('{name}')"] for name in names}
-
-
-def wait_for(condition):
-    give_up = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < give_up
-        time.sleep(0.05)
 
 
 def test_a_failure_ends_its_test_and_every_report_says_so(project, site):
@@ -164,14 +155,14 @@ def test_a_stopped_run_writes_its_reports_and_leaves_no_process(project, site, s
     with project.start("execute", start_new_session=True) as run:
         wait_for(lambda: site.events)
         time.sleep(0.5)
-        started = psutil.Process(run.pid).children(recursive=True)
+        started = family_of(run)
         os.killpg(run.pid, stop)
         run.communicate(timeout=60)
     assert run.returncode == 128 + stop
     assert [project.results["status"], *(test["status"] for test in project.results["tests"])] == [
         *("interrupted", "interrupted", "skipped")
     ]
-    wait_for(lambda: not any(each.is_running() and each.status() != psutil.STATUS_ZOMBIE for each in started))
+    wait_until_gone(started)
 
 
 def test_a_killed_browser_fails_its_test_and_the_next_gets_another(project, site):

@@ -1,0 +1,158 @@
+"""Optics against bare Playwright, as whole processes that take turns. Prints the medians.
+
+python -m benchmarks.speed [--runs 5] [--peer PATH_TO_THE_PEERS_OPTICS] [CASE...]
+"""
+
+import argparse
+import contextlib
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+import psutil
+
+from benchmarks.speed_projects import FORMS, ROUNDS, Server, greetings, page, write_project
+from optics.drivers.playwright.browsers import downloaded_browser, system_browser
+from optics.drivers.playwright.launching import LEAN_ARGUMENTS
+
+OPTICS = Path(sys.executable).with_name("optics")
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float  # The most that the Python process held.
+
+
+def measure(*command: object) -> Cost:
+    with tempfile.TemporaryFile() as printed:
+        began, most = time.perf_counter(), 0
+        process = psutil.Popen(list(map(str, command)), stdin=subprocess.DEVNULL, stdout=printed, stderr=printed)
+        while process.poll() is None:
+            with contextlib.suppress(psutil.Error):
+                most = max(most, process.memory_info().rss)
+            time.sleep(0.005)
+        seconds = time.perf_counter() - began
+        if process.returncode:
+            printed.seek(0)
+            sys.exit(f"{command} ended with {process.returncode}:\n{printed.read().decode()[-2000:]}")
+    return Cost(seconds, most / 1e6)
+
+
+class Bench:
+    def __init__(self, folder: Path, runs: int, peer: Path | None) -> None:
+        self._folder, self._runs, self._peer = folder, runs, peer
+        self._server = Server()
+        self._launch = [f"Launch App,{self._server.url},"]
+        # The script gets the browser and the arguments that Optics would choose.
+        self._browser = {} if downloaded_browser() else {"executable_path": system_browser(), "args": LEAN_ARGUMENTS}
+
+    def steps(self) -> None:
+        project = self._greeting_project()
+        self._compare("200 steps", self._bare, optics=lambda: measure(OPTICS, "execute", project))
+
+    def first_run(self) -> None:
+        self._compare("200 steps, empty memory", self._bare, optics=self._forgetting(self._greeting_project()))
+
+    def large_page(self) -> None:
+        project = self._greeting_project(nodes=10_000)
+        remembering, first = lambda: measure(OPTICS, "execute", project), self._forgetting(project)
+        self._compare("200 steps, 10,000 nodes", self._bare, optics=remembering, first_run=first)
+
+    def heals(self) -> None:
+        whole, healed = self._greeting_project(), self._greeting_project()
+        measure(OPTICS, "execute", healed)
+
+        def run(project: Path, prefix: str) -> Cost:
+            self._server.page = page(prefix=prefix)
+            return measure(OPTICS, "execute", project)
+
+        self._compare("Confirmed heals", lambda: run(whole, ""), healed=lambda: run(healed, "new_"))
+
+    def start_up(self) -> None:
+        project = self._project({"Greet": self._launch + greetings(3)})
+        for command in (["--version"], ["dry_run", project]):
+            peer = self._peer or OPTICS
+            self._compare(
+                f"{command[0]}, against {'the peer' if self._peer else 'itself'}",
+                lambda peer=peer, command=command: measure(peer, *command),
+                optics=lambda command=command: measure(OPTICS, *command),
+            )
+
+    def size(self) -> None:
+        """The run's steps need no page, so that what grows is Optics' own work: results, history and reports."""
+        checks = [f"Assert Equality,{number},{number}" for number in range(20)]
+        for command, steps in (("dry_run", greetings(7)[:20]), ("execute", checks)):
+            small, large = (self._project({f"T{n}": steps for n in range(tests)}) for tests in (100, 1000))
+            self._compare(
+                f"{command}, 2,000 steps",
+                lambda command=command, small=small: measure(OPTICS, command, small),
+                ten_times_as_many=lambda command=command, large=large: measure(OPTICS, command, large),
+            )
+
+    def workers(self) -> None:
+        waiting = {f"T{number}": [*greetings(1), "Sleep,3,"] for number in range(8)}
+        self._server.page, project = page(), self._project({"Suite Setup": self._launch, **waiting})
+        self._compare(
+            "8 tests that wait 3 s",
+            lambda: measure(OPTICS, "execute", project),
+            two_workers=lambda: measure(OPTICS, "execute", project, "--workers", 2),
+        )
+
+    def peer(self) -> None:
+        """The peer starts only Playwright's own browser."""
+        if self._peer:
+            project = self._greeting_project()
+            self._compare("200 steps", self._bare, peer=lambda: measure(self._peer, "execute", project))
+
+    def _bare(self) -> Cost:
+        script = Path(__file__).with_name("speed_bare.py")
+        return measure(sys.executable, script, self._server.url, ROUNDS, FORMS, json.dumps(self._browser))
+
+    def _greeting_project(self, nodes: int = 0) -> Path:
+        self._server.page = page(nodes)
+        return self._project({"Greet": self._launch + greetings(ROUNDS)})
+
+    def _project(self, tests: dict[str, list[str]]) -> Path:
+        return write_project(Path(tempfile.mkdtemp(dir=self._folder)) / "project", tests)
+
+    @staticmethod
+    def _forgetting(project: Path) -> Callable[[], Cost]:
+        def run() -> Cost:
+            shutil.rmtree(project / ".optics", ignore_errors=True)
+            return measure(OPTICS, "execute", project)
+
+        return run
+
+    def _compare(self, title: str, base: Callable[[], Cost], **others: Callable[[], Cost]) -> None:
+        """The first turn warms the caches and the memory, and is not counted."""
+        ways = {"base": base, **others}
+        turns = [[way() for way in ways.values()] for _ in range(self._runs + 1)][1:]
+        print(title)
+        for name, costs in zip(ways, zip(*turns, strict=True), strict=True):
+            seconds, megabytes = map(median, zip(*costs, strict=True))
+            ratio = seconds / median(turn[0].seconds for turn in turns)
+            print(f"  {name.replace('_', ' '):<20}{seconds:7.2f} s{ratio:7.2f}x{megabytes:6.0f} MB", flush=True)
+
+
+def main() -> None:
+    cases = [name for name in vars(Bench) if not name.startswith("_")]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("cases", nargs="*", metavar="CASE", help=", ".join(cases))
+    parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("--peer", type=Path, help="the `optics` command of Optics Framework")
+    given = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        bench = Bench(Path(folder), given.runs, given.peer)
+        for case in given.cases or cases:
+            getattr(bench, case)()
+
+
+if __name__ == "__main__":
+    main()
