@@ -83,9 +83,9 @@ class Problem:
         return f"{self.source}: {self.message}" if self.source else self.message
 
 
-class Interrupted(BaseException):
-    """Ctrl-C or SIGTERM. Not an Exception, so that nothing on the way out swallows it."""
+class Interrupted(SystemExit):
+    """Ctrl-C or SIGTERM. A SystemExit, so that nothing on the way out swallows it, not even an asyncio callback."""
 
     def __init__(self, signal_number: int) -> None:
-        super().__init__(signal_number)
         self.exit_code = 128 + signal_number
+        super().__init__(self.exit_code)

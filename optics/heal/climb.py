@@ -69,7 +69,13 @@ class Climb:
         twin = screen.twin(node)
         if twin is None:
             return None
-        return durable_locator(twin, screen, self.finder, query.need, self.secrets, prefer_text=prefer_text)
+        return durable_locator(
+            twin, screen, self.finder, query.need, self.secrets, prefer_text=prefer_text, avoid=self._echoes_by_chance
+        )
+
+    def _echoes_by_chance(self, written: str) -> bool:
+        """A locator with typed text is never stored. A row needs such text, but /admin/ only resembles a user name."""
+        return written.startswith("css=") and self._memory.redactor.text(written) != written
 
     def portrait(self, node: Node, screen: Screen) -> str:
         fingerprint = self._memory.fingerprint(node, screen, self.attempt.purpose)

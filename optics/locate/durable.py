@@ -1,7 +1,7 @@
 """Writing a locator for a node that a person can read and that will outlast a redesign."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 
 from optics.errors import Code, OpticsError
@@ -21,11 +21,19 @@ _GENERATED = re.compile(r"\d{3,}|[:«»]|^(?:[a-z]{1,2}|ember|mui|radix|react|ex
 
 
 def durable_locator(
-    node: Node, screen: Screen, finder: Finder, need: Need, secrets: Secrets, *, prefer_text: bool = False
+    node: Node,
+    screen: Screen,
+    finder: Finder,
+    need: Need,
+    secrets: Secrets,
+    *,
+    prefer_text: bool = False,
+    avoid: Callable[[str], bool] | None = None,
 ) -> str | None:
     """The best locator that finds this node of a whole screen and no other, or None if even its path does not."""
     for written in dict.fromkeys(proposals(node, screen, need, prefer_text=prefer_text)):
-        if "${" not in written and not secrets.held_by(written) and _finds_only(written, node, finder, need):
+        is_unfit = "${" in written or secrets.held_by(written) or (avoid and avoid(written))
+        if not is_unfit and _finds_only(written, node, finder, need):
             return written
     return None
 

@@ -64,7 +64,7 @@ def test_two_runs_at_once_keep_what_both_learned(project, site):
     assert (one.returncode, other.returncode) == (0, 0), printed
     assert outcomes(project) == [None]
     assert len(project.files(".optics/memory")) == 2
-    assert {test["name"] for test in project.optics("history", "--json").json} == {"save", "send"}
+    assert {test["test"] for test in project.optics("history", "--json").json} == {"save", "send"}
 
 
 @pytest.mark.parametrize(("last", "code"), [("Save", 0), ("Gone", 1)])

@@ -6,7 +6,7 @@ from rig.scenes import Scene
 FORM = "<label>Email <input id=mail name=mail></label> %s <button type=button>Help</button>"
 SAVE = "<button id=go>Save</button>"
 SHADOW = "<p id=host></p><script>host.attachShadow({mode: 'open'}).innerHTML = `%s`</script>"
-ICON = "<b role=button style='padding:9px' onclick='tell(firstChild.className)'><i class=icon-%s></i></b>"
+ICON = "<b role=button style='display:inline-block; padding:9px' onclick='tell(firstChild.className)'><i class=icon-%s></i></b>"
 GO = ["Press Element | css=#go"]
 TOTALS = "<dl><dt>Subtotal</dt><dd>%s</dd><dt>Total</dt><dd %s>%s</dd></dl>"
 ECHO = """<input name=who oninput="row.innerText = value"><table>
@@ -74,7 +74,7 @@ SCENES = {
     "a path between two icons": heals(
         f"<p>{ICON % 'pencil'}{ICON % 'trash'}",
         f"<p>{ICON % 'trash'}{ICON % 'pencil'}",
-        ["Press Element | //p/button[1]"],
+        ["Press Element | //p/b[1]"],
         ["icon-pencil"],
     ),
     "a path whose rows have all changed": Scene(
@@ -85,7 +85,7 @@ SCENES = {
     ),
     "text that changed in place": Scene(
         "<p><button>Keep</button><button>Print</button>",
-        ["Press Element | //p/button[1]"],
+        ["Press Element | //p/b[1]"],
         ["pressed Keep"],
         before=f"<p>{SAVE}<button>Print</button>",
         heals=[],

@@ -9,7 +9,7 @@ from rig.model import press
 from rig.project import Project
 from rig.site import Site, telling
 
-OLD = "<button id=save>Save</button><button id=send>Send</button>"
+OLD = "<button id=save>Save</button><button id=print>Print</button>"
 
 
 def run_shards(project, folder, *flags):
@@ -25,11 +25,11 @@ def run_shards(project, folder, *flags):
 def sharded(tmp_path_factory):
     folder, site = tmp_path_factory.mktemp("shards"), Site()
     project = Project(folder / "project")
-    pressing = {name: [f"Press Element | css=#{name}"] for name in ("save", "send", "gone")}
+    pressing = {name: [f"Press Element | css=#{name}"] for name in ("save", "print", "gone")}
     project.write_tests({"Suite Setup": [f"Launch App | {site.show(OLD)}"], **pressing, **telling("last")})
     parts = run_shards(project, folder)
     site.stop()
-    assert site.events == ["pressed Save", "pressed Send", "last"]
+    assert site.events == ["pressed Save", "pressed Print", "last"]
     return project, parts
 
 
@@ -42,9 +42,9 @@ def parts(sharded, project, tmp_path):
 def test_a_merge_is_one_run_in_suite_order_with_what_was_learned(project, parts):
     project.optics("report", "merge", parts, exits=1)
     assert {name: test["status"] for name, test in project.tests.items()} == {
-        **{"save": "passed", "send": "passed", "gone": "failed", "last": "passed"}
+        **{"save": "passed", "print": "passed", "gone": "failed", "last": "passed"}
     }
-    assert list(project.tests) == ["save", "send", "gone", "last"]
+    assert list(project.tests) == ["save", "print", "gone", "last"]
     assert (project.output / project.tests["gone"]["steps"][0]["screenshot"]).is_file()
     assert (project.output / "report.html").is_file()
     assert len(project.files(".optics/memory")) == 2
@@ -78,7 +78,7 @@ def test_a_bad_or_empty_shard_is_no_pass(project, parts, shard, code):
 
 def test_drafts_reach_the_project_through_the_merge(project, site, model, tmp_path):
     project.use_model(model)
-    ByObjective(model, {"A": [press("Save")], "B": [press("Send")]})
+    ByObjective(model, {"A": [press("Save")], "B": [press("Print")]})
     tests = {name: ["Press Element | Gone", "Assert Presence | Save"] for name in "AB"}
     project.write_tests({"Suite Setup": [f"Launch App | {site.show(OLD)}"], **tests})
     project.optics("report", "merge", run_shards(project, tmp_path, "--strategy", "adaptive_heal"))
@@ -87,4 +87,4 @@ def test_drafts_reach_the_project_through_the_merge(project, site, model, tmp_pa
         project.optics("versions", "approve", name)
     site.show(OLD)
     project.execute()
-    assert site.events == ["pressed Save", "pressed Send"]
+    assert site.events == ["pressed Save", "pressed Print"]

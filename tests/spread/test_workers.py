@@ -11,8 +11,8 @@ from rig.model import press
 from rig.processes import family_of, wait_for, wait_until_gone
 from rig.site import MEETING, telling
 
-OLD = "<button id=save>Save</button><button id=send>Send</button>"
-NEW = "<div><button class=b>Save</button></div><div><button class=b>Send</button></div>"
+OLD = "<button id=save>Save</button><button id=print>Print</button>"
+NEW = "<div><button class=b>Save</button></div><div><button class=b>Print</button></div>"
 WAITING = ["Execute Script | tell('here')", "Assert Absence | css=body | 120"]
 
 
@@ -40,28 +40,28 @@ def test_the_longest_tests_go_first(project, site):
 
 
 def test_memory_and_heals_of_all_workers_are_kept(project, site):
-    tests = {name: [*MEETING, f"Press Element | css=#{name}"] for name in ("save", "send")}
+    tests = {name: [*MEETING, f"Press Element | css=#{name}"] for name in ("save", "print")}
     project.write_tests({"Suite Setup": [f"Launch App | {site.show(OLD)}"], **tests})
     project.execute("--workers", 2)
     site.show(NEW)
     project.execute("--workers", 2)
-    assert sorted(site.events) == ["meet", "meet", "pressed Save", "pressed Send"]
-    assert {heal["element"] for heal in project.optics("heals", "list", "--json").json} == {"css=#save", "css=#send"}
+    assert sorted(site.events) == ["meet", "meet", "pressed Print", "pressed Save"]
+    assert {heal["element"] for heal in project.optics("heals", "list", "--json").json} == {"css=#save", "css=#print"}
 
 
 def test_drafts_of_all_workers_are_filed(project, site, model):
     project.use_model(model)
-    ByObjective(model, {"A": [press("Save")], "B": [press("Send")]})
+    ByObjective(model, {"A": [press("Save")], "B": [press("Print")]})
     tests = {name: [*MEETING, "Press Element | Gone", "Assert Presence | Save"] for name in "AB"}
     project.write_tests({"Suite Setup": [f"Launch App | {site.show(OLD)}"], **tests})
     project.execute("--workers", 2, "--strategy", "adaptive_heal", "--auto-approve")
     assert project.results["usage"]["model_calls"] == len(model.requests) == 2
     site.show(OLD)
     project.execute("--workers", 2)
-    assert sorted(site.events) == ["meet", "meet", "pressed Save", "pressed Send"]
+    assert sorted(site.events) == ["meet", "meet", "pressed Print", "pressed Save"]
 
 
-@pytest.mark.parametrize(("settings", "replies"), [({"model_budget": {"max_calls": 1}}, []), ({}, [401] * 9)])
+@pytest.mark.parametrize(("settings", "replies"), [({"model_budget": {"calls": 1}}, []), ({}, [401] * 9)])
 def test_the_budget_and_a_hopeless_model_hold_for_all_workers(project, site, model, settings, replies):
     project.use_model(model, ai_self_heal=True, **settings)
     model.replies = replies

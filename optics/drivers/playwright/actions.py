@@ -33,6 +33,8 @@ def _position(node: Node) -> Position | None:
 def _why_not_sent(error: Error) -> str:
     if cover := re.findall(r"- (<\w+[^>]{0,80}>).*intercepts pointer events", error.message):
         return f"{cover[-1]} came over it"
+    if "outside of the viewport" in error.message:
+        return "the browser found no part of it on the screen"
     return "it was replaced on the page" if frames.is_gone(error) else "it kept moving"
 
 
