@@ -12,6 +12,9 @@ _WORD = re.compile(r"[^\W\d_]+|\d+")
 # These scripts put no spaces between words, so each character is a boundary.
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
 _LETTER = re.compile(f"[^\\W{_UNSPACED}]")
+_INSIDE_NUMBER_BEFORE = re.compile(r"(?<=\d[.,])|(?<=^[-−])|(?<=[\s(][-−])")
+_INSIDE_NUMBER_AFTER = re.compile(r"[.,]\d")
+_NEGATING = re.compile(r"'t\b")
 
 
 def tidy(text: str) -> str:
@@ -39,16 +42,23 @@ def holds_words(text: str, phrase: str) -> bool:
     text, phrase = fold(text), fold(phrase)
     if not phrase:
         return False
-    before = after = ""
-    if _LETTER.match(phrase[0]):
-        before = f"(?<![^\\W{_UNSPACED}])"
-    if phrase[0].isdigit():
-        before += r"(?<!\d[.,])(?<!^[-−])(?<![\s(][-−])"
-    if _LETTER.match(phrase[-1]):
-        after = f"(?![^\\W{_UNSPACED}])(?!'t\\b)"
-    if phrase[-1].isdigit():
-        after += r"(?![.,]\d)"
-    return re.search(before + re.escape(phrase) + after, text) is not None
+    # Compiling a pattern for each phrase would cost more than the step that checks it.
+    start = text.find(phrase)
+    while start >= 0 and not (_begins_word(text, start) and _ends_word(text, start + len(phrase))):
+        start = text.find(phrase, start + 1)
+    return start >= 0
+
+
+def _begins_word(text: str, start: int) -> bool:
+    if start and _LETTER.match(text, start) and _LETTER.match(text, start - 1):
+        return False
+    return not (text[start].isdigit() and _INSIDE_NUMBER_BEFORE.match(text, start))
+
+
+def _ends_word(text: str, end: int) -> bool:
+    if _LETTER.match(text, end - 1) and (_LETTER.match(text, end) or _NEGATING.match(text, end)):
+        return False
+    return not (text[end - 1].isdigit() and _INSIDE_NUMBER_AFTER.match(text, end))
 
 
 def shorten(text: str, limit: int = 80) -> str:

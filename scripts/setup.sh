@@ -52,7 +52,10 @@ environment() {
 packages() {
     cmp -s pyproject.toml .venv/.installed && return
     echo "Installing Optics, every extra and the development tools"
-    "$BIN/uv" pip install --quiet --python "$BIN/python" --editable . --requirements pyproject.toml --all-extras --group dev
+    "$BIN/uv" pip install --quiet --python "$BIN/python" --compile-bytecode \
+        --editable . --requirements pyproject.toml --all-extras --group dev
+    # Where Python may not write bytecode as it runs, every command would compile all that it imports.
+    "$BIN/python" -m compileall -q optics
     rm -f .venv/.browser
     cp pyproject.toml .venv/.installed
 }

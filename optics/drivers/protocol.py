@@ -141,8 +141,8 @@ class Driver(ABC):
         """At least the nodes whose text or name holds this in any case, with their ancestors."""
         return self.screen()
 
-    def with_role(self, role: str) -> Screen:
-        """At least the nodes that have this role, with their ancestors."""
+    def with_role(self, role: str, name: str) -> Screen:
+        """At least the nodes that have this role and whose name or text holds `name` in any case, with their ancestors."""
         return self.screen()
 
     def select(self, locator: Locator) -> Screen:

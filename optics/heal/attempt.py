@@ -25,7 +25,8 @@ class Attempt(Generic[T]):
     step: Step
     call: Call
     record: StepResult
-    photograph: Callable[[Node, bytes | None], Pictures]  # Keeps an older picture, and takes one of the node.
+    picture: Callable[[Node], bytes | None]  # Of the screen, with the node outlined.
+    keep_pictures: Callable[[bytes | None, bytes | None], Pictures]
     timeout: float | None = None
     text: str = ""  # What will be typed.
     may_heal: bool = True

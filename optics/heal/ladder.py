@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from optics.drivers.protocol import NotDelivered
 from optics.heal.attempt import Attempt, Pictures, Proposal
 from optics.heal.climb import Climb
-from optics.heal.entries import KnownHeal, StepPlace, Subject
+from optics.heal.entries import KnownHeal, Place, StepPlace, Subject
 from optics.heal.memory import Memory, Recollection
-from optics.heal.portraits import Portraits
+from optics.heal.portraits import Pair, Portraits
 from optics.heal.store import Store
 from optics.heal.watch import Watch
 from optics.keywords.binding import PICKING
@@ -91,11 +91,22 @@ class Healer:
         return result
 
     def _pictures_of_replay(self, attempt: Attempt[T], node: Node, known: Recollection, heal: KnownHeal) -> Pictures:
-        """One pair serves every step that replays the heal."""
-        if (known.subject, heal.identity) not in self._pictures:
-            before = self.portraits.recall(known.subject, heal.place) if self.portraits else None
-            self._pictures[known.subject, heal.identity] = attempt.photograph(node, before)
-        return self._pictures[known.subject, heal.identity]
+        """One pair serves every step and every run that replays the heal, since a picture costs ten steps."""
+        key = (known.subject, heal.identity)
+        if key not in self._pictures:
+            pair = self.portraits.recall_heal(known.subject, heal) if self.portraits else None
+            if pair is None:
+                pair = self._photograph(attempt, node, known, heal.place)
+                self._keep_pair(known, heal, pair)
+            self._pictures[key] = attempt.keep_pictures(*pair)
+        return self._pictures[key]
+
+    def _photograph(self, attempt: Attempt[T], node: Node, known: Recollection | None, place: Place) -> Pair:
+        return self.portraits.recall(known.subject, place) if known and self.portraits else None, attempt.picture(node)
+
+    def _keep_pair(self, known: Recollection, heal: KnownHeal, pair: Pair) -> None:
+        if self.portraits:
+            self.portraits.keep_heal(known.subject, heal, pair)
 
     def _climb(self, attempt: Attempt[T], miss: ElementMiss, known: Recollection | None, watch: Watch | None) -> T:
         look_again = watch.own if watch else lambda: self.finder.look(attempt.query)
@@ -123,10 +134,8 @@ class Healer:
         fingerprint = self.memory.fingerprint(node, screen, attempt.purpose)
         was = climb.remembered[0].describe() if climb.remembered else ""
         now = fingerprint.describe() if fingerprint else str(node)
-        before = (
-            self.portraits.recall(known.subject, self.memory.place_of(screen)) if known and self.portraits else None
-        )
-        pictures = attempt.photograph(node, before)
+        pair = self._photograph(attempt, node, known, self.memory.place_of(screen))
+        pictures = attempt.keep_pictures(*pair)
         result = attempt.deliver(Sighting(None, node, screen=screen), node)
 
         steps = [*proposal.way, _suggested(attempt, to or node.wording)]
@@ -148,7 +157,9 @@ class Healer:
             place, today = self.memory.place_of(screen), date.today()
             start = self.memory.place_of(climb.screen) if proposal.way else None
             details = (was, evidence, tuple(proposal.way), start, self._step_places(attempt, proposal.way))
-            known.healed(KnownHeal(place, proposal.by, written, to, now, fingerprint, today, *details))
+            learned = KnownHeal(place, proposal.by, written, to, now, fingerprint, today, *details)
+            known.healed(learned)
+            self._keep_pair(known, learned, pair)
         return result
 
     def _may_store(self, to: str, proposal: Proposal) -> bool:

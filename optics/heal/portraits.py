@@ -10,12 +10,13 @@ from pathlib import Path
 
 from optics.agent.camera import Camera, painted
 from optics.errors import OpticsError
-from optics.heal.entries import Place, Subject
+from optics.heal.entries import KnownHeal, Place, Subject
 from optics.screen import Box, Node, Screen
-from optics.storage import STATE_FOLDER, local_folder
+from optics.storage import STATE_FOLDER, local_folder, write_atomically
 
 FORMAT = 1
 FOLDER = f"{STATE_FOLDER}/local/portraits"
+Pair = tuple[bytes | None, bytes | None]  # PNGs of a healed element, before and after.
 
 
 class Portraits:
@@ -50,6 +51,20 @@ class Portraits:
                 )
         return None
 
+    def keep_heal(self, subject: Subject, heal: KnownHeal, pair: Pair) -> None:
+        with contextlib.suppress(OSError):
+            local_folder(self._root)
+            for path, picture in zip(self._heal_files(subject, heal), pair, strict=True):
+                if picture:
+                    write_atomically(path, picture)
+
+    def recall_heal(self, subject: Subject, heal: KnownHeal) -> Pair | None:
+        before, after = self._heal_files(subject, heal)
+        try:
+            return before.read_bytes() if before.exists() else None, after.read_bytes()
+        except OSError:
+            return None
+
     def tidy(self) -> None:
         """Remove the pictures that newer ones have replaced."""
         with contextlib.suppress(OSError):
@@ -69,8 +84,16 @@ class Portraits:
         return self._latest
 
     def _card(self, subject: Subject, place: Place) -> Path:
-        where = hashlib.sha256(f"{place.page} {place.size}".encode(errors="replace")).hexdigest()[:8]
-        return self._folder / f"{Path(subject.file_name).stem}.{where}.json"
+        return self._folder / _file_name(subject, f"{place.page} {place.size}", "json")
+
+    def _heal_files(self, subject: Subject, heal: KnownHeal) -> list[Path]:
+        which = f"{heal.place.page} {heal.place.size} {heal.to} {heal.now}"
+        return [self._folder / "healed" / _file_name(subject, which, f"{when}.png") for when in ("before", "after")]
+
+
+def _file_name(subject: Subject, which: str, suffix: str) -> str:
+    digest = hashlib.sha256(which.encode(errors="replace")).hexdigest()[:8]
+    return f"{Path(subject.file_name).stem}.{digest}.{suffix}"
 
 
 def _shows(screen: Screen, node: Node) -> bool:

@@ -35,7 +35,7 @@ class TreeSource:
 
     def read(self, locator: Locator) -> Screen:
         if locator.kind is Kind.ROLE:
-            return self._driver.with_role(locator.qualifier)
+            return self._driver.with_role(locator.qualifier, locator.value)
         return self._driver.mentioning(locator.value) if locator.is_wording else self._driver.select(locator)
 
 

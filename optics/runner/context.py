@@ -57,7 +57,8 @@ class StepContext:
             step=self._step,
             call=self._call,
             record=self._record,
-            photograph=self._photograph,
+            picture=self._player.picture,
+            keep_pictures=self._keep_pictures,
             timeout=timeout,
             text=text,
             may_heal=not self._record.tried,
@@ -66,9 +67,9 @@ class StepContext:
         )
         return self._session.healer.act(attempt)
 
-    def _photograph(self, node: Node, before: bytes | None) -> Pictures:
-        self._record.screenshot = after = self._player.photograph(node)
-        return self._player.album.keep("screenshots", "before", ".png", before) if before and after else None, after
+    def _keep_pictures(self, before: bytes | None, after: bytes | None) -> Pictures:
+        self._record.screenshot = kept = self._player.keep_picture(after)
+        return self._player.keep_picture(before, "before") if kept else None, kept
 
     def _record_match(self, query: Query, sighting: Sighting, node: Node) -> None:
         self.matched(str(node))

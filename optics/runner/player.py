@@ -140,13 +140,19 @@ class Player:
         if self.session.project.settings.screenshots == "steps" and touches_app and not record.screenshot:
             record.screenshot = self.photograph()
 
-    def photograph(self, outline: Node | None = None) -> str | None:
-        """Keep a picture of the screen if there is one. Failing to must not hide the reason for wanting it."""
+    def photograph(self) -> str | None:
+        return self.keep_picture(self.picture())
+
+    def keep_picture(self, picture: bytes | None, label: str = "") -> str | None:
+        return self.album.keep("screenshots", label or self.case.name, ".png", picture) if picture else None
+
+    def picture(self, outline: Node | None = None) -> bytes | None:
+        """Of the screen, if there is one. Failing to take it must not hide the reason for wanting it."""
         if self.session.project.settings.screenshots == "off" or not self.session.is_running:
             return None
         with contextlib.suppress(OpticsError):
             if self.session.driver.has_app:
-                return self.album.keep("screenshots", self.case.name, ".png", self.session.camera.take(outline))
+                return self.session.camera.take(outline)
         return None
 
     def resolve(self, written: str) -> Path:

@@ -6,7 +6,8 @@ from rig.scenes import Scene
 FORM = "<label>Email <input id=mail name=mail></label> %s <button type=button>Help</button>"
 SAVE = "<button id=go>Save</button>"
 SHADOW = "<p id=host></p><script>host.attachShadow({mode: 'open'}).innerHTML = `%s`</script>"
-ICON = "<b role=button style='display:inline-block; padding:9px' onclick='tell(firstChild.className)'><i class=icon-%s></i></b>"
+ICON = """<b role=button style='display:inline-block; padding:9px'
+onclick='tell(firstChild.className)'><i class=icon-%s></i></b>"""
 GO = ["Press Element | css=#go"]
 TOTALS = "<dl><dt>Subtotal</dt><dd>%s</dd><dt>Total</dt><dd %s>%s</dd></dl>"
 ECHO = """<input name=who oninput="row.innerText = value"><table>
@@ -85,7 +86,7 @@ SCENES = {
     ),
     "text that changed in place": Scene(
         "<p><button>Keep</button><button>Print</button>",
-        ["Press Element | //p/b[1]"],
+        ["Press Element | //p/button[1]"],
         ["pressed Keep"],
         before=f"<p>{SAVE}<button>Print</button>",
         heals=[],

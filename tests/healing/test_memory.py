@@ -64,6 +64,15 @@ def test_a_heal_is_shown_before_and_after(healed):
     assert all((healed.output / heal[picture]).is_file() for heal in healed.heals for picture in ("before", "after"))
 
 
+@pytest.mark.parametrize("pictures_are_kept", [True, False])
+def test_a_replayed_heal_has_its_pictures(healed, pictures_are_kept):
+    if not pictures_are_kept:
+        shutil.rmtree(healed.folder / ".optics/local/portraits/healed")
+    healed.execute()
+    pictures = [(healed.output / heal[when]).read_bytes() for heal in healed.heals for when in ("before", "after")]
+    assert len({picture for picture in pictures if picture.startswith(b"\x89PNG")}) == 6
+
+
 def test_a_confirmed_heal_is_replayed_without_the_timeout(healed, site):
     before = healed.files(".optics/memory")
     healed.configure(wait=3600)

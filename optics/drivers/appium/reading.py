@@ -69,8 +69,8 @@ class PhoneReading(Driver):
     def mentioning(self, text: str) -> Screen:
         return self._for_wording(("text", text))
 
-    def with_role(self, role: str) -> Screen:
-        return self._for_wording(("role", role))
+    def with_role(self, role: str, name: str) -> Screen:
+        return self._for_wording(("role", role, name))
 
     def select(self, locator: Locator) -> Screen:
         reading = self.readings.for_lookup(locator)

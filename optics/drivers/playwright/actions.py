@@ -95,11 +95,24 @@ class PlaywrightActions(PlaywrightConnection):
 
     def fill(self, node: Node, text: str) -> None:
         if isinstance(node.handle, Handle):
-            self._change(lambda: _element(node).fill(text, force=True, timeout=0))
+            self._change(lambda: self._fill(node, text))
             return
         self.press(node)
         self.press_key("ControlOrMeta+a")
         self._input(lambda page: page.keyboard.type(text) if text else page.keyboard.press("Delete"))
+
+    async def _fill(self, node: Node, text: str) -> None:
+        """For plain text fields these are the two things that Playwright's fill does, without its search."""
+        frame = handle_of(node).frame
+        if not (text and await frames.call(frame, "selectField", handle_of(node).id)):
+            await _element(node).fill(text, force=True, timeout=0)
+            return
+        try:
+            await frame.page.keyboard.insert_text(text)
+        except Error:
+            # The text may close its own pop-up, and must not be sent again.
+            if not frame.page.is_closed() or self._is_dead:
+                raise
 
     def choose(self, node: Node, position: int) -> None:
         self._change(lambda: _element(node).select_option(index=position, force=True, timeout=0))

@@ -28,8 +28,8 @@ class PageReader(Driver):
     def mentioning(self, text: str) -> Screen:
         return self._read("mentioning", text)
 
-    def with_role(self, role: str) -> Screen:
-        return self._read("role", "img" if role == "image" else role)
+    def with_role(self, role: str, name: str) -> Screen:
+        return self._read("role", "img" if role == "image" else role, name)
 
     def node_at(self, point: Point) -> Node | None:
         node = next(iter(self._read_main("at", *point).matches), None)

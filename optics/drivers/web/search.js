@@ -58,6 +58,12 @@ function mentioning(text) {
   return found;
 }
 
+function withRole(role, name) {
+  const phrase = fold(name);
+  const isNamed = (element) => fold(nameOf(element, isClickable(element)) || shortTextOf(element)).includes(phrase);
+  return selectAll('*').filter((element) => roleOf(element) === role && isNamed(element));
+}
+
 function focusedElement() {
   let element = document.hasFocus() || window === top ? document.activeElement : null;
   while (element?.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
