@@ -1,5 +1,6 @@
 """`optics execute`: run a project's tests."""
 
+from contextlib import ExitStack
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -19,6 +20,7 @@ class Runner(StrEnum):
 
 
 def execute(
+    context: typer.Context,
     project: ProjectArgument = Path(),
     include: Include = None,
     exclude: Exclude = None,
@@ -46,6 +48,13 @@ def execute(
     runner: Annotated[Runner, typer.Option(help="There is one runner.")] = Runner.TEST_RUNNER,
 ) -> None:
     """Run a project's tests."""
+    from optics.drivers.playwright.runtime import head_start
+
+    # Before the other imports, so that they and the project load while Playwright starts.
+    early = context.with_resource(ExitStack())
+    if (workers or 1) == 1 and not cluster:
+        early.enter_context(head_start())
+
     from optics.cli.running import run_and_report
     from optics.project.settings import Strategy
     from optics.runner.environment import Environment, Options
@@ -56,6 +65,8 @@ def execute(
     maintenance = {"strategy": strategy, "auto_approve": auto_approve}
     given = {name: value for name, value in maintenance.items() if value is not None}
     environment = Environment(readable_project(project, {**flags, "self_maintenance": given or None}), options)
+    if all(engine.name != "playwright" for engine in environment.project.settings.driver_sources):
+        early.close()
     is_retrying = environment.project.settings.self_maintenance.strategy is Strategy.RETRY_ON_FAILURE
     if is_retrying and auto_approve:
         raise OpticsError(Code.BAD_PARAMETER, "retry_on_failure changes no test, so leave out --auto-approve.")

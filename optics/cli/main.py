@@ -1,5 +1,7 @@
 """The `optics` command. Each subcommand imports its own machinery, so that starting up stays quick."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -63,6 +65,10 @@ def _options(
 
 
 def main() -> None:
+    # Imports and page readings make many objects that live on. Searching them for cycles, as they come and once more
+    # at the exit, took a fifth of a short command.
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # Cron and Windows give encodings that cannot hold every page's text.

@@ -142,7 +142,7 @@ class Driver(ABC):
         return self.screen()
 
     def with_role(self, role: str, name: str) -> Screen:
-        """At least the nodes that have this role and whose name or text holds `name` in any case, with their ancestors."""
+        """At least the nodes of this role whose name or text holds `name` in any case, with their ancestors."""
         return self.screen()
 
     def select(self, locator: Locator) -> Screen:

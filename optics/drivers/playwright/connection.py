@@ -6,11 +6,11 @@ from collections.abc import Awaitable, Callable, Coroutine
 from pathlib import Path
 from typing import Any, TypeVar
 
-from playwright.async_api import Browser, Error, Page, Playwright, async_playwright
+from playwright.async_api import Browser, Error, Page, Playwright
 
 from optics.drivers.playwright.frames import is_gone
 from optics.drivers.playwright.launching import START_SECONDS, context_options, first_line, open_browser
-from optics.drivers.playwright.loop import Loop
+from optics.drivers.playwright.runtime import STOP_SECONDS, Runtime, take_runtime
 from optics.drivers.playwright.window import Window
 from optics.drivers.protocol import Driver, NotDelivered
 from optics.errors import Code, OpticsError
@@ -20,7 +20,6 @@ T = TypeVar("T")
 
 # How long a page may keep its thread busy, past the step's own waits, before it counts as hung.
 _HUNG_SECONDS = 15
-_STOP_SECONDS = 2
 
 # Lets Playwright act on the very element that the page scripts found.
 _SELECTOR_ENGINE = """({
@@ -38,21 +37,21 @@ class PlaywrightConnection(Driver):
         super().__init__(engine, project_root)
         self.options = BrowserOptions.model_validate(engine.capabilities)
         self.element_timeout = self.options.element_timeout_ms / 1000
-        self._loop: Loop | None = None
+        self._runtime: Runtime | None = None
         self._playwright: Playwright | None = None
         self._browser: Browser | None = None
         self._window: Window | None = None
 
     def start(self) -> None:
-        async def start() -> None:
-            self._playwright = await async_playwright().start()
-            await self._playwright.selectors.register("optics", _SELECTOR_ENGINE)
-            self._browser = await open_browser(self._playwright, self.options, self.engine.url, self.project_root)
+        async def start(playwright: Playwright) -> None:
+            await playwright.selectors.register("optics", _SELECTOR_ENGINE)
+            self._browser = await open_browser(playwright, self.options, self.engine.url, self.project_root)
             await self._open_window()
 
-        self._loop = Loop()
+        self._runtime = take_runtime()
         try:
-            self._loop.run(start(), START_SECONDS)
+            self._playwright = self._runtime.playwright(START_SECONDS)
+            self._runtime.loop.run(start(self._playwright), START_SECONDS)
         except Error as error:
             raise OpticsError(Code.DRIVER_DID_NOT_START, f"the browser did not start: {first_line(error)}.") from error
         except TimeoutError as error:
@@ -60,15 +59,13 @@ class PlaywrightConnection(Driver):
             raise OpticsError(Code.DRIVER_DID_NOT_START, message) from error
 
     def stop(self) -> None:
-        loop, self._loop, self._window = self._loop, None, None
-        if loop is None:
+        runtime, self._runtime, self._window = self._runtime, None, None
+        if runtime is None:
             return
-        # Playwright's own process kills a browser that is still there when it is stopped.
-        for work in (self._browser and self._browser.close, self._playwright and self._playwright.stop):
-            with contextlib.suppress(Exception):
-                if work:
-                    loop.run(work(), _STOP_SECONDS)
-        loop.close()
+        with contextlib.suppress(Exception):
+            if self._browser:
+                runtime.loop.run(self._browser.close(), STOP_SECONDS)
+        runtime.stop()
 
     def close_app(self) -> None:
         window, self._window = self._window, None
@@ -97,11 +94,13 @@ class PlaywrightConnection(Driver):
         return not (self._browser and self._browser.is_connected()) or bool(self._window and self._window.crashed)
 
     def _run(self, work: Coroutine[Any, Any, T], patience: float = 0) -> T:
-        if self._loop is None or self.broken or self._is_dead:
+        if self._runtime is None or self.broken or self._is_dead:
             work.close()
             raise self._died("the browser has crashed or was closed")
         try:
-            return self._loop.run(work, patience + 2 * self.options.navigation_timeout_ms / 1000 + _HUNG_SECONDS)
+            return self._runtime.loop.run(
+                work, patience + 2 * self.options.navigation_timeout_ms / 1000 + _HUNG_SECONDS
+            )
         except TimeoutError as error:
             raise self._died("the page stopped answering; a script of its own may be looping for ever") from error
         except (OpticsError, NotDelivered) as error:
@@ -118,8 +117,8 @@ class PlaywrightConnection(Driver):
 
     def _has_died(self) -> bool:
         """Tabs close a moment before the browser is known to have gone."""
-        if self._loop and self._window and not self._window.is_open:
-            self._loop.run(asyncio.sleep(0.1), 5)
+        if self._runtime and self._window and not self._window.is_open:
+            self._runtime.loop.run(asyncio.sleep(0.1), 5)
         return self._is_dead
 
     def _on_page(self, work: Callable[[Page], Awaitable[T]], patience: float = 0) -> T:

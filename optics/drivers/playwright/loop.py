@@ -7,6 +7,7 @@ handled even while a step sleeps.
 import asyncio
 import threading
 from collections.abc import Coroutine
+from concurrent.futures import Future
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -20,9 +21,12 @@ class Loop:
         self._thread = threading.Thread(target=self._loop.run_forever, name="optics-playwright", daemon=True)
         self._thread.start()
 
+    def begin(self, work: Coroutine[Any, Any, T]) -> Future[T]:
+        return asyncio.run_coroutine_threadsafe(work, self._loop)
+
     def run(self, work: Coroutine[Any, Any, T], seconds: float) -> T:
         """Raises TimeoutError when the work takes longer."""
-        future = asyncio.run_coroutine_threadsafe(work, self._loop)
+        future = self.begin(work)
         try:
             return future.result(seconds)
         finally:
