@@ -67,7 +67,7 @@ def _options(
 def main() -> None:
     # Imports and page readings make many objects that live on. Searching them for cycles, as they come and once more
     # at the exit, took a fifth of a short command.
-    gc.set_threshold(20_000)
+    gc.set_threshold(5000)
     atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

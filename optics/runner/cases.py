@@ -54,20 +54,21 @@ class CaseRunner:
         self.session = player.session
         self.project = player.session.project
         self._mistakes = mistakes
+        self._setups, self._teardowns = self.project.hooks(Hook.SETUP), self.project.hooks(Hook.TEARDOWN)
 
     def run_test(self, case: Case, result: CaseResult) -> None:
         """One attempt. Fills in `result` as it goes, so that an interrupted test keeps what it had done."""
         with self._concluded(result):
             if self.refuse(case, result):
                 return
-            for setup in self.project.hooks(Hook.SETUP):
+            for setup in self._setups:
                 if not self._run_hook_of(result, setup):
                     self.skip(case, result)
                     break
             else:
                 self._maintenance.play(self, case, result)
                 self.look_for_error_screens(result)
-            for teardown in self.project.hooks(Hook.TEARDOWN):
+            for teardown in self._teardowns:
                 self._run_hook_of(result, teardown)
 
     def run_suite_hook(self, case: Case, result: CaseResult) -> None:
