@@ -1,0 +1,46 @@
+"""Playwright's own process. It takes a third of a second to start, which a run can spend on loading its project."""
+
+import contextlib
+from collections.abc import Iterator
+
+from playwright.async_api import Playwright, async_playwright
+
+from optics.drivers.playwright.loop import Loop
+
+STOP_SECONDS = 2
+
+
+class Runtime:
+    """Starts in the background."""
+
+    def __init__(self) -> None:
+        self.loop = Loop()
+        self._starting = self.loop.begin(async_playwright().start())
+
+    def playwright(self, seconds: float) -> Playwright:
+        return self._starting.result(seconds)
+
+    def stop(self) -> None:
+        """This also kills a browser that is still there."""
+        # When its process has died, Playwright raises a bare Exception.
+        with contextlib.suppress(Exception):
+            self.loop.run(self.playwright(STOP_SECONDS).stop(), STOP_SECONDS)
+        self.loop.close()
+
+
+_spare: list[Runtime] = []
+
+
+def take_runtime() -> Runtime:
+    return _spare.pop() if _spare else Runtime()
+
+
+@contextlib.contextmanager
+def head_start() -> Iterator[None]:
+    """Start a runtime for the first driver that wants one, and stop it at the end if none did."""
+    _spare.append(Runtime())
+    try:
+        yield
+    finally:
+        while _spare:
+            _spare.pop().stop()
