@@ -17,7 +17,7 @@ def author(
     headed: Headed = False,
     configuration: Configuration = None,
 ) -> None:
-    """Write the steps, checks included, of tests that have only objectives. They become drafts to review."""
+    """Write the steps of tests that have only objectives. They become drafts to review, checks included."""
     from optics.cli.running import run_and_report
     from optics.project.selection import select_tests
     from optics.runner.environment import Environment, Options

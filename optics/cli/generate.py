@@ -26,7 +26,7 @@ def generate(
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Overwrite a file that has been edited.")] = False,
 ) -> None:
-    """Write the tests as a pytest file or a Robot Framework suite, which runs and heals as the project does."""
+    """Export the tests to pytest or Robot Framework. There they run and heal as the project does."""
     from optics.export.record import export
     from optics.extras import install_command, missing_from
 

@@ -59,7 +59,7 @@ def apply(
     every: Annotated[bool, typer.Option("--all", help="Apply every heal.")] = False,
     project: ProjectOption = Path(),
 ) -> None:
-    """Write healed locators into the project's own files, ahead of the old values."""
+    """Write healed locators into the project's own files. They go ahead of the old values."""
     if bool(elements) == every:
         raise OpticsError(
             Code.BAD_PARAMETER, "Name the elements to apply, or give --all. 'optics heals list' has them."

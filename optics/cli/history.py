@@ -15,7 +15,7 @@ def history(
     as_json: AsJson = False,
     csv: Annotated[bool, typer.Option("--csv", help="Print CSV that is safe to open in a spreadsheet.")] = False,
 ) -> None:
-    """Show each test's pass rate, heal rate, flakiness and times over the runs that are kept."""
+    """Show each test's pass rate, heal rate, flakiness and times. They cover the runs that are kept."""
     if as_json and csv:
         raise OpticsError(Code.BAD_PARAMETER, "Give --json or --csv, not both.")
     from optics.history.database import History

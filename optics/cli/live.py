@@ -14,7 +14,7 @@ def live(
     headed: Annotated[bool, typer.Option("--headed", help="Show the browser, as /pick needs.")] = False,
     no_heal: Annotated[bool, typer.Option("--no-heal", help="Turn off every kind of element healing.")] = False,
 ) -> None:
-    """Try steps one by one, by keyword or in plain English, and save them as a test."""
+    """Try steps one by one, and save them as a test. Type keywords or plain English."""
     from optics.live.sitting import run_live
     from optics.runner.environment import Environment, Options
 

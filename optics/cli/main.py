@@ -5,7 +5,7 @@ import gc
 import io
 import os
 import sys
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -29,25 +29,20 @@ from optics.version import __version__
 app = typer.Typer(
     help="Keyword tests for web and mobile apps that heal when the app changes, and fail when it breaks.",
     no_args_is_help=True,
+    # Rich's tables cut the names of flags short at 80 columns.
+    rich_markup_mode=None,
     # A traceback with local variables would show secrets.
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-_PANELS: dict[str, dict[str, Any]] = {
-    "Run": {"execute": execute, "dry_run": dry_run, "monitor": monitor},
-    "Write": {"init": init, "live": live, "list": list_keywords, "author": author, "generate": generate},
-    "Review": {"history": history},
-    "Serve": {"serve": serve, "mcp": mcp},
-    "Set up": {"doctor": doctor, "setup": setup},
-}
-for panel, commands in _PANELS.items():
-    for name, command in commands.items():
-        app.command(name, rich_help_panel=panel)(command)
+for command in (init, execute, dry_run, live, author, monitor, history, generate, serve, mcp, doctor, setup):
+    app.command(command.__name__)(command)
+app.command("list")(list_keywords)
 app.command("dry-run", hidden=True)(dry_run)
-app.add_typer(report.app, name="report", rich_help_panel="Review")
-app.add_typer(heals.app, name="heals", rich_help_panel="Review")
-app.add_typer(versions.app, name="versions", rich_help_panel="Review")
-app.add_typer(config.app, name="config", rich_help_panel="Set up")
+app.add_typer(report.app, name="report")
+app.add_typer(heals.app, name="heals")
+app.add_typer(versions.app, name="versions")
+app.add_typer(config.app, name="config")
 
 
 def _show_version(wanted: bool) -> None:

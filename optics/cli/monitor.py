@@ -19,7 +19,7 @@ def monitor(
     every: Annotated[str | None, typer.Option(metavar="5m", help="Keep running, this often.")] = None,
     print_cron: Annotated[bool, typer.Option("--print-cron", help="Print a crontab line, and run nothing.")] = False,
 ) -> None:
-    """Run the tests quietly, and alert once for each change in a test's state."""
+    """Run quietly, and alert once for each change in a test's state."""
     from optics.monitor.rounds import monitor_every, monitor_once
     from optics.runner.signals import catching_signals
 

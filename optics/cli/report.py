@@ -37,7 +37,7 @@ def pack(
     project: ProjectOption = Path(),
     output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="The zip to write.")] = None,
 ) -> None:
-    """Put the report, results, logs, pictures, page sources, steps and settings into one zip, with checksums."""
+    """Zip a run's evidence, with checksums. It holds the reports, logs, pictures, page sources, steps and settings."""
     import zipfile
 
     from optics.report.pack import evidence_pack

@@ -43,7 +43,7 @@ def setup(
     listing: Annotated[bool, typer.Option("--list", help="Show each part, and whether it is installed.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print the list as JSON.")] = False,
 ) -> None:
-    """List or install the optional parts: model engines, drivers and a browser."""
+    """List or install model engines, drivers and a browser."""
     if more and not install:
         raise OpticsError(Code.BAD_PARAMETER, f"To install, run: optics setup --install {' '.join(more)}")
     if install and (listing or as_json):

@@ -58,7 +58,7 @@ def list_versions(
 
 @app.command()
 def show(test: Test, number: Number = None, project: ProjectOption = Path(), as_json: AsJson = False) -> None:
-    """Show a version's steps in full: by default the draft's, or else the current ones."""
+    """Show a version's steps in full. By default the draft's, or else the current ones."""
     from optics.maintain.changes import heading, step_text
     from optics.maintain.history import State
 
@@ -103,7 +103,7 @@ def diff(test: Test, number: Number = None, project: ProjectOption = Path(), as_
 
 @app.command()
 def approve(test: Test, shared: Shared = False, project: ProjectOption = Path()) -> None:
-    """Write the draft into the project's own files, and make it the current version."""
+    """Write the draft into the project's own files. It becomes the current version."""
     ledger, view = _open(project)
     case = ledger.case(test)
     change = ledger.approve(case, shared=shared)
