@@ -1,7 +1,6 @@
 """`--cluster`, on a real Dask scheduler with two worker processes."""
 
 import contextlib
-import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -11,14 +10,14 @@ import pytest
 from distributed import Client
 from rig.processes import family_of, wait_for, wait_until_gone
 from rig.site import MEETING, telling
+from rig.webdriver import free_port
 
 SECRET = "wild-orchid-77"
 WAITING = ["Execute Script | tell('here')", "Assert Absence | css=body | 120"]
 
 
 def free_address():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return f"tcp://127.0.0.1:{listener.getsockname()[1]}"
+    return f"tcp://127.0.0.1:{free_port()}"
 
 
 class Dask:
