@@ -95,15 +95,22 @@ const interiorOf = memoized((element) => {
   };
 });
 
+// Asked for every element, and each of these reads makes the browser check its layout.
+const scrollingOf = memoized(({ documentElement, body }) => ({
+  x: scrollX,
+  y: scrollY,
+  leftToRight: styleOf(documentElement).direction === 'ltr',
+  bodyScrolled: !!body && (body.scrollTop > 0 || body.scrollLeft > 0),
+}));
+
 // Parked where no scrolling reaches, as closed drawers and text for screen readers are.
 function isParkedOutside(element) {
   const rect = rectOf(element);
   const { fixed, scrolls } = surroundingsOf(element);
   if (scrolls) return false;
   if (fixed) return rect.right <= 0 || rect.bottom <= 0 || rect.left >= innerWidth || rect.top >= innerHeight;
-  const leftToRight = styleOf(document.documentElement).direction === 'ltr';
-  const bodyScrolled = !!document.body && (document.body.scrollTop > 0 || document.body.scrollLeft > 0);
-  return !bodyScrolled && ((leftToRight && rect.right + scrollX <= 0) || rect.bottom + scrollY <= 0);
+  const { x, y, leftToRight, bodyScrolled } = scrollingOf(document);
+  return !bodyScrolled && ((leftToRight && rect.right + x <= 0) || rect.bottom + y <= 0);
 }
 
 const hasOwnBox = memoized((element) => {
