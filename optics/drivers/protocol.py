@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from optics.drivers.activity import Activity
 from optics.errors import Code, OpticsError
 from optics.locator import Locator
 from optics.project.settings import Engine
@@ -49,6 +50,7 @@ class Driver(ABC):
 
     platform: Platform = "browser"
     element_timeout: float = 10
+    ignored_requests: Sequence[str] = ()  # The `ignore_requests` setting. It is set before `start`.
 
     def __init__(self, engine: Engine, project_root: Path) -> None:
         self.engine = engine
@@ -172,6 +174,11 @@ class Driver(ABC):
 
     def settle(self) -> None:  # noqa: B027
         """Wait, for a short while at most, until the app has finished what the last action started."""
+
+    def activity(self, *, for_absence: bool = False) -> Activity:
+        """What the app is still doing about the last action. A driver that cannot tell waits until it has settled."""
+        self.settle()
+        return Activity()
 
     def take_notes(self) -> list[str]:
         """What happened on the side since the last call, such as a dialog or a new tab."""

@@ -11,13 +11,18 @@ from optics.project.settings import Engine
 
 
 def start_driver(
-    engines: Sequence[Engine], overrides: Mapping[str, Any], root: Path, warn: Callable[[str], None]
+    engines: Sequence[Engine],
+    overrides: Mapping[str, Any],
+    root: Path,
+    warn: Callable[[str], None],
+    ignored_requests: Sequence[str] = (),
 ) -> Driver:
     """`overrides` replace capabilities, key by key."""
     errors: list[OpticsError] = []
     for engine in engines:
+        configured = engine.model_copy(update={"capabilities": {**engine.capabilities, **overrides}})
         try:
-            driver = _started(engine.model_copy(update={"capabilities": {**engine.capabilities, **overrides}}), root)
+            driver = _started(configured, root, ignored_requests)
         except OpticsError as error:
             errors.append(error)
             continue
@@ -29,8 +34,9 @@ def start_driver(
     raise OpticsError(errors[0].code, " Then: ".join(error.message for error in errors))
 
 
-def _started(engine: Engine, root: Path) -> Driver:
+def _started(engine: Engine, root: Path, ignored_requests: Sequence[str]) -> Driver:
     driver: Driver = load_plugin(DRIVERS, engine.name)(engine, root)
+    driver.ignored_requests = ignored_requests
     try:
         driver.start()
     except BaseException:

@@ -106,18 +106,6 @@ def assert_text(
 
 
 @keyword(Group.CHECK)
-def assert_equality(context: Context, output: Alternatives, expression: Alternatives, event_name: str = "") -> None:
-    """Fail unless two values are the same text, apart from space around them. `True` equals `true`."""
-    if not set(map(_compared, output)) & set(map(_compared, expression)):
-        raise mismatch("the values differ", "' or '".join(expression), "', '".join(output))
-
-
-def _compared(value: str) -> str:
-    # Evaluate gives True, JSON and `store_as` give true, and a spreadsheet saves either as TRUE.
-    return value.strip().lower() if value.strip().lower() in ("true", "false") else value.strip()
-
-
-@keyword(Group.CHECK)
 def assert_url(context: Context, text: Alternatives, timeout: Seconds = 10) -> None:
     """Wait until the address of the current tab contains the text."""
     if not all(text):

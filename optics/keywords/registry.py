@@ -22,6 +22,7 @@ _MODULES = (
     "dropdowns",
     "gestures",
     "checks",
+    "equality",
     "app",
     "captures",
     "scripts",

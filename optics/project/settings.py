@@ -164,8 +164,10 @@ class Settings(Section):
     include: Texts = Field(default_factory=list)
     exclude: Texts = Field(default_factory=list)
     strict_element_match: bool = False
+    ignore_requests: Texts = Field(default_factory=list)
     save_captures: bool = True
     auto_heal: bool = True
+    loose_text_heals: bool = False
     never_heal: Texts = Field(default_factory=list)
     risky_words: Texts = Field(default_factory=list)
     self_maintenance: SelfMaintenance = Field(default_factory=SelfMaintenance)

@@ -41,7 +41,9 @@ class Session:
         self.close()
         environment, settings = self.environment, self.project.settings
         drivers = self._drivers or settings.driver_sources
-        driver = start_driver(drivers, self._capabilities, self.project.root, environment.warn)
+        driver = start_driver(
+            drivers, self._capabilities, self.project.root, environment.warn, settings.ignore_requests
+        )
         self._healer = Healer(self._open_finder(driver), self.project, self.secrets, environment.store, environment.log)
         self._healer.enabled = environment.options.heal
         if settings.screenshots != "off" and has_screenshot_source(settings, driver):

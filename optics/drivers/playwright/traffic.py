@@ -2,6 +2,8 @@
 
 import time
 from collections import deque
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
 
 from playwright.async_api import BrowserContext, ConsoleMessage, Error, Page, Request, Response
 
@@ -14,7 +16,8 @@ _MOST_OPEN = 200
 
 
 class Traffic:
-    def __init__(self, context: BrowserContext) -> None:
+    def __init__(self, context: BrowserContext, ignored: Sequence[str]) -> None:
+        self._ignored = ignored
         self._open: dict[Request, float] = {}
         self._arriving: set[Request] = set()  # Navigations that have their answer, but have yet to replace the page.
         self._console: deque[str] = deque(maxlen=_MOST_TROUBLES)
@@ -45,7 +48,8 @@ class Traffic:
         return troubles
 
     def _began(self, request: Request) -> None:
-        if request.resource_type in _AWAITED:
+        is_ignored = any(fnmatchcase(request.url, pattern) for pattern in self._ignored)
+        if request.resource_type in _AWAITED and not is_ignored:
             self._open[request] = time.monotonic()
         # A page that is left may take its requests with it, and no event says so.
         if len(self._open) > _MOST_OPEN:

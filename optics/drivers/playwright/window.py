@@ -20,7 +20,7 @@ _NEXT_FRAME = "new Promise((done) => { requestAnimationFrame(() => setTimeout(do
 class Window:
     def __init__(self, context: BrowserContext, options: BrowserOptions, driver: Driver, chromium: bool) -> None:
         self.context = context
-        self.traffic = Traffic(context)
+        self.traffic = Traffic(context, driver.ignored_requests)
         self.crashed = False
         self._options, self._driver, self._chromium = options, driver, chromium
         self._visited: list[Page] = []  # The current tab is last.

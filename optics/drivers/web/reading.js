@@ -4,7 +4,6 @@
 const MOST_AIMED = 12;
 const PAGE_TEXT = 2000000;
 const TEXT_COLUMN = 5;
-const PLAIN_FIELD_TYPES = new Set(['text', 'email', 'password', 'search', 'tel', 'url', 'textarea']);
 const KEPT_ATTRIBUTES = /^(id|name|class|type|href|src|alt|title|placeholder|for|action|formaction|autocomplete|rel|aria-.*|data-.*)$/;
 
 // The token keeps an id from meaning another element after a navigation.
@@ -180,14 +179,6 @@ const calls = {
     const reading = describe([document.body].filter(Boolean));
     for (const row of reading.matches) reading.rows[row][TEXT_COLUMN] = tidy(whole(document.body));
     return reading;
-  },
-  // Whether it is a plain text field that now has the focus, with all that it holds selected.
-  selectField(id) {
-    const element = elementOf(id);
-    if (!PLAIN_FIELD_TYPES.has(element.type) || !FIELD_TAGS.has(element.localName)) return false;
-    element.select();
-    element.focus();
-    return element.getRootNode().activeElement === element;
   },
   missed: (id) => awaited?.id === id,
   scroll: (id, dx, dy) => scroll(id ? elementOf(id) : null, dx, dy),

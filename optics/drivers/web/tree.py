@@ -8,7 +8,7 @@ from typing import Any
 from optics.errors import Code, OpticsError
 from optics.screen import Box, Node, Point, Screen
 
-_SCRIPTS = ("layout.js", "text.js", "semantics.js", "search.js", "reading.js")
+_SCRIPTS = ("layout.js", "text.js", "semantics.js", "search.js", "reading.js", "typing.js")
 
 (
     _VISIBLE,
