@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from rig.project import Project
-from rig.site import Site
+from rig.site import Site, record
 
 
 @dataclass
@@ -34,7 +34,7 @@ class Played:
             assert self.result["status"] == "failed"
             assert scene.fails in " ".join(map(str, error.values())), error
         if scene.events is not None:
-            assert self.events == scene.events, self.events
+            assert _entries(self.events) == _entries(scene.events), self.events
         if scene.heals is not None:
             assert [step["heal"]["by"] for step in self.result["steps"] if step["healed"]] == scene.heals
 
@@ -75,6 +75,14 @@ class Stage:
 
     def _filled(self, text):
         return text.replace("{site}", self.site.url).replace("{other_site}", f"http://localhost:{self.site.port}")
+
+
+def _entries(events):
+    """The page cannot tell a step that types one key more from the entry before it."""
+    entries = []
+    for event in events:
+        record(entries, event)
+    return entries
 
 
 def _letters(number):

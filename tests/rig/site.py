@@ -34,6 +34,16 @@ def telling(*names):
     return {name: [f"Execute Script | tell('{name}')"] for name in names}
 
 
+def record(events, event):
+    """Add the event. Text that arrives key by key is one entry."""
+    # An editor holds a space at its end as a no-break space.
+    last = events[-1].replace("\xa0", " ") if events else ""
+    if last.partition("=")[2] and last == event[:-1].replace("\xa0", " "):
+        events[-1] = event
+    else:
+        events.append(event)
+
+
 class Site:
     """`events` holds each press (`pressed Save`), entry (`email=ana`) and `tell(...)` of the pages, in order.
 
@@ -77,7 +87,7 @@ class _Visit(BaseHTTPRequestHandler):
         self.do_GET()
 
     def do_PUT(self):
-        self.server.site.events.append(self.rfile.read(int(self.headers.get("Content-Length", 0))).decode())
+        record(self.server.site.events, self.rfile.read(int(self.headers.get("Content-Length", 0))).decode())
         self._answer(200, "")
 
     def _answer(self, status, page):
