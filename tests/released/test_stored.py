@@ -11,7 +11,7 @@ from released.freeze import thaw
 from released.shop import Shop
 from rig.project import Project
 
-RELEASES = sorted(path for path in Path(__file__).with_name("frozen").iterdir() if path.is_dir())
+RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("frozen/*/project"))
 RUNNERS = {
     "generated/test_suite.py": (["-m", "pytest", "-q", "-p", "no:cacheprovider"], "2 failed, 4 passed"),
     "generated/suite.robot": (["-m", "robot", "--outputdir", "robot-output"], "6 tests, 4 passed, 2 failed"),
