@@ -10,7 +10,7 @@ from optics.errors import Code, OpticsError, Problem, Source
 from optics.project.config_level import LevelReader
 from optics.project.environment import gather_secrets
 from optics.project.settings import ELEMENT_SOURCES, ENGINE_LISTS, Engine, Level, ModelOptions, Settings, dotted
-from optics.project.text import LARGEST_SUITE_FILE, decode, problem_of, read_bytes
+from optics.project.text import LARGEST_SUITE_FILE, Decoder, problem_of, read_bytes
 from optics.secrets import Secrets
 
 _KEY_VARIABLES = ("GEMINI_API_KEY", "GOOGLE_API_KEY", "OPENAI_API_KEY")
@@ -24,13 +24,23 @@ def organization_file() -> Path:
     return platformdirs.user_config_path("optics", appauthor=False) / "org.yaml"
 
 
+def named_encoding(root: Path, config: str | None) -> str | None:
+    """The `encoding` setting, which is needed first: the config itself and `.env` may be in that code page."""
+    return resolve_settings(root, config, {}, Decoder(), Secrets(), []).encoding
+
+
 def resolve_settings(
-    root: Path, config: str | None, flags: Mapping[str, Any], secrets: Secrets, problems: list[Problem]
+    root: Path,
+    config: str | None,
+    flags: Mapping[str, Any],
+    decoder: Decoder,
+    secrets: Secrets,
+    problems: list[Problem],
 ) -> Settings:
     """`config` is the project's file, relative to the root. A wrong value is reported and left out."""
     merged: dict[str, Any] = {}
     levels: dict[str, Level] = {}
-    for level, file, text in _level_texts(root, config, flags, problems):
+    for level, file, text in _level_texts(root, config, flags, decoder, problems):
         drivers = [engine.name for engine in merged.get("driver_sources", [])]
         values = LevelReader(level, file, text, secrets, problems).read(drivers)
         merged = _overlay(merged, values)
@@ -45,7 +55,7 @@ def resolve_settings(
 
 
 def _level_texts(
-    root: Path, config: str | None, flags: Mapping[str, Any], problems: list[Problem]
+    root: Path, config: str | None, flags: Mapping[str, Any], decoder: Decoder, problems: list[Problem]
 ) -> list[tuple[Level, str, str]]:
     files = []
     organization = organization_file()
@@ -59,7 +69,7 @@ def _level_texts(
     texts = []
     for level, path, name in files:
         try:
-            texts.append((level, name, decode(read_bytes(path, name, LARGEST_SUITE_FILE), name).text))
+            texts.append((level, name, decoder.decode(read_bytes(path, name, LARGEST_SUITE_FILE), name).text))
         except OpticsError as error:
             problems.append(problem_of(error))
     # JSON is YAML, so flags are read and checked by the same code as files.

@@ -1,5 +1,6 @@
 """One suite file while it is being changed. Every change is read back before it is accepted."""
 
+import contextlib
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
@@ -11,7 +12,7 @@ from optics.project.csv_suite import CsvSuite, find_header
 from optics.project.discovery import CSV_SUFFIXES
 from optics.project.entries import Entry, line_end, meaning
 from optics.project.kinds import Kind
-from optics.project.text import TextFile, decode
+from optics.project.text import Decoder, TextFile
 from optics.project.yaml_editor import YamlEditor
 from optics.project.yaml_suite import YamlSuite
 
@@ -19,10 +20,15 @@ Editor = CsvEditor | YamlEditor
 
 
 class FileDraft:
-    def __init__(self, name: str, data: bytes, keywords: Collection[str]) -> None:
+    def __init__(self, name: str, data: bytes, keywords: Collection[str], encoding: str | None) -> None:
         self.data = data
         self.keywords = keywords
-        self.file = decode(data, name)
+        self.decoder = Decoder(encoding)
+        self.file = self.decoder.decode(data, name)
+        # Code pages such as cp932 have two ways to write some characters.
+        if self.file.text and self.file.encode() != data:
+            message = f"writing this file as {self.file.encoding} would change other rows. Save it as UTF-8."
+            raise OpticsError(Code.UNPARSABLE, message, Source(name))
         # Editors work on whole lines, so a last line is lent the end that it lacks.
         self.lent_end = "" if self.file.text.endswith(("\n", "\r")) else line_end(self.file.text)
         self.editor = self._editor(self.file)
@@ -34,9 +40,9 @@ class FileDraft:
     def change(self, kind: Kind, name: str, expected: Sequence[Entry], edit: Callable[[Editor], str]) -> None:
         """Make the edit, if afterwards this one definition holds `expected` and nothing else has changed."""
         wanted = _meanings(self.editor.contents) | {(kind, name): list(map(meaning, expected))}
-        data = replace(self.file, text=edit(self.editor).removesuffix(self.lent_end)).encode()
+        data = self._encoded(edit(self.editor).removesuffix(self.lent_end))
         try:
-            editor = self._editor(decode(data, self.file.name))
+            editor = self._editor(self.decoder.decode(data, self.file.name))
         except OpticsError:
             editor = None
         if editor is None or editor.contents.errors or _meanings(editor.contents) != wanted:
@@ -48,6 +54,14 @@ class FileDraft:
             )
             raise OpticsError(Code.FAILED, message, Source(self.file.name))
         self.data, self.editor = data, editor
+
+    def _encoded(self, text: str) -> bytes:
+        # A file of plain ASCII shows no encoding, so it takes the project's if that can hold the new text.
+        named = self.decoder.encoding
+        with contextlib.suppress(UnicodeEncodeError):
+            if named and self.file.text.encode(named) == self.file.encode():
+                return text.encode(named)
+        return replace(self.file, text=text).encode()
 
     def _editor(self, file: TextFile) -> Editor:
         text = file.text + self.lent_end

@@ -125,7 +125,8 @@ class Edits:
             data = journal.current_bytes(self.project.root, file)
             if data is None or digest(data) != self.project.files[file].digest:
                 raise journal.changed_meanwhile(file)
-            self._drafts[file], self._before[file] = FileDraft(file, data, self.keywords), data
+            self._drafts[file] = FileDraft(file, data, self.keywords, self.project.settings.encoding)
+            self._before[file] = data
         return self._drafts[file]
 
     def _arrange(self, kind: Kind, name: str, entries: Sequence[Entry]) -> None:
@@ -165,7 +166,7 @@ class Edits:
         names = (f"{slug(kind.section)}{f'_{number}' * (number > 1)}.csv" for number in count(1))
         name = next(name for name in names if not os.path.lexists(self.project.root / name))
         header = ",".join([kind.name_column, kind.value_column, *_NEW_FILE_COLUMNS.get(kind, [])])
-        return FileDraft(name, f"{header}\n".encode(), self.keywords)
+        return FileDraft(name, f"{header}\n".encode(), self.keywords, self.project.settings.encoding)
 
 
 def _require_rows(kind: Kind, name: str, entries: Sequence[Entry]) -> None:

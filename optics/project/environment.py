@@ -3,15 +3,18 @@
 import io
 import os
 import re
+from collections import ChainMap
 from pathlib import Path
 from typing import Any
 
 from optics.errors import OpticsError, Problem, Source
-from optics.project.text import problem_of, read_text
+from optics.project.text import Decoder, problem_of, read_text
 from optics.secrets import Secrets, is_secret_name
 from optics.words import words_of
 
 _REFERENCE = re.compile(r"(?P<literal>\$)?\$\{(?P<name>[A-Za-z_]\w*)(?::-(?P<default>[^}]*))?\}")
+_OPENS_SINGLE_QUOTE = re.compile(r"[^=]*=[ \t]*'")
+_SINGLE_QUOTED_LINE = re.compile(r"^[^=#\n]*=[ \t]*'[^']*'(?=[ \t]*(?:#|\r?$))", re.MULTILINE)
 _TOKEN_AS_USER = re.compile(r"://([^:/@]{16,})@")
 _CREDENTIAL_WORDS = frozenset({"key", "accesskey", "credential", "credentials", "authorization", "auth", "webhook"})
 # `api_key_env` names a variable and `token_file` a file. Neither is itself a secret.
@@ -21,33 +24,41 @@ _SWITCHES = frozenset({"true", "false", "yes", "no", "on", "off", "0", "1"})
 
 def load_env(root: Path) -> None:
     """Put the project's `.env` into the environment. What is already set there wins."""
-    read_env(root, Secrets(), [])
+    read_env(root, Decoder(), Secrets(), [])
 
 
-def read_env(root: Path, secrets: Secrets, problems: list[Problem]) -> None:
+def read_env(root: Path, decoder: Decoder, secrets: Secrets, problems: list[Problem]) -> None:
     """Load `.env`, and gather its secrets and what is wrong with it."""
     if not (root / ".env").is_file():
         return
-    from dotenv import load_dotenv
     from dotenv.parser import parse_stream
 
     try:
-        text = read_text(root / ".env")
+        text = read_text(root / ".env", decoder=decoder)
     except OpticsError as error:
         problems.append(problem_of(error, warning=True))
         return
-    readable = []
+    # The library reads a backslash in single quotes as an escape, so each is doubled for it.
+    text = _SINGLE_QUOTED_LINE.sub(lambda line: line[0].replace("\\", "\\\\"), text)
+    values: dict[str, str] = {}
     for binding in parse_stream(io.StringIO(text, newline=None)):
         written = binding.original.string
         if binding.error or "=" in (binding.key or ""):
             line = binding.original.line + written[: len(written) - len(written.lstrip())].count("\n")
             problems.append(Problem("this line is ignored. Write NAME=value.", Source(".env", line), warning=True))
-        elif binding.key:
-            readable.append(binding)
-    load_dotenv(stream=io.StringIO("\n".join(binding.original.string for binding in readable)), override=False)
-    for binding in readable:
-        name = str(binding.key)
-        gather_secrets(name, [binding.value, os.environ.get(name)], secrets)
+        elif binding.key and binding.value is not None:
+            literal = _OPENS_SINGLE_QUOTE.match(written)
+            values[binding.key] = binding.value if literal else _interpolated(binding.value, values)
+            gather_secrets(binding.key, [binding.value, values[binding.key], os.environ.get(binding.key)], secrets)
+    for name, value in values.items():
+        os.environ.setdefault(name, value)
+
+
+def _interpolated(value: str, earlier: dict[str, str]) -> str:
+    from dotenv.variables import parse_variables
+
+    known = ChainMap(os.environ, earlier)
+    return "".join(part.resolve(known) for part in parse_variables(value))
 
 
 def expand(text: str, secrets: Secrets) -> tuple[str, list[str]]:

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from optics.errors import Code, OpticsError, Problem, Source
 from optics.project import discovery
 from optics.project.api import ApiCall
-from optics.project.config import resolve_settings
+from optics.project.config import named_encoding, resolve_settings
 from optics.project.contents import Contents
 from optics.project.csv_suite import CsvSuite, find_header, near_miss
 from optics.project.environment import gather_secrets, load_env, read_env
@@ -18,7 +18,7 @@ from optics.project.kinds import SECTIONS, key_of
 from optics.project.model import Case, Module, Project, SuiteFile
 from optics.project.settings import Settings
 from optics.project.table import read_table
-from optics.project.text import LARGEST_SUITE_FILE, decode, digest, problem_of, read_bytes, read_text
+from optics.project.text import LARGEST_SUITE_FILE, Decoder, digest, problem_of, read_bytes, read_text
 from optics.project.yaml_suite import YamlSuite
 from optics.secrets import Secrets
 
@@ -48,9 +48,12 @@ class _Loader:
         self.root = _folder(root)
         self.secrets = Secrets()
         self.problems = recover(self.root)
-        read_env(self.root, self.secrets, self.problems)
         self.config = self._find_config()
-        settings = resolve_settings(self.root, self.config, flags, self.secrets, self.problems)
+        self.decoder = Decoder(named_encoding(self.root, self.config))
+        read_env(self.root, self.decoder, self.secrets, self.problems)
+        settings = resolve_settings(self.root, self.config, flags, self.decoder, self.secrets, self.problems)
+        # The setting may have come from a variable in `.env`.
+        self.decoder.encoding = settings.encoding
         self.project = Project(self.root, settings, config_file=self.config)
         if need_config and not settings.driver_sources and all(problem.warning for problem in self.problems):
             self.problems.append(self._no_driver())
@@ -96,7 +99,7 @@ class _Loader:
         outline = discovery.outline(path, _CSV_OUTLINE_BYTES)
         if find_header(outline):
             data = read_bytes(path, name, LARGEST_SUITE_FILE)
-            text = decode(data, name).text
+            text = self.decoder.decode(data, name).text
             if header := find_header(text):
                 self._merge(CsvSuite(name, text, header).contents, data)
         elif warning := near_miss(outline, name):
@@ -110,7 +113,7 @@ class _Loader:
         is_config = name == self.config or discovery.is_config(path)
         try:
             data = read_bytes(path, name, LARGEST_SUITE_FILE)
-            contents = YamlSuite(name, decode(data, name).text, keywords, is_config=is_config).contents
+            contents = YamlSuite(name, self.decoder.decode(data, name).text, keywords, is_config=is_config).contents
         except OpticsError:
             if ours:
                 raise
@@ -141,6 +144,7 @@ class _Loader:
             known[name] = definition
 
     def finish(self) -> Project:
+        self.problems += self.decoder.warnings()
         masked = (replace(problem, message=self.secrets.mask(problem.message)) for problem in self.problems)
         self.project.problems = list(dict.fromkeys(masked))
         self.project.secrets = self.secrets.values

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from enum import StrEnum
 from typing import Annotated, Any, Literal, NamedTuple
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PrivateAttr
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, PrivateAttr
 
 from optics.errors import Source
 
@@ -53,6 +53,14 @@ def _log_level(value: object) -> object:
 
 def _one_or_many(value: object) -> object:
     return [value] if isinstance(value, str) else value
+
+
+def _text_encoding(name: str) -> str:
+    try:
+        "a".encode(name)
+    except (LookupError, ValueError):
+        raise ValueError("should name a code page, such as windows-1251 or shift_jis") from None
+    return name.lower()
 
 
 def _not_a_switch(value: object) -> object:
@@ -161,6 +169,7 @@ class Settings(Section):
     json_log: bool = False
     json_path: str | None = None
     execution_output_path: str = Field(default="execution_output", min_length=1)
+    encoding: Annotated[str, AfterValidator(_text_encoding)] | None = None
     include: Texts = Field(default_factory=list)
     exclude: Texts = Field(default_factory=list)
     strict_element_match: bool = False

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from optics.errors import Code, OpticsError, Source
-from optics.project.text import composed, read_text
+from optics.project.text import Decoder, composed, read_text
 from optics.words import plural
 
 SEPARATORS = ",;\t|"
@@ -35,6 +35,7 @@ class Row(NamedTuple):
 class Table(NamedTuple):
     header: list[str]
     rows: list[list[str]]  # Each as wide as the header.
+    separator: str = ","
 
 
 def lines_of(text: str) -> list[str]:
@@ -112,10 +113,10 @@ def width_fault(row: Row, header: Row, separator: str) -> str:
     )
 
 
-def read_table(path: Path, name: str | None = None) -> Table:
+def read_table(path: Path, name: str | None = None, decoder: Decoder | None = None) -> Table:
     """A data file's header and rows, as text. `name` is what errors call it."""
     name = name or path.name
-    text = read_text(path, name)
+    text = read_text(path, name, decoder)
     lines = lines_of(text)
     separator, first = _data_layout(lines[:HEADER_LINES], text)
     header, *rows = [row for row in rows_of(lines, separator, first) if not row.empty] or [Row(0, [], 0, 0)]
@@ -134,7 +135,7 @@ def read_table(path: Path, name: str | None = None) -> Table:
         if not header.cells[column] and any(cells[column] for cells in padded):
             message = f"column {column + 1} has no name. Name it or, if this row only groups the columns, remove it."
             raise OpticsError(Code.UNPARSABLE, message, Source(name, header.line))
-    return Table(titles, [[cells[index] for index in named] for cells in padded])
+    return Table(titles, [[cells[index] for index in named] for cells in padded], separator)
 
 
 def _data_layout(lines: list[str], text: str) -> tuple[str, int]:

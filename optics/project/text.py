@@ -20,15 +20,66 @@ class TextFile:
     encoding: str = "utf-8"
     byte_order_mark: bytes = b""
 
+    @property
+    def is_unicode(self) -> bool:
+        return self.encoding.startswith("utf")
+
     def encode(self) -> bytes:
         try:
             return self.byte_order_mark + self.text.encode(self.encoding)
         except UnicodeEncodeError as error:
             character = error.object[error.start]
             message = (
-                f"the file's encoding, {self.encoding}, cannot hold {character!r}. Save it as UTF-8 and try again."
+                f"the file's encoding, {self.encoding}, cannot hold {character!r}. "
+                "Save it as UTF-8, or name its real code page with `encoding` in the config, and try again."
             )
             raise OpticsError(Code.UNPARSABLE, message, Source(self.name)) from None
+
+
+class Decoder:
+    """Reads Unicode, and any other file in the code page that the `encoding` setting names."""
+
+    def __init__(self, encoding: str | None = None) -> None:
+        self.encoding = encoding
+        self._guessed: dict[str, str] = {}
+
+    def decode(self, data: bytes, name: str) -> TextFile:
+        from bs4 import UnicodeDammit
+
+        # The library takes an empty text for one that it failed to decode.
+        if data in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE):
+            return TextFile(name, "")
+        decoded = UnicodeDammit(data, user_encodings=["utf-8", self.encoding or "windows-1252"])
+        text = decoded.unicode_markup
+        if text and "\0" in text:
+            source = Source(name, text.count("\n", 0, text.index("\0")) + 1)
+            raise OpticsError(Code.UNPARSABLE, "the file holds NUL characters. Save it as UTF-8, without them.", source)
+        if text is None or decoded.contains_replacement_characters:
+            raise OpticsError(Code.UNPARSABLE, "this is not text in a known encoding. Save it as UTF-8.", Source(name))
+        mark = data[: len(data) - len(decoded.detector.markup)]
+        file = TextFile(name, text, decoded.original_encoding or "utf-8", mark)
+        if not file.is_unicode:
+            self._check_code_page(file)
+        return file
+
+    def _check_code_page(self, file: TextFile) -> None:
+        if self.encoding is None:
+            self._guessed[file.name] = file.encoding
+        elif codecs.lookup(file.encoding).name != codecs.lookup(self.encoding).name:
+            message = f"this file is neither Unicode nor {self.encoding}. Save it as UTF-8, or correct `encoding`."
+            raise OpticsError(Code.UNPARSABLE, message, Source(file.name))
+
+    def warnings(self) -> list[Problem]:
+        """One warning for all the files so far that were not Unicode, when no code page is named."""
+        if not self._guessed:
+            return []
+        (first, encoding), *others = self._guessed.items()
+        also = f" Not Unicode either: {', '.join(name for name, _ in others)}." if others else ""
+        message = (
+            f"this file is not Unicode, and was read as {encoding}, which may garble its text.{also} "
+            f"Save as UTF-8, or name the code page in the config, as in `encoding: {encoding}`."
+        )
+        return [Problem(message, Source(first), warning=True)]
 
 
 def read_bytes(path: Path, name: str, limit: int) -> bytes:
@@ -43,27 +94,10 @@ def read_bytes(path: Path, name: str, limit: int) -> bytes:
         raise OpticsError(Code.MISSING, f"the file cannot be read: {error.strerror}.", Source(name)) from None
 
 
-def decode(data: bytes, name: str) -> TextFile:
-    from bs4 import UnicodeDammit
-
-    # The library takes an empty text for one that it failed to decode.
-    if data in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE):
-        return TextFile(name, "")
-    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
-    text = decoded.unicode_markup
-    if text and "\0" in text:
-        source = Source(name, text.count("\n", 0, text.index("\0")) + 1)
-        raise OpticsError(Code.UNPARSABLE, "the file holds NUL characters. Save it as UTF-8, without them.", source)
-    if text is None or decoded.contains_replacement_characters:
-        raise OpticsError(Code.UNPARSABLE, "this is not text in a known encoding. Save it as UTF-8.", Source(name))
-    mark = data[: len(data) - len(decoded.detector.markup)]
-    return TextFile(name, text, decoded.original_encoding or "utf-8", mark)
-
-
-def read_text(path: Path, name: str | None = None) -> str:
+def read_text(path: Path, name: str | None = None, decoder: Decoder | None = None) -> str:
     """The text of a data file. `name` is what errors call it."""
     name = name or path.name
-    return decode(read_bytes(path, name, LARGEST_DATA_FILE), name).text
+    return (decoder or Decoder()).decode(read_bytes(path, name, LARGEST_DATA_FILE), name).text
 
 
 def composed(text: str) -> str:

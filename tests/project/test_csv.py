@@ -31,7 +31,7 @@ def saved(rows, dialect):
 @given(st.lists(st.tuples(CELL, CELL.filter(bool)), min_size=1, max_size=4), DIALECTS)
 def test_any_saved_form_gives_the_same_steps(folder, rows, dialect):
     table = [["Module Name", "MODULE_STEP", "param_1", "Param 2"], *(["M", "Enter Text", *row] for row in rows)]
-    folder.write("modules.csv", saved(table, dialect))
+    folder.write("modules.csv", saved(table, dialect)).write("config.yaml", "encoding: cp1252")
     assert folder.steps("M") == [("Enter Text", *row) for row in rows]
 
 
@@ -39,7 +39,7 @@ def test_any_saved_form_gives_the_same_steps(folder, rows, dialect):
 @given(st.lists(st.lists(CELL.filter(bool), min_size=3, max_size=3), min_size=1, max_size=4), DIALECTS)
 def test_any_saved_form_gives_the_same_table(folder, rows, dialect):
     folder.write("data.csv", saved([["email", "zip", "tier"], *rows], dialect))
-    assert read_table(folder.root / "data.csv") == (["email", "zip", "tier"], rows)
+    assert read_table(folder.root / "data.csv") == (["email", "zip", "tier"], rows, dialect[0])
 
 
 def test_every_kind_with_its_lines(folder):
@@ -118,7 +118,7 @@ def test_near_misses_are_warnings(folder):
     ],
 )
 def test_data_tables(folder, text, table):
-    assert read_table(folder.write("data.csv", text).root / "data.csv") == table
+    assert read_table(folder.write("data.csv", text).root / "data.csv")[:2] == table
 
 
 @pytest.mark.parametrize(
