@@ -1,5 +1,6 @@
 """The one picture of the app. Text matching, the matcher, the guards and the prompts see nothing else."""
 
+import math
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -71,8 +72,16 @@ class Node:
     floating: bool = False  # In a layer above the page, such as a dialog.
     in_shadow: bool = False
     by_sight: bool = False  # Found in a screenshot, so only its words and its box are known.
+    struck: bool = False  # Its text is struck out, as a former price is.
+    named_by_content: bool = False  # Its name or label is read from elements, and may hold words that nobody sees.
+
+    # For partial matches. A tab parts the cells of a row. With no blocks, `text` is one.
+    blocks: tuple[str, ...] = ()  # The parts of its text that each read as one, such as paragraphs and rows.
+    beside: tuple[str, str] = ("", "")  # The text that runs into it and on from it, where it is part of a line.
 
     # Known only for the nodes that a lookup matched.
+    veil: str = ""  # What hides it from the eye wherever the page is scrolled, such as a splash screen.
+    age: float = math.inf  # Seconds since it came up or its text changed.
     aimed: bool = False  # Whether the three below were looked at.
     moving: bool = False
     cover: str = ""  # What lies over it.
@@ -139,6 +148,7 @@ class Screen:
     title: str = ""
     matches: list[Node] = field(default_factory=list)
     complete: bool = True  # False when a frame did not answer, so that absence is not proven.
+    gap: str = ""  # Why it is not complete, with the fix, when the driver knows.
 
     def twin(self, node: Node) -> Node | None:
         """This reading's node for an element of another reading."""

@@ -73,6 +73,7 @@ function rowOf(element, parentRow, { matched, aimed, focused }) {
     seen, onScreen, isEnabled(element), checked !== null, checked, element === focused, clickable, isEditable(element),
     element.readOnly === true, isPassword(element), !!drawn && !seen, !!drawn && surroundingsOf(drawn).fixed,
     element.getRootNode() !== document, aimed && seen && isMoving(element), aimed, !drawn && isBlank(element),
+    isStruck(element),
   ].reduce((bits, flag, place) => flag ? bits | 1 << place : bits, 0);
   return [
     idOf(element), parentRow, element.localName, roleOf(element), nameOf(element, clickable),

@@ -57,6 +57,19 @@ const rawLongText = memoized((element) => gather(element, MATCH_TEXT, rawLongTex
 const shortTextOf = (element) => cut(tidy(rawShortText(element)), CONTAINER_TEXT);
 const longTextOf = (element) => cut(tidy(rawLongText(element)), MATCH_TEXT);
 
+const isUnderStrike = memoized((element) => {
+  const parent = parentOf(element);
+  return styleOf(element).textDecorationLine.includes('line-through') || (!!parent && isUnderStrike(parent));
+});
+
+// Whether all of its text is struck out.
+const isStruck = memoized((element) => {
+  if (!rawShortText(element).trim()) return false;
+  if (isUnderStrike(element)) return true;
+  const parts = childrenOf(element).filter((child) => drawsText(child) && rawShortText(child).trim());
+  return parts.length > 0 && parts.every(isStruck) && !ownTextOf(element);
+});
+
 function ownTextOf(element) {
   const fixed = fieldText(element);
   if (fixed !== null) return tidy(fixed);

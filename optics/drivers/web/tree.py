@@ -27,7 +27,8 @@ _SCRIPTS = ("layout.js", "text.js", "semantics.js", "search.js", "reading.js", "
     _MOVING,
     _AIMED,
     _BLANK,
-) = (1 << place for place in range(16))
+    _STRUCK,
+) = (1 << place for place in range(17))
 
 Reading = dict[str, Any]
 
@@ -77,6 +78,7 @@ def screen_from(reading: Reading, frame: Any = None, frame_name: str = "") -> Sc
             password=bool(flags & _PASSWORD),
             transparent=bool(flags & _TRANSPARENT),
             blank=bool(flags & _BLANK),
+            struck=bool(flags & _STRUCK),
             floating=bool(flags & _FLOATING),
             in_shadow=bool(flags & _IN_SHADOW),
             aimed=bool(flags & _AIMED),
