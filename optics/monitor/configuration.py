@@ -8,9 +8,11 @@ from pathlib import Path
 
 from optics.errors import OpticsError
 from optics.project.config_level import LevelReader
-from optics.project.load import load_settings, read_text
+from optics.project.conflicts import without_markers
+from optics.project.load import load_settings
 from optics.project.model import Project
 from optics.project.settings import Level
+from optics.project.text import Decoder
 from optics.results import Failure
 from optics.secrets import Secrets
 
@@ -46,7 +48,8 @@ def _salvage_monitor_block(project: Project) -> None:
         return
     secrets = Secrets()
     with contextlib.suppress(OpticsError):
-        if block := _MONITOR_BLOCK.search(read_text(project.root / project.config_file)):
+        text = Decoder().read(project.root / project.config_file, project.config_file)
+        if block := _MONITOR_BLOCK.search(without_markers(text)):
             values = LevelReader(Level.PROJECT, project.config_file, block[0], secrets, []).read([])
             project.settings.monitor = project.settings.monitor.model_copy(update=values.get("monitor", {}))
     monitor = project.settings.monitor

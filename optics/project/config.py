@@ -10,7 +10,7 @@ from optics.errors import Code, OpticsError, Problem, Source
 from optics.project.config_level import LevelReader
 from optics.project.environment import gather_secrets
 from optics.project.settings import ELEMENT_SOURCES, ENGINE_LISTS, Engine, Level, ModelOptions, Settings, dotted
-from optics.project.text import LARGEST_SUITE_FILE, Decoder, problem_of, read_bytes
+from optics.project.text import Decoder, problem_of
 from optics.secrets import Secrets
 
 _KEY_VARIABLES = ("GEMINI_API_KEY", "GOOGLE_API_KEY", "OPENAI_API_KEY")
@@ -69,7 +69,7 @@ def _level_texts(
     texts = []
     for level, path, name in files:
         try:
-            texts.append((level, name, decoder.decode(read_bytes(path, name, LARGEST_SUITE_FILE), name).text))
+            texts.append((level, name, decoder.read(path, name)))
         except OpticsError as error:
             problems.append(problem_of(error))
     # JSON is YAML, so flags are read and checked by the same code as files.

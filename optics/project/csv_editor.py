@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from optics.project.csv_suite import CsvSuite, Header
 from optics.project.entries import Entry, Plan, Splice, escape, fill_places, line_end, spliced
+from optics.project.formulas import guarded
 from optics.project.kinds import Kind
 from optics.project.model import ElementValue, Objective, Step
 from optics.project.table import Row, raw_cells
@@ -89,7 +90,8 @@ class CsvEditor:
         row = self.separator.join(self._quoted(cells.get(column, "")) for column in range(len(header.keys)))
         return row + line_end(self.text)
 
-    def _quoted(self, cell: str) -> str:
+    def _quoted(self, text: str) -> str:
+        cell = guarded(text)
         if any(character in cell for character in (self.separator, '"', "\n", "\r")):
             return '"' + cell.replace('"', '""') + '"'
         return cell

@@ -6,7 +6,9 @@ from functools import cached_property
 from pathlib import PurePosixPath
 
 from optics.errors import Problem, Source
+from optics.project.conflicts import CONFLICT, conflict_line, is_marker
 from optics.project.contents import Contents
+from optics.project.formulas import unguarded
 from optics.project.kinds import Kind, key_of, misspelling_of
 from optics.project.model import Case, ElementValue, ErrorScreen, Module, Objective, Step
 from optics.project.table import HEADER_LINES, Row, cells_of, lines_of, rows_of, separators_of, width_fault
@@ -14,6 +16,7 @@ from optics.words import slug
 
 _PARAMETER = re.compile(r"param(?:eter)?s?(\d{0,4})")
 _OPTIONAL_COLUMNS = {Kind.TESTS: ("objective",), Kind.MODULES: ("instruction",)}
+_ERROR_SCREEN_COLUMNS = ("description", "severity")
 _LOCATOR = re.compile(r"\(*\.?/|(?:xpath|css|role)=|.*?\w[(\[]")
 _NAME_THEN_SEPARATOR = re.compile(r"(.+?)\s*[,;\t]")
 
@@ -87,7 +90,7 @@ def _header_fault(header: Header, kind: Kind) -> str:
 
 
 def cell_at(row: Row, column: int | None) -> str:
-    return row.cells[column] if column is not None and column < len(row.cells) else ""
+    return unguarded(row.cells[column]) if column is not None and column < len(row.cells) else ""
 
 
 class CsvSuite:
@@ -97,10 +100,16 @@ class CsvSuite:
         self.header = Header(header_row, layout.separator)
         self.contents = Contents(file, set(self.header.kinds))
         self.rows = {row.line: row for row in rows if row.fault or not self._is_filler(row)}
+        if conflict := conflict_line(text):
+            self.contents.error(conflict, CONFLICT)
+            self.rows = {line: row for line, row in self.rows.items() if not is_marker(cell_at(row, 0))}
+        self._used = {*self.header.parameters, *(at for kind in self.header.kinds for at in self._columns(kind))}
+        if Kind.ERROR_SCREENS in self.header.kinds:
+            self._used |= set(map(self.header.column, _ERROR_SCREEN_COLUMNS))
         self._check_header()
+        self._faulty: set[int] = set()
         for row in (header_row, *self.rows.values()):
-            if fault := row.fault or width_fault(row, header_row, layout.separator):
-                self.contents.error(row.line, fault)
+            self._check_shape(row)
         for kind in self.header.kinds:
             self._read(kind)
 
@@ -119,10 +128,19 @@ class CsvSuite:
             for title in (kind.name_column, kind.value_column):
                 if header.keys.count(key_of(title)) > 1 and title != Kind.ELEMENTS.value_column:
                     self.contents.error(line, f"two columns are named '{title}'. Rename or remove one.")
-        used = {*header.parameters, *(column for kind in header.kinds for column in self._columns(kind))}
         for column, title in enumerate(header.row.cells):
-            if column not in used and any(cell_at(row, column) for row in self.rows.values()):
+            if column not in self._used and any(cell_at(row, column) for row in self.rows.values()):
                 self._check_unused_column(column, title)
+
+    def _check_shape(self, row: Row) -> None:
+        """No message quotes a cell: it may be the end of a password that holds the separator."""
+        header = self.header
+        surplus = width_fault(row, header.row, header.separator)
+        if row.fault or (surplus and len(header.keys) - 1 in self._used):
+            self.contents.error(row.line, row.fault or surplus)
+            self._faulty.add(row.line)
+        elif surplus:
+            self.contents.warn(row.line, f"the cells after the last column are ignored: {surplus}")
 
     def _check_unused_column(self, column: int, title: str) -> None:
         kinds, line = self.header.kinds, self.header.row.line
@@ -146,7 +164,7 @@ class CsvSuite:
     def _read(self, kind: Kind) -> None:
         name_column, *other_columns = self._columns(kind)
         value_columns = self._value_columns(kind)
-        extra_titles = _OPTIONAL_COLUMNS.get(kind, ("description", "severity"))
+        extra_titles = _OPTIONAL_COLUMNS.get(kind, _ERROR_SCREEN_COLUMNS)
         extra_columns = [self.header.column(title) for title in extra_titles]
         bare: list[tuple[Row, str]] = []
         names: dict[str, int] = {}
@@ -197,7 +215,7 @@ class CsvSuite:
     def _check_cells(self, row: Row, name: str, columns: list[int]) -> None:
         """Catch the slips of quoting that still leave a row of the right width."""
         separator = self.header.separator
-        if row.fault or len(row.cells) > len(self.header.keys):
+        if row.line in self._faulty:
             return
         for column in columns:
             cell = cell_at(row, column)

@@ -9,6 +9,7 @@ from optics.errors import Code, OpticsError, Problem, Source
 from optics.project.kinds import SECTIONS, key_of, misspelling_of
 from optics.project.nodes import parse
 from optics.project.text import LARGEST_SUITE_FILE
+from optics.project.workbooks import WORKBOOK_SUFFIXES
 
 CSV_SUFFIXES = (".csv", ".tsv")
 YAML_SUFFIXES = (".yaml", ".yml")
@@ -73,7 +74,7 @@ def choose_config(names: list[str], problems: list[Problem]) -> str | None:
 
 
 def find_files(root: Path, outputs: Collection[Path], problems: list[Problem], *, skip_projects: bool) -> list[str]:
-    """Suite-like files and images, relative to the root, in sorted order."""
+    """Suite-like files, workbooks and images, relative to the root, in sorted order."""
     files = every_file(root, outputs, problems, skip_projects=skip_projects)
     return sorted(path.relative_to(root).as_posix() for path in files if _is_wanted(path))
 
@@ -106,6 +107,6 @@ def every_file(
 
 
 def _is_wanted(path: Path) -> bool:
-    suffixes = (*CSV_SUFFIXES, *YAML_SUFFIXES, *IMAGE_SUFFIXES)
+    suffixes = (*CSV_SUFFIXES, *YAML_SUFFIXES, *IMAGE_SUFFIXES, *WORKBOOK_SUFFIXES)
     # Office leaves `~$name` beside an open file.
     return path.suffix.lower() in suffixes and not path.name.startswith((".", "~$")) and os.path.isfile(path)  # noqa: PTH113

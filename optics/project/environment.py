@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from optics.errors import OpticsError, Problem, Source
-from optics.project.text import Decoder, problem_of, read_text
+from optics.project.conflicts import CONFLICT, conflict_line, without_markers
+from optics.project.text import Decoder, problem_of
 from optics.secrets import Secrets, is_secret_name
 from optics.words import words_of
 
@@ -34,10 +35,14 @@ def read_env(root: Path, decoder: Decoder, secrets: Secrets, problems: list[Prob
     from dotenv.parser import parse_stream
 
     try:
-        text = read_text(root / ".env", decoder=decoder)
+        text = decoder.read(root / ".env", ".env")
     except OpticsError as error:
         problems.append(problem_of(error, warning=True))
         return
+    if conflict := conflict_line(text):
+        problems.append(Problem(CONFLICT, Source(".env", conflict)))
+        # The rest is still read, so that the monitor has its addresses for the alert.
+        text = without_markers(text)
     # The library reads a backslash in single quotes as an escape, so each is doubled for it.
     text = _SINGLE_QUOTED_LINE.sub(lambda line: line[0].replace("\\", "\\\\"), text)
     values: dict[str, str] = {}

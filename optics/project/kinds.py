@@ -34,3 +34,7 @@ def misspelling_of(name: str, known: Iterable[str]) -> str | None:
 
 
 SECTIONS = {key_of(kind.section): kind for kind in Kind if kind.section}
+
+
+def names_a_suite(file: str) -> bool:
+    return any(word in key_of(file) for word in (*SECTIONS, "suite"))

@@ -14,11 +14,12 @@ from optics.project.contents import Contents
 from optics.project.csv_suite import CsvSuite, find_header, near_miss
 from optics.project.environment import gather_secrets, load_env, read_env
 from optics.project.journal import recover
-from optics.project.kinds import SECTIONS, key_of
+from optics.project.kinds import names_a_suite
 from optics.project.model import Case, Module, Project, SuiteFile
 from optics.project.settings import Settings
 from optics.project.table import read_table
 from optics.project.text import LARGEST_SUITE_FILE, Decoder, digest, problem_of, read_bytes, read_text
+from optics.project.workbooks import SAVE_AS_CSV, is_workbook, may_hold_suite
 from optics.project.yaml_suite import YamlSuite
 from optics.secrets import Secrets
 
@@ -79,11 +80,14 @@ class _Loader:
     def read_suite(self, keywords: Collection[str]) -> None:
         outputs = [self._default_output(), self.project.output_folder]
         at_root = self.config is not None and "/" not in self.config
+        workbooks = {}
         for name in discovery.find_files(self.root, outputs, self.problems, skip_projects=at_root):
             path = self.root / name
             try:
                 if path.suffix.lower() in discovery.IMAGE_SUFFIXES:
                     self.project.images.setdefault(path.name, path)
+                elif is_workbook(path):
+                    workbooks[name] = may_hold_suite(path)
                 elif path.suffix.lower() in discovery.CSV_SUFFIXES:
                     self._read_csv(path, name)
                 else:
@@ -91,9 +95,18 @@ class _Loader:
             except OpticsError as error:
                 self.problems.append(problem_of(error))
             except OSError as error:
-                ours = any(section in key_of(name) for section in (*SECTIONS, "suite"))
                 message = f"the file cannot be read: {error.strerror}."
-                self.problems.append(Problem(message, Source(name), Code.MISSING, warning=not ours))
+                self.problems.append(Problem(message, Source(name), Code.MISSING, warning=not names_a_suite(name)))
+        for name, like_a_suite in workbooks.items():
+            if like_a_suite or not self.project.tests:
+                self._report_workbook(name)
+
+    def _report_workbook(self, name: str) -> None:
+        # Spreadsheets name an export after its workbook, as in `shop.csv` or `shop - Modules.csv`.
+        stem = name.rpartition(".")[0]
+        if not any(file.startswith((f"{stem}.", f"{stem}-", f"{stem} - ")) for file in self.project.files):
+            message = f"this file is ignored: it is a workbook, which Optics does not read. {SAVE_AS_CSV}"
+            self.problems.append(Problem(message, Source(name), warning=True))
 
     def _read_csv(self, path: Path, name: str) -> None:
         outline = discovery.outline(path, _CSV_OUTLINE_BYTES)

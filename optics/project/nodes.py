@@ -8,6 +8,7 @@ from typing import Any, Literal
 import yaml
 
 from optics.errors import Code, OpticsError, Source
+from optics.project.conflicts import refuse_conflict
 from optics.project.text import composed
 
 DEEPEST_NESTING = 64
@@ -95,6 +96,7 @@ class Node:
 
 def parse(text: str, file: str) -> list[Node]:
     """The documents of a file."""
+    refuse_conflict(text, file)
     try:
         return _Builder(file).build(yaml.parse(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader)))
     except yaml.MarkedYAMLError as error:

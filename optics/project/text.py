@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from optics.errors import Code, OpticsError, Problem, Source
+from optics.project.conflicts import refuse_conflict
+from optics.project.workbooks import SAVE_AS_CSV, starts_like_a_workbook
 
 MEGABYTE = 1024 * 1024
 LARGEST_SUITE_FILE = 10 * MEGABYTE
@@ -43,9 +45,14 @@ class Decoder:
         self.encoding = encoding
         self._guessed: dict[str, str] = {}
 
+    def read(self, path: Path, name: str, limit: int = LARGEST_SUITE_FILE) -> str:
+        return self.decode(read_bytes(path, name, limit), name).text
+
     def decode(self, data: bytes, name: str) -> TextFile:
         from bs4 import UnicodeDammit
 
+        if starts_like_a_workbook(data):
+            raise OpticsError(Code.UNPARSABLE, f"this is a workbook, and not text. {SAVE_AS_CSV}", Source(name))
         # The library takes an empty text for one that it failed to decode.
         if data in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE):
             return TextFile(name, "")
@@ -97,7 +104,9 @@ def read_bytes(path: Path, name: str, limit: int) -> bytes:
 def read_text(path: Path, name: str | None = None, decoder: Decoder | None = None) -> str:
     """The text of a data file. `name` is what errors call it."""
     name = name or path.name
-    return (decoder or Decoder()).decode(read_bytes(path, name, LARGEST_DATA_FILE), name).text
+    text = (decoder or Decoder()).read(path, name, LARGEST_DATA_FILE)
+    refuse_conflict(text, name)
+    return text
 
 
 def composed(text: str) -> str:
