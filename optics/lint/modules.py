@@ -9,6 +9,7 @@ from typing import Generic, TypeVar
 
 from optics.errors import Code, OpticsError, Problem, Source
 from optics.keywords.flow import DEEPEST_MODULE
+from optics.keywords.parameters import TYPED
 from optics.lint.names import Names
 from optics.lint.steps import ANY_MODULE, Reading, StepReader, Verb, bind_or_error, names_set_by
 from optics.project.model import Project
@@ -65,6 +66,8 @@ class Modules:
                 stored = [cell.partition("=")[2] for cell in step.cells if cell.startswith("store_as=")]
                 for name in stored if isinstance(call, OpticsError) else names_set_by(call, self.names):
                     self.names.set_by_steps.setdefault(whole_name(name) or name, step.source)
+                if not isinstance(call, OpticsError):
+                    self.names.typed_texts.update(each.cell for each in call.arguments if each.parameter.type is TYPED)
 
     def summary(self, readings: Iterable[Reading]) -> Summary:
         """Of these steps, in order."""

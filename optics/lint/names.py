@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 
 from optics.errors import Problem, Source
 from optics.lint.apis import api_problems
+from optics.lint.lines import Lines
 from optics.project.api import ApiCall
 from optics.project.model import Project
 from optics.secrets import Secrets
@@ -20,7 +21,9 @@ class Names:
     def __init__(self, project: Project, overrides: Mapping[str, str]) -> None:
         self.project = project
         self.variables = Variables(project.elements, Secrets(project.secrets), overrides)
+        self.lines = Lines(project)
         self.set_by_steps: dict[str, Source | None] = {}  # With the first step that sets each.
+        self.typed_texts: set[str] = set()  # Any of them may turn out to be a password.
         self._behind: dict[str, list[str]] = {}
         self._api_problems: dict[str, list[Problem]] = {}
         self._suggestions: dict[tuple[str, str], str] = {}

@@ -18,7 +18,9 @@ from optics.keywords.http_checks import has_checks
 from optics.keywords.http_request import texts_of
 from optics.keywords.parameters import ADDRESS, ELEMENT, ELEMENTS, FILE, MODULE, TYPED, VARIABLE, variable_name
 from optics.keywords.registry import Group
+from optics.lint.cut_texts import cut_texts
 from optics.lint.names import Names
+from optics.lint.weak_checks import weak_checks
 from optics.locate.query import Target
 from optics.locator import Kind
 from optics.project.model import Step
@@ -34,6 +36,10 @@ class Verb(Enum):
     SETS = auto()
     RUNS = auto()
     TRIES = auto()  # As a condition, whose failure fails nothing.
+
+
+class Misreading(Problem):
+    """A warning that a step will run, but probably not as it was meant. It may then pass on a broken app."""
 
 
 @dataclass
@@ -93,7 +99,16 @@ class StepReader:
         with self._reporting("store_as: "):
             variable_name(call.store_as)
         self.reading.events += [(Verb.SETS, name) for name in names_set_by(call, self.names)]
+        if all(problem.warning for problem in self.reading.problems):
+            with self._reporting():
+                self._misreadings(call, values)
         return self.reading
+
+    def _misreadings(self, call: Call, values: dict[str, Any]) -> None:
+        messages = list(cut_texts(self.step, call, self.names))
+        if call.keyword.group is Group.CHECK:
+            messages += weak_checks(call, values, self.names)
+        self.reading.problems += [Misreading(each, self.step.source, Code.FAILED, warning=True) for each in messages]
 
     def _report(self, message: str, code: Code = Code.BAD_PARAMETER, *, warning: bool = False) -> None:
         self.reading.problems.append(Problem(message, self.step.source, code, warning))

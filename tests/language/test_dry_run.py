@@ -130,7 +130,7 @@ def test_a_test_that_checks_nothing_draws_a_warning(project):
     furnish(project)
     idle = {
         "Presses": ["Press Element | Go"],
-        "Asks": ["Validate Screen | Done", f"{CHECK} | fail=false"],
+        "Asks": ["Validate Screen | Done | store_as=a", f"{CHECK} | fail=false | store_as=b"],
         "Tries": ["Condition | Checks | Presses"],
         "Pings": ["Invoke API | shop.ping"],
     }

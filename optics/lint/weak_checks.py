@@ -1,0 +1,95 @@
+"""Checks that are valid as written, but cannot fail or claim less than they seem to."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from optics.keywords.binding import Call
+from optics.keywords.parameters import ELEMENT, ELEMENTS
+from optics.lint.names import Names
+from optics.locate.query import Target
+from optics.locator import Kind, Locator, parse_locator
+from optics.secrets import MARK
+from optics.variables import EMPTY, names_in
+from optics.words import fold
+
+_IN_QUOTES = re.compile(r"""['‘’"“”„].+['‘’"“”]""", re.DOTALL)
+_PREFIXED = re.compile(r"([A-Za-z][\w-]*)=\S+|(css|xpath):\S+", re.IGNORECASE)
+_PATTERN = re.compile(r".*\.\*.*|\*.+\*", re.DOTALL)
+
+
+def weak_checks(call: Call, values: Mapping[str, Any], names: Names) -> Iterator[str]:
+    """`values` has None for a parameter that only the run will know."""
+    name, slug = call.keyword.name, call.keyword.slug
+    if not call.store_as and slug == "validate_screen":
+        yield f"{name} never fails, and nothing keeps its answer. Use Assert Presence, or add store_as=NAME."
+    if not call.store_as and values.get("fail") is False:
+        yield f"with fail=false {name} never fails, and nothing keeps its answer. Remove that, or add store_as=NAME."
+    if slug == "assert_equality":
+        yield from _equality(call)
+    if slug == "assert_url" and any(map(_is_in_any_address, values.get("text") or ())):
+        yield "nearly every address contains this text, so the check cannot fail. Write more of the address."
+    if slug == "assert_absence" or values.get("element_state") == "invisible":
+        yield from _absence(call, values.get("element"), names)
+    elif slug in ("assert_presence", "assert_visibility", "validate_screen") and not call.argument("rule"):
+        yield from _bar_in_text(call)
+
+
+def _equality(call: Call) -> Iterator[str]:
+    one, other = (argument.cell for argument in call.arguments if argument.parameter.name != "event_name")
+    if one == other:
+        fix = "Compare it with what it should be." if names_in(one) else "Write a variable as ${name}."
+        yield f"Assert Equality compares a value with itself, so it cannot fail. {fix}"
+
+
+def _is_in_any_address(text: str) -> bool:
+    return text in "https://" or text in "http://" or text == "."
+
+
+def _bar_in_text(call: Call) -> Iterator[str]:
+    cell = next(argument.cell for argument in call.arguments if argument.parameter.type is ELEMENTS)
+    parts = cell.split(" | ")
+    if len(parts) < 2 or names_in(cell) or MARK in cell:
+        return
+    if all(_is_plain_text(parse_locator(part.strip())) for part in parts):
+        yield (
+            f"'|' divides '{cell}' into texts, of which one is enough. If that is meant, add rule=any. "
+            "To look for the whole text, make it an element and use its ${name}."
+        )
+
+
+def _absence(call: Call, found: Target | list[Target] | None, names: Names) -> Iterator[str]:
+    """A slip in any other check fails it. In these it passes, because nothing is ever found."""
+    targets = [found] if isinstance(found, Target) else found or []
+    takes_several = call.keyword.parameters[0].type is not ELEMENT
+    for target in targets:
+        for locator in filter(_is_plain_text, target.locators):
+            if advice := _slip_in(locator.value, target, names, takes_several):
+                yield f"this looks for the very text {locator.value}, and passes when no page shows that. {advice}"
+
+
+def _slip_in(text: str, target: Target, names: Names, takes_several: bool) -> str:
+    if not target.name and (name := _variable_meant(text, names)):
+        return f"For the variable, write ${{{name}}}. For the text, put text= before it."
+    if _IN_QUOTES.fullmatch(text):
+        return 'Only a straight " quotes a cell. Remove these quotes, or put text= before them.'
+    if prefixed := _PREFIXED.fullmatch(text):
+        return f"'{prefixed[1] or prefixed[2]}' starts no locator here. Use css= or xpath=, or put text= before it."
+    if _PATTERN.fullmatch(text):
+        return "There are no wildcards, and whole words are found inside a longer text. Write only those."
+    if "|" in text and not (takes_several or target.name):
+        return "Is Element takes one element. Give each its own step, or use Assert Absence."
+    return ""
+
+
+def _variable_meant(text: str, names: Names) -> str:
+    name, variables = text.strip("${}()% "), names.variables
+    if name in names.set_by_steps:
+        return name
+    is_element = name in variables and name != EMPTY
+    return name if is_element and fold(text) not in map(fold, variables.templates(name)) else ""
+
+
+def _is_plain_text(locator: Locator) -> bool:
+    """With `text=` before it, the user has said that it is text."""
+    return locator.kind is Kind.TEXT and locator.written == locator.value
