@@ -1,5 +1,6 @@
 """Writing files so that a crash or a full disk never leaves half of one."""
 
+import itertools
 import os
 import shutil
 import uuid
@@ -23,6 +24,12 @@ def write_atomically(path: Path, data: bytes | str) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def set_aside(path: Path) -> Path:
+    """Rename the file to the first of NAME.bak, NAME.bak1... that is free."""
+    names = (path.with_name(f"{path.name}.bak{number or ''}") for number in itertools.count())
+    return path.rename(next(name for name in names if not os.path.lexists(name)))
 
 
 def local_folder(project_root: Path) -> Path:

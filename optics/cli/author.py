@@ -20,6 +20,7 @@ def author(
     """Write the steps of tests that have only objectives. They become drafts to review, checks included."""
     from optics.cli.running import run_and_report
     from optics.project.selection import select_tests
+    from optics.report.clearing import clear_last_run
     from optics.runner.environment import Environment, Options
     from optics.spread.plan import Spread
 
@@ -29,5 +30,6 @@ def author(
     if not tests:
         typer.echo("No selected test lacks steps. Add a row with a new module's name and its objective to a test.")
         raise typer.Exit(Exit.NO_TESTS)
+    clear_last_run(loaded)
     options = Options(variables_from(var), headed, configuration=configuration)
     raise typer.Exit(run_and_report(Environment(loaded, options), Spread(), unwritten=tests))

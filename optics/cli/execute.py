@@ -1,13 +1,14 @@
 """`optics execute`: run a project's tests."""
 
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
-from optics.cli.options import Exclude, Include, ProjectArgument, Vars, readable_project, variables_from
+from optics.cli.options import Exclude, Include, ProjectArgument, Vars, require_readable, variables_from
 from optics.errors import Code, OpticsError
 
 Headed = Annotated[bool, typer.Option("--headed", help="Show the browser.")]
@@ -17,6 +18,30 @@ _STRATEGIES = "off, adaptive_heal, dynamic_test or retry_on_failure"
 
 class Runner(StrEnum):
     TEST_RUNNER = "test_runner"
+
+
+class ExecuteCommand(TyperCommand):
+    """A value that Typer refuses ends the run before `execute` is called, and must leave no old pass either."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, list(args))
+        except typer.BadParameter:
+            written, _, _ = self.make_parser(ctx).parse_args(args)
+            paths = {name: Path(value) for name, value in written.items() if isinstance(value, str)}
+            with suppress(OpticsError):
+                _clear_unstarted(paths.get("project", Path()), paths.get("output"))
+            raise
+
+
+def _clear_unstarted(project: Path, output: Path | None) -> None:
+    from optics.project.load import load_settings
+    from optics.report.clearing import clear_folder, clear_last_run
+
+    if output:
+        clear_folder(output)
+    else:
+        clear_last_run(load_settings(project, need_config=True))
 
 
 def execute(
@@ -56,15 +81,23 @@ def execute(
         early.enter_context(head_start())
 
     from optics.cli.running import run_and_report
+    from optics.keywords.registry import keywords
+    from optics.project.load import load_project
     from optics.project.settings import Strategy
+    from optics.report.clearing import clear_folder, clear_last_run
     from optics.runner.environment import Environment, Options
     from optics.spread.plan import Spread
 
-    options = Options(variables_from(var), headed, not no_heal, fail_on_heal, max_retries or 1, configuration)
+    if output:
+        # Before loading, which fails when the project's folder is gone.
+        clear_folder(output)
     flags = {"include": include, "exclude": exclude, "execution_output_path": output and str(output.resolve())}
     maintenance = {"strategy": strategy, "auto_approve": auto_approve}
     given = {name: value for name, value in maintenance.items() if value is not None}
-    environment = Environment(readable_project(project, {**flags, "self_maintenance": given or None}), options)
+    loaded = load_project(project, keywords(), {**flags, "self_maintenance": given or None})
+    clear_last_run(loaded)
+    options = Options(variables_from(var), headed, not no_heal, fail_on_heal, max_retries or 1, configuration)
+    environment = Environment(require_readable(loaded), options)
     if all(engine.name != "playwright" for engine in environment.project.settings.driver_sources):
         early.close()
     is_retrying = environment.project.settings.self_maintenance.strategy is Strategy.RETRY_ON_FAILURE

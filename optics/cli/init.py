@@ -1,6 +1,5 @@
 """`optics init`: a new project from a template."""
 
-import itertools
 import os
 import shlex
 import shutil
@@ -11,7 +10,7 @@ from typing import Annotated
 import typer
 
 from optics.errors import Code, OpticsError
-from optics.storage import write_atomically
+from optics.storage import set_aside, write_atomically
 from optics.templates import TEMPLATES, files_of, template_named
 
 
@@ -71,9 +70,7 @@ def _place(path: Path, content: bytes) -> str:
         content = b"\n".join([theirs.removesuffix(b"\n"), *lacking, b""])
         outcome = " (yours, with any lines that it lacked)"
     elif os.path.lexists(path):
-        names = (path.with_name(f"{path.name}.bak{number or ''}") for number in itertools.count())
-        kept = path.rename(next(name for name in names if not os.path.lexists(name)))
-        outcome = f" (yours is now {kept.name})"
+        outcome = f" (yours is now {set_aside(path).name})"
     write_atomically(path, content)
     return outcome
 

@@ -13,7 +13,7 @@ from optics.cli import config, heals, report, versions
 from optics.cli.author import author
 from optics.cli.doctor import doctor
 from optics.cli.dry_run import dry_run
-from optics.cli.execute import execute
+from optics.cli.execute import ExecuteCommand, execute
 from optics.cli.generate import generate
 from optics.cli.history import history
 from optics.cli.init import init
@@ -36,7 +36,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for command in (init, execute, dry_run, live, author, monitor, history, generate, serve, mcp, doctor, setup):
-    app.command(command.__name__)(command)
+    app.command(command.__name__, cls=ExecuteCommand if command is execute else None)(command)
 app.command("list")(list_keywords)
 app.command("dry-run", hidden=True)(dry_run)
 app.add_typer(report.app, name="report")

@@ -27,14 +27,16 @@ def variables_from(pairs: list[str] | None) -> dict[str, str]:
 
 
 def readable_project(folder: Path, flags: Mapping[str, Any] | None = None, *, need_config: bool = True) -> "Project":
-    """Exits with every error if the files cannot be read, since what is left of them may not be the whole test."""
     from optics.keywords.registry import keywords
     from optics.project.load import load_project
 
-    project = load_project(folder, keywords(), flags or {}, need_config=need_config)
-    errors = [problem for problem in project.problems if not problem.warning]
-    for problem in errors:
+    return require_readable(load_project(folder, keywords(), flags or {}, need_config=need_config))
+
+
+def require_readable(project: "Project") -> "Project":
+    """Exits with every error if the files cannot be read, since what is left of them may not be the whole test."""
+    for problem in project.errors:
         typer.echo(f"{typer.style(problem.code.value, fg='red')} {problem}", err=True)
-    if errors:
+    if project.errors:
         raise typer.Exit(Exit.NOTHING_DONE)
     return project

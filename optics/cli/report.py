@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from optics.cli.options import ProjectOption, readable_project
+from optics.cli.options import ProjectOption, require_readable
 from optics.errors import Code, OpticsError
 
 if TYPE_CHECKING:
@@ -38,16 +38,16 @@ def pack(
     output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="The zip to write.")] = None,
 ) -> None:
     """Zip a run's evidence, with checksums. It holds the reports, logs, pictures, page sources, steps and settings."""
-    import zipfile
-
-    from optics.report.pack import evidence_pack
+    from optics.report.pack import evidence_pack, is_evidence_pack
     from optics.storage import write_atomically
 
     settings, folder, result = _run_in(folder, project)
     name = f"evidence-{'-'.join(re.findall(r'[0-9]+', result.started)[:6])}.zip"
     path = output if output and not output.is_dir() else (output or folder) / name
-    if path.exists() and not zipfile.is_zipfile(path):
-        raise OpticsError(Code.BAD_PARAMETER, f"{path} exists and is not a zip. Give --output another name.")
+    if path.exists() and not is_evidence_pack(path):
+        raise OpticsError(
+            Code.BAD_PARAMETER, f"{path} exists and is not a zip that Optics packed. Give --output another name."
+        )
     try:
         write_atomically(path, evidence_pack(result, folder, settings))
     except OSError as error:
@@ -66,11 +66,17 @@ def merge(
 ) -> None:
     """Join the results of shards, and what they learned. Exits with 1 if a test failed or a shard is missing."""
     from optics.cli.running import conclude, view_of
+    from optics.keywords.registry import keywords
+    from optics.project.load import load_project
+    from optics.report.clearing import clear_last_run
     from optics.runner.environment import Environment
     from optics.spread import merging
 
     flags = {"execution_output_path": output and str(output.resolve())}
-    environment = Environment(readable_project(project, flags, need_config=False))
+    loaded = load_project(project, keywords(), flags, need_config=False)
+    if not merging.may_be_a_part(loaded.output_folder, folders):
+        clear_last_run(loaded)
+    environment = Environment(require_readable(loaded))
     view = view_of(environment)
     environment.listener.listeners.append(view)
     parts = merging.read_parts(folders, environment.output_folder)

@@ -9,7 +9,7 @@ from optics.project.model import Case
 from optics.project.selection import select_tests, why_none
 from optics.project.settings import Strategy
 from optics.report.console import ConsoleView, nearby
-from optics.report.files import clear_reports, write_reports
+from optics.report.files import write_reports
 from optics.report.logs import Logs
 from optics.results import RunResult, Shard, Status
 from optics.runner.environment import Environment
@@ -22,7 +22,9 @@ from optics.words import plural
 def run_and_report(
     environment: Environment, spread: Spread, *, live: bool = True, unwritten: Sequence[Case] = ()
 ) -> int:
-    """The exit code. `unwritten` are tests to author instead of those that are selected."""
+    """The exit code. `unwritten` are tests to author instead of those that are selected.
+
+    The caller has cleared the last run's reports."""
     project = environment.project
     tests, configurations = unwritten or select_tests(project), configurations_of(environment)
     shard = None
@@ -33,7 +35,6 @@ def run_and_report(
         tests = [project.cases[name] for name in shard.own_tests]
     view, units = view_of(environment), len(tests) * len(configurations)
     if not tests:
-        clear_reports(environment)
         _show_warnings(environment, view)
         view.say(
             f"Shard {shard} has no tests, since there are fewer than shards."
@@ -42,7 +43,6 @@ def run_and_report(
         )
         return Exit.NO_TESTS
     with catching_signals() as signals:
-        clear_reports(environment)
         logs = Logs(environment)
         choice = choose(environment, first_authoring=bool(unwritten))
         with staffed(spread, environment, choice, units) as (elsewhere, workers):

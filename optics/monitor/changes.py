@@ -1,6 +1,6 @@
 """Which tests have changed state since the last alert."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -17,6 +17,7 @@ THE_RUN = ""
 class News(StrEnum):
     FAILING = "failing"
     STILL_FAILING = "still failing"
+    GONE = "gone"
     DRAFT = "draft waiting"
     HEALED = "healed"
     RECOVERED = "recovered"
@@ -42,9 +43,11 @@ def note_changes(
 ) -> list[Change]:
     """Bring the standings up to date. A test that the run did not reach keeps its own."""
     sightings = dict(_sightings(result))
+    names = {case.title: case.name for case in (*result.hooks, *result.tests)}
     changes = []
     for subject, sighting in sightings.items():
         standing = standings.setdefault(subject, Standing())
+        standing.test = names.get(subject, THE_RUN)
         if change := _change(subject, standing, sighting, settings, now):
             changes.append(change)
             if change.news is not News.STILL_FAILING:
@@ -55,6 +58,21 @@ def note_changes(
     if result.tests and not result.error and not result.count(Status.SKIPPED):
         for removed in standings.keys() - sightings.keys():
             del standings[removed]
+    return changes
+
+
+def note_gone(standings: dict[str, Standing], defined: Collection[str], hints: Sequence[str]) -> list[Change]:
+    """Forget the tests that the project no longer defines. One that a filter leaves out is still defined."""
+    changes = []
+    for subject, standing in list(standings.items()):
+        name = standing.test or subject.rpartition(" [")[0]
+        if subject == THE_RUN or subject in defined or name in defined:
+            continue
+        was = " It was failing." if standing.health is Health.FAILING else ""
+        changes.append(
+            Change(subject, News.GONE, (f"The project no longer has it, so nothing watches it.{was}", *hints))
+        )
+        del standings[subject]
     return changes
 
 

@@ -33,11 +33,10 @@ def environment_of(variables: Mapping[str, str]) -> Iterator[None]:
 def read_project(folder: Path) -> tuple[Project, Failure | None]:
     """The project's settings, and why it cannot run if it cannot."""
     project = load_settings(folder, need_config=True)
-    errors = [problem for problem in project.problems if not problem.warning]
-    if not errors:
+    if not project.errors:
         return project, None
     _salvage_monitor_block(project)
-    first, *others = errors
+    first, *others = project.errors
     failure = Failure(first.code.value, first.message, str(first.source or ""), notes=list(map(str, others)))
     return project, Secrets(project.secrets).scrub(failure)
 

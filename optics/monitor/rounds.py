@@ -8,16 +8,20 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from optics.errors import Code, Exit, OpticsError
+from optics.errors import Code, Exit, Interrupted, OpticsError
+from optics.keywords.registry import keywords
 from optics.monitor import runs
-from optics.monitor.changes import note_changes
+from optics.monitor.changes import Change, note_changes, note_gone
 from optics.monitor.configuration import environment_of, read_project
 from optics.monitor.delivery import beat, deliver
 from optics.monitor.message import compose
 from optics.monitor.state import State, read_state, write_state
+from optics.project.load import load_project
 from optics.project.model import Project
+from optics.report.clearing import clear_last_run
 from optics.report.lines import printable
-from optics.results import Failure, RunResult
+from optics.report.ownership import make_room
+from optics.results import Failure, RunResult, Status
 from optics.secrets import Secrets
 from optics.storage import STATE_FOLDER, local_folder, write_atomically
 
@@ -67,12 +71,17 @@ class _Round:
         self._warn = self._warnings.append
 
     def play(self, obstacle: Failure | None) -> int:
-        project, state = self._project, read_state(self._state_file, self._warn)
+        project = self._project
+        clear_last_run(project)
+        state = read_state(self._state_file, self._warn)
+        if self._settings.metrics_file or not obstacle:
+            state.metrics_file = self._settings.metrics_file
         if obstacle:
-            run = runs.Run(runs.not_run(project, obstacle), Exit.NOTHING_DONE)
+            run, gone = runs.Run(runs.not_run(project, obstacle), Exit.NOTHING_DONE), []
         else:
-            run = runs.perform(project, self._warn)
-        self._tell(run, state)
+            run = self._perform(state)
+            gone = self._check_suite(state)
+        self._tell(run, gone, state)
         if self._settings.heartbeat_url and run.code in (Exit.PASSED, Exit.FAILED):
             beat(self._settings.heartbeat_url, self._warn)
         self._write_metrics(run.result, state)
@@ -82,9 +91,29 @@ class _Round:
         self._save(state)
         return run.code
 
-    def _tell(self, run: runs.Run, state: State) -> None:
+    def _check_suite(self, state: State) -> list[Change]:
+        """Pass on its warnings, and tell which tests it has lost."""
+        suite = load_project(self._project.root, keywords())
+        warnings = [str(problem) for problem in suite.problems if problem.warning]
+        self._warnings += warnings
+        # A file that does not parse has its own alert, and its tests will be back.
+        if suite.errors:
+            return []
+        return note_gone(state.standings, suite.cases, [f"Warning: {warning}" for warning in warnings])
+
+    def _perform(self, state: State) -> runs.Run:
+        folder = runs.new_folder(self._project.root)
+        try:
+            return runs.perform(self._project, folder, self._warn)
+        except Interrupted:
+            # Somebody asked for this, so it is no alert. It is no pass either.
+            self._write_metrics(RunResult(status=Status.INTERRUPTED, project=self._project.root.name), state)
+            runs.publish(folder, self._project, self._warn)
+            raise
+
+    def _tell(self, run: runs.Run, gone: list[Change], state: State) -> None:
         name = run.folder.name if run.folder else ""
-        if changes := note_changes(state.standings, run.result, name, self._settings, time.time()):
+        if changes := [*gone, *note_changes(state.standings, run.result, name, self._settings, time.time())]:
             state.outbox.append(compose(changes, run, self._project.root))
         news = state.outbox[-1] if changes else None
         # Saved on both sides of sending, so that a kill in between repeats an alert and never loses one.
@@ -98,12 +127,13 @@ class _Round:
             self._complain(printable(f"{run.result.error.code} {run.result.error}"))
 
     def _write_metrics(self, result: RunResult, state: State) -> None:
-        if not self._settings.metrics_file:
+        if not state.metrics_file:
             return
         from optics.monitor.metrics import metrics
 
-        path = self._project.root / Path(self._settings.metrics_file).expanduser()
+        path = self._project.root / Path(state.metrics_file).expanduser()
         try:
+            make_room(path, self._warn)
             write_atomically(path, metrics(result, len(state.outbox)))
         except OSError as error:
             self._warn(f"Cannot write {path}: {error.strerror}. Change monitor.metrics_file.")

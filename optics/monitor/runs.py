@@ -1,7 +1,7 @@
 """The monitor's runs: each is `optics execute` in a process of its own, writing to a folder that is kept."""
 
+import contextlib
 import re
-import shutil
 import sys
 import time
 from collections.abc import Collection
@@ -12,11 +12,15 @@ from typing import NamedTuple
 from optics.errors import Code, Exit, OpticsError
 from optics.monitor.supervisor import Ending, supervise
 from optics.project.model import Project
-from optics.report.files import Warn, clear_folder, read_results, write_views
+from optics.report.clearing import clear_folder, copy_recorded_files
+from optics.report.files import REPORTS, Warn, read_results, write_views
 from optics.report.lines import duration
+from optics.report.logs import LOGS
+from optics.report.ownership import make_room
 from optics.results import CaseResult, Failure, RunResult, Status
+from optics.runner.album import FOLDERS
 from optics.secrets import Secrets
-from optics.storage import STATE_FOLDER
+from optics.storage import STATE_FOLDER, write_atomically
 
 _NAME = "%Y%m%dT%H%M%S.%fZ"
 _OUR_FOLDER = re.compile(r"\d{8}T\d{6}\.\d{6}Z")
@@ -38,8 +42,11 @@ def not_run(project: Project, failure: Failure) -> RunResult:
     return RunResult(status=Status.FAILED, project=project.root.name, started=started, error=failure)
 
 
-def perform(project: Project, warn: Warn) -> Run:
-    folder = runs_folder(project.root) / datetime.now(UTC).strftime(_NAME)
+def new_folder(root: Path) -> Path:
+    return runs_folder(root) / datetime.now(UTC).strftime(_NAME)
+
+
+def perform(project: Project, folder: Path, warn: Warn) -> Run:
     began = time.monotonic()
     command = [sys.executable, "-P", "-m", "optics", "execute", str(project.root), "--output", str(folder)]
     try:
@@ -64,12 +71,12 @@ def perform(project: Project, warn: Warn) -> Run:
 
 def publish(folder: Path, project: Project, warn: Warn) -> None:
     """The output folder shows the latest run, as it does after `optics execute`."""
-    clear_folder(project.output_folder, warn)
+    clear_folder(project.output_folder)
+    copy_recorded_files(folder, project.output_folder, warn)
     try:
-        for file in filter(Path.is_file, folder.rglob("*")):
-            copy = project.output_folder / file.relative_to(folder)
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(file, copy)
+        for file in filter(Path.is_file, (folder / name for name in (*REPORTS, *LOGS))):
+            make_room(project.output_folder / file.name, warn)
+            write_atomically(project.output_folder / file.name, file.read_bytes())
     except OSError as error:
         warn(f"Cannot write into {project.output_folder}: {error.strerror}.")
 
@@ -78,7 +85,15 @@ def prune(project: Project, in_use: Collection[str]) -> None:
     folders = sorted(path for path in runs_folder(project.root).glob("*") if _OUR_FOLDER.fullmatch(path.name))
     for folder in folders[: -project.settings.monitor.keep_runs]:
         if folder.name not in in_use:
-            shutil.rmtree(folder, ignore_errors=True)
+            _remove(folder)
+
+
+def _remove(folder: Path) -> None:
+    """What the user has put there, such as an evidence pack, stays."""
+    clear_folder(folder)
+    for emptied in (*(folder / name for name in FOLDERS), folder):
+        with contextlib.suppress(OSError):
+            emptied.rmdir()
 
 
 def _read(folder: Path) -> RunResult | None:

@@ -31,6 +31,7 @@ class Standing:
     run: str = ""  # The folder of the run that its alert points to.
     failures: int = 0  # In a row, announced or not.
     heals: list[str] = field(default_factory=list)
+    test: str = ""  # Its name without the configuration. Older releases did not store it.
 
 
 @dataclass
@@ -52,6 +53,7 @@ class State:
     standings: dict[str, Standing] = field(default_factory=dict)
     outbox: list[Alert] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)  # Those of the last run, which are not printed again.
+    metrics_file: str | None = None  # For a round whose config is too broken to name it.
 
     def runs_in_use(self) -> set[str]:
         still_open = (standing for standing in self.standings.values() if standing.health is not Health.PASSING)

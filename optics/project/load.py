@@ -16,6 +16,7 @@ from optics.project.environment import gather_secrets, load_env, read_env
 from optics.project.journal import recover
 from optics.project.kinds import names_a_suite
 from optics.project.model import Case, Module, Project, SuiteFile
+from optics.project.selection import idle_includes
 from optics.project.settings import Settings
 from optics.project.table import read_table
 from optics.project.text import LARGEST_SUITE_FILE, Decoder, digest, problem_of, read_bytes, read_text
@@ -41,6 +42,7 @@ def load_project(
     """`keywords` are slugs, and `flags` is shaped like the config. Mistakes go into `problems`."""
     loader = _Loader(root, flags, need_config)
     loader.read_suite(frozenset(keywords))
+    loader.problems += idle_includes(loader.project)
     return loader.finish()
 
 

@@ -106,6 +106,10 @@ class Project:
     config_file: str | None = None
 
     @property
+    def errors(self) -> list[Problem]:
+        return [problem for problem in self.problems if not problem.warning]
+
+    @property
     def tests(self) -> list[Case]:
         return [case for case in self.cases.values() if case.hook is None]
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
+from optics.errors import Problem
 from optics.project.model import Case, Project
 from optics.words import did_you_mean
 
@@ -15,6 +16,15 @@ def matches_any(name: str, globs: Iterable[str]) -> bool:
 def select_tests(project: Project) -> list[Case]:
     include, exclude = project.settings.include or ["*"], project.settings.exclude
     return [test for test in project.tests if matches_any(test.name, include) and not matches_any(test.name, exclude)]
+
+
+def idle_includes(project: Project) -> list[Problem]:
+    """A warning for each pattern that matches nothing. When all do, `why_none` says so instead."""
+    include, names = project.settings.include, list(project.cases)
+    idle = [glob for glob in include if not any(matches_any(name, [glob]) for name in names)]
+    if idle == include:
+        return []
+    return [Problem(f"include '{glob}' matches no test.{did_you_mean(glob, names)}", warning=True) for glob in idle]
 
 
 def why_none(project: Project) -> str:

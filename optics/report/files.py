@@ -10,9 +10,10 @@ from optics.errors import Code, OpticsError
 from optics.project.model import Project
 from optics.report.junit import junit_xml
 from optics.report.outline import every_step
+from optics.report.ownership import make_room
+from optics.report.pictures import file_in
 from optics.report.resolved import resolved_settings
 from optics.results import FORMAT, RunResult
-from optics.runner.album import Album
 from optics.secrets import Secrets
 from optics.storage import write_atomically
 
@@ -28,18 +29,6 @@ LEARNED = "learned.json"
 REPORTS = (RESULTS, JUNIT, HTML, SETTINGS, LEARNED)
 
 Warn = Callable[[str], None]
-
-
-def clear_reports(environment: "Environment") -> None:
-    """A run that is killed must not leave the last run's pass to be read as its own."""
-    clear_folder(environment.output_folder, environment.warn)
-
-
-def clear_folder(folder: Path, warn: Warn) -> None:
-    for name in REPORTS:
-        with contextlib.suppress(OSError):
-            (folder / name).unlink()
-    Album(folder, warn).clear()
 
 
 def write_reports(result: RunResult, environment: "Environment") -> list[Path]:
@@ -94,7 +83,8 @@ def read_results(folder: Path) -> RunResult:
 
 def _mask_page_sources(result: RunResult, folder: Path, secrets: Secrets) -> None:
     """A page can hold a value before a later step shows it to be a password."""
-    for path in (folder / step.page_source for step in every_step(result) if step.page_source and secrets.values):
+    names = [step.page_source for step in every_step(result) if step.page_source and secrets.values]
+    for path in filter(None, (file_in(folder, name) for name in names)):
         with contextlib.suppress(OSError):
             source = path.read_bytes().decode(errors="replace")
             if (masked := secrets.mask_markup(source)) != source:
@@ -113,6 +103,7 @@ def _add_job_summary(result: RunResult, path: Path, warn: Warn) -> None:
 
 def write_report(path: Path, data: bytes | str, warn: Warn) -> list[Path]:
     try:
+        make_room(path, warn)
         write_atomically(path, data)
     except OSError as error:
         warn(f"Cannot write {path}: {error.strerror}. Choose another folder with --output.")

@@ -8,10 +8,13 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from optics.report import lines
+from optics.report.ownership import make_room
 from optics.results import CaseResult, Status, StepResult, as_data
 from optics.runner.environment import Environment
 from optics.runner.events import Listener
 from optics.storage import write_atomically
+
+INTERNAL_LOG, EXECUTION_LOG, JSON_LOG = LOGS = ("internal_logs.log", "execution_logs.log", "logs.json")
 
 
 class _LogFile:
@@ -23,6 +26,7 @@ class _LogFile:
         self._file: TextIO | None = None
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
+            _make_room(path, environment)
             self._file = path.open("w", encoding="utf-8", buffering=1)
         except OSError as error:
             self._give_up(error)
@@ -67,10 +71,10 @@ class Logs(Listener):
         settings, root, output = environment.project.settings, environment.project.root, environment.output_folder
         self._files: list[_LogFile] = []
         if settings.file_log:
-            internal = _file_at(root, settings.log_path, output, "internal_logs.log")
-            self._files = [_LogFile(path, environment) for path in (internal, internal.with_name("execution_logs.log"))]
+            internal = _file_at(root, settings.log_path, output, INTERNAL_LOG)
+            self._files = [_LogFile(path, environment) for path in (internal, internal.with_name(EXECUTION_LOG))]
             environment.log.addHandler(_Handler(self._files[0]))
-        self._json_path = _file_at(root, settings.json_path, output, "logs.json") if settings.json_log else None
+        self._json_path = _file_at(root, settings.json_path, output, JSON_LOG) if settings.json_log else None
         self._events: list[dict[str, Any]] = []
         self._worker = 0
         environment.listener.listeners.append(self)
@@ -109,6 +113,7 @@ class Logs(Listener):
         if self._json_path:
             events = (self._masked(event) for event in self._events)
             try:
+                _make_room(self._json_path, self._environment)
                 write_atomically(self._json_path, "[\n" + ",\n".join(map(json.dumps, events)) + "\n]\n")
             except OSError as error:
                 self._environment.warn(f"Cannot write {self._json_path}: {error.strerror}.")
@@ -128,6 +133,12 @@ class Logs(Listener):
             self._events.append(
                 {"time": datetime.now(UTC).isoformat(timespec="milliseconds"), "event": kind, **details}
             )
+
+
+def _make_room(path: Path, environment: Environment) -> None:
+    # A link, such as /dev/stdout, is there to be written through.
+    if not path.is_symlink():
+        make_room(path, environment.warn)
 
 
 def _file_at(root: Path, setting: str | None, output: Path, name: str) -> Path:

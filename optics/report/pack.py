@@ -10,10 +10,11 @@ from pathlib import Path
 
 from optics.project.model import Project
 from optics.report import lines, outline
+from optics.report.clearing import recorded_files
 from optics.report.files import REPORTS
-from optics.report.pictures import file_in, picture_names
+from optics.report.ownership import is_ours
+from optics.report.pictures import file_in
 from optics.results import CaseResult, RunResult
-from optics.runner.album import FOLDERS
 from optics.secrets import Secrets
 from optics.version import __version__
 
@@ -37,13 +38,21 @@ def evidence_pack(result: RunResult, folder: Path, project: Project) -> bytes:
         for name, data in made.items():
             add(name, data)
         secrets = Secrets(project.secrets)
-        for name, path in (_files(result, folder) | _logs(result, folder, project)).items():
+        for name, path in (_files(folder) | _logs(result, folder, project)).items():
             data = path.read_bytes()
             if path.suffix in (".txt", ".log"):
                 data = secrets.mask(data.decode(errors="replace")).encode()
             add(name, data)
         add("SHA256SUMS", "".join(sums).encode())
     return packed.getvalue()
+
+
+def is_evidence_pack(path: Path) -> bool:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return {"manifest.json", "steps.txt", "SHA256SUMS"} <= set(archive.namelist())
+    except (OSError, zipfile.BadZipFile):
+        return False
 
 
 def steps_as_run(result: RunResult) -> str:
@@ -66,10 +75,8 @@ def _case_lines(case: CaseResult) -> Iterator[str]:
     yield ""
 
 
-def _files(result: RunResult, folder: Path) -> dict[str, Path]:
-    captured = [path for name in FOLDERS for path in sorted((folder / name).glob("*")) if _is_of(result, path)]
-    sources = [step.page_source for step in outline.every_step(result) if step.page_source]
-    names = [*REPORTS, *picture_names(result), *sources, *(f"{path.parent.name}/{path.name}" for path in captured)]
+def _files(folder: Path) -> dict[str, Path]:
+    names = [*(name for name in REPORTS if is_ours(folder / name)), *recorded_files(folder)]
     found = filter(None, (file_in(folder, name) for name in names))
     return {path.relative_to(folder.resolve()).as_posix(): path for path in found}
 
@@ -93,4 +100,4 @@ def _logs(result: RunResult, folder: Path, project: Project) -> dict[str, Path]:
 def _is_of(result: RunResult, path: Path) -> bool:
     """What was last written before the run began is another run's, or the user's own."""
     began = datetime.fromisoformat(result.started).timestamp() if result.started else 0
-    return path.is_file() and path.stat().st_mtime >= began
+    return is_ours(path) and path.stat().st_mtime >= began

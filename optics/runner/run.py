@@ -9,6 +9,7 @@ from optics.errors import Code, Interrupted, OpticsError, Problem
 from optics.lint.suite import check_cases
 from optics.project.model import Case, Hook
 from optics.results import CaseResult, Failure, RunResult, Status, Strategy
+from optics.runner.album import RunAlbum
 from optics.runner.cases import CaseRunner, Maintenance, blank_result, fail
 from optics.runner.environment import Environment
 from optics.runner.player import Player
@@ -77,7 +78,7 @@ def _run_here(
             except OpticsError as error:
                 unstarted[name] = error
                 continue
-            suite = SuiteRunner(CaseRunner(Player(session), mistakes, maintenance), hook_results, name)
+            suite = SuiteRunner(CaseRunner(player_of_run(session), mistakes, maintenance), hook_results, name)
             suite.run(unit for unit in units if unit[1].configuration == name)
         finally:
             session.close()
@@ -87,6 +88,12 @@ def _run_here(
         if result.configuration in unstarted:
             fail(result, Failure.of(unstarted[result.configuration]))
             environment.listener.case_finished(environment.secrets.scrub(result))
+
+
+def player_of_run(session: Session) -> Player:
+    player = Player(session)
+    player.album = RunAlbum(session.environment.output_folder, session.environment.warn)
+    return player
 
 
 def _blank_run(environment: Environment, units: Sequence[Unit]) -> RunResult:

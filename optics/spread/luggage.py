@@ -12,7 +12,7 @@ from optics.keywords.data_files import ENVIRONMENT
 from optics.project.discovery import every_file
 from optics.project.model import Project
 from optics.project.settings import Settings
-from optics.runner.album import FOLDERS
+from optics.runner.album import FOLDERS, RunAlbum, is_album_name
 from optics.runner.environment import Environment
 from optics.spread.messages import Files
 from optics.storage import STATE_FOLDER, local_folder
@@ -88,15 +88,15 @@ class Courier:
 
 
 def keep_files(files: Files, environment: Environment) -> None:
-    places = {f"{_OUTPUT}/{name}": environment.output_folder / name for name in FOLDERS}
-    places[PORTRAITS] = environment.project.root / PORTRAITS
+    album, root = RunAlbum(environment.output_folder, environment.warn), environment.project.root
     for path, data in files.items():
         folder, _, name = path.rpartition("/")
-        try:
-            if folder == PORTRAITS:
-                local_folder(environment.project.root)
-            if folder in places and _PLAIN_NAME.fullmatch(name):
-                places[folder].mkdir(parents=True, exist_ok=True)
-                (places[folder] / name).write_bytes(data)
-        except OSError as error:
-            environment.warn(f"Cannot write into {places[folder]}: {error.strerror}.")
+        if is_album_name(picture := path.removeprefix(f"{_OUTPUT}/")):
+            album.put(picture, data)
+        elif folder == PORTRAITS and _PLAIN_NAME.fullmatch(name):
+            try:
+                local_folder(root)
+                (root / PORTRAITS).mkdir(exist_ok=True)
+                (root / path).write_bytes(data)
+            except OSError as error:
+                environment.warn(f"Cannot write into {root / PORTRAITS}: {error.strerror}.")

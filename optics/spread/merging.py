@@ -1,6 +1,5 @@
 """Joining the output folders of shards into the results of one run."""
 
-import shutil
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
@@ -13,10 +12,9 @@ from optics.maintain.ledger import Ledger
 from optics.maintain.proposals import Proposal, file_proposals
 from optics.maintain.script import does_the_same, script_of
 from optics.project.model import Project
-from optics.report.files import RESULTS, clear_folder, read_results
-from optics.report.pictures import file_in
+from optics.report.clearing import clear_folder, copy_recorded_files
+from optics.report.files import RESULTS, read_results
 from optics.results import CaseResult, Failure, RunResult, Shard, Status, Usage
-from optics.runner.album import FOLDERS
 from optics.runner.environment import Environment
 from optics.runner.suite import verdict
 from optics.spread.shards import read_learned, suite_digest
@@ -26,6 +24,16 @@ class Part(NamedTuple):
     folder: Path
     result: RunResult
     shard: Shard
+
+
+def may_be_a_part(output: Path, places: Sequence[Path]) -> bool:
+    """Whether the output folder holds something to merge, and so must not be cleared beforehand."""
+    if any(place.resolve() in (output.resolve(), output.resolve() / RESULTS) for place in places):
+        return True
+    try:
+        return read_results(output).shard is not None
+    except OpticsError:
+        return False
 
 
 def read_parts(places: Sequence[Path], output: Path) -> list[Part]:
@@ -141,12 +149,6 @@ def _gather_files(parts: Sequence[Part], environment: Environment) -> None:
     output = environment.output_folder.resolve()
     others = [part.folder for part in parts if part.folder != output]
     if len(others) == len(parts):
-        clear_folder(output, environment.warn)
+        clear_folder(output)
     for folder in others:
-        for name in (path.relative_to(folder) for inner in FOLDERS for path in (folder / inner).glob("*")):
-            try:
-                (output / name).parent.mkdir(parents=True, exist_ok=True)
-                if source := file_in(folder, name.as_posix()):
-                    shutil.copyfile(source, output / name)
-            except OSError as error:
-                environment.warn(f"Cannot write into {output / name.parent}: {error.strerror}.")
+        copy_recorded_files(folder, output, environment.warn)

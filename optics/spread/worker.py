@@ -22,8 +22,7 @@ from optics.results import CaseResult, StepResult, Usage
 from optics.runner.cases import CaseRunner, Maintenance, blank_result
 from optics.runner.environment import Environment
 from optics.runner.events import Listener
-from optics.runner.player import Player
-from optics.runner.run import Unit
+from optics.runner.run import Unit, player_of_run
 from optics.runner.session import Session
 from optics.runner.signals import catching_signals
 from optics.runner.suite import SuiteRunner
@@ -131,7 +130,7 @@ class Worker(Listener):
         except OpticsError as error:
             self._tell(said.Unstarted(OpticsError(error.code, error.message, error.source)))
             return
-        cases = CaseRunner(Player(session), self._order.mistakes, self._choice.maintenance)
+        cases = CaseRunner(player_of_run(session), self._order.mistakes, self._choice.maintenance)
         suite = SuiteRunner(cases, [], configuration)
         suite.run(self._assigned(suite, configuration))
 

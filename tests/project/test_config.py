@@ -119,3 +119,16 @@ def test_the_environment_and_its_secrets(folder):
 @pytest.mark.parametrize(("text", "seconds"), [("10m", 600), ("1h 30min", 5400), ("2 days", 172800), (1.5, 1.5)])
 def test_durations(text, seconds):
     assert parse_duration(text) == seconds
+
+
+@pytest.mark.parametrize(
+    ("include", "warnings"),
+    [
+        ("[Pay, Serch]", ["include 'Serch' matches no test. Did you mean 'Search'?"]),
+        ("[pa*, Suite Setup]", []),
+        ("[Serch]", []),
+    ],
+)
+def test_an_include_that_matches_nothing_beside_one_that_does_is_a_warning(folder, include, warnings):
+    folder.write("a.csv", "test_case,test_step\nPay,M\nSearch,M\nSuite Setup,M\n")
+    assert folder.write("config.yaml", f"include: {include}").warnings() == warnings

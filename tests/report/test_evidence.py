@@ -30,8 +30,11 @@ def test_the_pack_holds_the_whole_run_with_checksums_and_no_secret(run):
 
 
 def test_the_pack_never_replaces_another_kind_of_file(run):
+    with zipfile.ZipFile(run.project.folder / "mine.zip", "w") as archive:
+        archive.writestr("notes.txt", "The user's own")
     before = run.project.files()
-    assert "is not a zip" in run.project.optics("report", "pack", "--output", "modules.csv", exits=2).stderr
+    for name in ("modules.csv", "mine.zip"):
+        assert "is not a zip" in run.project.optics("report", "pack", "--output", name, exits=2).stderr
     assert run.project.files() == before
 
 

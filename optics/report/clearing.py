@@ -1,0 +1,80 @@
+"""Removing what the last run wrote, and nothing else, so that its pass is never read as a later run's."""
+
+import contextlib
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+from optics.errors import OpticsError
+from optics.project.model import Project
+from optics.project.settings import Level, Settings
+from optics.report.files import REPORTS, Warn, read_results
+from optics.report.logs import LOGS
+from optics.report.outline import every_case, every_step
+from optics.report.ownership import is_ours
+from optics.report.pictures import file_in, picture_names
+from optics.results import RunResult
+from optics.runner.album import FILE_LIST, FOLDERS, RunAlbum, is_album_name, listed_files
+from optics.storage import STATE_FOLDER, local_folder, write_atomically
+
+FORMAT = 1
+_LAST_OUTPUT = f"{STATE_FOLDER}/local/output.json"
+
+
+def clear_last_run(project: Project) -> None:
+    clear_folder(project.output_folder)
+    setting, last = project.settings.execution_output_path, _last_output(project.root)
+    if setting == last or project.settings.level_of("execution_output_path") is Level.RUN:
+        return
+    if project.errors:
+        # A config with a mistake may no longer say where the reports go.
+        clear_folder(project.root / last)
+        return
+    with contextlib.suppress(OSError):
+        local_folder(project.root)
+        write_atomically(project.root / _LAST_OUTPUT, json.dumps({"format": FORMAT, "folder": setting}))
+
+
+def clear_folder(folder: Path) -> None:
+    reports = [name for name in (*REPORTS, *LOGS) if is_ours(folder / name)]
+    for name in (*reports, *recorded_files(folder), FILE_LIST):
+        with contextlib.suppress(OSError):
+            (folder / name).unlink()
+
+
+def recorded_files(folder: Path) -> list[str]:
+    """The pictures and captures in the folder that its run recorded as its own."""
+    present = {f"{inner}/{path.name}" for inner in FOLDERS for path in (folder / inner).glob("*")}
+    recorded = set(listed_files(folder))
+    # Older releases kept no list, and a CI server may drop hidden files from its artifacts.
+    if not present <= recorded:
+        with contextlib.suppress(OpticsError):
+            recorded.update(_named_in(read_results(folder)))
+    return sorted(filter(is_album_name, present & recorded))
+
+
+def copy_recorded_files(folder: Path, target: Path, warn: Warn) -> None:
+    album = RunAlbum(target, warn)
+    for name in recorded_files(folder):
+        try:
+            if source := file_in(folder, name):
+                album.put(name, source.read_bytes())
+        except OSError as error:
+            warn(f"Cannot read {folder / name}: {error.strerror}.")
+
+
+def _named_in(result: RunResult) -> Iterator[str]:
+    yield from picture_names(result)
+    yield from (hook.screenshot for case in every_case(result) for hook in case.hooks if hook.screenshot)
+    for step in every_step(result):
+        if step.page_source:
+            yield step.page_source
+        yield from (note.removeprefix("Saved ") for note in step.notes if note.startswith("Saved "))
+
+
+def _last_output(root: Path) -> str:
+    with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
+        stored = json.loads((root / _LAST_OUTPUT).read_bytes())
+        if stored["format"] == FORMAT:
+            return str(stored["folder"])
+    return Settings().execution_output_path
