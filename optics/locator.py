@@ -46,6 +46,9 @@ _ATTRIBUTE_SELECTOR = re.compile(
 )
 _COMPOUND = re.compile(rf"(?:\*|{_TAGS}|[a-z]\w*(?:-\w+)+)?(?:[.#][\w-]+|::?[\w-]+(?:\(\))?|\0)*")
 _ROLE = re.compile(r"""([a-zA-Z]+)\s*(?:\[\s*name\s*=\s*(".*"|'.*'|[^\]"']*?)(?:(?<=["'])\s*[is])?\s*\])?""", re.DOTALL)
+_SURELY_SELECTOR = re.compile(
+    r"^\(*\.?//|^/html\b|^android\.(?:widget|view|webkit)\.|^XCUI|\[[\w@-]+[~|^$*]?=|:[a-z-]+\("
+)
 _POSITION = re.compile(r"\[\s*\d+\s*\]|position\(\)|last\(\)|:(?:nth|first|last)-")
 
 
@@ -65,8 +68,21 @@ class Locator:
     def is_positional(self) -> bool:
         return self.kind in (Kind.XPATH, Kind.CSS) and _POSITION.search(self.value) is not None
 
+    @property
+    def is_surely_selector(self) -> bool:
+        """Whether it has a selector's prefix, or a form that no page shows as text."""
+        return has_locator_prefix(self.written) or _SURELY_SELECTOR.search(self.written) is not None
+
+    def as_text(self) -> "Locator":
+        """For a value such as `#A1001`, which may be text on the page though it looks like a selector."""
+        return Locator(self.written, Kind.TEXT, self.written)
+
     def __str__(self) -> str:
         return self.written
+
+
+class InvalidLocator(OpticsError):
+    """A selector that the browser or the device cannot read."""
 
 
 def has_locator_prefix(cell: str) -> bool:

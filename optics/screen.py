@@ -80,8 +80,10 @@ class Node:
     beside: tuple[str, str] = ("", "")  # The text that runs into it and on from it, where it is part of a line.
 
     # Known only for the nodes that a lookup matched.
+    obscured: bool = False  # It, or the words that it was found by, is scrolled away or under something solid.
     veil: str = ""  # What hides it from the eye wherever the page is scrolled, such as a splash screen.
     age: float = math.inf  # Seconds since it came up or its text changed.
+    notice: bool = False  # In a live region or a layer above the page, as a toast is.
     aimed: bool = False  # Whether the three below were looked at.
     moving: bool = False
     cover: str = ""  # What lies over it.

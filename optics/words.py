@@ -3,28 +3,31 @@
 import difflib
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
-_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))
-_STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
+# Unicode's default ignorable code points: direction marks, joiners, soft hyphens, variation selectors and the like.
+_NO_WIDTH = re.compile(
+    "[\u00ad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f\u3164"
+    "\ufe00-\ufe0f\ufeff\uffa0\U0001d173-\U0001d17a\U000e0000-\U000e0fff]"
+)
+_PLAIN_MARKS = str.maketrans("‘’“”‐‑", "''\"\"--")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _WORD = re.compile(r"[^\W\d_]+|\d+")
-# These scripts put no spaces between words, so each character is a boundary.
-_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
-_LETTER = re.compile(f"[^\\W{_UNSPACED}]")
-_INSIDE_NUMBER_BEFORE = re.compile(r"(?<=\d[.,])|(?<=^[-−])|(?<=[\s(][-−])")
-_INSIDE_NUMBER_AFTER = re.compile(r"[.,]\d")
-_NEGATING = re.compile(r"'t\b")
 
 
 def tidy(text: str) -> str:
     """The text as a person reads it: one space between words, and nothing invisible."""
-    return " ".join(unicodedata.normalize("NFC", text).translate(_INVISIBLE).split())
+    return " ".join(without_invisible(text).split())
+
+
+def without_invisible(text: str) -> str:
+    """One spelling for each letter, and no character that has no width."""
+    return text if text.isascii() else unicodedata.normalize("NFC", _NO_WIDTH.sub("", text))
 
 
 def fold(text: str) -> str:
-    """Tidy, with no difference left between cases or between curly and straight quotes."""
-    return tidy(text).lower().translate(_STRAIGHT_QUOTES)
+    """Tidy, with no difference left between cases, between curly and straight quotes, or between hyphens."""
+    return tidy(text).lower().translate(_PLAIN_MARKS)
 
 
 def slug(name: str) -> str:
@@ -39,26 +42,44 @@ def words_of(text: str) -> list[str]:
 
 def holds_words(text: str, phrase: str) -> bool:
     """Whether the phrase stands in the text as whole words, in any case. `5` is not in `15`, `1.5` or `-5`."""
-    text, phrase = fold(text), fold(phrase)
-    if not phrase:
-        return False
-    # Compiling a pattern for each phrase would cost more than the step that checks it.
-    start = text.find(phrase)
-    while start >= 0 and not (_begins_word(text, start) and _ends_word(text, start + len(phrase))):
-        start = text.find(phrase, start + 1)
-    return start >= 0
+    return next(_places_of(fold(phrase), _folded_cells(text)), None) is not None
 
 
-def _begins_word(text: str, start: int) -> bool:
-    if start and _LETTER.match(text, start) and _LETTER.match(text, start - 1):
-        return False
-    return not (text[start].isdigit() and _INSIDE_NUMBER_BEFORE.match(text, start))
+def holds_unspaced_part(text: str, phrase: str) -> bool:
+    """Whether the text holds the phrase only where a script without spaces leaves its edges in doubt."""
+    from optics.word_edges import is_guessed_edge
+
+    text = _folded_cells(text)
+    places = list(_places_of(fold(phrase), text))
+    return bool(places) and all(is_guessed_edge(text, start) or is_guessed_edge(text, end) for start, end in places)
 
 
-def _ends_word(text: str, end: int) -> bool:
-    if _LETTER.match(text, end - 1) and (_LETTER.match(text, end) or _NEGATING.match(text, end)):
-        return False
-    return not (text[end - 1].isdigit() and _INSIDE_NUMBER_AFTER.match(text, end))
+def stands_alone(before: str, text: str, after: str) -> bool:
+    """Whether an element's text is no mere piece of a word, a number or an address that goes on beside it."""
+    if not before and not after:
+        return True
+    from optics.word_edges import is_element_edge
+
+    line = before + text + after
+    return is_element_edge(line, len(before)) and is_element_edge(line, len(before) + len(text))
+
+
+def _folded_cells(text: str) -> str:
+    """Tabs stay, since the digits of two cells are not one number."""
+    return "\t".join(filter(None, map(fold, text.split("\t"))))
+
+
+def _places_of(phrase: str, text: str) -> Iterator[tuple[int, int]]:
+    spaced = text.replace("\t", " ")
+    start = spaced.find(phrase) if phrase else -1
+    while start >= 0:
+        # Most texts do not hold the phrase at all, and the rules take a while to load.
+        from optics.word_edges import is_word_edge
+
+        end = start + len(phrase)
+        if is_word_edge(text, start) and is_word_edge(text, end):
+            yield start, end
+        start = spaced.find(phrase, start + 1)
 
 
 def shorten(text: str, limit: int = 80) -> str:

@@ -4,12 +4,14 @@ from collections.abc import Callable
 from typing import Literal
 from urllib.parse import unquote
 
+from optics.drivers.activity import Activity
 from optics.drivers.protocol import NotDelivered
 from optics.errors import Code, Evidence, OpticsError, mismatch
 from optics.keywords.context import Context
 from optics.keywords.parameters import Alternatives, Element, Elements, Seconds
 from optics.keywords.registry import Group, keyword
 from optics.keywords.typing import read_text
+from optics.keywords.waiting import Proof, looks, wait_until
 from optics.locate.deadline import Deadline
 from optics.locate.query import Inspection, Need, Obstacle, Query, Sighting, Target
 from optics.screen import Node
@@ -36,7 +38,7 @@ def assert_presence(
     A text must be rendered, and may stand as whole words inside a longer one. With `fail=false` the step only
     returns true or false.
     """
-    return _wait_for(context, elements, timeout_str, rule, fail, "present", lambda seen: seen.present)
+    return _wait_for(context, elements, timeout_str, rule, fail, "present", _unveiled)
 
 
 @keyword(Group.CHECK, aliases=_TIMEOUT_ALIAS)
@@ -51,7 +53,7 @@ def assert_visibility(
     """Wait until any or all of the elements (`a|b`) are on the screen, and not hidden or scrolled out of it."""
 
     def on_screen(seen: Inspection) -> list[Node]:
-        return [node for node in seen.present if node.on_screen]
+        return [node for node in seen.present if node.on_screen and not node.obscured]
 
     return _wait_for(context, elements, timeout_str, rule, fail, "on the screen", on_screen)
 
@@ -85,21 +87,26 @@ def assert_text(
 ) -> None:
     """Wait until an element's text, or a field's value, is exactly this. Only white space may differ."""
     query, seen, actual = Query(element, Need.READ), Inspection(), None
-    if "" in expected:
-        context.driver.settle()
-    for _ in Deadline(timeout).polls():
+
+    def look() -> Proof | None:
+        nonlocal seen, actual
         seen = context.finder.inspect(query)
-        node = seen.best if seen.best and (seen.best.visible or seen.best.blank) else None
+        node = seen.best
+        if not node or node.veil or not (node.visible or node.blank):
+            actual = None
+            return None
         try:
-            actual = tidy(read_text(context, node)) if node else None
+            actual = tidy(read_text(context, node))
         except NotDelivered:
-            continue
-        if node and node.password:
+            return None
+        if node.password:
             for text in expected:
                 context.secrets.add(text)
-        if actual in [tidy(text) for text in expected]:
-            context.matched(str(node))
-            return
+        return Proof(str(node), [node]) if actual in map(tidy, expected) else None
+
+    if proof := wait_until(context, timeout, look):
+        context.matched(proof.description)
+        return
     if actual is None:
         raise _not_found(context, query, seen, timeout, " or ".join(expected))
     raise mismatch(f"the text of '{element}'", "' or '".join(expected), actual)
@@ -111,11 +118,15 @@ def assert_url(context: Context, text: Alternatives, timeout: Seconds = 10) -> N
     if not all(text):
         raise OpticsError(Code.BAD_PARAMETER, "text: every address contains the empty text. Write a part of it.")
     url = ""
-    for _ in Deadline(timeout).polls():
+
+    def look() -> Proof | None:
+        nonlocal url
         url = context.driver.url()
-        if any(part in url or part in unquote(url) for part in text):
-            context.matched(url)
-            return
+        return Proof(url) if any(part in url or part in unquote(url) for part in text) else None
+
+    if wait_until(context, timeout, look):
+        context.matched(url)
+        return
     raise mismatch("the address does not contain the text", "' or '".join(text), url)
 
 
@@ -129,11 +140,17 @@ def is_element(
         _wait_until_gone(context, [query], timeout, "invisible", lambda seen: [n for n in seen.nodes if n.visible])
         return
     seen = Inspection()
-    for _ in Deadline(timeout).polls():
+
+    def look() -> Proof | None:
+        nonlocal seen
         seen = context.finder.inspect(query)
         if seen.best and _state_of(seen.best, element_state) == element_state:
-            context.matched(str(seen.best))
-            return
+            return Proof(str(seen.best), [seen.best] if element_state == "visible" else [])
+        return None
+
+    if proof := wait_until(context, timeout, look):
+        context.matched(proof.description)
+        return
     if not seen.best:
         raise _not_found(context, query, seen, timeout, element_state)
     raise mismatch(f"the state of '{element}'", element_state, _state_of(seen.best, element_state))
@@ -144,6 +161,8 @@ def _state_of(node: Node, asked: State) -> str:
         return f"{node}, whose state a picture does not show"
     if asked.endswith("checked"):
         return {True: "checked", False: "unchecked", None: f"{node}, which cannot be checked"}[node.checked]
+    if asked == "visible" and node.visible and node.veil:
+        return f"hidden behind {node.veil}"
     if asked == "visible":
         return "visible" if node.visible else "invisible"
     if not node.enabled:
@@ -162,17 +181,37 @@ def _wait_for(
     qualifying: Callable[[Inspection], list[Node]],
 ) -> bool:
     lacking: list[tuple[Query, Inspection]] = []
-    for _ in Deadline(timeout).polls():
-        found, lacking = [], []
+    doubts: list[str] = []
+
+    def shows(seen: Inspection) -> bool:
+        return any(node.visible for node in qualifying(seen))
+
+    def look() -> Proof | None:
+        found: list[Node] = []
+        lacking.clear()
+        doubts.clear()
         for query in (Query(target, Need.INSPECT) for target in targets):
-            seen = context.finder.inspect(query, until=qualifying)
+            seen = context.finder.inspect(query, until=shows)
             if nodes := qualifying(seen):
-                found.append(str(nodes[0]))
+                found.append(next((node for node in nodes if node.visible), nodes[0]))
+                doubts.extend(seen.doubts if found[-1].visible else [_only_hidden(query.target)])
             else:
                 lacking.append((query, seen))
-            if found and (rule == "any" or len(found) == len(targets)):
-                context.matched(", ".join(found))
-                return True
+            if rule == "any" and found and found[-1].visible:
+                break
+        if not found or (rule == "all" and lacking):
+            return None
+        if rule == "any" and found[-1].visible:
+            found, doubts[:] = found[-1:], seen.doubts
+        return Proof(", ".join(map(str, found)), found)
+
+    if proof := wait_until(context, timeout, look):
+        context.matched(proof.description)
+        for doubt in doubts:
+            context.note(doubt)
+        return True
+    if not lacking:
+        raise OpticsError(Code.FAILED, "the app did not come to rest, so nothing that it showed can be trusted.")
     names = ", ".join(f"'{target}'" for target in targets)
     error = _not_found(context, *lacking[0], timeout, f"{f'{rule} of ' if len(targets) > 1 else ''}{names} {state}")
     if len(lacking) > 1:
@@ -183,28 +222,57 @@ def _wait_for(
     return False
 
 
+def _unveiled(seen: Inspection) -> list[Node]:
+    return [node for node in seen.present if not node.veil]
+
+
+def _only_hidden(target: Target) -> str:
+    return f"'{target}' is in the page but hidden. Use Assert Visibility to check that a person can see it."
+
+
 def _wait_until_gone(
     context: Context, queries: list[Query], timeout: float, state: str, remaining: Callable[[Inspection], list[Node]]
 ) -> None:
-    context.driver.settle()
     left: list[Node] = []
+    unproven = ""
+    came_up: Node | None = None
     steady = Deadline(_STEADY_SECONDS)
-    for last in Deadline(timeout).polls():
+    for activity, last in looks(context.driver, timeout, for_absence=True):
         inspections = [context.finder.inspect(query, until=remaining) for query in queries]
         left = [node for seen in inspections for node in remaining(seen)]
-        if left or not all(seen.complete for seen in inspections):
+        came_up = came_up or next((node for node in left if node.notice and node.age <= activity.since_action), None)
+        unproven = _why_unproven(activity, inspections)
+        if left or unproven:
             steady = Deadline(_STEADY_SECONDS)
-        elif last or not steady.remaining:
+        elif last or not (steady.remaining or activity.timer_due):
+            for doubt in (doubt for seen in inspections for doubt in seen.doubts):
+                context.note(doubt)
+            if came_up:
+                context.note(f"The last action brought up {came_up}, which has gone again.")
             return
     names = ", ".join(f"'{query.target}'" for query in queries)
     if not left:
-        raise mismatch(names, state, "a page that has not loaded")
+        raise mismatch(names, state, unproven)
     hint = "" if left[0].visible else ", hidden but in the page (Is Element with 'invisible' accepts that)"
     raise mismatch(names, state, f"{left[0]}{hint}")
 
 
+def _why_unproven(activity: Activity, inspections: list[Inspection]) -> str:
+    """Why finding nothing does not yet mean that nothing is there."""
+    if activity.awaited or activity.busy:
+        return f"an app that is still busy with {activity.awaited or activity.busy}"
+    return next((seen.gap or "a page that has not loaded" for seen in inspections if not seen.complete), "")
+
+
 def _not_found(context: Context, query: Query, seen: Inspection, waited: float, expected: str) -> OpticsError:
     obstacle = Obstacle.MISSING if not seen.best else Obstacle.OFF_SCREEN if seen.best.visible else Obstacle.HIDDEN
-    error = context.finder.miss(query, Sighting(obstacle, seen.best), waited)
-    evidence = Evidence(expected, obstacle.value, error.evidence.tried, error.evidence.closest)
+    sighting = Sighting(obstacle, seen.best)
+    if seen.best and seen.best.visible and seen.best.veil:
+        sighting = Sighting(Obstacle.VEILED, seen.best, detail=seen.best.veil)
+    elif seen.best and seen.best.on_screen and seen.best.cover:
+        sighting = Sighting(Obstacle.COVERED, seen.best, detail=seen.best.cover)
+    error = context.finder.miss(query, sighting, waited)
+    evidence = Evidence(
+        expected, f"{sighting.obstacle} {sighting.detail}".strip(), error.evidence.tried, error.evidence.closest
+    )
     return OpticsError(Code.NOT_FOUND, error.message, evidence=evidence)

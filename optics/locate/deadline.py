@@ -18,11 +18,16 @@ class Deadline:
 
     def polls(self) -> Iterator[bool]:
         """Yields at once, then after growing pauses. It yields True for the last look, taken when time is up."""
-        pause = _FIRST_PAUSE
-        while True:
+        for pause in growing_pauses():
             last = not self.remaining
             yield last
             if last:
                 return
             time.sleep(min(pause, self.remaining))
-            pause = min(pause * 1.5, _LONGEST_PAUSE)
+
+
+def growing_pauses() -> Iterator[float]:
+    pause = _FIRST_PAUSE
+    while True:
+        yield pause
+        pause = min(pause * 1.5, _LONGEST_PAUSE)

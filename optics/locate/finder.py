@@ -11,8 +11,8 @@ from optics.locate.deadline import Deadline
 from optics.locate.miss import ElementMiss
 from optics.locate.query import Inspection, Need, Obstacle, Query, Sighting, Target
 from optics.locate.sources import ElementSource
-from optics.locate.wording import Fit, best_worded, suits, worded
-from optics.locator import Kind, Locator
+from optics.locate.wording import Fit, best_worded, suits, unspaced_doubts, worded
+from optics.locator import InvalidLocator, Kind, Locator
 from optics.screen import DIALOG_ROLES, Node, Screen
 from optics.vision.eyes import Eyes
 
@@ -68,9 +68,10 @@ class Finder:
     def inspect(self, query: Query, until: Callable[[Inspection], object] | None = None) -> Inspection:
         """One look for a check. Later values are read only until `until` is met, by default by a visible match."""
         seen = Inspection()
-        for locator, screen in self.readings(query.target):
+        for locator, screen in self.readings(query.target, seen.doubts.append):
             if locator.is_wording:
                 fits = worded(screen.nodes, locator, Fit.ANY_CASE if self.strict else Fit.WHOLE_WORDS)
+                seen.doubts += unspaced_doubts(fits, locator)
                 nodes, best = sorted(fits, key=fits.__getitem__), best_worded(fits, query.need)
                 if best and query.need is Need.TOGGLE and not suits(best[0], query.need):
                     best = self._fields_named_by(best, query.need, locator)
@@ -79,30 +80,36 @@ class Finder:
             seen.nodes += nodes
             seen.present += [node for node in nodes if node.visible or not locator.is_wording]
             seen.complete &= screen.complete
+            seen.gap = seen.gap or screen.gap
             if best and not (seen.best and (seen.best.visible or not best[0].visible)):
                 seen.best = best[0]
             if until(seen) if until else seen.best and seen.best.visible:
                 break
         return seen
 
-    def readings(self, target: Target) -> Iterator[tuple[Locator, Screen]]:
+    def readings(
+        self, target: Target, doubt: Callable[[str], None] = lambda _: None
+    ) -> Iterator[tuple[Locator, Screen]]:
         """What each value gives in each source, lazily and in order."""
         usable = [
-            (locator, source) for locator in target.locators for source in self.sources if source.handles(locator)
+            (locator, source) for locator in target.readings for source in self.sources if source.handles(locator)
         ]
         if not usable:
             raise _no_source(target.locators[0])
-        refusals = []
+        refusals: dict[str, OpticsError] = {}
         for locator, source in usable:
             try:
-                yield locator, source.read(locator)
+                screen = source.read(locator)
             except OpticsError as error:
-                # An element may hold one value for each platform, so a value of another is passed over.
-                if error.code is not Code.NOT_ON_THIS_PLATFORM:
-                    raise
-                refusals.append(error)
-        if len(refusals) == len(usable):
-            raise refusals[0]
+                _pass_over(locator, error, target, doubt)
+                if error.code is Code.NOT_ON_THIS_PLATFORM and (locator.is_surely_selector or locator.is_wording):
+                    refusals[locator.written] = error
+                continue
+            if locator.written in refusals and worded(screen.nodes, locator, Fit.WHOLE_WORDS):
+                del refusals[locator.written]
+            yield locator, screen
+        if refusals.keys() == {locator.written for locator, _ in usable}:
+            raise next(iter(refusals.values()))
 
     def candidates(self, query: Query, locator: Locator, screen: Screen) -> list[Node]:
         """The visible nodes that the value means equally well, or else the hidden ones."""
@@ -120,7 +127,8 @@ class Finder:
         except NotDelivered as refusal:
             return Sighting(Obstacle.MOVING, node, detail=str(refusal))
         obstacle = _obstacle(node, need)
-        return Sighting(obstacle, node, detail=node.cover if obstacle is Obstacle.COVERED else "")
+        details = {Obstacle.COVERED: node.cover, Obstacle.VEILED: node.veil}
+        return Sighting(obstacle, node, detail=details.get(obstacle, "") if obstacle else "")
 
     # What was found by sight is typed into and read in its own way, so these four go through the finder.
 
@@ -179,6 +187,15 @@ class Finder:
         return node
 
 
+def _pass_over(locator: Locator, error: OpticsError, target: Target, doubt: Callable[[str], None]) -> None:
+    """Raises the error, unless the value is another platform's or may be text."""
+    if isinstance(error, InvalidLocator) and locator.as_text() in target.readings:
+        if locator.is_surely_selector:
+            doubt(f"'{locator}' is no valid selector, so it was looked for as text.")
+    elif error.code is not Code.NOT_ON_THIS_PLATFORM:
+        raise error
+
+
 def _dialog_around(node: Node) -> Node | None:
     return next((outer for outer in node.ancestors() if outer.role in DIALOG_ROLES), None)
 
@@ -190,6 +207,8 @@ def _obstacle(node: Node, need: Need) -> Obstacle | None:
         return Obstacle.HIDDEN
     if not node.enabled and need not in (Need.READ, Need.SCROLL, Need.HOVER, Need.INSPECT):
         return Obstacle.DISABLED
+    if need is Need.READ and node.veil:
+        return Obstacle.VEILED
     if need not in _TOUCHING_NEEDS:
         return None
     if need is Need.TYPE and node.read_only:
@@ -208,8 +227,9 @@ def _no_source(locator: Locator) -> OpticsError:
         Kind.IMAGE: "a screenshot source under elements_sources and templatematch under image_detection",
         Kind.OCR_TEXT: "a screenshot source under elements_sources and rapidocr under text_detection",
     }
+    text_hint = f" For text on the page, write text={locator}." if locator.kind is Kind.IMAGE else ""
     fix = fixes.get(locator.kind, "the driver's find_element or page_source under elements_sources")
-    return OpticsError(Code.MISSING, f"no enabled source can look for '{locator}'. Enable {fix}.")
+    return OpticsError(Code.MISSING, f"no enabled source can look for '{locator}'. Enable {fix}.{text_hint}")
 
 
 def _lead_to_one_page(nodes: list[Node]) -> bool:

@@ -12,7 +12,7 @@ _SELECTOR_NOISE = frozenset({"css", "xpath", "id", "html", "body", "div", "span"
 class ElementMiss(OpticsError):
     def __init__(self, query: Query, sighting: Sighting, waited: float, sources: list[str], screen: Screen) -> None:
         evidence = Evidence(
-            tried=[f"{locator} ({locator.kind}) in {', '.join(sources)}" for locator in query.target.locators],
+            tried=[f"{locator} ({locator.kind}) in {', '.join(sources)}" for locator in query.target.readings],
             closest=[] if sighting.is_blocked else [str(node) for node in closest(query, screen)],
         )
         super().__init__(Code.NOT_FOUND, _explain(query, sighting, waited), evidence=evidence)
@@ -27,6 +27,8 @@ def _explain(query: Query, sighting: Sighting, waited: float) -> str:
     match sighting.obstacle:
         case Obstacle.COVERED:
             return f"{subject} is covered by {sighting.detail} {after}."
+        case Obstacle.VEILED:
+            return f"{subject} is hidden behind {sighting.detail} {after}."
         case Obstacle.MOVING:
             return f"{subject} was not still {after}: {sighting.detail or 'it kept moving'}."
         case Obstacle.NOT_A_FIELD:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from optics.locator import Locator
+from optics.locator import Kind, Locator, has_locator_prefix
 from optics.screen import Box, Node, Screen
 
 
@@ -14,6 +14,18 @@ class Target:
     locators: tuple[Locator, ...]
     name: str = ""  # Empty for a locator written straight into a step.
     fixed: bool = True  # False when a value came from the run, so that it may mean another element next time.
+
+    @property
+    def readings(self) -> list[Locator]:
+        """The values in the order in which they are tried. One that only looks like a selector is also text."""
+        readings = []
+        for locator in self.locators:
+            readings.append(locator)
+            # `id: 42` is also how a page labels a number, and a value from a page or a file may begin with anything.
+            has_prefix = has_locator_prefix(locator.written) and not locator.written.startswith("id:")
+            if locator.kind not in (Kind.TEXT, Kind.OCR_TEXT, Kind.IMAGE) and not (has_prefix and self.fixed):
+                readings.append(locator.as_text())
+        return readings
 
     def __str__(self) -> str:
         return self.name or self.locators[0].written
@@ -66,6 +78,7 @@ class Obstacle(StrEnum):
     OFF_SCREEN = "outside the screen"
     DISABLED = "disabled"
     COVERED = "covered"
+    VEILED = "hidden behind"
     MOVING = "moving"
     READ_ONLY = "read-only"
     NOT_A_FIELD = "not a field"
@@ -98,3 +111,5 @@ class Inspection:
     present: list[Node] = field(default_factory=list)  # Without the texts that are not rendered.
     best: Node | None = None  # The one that the step most plainly means.
     complete: bool = True
+    gap: str = ""  # Why it is not complete.
+    doubts: list[str] = field(default_factory=list)  # What the step's record should say of the values.

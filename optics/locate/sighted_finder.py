@@ -49,7 +49,7 @@ class SightedFinder(Finder):
             return seen
         tree = cache(self.driver.screen)
         loosest = Fit.ANY_CASE if self.strict else Fit.WHOLE_WORDS
-        for locator, screen in self._seen(query.target.locators):
+        for locator, screen in self._seen(_values_for_sight(query.target)):
             nodes = self._matches(locator, screen, loosest, tree)
             if not nodes and locator.is_wording:
                 nodes = self._matches(locator, self._in_pairs(screen), loosest, tree)
@@ -109,7 +109,7 @@ class SightedFinder(Finder):
         except OpticsError as error:
             if error.code not in (Code.MISSING, Code.NOT_ON_THIS_PLATFORM):
                 raise
-            if any(map(self._sight_source.handles, target.locators)):
+            if any(map(self._sight_source.handles, _values_for_sight(target))):
                 return None
             if refusal := next(filter(None, map(self._sight_source.refusal, target.locators)), None):
                 raise refusal from error
@@ -137,9 +137,10 @@ class SightedFinder(Finder):
 
     def _values_left_to_sight(self, target: Target, by_tree: Sighting) -> Sequence[Locator]:
         if by_tree.ready and by_tree.locator:
-            return target.locators[: target.locators.index(by_tree.locator) + self._sight_first]
+            place = [locator.written for locator in target.locators].index(by_tree.locator.written)
+            return target.locators[: place + self._sight_first]
         # A caption whose field has gone is no better for being seen.
-        return [locator for locator in target.locators if not (by_tree.node and locator.kind is Kind.TEXT)]
+        return [locator for locator in _values_for_sight(target) if not (by_tree.node and locator.kind is Kind.TEXT)]
 
     def _seen(self, locators: Sequence[Locator]) -> Iterator[tuple[Locator, Screen]]:
         view = cache(self._sight_source.view)
@@ -188,3 +189,8 @@ class SightedFinder(Finder):
         is_still = look_the_same(mark.view.picture, self._sight_source.view().picture, mark.pixels)
         mark.stirs = 0 if is_still else mark.stirs + 1
         return Sighting(Obstacle.MOVING if mark.stirs == 1 else None, node)
+
+
+def _values_for_sight(target: Target) -> list[Locator]:
+    """Reading a screenshot is slow, so what is surely a selector is not also looked for as text."""
+    return [locator for locator in target.readings if locator in target.locators or not locator.is_surely_selector]

@@ -6,7 +6,7 @@ from enum import IntEnum
 from optics.locate.query import Need
 from optics.locator import Kind, Locator
 from optics.screen import TOGGLE_ROLES, Node
-from optics.words import fold, holds_words, tidy
+from optics.words import fold, holds_unspaced_part, holds_words, shorten, stands_alone, tidy
 
 LIST_ROLES = frozenset({"combobox", "listbox"})
 PROSE_ROLES = frozenset({"heading", "paragraph", "columnheader"})
@@ -31,27 +31,70 @@ def fit_of(node: Node, locator: Locator) -> Fit | None:
         if not locator.value:
             return Fit.EXACT
     wanted = tidy(locator.value)
-    wordings = [wording for wording in _wordings(node, locator.kind) if wording]
+    wordings = [wording for wording in _whole_wordings(node, locator.kind) if wording]
     if wanted in wordings:
         return Fit.EXACT
     folded = fold(wanted)
     holders = [wording for wording in wordings if folded in fold(wording)]
     if any(folded in (fold(wording), bare_caption(wording)) for wording in holders):
         return Fit.ANY_CASE
-    return Fit.WHOLE_WORDS if any(holds_words(wording, wanted) for wording in holders) else None
+    return Fit.WHOLE_WORDS if any(holds_words(text, wanted) for text in _passages(node, locator)) else None
 
 
-def _wordings(node: Node, kind: Kind) -> tuple[str, ...]:
-    placeholder = node.attributes.get("placeholder") or node.attributes.get("aria-placeholder", "")
+def _placeholder_of(node: Node) -> str:
+    return node.attributes.get("placeholder") or node.attributes.get("aria-placeholder", "")
+
+
+def _whole_wordings(node: Node, kind: Kind) -> tuple[str, ...]:
     if kind is Kind.PLACEHOLDER:
-        return (placeholder,)
+        return (_placeholder_of(node),)
     if kind is Kind.LABEL:
         return (node.label, node.attributes.get("aria-label", ""))
     if kind is Kind.ROLE:
         return (node.name or node.text,)
     # A button's own text counts without its icon or badge. A paragraph's pieces are not a text that anyone sees.
     own_text = node.own_text if node.clickable and node.own_text in node.text else ""
-    return (node.text, node.name, node.label, placeholder, own_text)
+    text = node.text if _stands_alone(node, node.text) else ""
+    # A control may be named by words that only a screen reader gets. Plain text is what it shows.
+    name = "" if node.named_by_content and not (node.is_control or node.label) else node.name
+    return (text, name, node.label, _placeholder_of(node), own_text)
+
+
+def _passages(node: Node, locator: Locator) -> list[str]:
+    """The texts inside which a partial match may lie."""
+    if locator.kind in (Kind.PLACEHOLDER, Kind.LABEL):
+        return list(_whole_wordings(node, locator.kind))
+    blocks = [block for block in node.blocks or (node.text,) if not _is_cut_by_neighbours(node, block, locator.value)]
+    # A name that is read from elements runs across their blocks, and takes in what they hide.
+    is_icon = node.clickable and not node.text and not node.label
+    if not node.named_by_content or is_icon or (locator.kind is Kind.ROLE and node.label):
+        blocks += [node.name, node.label]
+    return blocks if locator.kind is Kind.ROLE else [*blocks, _placeholder_of(node)]
+
+
+def _stands_alone(node: Node, text: str) -> bool:
+    """False for the `<b>` in `non-<b>refundable</b>`. A link or a button is a thing of its own wherever it stands."""
+    before, after = node.beside
+    return node.is_control or stands_alone(before, text, after)
+
+
+def _is_cut_by_neighbours(node: Node, block: str, phrase: str) -> bool:
+    if _stands_alone(node, block):
+        return False
+    before, after = node.beside
+    return not holds_words(before + block + after, phrase)
+
+
+def unspaced_doubts(fits: dict[Node, Fit], locator: Locator) -> list[str]:
+    """What to say when the only matches are pieces of a text that has no spaces to show where its words end."""
+    shown = {node: fit for node, fit in fits.items() if node.visible}
+    if locator.value.isascii() or not shown or min(shown.values()) is not Fit.WHOLE_WORDS:
+        return []
+    holders = [text for node in shown for text in _passages(node, locator) if holds_words(text, locator.value)]
+    if not all(holds_unspaced_part(text, locator.value) for text in holders):
+        return []
+    found = f"'{locator.value}' is a partial match in '{shorten(tidy(holders[0]))}'"
+    return [f"{found}, whose script has no spaces between words. Assert Text checks the whole text."]
 
 
 def worded(nodes: Iterable[Node], locator: Locator, loosest: Fit) -> dict[Node, Fit]:

@@ -132,7 +132,7 @@ SCENES = {
         [],
         "was not still",
     ),
-    "a broken selector is no absence": Scene("", ["Assert Absence | //p[ | 1"], [], "is not valid XPath"),
+    "a broken selector is no absence": Scene("", ["Assert Absence | xpath=//p[ | 1"], [], "is not valid XPath"),
     "broken css": Scene("", ["Assert Absence | css=p[[ | 1"], [], "is not valid CSS"),
     "a faded message is not present": Scene(
         "<p style='opacity:0'>Saved</p>", ["Assert Presence | Saved | 0"], [], "is hidden"

@@ -13,6 +13,7 @@ from optics.drivers.playwright.launching import START_SECONDS, context_options, 
 from optics.drivers.playwright.runtime import STOP_SECONDS, Runtime, take_runtime
 from optics.drivers.playwright.window import Window
 from optics.drivers.protocol import Driver, NotDelivered
+from optics.drivers.web.tree import recorder_script
 from optics.errors import Code, OpticsError
 from optics.project.settings import BrowserOptions, Engine
 
@@ -86,6 +87,7 @@ class PlaywrightConnection(Driver):
             except ValueError as error:
                 message = f"storage_state '{self.options.storage_state}' is not JSON: {error}. Save it again."
                 raise OpticsError(Code.UNPARSABLE, message) from error
+            await context.add_init_script(recorder_script())
             self._window = Window(context, self.options, self, self._browser.browser_type.name == "chromium")
         return self.window
 

@@ -8,6 +8,7 @@ from typing import Any
 from playwright.async_api import Error, Frame, Page
 from playwright.async_api import TimeoutError as PlaywrightTimeout
 
+from optics.drivers.activity import Activity
 from optics.drivers.playwright import frames
 from optics.drivers.playwright.actions import PlaywrightActions
 from optics.drivers.playwright.launching import first_line
@@ -29,6 +30,8 @@ class PlaywrightDriver(PlaywrightActions, PageReader):
         return uuid.uuid5(uuid.NAMESPACE_OID, str(id(self))).hex
 
     def launch(self, app: str, activity: str = "") -> None:
+        self.finish_last_action()
+
         async def launch() -> None:
             window = await self._open_window()
             await self._go_to(window.current if window.is_open else await window.new_tab(), app)
@@ -62,6 +65,8 @@ class PlaywrightDriver(PlaywrightActions, PageReader):
             self.notes.append(f"{url} answered with status {response.status}.")
 
     def go_back(self) -> None:
+        self.finish_last_action()
+
         async def go_back(page: Page) -> None:
             self.window.acting()
             before = page.url
@@ -132,8 +137,8 @@ class PlaywrightDriver(PlaywrightActions, PageReader):
     def screenshot(self) -> bytes:
         return self._on_page(lambda page: page.screenshot(scale="css", caret="initial", timeout=10_000))
 
-    def settle(self) -> None:
-        self._on_page(lambda _: self.window.settle(), patience=self.options.settle_timeout_ms / 1000)
+    def activity(self, *, for_absence: bool = False) -> Activity:
+        return self._on_page(lambda page: self.window.activity(page, for_absence=for_absence))
 
     def take_troubles(self) -> Troubles:
         return self._window.traffic.take_troubles() if self._window else Troubles()

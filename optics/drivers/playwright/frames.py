@@ -1,8 +1,9 @@
 """Running the page scripts in a tab's frames, and joining what they read into one Screen."""
 
 import asyncio
+import contextlib
 import json
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from typing import Any
 
 from playwright.async_api import Error, Frame, Page
@@ -39,6 +40,16 @@ async def call(frame: Frame, name: str, *parameters: Any) -> Any:
     if answer is None:
         answer = await frame.evaluate(f"({page_script()}, {expression})")
     return json.loads(answer)
+
+
+async def ask_frames(page: Page, inner: Sequence[Frame], name: str, *parameters: Any) -> list[Any]:
+    """The main frame's answer, then those of the inner frames that give one in time."""
+    answers = [await call(page.main_frame, name, *parameters)]
+    for frame in inner:
+        with contextlib.suppress(Error, TimeoutError):
+            if frame.url and not frame.is_detached():
+                answers.append(await asyncio.wait_for(call(frame, name, *parameters), _FRAME_SECONDS))
+    return answers
 
 
 async def select_with_playwright(frame: Frame, css: str) -> Reading:

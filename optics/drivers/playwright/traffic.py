@@ -1,11 +1,13 @@
 """What the app has asked its servers for, and what went wrong on the side."""
 
+import contextlib
+import re
 import time
 from collections import deque
 from collections.abc import Sequence
-from fnmatch import fnmatchcase
+from weakref import WeakSet
 
-from playwright.async_api import BrowserContext, ConsoleMessage, Error, Page, Request, Response
+from playwright.async_api import BrowserContext, ConsoleMessage, Error, Frame, Page, Request, Response
 
 from optics.drivers.protocol import Troubles
 from optics.words import shorten
@@ -17,7 +19,8 @@ _MOST_OPEN = 200
 
 class Traffic:
     def __init__(self, context: BrowserContext, ignored: Sequence[str]) -> None:
-        self._ignored = ignored
+        self._ignored = [re.compile(re.escape(glob).replace(r"\*", ".*")) for glob in ignored]
+        self.frames_heard: WeakSet[Frame] = WeakSet()  # Those that have sent requests of their own.
         self._open: dict[Request, float] = {}
         self._arriving: set[Request] = set()  # Navigations that have their answer, but have yet to replace the page.
         self._console: deque[str] = deque(maxlen=_MOST_TROUBLES)
@@ -32,6 +35,14 @@ class Traffic:
     def busy_since(self, moment: float) -> bool:
         """Older requests are long polls and streams, which never end."""
         return any(began >= moment for began in self._open.values())
+
+    def loading(self, page: Page, since: float) -> list[Request]:
+        """The tab's open requests that began after a moment, without those that are ignored."""
+        recent = (request for request, began in self._open.items() if began >= since)
+        return [request for request in recent if _tab_of(request) is page and not self._is_ignored(request)]
+
+    def _is_ignored(self, request: Request) -> bool:
+        return any(pattern.fullmatch(request.url) for pattern in self._ignored)
 
     def is_navigating(self, page: Page) -> bool:
         return any(request.is_navigation_request() and _is_for(request, page) for request in self._open)
@@ -48,9 +59,11 @@ class Traffic:
         return troubles
 
     def _began(self, request: Request) -> None:
-        is_ignored = any(fnmatchcase(request.url, pattern) for pattern in self._ignored)
-        if request.resource_type in _AWAITED and not is_ignored:
+        if request.resource_type in _AWAITED:
             self._open[request] = time.monotonic()
+        if request.resource_type in ("xhr", "fetch"):
+            with contextlib.suppress(Error):
+                self.frames_heard.add(request.frame)
         # A page that is left may take its requests with it, and no event says so.
         if len(self._open) > _MOST_OPEN:
             self._ended(next(iter(self._open)))
@@ -74,6 +87,13 @@ class Traffic:
     def _logged(self, message: ConsoleMessage) -> None:
         if message.type == "error" and not message.text.startswith("Failed to load resource"):
             self._console.append(shorten(message.text, 500))
+
+
+def _tab_of(request: Request) -> Page | None:
+    try:
+        return request.frame.page
+    except Error:
+        return None
 
 
 def _is_for(request: Request, page: Page) -> bool:

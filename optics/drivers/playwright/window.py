@@ -5,16 +5,21 @@ import contextlib
 import time
 from collections.abc import Callable
 
-from playwright.async_api import BrowserContext, Dialog, Error, Frame, Page
+from playwright.async_api import BrowserContext, Dialog, Error, Frame, Page, Request
 
+from optics.drivers.activity import LEAVING, Activity
+from optics.drivers.playwright import frames
 from optics.drivers.playwright.traffic import Traffic
 from optics.drivers.protocol import Driver
+from optics.drivers.web.activity import PageActivity
 from optics.errors import Code, OpticsError
 from optics.project.settings import BrowserOptions
 from optics.words import shorten
 
 # A background tab draws no frames, so a timer stands by.
 _NEXT_FRAME = "new Promise((done) => { requestAnimationFrame(() => setTimeout(done)); setTimeout(done, 50); })"
+# A page knows that it is being left a moment before Playwright reports the navigation.
+_LEAVING_MS = 300
 
 
 class Window:
@@ -22,11 +27,12 @@ class Window:
         self.context = context
         self.traffic = Traffic(context, driver.ignored_requests)
         self.crashed = False
+        self._activity = PageActivity(driver, options.settle_timeout_ms)
         self._options, self._driver, self._chromium = options, driver, chromium
         self._visited: list[Page] = []  # The current tab is last.
         self._loading: set[Page] = set()
         self._tabs_expected = 0
-        self._last_action = time.monotonic()
+        self._arrived_at = 0.0
         self._follow_tabs_until = 0.0
         self._listening: set[Page] = set()
         context.on("page", self._opened)
@@ -68,8 +74,8 @@ class Window:
         return page in self._loading or self.traffic.is_navigating(page)
 
     def acting(self, *, may_open_tab: bool = False) -> None:
-        self._last_action = time.monotonic()
-        self._follow_tabs_until = self._last_action + self._options.element_timeout_ms / 1000 if may_open_tab else 0
+        self._activity.acting()
+        self._follow_tabs_until = time.monotonic() + self._options.element_timeout_ms / 1000 if may_open_tab else 0
 
     async def let_page_react(self) -> None:
         """After this, whatever the last input asked for at once has been heard of."""
@@ -77,19 +83,36 @@ class Window:
             with contextlib.suppress(Error, TimeoutError):
                 await asyncio.wait_for(self._visited[-1].evaluate(_NEXT_FRAME), 1)
 
-    async def settle(self) -> None:
-        since = self._last_action
-        end = since + self._options.settle_timeout_ms / 1000
-        while time.monotonic() < end:
-            await self.page()
-            await self.let_page_react()
-            if not self.traffic.busy_since(since):
-                return
-            await self._until(lambda: not self.traffic.busy_since(since), end - time.monotonic())
+    async def activity(self, page: Page, *, for_absence: bool) -> Activity:
+        loading = self._loading_in(page)
+        question = self._activity.question(
+            for_absence=for_absence, leaving_ms=_LEAVING_MS, open_addresses=[request.url for request in loading]
+        )
+        inner = [frame for frame in page.frames[1:] if for_absence or frame in self.traffic.frames_heard]
+        try:
+            answers = await frames.ask_frames(page, inner, "activity", question)
+        except Error as error:
+            if not frames.is_gone(error):
+                raise
+            return LEAVING
+        if self.has_moved_on(page):
+            return LEAVING
+        # The page does not see its own scripts and frames load, its workers' requests, or the end of a stream.
+        unawaited = {url for answer in answers for url in answer["unawaited"]}
+        others = [request.url for request in self._loading_in(page) if request.url not in unawaited]
+        return self._activity.combine(answers, others)
+
+    def _loading_in(self, page: Page) -> list[Request]:
+        seconds = self._options.settle_timeout_ms / 1000
+        action = max(time.monotonic() - self._activity.since_action, self._arrived_at)
+        return self.traffic.loading(page, action) if time.monotonic() - action < seconds else []
 
     async def _await_navigation(self, page: Page) -> None:
         seconds = self._options.navigation_timeout_ms / 1000
-        if not await self._until(lambda: page.is_closed() or not self.traffic.is_navigating(page), seconds):
+        if self.traffic.is_navigating(page):
+            await self._until(lambda: page.is_closed() or not self.traffic.is_navigating(page), seconds)
+            self._arrived_at = time.monotonic()
+        if self.traffic.is_navigating(page) and not page.is_closed():
             message = (
                 f"the app did not answer within {seconds:g} s. Check that it is up, or raise navigation_timeout_ms."
             )

@@ -1,12 +1,17 @@
 """The reading that every browser driver does alike, given a way to call the page scripts."""
 
+import time
 from abc import abstractmethod
+from collections.abc import Callable
 from typing import Any
 
+from optics.drivers.activity import LONGEST_WAIT_FOR_REST, Activity
 from optics.drivers.protocol import Driver, Option
+from optics.errors import Code, OpticsError
 from optics.screen import Node, Point, Screen
 
 _FRAME_TAGS = ("iframe", "frame")
+_PAUSE = 0.02
 
 
 class PageReader(Driver):
@@ -21,6 +26,27 @@ class PageReader(Driver):
     @abstractmethod
     def _ask(self, node: Node, name: str) -> Any:
         """Make a call about one node, in its frame."""
+
+    @abstractmethod
+    def activity(self, *, for_absence: bool = False) -> Activity: ...
+
+    def settle(self) -> None:
+        self._wait_while(lambda: self.activity().awaited)
+
+    @staticmethod
+    def _wait_while(is_at_work: Callable[[], object]) -> None:
+        end = time.monotonic() + LONGEST_WAIT_FOR_REST
+        while is_at_work() and time.monotonic() < end:
+            time.sleep(_PAUSE)
+
+    def finish_last_action(self) -> None:
+        """Before the page is left, which would cut off a form or a request that is on its way."""
+        try:
+            self._wait_while(lambda: self.has_app and self.activity().is_prompted)
+        except OpticsError as error:
+            # An app that does not answer is no reason to stay on its page.
+            if error.code is Code.DRIVER_DIED:
+                raise
 
     def screen(self) -> Screen:
         return self._read("everything")

@@ -4,6 +4,7 @@
 const MOST_AIMED = 12;
 const PAGE_TEXT = 2000000;
 const TEXT_COLUMN = 5;
+const DETAILS_COLUMN = 14;
 const KEPT_ATTRIBUTES = /^(id|name|class|type|href|src|alt|title|placeholder|for|action|formaction|autocomplete|rel|aria-.*|data-.*)$/;
 
 // The token keeps an id from meaning another element after a navigation.
@@ -44,8 +45,9 @@ function attributesOf(element) {
   return kept;
 }
 
-function describeCover(cover) {
-  const layer = closest(cover, (element) => styleOf(element).position === 'fixed') || cover;
+const describeCover = (cover) => describeLayer(closest(cover, (element) => styleOf(element).position === 'fixed') || cover);
+
+function describeLayer(layer) {
   const id = attributeOf(layer, 'id');
   const mark = id ? `#${id}` : layer.classList[0] ? `.${layer.classList[0]}` : '';
   const text = isPageRoot(layer) ? '' : cut(shortTextOf(layer), 60);
@@ -60,31 +62,50 @@ function spotOn({ surface, x, y }) {
 const isBlank = (element) =>
   isLaidOut(element) && styleOf(element).visibility === 'visible' && !element.textContent.trim();
 
-function rowOf(element, parentRow, { matched, aimed, focused }) {
+// Whether the element, or the phrase in it, shows on the screen now. `veil` hides it however the page is scrolled.
+function viewOf(element, phrase) {
+  const drawn = drawnBy(element);
+  const places = phrase && drawn === element ? rectsOfPhrase(element, phrase) : [];
+  const parts = places.length ? places.map((rect) => intersection(rect, interiorOf(element).clip)) : [partOnScreen(drawn)];
+  const covers = parts.filter(hasArea).map((part) => solidCoverOf(drawn, part));
+  const isHiddenForGood = covers.length === parts.length && covers.every((cover) => cover && !canBeScrolledAway(cover, drawn));
+  const veil = isHiddenForGood ? describeCover(covers[0]) : blurringLayerOf(drawn) ? 'a blur' : '';
+  return { inView: !veil && covers.some((cover) => !cover), veil };
+}
+
+// What a lookup needs to know of a match, beyond what every row says.
+function detailsOf(element, { matched, looked, phrase }) {
+  const details = matched && looked && isSeen(element) ? { ...viewOf(element, phrase), age: ageOf(element), notice: !!closest(element, isNotice) } : {};
+  if (phrase) Object.assign(details, { blocks: matched ? blocksHolding(element, phrase) : [], beside: textBeside(element) });
+  return details;
+}
+
+function rowOf(element, parentRow, { matched, aimed, looked, focused, phrase }) {
   const drawn = drawnBy(element);
   const seen = isSeen(element);
   const rect = rectOf(drawn || element);
   const onScreen = seen && hasArea(partOnScreen(drawn));
   const clickable = isClickable(element);
   const checked = checkedOf(element);
+  const name = nameOf(element, clickable);
   const aim = aimed && onScreen ? aimAt(element) : {};
   const spot = aim.surface && !aim.central ? spotOn(aim) : null;
   const flags = [
     seen, onScreen, isEnabled(element), checked !== null, checked, element === focused, clickable, isEditable(element),
     element.readOnly === true, isPassword(element), !!drawn && !seen, !!drawn && surroundingsOf(drawn).fixed,
     element.getRootNode() !== document, aimed && seen && isMoving(element), aimed, !drawn && isBlank(element),
-    isStruck(element),
+    isStruck(element), isNamedByContent(element, name),
   ].reduce((bits, flag, place) => flag ? bits | 1 << place : bits, 0);
   return [
-    idOf(element), parentRow, element.localName, roleOf(element), nameOf(element, clickable),
-    matched ? longTextOf(element) : shortTextOf(element), ownTextOf(element), labelOf(element), valueOf(element),
+    idOf(element), parentRow, element.localName, roleOf(element), name,
+    matched && phrase ? longTextOf(element) : shortTextOf(element), ownTextOf(element), labelOf(element), valueOf(element),
     attributesOf(element), [rect.x, rect.y, rect.width, rect.height].map(Math.round), flags,
-    aim.cover ? describeCover(aim.cover) : '', spot,
+    aim.cover ? describeCover(aim.cover) : '', spot, matched || phrase ? detailsOf(element, { matched, looked, phrase }) : null,
   ];
 }
 
-// The elements with their ancestors, in the order that they are drawn.
-function describe(elements, { matching = true, longText = false } = {}) {
+// The elements with their ancestors, in the order that they are drawn. `phrase` is the text that they were found by.
+function describe(elements, { matching = true, phrase = '' } = {}) {
   const wanted = new Set();
   for (let element of elements) {
     for (; element && !wanted.has(element); element = parentOf(element)) wanted.add(element);
@@ -93,11 +114,14 @@ function describe(elements, { matching = true, longText = false } = {}) {
   const focused = focusedElement();
   const rows = [];
   const matches = [];
+  let unveiled = 0;
   const visit = (element, parentRow) => {
     const isMatch = matched.has(element);
     if (isMatch) matches.push(rows.length);
     const aimed = isMatch && matches.length <= MOST_AIMED;
-    const row = rows.push(rowOf(element, parentRow, { matched: isMatch && longText, aimed, focused })) - 1;
+    const cells = rowOf(element, parentRow, { matched: isMatch, aimed, looked: unveiled < MOST_AIMED, focused, phrase });
+    if (cells[DETAILS_COLUMN]?.inView) unveiled++;
+    const row = rows.push(cells) - 1;
     wanted.delete(element);
     for (const child of contentsOf(element)) if (wanted.has(child)) visit(child, row);
   };
@@ -145,10 +169,10 @@ function scroll(element, dx, dy) {
 
 const calls = {
   everything: () => describe(document.documentElement ? everyElement() : [], { matching: false }),
-  mentioning: (text) => describe(document.documentElement ? mentioning(text) : [], { longText: true }),
+  mentioning: (text) => describe(document.documentElement ? mentioning(fold(text)) : [], { phrase: fold(text) }),
   css: selectByCss,
   xpath: (xpath) => describe(evaluatePath(xpath).filter(Boolean)),
-  role: (role, name) => describe(withRole(role, name)),
+  role: (role, name) => describe(withRole(role, fold(name)), { phrase: fold(name) }),
   elements: (elements) => describe(elements),
   focused: () => describe([focusedElement()].filter(Boolean)),
   at: (x, y) => describe([elementAt(x, y)].filter(Boolean)),
@@ -172,7 +196,7 @@ const calls = {
     const element = elementOf(id);
     if (element.localName === 'select') return valueOf(element);
     if (FIELD_TAGS.has(element.localName)) return element.value;
-    return element.shadowRoot || element.innerText === undefined ? longTextOf(element) : element.innerText;
+    return readableText(element);
   },
   options: (id) => [...elementOf(id).options].map((option) => [tidy(option.label), option.value, !option.matches(':disabled')]),
   pageText() {
@@ -181,6 +205,7 @@ const calls = {
     for (const row of reading.matches) reading.rows[row][TEXT_COLUMN] = tidy(whole(document.body));
     return reading;
   },
+  activity: (settings) => activityNow(settings),
   missed: (id) => awaited?.id === id,
   scroll: (id, dx, dy) => scroll(id ? elementOf(id) : null, dx, dy),
   scrollAt: (x, y, dx, dy) => scroll(elementAt(x, y), dx, dy),

@@ -25,15 +25,18 @@ function showing(phrase) {
     }
   }
   const found = [];
+  const unspaced = words.join('');
+  const contentOf = memoized((element) => fold(element.textContent));
+  const countIn = (element) => contentOf(element).replaceAll(' ', '').split(unspaced).length - 1;
   const search = (element) => {
-    if (!opaque.has(element)) {
-      const content = fold(element.textContent);
-      if (!words.every((word) => content.includes(word))) return false;
-    }
+    if (!opaque.has(element) && !words.every((word) => contentOf(element).includes(word))) return false;
     const holders = childrenOf(element).filter(search);
     const shownInside = holders.some((child) => isSeen(child) === isSeen(element));
-    if (shownInside && !fold(ownTextOf(element)).includes(phrase)) return true;
-    const holds = fold(longTextOf(element)).includes(phrase);
+    // A child may hold the phrase as a piece of a word, while it stands whole across other children.
+    const isAllInside = () => countIn(element) <= childrenOf(element).reduce((sum, child) => sum + countIn(child), 0);
+    if (shownInside && !fold(ownTextOf(element)).includes(phrase) && isAllInside()) return true;
+    const raw = rawLongText(element);
+    const holds = [raw, raw.replaceAll(GAP, ' ')].some((text) => fold(text).includes(phrase));
     if (holds) found.push(element);
     return holds || shownInside;
   };
@@ -41,11 +44,14 @@ function showing(phrase) {
   return found;
 }
 
+// The elements that a style sheet gives the phrase to. Every element must be asked, so this comes last.
+const generating = (phrase) => selectAll('body *').filter((element) =>
+  isLaidOut(element) && generatedTextOf(element).some((text) => fold(text).includes(phrase)));
+
 const NAMING_ATTRIBUTES = ['aria-label', 'placeholder', 'aria-placeholder', 'title', 'alt'];
 
 // Everything that shows the phrase or is named by it.
-function mentioning(text) {
-  const phrase = fold(text);
+function mentioning(phrase) {
   const found = showing(phrase);
   const holds = (words) => !!words && fold(words).includes(phrase);
   const named = `input, select, textarea, svg, [aria-labelledby], ${NAMING_ATTRIBUTES.map((name) => `[${name}]`)}`;
@@ -55,11 +61,10 @@ function mentioning(text) {
       || holds(labelOf(element)) || holds(fieldText(element)) || holds(drawing);
     if (mentions) found.push(element);
   }
-  return found;
+  return found.some(isSeen) ? found : [...found, ...generating(phrase)];
 }
 
-function withRole(role, name) {
-  const phrase = fold(name);
+function withRole(role, phrase) {
   const isNamed = (element) => fold(nameOf(element, isClickable(element)) || shortTextOf(element)).includes(phrase);
   return selectAll('*').filter((element) => roleOf(element) === role && isNamed(element));
 }

@@ -1,7 +1,7 @@
 """Which of the page scripts' calls answers a locator."""
 
-from optics.errors import Code, OpticsError
-from optics.locator import Kind, Locator, quoted
+from optics.errors import Code
+from optics.locator import InvalidLocator, Kind, Locator, quoted
 
 
 def page_call(locator: Locator) -> tuple[str, str] | None:
@@ -16,7 +16,7 @@ def page_call(locator: Locator) -> tuple[str, str] | None:
     return None
 
 
-def invalid_selector(locator: Locator) -> OpticsError:
+def invalid_selector(locator: Locator) -> InvalidLocator:
     language = "XPath" if locator.kind is Kind.XPATH else "CSS"
-    message = f"'{locator}' is not valid {language}. Correct it, or write text={locator} if it is text on the page."
-    return OpticsError(Code.BAD_PARAMETER, message)
+    message = f"'{locator}' is not valid {language}. Correct it, or write text= before text on the page."
+    return InvalidLocator(Code.BAD_PARAMETER, message)

@@ -109,6 +109,12 @@ const labelOf = memoized((element) => {
   return labels.length ? cut(tidy(labels.map(spokenText).join(' ')), CONTAINER_TEXT) : '';
 });
 
+function isNamedByContent(element, name) {
+  const given = ['aria-label', 'alt', 'title', 'placeholder'].map((attribute) => attributeOf(element, attribute));
+  if (element.localName === 'svg') given.push(element.querySelector('title')?.textContent);
+  return !!name && !isButtonInput(element) && !given.some((text) => text && tidy(text) === name);
+}
+
 function nameOf(element, clickable) {
   const attribute = (name) => tidy(attributeOf(element, name) || '');
   const byContent = element.localName === 'svg' || NAMED_BY_CONTENT.has(roleOf(element)) || (clickable && !roleOf(element));

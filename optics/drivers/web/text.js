@@ -3,9 +3,16 @@
 const CONTAINER_TEXT = 300;
 const MATCH_TEXT = 100000;
 
-const tidy = (text) =>
-  text.normalize('NFC').replace(/[\u00ad\u200b\u200e\u200f\u2060\ufeff]/g, '').replace(/\s+/g, ' ').trim();
-const fold = (text) => tidy(text).toLowerCase().replace(/[‘’]/g, "'").replace(/[“”]/g, '"');
+const NO_WIDTH = /\p{Default_Ignorable_Code_Point}/gu;
+const tidy = (text) => text.replace(NO_WIDTH, '').normalize('NFC').replace(/\s+/g, ' ').trim();
+const fold = (text) => tidy(text).toLowerCase().replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replace(/[‐‑]/g, '-');
+
+// Raw text carries these marks for `blocks.js`. Tidying turns the first three into a space, and drops the others.
+const BLOCK_EDGE = '\n';
+const ROW_EDGE = '\f';
+const CELL_EDGE = '\t';
+const GAP = '\u2063'; // Room between two inline elements, where the markup has no space.
+const [CUT_OFF_START, CUT_OFF_END] = ['\u2061', '\u2062'];
 
 // Cut between words, so that the end of "11 items" never reads as "1 item".
 function cut(text, limit) {
@@ -31,31 +38,51 @@ function flowsInline(element) {
 
 const drawsText = (element) => isSeen(element) || (element.localName === 'slot' && isLaidOut(element));
 
+const plainText = (node) => node.data.replace(NO_WIDTH, '').replace(/\s+/g, ' ');
+
+// What one of its nodes adds to an element's raw text.
 // A hidden element has the text that it would show, so that a failure can say "hidden" and not "missing".
-function gather(element, limit, textOfChild) {
+function pieceOf(element, node, textOfChild, textOfNode) {
+  const seen = drawsText(element);
+  if (node.nodeType === Node.TEXT_NODE) {
+    if (!seen || !node.data.trim()) return plainText(node);
+    return showsText(element, node) ? textOfNode(node, element) : ' ';
+  }
+  if (node.nodeType !== Node.ELEMENT_NODE || NEVER_RENDERED.has(node.localName)) return '';
+  if (seen && !isLaidOut(node)) return '';
+  // An inline element that holds only a space has no box, yet it parts the words around it.
+  const inner = !seen || drawsText(node) ? textOfChild(node) : /^\s+$/.test(node.textContent) ? ' ' : '';
+  const edge = edgeOf(node, element);
+  return edge + inner + edge;
+}
+
+const squeezed = (raw) => raw.replace(/\s{2,}/g, (run) => [ROW_EDGE, BLOCK_EDGE, CELL_EDGE, ' '].find((mark) => run.includes(mark)) || ' ');
+
+function gather(element, limit, textOfChild, textOfNode = plainText) {
   const fixed = fieldText(element);
   if (fixed !== null) return fixed;
-  const seen = drawsText(element);
-  const folded = element.localName === 'details' && !element.open;
-  const ownShown = !seen || (styleOf(element).visibility === 'visible' && !folded);
   let text = '';
   for (const node of contentsOf(element)) {
-    if (node.nodeType === Node.TEXT_NODE) {
-      if (ownShown) text += node.data.replace(/\s+/g, ' ');
-    } else if (node.nodeType === Node.ELEMENT_NODE && !NEVER_RENDERED.has(node.localName)) {
-      // An inline element that holds only a space has no box, yet it parts the words around it.
-      const inner = !seen || drawsText(node) ? textOfChild(node) : /^\s+$/.test(node.textContent) ? ' ' : '';
-      text += flowsInline(node) || (seen && !isLaidOut(node)) ? inner : ` ${inner} `;
-    }
-    if (text.length > limit * 2 && (text = text.replace(/ +/g, ' ')).length > limit * 2) break;
+    text += pieceOf(element, node, textOfChild, textOfNode);
+    if (text.length > limit * 2 && (text = squeezed(text)).length > limit * 2) break;
   }
-  return text.replace(/ +/g, ' ').slice(0, limit * 3);
+  text = squeezed(text).slice(0, limit * 3);
+  return readsAsOne(element) ? text.replaceAll(BLOCK_EDGE, CELL_EDGE) : text;
 }
 
 const rawShortText = memoized((element) => gather(element, CONTAINER_TEXT, rawShortText));
-const rawLongText = memoized((element) => gather(element, MATCH_TEXT, rawLongText));
+const rawLongText = memoized((element) => gather(element, MATCH_TEXT, rawLongText, withCutOffWordsMarked));
 const shortTextOf = (element) => cut(tidy(rawShortText(element)), CONTAINER_TEXT);
 const longTextOf = (element) => cut(tidy(rawLongText(element)), MATCH_TEXT);
+
+function ownTextOf(element) {
+  const fixed = fieldText(element);
+  if (fixed !== null) return tidy(fixed);
+  const isShown = (node) => node.nodeType === Node.TEXT_NODE && node.data.trim() && (!drawsText(element) || showsText(element, node));
+  let text = '';
+  for (const node of contentsOf(element)) text += isShown(node) ? node.data : ' ';
+  return text.trim() ? cut(tidy(text), MATCH_TEXT) : '';
+}
 
 const isUnderStrike = memoized((element) => {
   const parent = parentOf(element);
@@ -70,10 +97,28 @@ const isStruck = memoized((element) => {
   return parts.length > 0 && parts.every(isStruck) && !ownTextOf(element);
 });
 
-function ownTextOf(element) {
-  const fixed = fieldText(element);
-  if (fixed !== null) return tidy(fixed);
-  let text = '';
-  for (const node of contentsOf(element)) text += node.nodeType === Node.TEXT_NODE ? node.data : ' ';
-  return text.trim() ? cut(tidy(text), MATCH_TEXT) : '';
+function inItsCase(node, element) {
+  const text = node.data.replace(/\s+/g, ' ');
+  const transform = styleOf(element).textTransform;
+  if (transform === 'uppercase') return text.toUpperCase();
+  if (transform === 'lowercase') return text.toLowerCase();
+  return transform === 'capitalize' ? text.replace(/(^|\s)\p{L}/gu, (start) => start.toUpperCase()) : text;
+}
+
+function hasUnseenText(element) {
+  return [...contentsOf(element)].some((node) => {
+    if (!node.textContent.trim()) return false;
+    if (node.nodeType === Node.TEXT_NODE) return !showsText(element, node);
+    const isDrawn = node.nodeType === Node.ELEMENT_NODE && fieldText(node) === null && isLaidOut(node);
+    return isDrawn && (!drawsText(node) || hasUnseenText(node));
+  });
+}
+
+const holdsShadow = (element) => [element, ...element.querySelectorAll('*')].some((part) => part.shadowRoot || part.localName === 'slot');
+
+// All that an element shows, with its line breaks. The browser's own reading includes text that nobody can see.
+function readableText(element) {
+  if (element.innerText !== undefined && !holdsShadow(element) && !hasUnseenText(element)) return element.innerText;
+  const whole = (part) => gather(part, MATCH_TEXT, whole, inItsCase);
+  return whole(element).replaceAll(GAP, '').replaceAll(ROW_EDGE, '\n').replaceAll(CELL_EDGE, ' ').trim();
 }

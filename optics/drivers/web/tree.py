@@ -8,7 +8,20 @@ from typing import Any
 from optics.errors import Code, OpticsError
 from optics.screen import Box, Node, Point, Screen
 
-_SCRIPTS = ("layout.js", "text.js", "semantics.js", "search.js", "reading.js", "typing.js")
+_SCRIPTS = (
+    "layout.js",
+    "clipping.js",
+    "ink.js",
+    "visibility.js",
+    "aiming.js",
+    "text.js",
+    "blocks.js",
+    "semantics.js",
+    "search.js",
+    "activity.js",
+    "reading.js",
+    "typing.js",
+)
 
 (
     _VISIBLE,
@@ -28,7 +41,8 @@ _SCRIPTS = ("layout.js", "text.js", "semantics.js", "search.js", "reading.js", "
     _AIMED,
     _BLANK,
     _STRUCK,
-) = (1 << place for place in range(17))
+    _NAMED_BY_CONTENT,
+) = (1 << place for place in range(18))
 
 Reading = dict[str, Any]
 
@@ -45,18 +59,27 @@ def handle_of(node: Node) -> Handle:
     return node.handle
 
 
+def _source_of(name: str) -> str:
+    return files(__package__).joinpath(name).read_text(encoding="utf-8")
+
+
+@cache
+def recorder_script() -> str:
+    """An expression that starts recording a frame's requests and changes."""
+    return f"(() => {{ if (window.__opticsRecord) return;\n{_source_of('recorder.js')}\n}})()"
+
+
 @cache
 def page_script() -> str:
     """An expression that installs `window.__optics` in a frame."""
-    body = "\n".join(files(__package__).joinpath(name).read_text(encoding="utf-8") for name in _SCRIPTS)
-    return f"(() => {{ if (window.__optics) return;\n{body}\n}})()"
+    body = "\n".join(map(_source_of, _SCRIPTS))
+    return f"(() => {{ if (window.__optics) return;\n{recorder_script()};\n{body}\n}})()"
 
 
 def screen_from(reading: Reading, frame: Any = None, frame_name: str = "") -> Screen:
     nodes: list[Node] = []
-    for key, parent, tag, role, name, text, own_text, label, value, attributes, box, flags, cover, spot in reading[
-        "rows"
-    ]:
+    for row in reading["rows"]:
+        key, parent, tag, role, name, text, own_text, label, value, attributes, box, flags, cover, spot, details = row
         node = Node(
             tag=tag,
             role=role,
@@ -79,6 +102,7 @@ def screen_from(reading: Reading, frame: Any = None, frame_name: str = "") -> Sc
             transparent=bool(flags & _TRANSPARENT),
             blank=bool(flags & _BLANK),
             struck=bool(flags & _STRUCK),
+            named_by_content=bool(flags & _NAMED_BY_CONTENT),
             floating=bool(flags & _FLOATING),
             in_shadow=bool(flags & _IN_SHADOW),
             aimed=bool(flags & _AIMED),
@@ -88,6 +112,8 @@ def screen_from(reading: Reading, frame: Any = None, frame_name: str = "") -> Sc
             frame=frame_name,
             handle=Handle(frame, key),
         )
+        if details:
+            _add_details(node, details)
         if parent >= 0:
             nodes[parent].adopt(node)
         nodes.append(node)
@@ -95,6 +121,16 @@ def screen_from(reading: Reading, frame: Any = None, frame_name: str = "") -> Sc
     matches = [nodes[row] for row in reading["matches"]]
     scroll = Point(scroll_x, scroll_y)
     return Screen(nodes, width, height, scroll, reading["url"], reading["title"], matches, not reading["loading"])
+
+
+def _add_details(node: Node, details: dict[str, Any]) -> None:
+    if "blocks" in details:
+        # Only the blocks that hold the phrase are sent. With none, the whole text must not be taken for one.
+        node.blocks = tuple(details["blocks"]) or ("",)
+        node.beside = tuple(details["beside"])
+    if "inView" in details:
+        node.obscured, node.veil = not details["inView"], details["veil"]
+        node.age, node.notice = details["age"], details["notice"]
 
 
 def set_into(outer: Screen, host: Node, origin: Point, inner: Screen) -> None:
@@ -107,6 +143,8 @@ def set_into(outer: Screen, host: Node, origin: Point, inner: Screen) -> None:
         node.on_screen &= host.on_screen and node.box.overlaps(view)
         node.floating |= host.floating
         node.cover = node.cover or host.cover
+        node.obscured |= host.obscured
+        node.veil = node.veil or host.veil
         if node.parent is None:
             (outer.twin(host) or host).adopt(node)
     outer.nodes += inner.nodes

@@ -84,6 +84,7 @@ class Browser(Page):
 
     def launch(self, app: str, activity: str = "") -> None:
         url = web_address(app or self.options.browser_url)
+        self.finish_last_action()
         self._window = self._window or Window(self._open_session(), self.options, self)
         self._go_to(url)
 
@@ -112,6 +113,7 @@ class Browser(Page):
             raise _cannot_open(url, "the browser shows its error page")
 
     def go_back(self) -> None:
+        self.finish_last_action()
         place = "return [location.href, history.state, window.navigation?.currentEntry?.key, performance.timeOrigin]"
         before = self.window.ask(Command.W3C_EXECUTE_SCRIPT, script=place, args=[])
         self.window.act(Command.GO_BACK)

@@ -6,52 +6,25 @@ const since = (moment) => performance.now() - moment;
 
 // WebDriver tells nothing of requests or the console, so they are watched from the first reading on.
 const MOST_TROUBLES = 20;
-const requests = new Set();
+const record = window.__opticsRecord;
 let troubles = { console: [], requests: [] };
 const report = (kind, text) => { troubles[kind] = [...troubles[kind], text.slice(0, 500)].slice(-MOST_TROUBLES); };
 
-function requestBegan(method, url) {
-  const request = { began: performance.now() };
-  requests.add(request);
-  return (status) => {
-    requests.delete(request);
-    if (status === 0 || status >= 400) report('requests', `${status || 'No answer to'} ${method} ${url}`);
-  };
-}
+record.onAnswer = ({ method, url }, status) => {
+  if (status === 0 || status >= 400) report('requests', `${status || 'No answer to'} ${method} ${url}`);
+};
 
-function after(owner, name, observe) {
-  owner[name] = new Proxy(owner[name], {
-    apply(original, self, parameters) {
-      const result = Reflect.apply(original, self, parameters);
-      return observe(self, parameters, result) ?? result;
-    },
-  });
-}
-
-after(window, 'fetch', (_, [resource, options], answer) => {
-  const ended = requestBegan(options?.method || resource?.method || 'GET', resource?.url || resource);
-  return answer.then(
-    (response) => { ended(response.status || null); return response; },
-    (error) => { ended(error?.name === 'AbortError' ? null : 0); throw error; });
-});
-const opened = new WeakMap();
-after(XMLHttpRequest.prototype, 'open', (request, parameters) => { opened.set(request, parameters); });
-after(XMLHttpRequest.prototype, 'send', (request) => {
-  if (request.readyState === XMLHttpRequest.DONE) return;
-  const ended = requestBegan(...opened.get(request) || []);
-  request.addEventListener('loadend', () => ended(request.status), { once: true });
-});
-after(window.console, 'error', (_, parameters) => {
-  report('console', parameters.filter((part) => part instanceof Error || typeof part !== 'object').map(String).join(' '));
+console.error = new Proxy(console.error, {
+  apply(log, self, parameters) {
+    report('console', parameters.filter((part) => part instanceof Error || typeof part !== 'object').map(String).join(' '));
+    return Reflect.apply(log, self, parameters);
+  },
 });
 window.addEventListener('error', (event) => report('console', `Uncaught ${event.error || event.message}`));
 window.addEventListener('unhandledrejection', (event) => report('console', `Uncaught ${event.reason}`));
 
 // A download also starts to leave the page, and never does, so leaving counts for a while only.
 const LEAVING_MS = 10000;
-let leftAt = -Infinity;
-window.addEventListener('beforeunload', () => { leftAt = performance.now(); });
-window.addEventListener('pageshow', (event) => { if (event.persisted) leftAt = -Infinity; });
 
 const isErrorPage = () => /^(chrome-error:|about:(net|cert)error)/.test(document.documentURI);
 
@@ -65,7 +38,7 @@ function read(name, ...parameters) {
   }
   const found = JSON.parse(call('css', 'iframe, frame'));
   const hosts = found.matches.map((row) => call('frame', elementOf(found.rows[row][0])));
-  return { reading, hosts, unsettled: since(leftAt) < LEAVING_MS || isErrorPage() };
+  return { reading, hosts, unsettled: since(record.leftAt) < LEAVING_MS || isErrorPage() };
 }
 
 const PICKED_TYPES = ['color', 'date', 'datetime-local', 'month', 'range', 'time', 'week'];
@@ -146,9 +119,8 @@ const calls = {
   element: elementOf,
   host: (id) => call('frame', elementOf(id)),
   focus: (id) => elementOf(id).focus(),
-  state: (patience, sinceAction) => ({
-    arriving: since(leftAt) < patience || (document.readyState !== 'complete' && since(installedAt) < patience),
-    busy: [...requests].some(({ began }) => since(began) <= sinceAction),
+  state: (patience) => ({
+    arriving: since(record.leftAt) < patience || (document.readyState !== 'complete' && since(installedAt) < patience),
     blank: document.documentURI === 'about:blank',
     failed: isErrorPage(),
     status: performance.getEntriesByType('navigation')[0]?.responseStatus || 0,

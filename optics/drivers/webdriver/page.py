@@ -11,6 +11,7 @@ from typing import Any
 
 from selenium.webdriver.remote.command import Command
 
+from optics.drivers.activity import Activity
 from optics.drivers.protocol import NotDelivered, Troubles
 from optics.drivers.web.reader import PageReader
 from optics.drivers.web.scripts import expression_probe, script_call
@@ -58,8 +59,8 @@ class Page(PageActions, PageReader):
     def screenshot(self) -> bytes:
         return base64.b64decode(self.window.ask(Command.SCREENSHOT))
 
-    def settle(self) -> None:
-        self.window.settle()
+    def activity(self, *, for_absence: bool = False) -> Activity:
+        return self.window.activity(for_absence=for_absence)
 
     def take_troubles(self) -> Troubles:
         with contextlib.suppress(OpticsError, NotDelivered):

@@ -1,6 +1,7 @@
 """A session's tabs and dialogs, and calling the page scripts in any frame of the current tab."""
 
 import contextlib
+import json
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -10,7 +11,9 @@ from typing import Any, NamedTuple
 
 from selenium.webdriver.remote.command import Command
 
+from optics.drivers.activity import LEAVING, Activity
 from optics.drivers.protocol import Driver, NotDelivered, Tab
+from optics.drivers.web.activity import PageActivity
 from optics.drivers.web.tree import page_script
 from optics.drivers.webdriver.options import SessionOptions
 from optics.drivers.webdriver.refusals import (
@@ -58,7 +61,8 @@ class Window:
         self._navigation_seconds = options.navigation_timeout_ms / 1000
         self._tabs: list[str] = [wire.send(Command.W3C_GET_CURRENT_WINDOW_HANDLE)] if has_tabs else []
         self._visited = self._tabs.copy()  # The current tab is last.
-        self._last_action = self._follow_tabs_until = 0.0
+        self._follow_tabs_until = 0.0
+        self._activity = PageActivity(driver, options.settle_timeout_ms)
         self._acted_in = self._inside = MAIN
 
     # Commands
@@ -82,7 +86,8 @@ class Window:
         if self._has_tabs and time.monotonic() > self._follow_tabs_until:
             # A tab that has opened by itself meanwhile is not this action's.
             self._open_tabs()
-        self._last_action, self._acted_in = time.monotonic(), self._inside
+        self._activity.acting()
+        self._acted_in = self._inside
         try:
             return self.wire.send(command, self._navigation_seconds + patience, **parameters)
         except (DialogOpen, DocumentClosed):
@@ -97,7 +102,8 @@ class Window:
 
     def navigate(self, url: str) -> None:
         self.ask(Command.GET_CURRENT_URL)
-        self._last_action, self._acted_in, self._follow_tabs_until = time.monotonic(), MAIN, 0
+        self._activity.acting()
+        self._acted_in, self._follow_tabs_until = MAIN, 0
         with contextlib.suppress(DialogOpen):
             self.wire.send(Command.GET, self._navigation_seconds, url=url)
 
@@ -119,7 +125,7 @@ class Window:
 
     def change(self, name: str, *parameters: Any) -> Any:
         """One of the calls of `page.js` that acts. None when a dialog or a navigation took its answer."""
-        self.call("state", 0, 0)
+        self.call("state", 0)
         try:
             reply = self.act(Command.W3C_EXECUTE_SCRIPT, script=_CALL, args=[name, *parameters])
         except Refusal as refusal:
@@ -164,13 +170,11 @@ class Window:
 
     # Waiting
 
-    def state(self, frame: Frame = MAIN) -> dict[str, Any]:
-        since_action = (time.monotonic() - self._last_action) * 1000
+    def state(self) -> dict[str, Any]:
         try:
-            with self.inside(frame):
-                state: dict[str, Any] = self.call("state", self._options.settle_timeout_ms, since_action)
+            state: dict[str, Any] = self.call("state", self._options.settle_timeout_ms)
         except NotDelivered:
-            return {"arriving": frame is MAIN}
+            return {"arriving": True}
         return state
 
     def let_page_react(self) -> None:
@@ -180,16 +184,21 @@ class Window:
         self.follow_new_tab()
         self.wait_while(lambda: self.state()["arriving"])
 
-    def settle(self) -> None:
-        def is_restless() -> bool:
-            states = map(self.state, {MAIN, self._acted_in})
-            return any(state["arriving"] or state.get("busy") for state in states)
-
+    def activity(self, *, for_absence: bool) -> Activity:
         self.follow_new_tab()
-        self.wait_while(is_restless, self._last_action)
+        question = self._activity.question(for_absence=for_absence, leaving_ms=self._options.settle_timeout_ms)
+        try:
+            answers = [json.loads(self.call("call", "activity", question))]
+        except NotDelivered:
+            return LEAVING
+        if self._acted_in is not MAIN:
+            # The action may have removed its own frame.
+            with contextlib.suppress(NotDelivered), self.inside(self._acted_in):
+                answers.append(json.loads(self.call("call", "activity", question)))
+        return self._activity.combine(answers)
 
-    def wait_while(self, condition: Callable[[], object], since: float | None = None) -> None:
-        end = (time.monotonic() if since is None else since) + self._options.settle_timeout_ms / 1000
+    def wait_while(self, condition: Callable[[], object]) -> None:
+        end = time.monotonic() + self._options.settle_timeout_ms / 1000
         while condition() and time.monotonic() < end:
             time.sleep(_PAUSE)
 

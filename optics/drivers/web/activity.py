@@ -1,0 +1,66 @@
+"""Asking a tab's frames what they are still doing. `activity.js` answers."""
+
+import time
+from collections.abc import Sequence
+from typing import Any
+
+from optics.drivers.activity import Activity
+from optics.drivers.protocol import Driver
+
+
+class PageActivity:
+    """One for each browser session, since a request that never ends is remembered from page to page."""
+
+    def __init__(self, driver: Driver, settle_timeout_ms: float) -> None:
+        self._driver = driver
+        self._settle_timeout_ms = settle_timeout_ms
+        self._action_began = time.monotonic()
+        self._never_answered: set[str] = set()
+
+    def acting(self) -> None:
+        self._action_began = time.monotonic()
+
+    @property
+    def since_action(self) -> float:
+        return time.monotonic() - self._action_began
+
+    @property
+    def longest_wait(self) -> float:
+        """For a write, whose answer decides what a check should see."""
+        return self._settle_timeout_ms and max(self._settle_timeout_ms / 1000, self._driver.element_timeout)
+
+    def question(self, *, for_absence: bool, leaving_ms: float, open_addresses: Sequence[str] = ()) -> dict[str, Any]:
+        """`leaving_ms` is how long a page that has begun to unload counts as being left."""
+        return {
+            "forAbsence": for_absence,
+            "sinceAction": self.since_action * 1000,
+            "patience": self._settle_timeout_ms,
+            "writePatience": self.longest_wait * 1000,
+            "leaving": leaving_ms,
+            "ignored": list(self._driver.ignored_requests),
+            "neverAnswered": list(self._never_answered),
+            "open": list(open_addresses),
+        }
+
+    def combine(self, answers: Sequence[dict[str, Any]], also_awaited: Sequence[str] = ()) -> Activity:
+        """The main frame's answer comes first."""
+        for answer in answers:
+            for request in answer["overdue"]:
+                self._give_up_on(request["label"], is_prompted=request["prompted"])
+        awaited = [*also_awaited, *(what for answer in answers for what in answer["awaited"])]
+        return Activity(
+            awaited=next(iter(awaited), ""),
+            is_prompted=any(answer["prompted"] for answer in answers),
+            busy=next((answer["busy"] for answer in answers if answer["busy"]), ""),
+            timer_due=any(answer["timerDue"] for answer in answers),
+            is_new_page=answers[0]["isNew"],
+            page=answers[0]["page"],
+            since_action=self.since_action,
+            since_answer=min(answer["sinceAnswer"] for answer in answers) / 1000,
+        )
+
+    def _give_up_on(self, request: str, *, is_prompted: bool) -> None:
+        if is_prompted and request not in self._never_answered:
+            fix = "Raise settle_timeout_ms if it is slow, or list it under ignore_requests if it never ends."
+            self._driver.notes.append(f"The step went on before {request} was answered. {fix}")
+        self._never_answered.add(request)
