@@ -27,7 +27,8 @@ UNSEEN = {
     "the next slide": f"{SLIDES}<b>@</b></div>",
     "below a fold": "<div style='height:20px;overflow:hidden'><div style='height:30px'>Intro</div>@</div>",
     "the end of a cut line": "<p style='width:60px;overflow:hidden;white-space:nowrap'>Some long words @</p>",
-    "parked in a scrolling box": f"<div style='{BOX};overflow:auto'><p style='position:absolute;left:-999px'>@</p></div>",
+    "parked in a scrolling box": f"<div style='{BOX};overflow:auto'>"
+    "<p style='position:absolute;left:-999px'>@</p></div>",
     "parked in a right-to-left box": f"<div dir=rtl style='{BOX};overflow:auto'>"
     "<p style='position:absolute;right:-999px'>@</p></div>",
     "a closed drawer": "<nav style='position:fixed;top:0;right:0;transform:translateX(100%);overflow:auto'>@</nav>",

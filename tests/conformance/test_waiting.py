@@ -56,7 +56,7 @@ SCENES = {
         fails="is missing",
     ),
     "a list that a search is about to filter": Scene(
-        f'{LIST}<input oninput="clearTimeout(self.t); t = setTimeout(() => {SLOW}.then(() => window.list.remove()), 500)">',
+        f'{LIST}<input oninput="setTimeout(() => {SLOW}.then(() => window.list.remove()), 500)">',
         ["Enter Text | css=input | a", "Assert Presence | Globex | 0"],
         fails="is missing",
     ),

@@ -31,7 +31,8 @@ function scrollableSpan(low, high, scrolled, backwards) {
   return scrolled < 0 || (backwards && !scrolled) ? [-Infinity, high - scrolled] : [low - scrolled, Infinity];
 }
 
-const viewport = () => ({ left: 0, top: 0, right: innerWidth, bottom: innerHeight });
+// Without the scrollbars.
+const viewport = memoized(() => ({ left: 0, top: 0, right: visualViewport.width, bottom: visualViewport.height }));
 
 const pageInteriorOf = memoized(({ documentElement, body }) => {
   const roots = [documentElement, body || documentElement];
@@ -41,7 +42,7 @@ const pageInteriorOf = memoized(({ documentElement, body }) => {
   const overflows = roots.map((root) => styleOf(root).overflowX);
   const locked = overflows.some((overflow) => overflow !== 'visible') && !overflows.some((each) => SCROLLING.test(each));
   // A dialog locks the page's scrolling for a while, so the page counts as scrollable downwards whatever it says.
-  const [left, right] = locked ? [0, innerWidth] : scrollableSpan(0, innerWidth, scrolledX, backwards.x);
+  const [left, right] = locked ? [0, viewport().right] : scrollableSpan(0, viewport().right, scrolledX, backwards.x);
   const [top, bottom] = scrollableSpan(0, innerHeight, scrolledY, backwards.y);
   return { clip: viewport(), reach: { left, right, top, bottom }, fixed: false, collapsed: false };
 });
