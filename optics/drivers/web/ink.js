@@ -99,6 +99,6 @@ const drawsShape = memoized((element) => {
   const style = styleOf(element);
   const isBordered = parseFloat(style.borderTopWidth) > 0 && colourOf(style.borderTopColor).alpha > 0;
   const isPicture = PICTURE_TAGS.has(element.localName) || FIELD_TAGS.has(element.localName);
-  const isGenerated = () => generatedStylesOf(element).some((part) => part.content.length > 3 || drawsBackground(part));
+  const isGenerated = () => generatedStylesOf(element).some((part) => !/^"\s*"$/.test(part.content) || drawsBackground(part));
   return isPicture || isBordered || drawsBackground(style) || isGenerated() || childrenOf(element).some(drawsShape);
 });
