@@ -14,7 +14,7 @@ from optics.keywords.typing import read_text
 from optics.keywords.waiting import Proof, looks, wait_until
 from optics.locate.deadline import Deadline
 from optics.locate.query import Inspection, Need, Obstacle, Query, Sighting, Target
-from optics.screen import Node
+from optics.screen import DIALOG_ROLES, Node
 from optics.words import tidy
 
 Rule = Literal["any", "all"]
@@ -240,7 +240,7 @@ def _wait_until_gone(
     for activity, last in looks(context.driver, timeout, for_absence=True):
         inspections = [context.finder.inspect(query, until=remaining) for query in queries]
         left = [node for seen in inspections for node in remaining(seen)]
-        came_up = came_up or next((node for node in left if node.notice and node.age <= activity.since_action), None)
+        came_up = came_up or next((node for node in left if _is_new_message(node, activity)), None)
         unproven = _why_unproven(activity, inspections)
         if left or unproven:
             steady = Deadline(_STEADY_SECONDS)
@@ -255,6 +255,11 @@ def _wait_until_gone(
         raise mismatch(names, state, unproven)
     hint = "" if left[0].visible else ", hidden but in the page (Is Element with 'invisible' accepts that)"
     raise mismatch(names, state, f"{left[0]}{hint}")
+
+
+def _is_new_message(node: Node, activity: Activity) -> bool:
+    is_in_dialog = any(outer.role in DIALOG_ROLES for outer in node.lineage())
+    return node.notice and node.age <= activity.since_action and not is_in_dialog
 
 
 def _why_unproven(activity: Activity, inspections: list[Inspection]) -> str:
@@ -273,6 +278,10 @@ def _not_found(context: Context, query: Query, seen: Inspection, waited: float, 
         sighting = Sighting(Obstacle.COVERED, seen.best, detail=seen.best.cover)
     error = context.finder.miss(query, sighting, waited)
     evidence = Evidence(
-        expected, f"{sighting.obstacle} {sighting.detail}".strip(), error.evidence.tried, error.evidence.closest
+        expected,
+        f"{sighting.obstacle} {sighting.detail}".strip(),
+        error.evidence.tried,
+        error.evidence.closest,
+        notes=seen.doubts,
     )
     return OpticsError(Code.NOT_FOUND, error.message, evidence=evidence)

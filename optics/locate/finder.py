@@ -57,13 +57,14 @@ class Finder:
     def look(self, query: Query) -> Sighting:
         """One look for an action: the first value that is ready, or else the nearest miss."""
         nearest = Sighting()
-        for locator, screen in self.readings(query.target):
+        doubts: list[str] = []
+        for locator, screen in self.readings(query.target, doubts.append):
             sighting = self._sight(query, locator, screen)
             if sighting.ready:
                 return sighting
             if _nearness(sighting) > _nearness(nearest):
                 nearest = sighting
-        return nearest
+        return replace(nearest, doubts=doubts)
 
     def inspect(self, query: Query, until: Callable[[Inspection], object] | None = None) -> Inspection:
         """One look for a check. Later values are read only until `until` is met, by default by a visible match."""
@@ -191,7 +192,8 @@ def _pass_over(locator: Locator, error: OpticsError, target: Target, doubt: Call
     """Raises the error, unless the value is another platform's or may be text."""
     if isinstance(error, InvalidLocator) and locator.as_text() in target.readings:
         if locator.is_surely_selector:
-            doubt(f"'{locator}' is no valid selector, so it was looked for as text.")
+            language = "XPath" if locator.kind is Kind.XPATH else "CSS"
+            doubt(f"'{locator}' is not valid {language}, so it was looked for as text.")
     elif error.code is not Code.NOT_ON_THIS_PLATFORM:
         raise error
 

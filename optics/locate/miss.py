@@ -13,6 +13,7 @@ class ElementMiss(OpticsError):
     def __init__(self, query: Query, sighting: Sighting, waited: float, sources: list[str], screen: Screen) -> None:
         evidence = Evidence(
             tried=[f"{locator} ({locator.kind}) in {', '.join(sources)}" for locator in query.target.readings],
+            notes=list(sighting.doubts),
             closest=[] if sighting.is_blocked else [str(node) for node in closest(query, screen)],
         )
         super().__init__(Code.NOT_FOUND, _explain(query, sighting, waited), evidence=evidence)

@@ -92,6 +92,7 @@ class Sighting:
     screen: Screen | None = None
     equals: int = 0  # How many visible nodes fitted equally well.
     detail: str = ""
+    doubts: list[str] = field(default_factory=list)  # What a failure should say of the values.
 
     @property
     def ready(self) -> Node | None:

@@ -14,6 +14,7 @@ EDITOR = "<label>Title <input name=title value=Draft></label>"
 LIST = "<ul id=list><li>Globex</ul>"
 BACK = "list.innerHTML = '<li>Globex'"
 PAGES = {"/next": "<h1>Next</h1>", "/editor": EDITOR}
+PAGES["/list"] = f"<ul id=list></ul><script>fetch('/next?delay=1.5').then(() => {BACK})</script>"
 
 
 def app(script, page="<p id=note role=status></p>"):
@@ -67,6 +68,7 @@ SCENES = {
         app("note.textContent = 'Saved'; setTimeout(() => note.textContent = '', 1800); fetch('/next?delay=2.8')"),
         after_go("Assert Presence | Saved | 0"),
     ),
+    "what the next page loads": Scene(app("location = '/list'"), STILL_THERE, fails="but got 'listitem"),
     "a busy region": Scene(
         app(
             f"list.ariaBusy = true; list.innerHTML = ''; setTimeout(() => {{ list.ariaBusy = false; {BACK} }}, 1400)",

@@ -99,7 +99,8 @@ class Window:
             return LEAVING
         # The page does not see its own scripts and frames load, its workers' requests, or the end of a stream.
         unawaited = {url for answer in answers for url in answer["unawaited"]}
-        others = [request.url for request in self._loading_in(page) if request.url not in unawaited]
+        loading = [request for request in self._loading_in(page) if request.url not in unawaited]
+        others = [f"{request.method} {request.url.partition('?')[0]}" for request in loading]
         return self._activity.combine(answers, others)
 
     def _loading_in(self, page: Page) -> list[Request]:

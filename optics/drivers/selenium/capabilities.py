@@ -53,6 +53,9 @@ def browser_options(
     options: SeleniumOptions, passed_on: dict[str, Any], binary: str | Path | None, *, local: bool
 ) -> ArgOptions:
     capabilities = BROWSER_CAPABILITIES | {"browserName": options.browser}
+    if local and options.browser == FIREFOX:
+        # For `preload.py`. A grid may not pass the socket on.
+        capabilities["webSocketUrl"] = True
     capabilities |= {name: value for name, value in passed_on.items() if is_known_to_servers(name)}
     if key := _VENDOR_OPTIONS.get(options.browser):
         given = capabilities.get(key)

@@ -12,6 +12,7 @@ from optics.drivers.protocol import Tab
 from optics.drivers.web.addresses import web_address
 from optics.drivers.webdriver.options import SessionOptions
 from optics.drivers.webdriver.page import Page
+from optics.drivers.webdriver.preload import preload_in_session, preload_in_tab
 from optics.drivers.webdriver.refusals import Refusal, TimedOut
 from optics.drivers.webdriver.window import Window
 from optics.drivers.webdriver.wire import Wire
@@ -62,6 +63,8 @@ class Browser(Page):
             raise OpticsError(Code.NO_DRIVER, "the driver has not been started.")
         if not wire.is_open:
             wire.open()
+            preload_in_session(wire)
+            preload_in_tab(wire)
             # A phone's browser takes neither of these from every driver.
             with contextlib.suppress(Refusal):
                 wire.send(

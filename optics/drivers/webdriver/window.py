@@ -16,6 +16,7 @@ from optics.drivers.protocol import Driver, NotDelivered, Tab
 from optics.drivers.web.activity import PageActivity
 from optics.drivers.web.tree import page_script
 from optics.drivers.webdriver.options import SessionOptions
+from optics.drivers.webdriver.preload import preload_in_tab
 from optics.drivers.webdriver.refusals import (
     DialogOpen,
     DocumentClosed,
@@ -239,6 +240,8 @@ class Window:
 
     def _switch(self, tab: str) -> None:
         self.wire.send(Command.SWITCH_TO_WINDOW, handle=tab)
+        if tab not in self._visited:
+            preload_in_tab(self.wire)
         self._visited = [*(other for other in self._visited if other != tab), tab]
 
     def _open_tabs(self) -> list[str]:

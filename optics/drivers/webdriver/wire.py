@@ -128,6 +128,10 @@ class Wire:
         except _UNREADABLE as error:
             raise self.lost(f"{self.address} no longer answers as a WebDriver server") from error
 
+    def add_command(self, name: str, path: str) -> None:
+        """One that only some servers have."""
+        self._session.command_executor.add_command(name, "POST", path)  # type: ignore[union-attr]
+
     def script(self, script: str, *arguments: Any, patience: float = 0) -> Any:
         return self.send(Command.W3C_EXECUTE_SCRIPT, patience, script=script, args=list(arguments))
 

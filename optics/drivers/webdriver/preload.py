@@ -1,0 +1,39 @@
+"""Running the recorder before a page's own scripts, so that the requests of its loading are seen.
+
+Classic WebDriver has no command for that. Where neither way below works, the recorder starts at the first reading.
+"""
+
+import contextlib
+import json
+
+from websocket import WebSocketException, create_connection
+
+from optics.drivers.web.tree import recorder_script
+from optics.drivers.webdriver.refusals import Refusal
+from optics.drivers.webdriver.wire import Wire
+
+_BIDI_SECONDS = 10
+# By the capability that shows a Chromium browser's own driver.
+_DEVTOOLS_PREFIXES = {"goog:chromeOptions": "goog", "ms:edgeOptions": "ms"}
+
+
+def preload_in_session(wire: Wire) -> None:
+    """Through WebDriver BiDi, when the session has it."""
+    address = wire.capabilities.get("webSocketUrl")
+    if not isinstance(address, str):
+        return
+    parameters = {"functionDeclaration": f"() => {{ {recorder_script()} }}"}
+    with contextlib.suppress(WebSocketException, OSError):
+        socket = create_connection(address, _BIDI_SECONDS, suppress_origin=True)
+        with contextlib.closing(socket):
+            socket.send(json.dumps({"id": 1, "method": "script.addPreloadScript", "params": parameters}))
+            socket.recv()
+
+
+def preload_in_tab(wire: Wire) -> None:
+    """Through the DevTools protocol, which holds for the current tab alone."""
+    for capability, prefix in _DEVTOOLS_PREFIXES.items():
+        if capability in wire.capabilities:
+            wire.add_command("devtools", f"/session/$sessionId/{prefix}/cdp/execute")
+            with contextlib.suppress(Refusal):
+                wire.send("devtools", cmd="Page.addScriptToEvaluateOnNewDocument", params={"source": recorder_script()})
