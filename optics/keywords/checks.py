@@ -35,7 +35,7 @@ def assert_presence(
 ) -> bool:
     """Wait until any or all of the elements (`a|b`) are in the page.
 
-    A text must be rendered, and may stand as whole words inside a longer one. With `fail=false` the step only
+    A text must be visible, and may stand as whole words inside a longer one. With `fail=false` the step only
     returns true or false.
     """
     return _wait_for(context, elements, timeout_str, rule, fail, "present", _unveiled)
@@ -50,7 +50,7 @@ def assert_visibility(
     event_name: str = "",
     fail: bool = True,
 ) -> bool:
-    """Wait until any or all of the elements (`a|b`) are on the screen, and not hidden or scrolled out of it."""
+    """Wait until any or all of the elements (`a|b`) are on the screen, and not hidden, covered or scrolled away."""
 
     def on_screen(seen: Inspection) -> list[Node]:
         return [node for node in seen.present if node.on_screen and not node.obscured]
