@@ -196,7 +196,8 @@ def test_case(bench, ran, name):
 
 
 def test_a_step_reads_the_source_once_though_it_remembers_and_photographs(bench, ran):
-    assert bench.phone.apps["once"].reads == len(ran["once"][1])
+    confirming_the_entry = 1
+    assert bench.phone.apps["once"].reads == len(ran["once"][1]) + confirming_the_entry
     assert list((bench.project.folder / ".optics/local/portraits").glob("*.png"))
 
 

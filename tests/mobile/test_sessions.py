@@ -10,6 +10,8 @@ from rig import webdriver
 from rig.phone import App, DeviceError, Phone, hang
 
 KEY = "grid-key-0123456789"
+SLOW_REFUSAL = """<p id=out></p><button id=charge onclick="fetch('/pay?delay=1', {method: 'POST'})
+.then(() => { out.className = 'error'; out.textContent = 'Declined' })">Charge</button>"""
 
 
 def failing(name, message):
@@ -91,8 +93,13 @@ def test_a_web_view_is_worked_and_healed_beside_the_native_screen(android, site,
             android.run({"hybrid": (screen, [*steps, "Press Element | Close"])}, exits=0)
             assert site.events == ["card=42", "pressed Pay", "pressed Terms"]
             assert android.events("hybrid") == ["tap Close"]
+        assert [heal["by"] for heal in android.project.heals] == ["memory"]
+
+        client.post(f"/session/{session}/url", json={"url": site.show(SLOW_REFUSAL, "/pay")})
+        android.configure({"element_timeout_ms": 10_000})
+        android.run({"slow": (screen, ["Press Element | #charge", "Assert Absence | css=.error | 0"])}, exits=1)
+        assert "Declined" in android.failure("slow")
         client.delete(f"/session/{session}")
-    assert [heal["by"] for heal in android.project.heals] == ["memory"]
 
 
 def test_each_worker_needs_a_device_of_its_own(android):

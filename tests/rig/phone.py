@@ -1,6 +1,7 @@
 """The device behind the stand-in Appium driver. It shows page sources, and says what reached it."""
 
 import base64
+import copy
 import io
 import json
 import re
@@ -15,6 +16,11 @@ from rig.phone_screens import APP
 
 _ELEMENT = "element-6066-11e4-a52e-4f735466cecf"
 _PRESSED_ON_IOS = ("Button", "Cell", "Switch", "TextField")
+_DEPTH = "snapshotMaxDepth"
+# From UiAutomator2's SnapshotMaxDepth and WebDriverAgent's FBConfiguration. XCTest fails on a tree beyond 62 levels.
+_USUAL_DEPTHS, _ANDROID_DEPTHS, _DEEPEST_ON_IOS = {"android": 70, "ios": 50}, range(10, 501), 62
+# UiAutomator2's NotificationListener keeps only the latest toast, for this long.
+_TOAST_SECONDS = 3.5
 # Each command's required and optional arguments, as the drivers' own method maps have them.
 _MOBILE = {
     "android": {
@@ -60,7 +66,9 @@ class Phone:
     def __init__(self, kit):
         self.kit, self.apps, self.sessions, self.ended = kit, {}, [], 0
         self.app, self.failure, self.web_view = App(""), None, None
-        self._root = self._focus = None
+        self.settings, self.overflows_at = {}, None
+        self._root = self._focus = self._toast = None
+        self._coming = iter(())
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Command)
         self._server.phone = self
         self._server.handle_error = lambda *_: None
@@ -73,6 +81,17 @@ class Phone:
 
     def show(self, source):
         self._root, self._focus = ElementTree.fromstring(source), None
+
+    def toast(self, text):
+        self._toast = (text, time.monotonic())
+
+    def show_in_turn(self, sources):
+        """One for each reading of the source. The last stays."""
+        self._coming = iter(sources)
+
+    def put(self, words, text):
+        """The app's own change to a field."""
+        self._hold(next(each for each in self._root.iter() if _is_field(each) and _words(each) == words), text)
 
     def run(self, command, parameters):
         if self.failure and command not in ("createSession", "deleteSession"):
@@ -89,15 +108,36 @@ class Phone:
         if capabilities.get("udid") == "unplugged":
             raise DeviceError("SessionNotCreatedError", f"No device fits {json.dumps(capabilities)}")
         self.failure = None
+        # UiAutomator2 reports its server's settings too, and XCUITest only those that were changed.
+        self.settings = {_DEPTH: _USUAL_DEPTHS["android"]} if self.kit.name == "android" else {}
         self.sessions.append(capabilities)
         return {"deviceScreenSize": "1170x2532"} if self.kit.name == "android" else {}
 
     def delete_session(self):
         self.ended += 1
 
+    def get_settings(self, *_):
+        return self.settings
+
+    def update_settings(self, settings, *_):
+        assert self.kit.name == "ios" or settings[_DEPTH] in _ANDROID_DEPTHS, settings
+        self.settings |= settings
+
     def get_page_source(self, *_):
         self.app.reads += 1
-        return ElementTree.tostring(self._root, encoding="unicode", xml_declaration=True)
+        if source := next(self._coming, None):
+            self.show(source)
+        root = copy.deepcopy(self._root)
+        depth = _cut(root, self.settings.get(_DEPTH, _USUAL_DEPTHS[self.kit.name]))
+        if self.kit.name == "ios" and depth > _DEEPEST_ON_IOS:
+            raise DeviceError("StaleElementReferenceError", "Error kAXErrorIllegalArgument getting snapshot")
+        if self.overflows_at and depth >= self.overflows_at:
+            raise DeviceError("UnknownError", "java.lang.StackOverflowError")
+        if self._toast and time.monotonic() - self._toast[1] <= _TOAST_SECONDS:
+            # These are all the attributes that UiElementSnapshot gives a toast, with that package whatever the app.
+            own = {"index": str(len(root)), "package": "com.android.settings", "class": "android.widget.Toast"}
+            ElementTree.SubElement(root, own["class"], own, text=self._toast[0], displayed="true")
+        return ElementTree.tostring(root, encoding="unicode", xml_declaration=True)
 
     def get_screenshot(self, *_):
         picture = io.BytesIO()
@@ -142,7 +182,14 @@ class Phone:
         self._focus = target if self.kit.name == "ios" else self._focus
         self._tell(f"{_words(target)}={''.join(text)}")
 
+    def _type(self, text):
+        if self._focus is not None and _is_field(self._focus) and text.isprintable():
+            held = self._focus.get("text" if self.kit.name == "android" else "value")
+            self._hold(self._focus, text if held == _words(self._focus) else held + text)
+
     def _hold(self, target, text):
+        if target.get("password") == "true" or target.tag.endswith("SecureTextField"):
+            text = "•" * len(text)
         if self.kit.name == "android":
             target.attrib |= {"text": text or target.get("hint"), "showing-hint": str(not text).lower()}
         else:
@@ -157,6 +204,7 @@ class Phone:
         if source["type"] == "key":
             assert kinds == ["keyDown", "keyUp"] * (len(kinds) // 2)
             keys = "".join(action["value"] for action in source["actions"][::2])
+            self._type(keys)
             return self._tell("type " + keys.replace("\ue007", "<enter>"))
         assert source["parameters"] == {"pointerType": "touch"}
         assert (kinds[:2], kinds[-1]) == (["pointerMove", "pointerDown"], "pointerUp")
@@ -191,8 +239,11 @@ class Phone:
         }
         if name == "deepLink":
             self.app = self.apps[first.removeprefix("app://")]
+            self._toast, self._coming = None, iter(())
             self.show(self.app.source)
         elif name not in answers:
+            if name == "type":
+                self._type(first)
             self._tell(f"{name} {first}" + (f" with {given['metastate']}" if "metastate" in given else ""))
         return answers.get(name)
 
@@ -204,6 +255,20 @@ def after(seconds, source):
 
 def hang(_):
     time.sleep(8)
+
+
+def _cut(root, limit):
+    """Drop what lies below the limit, with no mark, and give the depth that is left. A window's or an app's is 1."""
+    level, depth = [root], 0
+    while depth < limit and (below := [child for element in level for child in element]):
+        level, depth = below, depth + 1
+    for element in level:
+        del element[:]
+    return depth
+
+
+def _is_field(element):
+    return element.tag.endswith(("EditText", "TextField"))
 
 
 def _box(element):

@@ -47,9 +47,9 @@ class Android:
     def button(self, words, y, id="", x=20, enabled=True):
         return self.view("Button", (x, y, 100, 40), text=words, id=id, clickable=True, enabled=enabled)
 
-    def field(self, hint, y, id="", value="", password=False):
+    def field(self, hint, y, id="", value="", password=False, x=20, width=350):
         own = {"text": value or hint, "hint": hint, "showing_hint": not value, "password": password}
-        return self.view("EditText", (20, y, 350, 40), id=id, clickable=True, **own)
+        return self.view("EditText", (x, y, width, 40), id=id, clickable=True, **own)
 
     def switch(self, words, y, on):
         return self.view("Switch", (320, y + 10, 50, 30), text="ON" if on else "OFF", checkable=True, checked=on)
@@ -63,6 +63,16 @@ class Android:
 
     def tab_bar(self, words):
         return self.view("FrameLayout", (0, 740, 390, 60), content_desc=words, clickable=True)
+
+    def group(self, box, *children):
+        return self.view("android.view.ViewGroup", box, *children)
+
+    def label(self, words, box):
+        return self.view("TextView", box, text=words)
+
+    def progress(self, share=None):
+        """With no share, it only spins."""
+        return self.view("ProgressBar", (170, 400, 50, 50), text="" if share is None else float(share))
 
     def web_view(self, box):
         return self.view("android.webkit.WebView", box)
@@ -88,9 +98,9 @@ class Ios:
     def button(self, words, y, id="", x=20, enabled=True):
         return self.view("Button", (x, y, 100, 40), id=id, label=words, enabled=enabled)
 
-    def field(self, hint, y, id="", value="", password=False):
+    def field(self, hint, y, id="", value="", password=False, x=20, width=350):
         kind = "SecureTextField" if password else "TextField"
-        return self.view(kind, (20, y, 350, 40), id=id, value=value or hint, placeholderValue=hint)
+        return self.view(kind, (x, y, width, 40), id=id, value=value or hint, placeholderValue=hint)
 
     def switch(self, words, y, on):
         return self.view("Switch", (320, y + 10, 50, 30), label=words, value=int(on))
@@ -103,6 +113,17 @@ class Ios:
 
     def tab_bar(self, words):
         return self.view("TabBar", (0, 740, 390, 104), self.view("Button", (0, 740, 390, 60), label=words))
+
+    def group(self, box, *children):
+        return self.view("Other", box, *children)
+
+    def label(self, words, box):
+        return self.view("StaticText", box, label=words, value=words)
+
+    def progress(self, share=None):
+        if share is None:
+            return self.view("ActivityIndicator", (170, 400, 50, 50), label="In progress", value=1)
+        return self.view("ProgressIndicator", (170, 400, 50, 50), label="Progress", value=f"{share}%")
 
     def web_view(self, box):
         return self.view("WebView", box)

@@ -13,6 +13,13 @@ def capability(capabilities: dict[str, Any], name: str) -> Any:
     return inner or capabilities.get(f"appium:{name}") or capabilities.get(name)
 
 
+def setting(capabilities: dict[str, Any], name: str) -> Any:
+    """One of the driver's settings, given as `settings[name]` or inside `settings`."""
+    together = capability(capabilities, "settings")
+    inner = together.get(name) if isinstance(together, dict) else None
+    return capability(capabilities, f"settings[{name}]") or inner
+
+
 def device_of(url: str | None, capabilities: dict[str, Any]) -> tuple[str, ...]:
     """Equal for two entries that may reach one device.
 

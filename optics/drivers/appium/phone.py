@@ -9,6 +9,7 @@ from selenium.webdriver.remote.command import Command
 from optics.drivers.appium.capabilities import capability
 from optics.drivers.appium.devices import examine
 from optics.drivers.appium.platforms import NOT_INSTALLED, NOT_RUNNING, not_installed
+from optics.drivers.appium.sources import Sources
 from optics.drivers.appium.typing import PhoneTyping
 from optics.drivers.appium.web_views import NATIVE
 from optics.drivers.webdriver.page import Page
@@ -24,9 +25,10 @@ _ACTIVITY = re.compile(r"[\w.][\w.$/]*")
 class Phone(PhoneTyping):
     def start(self) -> None:
         self.wire.open()
-        self.last_action = 0
+        self.last_action, self.has_acted_in_page = 0, False
         if capability(self.capabilities, "autoWebview"):
             self.wire.send(Command.SWITCH_TO_CONTEXT, name=NATIVE)
+        self.sources = Sources(self.device, self.capabilities, self.element_timeout)
 
     def stop(self) -> None:
         self.wire.close()

@@ -25,12 +25,10 @@ SECONDS_A_KEY = 0.2
 class Platform(ABC):
     app_argument: ClassVar[str]  # What `mobile:` commands call an app's id.
     app_capability: ClassVar[str]
+    tree_type: ClassVar[type[Tree]]
 
     def __init__(self, wire: Wire) -> None:
         self.wire = wire
-
-    @abstractmethod
-    def tree(self, source: str) -> Tree: ...
 
     @abstractmethod
     def type_text(self, text: str) -> None: ...
@@ -47,6 +45,10 @@ class Platform(ABC):
 
     def is_own_web_view(self, context: str, app: str) -> bool:
         return True
+
+    def display(self) -> Point | None:
+        """The screen's full size, where the source does not give it."""
+        return None
 
     def size(self) -> Point:
         window = self.wire.send(Command.GET_WINDOW_RECT)
@@ -67,17 +69,15 @@ class Platform(ABC):
 
 class Android(Platform):
     app_argument, app_capability = "appId", "appPackage"
+    tree_type = AndroidTree
     _META_STATES: ClassVar = {"Shift": 0x1, "Alt": 0x2, "Control": 0x1000, "Meta": 0x10000}
     # The driver's own half second is too short for many apps to end.
     _TERMINATE_MS = 10_000
 
-    def tree(self, source: str) -> Tree:
-        return AndroidTree(source, self._display())
-
     def size(self) -> Point:
-        return turned_like(self._display(), super().size())
+        return turned_like(self.display(), super().size())
 
-    def _display(self) -> Point | None:
+    def display(self) -> Point | None:
         size = re.fullmatch(r"(\d+)x(\d+)", str(capability(self.wire.capabilities, "deviceScreenSize")))
         return Point(int(size[1]), int(size[2])) if size else None
 
@@ -128,12 +128,10 @@ class Android(Platform):
 
 class Ios(Platform):
     app_argument = app_capability = "bundleId"
+    tree_type = IosTree
     _BUTTONS: ClassVar = {"AndroidHome": "home", "VolumeUp": "volumeup", "VolumeDown": "volumedown"}
     # WebDriverAgent types nothing for the other special keys.
     _TYPED_KEYS = ("Enter", "Tab", "Space", "Backspace", "Delete", "Escape")
-
-    def tree(self, source: str) -> Tree:
-        return IosTree(source)
 
     def type_text(self, text: str) -> None:
         self.wire.send(Command.W3C_ACTIONS, len(text) * SECONDS_A_KEY, actions=[inputs.typing(text)])

@@ -5,15 +5,18 @@ import contextlib
 import re
 import time
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from selenium.webdriver.remote.command import Command
 
+from optics.drivers.activity import Activity
+from optics.drivers.appium.activity import PhoneActivity
 from optics.drivers.appium.capabilities import capability
 from optics.drivers.appium.platforms import Android, Ios, Platform
 from optics.drivers.appium.readings import Readings
 from optics.drivers.appium.server import wire_to_appium
+from optics.drivers.appium.sources import Sources
 from optics.drivers.appium.web_views import WebViews
 from optics.drivers.mobile.reach import node_under
 from optics.drivers.mobile.tree import HIDDEN_VALUE, Tree
@@ -21,14 +24,13 @@ from optics.drivers.protocol import Driver, NotDelivered, Option
 from optics.drivers.web.tree import Handle
 from optics.drivers.webdriver.options import SessionOptions, split_capabilities
 from optics.drivers.webdriver.page import Page
-from optics.drivers.webdriver.refusals import Refusal
 from optics.errors import Code, OpticsError
 from optics.locator import Kind, Locator
 from optics.project.settings import Amount, Engine
 from optics.screen import Node, Point, Screen
 
 _NATIVE_PATH = re.compile(r"androidx?\.|XCUIElementType|AppiumAUT|/hierarchy|@(resource-id|content-desc|text)\b")
-_SOURCE_TRIES = 3
+POLL_SECONDS = 0.1
 
 
 class PhoneOptions(SessionOptions):
@@ -46,6 +48,8 @@ class Reading:
 
 
 class PhoneReading(Driver):
+    sources: Sources  # Those of the open session.
+
     def __init__(self, engine: Engine, project_root: Path) -> None:
         super().__init__(engine, project_root)
         self.options, self.capabilities = split_capabilities(engine, PhoneOptions)
@@ -57,6 +61,9 @@ class PhoneReading(Driver):
         self.readings = Readings(self._read)
         self.web_views = WebViews(self, self.device, self.options)
         self.last_action = 0.0
+        self.has_acted_in_page = False
+        self.strayed_passwords: set[str] = set()  # Parts that landed in a plain field, which masking would not know.
+        self.watch = PhoneActivity(self.options.settle_timeout_ms / 1000, self.element_timeout)
         self._expects_web_views = self.options.web_views
 
     @property
@@ -108,7 +115,8 @@ class PhoneReading(Driver):
 
     def page_text(self) -> str:
         nodes = (node for node in self.screen().nodes if node.visible)
-        return " ".join(filter(None, (node.own_text or node.attributes.get("aria-label") for node in nodes)))
+        texts = [node.own_text or node.attributes.get("aria-label") for node in nodes]
+        return " ".join(filter(None, [*texts, *self.watch.take_toasts()]))
 
     def page_source(self) -> str:
         return self.readings.current().tree.source
@@ -130,6 +138,25 @@ class PhoneReading(Driver):
     def settle(self) -> None:
         time.sleep(max(0.0, self.last_action + self.options.settle_timeout_ms / 1000 - time.monotonic()))
         self.readings.drop()
+        while self.activity().awaited:
+            time.sleep(POLL_SECONDS)
+
+    def activity(self, *, for_absence: bool = False) -> Activity:
+        # A source can take seconds to arrive, and may show the screen as it was when it was asked for.
+        asked_at = time.monotonic()
+        # A run that goes by screenshots alone never reads a source. In any other, the look that follows shares this.
+        if self.watch.latest:
+            self.readings.for_lookup("activity")
+        native = self.watch.at(asked_at, for_absence=for_absence)
+        if not self.has_acted_in_page:
+            return native
+        try:
+            with self.web_views.page() as page:
+                inner = page.activity(for_absence=for_absence)
+        except NotDelivered:
+            self.has_acted_in_page = False
+            return native
+        return replace(inner, awaited=inner.awaited or native.awaited, busy=inner.busy or native.busy)
 
     def take_notes(self) -> list[str]:
         # Asked for when a step ends. The next step must see the screen for itself.
@@ -145,23 +172,15 @@ class PhoneReading(Driver):
         return twin, tree
 
     def _read(self) -> Reading:
-        source = self._source()
-        tree = self.device.tree(source)
+        source, tree = self.sources.read()
+        tree.hide_entries(self.strayed_passwords)
+        self.watch.observe(tree)
         self._expects_web_views |= bool(tree.web_views)
         if tree.system_dialog:
             self._note_once(f"The system's dialog '{tree.system_dialog}' is over the app.")
+        if tree.is_cut:
+            self._note_once(f"Elements may be missing from {tree.screen.gap}")
         return Reading(source, tree)
-
-    def _source(self) -> str:
-        # A screen that changes while it is being read can fail the reading.
-        for _ in range(_SOURCE_TRIES - 1):
-            began = time.monotonic()
-            try:
-                return str(self.wire.send(Command.GET_PAGE_SOURCE))
-            except Refusal:
-                if time.monotonic() - began > self.element_timeout:
-                    raise
-        return str(self.wire.send(Command.GET_PAGE_SOURCE))
 
     def _for_wording(self, question: Hashable) -> Screen:
         reading = self.readings.for_lookup(question)
@@ -182,7 +201,8 @@ class PhoneReading(Driver):
         screen = self.from_page(reading, lambda page: page.select(locator))
         if screen is None and tree.web_views:
             self._note_once("The web view cannot be inspected. Turn on its debugging in the app.")
-            return Screen(width=tree.view.width, height=tree.view.height, url=tree.screen.url, complete=False)
+            gap = "a web view that cannot be inspected. Turn on its debugging in the app."
+            return Screen(width=tree.view.width, height=tree.view.height, url=tree.screen.url, complete=False, gap=gap)
         return screen or tree.screen
 
     def _try_page(self, reading: Reading, reader: Callable[[Page], Screen]) -> Screen | None:
@@ -198,7 +218,7 @@ class PhoneReading(Driver):
         if not reading.tree.web_views:
             return None
         # A tree of its own, because setting the page into it changes it.
-        tree = self.device.tree(reading.source)
+        tree = self.sources.parse(reading.source)
         host = max(tree.web_views, key=lambda view: view.box.area)
         screen = None
         with contextlib.suppress(NotDelivered):

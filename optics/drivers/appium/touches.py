@@ -32,11 +32,14 @@ class PhoneTouches(PhoneReading):
         finally:
             self.readings.drop()
             self.last_action, self.unfocused_field = time.monotonic(), None
+            self.has_acted_in_page = False
+            self.watch.acted()
 
     @contextlib.contextmanager
     def acting_in_page(self) -> Iterator[Page]:
         with self.acting(), self.web_views.page() as page:
             yield page
+        self.has_acted_in_page = True
 
     def reveal(self, node: Node) -> Node:
         if isinstance(node.handle, Handle):
@@ -46,12 +49,18 @@ class PhoneTouches(PhoneReading):
             return node
         before = None
         for _ in range(_MOST_DRAGS):
-            node, tree = self.present(node)
-            aim(node, tree)
+            node, tree = self._aimed(node)
             if not node.cover or node.box == before or not self._drag_towards(node, tree):
                 return node
             before = node.box
         raise NotDelivered("it is still out of view")
+
+    def _aimed(self, node: Node) -> tuple[Node, Tree]:
+        node, tree = self.present(node)
+        if node in tree.toasts:
+            raise NotDelivered("it is a toast, which takes no touch")
+        aim(node, tree)
+        return node, tree
 
     def _drag_towards(self, node: Node, tree: Tree) -> bool:
         """iOS lists rows that are scrolled away or under a bar."""
@@ -75,8 +84,7 @@ class PhoneTouches(PhoneReading):
     def _point_on(self, node: Node) -> Point:
         if not isinstance(node.handle, NativeHandle):
             return node.box.centre
-        node, tree = self.present(node)
-        aim(node, tree)
+        node, _ = self._aimed(node)
         if node.cover or not node.enabled:
             raise NotDelivered(f"{node.cover} came over it" if node.cover else "it became disabled")
         return touch_point(node)

@@ -1,16 +1,21 @@
 """Text and keys on a phone."""
 
 import contextlib
+import time
+from collections.abc import Callable
 
 from selenium.webdriver.remote.command import Command
 
 from optics.drivers.appium.platforms import SECONDS_A_KEY
+from optics.drivers.appium.reading import POLL_SECONDS
 from optics.drivers.appium.touches import PhoneTouches
 from optics.drivers.keys import PHONE_KEYS
-from optics.drivers.mobile.tree import NativeHandle
+from optics.drivers.mobile.entries import Entry, has_left_a_trace
+from optics.drivers.mobile.tree import NativeHandle, Tree
 from optics.drivers.protocol import NotDelivered
 from optics.drivers.web.tree import Handle
 from optics.drivers.webdriver.refusals import Gone, Refusal
+from optics.errors import Code, OpticsError
 from optics.screen import Box, Node
 
 _BOX_TOLERANCE = 2
@@ -31,10 +36,11 @@ class PhoneTyping(PhoneTouches):
             # A game's own field has no element to clear.
             with self.acting(), contextlib.suppress(Refusal):
                 self.wire.send(Command.CLEAR_ELEMENT, id=self.wire.send(Command.W3C_GET_ACTIVE_ELEMENT).id)
-            self.type_text(text)
+            self._type_keys(text)
 
     def _fill_native(self, node: Node, text: str) -> None:
-        field = self._element_for(node)
+        node, before = self.present(node)
+        field = self._element_for(node, before)
         # UiAutomator2 takes a backslash and an n at the end for the Enter key, so such a text is typed instead.
         is_set = self.platform == "ios" or not text.endswith("\\n")
         with self.acting():
@@ -50,11 +56,35 @@ class PhoneTyping(PhoneTouches):
         # Android sets the text without the focus, which keeps the keyboard off the form until a key needs it.
         self.unfocused_field = field if self.platform == "android" and not node.focused else None
         if not is_set:
-            self.type_text(text)
+            self._type_keys(text)
+        if node.role not in _SET_ROLES:
+            self._confirm(lambda after: self._fault_in_field(node, Entry(node, text, before, after)))
 
-    def _element_for(self, node: Node) -> str:
+    def _fault_in_field(self, field: Node, entry: Entry) -> str:
+        # A password that shows in a plain field is hidden at once, and no waiting can mend that.
+        if field.password and (stray := entry.stray) and stray.value:
+            self.strayed_passwords.add(stray.value)
+            self.readings.drop()
+            raise OpticsError(Code.FAILED, f"{entry.fault}. Wait for the screen to be ready before typing.")
+        if not entry.fault and entry.is_partial:
+            self.notes.append(f"The {field} holds only a part of the text.")
+        return entry.fault
+
+    def _confirm(self, fault_in: Callable[[Tree], str]) -> None:
+        """The app has until it has settled to show a screen with no fault."""
+        while True:
+            is_last = time.monotonic() > self.last_action + self.options.settle_timeout_ms / 1000
+            self.readings.drop()
+            fault = fault_in(self.readings.current().tree)
+            if not fault:
+                return
+            if is_last:
+                fix = "If the app is only slow, raise settle_timeout_ms."
+                raise OpticsError(Code.FAILED, f"{fault}. {fix}")
+            time.sleep(POLL_SECONDS)
+
+    def _element_for(self, node: Node, tree: Tree) -> str:
         """By its class and its box. An XPath would have the device read its whole tree again."""
-        node, tree = self.present(node)
         kind = tree.class_of(node)
         place = [other for other in tree.nodes if tree.class_of(other) == kind].index(node)
         found = [element.id for element in self.wire.send(Command.FIND_ELEMENTS, using="class name", value=kind)]
@@ -83,6 +113,22 @@ class PhoneTyping(PhoneTouches):
         return next((node for node in fields if _is_same(box, node.box)), None)
 
     def type_text(self, text: str) -> None:
+        before = self.readings.current().tree
+        self._type_keys(text)
+        # A game need not list its fields.
+        if text.strip() and before.entries:
+            self._confirm(lambda after: self._fault_at_focus(text, before, after))
+
+    def _fault_at_focus(self, text: str, before: Tree, after: Tree) -> str:
+        if has_left_a_trace(text, before, after):
+            return ""
+        if field := self.focused():
+            return f"the app threw away the text for {field}"
+        # A web view, or a keypad of the app's own, may take keys with no field in the source.
+        may_be_taken = before.web_views or after.shown_texts != before.shown_texts
+        return "" if may_be_taken else "no field has the focus, so the text went nowhere. Press one first"
+
+    def _type_keys(self, text: str) -> None:
         if text:
             with self.acting():
                 self._focus_filled_field()

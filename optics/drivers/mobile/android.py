@@ -28,6 +28,7 @@ _ROLES = {
     "RecyclerView": "list",
     "Tab": "tab",
 }
+_TOAST = "android.widget.Toast"
 _TITLE_BARS = ("action_bar", "toolbar", "collapsing_toolbar")
 _SYSTEM_PACKAGES = re.compile(r"android|com(\.google)?\.android\.(permissioncontroller|packageinstaller)")
 
@@ -35,12 +36,18 @@ _SYSTEM_PACKAGES = re.compile(r"android|com(\.google)?\.android\.(permissioncont
 class AndroidTree(Tree):
     platform = "android"
     other_platform = re.compile(r"XCUIElementType|AppiumAUT")
+    value_attribute = "text"
+    # The server reads the tree by recursion, and overflows its stack on some apps before the greatest depth.
+    usual_depth, deeper_depth, greatest_depth = 70, 200, 500
 
     def has_id(self, node: Node, wanted: str) -> bool:
         return wanted in (node.attributes.get("id"), self.elements[node].get("resource-id"))
 
     def class_of(self, node: Node) -> str:
         return _class_of(self.elements[node])
+
+    def progress_of(self, indicator: Node) -> str:
+        return indicator.own_text
 
     def is_over(self, node: Node, other: Node) -> bool:
         if not _is(self.elements[node], "clickable"):
@@ -94,10 +101,19 @@ class AndroidTree(Tree):
         for node in self.nodes:
             _tie_caption(node)
         self._read_window()
+        self._read_toasts()
+
+    def _read_toasts(self) -> None:
+        """The server adds the latest toast to the root, with no bounds. It may be anywhere on the screen."""
+        self.toasts = [node for node in self.nodes[0].children if self.class_of(node) == _TOAST and node.own_text]
+        for toast in self.toasts:
+            toast.role, toast.box = "status", self.view
+            toast.visible = toast.notice = True
 
     def _read_window(self) -> None:
         # With enableMultiWindows, the system's bars and the keyboard are windows too.
-        window = max(self.nodes[0].children, key=lambda window: window.box.area, default=None)
+        windows = (node for node in self.nodes[0].children if self.class_of(node) != _TOAST)
+        window = max(windows, key=lambda window: window.box.area, default=None)
         if window is None:
             return
         self.app = self.elements[window].get("package", "")

@@ -41,12 +41,19 @@ _BARS = ("NavigationBar", "TabBar", "Toolbar", "Keyboard")
 class IosTree(Tree):
     platform = "ios"
     other_platform = re.compile(r"\bandroidx?\.|/hierarchy\b|@(resource-id|content-desc|text)\b")
+    value_attribute = "value"
+    # Beyond 62 levels, XCTest fails to give any source.
+    usual_depth, deeper_depth, greatest_depth = 50, 62, 62
 
     def has_id(self, node: Node, wanted: str) -> bool:
         return self.elements[node].get("name") == wanted
 
     def class_of(self, node: Node) -> str:
         return node.tag
+
+    def progress_of(self, indicator: Node) -> str:
+        element = self.elements[indicator]
+        return element.get("value", "") if _kind(element) == "ProgressIndicator" else ""
 
     def _node_of(self, element: Element) -> Node:
         kind, label, identifier = _kind(element), words(element, "label"), element.get("name", "")

@@ -43,6 +43,8 @@ def aim(node: Node, tree: Tree) -> None:
 def node_under(point: Point, screen: Screen) -> Node | None:
     """The control that a touch there reaches, or else the smallest node. Empty layers lie over most screens."""
     under = [node for node in reversed(screen.nodes) if node.on_screen and node.box.holds(point)]
+    # A toast has the whole screen for its box.
+    under = [node for node in under if node.role != "status"]
     control = max((node for node in under if node.is_control), key=lambda node: node.floating, default=None)
     return control or min(under, key=lambda node: node.box.area, default=None)
 

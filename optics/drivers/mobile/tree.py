@@ -5,11 +5,13 @@ import hashlib
 import re
 from abc import ABC, abstractmethod
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from lxml import etree
 
+from optics.drivers.mobile.blocks import divide_into_blocks
 from optics.drivers.mobile.paths import evaluate
 from optics.errors import Code, OpticsError
 from optics.locator import Kind, Locator
@@ -20,7 +22,10 @@ Element = etree._Element
 
 # Stands for whatever a password field holds, in the source and in Get Text.
 HIDDEN_VALUE = "••••••••"
+DEPTH_SETTING = "snapshotMaxDepth"
 _CONTAINER_TEXT = 300
+# A view of one point, at any density, is how an app says something to screen readers alone.
+_SPECK_SIZE = 4
 
 
 @dataclass(frozen=True)
@@ -35,12 +40,19 @@ class Tree(ABC):
 
     platform: str
     other_platform: re.Pattern[str]  # Finds the other platform's names in a locator.
+    value_attribute: str  # Holds a field's text.
+    # The driver's own limit on a source's depth, the one that Optics asks for, and the greatest that works.
+    usual_depth: int
+    deeper_depth: int
+    greatest_depth: int
 
-    def __init__(self, source: str, display: Point | None = None) -> None:
+    def __init__(self, source: str, display: Point | None = None, depth_limit: int | None = None) -> None:
         """`display` is the screen's full size, which Android's source gives without the system's bars."""
         self._root = _parsed(source)
         self._display = display
         self.elements: dict[Node, Element] = {}
+        self.entries: dict[Node, str] = {}  # What each field holds, with a dot for each character of a password.
+        self.toasts: list[Node] = []
         self.scrollers: list[Node] = []
         self.web_views: list[Node] = []
         self.bars: list[Node] = []  # Drawn over the content, wherever the source lists them.
@@ -48,14 +60,18 @@ class Tree(ABC):
         self.nodes = self._read_nodes()
         self.view = self.nodes[0].box = Box(0, 0, *self._size())
         self._relate()
-        self._gather_text()
         self._place()
+        self._gather_text()
+        divide_into_blocks(self.nodes)
         self._identify()
         # Memory tells pages apart by an address's path.
         url = f"{self.platform}://app/{self.app}/{re.sub(r'[/?#]', ' ', self.title)}"
         self.screen = Screen(self.nodes, self.view.width, self.view.height, url=url, title=self.title)
-        # The source then holds the dialog alone, so it proves nothing absent from the app.
-        self.screen.complete = len(self.nodes) > 1 and not self.system_dialog
+        self._depth_limit = depth_limit or self.usual_depth
+        # Nothing marks the place of a cut, so any node at the limit may have lost its children.
+        self.is_cut = self._depth() >= self._depth_limit
+        self.screen.gap = self._gap()
+        self.screen.complete = not self.screen.gap
 
     @abstractmethod
     def _node_of(self, element: Element) -> Node:
@@ -74,6 +90,10 @@ class Tree(ABC):
     @abstractmethod
     def class_of(self, node: Node) -> str: ...
 
+    @abstractmethod
+    def progress_of(self, indicator: Node) -> str:
+        """How far a progress indicator has come. Empty for one that only spins."""
+
     def is_over(self, node: Node, other: Node) -> bool:
         """Whether a control takes the touches meant for another node that shares its place."""
         return False
@@ -81,6 +101,17 @@ class Tree(ABC):
     @property
     def source(self) -> str:
         return etree.tostring(self._root, encoding="unicode")
+
+    @property
+    def shown_texts(self) -> list[str]:
+        return [node.own_text for node in self.nodes if node.visible and node.own_text]
+
+    def hide_entries(self, values: Collection[str]) -> None:
+        """Treat each field that holds one of these as a password's."""
+        for field in self.entries:
+            if field.value in values:
+                field.password, field.value = True, ""
+                self.elements[field].set(self.value_attribute, HIDDEN_VALUE)
 
     def select(self, locator: Locator) -> Screen:
         if locator.kind is Kind.XPATH:
@@ -110,6 +141,24 @@ class Tree(ABC):
             )
         return copies
 
+    def _depth(self) -> int:
+        depths: dict[Node | None, int] = {None: -1}
+        for node in self.nodes:
+            depths[node] = depths[node.parent] + 1
+        return max(depths.values())
+
+    def _gap(self) -> str:
+        if len(self.nodes) - len(self.toasts) <= 1:
+            return "an empty page source. Check that the app is open and the device unlocked."
+        if self.system_dialog:
+            return f"the system's dialog '{self.system_dialog}', which hides the app. Answer it with Detect And Press."
+        if not self.is_cut:
+            return ""
+        fix = "Nest the app's views less deeply, or check for something that is present instead."
+        if self._depth_limit < self.greatest_depth:
+            fix = f"Raise the capability appium:settings[{DEPTH_SETTING}], to {self.greatest_depth} at most."
+        return f"a page source that is cut at depth {self._depth_limit}. {fix}"
+
     def _add_web_view(self, node: Node) -> None:
         """Both platforms list one web view as several, each inside the last."""
         if node.visible and not any(outer in self.web_views for outer in node.ancestors()):
@@ -119,7 +168,11 @@ class Tree(ABC):
         nodes = {self._root: Node(tag=str(self._root.tag))}
         for parent in self._root.iter():
             for element in parent:
+                length = len(element.get(self.value_attribute, ""))
                 nodes[element] = node = self._node_of(element)
+                if node.editable:
+                    is_hidden = element.get(self.value_attribute) == HIDDEN_VALUE
+                    self.entries[node] = "•" * length if is_hidden else node.value
                 node.tag = str(element.tag)
                 node.attributes = {name: value for name, value in node.attributes.items() if value}
                 nodes[parent].adopt(node)
@@ -136,16 +189,25 @@ class Tree(ABC):
             if node.editable or node.role == "combobox":
                 node.name = node.name or node.label or node.attributes.get("placeholder", "")
             elif node.clickable or node.role == "heading":
+                node.named_by_content = not (node.name or node.label)
                 node.name = node.name or node.label or content
 
     def _place(self) -> None:
         clips = {self.nodes[0]: self.view}
         for node in self.nodes:
+            node.visible = node.visible and not self._is_out_of_sight(node)
             if parent := node.parent:
                 clips[node] = intersection(clips[parent], parent.box) if parent in self.scrollers else clips[parent]
                 node.floating |= parent.floating
                 node.enabled &= parent.enabled or node.is_control
             node.on_screen &= node.visible and node.box.overlaps(clips[node])
+
+    def _is_out_of_sight(self, node: Node) -> bool:
+        """Too small to read, or parked where no scrolling brings it. A field of one point still takes a code."""
+        if node.parent is None:
+            return False
+        is_speck = max(node.box.width, node.box.height) <= _SPECK_SIZE and not node.editable
+        return is_speck or not (node.box.overlaps(self.view) or self.scroller_around(node))
 
     def _identify(self) -> None:
         """Among siblings that are built alike, the first words inside tell which row it is wherever it has moved."""

@@ -5,7 +5,7 @@ import { BaseDriver, WebDriverProxy, errors } from 'appium/driver.js';
 const NATIVE = 'NATIVE_APP';
 const FORWARDED = [
   'back', 'clear', 'click', 'active', 'execute', 'findElOrEls', 'getContexts', 'getElementRect', 'getPageSource',
-  'getScreenshot', 'getWindowRect', 'performActions', 'setValue',
+  'getScreenshot', 'getWindowRect', 'performActions', 'setValue', 'getSettings', 'updateSettings',
 ];
 
 export class StandInDriver extends BaseDriver {

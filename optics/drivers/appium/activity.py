@@ -1,0 +1,89 @@
+"""What a phone's app is still doing about the last action. Nothing tells of its requests, so its screens must."""
+
+import time
+from collections import Counter
+from collections.abc import Hashable
+
+from optics.drivers.activity import Activity
+from optics.drivers.mobile.tree import Tree
+from optics.screen import Node
+
+# A bar that stands still for this long shows a quantity, such as the storage that is used.
+_STILL_SECONDS = 2
+
+
+class PhoneActivity:
+    """Compares each screen with the last one before the action."""
+
+    def __init__(self, settle_seconds: float, longest_seconds: float) -> None:
+        self._settle_seconds = settle_seconds
+        self._longest_seconds = settle_seconds and max(settle_seconds, longest_seconds)
+        self.latest: Tree | None = None
+        self._before: Tree | None = None
+        self._acted_at = self._bars_moved_at = 0.0
+        self._has_answered = False
+        self._spinners: list[Node] = []
+        self._bars: dict[str, str] = {}  # How far each has come.
+        self._toasts: list[str] = []
+
+    def acted(self) -> None:
+        self._before, self._acted_at, self._has_answered = self.latest, time.monotonic(), False
+        self._spinners, self._bars, self._toasts = [], {}, []
+
+    def observe(self, tree: Tree) -> None:
+        self.latest = tree
+        self._has_answered |= bool(_contents(tree) - _contents(self._before))
+        brought_up = _brought_up(tree, self._before)
+        for node in brought_up:
+            node.age = 0
+            if node in tree.toasts and node.own_text not in self._toasts:
+                self._toasts.append(node.own_text)
+        indicators = {node: tree.progress_of(node) for node in brought_up if node not in tree.toasts}
+        self._spinners = [node for node, progress in indicators.items() if not progress]
+        bars = {str(node): progress for node, progress in indicators.items() if progress}
+        if bars != self._bars:
+            self._bars, self._bars_moved_at = bars, time.monotonic()
+
+    def take_toasts(self) -> list[str]:
+        """Those that the last action brought up, though they may have gone since."""
+        toasts, self._toasts = self._toasts, []
+        return toasts
+
+    def at(self, moment: float, *, for_absence: bool) -> Activity:
+        """A new text or state is the app's answer. An absence waits on, since more may follow it."""
+        since_action = moment - self._acted_at
+        if not self._acted_at or (self._has_answered and not for_absence):
+            return Activity()
+        if since_action < self._settle_seconds:
+            return Activity(awaited="the app's answer")
+        spinner = "a progress indicator" if self._spinners and self._longest_seconds else ""
+        if since_action > self._longest_seconds:
+            return Activity(busy=spinner)
+        is_bar_moving = self._bars and moment - self._bars_moved_at < _STILL_SECONDS
+        return Activity(awaited="a progress bar" if for_absence and is_bar_moving else spinner)
+
+
+def _contents(tree: Tree | None) -> Counter[Hashable]:
+    """What a screen says, apart from its progress indicators."""
+    if tree is None:
+        return Counter()
+    shown = (node for node in tree.nodes if node.on_screen and node.role != "progressbar")
+    contents = ((node.own_text, tree.entries.get(node), node.checked) for node in shown)
+    return Counter(content for content in contents if content != ("", None, None))
+
+
+def _brought_up(tree: Tree, before: Tree | None) -> list[Node]:
+    """The toasts and progress indicators that the screen before did not have."""
+    earlier = Counter(_signs(before).values()) if before else Counter()
+    new = []
+    for node, marks in _signs(tree).items():
+        earlier[marks] -= 1
+        if earlier[marks] < 0:
+            new.append(node)
+    return new
+
+
+def _signs(tree: Tree) -> dict[Node, Hashable]:
+    indicators = (node for node in tree.nodes if node.role == "progressbar" and node.on_screen)
+    signs: dict[Node, Hashable] = {node: (tree.screen.url, node.tag, node.attributes.get("id")) for node in indicators}
+    return signs | {toast: toast.own_text for toast in tree.toasts}

@@ -1,0 +1,50 @@
+"""Which of a container's texts a reader takes as one: those of a list item, and those that stand side by side."""
+
+from typing import NamedTuple
+
+from optics.screen import Box, Node
+
+_BETWEEN_CELLS = "\t"
+
+
+class _Block(NamedTuple):
+    text: str
+    line: Box | None  # Where it stands, if it may be a cell of a row.
+
+
+def divide_into_blocks(nodes: list[Node]) -> None:
+    """Set each node's `blocks`. The nodes are in document order, and the first is the whole screen."""
+    found: dict[Node, list[_Block]] = {}
+    around_lists = {outer for node in nodes if node.role in ("list", "listitem") for outer in node.ancestors()}
+    for node in reversed(nodes):
+        parts = [[_Block(node.own_text, node.box)]] if node.own_text else []
+        parts += [found[child] for child in node.children if found[child] and (child.visible or not node.visible)]
+        blocks = _in_rows(parts)
+        # A pager lists its pages as items.
+        is_item = node.role == "listitem" and node.box.height < nodes[0].box.height / 2
+        if blocks and is_item and node not in around_lists:
+            blocks = [_Block(_BETWEEN_CELLS.join(block.text for block in blocks), None)]
+        found[node] = blocks
+        if node.children:
+            node.blocks = tuple(block.text for block in blocks)
+
+
+def _in_rows(parts: list[list[_Block]]) -> list[_Block]:
+    """A part with several blocks is a column or a card, which is not read across."""
+    blocks: list[_Block] = []
+    for part in parts:
+        if len(part) > 1:
+            blocks += [_Block(block.text, None) for block in part]
+        elif blocks and are_side_by_side(blocks[-1].line, part[0].line):
+            blocks[-1] = _Block(blocks[-1].text + _BETWEEN_CELLS + part[0].text, part[0].line)
+        else:
+            blocks += part
+    return blocks
+
+
+def are_side_by_side(one: Box | None, other: Box | None) -> bool:
+    if one is None or other is None:
+        return False
+    shared_height = min(one.y + one.height, other.y + other.height) - max(one.y, other.y)
+    shared_width = min(one.x + one.width, other.x + other.width) - max(one.x, other.x)
+    return shared_height > min(one.height, other.height) / 2 and shared_width < min(one.width, other.width) / 2
