@@ -18,6 +18,7 @@ def enter_text(
 ) -> None:
     """Replace what a field holds. A label, placeholder or caption finds the field.
 
+    A browser gets the text key by key, and the step fails if the text would go elsewhere or the app throws it away.
     `<enter>`, `<tab>`, `<backspace>`, `<escape>` and the like press that key, as in `shoes<enter>`.
     """
     first, keys = _pieces(context, text)
@@ -101,5 +102,9 @@ def _press_keys(context: Context, keys: list[tuple[str, str]]) -> None:
 
 def _type_at_focus(context: Context, text: str) -> None:
     if text:
-        context.typing(text, context.driver.focused())
+        field = context.driver.focused()
+        context.typing(text, field)
         context.driver.type_text(text)
+        # The driver may have waited for a field to get the focus, and that may be a password's.
+        if not (field and field.editable) and (late := context.driver.focused()) and late.password:
+            context.typing(text, late)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Awaitable, Callable
 from pathlib import Path
+from typing import Any
 
 from playwright.async_api import Error, Locator, Page, Position
 from playwright.async_api import TimeoutError as PlaywrightTimeout
@@ -10,14 +11,17 @@ from playwright.async_api import TimeoutError as PlaywrightTimeout
 from optics.drivers.keys import PHONE_KEYS, UNNAMED_CODE
 from optics.drivers.playwright import frames
 from optics.drivers.playwright.connection import PlaywrightConnection
+from optics.drivers.playwright.keyboard import type_keys
 from optics.drivers.protocol import Direction, NotDelivered, displacement
 from optics.drivers.web.tree import Handle, handle_of
+from optics.drivers.web.typing import PageTyping
 from optics.errors import Code, OpticsError
 from optics.screen import Node, Point
 
 # The element was ready a moment ago, so Playwright's own checks need only a short turn of the step's deadline.
 _TURN_MS = 4000
 _SCREENFUL = 0.8
+_SECONDS_A_KEY = 0.05
 
 
 def _element(node: Node, how: str = "elementOf") -> Locator:
@@ -38,7 +42,7 @@ def _why_not_sent(error: Error) -> str:
     return "it was replaced on the page" if frames.is_gone(error) else "it kept moving"
 
 
-class PlaywrightActions(PlaywrightConnection):
+class PlaywrightActions(PlaywrightConnection, PageTyping):
     def reveal(self, node: Node) -> Node:
         if not isinstance(node.handle, Handle):
             return node
@@ -95,28 +99,30 @@ class PlaywrightActions(PlaywrightConnection):
 
     def fill(self, node: Node, text: str) -> None:
         if isinstance(node.handle, Handle):
-            self._change(lambda: self._fill(node, text))
+            self._fill_field(node, text)
             return
         self.press(node)
         self.press_key("ControlOrMeta+a")
-        self._input(lambda page: page.keyboard.type(text) if text else page.keyboard.press("Delete"))
+        if text:
+            self.type_text(text)
+        else:
+            self.press_key("Delete")
 
-    async def _fill(self, node: Node, text: str) -> None:
-        """For plain text fields these are the two things that Playwright's fill does, without its search."""
-        frame = handle_of(node).frame
-        if not (text and await frames.call(frame, "selectField", handle_of(node).id)):
-            await _element(node).fill(text, force=True, timeout=0)
-            return
-        try:
-            await frame.page.keyboard.insert_text(text)
-        except Error:
-            # The text may close its own pop-up, and must not be sent again.
-            if not frame.page.is_closed() or self._is_dead:
-                raise
+    def _call_in(self, frame: Any, name: str, *parameters: Any) -> Any:
+        return self._on_node(lambda: frames.call(frame or self.window.current.main_frame, name, *parameters))
+
+    def _send_keys(self, frame: Any, text: str) -> None:
+        self._input(lambda page: type_keys(page, text), patience=len(text) * _SECONDS_A_KEY, is_last=False)
+
+    def _paste(self, frame: Any, text: str) -> None:
+        self._input(lambda page: page.keyboard.insert_text(text), is_last=False)
+
+    def _let_page_react(self) -> None:
+        self._run(self.window.let_page_react())
 
     def choose(self, node: Node, position: int) -> None:
         self._change(lambda: _element(node).select_option(index=position, force=True, timeout=0))
-        self._run(self.window.let_page_react())
+        self._let_page_react()
 
     def upload(self, node: Node, file: Path) -> None:
         if node.attributes.get("type") == "file":
@@ -134,9 +140,6 @@ class PlaywrightActions(PlaywrightConnection):
             await (await chooser.value).set_files(file)
 
         self._on_page(through_chooser)
-
-    def type_text(self, text: str) -> None:
-        self._input(lambda page: page.keyboard.type(text), patience=len(text) * 0.05)
 
     def press_key(self, key: str) -> None:
         if key in PHONE_KEYS or key.startswith(UNNAMED_CODE):
@@ -185,7 +188,7 @@ class PlaywrightActions(PlaywrightConnection):
 
         self._on_page(change)
 
-    def _input(self, work: Callable[[Page], Awaitable[None]], patience: float = 0) -> None:
+    def _input(self, work: Callable[[Page], Awaitable[None]], patience: float = 0, *, is_last: bool = True) -> None:
         async def send(page: Page) -> None:
             self.window.acting(may_open_tab=True)
             try:
@@ -194,6 +197,7 @@ class PlaywrightActions(PlaywrightConnection):
                 # A key or a press may close its own pop-up.
                 if not page.is_closed() or self._is_dead:
                     raise
-            await self.window.let_page_react()
+            if is_last:
+                await self.window.let_page_react()
 
         self._on_page(send, patience)

@@ -7,11 +7,13 @@ import json
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from selenium.webdriver.remote.command import Command
 
-from optics.drivers.protocol import Direction, Driver, NotDelivered, displacement
+from optics.drivers.protocol import Direction, NotDelivered, displacement
 from optics.drivers.web.tree import Handle, handle_of
+from optics.drivers.web.typing import PageTyping
 from optics.drivers.webdriver import inputs
 from optics.drivers.webdriver.frames import read_frame
 from optics.drivers.webdriver.refusals import Gone, OutOfReach, Refusal
@@ -23,7 +25,7 @@ _SCREENFUL = 0.8
 _SECONDS_A_KEY = 0.05
 
 
-class PageActions(Driver):
+class PageActions(PageTyping):
     _window: Window | None = None
 
     @property
@@ -78,19 +80,30 @@ class PageActions(Driver):
 
     def fill(self, node: Node, text: str) -> None:
         if isinstance(node.handle, Handle):
-            with self._acting_in(node.handle.frame):
-                outcome = self.window.change("fill", node.handle.id, text)
+            self._fill_field(node, text)
+            return
+        self.press(node)
+        is_mac = "mac" in str(self.window.wire.capabilities.get("platformName")).lower()
+        self.press_key("Meta+a" if is_mac else "Control+a")
+        if text:
+            self.type_text(text)
         else:
-            self.press(node)
-            is_mac = "mac" in str(self.window.wire.capabilities.get("platformName")).lower()
-            self.press_key("Meta+a" if is_mac else "Control+a")
-            outcome = "selected"
-        if outcome == "malformed":
-            raise OpticsError(Code.FAILED, f"{node} takes only a value of its type, {node.attributes.get('type')}.")
-        if outcome == "unfocused":
-            raise NotDelivered("it did not take the focus")
-        if outcome == "selected":
-            self.type_text(text or inputs.KEY_VALUES["Delete"])
+            self.press_key("Delete")
+
+    def _call_in(self, frame: Any, name: str, *parameters: Any) -> Any:
+        with self.window.inside(frame or MAIN):
+            return json.loads(self.window.call("call", name, *parameters))
+
+    def _send_keys(self, frame: Any, text: str) -> None:
+        with self.window.inside(frame or MAIN):
+            self.window.act(Command.W3C_ACTIONS, patience=len(text) * _SECONDS_A_KEY, actions=[inputs.typing(text)])
+
+    def _paste(self, frame: Any, text: str) -> None:
+        with self.window.inside(frame):
+            self.window.change("call", "insertText", text)
+
+    def _let_page_react(self) -> None:
+        self.window.let_page_react()
 
     def choose(self, node: Node, position: int) -> None:
         handle = handle_of(node)
@@ -134,9 +147,6 @@ class PageActions(Driver):
                 )
         return str(file)
 
-    def type_text(self, text: str) -> None:
-        self._input(inputs.typing(text), self._frame_in_focus(), len(text) * _SECONDS_A_KEY)
-
     def press_key(self, key: str) -> None:
         if key == "Back":
             self.go_back()
@@ -166,10 +176,10 @@ class PageActions(Driver):
             with contextlib.suppress(Refusal):
                 self._input(inputs.wheel(point, by))
 
-    def _input(self, source: inputs.Source, frame: Frame = MAIN, patience: float = 0) -> None:
+    def _input(self, source: inputs.Source, frame: Frame = MAIN) -> None:
         self.window.state()
         with self._acting_in(frame):
-            self.window.act(Command.W3C_ACTIONS, patience=patience, actions=[source])
+            self.window.act(Command.W3C_ACTIONS, actions=[source])
 
     @contextlib.contextmanager
     def _acting_in(self, frame: Frame) -> Iterator[None]:

@@ -1,0 +1,250 @@
+"""The typing that every browser driver does alike: key by key, while `typing.js` watches where the keys go."""
+
+import contextlib
+import re
+import time
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from optics.drivers.protocol import NotDelivered
+from optics.drivers.web.entries import Fate, Outcome, fate_of, is_mask, letters_of
+from optics.drivers.web.reader import PageReader
+from optics.drivers.web.tree import Handle, handle_of
+from optics.errors import Code, OpticsError
+from optics.screen import Node
+
+_PICKED_TYPES = ("color", "date", "datetime-local", "month", "range", "time", "week")
+# As keys these would send a form or leave the field. WebDriver also takes the private use area for keys.
+_PASTED = re.compile("([\x00-\x1f\ue000-\uf8ff])")
+_KEYS_IN_TEXT = {"\n": "Enter", "\t": "Tab"}
+_LONGEST_TYPED = 200
+_LONGEST_RUN = 32
+# How long a page's timers get to move the focus on, or to throw the text away.
+_TIMER_SECONDS = 0.35
+_PAUSE = 0.02
+
+
+class Progress(NamedTuple):
+    stray: str  # What has taken the focus from the field.
+    gone: bool
+    room: int | None  # How many more characters fit, in one of several boxes for one value.
+    has_frames: bool
+
+
+class PageTyping(PageReader):
+    @abstractmethod
+    def _call_in(self, frame: Any, name: str, *parameters: Any) -> Any:
+        """Make a call in one frame, or in the main one for None. Raises NotDelivered if its page was left."""
+
+    @abstractmethod
+    def _send_keys(self, frame: Any, text: str) -> None:
+        """Press and release a key for each character."""
+
+    @abstractmethod
+    def _paste(self, frame: Any, text: str) -> None:
+        """Insert the text in one go."""
+
+    @abstractmethod
+    def _let_page_react(self) -> None:
+        """Wait for a dialog, a tab or a page that the last input asked for at once."""
+
+    def _fill_field(self, field: Node, text: str) -> None:
+        text = _as_taken_by(field, text)
+        # A request that is under way may yet draw the form again.
+        self.settle()
+        outcome = self._enter(field, text, replacing=True)
+        replaced = [outcome.old] if outcome else []
+        if outcome and _is_worth_typing_again(text, outcome):
+            replaced.append(outcome.held)
+            outcome = self._enter(field, text, replacing=True, slowly=True)
+        if outcome:
+            self._judge(field, text, outcome, replaced)
+
+    def type_text(self, text: str) -> None:
+        for piece in filter(None, re.split("([\n\t])", text.replace("\r\n", "\n"))):
+            if piece in _KEYS_IN_TEXT:
+                self.press_key(_KEYS_IN_TEXT[piece])
+            else:
+                self._type_at_focus(piece)
+
+    def _type_at_focus(self, text: str) -> None:
+        self.settle()
+        focus = self.focused()
+        if not _shows_typing(focus) and not self._send_loose_keys(focus, text):
+            focus = self._await_field()
+        if focus and _shows_typing(focus) and (outcome := self._enter(focus, text, replacing=False)):
+            self._judge(focus, text, outcome)
+
+    def _send_loose_keys(self, focus: Node | None, text: str) -> bool:
+        """For games, scanners and editors that hide their field. False when the first key reached nothing."""
+        frame = handle_of(focus).frame if focus else None
+        is_watched = self._call_in(frame, "watchLooseKeys")
+        self._send_keys(frame, text[0])
+        with contextlib.suppress(NotDelivered):
+            if is_watched and not self._call_in(frame, "wereKeysHeard"):
+                return False
+        self._send_keys(frame, text[1:])
+        self._let_page_react()
+        if not (focus and focus.editable):
+            self.notes.append("No field had the focus, so the keys went to the page itself.")
+        return True
+
+    def _await_field(self) -> Node:
+        """A dialog may give its field the focus only once it has opened."""
+        end = time.monotonic() + self.element_timeout
+        while time.monotonic() < end:
+            if (focus := self.focused()) and _shows_typing(focus):
+                return focus
+            time.sleep(_TIMER_SECONDS / 4)
+        fix = "Press the field first, or use Enter Text."
+        raise OpticsError(Code.FAILED, f"no field has the focus, and nothing on the page took the keys. {fix}")
+
+    def _enter(self, field: Node, text: str, *, replacing: bool, slowly: bool = False) -> Outcome | None:
+        """None when the page was left in answer to the last key. Raises NotDelivered if the field went before it."""
+        frame = handle_of(field).frame
+        begun = self._call_in(frame, "beginEntry", handle_of(field).id, text, replacing)
+        if begun is None:
+            raise OpticsError(Code.FAILED, f"{field} takes only a value of its type, {field.attributes.get('type')}.")
+        progress, strays = Progress(**begun), list[Node]()
+        try:
+            with self._guarding_frames(strays) if progress.has_frames else contextlib.nullcontext():
+                if _is_picked(field):
+                    self._call_in(frame, "pickValue", text)
+                    self._let_page_react()
+                else:
+                    if slowly or not text:
+                        self._empty(frame, slowly=slowly)
+                    self._send(field, text, progress, slowly=slowly)
+        except BaseException:
+            # Left on, the watch would keep later keys from the page.
+            with contextlib.suppress(NotDelivered, OpticsError):
+                self._call_in(frame, "endEntry")
+            raise
+        outcome = self._outcome(frame)
+        if outcome and _is_picked(field):
+            return replace(outcome, stray="")
+        return replace(outcome, stray=f"{strays[0]} in another frame") if outcome and strays else outcome
+
+    @contextlib.contextmanager
+    def _guarding_frames(self, strays: list[Node]) -> Iterator[None]:
+        self._read("guardFrame")
+        try:
+            yield
+        finally:
+            strays += self._read("releaseFrame").matches
+
+    def _empty(self, frame: Any, *, slowly: bool) -> None:
+        if slowly:
+            # Some masks move the caret a moment after they get the focus.
+            time.sleep(_TIMER_SECONDS / 4)
+        # In an empty field, Backspace would remove the tag before it.
+        self.press_key("Backspace" if self._call_in(frame, "selectEntry") else "Delete")
+        held = self._call_in(frame, "entryEmptied")
+        # A mask may give up only one character at a time.
+        while not is_mask(held):
+            self.press_key("End")
+            self.press_key("Backspace")
+            before, held = held, self._call_in(frame, "entryEmptied")
+            if len(held) >= len(before) and len(letters_of(held)) >= len(letters_of(before)):
+                return
+
+    def _send(self, field: Node, text: str, progress: Progress, *, slowly: bool) -> None:
+        frame, moves_on = handle_of(field).frame, True
+        while text and not progress.stray:
+            if progress.room == 0 and moves_on:
+                progress = self._await_next_box(frame)
+                moves_on = progress.room != 0
+                continue
+            run, is_pasted = _next_run(text, progress.room, slowly=slowly)
+            if run == "\n" and field.tag != "textarea":
+                # Editors lose their place after a pasted line break, and take this one for no request to send.
+                self.press_key("Shift+Enter")
+            elif is_pasted:
+                self._paste(frame, run)
+            else:
+                self._send_keys(frame, run)
+            text = text[len(run) :]
+            if text:
+                time.sleep(_PAUSE if slowly else 0)
+                progress = self._progress(frame)
+        if text and progress.gone:
+            raise NotDelivered("it was drawn again during the typing")
+
+    def _await_next_box(self, frame: Any) -> Progress:
+        end = time.monotonic() + _TIMER_SECONDS
+        while (progress := self._progress(frame)).room == 0 and not progress.stray and time.monotonic() < end:
+            time.sleep(_PAUSE)
+        return progress
+
+    def _progress(self, frame: Any) -> Progress:
+        return Progress(**self._call_in(frame, "entryProgress"))
+
+    def _outcome(self, frame: Any) -> Outcome | None:
+        try:
+            self.settle()
+            outcome = Outcome(**self._call_in(frame, "endEntry"))
+            if outcome.timers and not outcome.stray:
+                time.sleep(_TIMER_SECONDS)
+                self.settle()
+                outcome = Outcome(**self._call_in(frame, "endEntry"))
+        except NotDelivered:
+            return None
+        return outcome
+
+    def _judge(self, field: Node, text: str, outcome: Outcome, replaced: Sequence[str] = ()) -> None:
+        if outcome.stray:
+            raise OpticsError(
+                Code.FAILED, f"the page moved the focus from {field} to {outcome.stray}, so the text was held back."
+            )
+        fate = fate_of(text, outcome, replaced)
+        if fate.is_failure:
+            raise OpticsError(Code.FAILED, f"{field} {fate.value}.")
+        if fate is not Fate.KEPT:
+            self.notes.append(f"The {field} {fate.value}.")
+
+
+def _is_picked(field: Node) -> bool:
+    return field.tag == "input" and field.attributes.get("type", "").lower() in _PICKED_TYPES
+
+
+def _shows_typing(node: Node | None) -> bool:
+    if node is None or not isinstance(node.handle, Handle):
+        return False
+    return node.editable and node.visible and not node.read_only and not _is_picked(node)
+
+
+def _as_taken_by(field: Node, text: str) -> str:
+    text = text.replace("\r\n", "\n")
+    if _is_picked(field):
+        return text.strip()
+    # A field of one line treats line breaks as it does in a paste.
+    return text.rstrip("\n").replace("\n", " ") if field.tag == "input" else text
+
+
+def _next_run(text: str, room: int | None, *, slowly: bool) -> tuple[str, bool]:
+    """What to send before the next look at the page, and whether as a paste.
+
+    The last key always goes alone, so that a page that is left after it is known to have had the others.
+    """
+    if len(text) > _LONGEST_TYPED and not slowly:
+        return text[:-1].rstrip("\n") or text[0], True
+    if pasted := _PASTED.match(text):
+        return pasted[0], True
+    longest = 1 if slowly and len(text) <= _LONGEST_RUN else room or _LONGEST_RUN
+    return _PASTED.split(text[:-1][:longest])[0] or text[0], False
+
+
+def _is_worth_typing_again(text: str, outcome: Outcome) -> bool:
+    """Where haste, the old text or a paste may be the cause. Never where the page may have acted on the text."""
+    if outcome.moved_on:
+        return False
+    if outcome.stray:
+        return True
+    fate = fate_of(text, outcome, [outcome.old])
+    if len(text) > _LONGEST_TYPED and (outcome.prevented or fate is Fate.REJECTED):
+        return fate not in (Fate.KEPT, Fate.CONSUMED)
+    if fate is Fate.ALTERED:
+        return len(text) <= _LONGEST_TYPED and (outcome.timers or bool(outcome.old))
+    return fate in (Fate.OLD_KEPT, Fate.MOSTLY_LOST)
