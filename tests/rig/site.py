@@ -36,12 +36,16 @@ def telling(*names):
 
 def record(events, event):
     """Add the event. Text that arrives key by key is one entry."""
-    # An editor holds a space at its end as a no-break space.
-    last = events[-1].replace("\xa0", " ") if events else ""
-    if last.partition("=")[2] and last == event[:-1].replace("\xa0", " "):
+    last = events[-1] if events else ""
+    if last.partition("=")[2] and _plain(last) == _plain(event[:-1]):
         events[-1] = event
     else:
         events.append(event)
+
+
+def _plain(entry):
+    """Between two keys a page may change the case, and an editor holds a last space as a no-break space."""
+    return entry.lower().replace("\xa0", " ")
 
 
 class Site:

@@ -77,7 +77,7 @@ SCENES = {
     "only typed": Scene(f"<input value=Thanks {BIG}'>", ["Assert Presence | Thanks | 0"], fails="E0201"),
     "a drawn secret": Scene(
         canvas(words("Account", 10, 10), words(f"Key {SECRET}", 10, 100)),
-        [f"Enter Text Direct | @:{SECRET}", "Capture Screenshot | secret"],
+        ["Press By Coordinates | 400 | 20", f"Enter Text Direct | @:{SECRET}", "Capture Screenshot | secret"],
     ),
 }
 

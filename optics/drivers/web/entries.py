@@ -20,7 +20,7 @@ class Outcome:
     stray: str  # What had the focus when a key was due, if it was not the field.
     changed: bool  # A key changed it.
     prevented: bool  # The page handles keys in the browser's place.
-    timers: bool  # The page set a timer, so it may have more to do.
+    timers: bool  # The page set a timer, so it may not have kept up with the keys.
     redrawn: bool
     moved_on: bool
     full: bool

@@ -38,18 +38,6 @@ function partLength(field) {
   return [...group.querySelectorAll('input')].filter(isNarrow).length > 2 ? 1 : null;
 }
 
-// Timers are numbered in order, so a gap in the numbers shows that the page has set one.
-function timerWatch() {
-  const nextNumber = () => {
-    const [timer, frame] = [setTimeout(() => {}), requestAnimationFrame(() => {})];
-    clearTimeout(timer);
-    cancelAnimationFrame(frame);
-    return timer + frame;
-  };
-  const first = nextNumber();
-  return () => nextNumber() > first + 2;
-}
-
 // Calls back when the page's listeners have had the event, also if one of them stops it.
 function afterListeners(event, callback) {
   const listening = new AbortController();
@@ -122,10 +110,8 @@ class Entry extends KeyWatch {
   }
 
   focus() {
-    const hasSetTimer = timerWatch();
     this.field.focus();
     if (this.hasFocus()) selectContent(this.field);
-    this.timers ||= hasSetTimer();
     this.isUntouched = true;
   }
 
@@ -136,14 +122,14 @@ class Entry extends KeyWatch {
   hear(event) {
     if (event.type !== 'keyup' && event.type !== 'input') this.findFocus();
     if (this.stray) return withhold(event);
-    const [field, target, hasSetTimer] = [this.field, keyTarget(), timerWatch()];
+    const [field, target] = [this.field, keyTarget()];
     const before = heldBy(field);
     if (event.type === 'keydown') this.taken = '';
     if (event.type !== 'input') this.beforeInput = before;
     if (event.type === 'input' || event.type === 'keyup') this.isUntouched &&= event.composedPath()[0] !== field || !before;
     afterListeners(event, () => {
       const after = field.isConnected ? heldBy(field) : '';
-      this.timers ||= hasSetTimer();
+      this.timers ||= record.timers.size > 0;
       this.prevented ||= event.defaultPrevented;
       // By `input` the browser has changed the field already, and the page may have changed it back.
       if (after !== (event.type === 'input' ? this.beforeInput : before)) Object.assign(this, { changed: true, answered: after });

@@ -21,9 +21,9 @@ _PASTED = re.compile("([\x00-\x1f\ue000-\uf8ff])")
 _KEYS_IN_TEXT = {"\n": "Enter", "\t": "Tab"}
 _LONGEST_TYPED = 200
 _LONGEST_RUN = 32
-# How long a page's timers get to move the focus on, or to throw the text away.
-_TIMER_SECONDS = 0.35
-_PAUSE = 0.02
+_NEXT_BOX_SECONDS = 0.35
+_PAUSE_AFTER_KEY = 0.02
+_PAUSE_FOR_FOCUS = 0.1
 
 
 class Progress(NamedTuple):
@@ -97,7 +97,7 @@ class PageTyping(PageReader):
         while time.monotonic() < end:
             if (focus := self.focused()) and _shows_typing(focus):
                 return focus
-            time.sleep(_TIMER_SECONDS / 4)
+            time.sleep(_PAUSE_FOR_FOCUS)
         fix = "Press the field first, or use Enter Text."
         raise OpticsError(Code.FAILED, f"no field has the focus, and nothing on the page took the keys. {fix}")
 
@@ -112,7 +112,6 @@ class PageTyping(PageReader):
             with self._guarding_frames(strays) if progress.has_frames else contextlib.nullcontext():
                 if _is_picked(field):
                     self._call_in(frame, "pickValue", text)
-                    self._let_page_react()
                 else:
                     if slowly or not text:
                         self._empty(frame, slowly=slowly)
@@ -138,7 +137,7 @@ class PageTyping(PageReader):
     def _empty(self, frame: Any, *, slowly: bool) -> None:
         if slowly:
             # Some masks move the caret a moment after they get the focus.
-            time.sleep(_TIMER_SECONDS / 4)
+            time.sleep(_PAUSE_FOR_FOCUS)
         # In an empty field, Backspace would remove the tag before it.
         self.press_key("Backspace" if self._call_in(frame, "selectEntry") else "Delete")
         held = self._call_in(frame, "entryEmptied")
@@ -167,31 +166,28 @@ class PageTyping(PageReader):
                 self._send_keys(frame, run)
             text = text[len(run) :]
             if text:
-                time.sleep(_PAUSE if slowly else 0)
+                time.sleep(_PAUSE_AFTER_KEY if slowly else 0)
                 progress = self._progress(frame)
         if text and progress.gone:
             raise NotDelivered("it was drawn again during the typing")
 
     def _await_next_box(self, frame: Any) -> Progress:
-        end = time.monotonic() + _TIMER_SECONDS
+        end = time.monotonic() + _NEXT_BOX_SECONDS
         while (progress := self._progress(frame)).room == 0 and not progress.stray and time.monotonic() < end:
-            time.sleep(_PAUSE)
+            time.sleep(_PAUSE_AFTER_KEY)
         return progress
 
     def _progress(self, frame: Any) -> Progress:
         return Progress(**self._call_in(frame, "entryProgress"))
 
     def _outcome(self, frame: Any) -> Outcome | None:
+        """The requests and timers that the keys started may yet throw the text away."""
+        self._let_page_react()
+        self.settle()
         try:
-            self.settle()
-            outcome = Outcome(**self._call_in(frame, "endEntry"))
-            if outcome.timers and not outcome.stray:
-                time.sleep(_TIMER_SECONDS)
-                self.settle()
-                outcome = Outcome(**self._call_in(frame, "endEntry"))
+            return Outcome(**self._call_in(frame, "endEntry"))
         except NotDelivered:
             return None
-        return outcome
 
     def _judge(self, field: Node, text: str, outcome: Outcome, replaced: Sequence[str] = ()) -> None:
         if outcome.stray:
