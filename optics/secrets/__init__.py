@@ -1,0 +1,146 @@
+"""Which values are secret, and how they are kept out of everything that Optics writes or sends."""
+
+import base64
+import contextlib
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import fields, is_dataclass, replace
+from enum import Enum
+from typing import Any, TypeVar, cast
+from urllib.parse import unquote, urlsplit
+
+from optics.secrets.addresses import credentials_in
+from optics.secrets.beginnings import Echoes, Span, is_cut_secret
+from optics.secrets.index import Index
+from optics.secrets.names import is_secret_environment_name, is_secret_name, is_switch
+from optics.words import tidy
+
+__all__ = ["MARK", "MASK", "SHORTEST_MASKED_INSIDE", "Secrets", "is_secret_environment_name", "is_secret_name"]
+
+MASK = "****"
+MARK = "@:"
+# Shorter secrets would match inside ordinary words, and the masks would then spell them out.
+SHORTEST_MASKED_INSIDE = 6
+
+_VALUE_END = re.compile(r"""$|['"`&]""")
+_SHORT_VALUE_START = re.compile(
+    rf"""(?:^|['"`=])(?=.{{1,{SHORTEST_MASKED_INSIDE - 1}}}(?:{_VALUE_END.pattern}))""", re.DOTALL
+)
+
+T = TypeVar("T")
+
+
+class Secrets:
+    def __init__(self, values: Iterable[str] = ()) -> None:
+        self.values: set[str] = set()
+        self._long = Index()
+        self._short: set[str] = set()
+        self._echoes = Echoes()
+        for value in values:
+            self.add(value)
+
+    def add(self, value: str) -> None:
+        if not value.strip() or value == MASK or value in self.values:
+            return
+        if len(value.strip()) < SHORTEST_MASKED_INSIDE:
+            self._short.update((value, value.strip()))
+        else:
+            encoded = base64.b64encode(value.encode(errors="replace")).decode().rstrip("=")
+            for form in (value.strip(), tidy(value), encoded):
+                self._long.add(form)
+        self.values.add(value)
+
+    def add_named(self, name: str, value: str) -> None:
+        """Keep the value if its variable, column or key is named like a secret."""
+        if is_secret_name(name) and not is_switch(value):
+            self.add(value)
+
+    def add_url(self, url: str, shortest: int = 1) -> None:
+        """Keep the credentials in an address, so that they are masked outside it too."""
+        found = [url[start:end] for start, end in credentials_in(url)]
+        with contextlib.suppress(ValueError):
+            found.append(urlsplit(url).password or "")
+        for credential in found:
+            if len(credential) >= shortest and not credential.startswith("${"):
+                self.add(unquote(credential))
+
+    def typing(self, text: str) -> None:
+        """The text is about to be typed. From now on the beginnings of the secrets in it are masked too."""
+        inside = (match.value for match in self._long.matches(text) if match.is_whole)
+        for secret in [text] if text in self.values else inside:
+            self._echoes.add(secret)
+
+    def unmark(self, value: str) -> str:
+        """The value as it is typed. One that starts with `@:` loses the mark and becomes a secret."""
+        if not value.startswith(MARK):
+            return value
+        self.add(value.removeprefix(MARK))
+        return value.removeprefix(MARK)
+
+    def held_by(self, text: str) -> bool:
+        return self.mask(text) != text
+
+    def mask(self, text: str) -> str:
+        return self.mask_together([text])[0] if text else text
+
+    def mask_together(self, texts: Sequence[str]) -> list[str]:
+        """For texts that belong together, such as a console's lines, in which an echo can be seen to grow."""
+        echoes = self._echoes.spans(texts) if self._echoes else [[]] * len(texts)
+        return [_masked(text, [*self._spans(text), *spans]) for text, spans in zip(texts, echoes, strict=True)]
+
+    def mask_markup(self, markup: str) -> str:
+        """Also masks a short secret that is an element's whole text."""
+
+        def whole_text(found: re.Match[str]) -> str:
+            return MASK if found[0].strip() in self._short else found[0]
+
+        masked = self.mask(markup)
+        return re.sub(r"(?<=>)[^<>]{1,20}(?=<)", whole_text, masked) if self._short else masked
+
+    def scrub(self, data: T) -> T:
+        """A copy of plain data or dataclasses with every secret masked."""
+        return cast(T, self._scrub(data))
+
+    def _scrub(self, data: Any) -> Any:
+        if data is None or isinstance(data, Enum | int | float):
+            return data
+        if isinstance(data, str):
+            return self.mask(data)
+        if isinstance(data, dict):
+            return {key: self._scrub(value) for key, value in data.items()}
+        if type(data) in (list, tuple):
+            are_lines = all(type(item) is str for item in data)
+            return type(data)(self.mask_together(data) if are_lines else map(self._scrub, data))
+        if is_dataclass(data) and not isinstance(data, type):
+            # Fields marked public hold Optics' own words, which a secret such as "passed" must not erase.
+            private = (field.name for field in fields(data) if not field.metadata.get("public"))
+            return replace(data, **{name: self._scrub(getattr(data, name)) for name in private})
+        return data
+
+    def _spans(self, text: str) -> Iterator[Span]:
+        if text in self.values or text.strip() in self.values:
+            yield 0, len(text)
+            return
+        yield from credentials_in(text)
+        for match in self._long.matches(text):
+            if match.is_whole or is_cut_secret(match, text):
+                yield match.start, match.end
+        if self._short:
+            yield from self._short_values(text)
+
+    def _short_values(self, text: str) -> Iterator[Span]:
+        for found in _SHORT_VALUE_START.finditer(text):
+            start = found.end()
+            for end in range(start + 1, min(start + SHORTEST_MASKED_INSIDE, len(text) + 1)):
+                if text[start:end] in self._short and _VALUE_END.match(text, end):
+                    yield start, end
+
+
+def _masked(text: str, spans: list[Span]) -> str:
+    """Spans that overlap become one mask."""
+    pieces, done = [], 0
+    for start, end in sorted(spans):
+        if start >= done:
+            pieces += [text[done:start], MASK]
+        done = max(done, end)
+    return "".join([*pieces, text[done:]])

@@ -1,0 +1,46 @@
+"""Credentials that an address gives away by its form, so that they need not be known beforehand."""
+
+import re
+from collections.abc import Iterator
+
+from optics.secrets.names import is_secret_name, is_switch
+
+_USER_INFO = re.compile(
+    r"""://(?: [^\s/:@\["<>]{0,256} : (?!\d*[/?\#'",)]) (?P<password>[^\s"<>]{1,256}?) @ (?![^\s/?\#"<>]{0,256}@)
+             | (?P<token>[\w-]{16,256}) @ )""",
+    re.VERBOSE,
+)
+_PARAMETER = re.compile(
+    r"""(?:^|[?&\#;']|\\u0026) (?P<name>[\w.\[\]-]{1,64}) = (?=(?P<value>[^\s&\#;'"<>\\=][^\s&\#;'"<>\\]{0,8192}))""",
+    re.VERBOSE,
+)
+# An address inside another, as in `?next=%2Freset%3Ftoken%3Dabc`.
+_ENCODED_PARAMETER = re.compile(
+    r"""%(?:3F|26|23) (?P<name>[\w.-]{1,64}) %3D (?=(?P<value>(?:(?!%26|%23)[^\s&\#'"<>\\]){1,8192}))""",
+    re.VERBOSE | re.IGNORECASE,
+)
+# These names also have harmless uses, as in `?key=name` and `?code=DE`. Only a value this long is a credential.
+_SHORTEST_BY_NAME = {"key": 8, "auth": 8, "sig": 8, "signature": 8, "x-amz-signature": 8, "code": 20}
+_SHORTEST_BY_NAME |= dict.fromkeys(("session", "sessionid", "session_id", "sid", "jsessionid", "phpsessid"), 12)
+_VARIABLE = re.compile(r"\$\{[^{}]+\}")
+
+
+def credentials_in(text: str) -> Iterator[tuple[int, int]]:
+    """The start and end of each password and each secret parameter's value, in a query or after `#`."""
+    for start, end in _candidates(text):
+        if not _VARIABLE.match(text, start):
+            yield start, end
+
+
+def _candidates(text: str) -> Iterator[tuple[int, int]]:
+    if "@" in text:
+        yield from (found.span(str(found.lastgroup)) for found in _USER_INFO.finditer(text))
+    for pattern, sign in ((_PARAMETER, "="), (_ENCODED_PARAMETER, "%3")):
+        if sign in text:
+            yield from (found.span("value") for found in pattern.finditer(text) if _is_credential(*found.groups()))
+
+
+def _is_credential(name: str, value: str) -> bool:
+    if shortest := _SHORTEST_BY_NAME.get(name.lower()):
+        return len(value) >= shortest
+    return is_secret_name(name) and not is_switch(value)
