@@ -58,14 +58,14 @@ class Camera:
         return any(map(resembles, self._secrets.values.copy()))
 
     def _secret_boxes(self, screen: Screen) -> list[Box]:
-        held_by = self._secrets.held_by
-        holders = [
-            node
-            for node in screen.nodes
-            if node.visible and (node.password or any(map(held_by, (node.value, node.own_text, node.text))))
-        ]
+        visible = [node for node in screen.nodes if node.visible]
+        texts = list({text: None for node in visible for text in (node.value, node.own_text, node.text) if text})
+        secret = {
+            text for text, masked in zip(texts, self._secrets.mask_together(texts), strict=True) if masked != text
+        }
+        holders = [node for node in visible if node.password or secret & {node.value, node.own_text, node.text}]
         # A wrapper holds the secret only through its child, and blanking it would hide half the page.
-        wrappers = {outer for node in holders for outer in node.ancestors() if not held_by(outer.own_text)}
+        wrappers = {outer for node in holders for outer in node.ancestors() if outer.own_text not in secret}
         boxes = [node.box for node in holders if node not in wrappers]
         # What could not be read could show anything.
         frames = [node for node in screen.nodes if node.tag == "iframe" and node.visible and not node.children]

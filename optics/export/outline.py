@@ -57,7 +57,10 @@ class Outline:
             else:
                 named[friendlier.get(parameter.name, parameter.name)] = value
         named |= {"store_as": call.store_as} if call.store_as else {}
-        return Invocation(call.keyword, tuple(positional), named, self.masked(step.instruction))
+        # The end of a password that is cut at a comma lands in the next column, which may be the instruction's.
+        may_be_tail = bool(stored.cells) and not isinstance(stored.cells[-1], str) and " " not in step.instruction
+        comment = "" if may_be_tail else self.masked(step.instruction)
+        return Invocation(call.keyword, tuple(positional), named, comment)
 
 
 def _refuse_mistakes(project: Project, cases: list[Case]) -> None:

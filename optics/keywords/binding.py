@@ -1,25 +1,32 @@
 """Matching a step's cells to its keyword's parameters."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from typing import Any
 
 from optics.errors import Code, OpticsError
+from optics.keywords.compared_secrets import without_compared_secrets
 from optics.keywords.context import Context
-from optics.keywords.parameters import ELEMENT, ELEMENTS, TYPED, VARIABLE
-from optics.keywords.registry import AREA_DEFAULTS, Keyword, Parameter, find_keyword
+from optics.keywords.data_rows import read_row_targets, refuse_rows, rows_in
+from optics.keywords.parameters import ALTERNATIVES, ELEMENT, ELEMENTS, TYPED, VARIABLE
+from optics.keywords.registry import AREA_DEFAULTS, Group, Keyword, Parameter, find_keyword
 from optics.locate.query import Area
 from optics.locator import has_locator_prefix
 from optics.project.entries import unescape
 from optics.project.model import Step
 from optics.secrets import MARK, MASK, is_secret_name
 from optics.variables import Variables, whole_name
-from optics.words import did_you_mean, plural
+from optics.words import did_you_mean, plural, words_of
 
 STORE_AS = Parameter("store_as", VARIABLE, "")
 # These choose among one locator's matches, so they do not carry over to another locator.
 PICKING = ("index", *AREA_DEFAULTS)
 _NAMED = re.compile(r"([A-Za-z_]\w*)=(.*)", re.DOTALL)
+_NUMBER = re.compile(r"[\d.]+")
+_MARKED_VALUE = re.compile(rf"""(?:^|[|"'])\s*{MARK}""")
+_CUT_ADDRESS = re.compile(r"://[^/:@]*:(?!\d+$)[^/@]*$")
+_EXPRESSIONS = ("read_data", "condition", "evaluate")
 
 
 @dataclass(frozen=True)
@@ -27,6 +34,9 @@ class Argument:
     parameter: Parameter
     cell: str  # Without its `name=`, and with its escapes read.
     position: int  # Of the cell in the step.
+    named: bool = False
+    # The argument whose text this may be the end of, cut off at a comma or a space that needed quotes.
+    continues: "Argument | None" = None
 
     def read(self, variables: Variables) -> Any:
         try:
@@ -34,6 +44,12 @@ class Argument:
         except OpticsError as error:
             if error.message.startswith("unknown variable"):
                 raise
+            if self.continues:
+                message = (
+                    f"{self.parameter.name}: parameter {self.position + 1} is not a valid {self.parameter.type.label}. "
+                    "If the text before it holds a comma or spaces, put it in double quotes."
+                )
+                raise OpticsError(error.code, message) from None
             raise OpticsError(error.code, f"{self.parameter.name}: {error.message}{self._hint()}") from error
 
     def _hint(self) -> str:
@@ -51,9 +67,22 @@ class Call:
     def argument(self, name: str) -> Argument | None:
         return next((argument for argument in self.arguments if argument.parameter.name == name), None)
 
+    def assignments(self) -> dict[str, Argument]:
+        """The variables that Evaluate or Run Loop sets, each with the argument that gives its value."""
+        if self.keyword.slug not in ("evaluate", "run_loop"):
+            return {}
+        pairs = [argument for argument in self.arguments if argument.parameter.name != "target"]
+        if self.keyword.slug == "evaluate":
+            pairs.sort(key=lambda argument: argument.parameter.name)
+        names = (whole_name(argument.cell) or argument.cell for argument in pairs[::2])
+        return dict(zip(names, pairs[1::2], strict=False))
+
     def run(self, context: Context) -> Any:
-        values = [(argument.parameter, argument.read(context.variables)) for argument in self.arguments]
+        variables = context.variables
+        values = [(argument.parameter, self._read(argument, variables)) for argument in self.arguments]
         named = {parameter.name: value for parameter, value in values if not parameter.repeats}
+        if self._must_find_every_row(variables):
+            named["rule"] = "all"
         if sides := {name.removeprefix("aoi_"): named.pop(name) for name in AREA_DEFAULTS if name in named}:
             named["area"] = Area(**sides)
         if any(parameter.repeats for parameter in self.keyword.parameters):
@@ -65,6 +94,22 @@ class Call:
             context.variables.store(self.store_as, result)
         return result
 
+    def _read(self, argument: Argument, variables: Variables) -> Any:
+        """A check must take all of a variable's rows of data into account, or refuse them."""
+        cell, is_label = argument.cell, argument.parameter.name == "event_name"
+        if self.keyword.group is Group.CHECK and not is_label and variables.rows_behind(cell):
+            if argument.parameter.type is ELEMENTS:
+                return read_row_targets(cell, variables)
+            if not (self.keyword.slug == "assert_equality" and rows_in(cell, variables)):
+                refuse_rows(cell, variables)
+        return argument.read(variables)
+
+    def _must_find_every_row(self, variables: Variables) -> bool:
+        has_rule = any(parameter.name == "rule" for parameter in self.keyword.parameters)
+        if self.keyword.group is not Group.CHECK or not has_rule or self.argument("rule"):
+            return False
+        return any(each.parameter.type is ELEMENTS and variables.rows_behind(each.cell) for each in self.arguments)
+
 
 def bind(step: Step) -> Call:
     """Raises for an unknown keyword and for missing, surplus or repeated parameters. Values are read later."""
@@ -73,6 +118,7 @@ def bind(step: Step) -> Call:
     places = 0
     for position, written in enumerate(step.cells):
         parameter, cell = _named(keyword, written, first=position == 0)
+        named = parameter is not None
         if parameter is None:
             parameter = _positional(keyword, places, written, step)
             places += 1
@@ -81,11 +127,37 @@ def bind(step: Step) -> Call:
         if not parameter.repeats and any(parameter is earlier.parameter for earlier in arguments):
             raise OpticsError(Code.BAD_PARAMETER, f"{keyword.name} is given '{parameter.name}' twice. Keep one.")
         escaped = step.escapes and parameter.type.escapes
-        arguments.append(Argument(parameter, unescape(cell) if escaped else cell, position))
+        arguments.append(Argument(parameter, unescape(cell) if escaped else cell, position, named))
     _require(keyword, arguments)
     stored = next((argument.cell for argument in arguments if argument.parameter is STORE_AS), "")
-    given = tuple(argument for argument in arguments if argument.parameter is not STORE_AS)
-    return Call(keyword, given, whole_name(stored) or stored)
+    given = [argument for argument in arguments if argument.parameter is not STORE_AS]
+    return Call(keyword, _with_tails(given), whole_name(stored) or stored)
+
+
+def _with_tails(arguments: list[Argument]) -> tuple[Argument, ...]:
+    """Marks the arguments that may be the end of a password, which a comma or a space has cut in two."""
+    area = [argument for argument in arguments if argument.parameter.name in AREA_DEFAULTS]
+    has_area = len(area) == len(AREA_DEFAULTS) and all(_NUMBER.fullmatch(argument.cell) for argument in area)
+    marked: list[Argument] = []
+    head = None
+    for argument in arguments:
+        follows = bool(marked) and argument.position == marked[-1].position + 1
+        if head and follows and not has_area and _may_continue(head, argument):
+            marked.append(replace(argument, continues=head))
+        else:
+            marked.append(argument)
+            head = argument
+    return tuple(marked)
+
+
+def _may_continue(head: Argument, argument: Argument) -> bool:
+    if argument.named or argument.parameter.repeats or whole_name(argument.cell) or whole_name(head.cell):
+        return False
+    if head.parameter.type is TYPED:
+        return True
+    if head.cell.startswith(MARK):
+        return not _NUMBER.fullmatch(argument.cell)
+    return "@" in argument.cell and _CUT_ADDRESS.search(head.cell) is not None
 
 
 def _named(keyword: Keyword, cell: str, first: bool) -> tuple[Parameter | None, str]:
@@ -126,20 +198,46 @@ def _require(keyword: Keyword, arguments: list[Argument]) -> None:
             raise OpticsError(Code.BAD_PARAMETER, f"{keyword.name} needs its parameter '{parameter.name}'.{fix}")
 
 
-def shown_cells(step: Step, *, typed_in_the_open: bool = False) -> list[str]:
-    """The cells as reports show them. Text to type may be a password until it has gone into a plain field."""
+def shown_cells(step: Step, *, typed_in_the_open: bool = False, hidden_variables: Collection[str] = ()) -> list[str]:
+    """The cells as reports show them. Text to type may be a password until it has gone into a plain field.
+
+    So may the values that the step gives to `hidden_variables`.
+    """
     try:
         call = bind(step)
     except OpticsError:
-        # Nothing tells which cell of a malformed step is the password.
-        return [cell if place == 0 and MARK not in cell else MASK for place, cell in enumerate(step.cells)]
+        return _shown_of_malformed(step)
     shown = list(step.cells)
+    hidden = [each for name, each in call.assignments().items() if name in hidden_variables or is_secret_name(name)]
     for argument in call.arguments:
-        unknown = argument.parameter.type is TYPED and not typed_in_the_open and not whole_name(argument.cell)
-        # Evaluate and Run Loop give the variable that one cell names the value in the next.
-        before = step.cells[argument.position - 1] if argument.position else ""
-        sets_secret = call.keyword.slug in ("evaluate", "run_loop") and is_secret_name(whole_name(before) or "")
-        unknown |= sets_secret and not whole_name(argument.cell)
-        if unknown or argument.cell.startswith(MARK) or f"|{MARK}" in argument.cell or f'"{MARK}' in argument.cell:
+        if whole_name(argument.cell):
+            continue
+        if argument in hidden or _is_hidden(argument, call, typed_in_the_open):
             shown[argument.position] = MASK
+        elif call.keyword.slug in _EXPRESSIONS:
+            masked = without_compared_secrets(argument.cell, is_query=call.keyword.slug == "read_data")
+            if masked != argument.cell:
+                shown[argument.position] = f"{argument.parameter.name}=" * argument.named + masked
+    return shown
+
+
+def _is_hidden(argument: Argument, call: Call, typed_in_the_open: bool) -> bool:
+    head = argument.continues or argument
+    if _MARKED_VALUE.search(head.cell):
+        return True
+    if head.parameter.type is TYPED:
+        return not typed_in_the_open
+    if any(head is each.continues for each in call.arguments):
+        return True
+    # What a check expects of a password is one.
+    names = (whole_name(each.cell) or "" for each in call.arguments if each.parameter.type is ALTERNATIVES)
+    return head.parameter.type is ALTERNATIVES and any(map(is_secret_name, names))
+
+
+def _shown_of_malformed(step: Step) -> list[str]:
+    """Nothing tells which cell is the password, so only a first one that is no text to type is shown."""
+    shown = [MASK] * len(step.cells)
+    types_first = not {"direct", "keyboard"}.isdisjoint(words_of(step.keyword))
+    if shown and not types_first and MARK not in step.cells[0] and not _CUT_ADDRESS.search(step.cells[0]):
+        shown[0] = without_compared_secrets(step.cells[0])
     return shown

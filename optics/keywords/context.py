@@ -42,6 +42,9 @@ class Context(Protocol):
 
     def note(self, text: str) -> None: ...
 
+    def warn(self, text: str) -> None:
+        """Tell the user once a run, however many steps say it."""
+
     def run_module(self, name: str) -> None:
         """Raises the error of the first step that fails."""
 

@@ -8,16 +8,18 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from optics.errors import Code, Evidence, OpticsError, Source
+from optics.errors import Code, Evidence, OpticsError, Problem, Source
+from optics.keywords.compared_secrets import compared_with_secrets
 from optics.keywords.context import Context
 from optics.keywords.expression import Expression, parse_expression
-from optics.keywords.operators import Bare, refusal
+from optics.keywords.number_marks import dots_are_in_doubt, is_dotted
+from optics.keywords.operators import UnclearNumberError, bare, refusal
 from optics.keywords.parameters import AsWritten, FilePath, VariableName
 from optics.keywords.registry import Group, keyword
-from optics.project.table import read_table
-from optics.project.text import read_text
-from optics.secrets import MARK, is_secret_name
-from optics.variables import Variables, as_text, whole_name
+from optics.project.table import Table, read_table
+from optics.project.text import Decoder, read_text
+from optics.secrets import MARK, is_secret_environment_name
+from optics.variables import DottedNumber, Variables, as_text, whole_name
 from optics.words import did_you_mean, plural, slug
 
 if TYPE_CHECKING:
@@ -27,18 +29,21 @@ ENVIRONMENT = "ENV:"
 _PART = re.compile(r"""(?:'[^']*'|"[^"]*"|`[^`]*`|[^;])+""")
 _SELECT = re.compile(r"select\s*=(?!=)(.*)", re.IGNORECASE | re.DOTALL)
 _ONLY_COLUMN = "value"
+# A shorter value in a filter, such as 0 or 1, would be masked in every other step too.
+_SHORTEST_KEPT_SECRET = 4
 
 
 @dataclass(frozen=True)
 class RowQuery:
     filters: list[Expression]
     selected: list[str]
+    secrets: list[str]  # What its filters compare with a secret: texts, variables or other columns.
 
 
 def read_query(cell: str, variables: Variables) -> RowQuery:
     name = whole_name(cell)
     written = variables.templates(name)[0] if name and variables.is_written(name) else cell
-    query = RowQuery([], [])
+    query = RowQuery([], [], compared_with_secrets(written))
     for part in filter(None, map(str.strip, _PART.findall(written))):
         if select := _SELECT.fullmatch(part):
             query.selected.extend(column.strip(" `'\"") for column in select[1].split(","))
@@ -67,29 +72,46 @@ def read_data(context: Context, input_element: VariableName, file_path: FilePath
     else:
         check_suffix(file_path)
         path = context.file(file_path)
-        values = _values(_file_frame(path, file_path, path.stat().st_mtime_ns), wanted, file_path, context.variables)
-    context.variables.store(input_element, *values)
+        frame, warnings = _file_frame(path, file_path, context.project.settings.encoding, path.stat().st_mtime_ns)
+        for warning in warnings:
+            context.warn(str(warning))
+        values = _values(frame, wanted, file_path, context.variables)
+    context.variables.store(input_element, *values, rows=True)
     return values[0] if len(values) == 1 else values
 
 
 def _from_environment(context: Context, name: str, query: RowQuery | None) -> list[str]:
     """With a query the value is a table, in JSON or CSV. Without one it is taken as it is."""
-    text = context.environment(name.removeprefix(ENVIRONMENT).strip())
+    variable = name.removeprefix(ENVIRONMENT).strip()
+    text = context.environment(variable)
     if query is None:
         return [context.secrets.unmark(text)]
     frame = _json_frame(text, name) if text.lstrip().startswith(("[", "{")) else _text_frame(text, name)
     values = _values(frame, query, name, context.variables)
-    return [_reveal(value, is_secret_name(name), context.variables) for value in values]
+    for value in values if is_secret_environment_name(variable) else ():
+        context.secrets.add(value)
+    return values
 
 
 @lru_cache(maxsize=1)
-def _file_frame(path: Path, name: str, _modified: int) -> "DataFrame":
-    """Kept until the file changes, because a loop often looks up one row a turn."""
+def _file_frame(path: Path, name: str, encoding: str | None, _modified: int) -> tuple["DataFrame", list[Problem]]:
+    """With the warnings about its encoding. Kept until the file changes, as a loop often looks up one row a turn."""
+    decoder = Decoder(encoding)
+    if path.suffix.lower() == ".json":
+        frame = _json_frame(read_text(path, name, decoder), name)
+    else:
+        frame = _table_frame(read_table(path, name, decoder))
+    return frame, decoder.warnings()
+
+
+def _table_frame(table: Table) -> "DataFrame":
     import pandas as pd
 
-    if path.suffix.lower() == ".json":
-        return _json_frame(read_text(path, name), name)
-    table = read_table(path, name)
+    for place, column in enumerate(zip(*table.rows, strict=True)):
+        dotted = [row for row in table.rows if is_dotted(row[place])]
+        if dotted and dots_are_in_doubt(column, table.separator):
+            for row in dotted:
+                row[place] = DottedNumber(row[place])
     return pd.DataFrame(table.rows, columns=table.header, dtype=object)
 
 
@@ -130,6 +152,7 @@ def _records(data: Any) -> list[dict[str, Any]]:
 def _values(frame: "DataFrame", query: RowQuery, name: str, variables: Variables) -> list[str]:
     if frame.empty:
         raise OpticsError(Code.FAILED, f"'{name}' has no rows.", evidence=Evidence("a row", "none"))
+    _keep_compared_secrets(frame, query, variables)
     selected = [_column(frame, variables.fill(column), name) for column in query.selected] or list(frame.columns)
     matching = frame
     for expression in query.filters:
@@ -139,14 +162,25 @@ def _values(frame: "DataFrame", query: RowQuery, name: str, variables: Variables
         evidence = Evidence("a matching row", actual)
         raise OpticsError(Code.FAILED, f"in '{name}', {actual} matches the query.", evidence=evidence)
     rows = matching[selected].itertuples(index=False, name=None)
-    secret = [is_secret_name(column) for column in selected]
-    return [",".join(_reveal(cell, hide, variables) for cell, hide in zip(row, secret, strict=True)) for row in rows]
+    return [_value(row, selected, variables) for row in rows]
 
 
-def _reveal(cell: str, secret: bool, variables: Variables) -> str:
+def _keep_compared_secrets(frame: "DataFrame", query: RowQuery, variables: Variables) -> None:
+    for cell in query.secrets:
+        value = variables.fill(cell).removeprefix(MARK)
+        if len(value) >= _SHORTEST_KEPT_SECRET and slug(cell.strip("`")) not in map(slug, frame.columns):
+            variables.secrets.add(value)
+
+
+def _value(cells: tuple[str, ...], columns: list[str], variables: Variables) -> str:
+    values = [_reveal(cell, column, variables) for cell, column in zip(cells, columns, strict=True)]
+    # Joining would turn a lone DottedNumber into plain text.
+    return values[0] if len(values) == 1 else ",".join(values)
+
+
+def _reveal(cell: str, column: str, variables: Variables) -> str:
     value = variables.secrets.unmark(cell)
-    if secret:
-        variables.secrets.add(value)
+    variables.secrets.add_named(column, value)
     return value
 
 
@@ -164,15 +198,15 @@ def _matches(frame: "DataFrame", expression: Expression, name: str, variables: V
     columns = [_column(frame, word, name) for word in expression.names]
 
     def matches(position: int, *cells: str) -> bool:
-        row = {word: Bare(cell.removeprefix(MARK)) for word, cell in zip(expression.names, cells, strict=True)}
+        row = {word: bare(cell.removeprefix(MARK), cell) for word, cell in zip(expression.names, cells, strict=True)}
         try:
             return bool(evaluate(row))
         except OpticsError as error:
             # An empty cell is neither above nor below any number.
-            if "" in cells:
+            if "" in cells and not isinstance(error, UnclearNumberError):
                 return False
             for cell, column in zip(cells, columns, strict=True):
-                _reveal(cell, is_secret_name(column), variables)
+                _reveal(cell, column, variables)
             raise refusal(f"in data row {position + 1} of '{name}', {error.message}") from None
 
     return [matches(*row) for row in frame[columns].itertuples(name=None)]

@@ -1,16 +1,50 @@
 """Comparing two values, with no look at the app."""
 
-from optics.errors import mismatch
+from optics.errors import OpticsError, mismatch
 from optics.keywords.context import Context
 from optics.keywords.parameters import Alternatives
 from optics.keywords.registry import Group, keyword
+from optics.variables import Rows
+from optics.words import plural
+
+_MOST_SHOWN = 10
 
 
 @keyword(Group.CHECK)
 def assert_equality(context: Context, output: Alternatives, expression: Alternatives, event_name: str = "") -> None:
-    """Fail unless two values are the same text, apart from space around them. `True` equals `true`."""
-    if not set(map(_compared, output)) & set(map(_compared, expression)):
-        raise mismatch("the values differ", "' or '".join(expression), "', '".join(output))
+    """Fail unless two values are the same text, apart from space around them. `True` equals `true`.
+
+    Of several rows of data every one must be equal, and two such variables must be equal row by row. Of an
+    element's fallback values any will do.
+    """
+    if not isinstance(output, Rows) and not isinstance(expression, Rows):
+        if not _any_equal(output, expression):
+            raise _difference("the values differ", output, expression)
+        return
+    if isinstance(output, Rows) and isinstance(expression, Rows) and len(output) != len(expression):
+        raise mismatch("the numbers of rows differ", plural(len(expression), "row"), plural(len(output), "row"))
+    count = len(output if isinstance(output, Rows) else expression)
+    pairs = zip(_by_row(output, count), _by_row(expression, count), strict=True)
+    differing = {number: pair for number, pair in enumerate(pairs, 1) if not _any_equal(*pair)}
+    if differing:
+        first, *others = differing
+        error = _difference(f"the values differ in row {first} of {count}", *differing[first])
+        if others:
+            shown = ", ".join(map(str, others[:_MOST_SHOWN])) + ", ..." * (len(others) > _MOST_SHOWN)
+            error.evidence.notes.append(f"They also differ in {plural(len(others), 'more row')}: {shown}.")
+        raise error
+
+
+def _by_row(values: list[str], count: int) -> list[list[str]]:
+    return [[row] for row in values] if isinstance(values, Rows) else [values] * count
+
+
+def _any_equal(actual: list[str], expected: list[str]) -> bool:
+    return not set(map(_compared, actual)).isdisjoint(map(_compared, expected))
+
+
+def _difference(what: str, actual: list[str], expected: list[str]) -> OpticsError:
+    return mismatch(what, "' or '".join(expected), "', '".join(actual))
 
 
 def _compared(value: str) -> str:

@@ -12,7 +12,9 @@ from functools import lru_cache
 from typing import Any
 
 from optics.errors import OpticsError
-from optics.keywords.operators import FUNCTIONS, OPERATORS, Bare, Quoted, refusal, whole
+from optics.keywords.data_rows import refuse_rows
+from optics.keywords.operators import FUNCTIONS, OPERATORS, bare, quoted, refusal, whole
+from optics.secrets import MARK
 from optics.variables import Variables
 from optics.words import did_you_mean
 
@@ -130,10 +132,18 @@ def _check_syntax(tree: ast.expr) -> None:
 
 def _operand(kind: str, text: str, variables: Variables) -> Any:
     if kind == "quoted":
-        return Quoted(variables.fill(re.sub(r"""\\(['"\\])""", r"\1", text[1:-1])))
+        written = re.sub(r"""\\(['"\\])""", r"\1", text[1:-1])
+        return quoted(_value(written, variables))
     if kind == "variable":
-        return Bare(variables.fill(text))
+        return bare(_value(text, variables))
     return Fraction(text) if kind == "number" else _CONSTANTS.get(text.lower())
+
+
+def _value(cell: str, variables: Variables) -> str:
+    refuse_rows(cell, variables)
+    if cell == MARK:
+        return cell
+    return next(iter(variables.expand(cell)), "")
 
 
 def _part(value: Any, index: ast.expr, value_of: Callable[[ast.expr], Any]) -> Any:
@@ -142,7 +152,7 @@ def _part(value: Any, index: ast.expr, value_of: Callable[[ast.expr], Any]) -> A
         part = value[slice(*(whole(value_of(bound)) if bound else None for bound in bounds))]
     else:
         part = value[value_of(index) if isinstance(value, dict) else whole(value_of(index))]
-    return Bare(part) if isinstance(value, str) else part
+    return bare(part, value) if isinstance(value, str) else part
 
 
 def _cannot_evaluate(error: Exception) -> OpticsError:

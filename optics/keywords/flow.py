@@ -12,8 +12,7 @@ from optics.keywords.expression import Expression, parse_expression
 from optics.keywords.operators import refusal
 from optics.keywords.parameters import MODULE, AsWritten, ModuleName, number, variable_name
 from optics.keywords.registry import Group, keyword
-from optics.secrets import is_secret_name
-from optics.variables import Variables, as_text, names_in, whole_name
+from optics.variables import Rows, Variables, as_text, names_in, whole_name
 from optics.words import did_you_mean, plural
 
 DEEPEST_MODULE = 50
@@ -43,11 +42,11 @@ def run_loop(context: Context, target: ModuleName, *count_or_pairs: AsWritten) -
     try:
         for turn in range(turns):
             for name, items in lists.items():
-                variables.store(name, *items[turn])
+                variables.store(name, *items[turn], rows=isinstance(items[turn], Rows))
             context.run_module(target)
     finally:
         for name, values in own_lists.items():
-            variables.store(name, *values)
+            variables.store(name, *values, rows=isinstance(values, Rows))
     context.note(f"Ran '{target}' {plural(turns, 'time')}.")
 
 
@@ -70,13 +69,13 @@ def loop_items(name: str, cell: str, variables: Variables) -> list[list[str]]:
     if len(values) > 1:
         items = [[value] for value in values]
     elif source:
-        items = [[item] for item in _items_of_value("".join(values), divide=variables.is_written(source))]
+        only = next(iter(values), "")
+        items = [[item] for item in _items_of_value(only, divide=variables.is_written(source))]
     else:
         items = [variables.expand(item) for item in _items_of_cell(cell)]
-    if is_secret_name(name) or (source and is_secret_name(source)):
-        for item in items:
-            for value in item:
-                variables.secrets.add(value)
+    for value in (value for item in items for value in item):
+        variables.secrets.add_named(name, value)
+        variables.secrets.add_named(source or "", value)
     return items
 
 

@@ -36,7 +36,7 @@ def invoke_api(context: Context, api_identifier: str) -> Any:
     context.matched(f"{api.method} {request.url} gave {reply.status}")
     reply.check()
     for name, values in reply.extract().items():
-        context.variables.store(name, *values)
+        context.variables.store(name, *values, rows=True)
     return reply.text
 
 

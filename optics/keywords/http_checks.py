@@ -10,7 +10,7 @@ from optics.keywords.expression import SUBJECT, Expression, parse_expression
 from optics.keywords.operators import from_json, refusal
 from optics.project.api import ApiCall
 from optics.project.environment import gather_secrets
-from optics.secrets import Secrets, is_secret_name
+from optics.secrets import Secrets
 from optics.variables import Variables, as_text
 from optics.words import shorten, tidy
 
@@ -86,8 +86,8 @@ class Reply:
     def extract(self) -> dict[str, list[Any]]:
         found = {name: self._matches(path) for name, path in self.api.extract.items()}
         for match in (match for matches in found.values() for match in matches):
-            if match.parts and is_secret_name(str(match.parts[-1])):
-                self.variables.secrets.add(as_text(match.obj))
+            if match.parts:
+                self.variables.secrets.add_named(str(match.parts[-1]), as_text(match.obj))
         return {name: [match.obj for match in matches] for name, matches in found.items()}
 
     def _check_schema(self, schema: dict[str, Any]) -> None:

@@ -11,7 +11,7 @@ from urllib.parse import quote, quote_plus, urlencode
 from optics.keywords.operators import refusal
 from optics.project.api import ApiCall
 from optics.project.environment import names_a_secret
-from optics.secrets import MARK, Secrets, is_secret_name
+from optics.secrets import MARK, Secrets
 from optics.variables import PLACEHOLDER, Variables, as_text, whole_name
 from optics.words import words_of
 
@@ -123,8 +123,8 @@ def _fill_data(value: Any, variables: Variables) -> Any:
     if isinstance(value, dict):
         filled = {variables.fill(key): _fill_data(item, variables) for key, item in value.items()}
         for key, item in filled.items():
-            if is_secret_name(key) and type(item) in (str, int):
-                variables.secrets.add(str(item))
+            if isinstance(item, str | int):
+                variables.secrets.add_named(key, str(item))
         return filled
     return variables.expand(value)[0] if isinstance(value, str) else value
 

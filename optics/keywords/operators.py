@@ -13,7 +13,8 @@ from fractions import Fraction
 from typing import Any
 
 from optics.errors import Code, OpticsError
-from optics.variables import LONGEST_VALUE, as_text
+from optics.keywords.number_marks import is_dotted, plain_number
+from optics.variables import LONGEST_VALUE, DottedNumber, as_text
 from optics.words import shorten
 
 MOST_DIGITS = 1000
@@ -37,6 +38,29 @@ class Bare(Quoted):
     """A variable or a cell with no quotes around it, which is a number if it reads as one."""
 
 
+class UnclearNumberError(OpticsError):
+    def __init__(self, message: str) -> None:
+        super().__init__(Code.BAD_PARAMETER, message)
+
+
+class _DottedQuoted(Quoted, DottedNumber):
+    pass
+
+
+class _DottedBare(Bare, DottedNumber):
+    pass
+
+
+def quoted(text: str) -> Quoted:
+    return _DottedQuoted(text) if isinstance(text, DottedNumber) else Quoted(text)
+
+
+def bare(text: str, source: object = None) -> Bare:
+    """A number stays in doubt in any text that is made from its `source`, as by dropping a currency."""
+    in_doubt = isinstance(text, DottedNumber) or (isinstance(source, DottedNumber) and is_dotted(text))
+    return _DottedBare(text) if in_doubt else Bare(text)
+
+
 def refusal(message: str) -> OpticsError:
     return OpticsError(Code.BAD_PARAMETER, message)
 
@@ -56,6 +80,8 @@ def text_of(value: Any) -> str:
         return f"{Context(prec=digits).divide(Decimal(value.numerator), Decimal(value.denominator)):f}"
     if isinstance(value, list):
         return as_text([text_of(item) for item in value])
+    if isinstance(value, DottedNumber):
+        return DottedNumber(value)
     return str(value) if isinstance(value, str | bool) else as_text(value)
 
 
@@ -68,11 +94,41 @@ def _number_or_none(value: Any) -> Fraction | None:
 
 def _number(value: Any) -> Fraction:
     number = _number_or_none(value)
+    if _readings(value):
+        raise _unclear_number(value)
     if number is None:
-        text, fix = shorten(text_of(value)), "To drop a sign or a unit, use .replace('$', '')."
-        if re.fullmatch(r"[-\d.\s]*\d,[\d,.]+", text):
-            fix = "For thousands add .replace(',', ''), and for a decimal comma .replace(',', '.')."
-        raise refusal(f"'{text}' is not a number. {fix}")
+        raise refusal(f"'{shorten(text_of(value))}' is not a number. To drop a sign or a unit, use .replace('$', '').")
+    return number
+
+
+def _readings(value: Any) -> dict[str, Fraction]:
+    """What a number with groups or a comma is under each decimal mark. Nothing for a plain number or other text."""
+    is_plain = _number_or_none(value) is not None and not isinstance(value, DottedNumber)
+    if is_plain or not isinstance(value, str) or len(value) > MOST_DIGITS:
+        return {}
+    numbers = {mark: _number_or_none(plain_number(value, mark)) for mark in ",."}
+    return {mark: number for mark, number in numbers.items() if number is not None}
+
+
+def _unclear_number(value: str) -> OpticsError:
+    readings = _readings(value)
+    if len(set(readings.values())) == 1:
+        mark = next(iter(readings))
+        fix = f"Name its decimal mark, as in number(x, '{mark}')."
+        return UnclearNumberError(f"'{shorten(value)}' is not a number as it stands. {fix}")
+    by_comma, by_point = text_of(readings[","]), text_of(readings["."])
+    return UnclearNumberError(
+        f"'{value}' is ambiguous as a number: it may be {by_comma} or {by_point}. "
+        "Name its decimal mark, as in number(x, ',') for the first or number(x, '.') for the second."
+    )
+
+
+def _marked_number(value: Any, decimal_mark: Any) -> Fraction:
+    if decimal_mark not in (",", "."):
+        raise refusal("number() takes a value and its decimal mark, which is ',' or '.'.")
+    number = value if isinstance(value, Fraction) else _number_or_none(plain_number(_text(value), decimal_mark))
+    if number is None:
+        raise refusal(f"'{shorten(value)}' is not a number with the decimal mark '{decimal_mark}'.")
     return number
 
 
@@ -115,9 +171,9 @@ def _add(left: Any, right: Any) -> Any:
     pair = (left, right)
     numbers = [_number_or_none(value) is not None for value in pair]
     texts = all(isinstance(value, str) for value in pair)
-    bare = [isinstance(value, Bare) for value in pair]
+    unquoted = [isinstance(value, Bare) for value in pair]
     labelled = any(type(value) is Quoted and not number for value, number in zip(pair, numbers, strict=True))
-    if labelled or (texts and not (all(bare) and any(numbers))):
+    if labelled or (texts and not (all(unquoted) and any(numbers))):
         _refuse_longer(len(text_of(left)) + len(text_of(right)))
         return Quoted(text_of(left) + text_of(right))
     return _arithmetic(operator.add)(left, right)
@@ -131,10 +187,18 @@ def _equal(left: Any, right: Any) -> bool:
     # Leading zeros make a code, such as a postcode, unless it is compared with a real number.
     amounts = all(isinstance(value, Bare) and not _PADDED.match(value) for value in pair)
     if amounts or any(isinstance(value, Fraction) for value in pair):
+        _refuse_equal_by_one_reading(left, right)
         first, second = map(_number_or_none, pair)
         if first is not None or second is not None:
             return first == second
     return bool(left == right)
+
+
+def _refuse_equal_by_one_reading(left: Any, right: Any) -> None:
+    """`1,250` is neither equal nor unequal to 1250 until its decimal mark is known."""
+    for one, other in ((left, right), (right, left)):
+        if one != other and _number_or_none(other) in _readings(one).values():
+            raise _unclear_number(one)
 
 
 def _contains(item: Any, container: Any) -> bool:
@@ -177,7 +241,7 @@ def _text(value: Any) -> str:
 def _replace(value: Any, old: Any, new: Any) -> Bare:
     text, old, new = _text(value), _text(old), _text(new)
     _refuse_longer(len(text) + text.count(old) * len(new))
-    return Bare(text.replace(old, new))
+    return bare(text.replace(old, new), value)
 
 
 OPERATORS: dict[type, Callable[..., Any]] = {
@@ -210,13 +274,14 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "float": _number,
     "int": lambda value: Fraction(int(_number(value))),
     "len": lambda value: Fraction(len(value if isinstance(value, list | dict) else _text(value))),
-    "lower": lambda value: Bare(_text(value).lower()),
+    "lower": lambda value: bare(_text(value).lower(), value),
     "max": _extreme(max),
     "min": _extreme(min),
+    "number": _marked_number,
     "replace": _replace,
     "round": _round,
     "startswith": lambda value, start: _text(value).startswith(_text(start)),
-    "str": lambda value: Quoted(text_of(value)),
-    "strip": lambda value: Bare(_text(value).strip()),
-    "upper": lambda value: Bare(_text(value).upper()),
+    "str": lambda value: quoted(text_of(value)),
+    "strip": lambda value: bare(_text(value).strip(), value),
+    "upper": lambda value: bare(_text(value).upper(), value),
 }

@@ -10,32 +10,36 @@ from optics.errors import OpticsError
 from optics.heal.entries import Subject
 from optics.heal.store import Store
 from optics.keywords.binding import Call, shown_cells
-from optics.keywords.parameters import ADDRESS, ELEMENT, TYPED, VARIABLE
+from optics.keywords.parameters import ELEMENT, VARIABLE
 from optics.keywords.targets import read_target
+from optics.keywords.typed_text import Entry, TypedVariables, calls_of, entries_of
+from optics.keywords.written_secrets import keep_loop_values, keep_password, keep_written_secrets
 from optics.locate.query import Query
 from optics.maintain.history import CellReference, StoredRow, StoredScript, StoredStep
 from optics.maintain.script import Row, Script, call_of, deed, plain
 from optics.project.model import Project, Step
 from optics.secrets import MARK, MASK, Secrets, is_secret_name
-from optics.variables import Variables, whole_name
+from optics.variables import Variables
 from optics.words import slug
 
 LOST = MARK + MASK  # Stands for a cell that no file holds any more.
+_FIELD_ROLES = ("textbox", "searchbox", "combobox", "spinbutton")
 
 
 class Vault:
     def __init__(self, project: Project, secrets: Secrets | None = None, *, trusting: bool = False) -> None:
         """Typed text may be a password until a run has put it in a plain field. `trusting` assumes that it is not,
-        unless its element's name or memory says so."""
+        if its step names an element, unless that one's name or memory says so."""
         self.project = project
         self.secrets = Secrets([*project.secrets, *(secrets.values if secrets else ())])
         self.typed_in_the_open: set[str] = set()
         self._trusting = trusting
         self._variables = Variables(project.elements, self.secrets)
         self._memory = Store(project.root, lambda _: None)
+        self._typed_variables = TypedVariables(project, self._variables)
+        self._entries: dict[tuple[str, ...], list[Entry]] = {}
         for module in project.modules.values():
-            for step in module.steps:
-                self._note_secrets(step)
+            self._note_secrets(list(calls_of(map(plain, module.steps))))
 
     def store(self, script: Script) -> StoredScript:
         mask = self.secrets.mask
@@ -74,46 +78,63 @@ class Vault:
 
     def _hidden(self, step: Step) -> set[int]:
         call = call_of(step)
-        certain, possible = shown_cells(step, typed_in_the_open=True), shown_cells(step)
+        certain = shown_cells(step, typed_in_the_open=True)
+        possible = shown_cells(
+            step,
+            typed_in_the_open=call is not None and self._types_no_password(call),
+            hidden_variables=self._password_variables(call) if call else (),
+        )
         return {
             place
             for place, cell in enumerate(step.cells)
             if certain[place] != cell
             or self.secrets.held_by(cell)
-            or (possible[place] != cell and not (call and self._is_plain(cell, call)))
+            or (possible[place] != cell and cell not in self.typed_in_the_open)
         }
 
-    def _is_plain(self, cell: str, call: Call) -> bool:
-        if cell in self.typed_in_the_open:
-            return True
-        into_password = self._goes_into_password(call)
+    def _types_no_password(self, call: Call) -> bool:
+        entries = self._entries.get(_key(call)) or entries_of([call])
+        return all(map(self._is_plain, entries))
+
+    def _password_variables(self, call: Call) -> list[str]:
+        """Of those that the step sets, the ones that may be typed as a password."""
+        entries = {name: self._typed_variables.entries(name, call) for name in call.assignments()}
+        return [name for name in entries if not all(map(self._is_plain, entries[name]))]
+
+    def _is_plain(self, entry: Entry) -> bool:
+        into_password = self._goes_into_password(entry)
+        if entry.at_focus:
+            return self._trusting and into_password is False
         return self._trusting if into_password is None else not into_password
 
-    def _goes_into_password(self, call: Call) -> bool | None:
+    def _goes_into_password(self, entry: Entry) -> bool | None:
         """None when nothing is known of the field."""
-        element = call.argument("element")
-        if element is None:
+        if not entry.element:
             return None
-        if is_secret_name(element.cell):
+        if is_secret_name(entry.element):
             return True
         with contextlib.suppress(OpticsError):
-            target = read_target(element.cell, self._variables)
-            if looks := self._memory.stored(Subject.of(Query(target))).looks:
-                return any(look.fingerprint.password for look in looks)
+            target = read_target(entry.element, self._variables)
+            remembered = [look.fingerprint for look in self._memory.stored(Subject.of(Query(target))).looks]
+            if any(fingerprint.password for fingerprint in remembered):
+                return True
+            # A press on a button or a caption may have put the focus anywhere.
+            if remembered and (not entry.at_focus or all(each.role in _FIELD_ROLES for each in remembered)):
+                return False
             return Intent.of(target).is_about_password or None
         return None
 
-    def _note_secrets(self, step: Step) -> None:
+    def _note_secrets(self, calls: list[Call]) -> None:
         """So that a check or an instruction which repeats a password hides it too."""
-        call = call_of(step)
-        for argument in call.arguments if call else ():
-            is_literal = not whole_name(argument.cell)
-            if argument.parameter.type is ADDRESS:
-                self.secrets.add_url(argument.cell)
-            elif argument.cell.startswith(MARK):
-                self.secrets.unmark(argument.cell)
-            elif call and argument.parameter.type is TYPED and is_literal and self._goes_into_password(call):
-                self.secrets.add(argument.cell)
+        for entry in entries_of(calls):
+            self._entries.setdefault(_key(entry.call), []).append(entry)
+            if self._goes_into_password(entry):
+                keep_password(entry, self._variables)
+        for call in calls:
+            keep_written_secrets(call, self._variables)
+            for name in call.assignments() if call.keyword.slug == "run_loop" else ():
+                if any(map(self._goes_into_password, self._typed_variables.entries(name, call))):
+                    keep_loop_values(call, [name], self._variables)
 
     def _reference(self, cell: str, module: str) -> CellReference:
         places = [place for place in self._places.get(cell, ()) if not self.secrets.held_by(place.element)]
@@ -130,6 +151,10 @@ class Vault:
     def cells(self) -> dict[CellReference, str]:
         modules = self.project.modules.values()
         return {reference: cell for module in modules for reference, cell in _cells_of(module.name, module.steps)}
+
+
+def _key(call: Call) -> tuple[str, ...]:
+    return call.keyword.slug, *(argument.cell for argument in call.arguments)
 
 
 def _cells_of(module: str, steps: Iterable[Step]) -> Iterator[tuple[CellReference, str]]:

@@ -1,22 +1,27 @@
 """What one running step offers its keyword."""
 
+import contextlib
+import json
 import os
 import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
+from optics.drivers.keys import split_keys
 from optics.drivers.protocol import Driver
 from optics.errors import Code, OpticsError
 from optics.heal.attempt import Attempt, Pictures
 from optics.keywords.binding import Call, shown_cells
+from optics.keywords.parameters import TYPED
 from optics.locate.finder import Finder
 from optics.locate.query import Need, Query, Sighting
 from optics.locate.wording import PROSE_ROLES
+from optics.project.environment import gather_secrets
 from optics.project.model import Step
 from optics.results import StepResult
 from optics.screen import Node
-from optics.secrets import is_secret_name
+from optics.secrets import is_secret_environment_name
 from optics.words import did_you_mean
 
 if TYPE_CHECKING:
@@ -34,6 +39,7 @@ class StepContext:
         self.project = self._session.project
         self.variables = self._session.variables
         self.secrets = self._session.secrets
+        self._only_in_the_open = True
 
     @property
     def driver(self) -> Driver:
@@ -83,8 +89,16 @@ class StepContext:
     def typing(self, text: str, field: Node | None) -> None:
         if field and field.password:
             self.secrets.add(text)
-        elif field and field.editable and not field.by_sight:
-            self._record.params = shown_cells(self._step, typed_in_the_open=True)
+        self.secrets.typing(text)
+        self._only_in_the_open &= bool(field and field.editable and not field.password and not field.by_sight)
+        for cell in (argument.cell for argument in self._call.arguments if argument.parameter.type is TYPED):
+            # In `ana<tab>hunter2` the text after the key goes into a field that is not known yet.
+            later = [piece for _, piece in split_keys(cell)[1] if piece]
+            is_last = not later or text == self.variables.fill(later[-1])
+            in_the_open = self._only_in_the_open and is_last
+            self._record.params = shown_cells(self._step, typed_in_the_open=in_the_open)
+            if is_last:
+                self._player.step_secrets.typed(cell, in_the_open=in_the_open)
         self._session.healer.memory.redactor.typed(text)
 
     def matched(self, what: str) -> None:
@@ -92,6 +106,9 @@ class StepContext:
 
     def note(self, text: str) -> None:
         self._record.notes.append(text)
+
+    def warn(self, text: str) -> None:
+        self._session.environment.warn(text)
 
     def run_module(self, name: str) -> None:
         self._player.run_module(name, inside=self._record)
@@ -127,9 +144,13 @@ class StepContext:
             raise OpticsError(
                 Code.MISSING, f"the environment variable {name} is not set. Export it, or put it in .env."
             )
-        if is_secret_name(name):
-            self.secrets.add(os.environ[name])
-        return os.environ[name]
+        value = os.environ[name]
+        if is_secret_environment_name(name):
+            self.secrets.add(value)
+        self.secrets.add_url(value)
+        with contextlib.suppress(ValueError, RecursionError):
+            gather_secrets("", json.loads(value), self.secrets)
+        return value
 
     def screenshot(self) -> bytes:
         return self._session.camera.take()

@@ -11,7 +11,7 @@ from typing import Any
 
 from optics.drivers.protocol import NotDelivered
 from optics.errors import Code, OpticsError
-from optics.keywords.binding import bind, shown_cells
+from optics.keywords.binding import Call, bind
 from optics.keywords.flow import DEEPEST_MODULE
 from optics.keywords.registry import Group, Keyword, keywords
 from optics.project.model import Step
@@ -19,10 +19,14 @@ from optics.results import CaseResult, Failure, Status, StepResult
 from optics.runner.album import Album
 from optics.runner.context import StepContext
 from optics.runner.session import Session
+from optics.runner.step_secrets import StepSecrets
 from optics.screen import Node
+from optics.secrets import MASK
 from optics.words import did_you_mean, slug
 
 _STEPS_SHOWN_TO_MODELS = 6
+# A page chooses its address, and a shorter value in it would be masked where it stands by chance.
+_SHORTEST_TOKEN = 8
 
 
 class Player:
@@ -36,6 +40,7 @@ class Player:
         self.recent: deque[StepResult] = deque(maxlen=_STEPS_SHOWN_TO_MODELS)
         self.last_launch: Step | None = None
         self.pending_launch: Step | None = None  # Run before the first step that needs an app.
+        self.step_secrets = StepSecrets(session.project, session.variables)
         self._explained: OpticsError | None = None
 
     def run_module(self, name: str, *, inside: StepResult | None = None, tried: bool = False) -> None:
@@ -58,12 +63,14 @@ class Player:
 
     def skip(self, steps: Sequence[Step], module: str, depth: int = 0, tried: bool = False) -> None:
         for step in steps:
+            self.step_secrets.not_done(step)
             self.record(step, module, depth, tried)
 
     def record(self, step: Step, module: str, depth: int = 0, tried: bool = False) -> StepResult:
         known = keywords().get(slug(step.keyword))
         name, source = known.name if known else step.keyword, str(step.source or "")
-        record = StepResult(module, name, shown_cells(step), source=source, objective=self.objective)
+        shown = self.step_secrets.shown_before(step)
+        record = StepResult(module, name, shown, source=source, objective=self.objective)
         record.depth, record.tried = depth, tried
         self.case.steps.append(record)
         return record
@@ -79,6 +86,7 @@ class Player:
             result = self._perform(step, record)
         except OpticsError as error:
             error.source = error.source or step.source
+            self.step_secrets.not_done(step)
             self._fail(record, error)
             raise
         else:
@@ -96,6 +104,8 @@ class Player:
         if event := call.argument("event_name"):
             record.event = event.read(self.session.variables)
         self._open_app_for(call.keyword, step, record)
+        if call.keyword.slug == "run_loop":
+            self.step_secrets.begin_loop(call)
         try:
             return call.run(self.context_type(self, step, call, record))
         except NotDelivered as refusal:
@@ -107,6 +117,16 @@ class Player:
             self.session.environment.log.error("".join(traceback.format_exception(error)))
             message = f"Optics or a plug-in broke ({type(error).__name__}: {error}). file_log keeps the trace."
             raise OpticsError(Code.INTERNAL, message) from error
+        finally:
+            self._hide_secrets(step, call, record)
+
+    def _hide_secrets(self, step: Step, call: Call, record: StepResult) -> None:
+        """By what the step has shown of where its values go."""
+        if call.keyword.slug == "run_loop":
+            record.params = self.step_secrets.end_loop(step, call)
+        event = call.argument("event_name")
+        if event and record.params[event.position] == MASK:
+            record.event = MASK
 
     def _open_app_for(self, keyword: Keyword, step: Step, record: StepResult) -> None:
         if keyword.slug == "launch_app":
@@ -125,8 +145,15 @@ class Player:
         if self.session.is_running:
             troubles = self.session.driver.take_troubles()
             record.error = replace(record.error, **vars(troubles))
+            self._keep_secrets_of_address()
         record.screenshot = self.photograph() or record.screenshot
         record.page_source = self._keep_page_source()
+
+    def _keep_secrets_of_address(self) -> None:
+        """The page may repeat a token from its address in its text or its source."""
+        with contextlib.suppress(OpticsError):
+            if self.session.driver.has_app and self.session.driver.platform == "browser":
+                self.session.secrets.add_url(self.session.driver.url(), _SHORTEST_TOKEN)
 
     def _keep_page_source(self) -> str | None:
         with contextlib.suppress(OpticsError):

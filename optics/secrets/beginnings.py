@@ -51,14 +51,19 @@ class Echoes:
                 stands_alone = _stands_alone(match, text)
                 shortest = _SHORTEST_ALONE if stands_alone else _RECOGNISABLE
                 if match.length >= shortest and not _may_be_words(match):
-                    spans[place].append((match.start, match.end))
+                    spans[place].append(_span(match, text))
                 if stands_alone:
                     doubtful.append((place, match))
         if len(doubtful) > 1:
             doubtful += _first_keys(texts, {match.beginning for _, match in doubtful})
             for place, match in _in_series(texts, doubtful):
-                spans[place].append((match.start, match.end))
+                spans[place].append(_span(match, texts[place]))
         return spans
+
+
+def _span(match: Match, text: str) -> Span:
+    """A space at its end may well be the text's own."""
+    return match.start, match.start + len(text[match.start : match.end].rstrip())
 
 
 def _may_be_words(match: Match) -> bool:

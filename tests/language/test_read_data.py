@@ -54,7 +54,7 @@ FAILURES = {
     "users.csv | tier.__class__ == 1": "not an expression",
     "users.csv | 1 == 1": "names no column",
     "user.csv": "Did you mean 'users.csv'?",
-    "totals.csv | total > 10": "in data row 3 of 'totals.csv', '12,50' is not a number. For thousands",
+    "totals.csv | total > 10": "in data row 3 of 'totals.csv', '12,50' is not a number as it stands",
     "bare.csv": "has no rows",
     "wide.csv": "wide.csv:3",
     "broken.json": "broken.json:2",

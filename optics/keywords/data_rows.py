@@ -1,0 +1,40 @@
+"""A variable that holds several rows of data, where one value is expected.
+
+To take the first row, or any row, would let a check pass while the other rows are wrong.
+"""
+
+from itertools import groupby
+
+from optics.errors import Code, OpticsError
+from optics.keywords.targets import read_target, read_targets
+from optics.locate.query import Target
+from optics.variables import Rows, Variables, literal, whole_name
+
+
+def refuse_rows(cell: str, variables: Variables) -> None:
+    if name := variables.rows_behind(cell):
+        message = (
+            f"'${{{name}}}' holds {len(variables.values(name, data=False))} rows of data, and one value is needed "
+            "here. Narrow the query or path that sets it to one row, or take each in turn with Run Loop."
+        )
+        raise OpticsError(Code.BAD_PARAMETER, message)
+
+
+def rows_in(cell: str, variables: Variables) -> Rows | None:
+    """The rows, when the cell stands for exactly those."""
+    name = whole_name(cell)
+    values = variables.values(name, data=False) if name and variables.rows_behind(cell) else None
+    return values if isinstance(values, Rows) else None
+
+
+def read_row_targets(cell: str, variables: Variables) -> list[Target]:
+    """Like `read_targets`, but each row is an element of its own and no fallback for the others."""
+    targets: list[Target] = []
+    for rows, parts in groupby(cell.split("|"), key=lambda part: rows_in(part.strip(), variables)):
+        if rows:
+            targets += [read_target(literal(row), variables) for row in dict.fromkeys(rows)]
+        else:
+            written = "|".join(parts)
+            refuse_rows(written, variables)
+            targets += read_targets(written, variables)
+    return targets

@@ -1,0 +1,49 @@
+"""The secrets that a step holds, for when it does not run and so cannot show them to be secrets."""
+
+import contextlib
+from collections.abc import Iterable
+
+from optics.errors import OpticsError
+from optics.keywords.binding import Call
+from optics.keywords.flow import loop_items
+from optics.keywords.parameters import ADDRESS, ALTERNATIVES, TYPED
+from optics.keywords.typed_text import Entry
+from optics.secrets import MARK, is_secret_name
+from optics.variables import Variables, names_in
+
+
+def keep_written_secrets(call: Call, variables: Variables) -> None:
+    """Those that are marked, stand in an address, or are the values of a variable that is named like a secret."""
+    for argument in call.arguments:
+        kind = argument.parameter.type
+        with contextlib.suppress(OpticsError):
+            if argument.continues and argument.continues.parameter.type is ADDRESS:
+                variables.secrets.add_url(f"{argument.continues.cell}@")
+            elif kind is ADDRESS:
+                for address in variables.expand(argument.cell, path=True):
+                    variables.secrets.add_url(address)
+            elif kind in (TYPED, ALTERNATIVES) or argument.cell.startswith(MARK):
+                variables.expand(argument.cell)
+    keep_loop_values(call, filter(is_secret_name, call.assignments()), variables)
+
+
+def keep_password(entry: Entry, variables: Variables) -> None:
+    """A variable that steps set may still hold a value that was never meant for this field."""
+    with contextlib.suppress(OpticsError):
+        if all(map(variables.is_written, names_in(entry.text))):
+            for value in variables.expand(entry.text):
+                variables.secrets.add(value)
+
+
+def keep_loop_values(call: Call, names: Iterable[str], variables: Variables) -> None:
+    for name in names:
+        for value in loop_values(call, name, variables):
+            variables.secrets.add(value)
+
+
+def loop_values(call: Call, name: str, variables: Variables) -> list[str]:
+    """Those of every turn. None for another keyword, or when they cannot be read."""
+    with contextlib.suppress(OpticsError):
+        if call.keyword.slug == "run_loop":
+            return [value for item in loop_items(name, call.assignments()[name].cell, variables) for value in item]
+    return []

@@ -1,0 +1,54 @@
+"""What a step's record may show of its cells, by what the run has seen of where their values go."""
+
+from optics.keywords.binding import Call, shown_cells
+from optics.keywords.typed_text import TypedVariables, calls_of, entries_of
+from optics.keywords.written_secrets import keep_loop_values, keep_password, keep_written_secrets, loop_values
+from optics.project.model import Project, Step
+from optics.secrets import is_secret_name
+from optics.variables import Variables
+
+
+class StepSecrets:
+    def __init__(self, project: Project, variables: Variables) -> None:
+        self._variables = variables
+        self._typed_variables = TypedVariables(project, variables)
+        self._only_in_the_open: dict[str, bool] = {}  # For each variable that was typed since its loop began.
+
+    def shown_before(self, step: Step) -> list[str]:
+        hidden = [name for call in calls_of([step]) for name in self._maybe_passwords(call)]
+        return shown_cells(step, hidden_variables=hidden)
+
+    def typed(self, cell: str, *, in_the_open: bool) -> None:
+        for name in self._variables.behind(cell):
+            self._only_in_the_open[name] = in_the_open and self._only_in_the_open.get(name, True)
+
+    def begin_loop(self, call: Call) -> None:
+        for name in call.assignments():
+            self._only_in_the_open.pop(name, None)
+
+    def end_loop(self, step: Step, call: Call) -> list[str]:
+        """The cells to show. When one turn's value was a secret, so are those of the turns that never came."""
+        doubtful = [name for name in call.assignments() if not self._only_in_the_open.get(name)]
+        known = self._variables.secrets.values
+        secret = [name for name in doubtful if not known.isdisjoint(loop_values(call, name, self._variables))]
+        keep_loop_values(call, secret, self._variables)
+        hidden = self._maybe_passwords(call).intersection(doubtful).union(secret)
+        return shown_cells(step, hidden_variables=hidden)
+
+    def not_done(self, step: Step) -> None:
+        """The step failed or was skipped. Its secrets may still stand in other steps, instructions and objectives."""
+        for call in calls_of([step]):
+            keep_written_secrets(call, self._variables)
+            for entry in entries_of([call]):
+                if is_secret_name(entry.element):
+                    keep_password(entry, self._variables)
+
+    def _maybe_passwords(self, call: Call) -> set[str]:
+        return {name for name in call.assignments() if self._may_be_password(name, call)}
+
+    def _may_be_password(self, name: str, setter: Call) -> bool:
+        """A loop's values can be shown once it has typed them. Evaluate has ended by then, so it goes by names."""
+        entries = self._typed_variables.entries(name, setter)
+        if setter.keyword.slug == "run_loop":
+            return bool(entries)
+        return any(is_secret_name(entry.element) for entry in entries)
