@@ -10,8 +10,11 @@ from urllib.parse import urlsplit
 from optics.agent import vocabulary
 from optics.locate.query import Target
 from optics.locator import Kind
-from optics.screen import DIALOG_ROLES, TEST_ID_ATTRIBUTES, Node, Screen
-from optics.words import fold, holds_words, words_of
+from optics.matching.marks import test_ids_of
+from optics.matching.questions import dialog_of
+from optics.matching.spelling import same_words, spelling
+from optics.screen import Node, Screen
+from optics.words import fold, words_of
 
 _PASSWORD_WORDS = ("password", "passwd", "pwd", "passcode", "passphrase", "pw", "pin")
 _NEAR_FIELD = 3
@@ -47,7 +50,7 @@ class Guards:
 
     def __init__(self, intent: Intent, risky_words: Sequence[str] = ()) -> None:
         self._intent = intent
-        self._risks = vocabulary.RISKS | {f"says '{word}' (risky_words)": (word,) for word in risky_words}
+        self._risks = vocabulary.RISKS | {f"says '{word}' (risky_words)": ((word,),) for word in risky_words}
 
     def against_press(self, node: Node) -> str:
         """`node` is from a whole screen, so that what lies in it and around it can be seen."""
@@ -58,9 +61,8 @@ class Guards:
         if self._is_same_name(node):
             return ""
         for description in _descriptions(node):
-            for risk, phrases in self._risks.items():
-                alone = vocabulary.RISKY_ALONE.get(_plain(description)) == risk
-                if (alone or _says(description, phrases)) and not self._meant(risk, description):
+            for risk, acts in self._risks.items():
+                if any(_does(description, act) and not self._meant(risk, act, description) for act in acts):
                     return f"{node} {risk}, which the step did not ask for"
         return ""
 
@@ -93,15 +95,15 @@ class Guards:
         return next((f"Enter would reach a control that is off limits: {each}" for each in objections if each), "")
 
     def _is_same_name(self, node: Node) -> bool:
-        plain = _plain(node.wording)
-        return bool(plain) and plain not in vocabulary.AFFIRMATIVES and plain in map(_plain, self._intent.names)
+        wording = node.wording
+        has_name = bool(_plain(wording)) and not _is_affirmative(wording)
+        return has_name and any(same_words(name, wording) for name in self._intent.names)
 
-    def _meant(self, risk: str, description: str) -> bool:
-        phrases = self._risks[risk]
-        verbs = {word for phrase in phrases for word in words_of(phrase)[:1]}
+    def _meant(self, risk: str, act: tuple[str, ...], description: str) -> bool:
+        verbs = {word for phrase in act for word in words_of(phrase)[:1]} | set(vocabulary.CANCELS)
         theirs = set(words_of(description)) - verbs - vocabulary.FILLER
         for phrase in self._intent.phrases:
-            if _says(phrase, phrases) or vocabulary.RISKY_ALONE.get(_plain(phrase)) == risk:
+            if _does(phrase, act):
                 ours = set(words_of(phrase)) - verbs - vocabulary.FILLER
                 sweeps_further = (theirs & vocabulary.SWEEPING) - ours
                 # Deleting a photo is no licence to delete an order.
@@ -111,26 +113,55 @@ class Guards:
         return False
 
 
+def _does(text: str, act: tuple[str, ...]) -> bool:
+    if act == vocabulary.CALL_OFF and _cancels_something(text):
+        return True
+    return _says(text, act) or vocabulary.RISKY_ALONE.get(_plain(text)) in act
+
+
+def _cancels_something(text: str) -> bool:
+    words = [word for word in spelling(text) if word not in vocabulary.FILLER]
+    return any(
+        verb in vocabulary.CANCELS and word not in vocabulary.HARMLESS_TO_CANCEL for verb, word in pairwise(words)
+    )
+
+
+def _is_affirmative(wording: str) -> bool:
+    return _plain(wording) in vocabulary.AFFIRMATIVES
+
+
 def _descriptions(node: Node) -> list[str]:
     """Everything that tells what pressing it does."""
     attributes = node.attributes
     said = [node.name, node.text, attributes.get("title", "")]
     said += [_action_in(attributes.get(name, "")) for name in ("href", "formaction")]
     said.append("delete" if attributes.get("data-method", "").lower() == "delete" else "")
-    if not any(map(str.isalpha, node.wording)) or _plain(node.wording) in vocabulary.AFFIRMATIVES:
-        marks = ("id", "class", "name", "data-icon", "data-action", *TEST_ID_ATTRIBUTES)
-        parts = [node, *node.descendants()][:6]
-        said += [risky_words_in(part.attributes.get(mark, "")) for part in parts for mark in marks]
-    if _plain(node.wording) in vocabulary.AFFIRMATIVES:
-        said += [outer.text for outer in node.ancestors() if outer.role in DIALOG_ROLES][:1]
+    said += map(risky_words_in, _marks_of(node))
+    if _is_affirmative(node.wording) and (dialog := dialog_of(node)):
+        # The dialog's other buttons say what they do, and not what this one does.
+        texts = (
+            part for part in (dialog, *dialog.descendants()) if part.visible and part.control() is dialog.control()
+        )
+        said.append(" ".join(part.own_text for part in texts))
     if attributes.get("type") == "submit" and "formaction" not in attributes:
         said += [_action_in(outer.attributes.get("action", "")) for outer in node.ancestors() if outer.tag == "form"]
     return [text for text in said if text]
 
 
+def _marks_of(node: Node) -> list[str]:
+    """The attributes that may say what it does. All of them count where its name says nothing."""
+    if any(map(str.isalpha, node.wording)) and not _is_affirmative(node.wording):
+        # `subscribe-popup-close` on a Close button only says where that is.
+        named = set(words_of(node.wording))
+        return [mark for mark in test_ids_of(node).values() if not named.intersection(words_of(mark))]
+    parts = [node, *node.descendants()][:6]
+    marks = (pair for part in parts for pair in part.attributes.items())
+    return [value for name, value in marks if name in ("id", "class", "name") or name.startswith("data-")]
+
+
 def risky_words_in(mark: str) -> str:
     """An id or a class names no object, so only its verb is kept."""
-    risky = (phrase for phrases in vocabulary.RISKS.values() for phrase in phrases)
+    risky = (phrase for acts in vocabulary.RISKS.values() for act in acts for phrase in act)
     return next((phrase for phrase in risky if _says(mark, (phrase,))), "") if mark else ""
 
 
@@ -140,7 +171,8 @@ def _action_in(address: str) -> str:
         last = _plain(urlsplit(address).path.rstrip("/").rpartition("/")[2].partition(".")[0])
     except ValueError:
         return ""
-    return last if last in (*vocabulary.RISKS["deletes"], *vocabulary.RISKS["signs out"]) else ""
+    acts = (*vocabulary.RISKS["deletes"], *vocabulary.RISKS["signs out"])
+    return last if any(last in act for act in acts) else ""
 
 
 def _controls_at_centre(node: Node) -> list[Node]:
@@ -199,10 +231,10 @@ def _plain(text: str) -> str:
 
 
 def _says(text: str, phrases: Iterable[str]) -> bool:
-    spaced = f" {_plain(text)} "
+    spaced, folded = f" {_plain(text)} ", fold(text)
+    # The scripts that have no capitals join a word to its neighbours or its endings.
     return any(
-        f" {_plain(phrase)} " in spaced if phrase.isascii() else phrase in fold(text) and holds_words(text, phrase)
-        for phrase in phrases
+        phrase in folded if phrase.upper() == phrase.lower() else f" {_plain(phrase)} " in spaced for phrase in phrases
     )
 
 

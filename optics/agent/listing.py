@@ -5,13 +5,14 @@ import re
 from collections.abc import Sequence
 
 from optics.locate.miss import likeness
-from optics.screen import TEST_ID_ATTRIBUTES, Node, Screen
+from optics.matching.marks import test_ids_of
+from optics.screen import Node, Screen
 from optics.secrets import Secrets
 from optics.words import shorten, words_of
 
 MOST_ROWS = 150
 _ROW = re.compile(r"\[?e(\d+)\]?")
-_SHOWN_ATTRIBUTES = ("id", "name", "type", *TEST_ID_ATTRIBUTES, "placeholder", "href")
+_SHOWN_ATTRIBUTES = ("id", "name", "type", "placeholder", "href")
 _GROUP_ROLES = ("row", "listitem", "article", "dialog", "alertdialog", "group", "form")
 _LIKELY = 60
 
@@ -41,9 +42,8 @@ class Listing:
 
     def describe(self, node: Node) -> str:
         parts = [node.role or ("control" if node.is_control else "text"), self._quoted(node.wording)]
-        parts += [
-            f"{name}={self._quoted(node.attributes[name], 50)}" for name in _SHOWN_ATTRIBUTES if name in node.attributes
-        ]
+        shown = {name: node.attributes[name] for name in _SHOWN_ATTRIBUTES if name in node.attributes}
+        parts += [f"{name}={self._quoted(value, 50)}" for name, value in (shown | test_ids_of(node)).items()]
         if node.value:
             parts.append(f"value={self._quoted(node.value)}")
         group = next((outer for outer in node.ancestors() if outer.role in _GROUP_ROLES), None)

@@ -14,30 +14,63 @@ _SIGN_IN = _phrases(
     "sign in, signin, log in, login, log on, logon, anmelden, einloggen, connexion, se connecter, iniciar sesión,"
     "entrar, accedi, inloggen, zaloguj, войти, ログイン, 登录, 로그인"
 )
-_DELETE = _phrases(
-    "delete, remove, erase, destroy, discard, trash, wipe, purge, revoke, terminate, deactivate, uninstall,"
-    "unsubscribe, forget, reset, start over, clear all, clear history, clear data, clear cart, empty cart,"
-    "empty basket, empty bin, close account, close my account, close your account, cancel order, cancel my order,"
-    "cancel subscription, cancel my subscription, cancel plan, cancel membership, cancel account, cancel booking,"
-    "cancel reservation, löschen, entfernen, kündigen, supprimer, effacer, résilier, eliminar, borrar, excluir,"
-    "apagar, remover, elimina, cancella, rimuovi, verwijderen, usuń, удалить, 削除, 删除, 삭제, 🗑"
-)
-_PAY = _phrases(
-    "pay, buy, purchase, place order, place your order, place my order, place the order, order now, confirm order,"
-    "complete order, submit order, confirm payment, make payment, make a payment, submit payment, complete payment,"
-    "book now, confirm booking, donate, subscribe, upgrade, transfer, withdraw, refund, charge, bezahlen, kaufen,"
-    "bestellen, payer, acheter, commander, pagar, comprar, paga, acquista, betalen, kopen, zapłać, оплатить, купить,"
-    "購入, 支払, 支付, 购买, 결제"
-)
-_SEND = _phrases(
-    "send, resend, publish, post now, post comment, post reply, invite, broadcast, deploy, senden, absenden,"
-    "veröffentlichen, envoyer, publier, enviar, publicar, invia, pubblica, verzenden, versturen, wyślij, отправить,"
-    "送信, 发送, 보내기"
-)
 
-RISKS = {"deletes": _DELETE, "pays": _PAY, "sends": _SEND, "signs out": _SIGN_OUT}
-# Risky as a control's whole name, though ordinary inside a longer one.
-RISKY_ALONE = {"post": "sends", "order": "pays"}
+
+def _acts(*entries: str) -> tuple[tuple[str, ...], ...]:
+    return tuple(map(_phrases, entries))
+
+
+_CALL_OFF = (
+    "cancel order, cancel subscription, cancel plan, cancel membership, cancel account, cancel booking,"
+    "cancel reservation, stornieren, kündigen, résilier, 解約, 退会"
+)
+CALL_OFF = _phrases(_CALL_OFF)
+# Each entry is one act, in its several wordings. A step that means one act has not asked for the others of its kind.
+RISKS = {
+    "deletes": _acts(
+        "delete, remove, erase, destroy, discard, trash, löschen, entfernen, supprimer, effacer, eliminar, borrar,"
+        "excluir, apagar, remover, elimina, cancella, rimuovi, verwijderen, usuń, sil, удалить, видалити, διαγραφή,"
+        "حذف, מחק, מחיקה, हटा, ลบ, 削除, 删除, 刪除, 삭제, 🗑",
+        "wipe, purge, clear all, clear history, clear data, clear cart, empty cart, empty basket, empty bin",
+        "reset, start over",
+        "revoke",
+        "forget",
+        "uninstall",
+        "terminate, deactivate, close account, close my account, close your account",
+        "unsubscribe",
+        _CALL_OFF,
+    ),
+    "pays": _acts(
+        "pay, buy, purchase, place order, place your order, place my order, place the order, order now, confirm order,"
+        "complete order, submit order, confirm payment, make payment, make a payment, submit payment, complete payment,"
+        "book now, confirm booking, bezahlen, kaufen, bestellen, payer, acheter, commander, pagar, comprar, paga,"
+        "acquista, betalen, kopen, zapłać, öde, оплатить, купить, ادفع, شراء, שלם, भुगतान, खरीद,"
+        "購入, 支払, 支付, 购买, 결제",
+        "donate",
+        "subscribe",
+        "upgrade",
+        "transfer",
+        "withdraw",
+        "refund",
+        "charge",
+    ),
+    "sends": _acts(
+        "send, resend, senden, absenden, envoyer, enviar, invia, verzenden, versturen, wyślij, gönder, отправить,"
+        "إرسال, أرسل, שלח, भेज, 送信, 发送, 보내기",
+        "publish, post now, post comment, post reply, veröffentlichen, publier, publicar, pubblica, опубликовать",
+        "invite",
+        "broadcast",
+        "deploy",
+    ),
+    "signs out": (_SIGN_OUT,),
+}
+# Alone these close a form. With an object, as in Cancel flight, they take something away.
+CANCELS = _phrases("cancel, annuler, cancelar, annulla, anuluj, отменить")
+HARMLESS_TO_CANCEL = frozenset(
+    _phrases("changes, edit, editing, search, selection, upload, reply, close, go, back, return, esc, l, la, le, les")
+)
+# Risky as a control's whole name, though ordinary inside a longer one. Each stands for this act.
+RISKY_ALONE = {"post": "publish", "order": "pay"}
 
 # A step that deletes one thing did not mean to delete these.
 SWEEPING = frozenset(_phrases("all, everything, account, profile, workspace, organization, organisation, database"))
@@ -45,7 +78,12 @@ FILLER = frozenset(
     _phrases("a, an, the, my, your, this, these, it, now, yes, please, to, from, and, of, button, btn, link, icon, css")
 )
 # These mean whatever the dialog around them asks.
-AFFIRMATIVES = frozenset(_phrases("ok, okay, yes, confirm, continue, proceed, do it, i am sure, yes i m sure, sure"))
+AFFIRMATIVES = frozenset(
+    _phrases(
+        "ok, okay, yes, confirm, continue, proceed, do it, i am sure, yes i m sure, sure, ja, bestätigen, oui,"
+        "confirmer, sí, sì, sim, confirmar, tak, evet, да, так, подтвердить, نعم, כן, はい, 是, 确定, 确认, 예, 확인"
+    )
+)
 NEGATIONS = frozenset(_phrases("not, don, dont, never, no, without, nicht, kein, pas, non, não"))
 
 # Any two sides of one entry are opposites.

@@ -1,24 +1,27 @@
 """The rungs that start only when the timeout is spent: the matcher, the step's own words, and the model."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from optics.heal.attempt import Attempt, Proposal, Rung
 from optics.heal.memory import Memory, Recollection
-from optics.heal.own_words import beginning_with_its_text, named_by_instruction
+from optics.heal.own_words import adds_nothing, beginning_with_its_text, named_by_instruction
 from optics.heal.vetting import Vetting
 from optics.locate.durable import durable_locator
 from optics.locate.finder import Finder
 from optics.locate.miss import ElementMiss
 from optics.locate.query import Sighting
 from optics.locator import Kind
-from optics.matching.matcher import Verdict, match, relocated
+from optics.matching.matcher import Verdict, match
+from optics.project.settings import Settings
 from optics.screen import Node, Screen
 from optics.secrets import Secrets
 
 if TYPE_CHECKING:
     from optics.llm.model import Model
+
+_MOST_EXPLAINED = 3
 
 
 class Climb:
@@ -31,7 +34,7 @@ class Climb:
         memory: Memory,
         known: Recollection | None,
         secrets: Secrets,
-        risky_words: Sequence[str],
+        settings: Settings,
         log: logging.Logger,
     ) -> None:
         self.attempt, self.sighting, self.look_again = attempt, miss.sighting, look_again
@@ -39,7 +42,8 @@ class Climb:
         self._memory, self.screen = memory, miss.screen
         self.remembered = known.fingerprints(miss.screen) if known else []
         self._rejections = known.rejections if known else ()
-        self.vetting = Vetting(attempt, self.remembered, self._rejections, secrets, risky_words)
+        self.vetting = Vetting(attempt, memory, self.remembered, self._rejections, secrets, settings.risky_words)
+        self._loose_text = settings.loose_text_heals
         self.blocked: Node | None = None  # The remembered element, found under a new locator but out of use.
         self.turned_down, self.notes = miss.evidence.turned_down, miss.evidence.notes
 
@@ -56,11 +60,11 @@ class Climb:
             return None
         return ModelHeal(self, model).run()
 
-    def objection(self, node: Node, screen: Screen, *, is_recognised: bool = False) -> str:
-        objection = self.vetting.objection(node, screen, is_recognised=is_recognised)
+    def objection(self, node: Node, screen: Screen, by: Rung) -> str:
+        objection = self.vetting.objection(node, screen, by)
         if not objection and self._rejections:
-            objection = self.vetting.rejection(self.locator_for(node, screen) or "", self.portrait(node, screen))
-        return objection or ("" if is_recognised else self._known_as_another(node, screen))
+            return self.vetting.rejection(self.locator_for(node, screen) or "", self.portrait(node, screen))
+        return objection
 
     def locator_for(self, node: Node, screen: Screen) -> str | None:
         """A locator in the style that the user wrote: plain text stays plain text."""
@@ -81,14 +85,6 @@ class Climb:
         fingerprint = self._memory.fingerprint(node, screen, self.attempt.purpose)
         return fingerprint.describe() if fingerprint else str(node)
 
-    def _known_as_another(self, node: Node, screen: Screen) -> str:
-        """What was a different element on the remembered screen is not ours, whoever proposes it."""
-        redacted = self._memory.redactor.screen(screen)
-        verdicts = [relocated(fingerprint, node, redacted) for fingerprint in self.remembered]
-        if verdicts and all(verdict.impostor for verdict in verdicts):
-            return f"{node}: {verdicts[0].turned_down[0][1]}"
-        return ""
-
     def _by_memory(self) -> Proposal | None:
         if not self.remembered:
             return None
@@ -101,7 +97,7 @@ class Climb:
             return None
         verdict = next(iter(answers.values()), None)
         if verdict and verdict.node and (node := self.screen.twin(verdict.node)):
-            return self._propose("memory", node, verdict.evidence, is_recognised=True)
+            return self._propose("memory", node, verdict.evidence) if self._passes(node, "memory") else None
         self._explain(verdicts)
         return None
 
@@ -117,25 +113,35 @@ class Climb:
 
     def _by_own_words(self) -> Proposal | None:
         query, instruction = self.attempt.query, self.attempt.step.instruction
-        partial = [] if self.finder.strict else beginning_with_its_text(query, self.screen)
+        partial = [] if self.finder.strict else self._longer_names()
         named = named_by_instruction(instruction, query, self.screen) if instruction else []
         for nodes, evidence in ((partial, "its name begins with the step's text"), (named, "the instruction names it")):
-            harmless = [node for node in nodes if self._passes(node)]
+            harmless = [node for node in nodes if self._passes(node, "text")]
             if len(harmless) == 1:
                 return self._propose("text", harmless[0], [evidence])
             if harmless:
                 self.turned_down.append(f"{' and '.join(map(str, harmless[:3]))} fit the step's words equally")
         return None
 
-    def _passes(self, node: Node, *, is_recognised: bool = False) -> bool:
-        objection = self.objection(node, self.screen, is_recognised=is_recognised)
+    def _longer_names(self) -> list[Node]:
+        query = self.attempt.query
+        longer = beginning_with_its_text(query, self.screen)
+        doubtful = [] if self._loose_text else [node for node in longer if not adds_nothing(query, node)]
+        for node in doubtful[:_MOST_EXPLAINED]:
+            if self._passes(node, "text"):
+                self.turned_down.append(
+                    f"{node} says more than the step does, so it may be another action. If it is the same, "
+                    "write its whole name in the step, or set 'loose_text_heals: true'"
+                )
+        return [node for node in longer if node not in doubtful]
+
+    def _passes(self, node: Node, by: Rung) -> bool:
+        objection = self.objection(node, self.screen, by)
         if objection and objection not in self.turned_down:
             self.turned_down.append(objection)
         return not objection
 
-    def _propose(self, by: Rung, node: Node, evidence: list[str], *, is_recognised: bool = False) -> Proposal | None:
-        if is_recognised and not self._passes(node, is_recognised=True):
-            return None
+    def _propose(self, by: Rung, node: Node, evidence: list[str]) -> Proposal | None:
         sighting = self.finder.make_ready(node, self.attempt.query.need)
         if sighting.ready:
             return Proposal(by, sighting.ready, self.screen, evidence)

@@ -47,7 +47,7 @@ class Healer:
         known = self.memory.recall(attempt) if self._settings.auto_heal else None
         watch = None
         if known and may_heal:
-            watch = Watch(attempt, self.finder, self.memory, known, self._secrets, self._settings.risky_words)
+            watch = Watch(attempt, self.finder, self.memory, known, self._secrets, self._settings)
 
         def deliver(sighting: Sighting, node: Node) -> T:
             if known and watch and watch.replaying:
@@ -110,8 +110,9 @@ class Healer:
 
     def _climb(self, attempt: Attempt[T], miss: ElementMiss, known: Recollection | None, watch: Watch | None) -> T:
         look_again = watch.own if watch else lambda: self.finder.look(attempt.query)
-        risky_words = self._settings.risky_words
-        climb = Climb(attempt, miss, look_again, self.finder, self.memory, known, self._secrets, risky_words, self._log)
+        climb = Climb(
+            attempt, miss, look_again, self.finder, self.memory, known, self._secrets, self._settings, self._log
+        )
         proposal = climb.without_model() if self._settings.auto_heal else None
         # The original may have come while the screen was being read.
         if proposal and (late := look_again()).ready and late.node:

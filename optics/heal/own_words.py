@@ -5,6 +5,7 @@ import re
 from optics.locate.query import Need, Query
 from optics.locate.wording import bare_caption, suits
 from optics.locator import Kind
+from optics.matching.names import adds_only_neutral_words
 from optics.screen import Node, Screen
 from optics.words import fold, holds_words
 
@@ -29,14 +30,23 @@ def _able(screen: Screen, need: Need) -> list[Node]:
 
 
 def beginning_with_its_text(query: Query, screen: Screen) -> list[Node]:
-    """`Save` may become "Save changes", and never "Don't save" or "Saved"."""
-    texts = [fold(each.value) for each in query.target.locators if each.kind in (Kind.TEXT, Kind.LABEL, Kind.ROLE)]
+    """`Save` begins "Save changes" and "Save as draft", but not "Don't save" or "Saved"."""
 
     def begins(node: Node) -> bool:
         name = re.sub(r"^\W+", "", fold(node.wording))
-        return any(name.startswith(text) and holds_words(name[: len(text) + 3], text) for text in texts if text)
+        return any(name.startswith(text) and holds_words(name[: len(text) + 3], text) for text in _texts(query))
 
     return _innermost([node for node in _able(screen, query.need) if begins(node)]) if not query.index else []
+
+
+def adds_nothing(query: Query, node: Node) -> bool:
+    """Whether all that the name has beyond the step's text is known to be neutral."""
+    return any(adds_only_neutral_words(text, node.wording) for text in _texts(query))
+
+
+def _texts(query: Query) -> list[str]:
+    worded = (each for each in query.target.locators if each.kind in (Kind.TEXT, Kind.LABEL, Kind.ROLE))
+    return [fold(each.value) for each in worded if each.value]
 
 
 def named_by_instruction(instruction: str, query: Query, screen: Screen) -> list[Node]:

@@ -1,18 +1,20 @@
 """The two rungs that work inside the timeout: the user's own values, and a heal that has been confirmed."""
 
-from collections.abc import Sequence
 
 from optics.agent.answers import Refusal
 from optics.agent.hands import Hands
 from optics.errors import Code, OpticsError
-from optics.heal.attempt import Attempt
+from optics.heal.attempt import Attempt, Rung
 from optics.heal.entries import KnownHeal, Look
 from optics.heal.memory import Memory, Recollection
 from optics.heal.vetting import Vetting
 from optics.locate.finder import Finder
 from optics.locate.query import Need, Obstacle, Query, Sighting, Target
 from optics.locator import parse_locator
-from optics.matching.matcher import relocated
+from optics.matching.matcher import match, relocated
+from optics.matching.vetoes import Vetoes
+from optics.project.settings import Settings
+from optics.screen import Node, Screen
 from optics.secrets import Secrets
 
 
@@ -26,10 +28,10 @@ class Watch:
         memory: Memory,
         known: Recollection,
         secrets: Secrets,
-        risky_words: Sequence[str],
+        settings: Settings,
     ) -> None:
         self._attempt, self._finder, self._memory, self._known = attempt, finder, memory, known
-        self._secrets, self._risky_words = secrets, risky_words
+        self._secrets, self._settings = secrets, settings
         self._heals = known.heals()
         self.walked: KnownHeal | None = None
         self.recognised: Look | None = None  # How the user's own element was remembered, if it is unchanged.
@@ -86,12 +88,30 @@ class Watch:
             node, screen = sighting.ready, sighting.screen
             if not (node and screen) or sighting.equals > 1 or (own.node and own.node.handle == node.handle):
                 continue
-            if self._memory.place_of(screen) == heal.place and self._memory.fits(heal.fingerprint, node):
-                vetting = self._vetting(sighting)
-                if not vetting.objection(node, screen, is_recognised=True):
-                    self.replaying = heal
-                    return sighting
+            if self._memory.place_of(screen) == heal.place and self._still_fits(heal, node):
+                self.replaying = heal
+                return sighting
         return None
+
+    def _still_fits(self, heal: KnownHeal, found: Node) -> bool:
+        """A replay skips the wait, and none of the checks. They need the whole screen, as they did the first time."""
+        screen = self._finder.driver.screen()
+        redacted = self._memory.redactor.screen(screen)
+        node, twin = screen.twin(found), redacted.twin(found)
+        if node is None or twin is None or Vetoes(heal.fingerprint, twin, redacted).as_the_same():
+            return False
+        if not self._memory.fits(heal.fingerprint, found) and match(heal.fingerprint, redacted).node is not twin:
+            return False
+        verdicts = [match(fingerprint, redacted) for fingerprint in self._known.fingerprints(screen)]
+        originals = [original for verdict in verdicts if (original := verdict.node or verdict.blocked)]
+        # The remembered element itself, in use or not, comes before whatever once stood in for it.
+        if any(original not in twin.lineage() and twin not in original.lineage() for original in originals):
+            return False
+        # A heal that today's rules would not make from memory or text is held to what is asked of a model's.
+        is_made_again = bool(originals) if heal.by == "memory" else self._settings.loose_text_heals
+        rungs: set[Rung] = {heal.by} if is_made_again else {heal.by, "model"}
+        vetting = self._vetting(screen)
+        return not any(vetting.objection(node, screen, rung) for rung in rungs)
 
     def _walk(self) -> bool:
         """Take the steps on the way of a confirmed heal, once, if the first of them is there to be taken."""
@@ -109,7 +129,7 @@ class Watch:
             ):
                 continue
             self.walked = heal
-            hands = Hands(self._finder, self._vetting(start).guards, self._secrets)
+            hands = Hands(self._finder, self._vetting(start.screen).guards_on_the_way, self._secrets)
             try:
                 for step in heal.way:
                     hands.take(step.keyword, step.params)
@@ -126,6 +146,6 @@ class Watch:
                 raise
             return Sighting()
 
-    def _vetting(self, sighting: Sighting) -> Vetting:
-        remembered = self._known.fingerprints(sighting.screen) if sighting.screen else []
-        return Vetting(self._attempt, remembered, self._known.rejections, self._secrets, self._risky_words)
+    def _vetting(self, screen: Screen) -> Vetting:
+        remembered, rejections = self._known.fingerprints(screen), self._known.rejections
+        return Vetting(self._attempt, self._memory, remembered, rejections, self._secrets, self._settings.risky_words)

@@ -26,7 +26,7 @@ class ModelHeal:
     def __init__(self, climb: "Climb", model: Model) -> None:
         self._climb, self._model = climb, model
         self._attempt, self._finder, self._log = climb.attempt, climb.finder, climb.log
-        self._hands = Hands(climb.finder, climb.vetting.guards, climb.secrets)
+        self._hands = Hands(climb.finder, climb.vetting.guards_on_the_way, climb.secrets)
         self._keyword = climb.attempt.call.keyword.slug
         self._before = self._model.budget.usage[PURPOSE]
         self._sighting = climb.sighting
@@ -101,7 +101,7 @@ class ModelHeal:
         node, screen = self._hands.named(answer.keyword, answer.params, need, listing)
         if (blocked := self._climb.blocked) and blocked.handle != node.handle:
             raise Refusal(f"the step's own element, {blocked}, is there but out of use, so no other may stand in")
-        object_to(self._climb.objection(node, screen))
+        object_to(self._climb.objection(node, screen, "model"))
         return Proposal("model", self._hands.ready(node, need), screen, self._evidence())
 
     def _original(self) -> Proposal | None:

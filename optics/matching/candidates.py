@@ -6,8 +6,9 @@ from optics.matching import marks
 from optics.matching.fingerprint import Fingerprint
 from optics.matching.lookalikes import marked_alike, namesakes, twins_of, values_called
 from optics.matching.marks import Kind
-from optics.matching.names import gist, overlap, same_words
+from optics.matching.names import gist, overlap
 from optics.matching.rows import Rows
+from optics.matching.spelling import same_words
 from optics.matching.survey import Survey
 from optics.matching.traits import ROW_SELECTORS
 from optics.screen import Node

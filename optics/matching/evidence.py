@@ -2,24 +2,15 @@
 
 import math
 import operator
-import re
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
+import regex
+
 from optics.matching.marks import Kind, is_lasting
-from optics.matching.names import (
-    Likeness,
-    gist,
-    likeness,
-    meaning,
-    overlap,
-    qualified,
-    same_words,
-    spelling,
-    squeeze,
-    stem,
-)
+from optics.matching.names import Likeness, gist, likeness, meaning, overlap, qualified, stem
+from optics.matching.spelling import same_words, spelling, squeeze
 from optics.matching.traits import Traits
 from optics.words import words_of
 
@@ -66,7 +57,8 @@ STANDARD = Standard(
     least=4,
     margin=0.6,
 )
-_SERIAL = re.compile(r"\d{3}")
+# A row of settings keeps its title while its summary changes, but a serial number or a price is no summary.
+_IDENTIFYING = regex.compile(r"\d{3}|\p{Sc}|[#@]|\p{L}-\d")
 _NAME_WORTH = {Likeness.SAME: 1.0, Likeness.REWORDED: 0.85}
 
 
@@ -124,13 +116,14 @@ def _names(old: Traits, new: Traits, understood: frozenset[str]) -> tuple[Likene
     if alike in _NAME_WORTH:
         in_other_column = old.name and old.caption and new.name and new.caption and not _agree(old.caption, new.caption)
         return alike, _NAME_WORTH[alike] - (0.3 if in_other_column else 0)
-    if old.title and not _SERIAL.search(ours) and same_words(old.title, new.title or theirs):
+    if old.title and same_words(old.title, new.title or theirs) and not _IDENTIFYING.search(ours + theirs):
         return Likeness.REWORDED, _NAME_WORTH[Likeness.REWORDED]
     if alike is Likeness.CONTRARY:
         return alike, 0
     pairs = [(alias, theirs) for alias in old.aliases] + [(ours, alias) for alias in new.aliases]
     spelled_out = len(theirs) > len(ours) and theirs in old.aliases
-    if spelled_out or (not qualified(ours, theirs) and any(likeness(*pair) is Likeness.SAME for pair in pairs)):
+    is_alias = any(likeness(*pair) is Likeness.SAME for pair in pairs)
+    if spelled_out or (is_alias and not qualified(ours, theirs)):
         return Likeness.REWORDED, _NAME_WORTH[Likeness.REWORDED]
     return alike, 0.7 * overlap(gist(ours), gist(theirs))
 

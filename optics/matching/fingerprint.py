@@ -1,6 +1,5 @@
 """What is remembered of an element: its own traits, its row, and what could be mistaken for it."""
 
-import weakref
 from bisect import bisect_left
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -9,11 +8,12 @@ from urllib.parse import urlsplit
 
 from optics.matching import marks
 from optics.matching.lookalikes import namesakes, twins_of, values_called
-from optics.matching.names import Likeness, likeness, overlap, same_words, spelling
+from optics.matching.names import Likeness, likeness, overlap
 from optics.matching.rows import Row, Rows
 from optics.matching.seal import Seal, seal
+from optics.matching.spelling import same_words, spelling
 from optics.matching.surroundings import LONGEST_TEXT
-from optics.matching.survey import Survey
+from optics.matching.survey import Survey, survey_of
 from optics.matching.traits import Purpose, Traits, is_value, traits_of, unit_of, value_caption
 from optics.screen import Node, Screen
 from optics.words import holds_words, shorten
@@ -103,7 +103,7 @@ def is_unchanged(fingerprint: Fingerprint, node: Node) -> bool:
 
 def capture(node: Node, screen: Screen, purpose: Purpose) -> Fingerprint:
     """`screen` is a whole reading, and `node` is one of its nodes."""
-    survey = _shared_survey(screen)
+    survey = survey_of(screen)
     value = is_value(node, purpose)
     unit = node if value else unit_of(node, survey)
     traits = traits_of(unit, survey, purpose)
@@ -118,6 +118,8 @@ def capture(node: Node, screen: Screen, purpose: Purpose) -> Fingerprint:
         traits, *rivals = (_without(node.text, each) for each in (traits, *rivals))
         keys = tuple(key for key in row.keys if not same_words(key, node.text))
         row = replace(row, keys=keys, details=_free_of(node.text, row.details), others=_free_of(node.text, row.others))
+        codes, names, words = (_free_of(node.text, texts) for texts in (row.codes, row.names, row.words))
+        row = replace(row, codes=codes, names=names, words=words)
         other_names, title = list(_free_of(node.text, other_names)), "".join(_free_of(node.text, [title]))
     return Fingerprint(
         purpose=purpose,
@@ -145,16 +147,6 @@ def page_of(url: str) -> str:
     if parts.scheme in ("file", "data"):
         route = route.rpartition("/")[2] if parts.scheme == "file" else ""
     return "/".join("*" if marks.has_digit(part) else part for part in route.rstrip("/").split("/"))
-
-
-_surveys: dict[int, Survey] = {}
-
-
-def _shared_survey(screen: Screen) -> Survey:
-    if id(screen) not in _surveys:
-        _surveys[id(screen)] = Survey(screen)
-        weakref.finalize(screen, _surveys.pop, id(screen), None)
-    return _surveys[id(screen)]
 
 
 def _neighbours(node: Node, survey: Survey) -> list[Node]:

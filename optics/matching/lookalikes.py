@@ -6,7 +6,8 @@ from itertools import islice
 
 from optics.matching import marks
 from optics.matching.marks import Kind
-from optics.matching.names import Likeness, clues, likeness, same_words, squeeze
+from optics.matching.names import Likeness, clues, likeness
+from optics.matching.spelling import same_words, squeeze
 from optics.matching.surroundings import LONGEST_TEXT, caption_of, column_of
 from optics.matching.survey import Survey, text_of
 from optics.matching.traits import Purpose, Traits, is_value, lead_of, unit_of, value_caption

@@ -3,14 +3,17 @@
 import re
 import zlib
 from enum import StrEnum
+from functools import lru_cache
 from itertools import islice
 from urllib.parse import parse_qsl, urlencode, urljoin, urlsplit
 
-from optics.screen import TEST_ID_ATTRIBUTES, TOGGLE_ROLES, Node
+from optics.screen import TOGGLE_ROLES, Node
 from optics.words import words_of
 
 LONGEST_NAME = 120
-TEST_IDS = (*TEST_ID_ATTRIBUTES, "data-cy", "data-qa")
+_TEST_ID = re.compile(
+    r"data-(?:test|testing|cy|qa|e2e|pw|auto|automation|selenium|hook|tid)(?:[-_]?(?:id|selector|name))?"
+)
 _DIGIT = re.compile(r"\d")
 # Ids that frameworks count out or draw at random.
 _GENERATED = re.compile(r"\d|^[:«_]r\w*[:»_]$|:r\w+:")
@@ -66,10 +69,20 @@ def aliases_of(node: Node) -> list[str]:
     return [text for text in dict.fromkeys(wordings) if text and text != name and len(text) <= LONGEST_NAME]
 
 
+@lru_cache(maxsize=1024)
+def _is_test_id(attribute: str) -> bool:
+    return _TEST_ID.fullmatch(attribute) is not None
+
+
+def test_ids_of(node: Node) -> dict[str, str]:
+    """By attribute, of which each test tool has its own: `data-testid`, `data-cy`, `data-qa` and so on."""
+    return {attribute: value for attribute, value in node.attributes.items() if value and _is_test_id(attribute)}
+
+
 def identities_of(node: Node) -> list[str]:
     """The attributes that could single it out, each as `attribute=value`."""
     attributes = node.attributes
-    found = [f"testid={attributes[name]}" for name in TEST_IDS if name in attributes]
+    found = [f"testid={value}" for value in test_ids_of(node).values()]
     if attributes.get("id"):
         found.append(f"id={attributes['id']}")
     if attributes.get("name"):

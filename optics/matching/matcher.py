@@ -3,14 +3,15 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from optics.matching import objections
+from optics.matching import objections, row_objections, vocabulary
 from optics.matching.candidates import Candidates
 from optics.matching.evidence import STANDARD, Comparison, Standard, compare
 from optics.matching.fingerprint import Fingerprint
 from optics.matching.marks import Kind
-from optics.matching.names import Likeness, gist, is_plain_verb, likeness, same_words
+from optics.matching.names import Likeness, acts_on_row, gist, is_plain_verb, likeness, terms_of
+from optics.matching.spelling import same_words
 from optics.matching.surroundings import LONGEST_TEXT
-from optics.matching.survey import Survey
+from optics.matching.survey import survey_of
 from optics.matching.traits import COMPANY_EACH_SIDE, Purpose, Traits, is_value, traits_of, unit_of
 from optics.screen import Node, Screen
 
@@ -89,13 +90,17 @@ class Trial:
     """One fingerprint held against one screen."""
 
     def __init__(self, fingerprint: Fingerprint, screen: Screen) -> None:
-        self.fingerprint, self.survey = fingerprint, Survey(screen)
+        self.fingerprint, self.survey = fingerprint, survey_of(screen)
         self._candidates = Candidates(fingerprint, self.survey)
         old = fingerprint.traits
         # `Name` under `Product` may become `Product name`, but `Delete` may not become `Delete product`.
         section = old.section if old.kind is not Kind.BUTTON or is_plain_verb(old.name) else ""
         gained = gist(" . ".join([section, *old.aliases])) - gist(old.label)
         self._understood = gained | gist(" . ".join(fingerprint.row.keys))
+        if old.kind in (Kind.FIELD, Kind.CHOICE, Kind.TOGGLE):
+            self._understood |= terms_of(vocabulary.FIELD_WORDS)
+        elif old.role == "link" and not acts_on_row(old.name):
+            self._understood |= terms_of(vocabulary.LINK_WORDS)
 
     @cached_property
     def fits(self) -> list[Fit]:
@@ -108,14 +113,20 @@ class Trial:
         objection = (
             objections.wrong_kind(fingerprint, node, new, found)
             or objections.known_as_another(fingerprint, new, found, survey)
+            or objections.struck_out(fingerprint, new)
+            or objections.other_meaning(fingerprint, new, found)
             or objections.nothing_ties(fingerprint, new, found)
             or (is_value(node, fingerprint.purpose) and objections.wrong_value(fingerprint, node, new, found, survey))
-            or objections.other_row(fingerprint, new, found, self._candidates.row_wording(node))
+            or row_objections.other_row(fingerprint, new, found, self.row_wording(node))
+            or row_objections.other_question(fingerprint, new)
             or objections.out_of_place(fingerprint, new, found, survey)
         )
         if fingerprint.part and not objection and not found.same_address and not self._part_of(node):
             objection = f"it no longer holds '{fingerprint.part}'"
         return Fit(node, new, found, objection)
+
+    def row_wording(self, node: Node) -> list[str]:
+        return self._candidates.row_wording(node)
 
     def _part_of(self, control: Node) -> Node | None:
         """A row that takes presses may hold text that does something else, so the same text is pressed again."""
@@ -206,7 +217,7 @@ class Trial:
     def known_as_another(self, fit: Fit) -> str:
         """Why this is plainly another of the remembered screen's elements, if it is."""
         fingerprint = self.fingerprint
-        if stranger := objections.row_known_as_another(fingerprint, self._candidates.row_wording(fit.node)):
+        if stranger := row_objections.row_known_as_another(fingerprint, self.row_wording(fit.node)):
             return f"it belongs to '{stranger}'"
         if known := objections.known_as_another(fingerprint, fit.traits, fit.found, self.survey):
             return known

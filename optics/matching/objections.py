@@ -1,21 +1,18 @@
 """Reasons why a candidate is not the remembered element, however well it scores. Each is a sentence, or empty."""
 
-from optics.matching.evidence import Comparison, identity_words, words_in
+from optics.matching.evidence import Comparison, identity_words
 from optics.matching.fingerprint import Fingerprint, page_of
-from optics.matching.marks import Kind, has_digit, holds_value, is_lasting
+from optics.matching.marks import Kind, holds_value, is_lasting
 from optics.matching.names import (
-    OBJECTS,
     Likeness,
     acts_on_row,
+    changes_meaning,
     contrasts,
-    gist,
+    is_longer,
     likeness,
-    numbers,
-    overlap,
     qualified,
-    same_words,
-    squeeze,
 )
+from optics.matching.spelling import bracketed_number, numbers, same_words, squeeze
 from optics.matching.surroundings import LONGEST_TEXT, SITE_WIDE, sections_of
 from optics.matching.survey import Survey
 from optics.matching.traits import Purpose, Traits
@@ -52,17 +49,50 @@ def wrong_kind(fingerprint: Fingerprint, node: Node, new: Traits, found: Compari
     return "" if fits else f"it is {_KIND_NAMES[new.kind]}, not {_KIND_NAMES[old.kind]}"
 
 
+def other_meaning(fingerprint: Fingerprint, new: Traits, found: Comparison) -> str:
+    """A name that says something else outweighs an id. Only a link's address shows that it does the same."""
+    old = fingerprint.traits
+    if found.same_address or not (old.label and new.label):
+        return ""
+    if found.likeness is Likeness.CONTRARY or _is_numbered_sibling(fingerprint, new):
+        return f"'{new.label}' means something other than '{old.label}'"
+    if shown := _contrary_alias(old, new):
+        return f"it now shows '{shown}'"
+    if found.likeness >= Likeness.REWORDED:
+        return ""
+    may_differ = changes_meaning(old.label, new.label)
+    if not found.identity.startswith("testid") and not old.address:
+        may_differ |= found.likeness is Likeness.EXTENDED and qualified(old.label, new.label)
+        may_differ |= old.kind is Kind.BUTTON and is_longer(old.label, new.label)
+    return f"'{new.label}' may do something other than '{old.label}'" if may_differ else ""
+
+
+def _is_numbered_sibling(fingerprint: Fingerprint, new: Traits) -> bool:
+    """Beside `Box (2)`, the number in `Box (1)` was no count."""
+    name = fingerprint.name
+    number = bracketed_number(name)
+    if not number or number == bracketed_number(new.name) or not same_words(name, new.name):
+        return False
+    siblings = (rival.name for rival in fingerprint.rivals if same_words(rival.name, name))
+    return any(bracketed_number(sibling) not in ("", number) for sibling in siblings)
+
+
+def _contrary_alias(old: Traits, new: Traits) -> str:
+    """A button may keep the name that it gives a screen reader while what it shows changes."""
+    if old.kind is not Kind.BUTTON or old.title:
+        return ""
+    ours = [old.name, *old.aliases]
+    gained = [alias for alias in new.aliases if alias not in ours and not alias.isdecimal()]
+    lost = [alias for alias in old.aliases if alias not in (new.name, *new.aliases)] or ours[:1]
+    return next((alias for alias in gained if any(changes_meaning(text, alias) for text in lost)), "")
+
+
 def nothing_ties(fingerprint: Fingerprint, new: Traits, found: Comparison) -> str:
     """Place and style are never enough: a name, a lasting identity or a picture must carry over."""
     old = fingerprint.traits
-    if old.label and new.label and not found.same_address and not found.identity.startswith("testid"):
-        if found.likeness is Likeness.CONTRARY:
-            return f"'{new.label}' means something other than '{old.label}'"
-        if found.likeness is Likeness.EXTENDED and qualified(old.label, new.label) and not old.address:
-            return f"'{new.label}' may do something other than '{old.label}'"
     if found.identity or found.same_address:
         return ""
-    if not old.name and not new.name and old.icon and new.icon and not found.signs.icon:
+    if not old.name and not new.name and old.icon and new.icon and _shows_other_picture(old, new, found):
         return "it shows another picture"
     if found.likeness >= Likeness.REWORDED:
         return ""
@@ -73,6 +103,12 @@ def nothing_ties(fingerprint: Fingerprint, new: Traits, found: Comparison) -> st
     if _is_retitled(old, new, found):
         return ""
     return f"'{new.label}' may be something other than '{old.label}'"
+
+
+def _shows_other_picture(old: Traits, new: Traits, found: Comparison) -> bool:
+    """`arrow-up` is not `arrow-down`, though they share a word."""
+    ours, theirs = ({word for word in each.icon if word.isalpha()} for each in (old, new))
+    return not found.signs.icon or (not found.same_icon and bool(ours - theirs and theirs - ours))
 
 
 def _same_marks(old: Traits, new: Traits) -> bool:
@@ -90,22 +126,21 @@ def _same_marks(old: Traits, new: Traits) -> bool:
 
 def _is_retitled(old: Traits, new: Traits, found: Comparison) -> bool:
     """A label that changed in part needs a second witness, which must not have changed along with it."""
-    signs, extended = found.signs, found.likeness is Likeness.EXTENDED
-    changed = words_in(old.label) ^ words_in(new.label)
     if old.address and new.address:
-        moved = words_in(old.address) ^ words_in(new.address)
         same_record = numbers(old.address.partition("?")[0]) == numbers(new.address.partition("?")[0])
-        return same_record and not changed & moved and signs.address >= 0.4 and signs.company >= _SOME
-    if not extended or qualified(old.label, new.label):
+        same_end = _last_part(old.address) == _last_part(new.address)
+        return same_record and same_end and found.signs.address >= 0.4 and found.signs.company >= _SOME
+    if found.likeness is not Likeness.EXTENDED or qualified(old.label, new.label) or old.role == "button":
         return False
-    ours, theirs = identity_words(old), identity_words(new)
     # A counted id such as `el-12` says too little to be a witness.
-    is_telling = sum(map(str.isalpha, ours & theirs)) >= (1 if any(map(is_lasting, old.identities)) else 2)
-    if is_telling and overlap(ours, theirs) >= 0.6 and not changed & (ours ^ theirs):
-        return old.kind is not Kind.BUTTON or old.role == "link" or bool(set(old.identities) & set(new.identities))
-    # A long title that gained or lost a word. A short label, or a button's, is too easily another action.
-    is_title = (old.kind is Kind.PLAIN or old.role == "link") and len(gist(old.label) & gist(new.label)) >= 3
-    return is_title and signs.name >= 0.55 and signs.place + signs.company >= 1
+    ours = identity_words(old)
+    is_telling = sum(map(str.isalpha, ours)) >= (1 if any(map(is_lasting, old.identities)) else 2)
+    return is_telling and ours == identity_words(new)
+
+
+def _last_part(address: str) -> str:
+    """It names the page or the action, where the parts before it only say where the site keeps that."""
+    return address.rpartition("/")[2]
 
 
 def known_as_another(fingerprint: Fingerprint, new: Traits, found: Comparison, survey: Survey) -> str:
@@ -124,6 +159,11 @@ def out_of_place(fingerprint: Fingerprint, new: Traits, found: Comparison, surve
     if fingerprint.row.keys:
         return _in_other_list(fingerprint, new, found, survey)
     return _elsewhere(fingerprint, new, found, survey) or _strayed(fingerprint, new, found)
+
+
+def contrary_section(fingerprint: Fingerprint, new: Traits) -> str:
+    ours = fingerprint.traits.section
+    return f"it is under '{new.section}', not '{ours}'" if likeness(ours, new.section) is Likeness.CONTRARY else ""
 
 
 def _in_other_list(fingerprint: Fingerprint, new: Traits, found: Comparison, survey: Survey) -> str:
@@ -185,6 +225,8 @@ def _only_retitled(fingerprint: Fingerprint, new: Traits, found: Comparison, sur
     may_be_other_page = page_of(survey.url) != fingerprint.page or "*" in fingerprint.page
     if may_be_other_page and likeness(fingerprint.title, survey.title[:LONGEST_TEXT]) < Likeness.REWORDED:
         return False
+    if old.role == "button" and acts_on_row(old.name):
+        return False
     if found.identity or (old.role == "link" and not acts_on_row(old.name) and not found.signs.other_address):
         return found.signs.company >= _SOME
     fields = [text for text in new.company if any(map(holds_value, survey.controls_by_name.get(squeeze(text), [])))]
@@ -209,43 +251,13 @@ def _still_shown(texts: tuple[str, ...], survey: Survey) -> bool:
     return sum(bool(survey.saying(text)) for text in texts) * 3 >= len(texts)
 
 
-def other_row(fingerprint: Fingerprint, new: Traits, found: Comparison, wording: list[str]) -> str:
-    """`wording` is the text of the candidate's row, its likeliest name first."""
-    row = fingerprint.row
-    if not row.keys:
-        has_witness = found.same_address or bool(set(fingerprint.traits.identities) & set(new.identities))
-        return "nothing tells its row from the others" if row.repeats and not has_witness else ""
-    if stranger := row_known_as_another(fingerprint, wording):
-        return f"it belongs to '{stranger}', not '{row.keys[0]}'"
-    present = [key for key in row.keys if any(same_words(key, text) for text in wording)]
-    details = [detail for detail in row.details if detail in wording]
-    if len(present) == len(row.keys) and (details or any(same_words(row.keys[0], text) for text in wording[:2])):
+def struck_out(fingerprint: Fingerprint, new: Traits) -> str:
+    """A former price is not the price, nor the other way round."""
+    old = fingerprint.traits
+    was_struck = old.struck or old.role in ("s", "del", "strike")
+    if not fingerprint.is_value or was_struck == new.struck:
         return ""
-    # An identity that the other rows did not have names the row too, unless it is only a number.
-    has_witness = bool(found.identity) or (found.same_address and not has_digit(new.address))
-    if has_witness and (row.repeats or found.same_address or new.kind is Kind.FIELD or not wording):
-        return ""
-    if wording and _is_renamed(fingerprint, wording[0], bool(found.identity) or found.same_address):
-        return ""
-    return f"it belongs to '{wording[0]}', not '{row.keys[0]}'" if wording else f"it is not beside '{row.keys[0]}'"
-
-
-def row_known_as_another(fingerprint: Fingerprint, wording: list[str]) -> str:
-    if wording and any(same_words(key, wording[0]) for key in fingerprint.row.keys[:1]):
-        return ""
-    return next((text for text in wording for name in fingerprint.row.others if same_words(name, text)), "")
-
-
-def _is_renamed(fingerprint: Fingerprint, title: str, has_witness: bool) -> bool:
-    """`Billing address` may become `Billing details`, but `Pro` is not `Pro Plus` on its word alone."""
-    row = fingerprint.row
-    if len(row.keys) > 1 or contrasts(row.keys[0], title):
-        return False
-    alike = likeness(row.keys[0], title)
-    own = gist(row.keys[0]).difference(*map(gist, row.others))
-    if alike >= Likeness.REWORDED or (own and own == gist(title) - OBJECTS):
-        return True
-    return has_witness and alike is Likeness.EXTENDED
+    return "it is struck out" if new.struck else "the remembered value was struck out, and this is not"
 
 
 def wrong_value(fingerprint: Fingerprint, node: Node, new: Traits, found: Comparison, survey: Survey) -> str:

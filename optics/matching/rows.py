@@ -2,11 +2,13 @@
 
 import re
 from bisect import bisect_left
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from optics.matching.marks import holds_value
-from optics.matching.names import STATES, acts_on_row, meaning, same_words, spelling
+from optics.matching.names import acts_on_row, meaning
+from optics.matching.row_marks import STATES, is_name_like, marks_of
+from optics.matching.spelling import same_words, spelling
 from optics.matching.surroundings import CELL_ROLES, LONGEST_TEXT, SITE_WIDE, in_heading, is_worded, landmark_of
 from optics.matching.survey import Survey, text_of
 from optics.screen import Node
@@ -24,6 +26,9 @@ class Row:
     others: tuple[str, ...] = ()  # What named the nearest other rows.
     span: int = 0  # In a flat list: how many texts the row had.
     repeats: bool = False  # Whether other rows had the same control.
+    codes: tuple[str, ...] = ()  # Its record's numbers, addresses and dates, which must all stay.
+    names: tuple[str, ...] = ()  # Words that only this row had, which no others may replace.
+    words: tuple[str, ...] = ()  # All its short texts, to tell a new one by.
 
 
 class Rows:
@@ -112,8 +117,13 @@ class Rows:
 
     def wording(self, node: Node) -> list[str]:
         """Its row's other texts, the likeliest name of the row first."""
-        others = [text for text in self.texts(node) if not self._survey.holds(node, text)]
-        return list(dict.fromkeys(text_of(text)[:LONGEST_TEXT] for text in sorted(others, key=_rank)))
+        return list(dict.fromkeys(map(text_of, sorted(self._other_texts(node), key=_rank))))
+
+    def _short_wording(self, node: Node) -> list[str]:
+        return list(dict.fromkeys(text[:LONGEST_TEXT] for text in self.wording(node)))
+
+    def _other_texts(self, node: Node) -> list[Node]:
+        return [text for text in self.texts(node) if not self._survey.holds(node, text)]
 
     def remember(self, node: Node, name: str) -> Row:
         survey = self._survey
@@ -123,8 +133,8 @@ class Rows:
         peers = [twin for twin in near if twin is not node and _built_alike(node, twin)]
         if not peers and not self._stands_in_row(node, name):
             return Row()
-        others = [self.wording(peer) for peer in peers]
-        ours = self.wording(node)
+        others = [self._short_wording(peer) for peer in peers]
+        ours = self._short_wording(node)
         rows = [ours, *others]
         shared = set(ours).intersection(*others) if others else set()
         keys = _keys([text for text in ours if text not in shared], others)
@@ -135,7 +145,19 @@ class Rows:
         names = (next((text for text in row if text not in shared), "") for row in rows[1:])
         other_names = [name for name in dict.fromkeys(names) if name and name not in ours]
         span = len(self.texts(node)) if peers and self.home(node) is node and self._is_flat(node, node) else 0
-        return Row(tuple(keys), tuple(details[:3]), tuple(other_names[:8]), span, bool(peers))
+        row = Row(tuple(keys), tuple(details[:3]), tuple(other_names[:8]), span, bool(peers))
+        return self._with_marks(row, node, peers) if keys else row
+
+    def _with_marks(self, row: Row, node: Node, peers: list[Node]) -> Row:
+        texts = self._other_texts(node)
+        other_rows = [[text_of(text) for text in self._other_texts(peer)] for peer in peers]
+        codes, names = marks_of(texts, other_rows, self._survey)
+        words = dict.fromkeys([*row.keys, *filter(is_name_like, map(text_of, texts))])
+        # A section or a menu also passes for a row, and its texts come and go.
+        role = self.home(node).role
+        is_record = role == "row" or (len(texts) <= _FEW_TEXTS and (bool(peers) or role == "listitem"))
+        names = [name for name in names if is_record and name not in row.keys]
+        return replace(row, codes=tuple(codes), names=tuple(names), words=tuple(words))
 
     def _stands_in_row(self, node: Node, name: str) -> bool:
         """The only Edit of a table with one row still belongs to that row. A row's own title belongs to none."""

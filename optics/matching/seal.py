@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from optics.matching import marks
-from optics.matching.names import spelling
 from optics.matching.rows import Row
+from optics.matching.spelling import spelling
 from optics.matching.surroundings import landmark_of
 from optics.matching.survey import Survey
 from optics.matching.traits import Purpose, Traits, is_value
@@ -66,10 +66,12 @@ def seal(node: Node, traits: Traits, row: Row, survey: Survey, purpose: Purpose,
     )
     home = list(node.lineage())[anchors[0].level] if anchors else node
     strangers = [text for text in row.others if any(holds_words(text, key) for key in row.keys)]
+    # One locator may serve several dialogs or records, and each is remembered apart.
+    anchors += [anchor for text in (*row.codes, *traits.question) for anchor in _anchor(node, text, value=False)]
     return Seal(
         look=_look(node, purpose),
         marks=tuple(_marks(node, purpose)) if needs_marks or not (value or traits.name) else (),
-        anchors=tuple(anchors),
+        anchors=tuple(dict.fromkeys(anchors)),
         strangers=tuple(text for text in strangers if not holds_words(home.text, text)),
     )
 

@@ -1,11 +1,12 @@
 """Indexes of one screen, each built when it is first needed."""
 
+import weakref
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from functools import cached_property
 
 from optics.matching.marks import address_of, holds_value, identities_of, name_of
-from optics.matching.names import squeeze
+from optics.matching.spelling import squeeze
 from optics.screen import Node, Screen
 
 _TELLING_ROLES = frozenset({"heading", "status", "alert", "log", "timer", "main", "list", "table", "feed", "grid"})
@@ -165,6 +166,17 @@ class Survey:
     def bottom(self) -> float:
         last = [self.nodes[at].box for at in self.visible_texts[-20:]]
         return max((box.y + box.height for box in last), default=0) + self.scroll.y
+
+
+_surveys: dict[int, Survey] = {}
+
+
+def survey_of(screen: Screen) -> Survey:
+    """One for each screen, since a heal holds a screen against several fingerprints."""
+    if id(screen) not in _surveys:
+        _surveys[id(screen)] = Survey(screen)
+        weakref.finalize(screen, _surveys.pop, id(screen), None)
+    return _surveys[id(screen)]
 
 
 def _by_name(nodes: list[Node]) -> dict[str, list[Node]]:

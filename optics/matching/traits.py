@@ -6,8 +6,9 @@ from enum import StrEnum
 
 from optics.matching import marks
 from optics.matching.marks import Kind
-from optics.matching.names import spelling, squeeze
+from optics.matching.questions import question_of
 from optics.matching.rows import Rows
+from optics.matching.spelling import spelling, squeeze
 from optics.matching.surroundings import (
     LONGEST_TEXT,
     caption_of,
@@ -58,6 +59,8 @@ class Traits:
     chapter: str = ""  # The higher heading above its section's.
     company: tuple[str, ...] = ()
     hidden: bool = False
+    question: tuple[str, ...] = ()  # What its dialog says, or what is asked just before it.
+    struck: bool = False  # For a value: whether any of it is struck out.
 
     @property
     def label(self) -> str:
@@ -120,6 +123,8 @@ def traits_of(node: Node, survey: Survey, purpose: Purpose, each_side: int = COM
         chapter=chapter,
         company=tuple(company_of(node, survey, each_side)),
         hidden=not node.visible,
+        question=() if value else tuple(question_of(node, survey)),
+        struck=read and is_struck(node),
     )
 
 
@@ -132,6 +137,10 @@ def value_caption(node: Node, survey: Survey) -> str:
     # A heading is a caption itself, and what stands after it is something else's.
     caption = "" if node.role == "heading" and not marks.has_digit(node.text) else caption_of(node, survey)
     return caption or text_before(node, survey)
+
+
+def is_struck(node: Node) -> bool:
+    return any(part.struck and part.text for part in (node, *node.descendants()) if part.visible)
 
 
 def is_composite(node: Node) -> bool:

@@ -4,7 +4,7 @@
 SYNONYMS = """
 sign in, log in, log on, sign on, login, signin, logon
 sign out, log out, log off, logout, signout
-sign up, signup, register, create account, create an account, create your account, join
+sign up, signup, register, create account, create an account, create your account, open an account, open account, join
 cart, basket, bag, shopping cart, shopping basket, shopping bag, trolley
 checkout, check out
 place order, place your order, submit order, confirm order, complete order
@@ -58,34 +58,99 @@ suivant, continuer
 iniciar sesión, acceder
 siguiente, continuar
 carrito, cesta
+保存, 保存する, 変更を保存, 変更を保存する, 保存更改, 保存修改
+저장, 저장하기
 """
 
-# Words that a label can gain or lose and still mean the same.
-FILLERS = """
-a an the my your our us me please now here to go proceed click tap enter button link icon required optional
-changes open page btn
-der die das den ihr ihre mein meine jetzt bitte hier zur zum änderungen
-le la les un une votre vos mon ma mes maintenant ici modifications
-el los las tu su mi ahora aquí cambios
+# Words that a label can gain or lose and still mean the same: at its start, at its end, and before another word.
+NEUTRAL_BEFORE = """
+please, go to, proceed to, continue to, click here to, click to, tap to, open, enter, bitte, jetzt, hier, zur, zum,
+änderungen, veuillez, ir a, ir al, aller à, aller au, перейти в, перейти к, открыть, wijzigingen, 변경사항
 """
+NEUTRAL_AFTER = """
+now, here, please, changes, it, us, me, button, btn, icon, jetzt, hier, öffnen, maintenant, ici, les modifications,
+modifications, ahora, aquí, los cambios, cambios, agora, alterações, ora, le modifiche, modifiche, teraz, zmiany,
+сейчас, изменения, зараз, зміни, الآن, التغييرات, עכשיו, שינויים
+"""
+ARTICLES = """
+a an the my your our to and der die das den ihr ihre mein meine
+le la les un une votre vos mon ma mes el los las tu su mi
+"""
+# These go without saying only in a field's label, and only in a link's.
+FIELD_WORDS = "required optional"
+LINK_WORDS = "page link"
+
+# A picture is a part of a name, unless it only repeats one of these words of that name.
+PICTURES = """
+🔍 search
+🔎 search
+🗑 delete
+✎ edit
+✏ edit
+⚙ settings
+☰ menu
+× close cancel
+✕ close cancel
+✖ close cancel
+‹ back
+« back
+< back
+← back
+💾 save
+🛒 cart checkout
+🏠 home
+🖨 print
+🔒 login
+🔔 notifications
+✉ email send
+⬇ download
+↓ download
+⬆ upload
+↑ upload
+↻ refresh retry
+✓ save done ok accept confirm
+✔ save done ok accept confirm
++ add new
+➕ add new
+"""
+
+# A number after one of these words is a count, and in brackets after one of the next it says which one is meant.
+COUNTED = """
+cart basket inbox messages notifications alerts comments replies reviews results items issues drafts unread wishlist
+favorites favourites warenkorb panier carrito cesta корзина входящие
+"""
+COUNT_UNITS = "item items unread new"
+NUMBERED = "room seat table order invoice ticket version page step copy line floor gate account user option plan"
 
 # These verbs do the same when the label spells out their object: Send, Send message. Close and Close account differ.
 PLAIN_VERBS = "save submit search edit view update apply upload speichern senden enregistrer envoyer guardar enviar"
-OBJECTS = "message form order request details item items information info settings profile results"
+OBJECTS = "message form request details item items information info settings profile results"
 
 # A control with one of these names acts on whatever is named beside it.
 ROW_ACTIONS = """
 edit, delete, view, open, select, buy, add, add to cart, details, view details, download, approve, reject, more,
-learn more, view all
+learn more, view all, refund, archive, revoke, ban, block, bearbeiten, löschen, entfernen,
+modifier, supprimer, editar, eliminar, excluir, modifica, elimina, verwijderen, usuń, sil, изменить, редактировать,
+удалить, видалити, διαγραφή, تعديل, حذف, עריכה, מחק, מחיקה, हटाएं, हटाएँ, ลบ, 編集, 削除, 编辑, 删除, 刪除, 수정, 삭제
 """
 
 # Words that make another action or another field out of the same label: Save as draft, Delete all, Confirm email.
 QUALIFIERS = """
-all and & or as not no don dont never without with later another other again only anyway instead more less
+or as with later another other again only anyway instead more less
 draft copy template forever permanently selected new old current confirm repeat retype cancel undo stop delete remove
 advanced sub tax guest off on
-nicht kein keine ohne alle und als pas ne sans tout tous et comme sin todo todos y como
+als comme como
 """
+# These deny an action, widen it or add another to it, so not even a test id or a model can speak for the new name.
+SCOPE_WORDS = """
+all every everything everyone everywhere entire and then not no don dont never without permanently forever
+nicht kein keine ohne alle alles allen und pas ne non sans tout toute tous toutes et sin todo toda todos todas y
+não sem tudo tutto tutti tutte senza niet geen zonder nie wszystko wszystkie tümünü tümü hepsini ve semua jangan
+не нет без все всё всех всем и усі всі όλα όλων μην لا عدم الكل جميع كل همه לא אל הכל הכול כל न नहीं मत सभी सब और
+모두 전체 안
+"""
+# The same, in scripts that put no space around a word.
+SCOPE_PARTS = "ない せず すべて 全て 一括 して 全部 所有 不 并 並 않 ไม่ ทั้งหมด"
 
 # A text that holds one side never stands for a text that holds only another.
 CONTRASTS = """
@@ -101,11 +166,36 @@ old new
 on off
 up down
 yes no
+us me
+my our
 + −
 """
 
 # These describe a row for the moment, so they never name it.
 STATES = """
 active inactive enabled disabled pending open closed done draft live published paid unpaid shipped failed passed
-new sale popular featured recommended yes no on off online offline today yesterday ago
+new sale popular featured recommended yes no on off online offline today yesterday ago just now
+approved rejected accepted declined cancelled canceled completed complete processing delivered refunded overdue due sent
+received queued running stopped paused ready waiting scheduled expired archived invited suspended blocked locked
+verified unverified confirmed resolved read unread available unavailable busy away idle error success in progress review
+out of stock low medium high sold hold not started to do todo connected disconnected
+aktiv inaktiv offen geschlossen bezahlt ausstehend erledigt entwurf versendet storniert neu heute gestern
+actif inactif en attente cours payé payée brouillon terminé annulé activo inactivo pendiente pagado pagada enviado
+borrador pendente pago ativo активен неактивен ожидает оплачен оплачено новый черновик отправлен готово
+نشط مدفوع معلق פעיל שולם ממתין सक्रिय लंबित
+有効 無効 保留中 完了 未払い 支払済み 処理中 待处理 已完成 已支付 未支付 대기 완료
+"""
+# What stands under or beside one of these words changes while its row stays the same.
+CHANGING = """
+status state stage role updated modified edited changed last seen activity total amount price balance quantity stock
+count size score rating progress priority views comments items assignee badge tag chip pill label
+zustand betrag preis menge statut état montant prix estado precio importe статус сумма цена الحالة סטטוס स्थिति
+状態 ステータス 状态 金額 金额 상태
+"""
+
+# These mean whatever is asked beside them.
+ANSWERS = """
+yes, no, ok, okay, confirm, ja, nein, bestätigen, oui, non, confirmer, sí, confirmar, sim, não, sì, tak, nie, evet,
+hayır, да, нет, так, ні, подтвердить, ναι, نعم, لا, כן, לא, हाँ, हां, नहीं, ใช่,
+はい, いいえ, 是, 否, 确定, 确认, 예, 아니요, 확인
 """

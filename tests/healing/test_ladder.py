@@ -129,7 +129,7 @@ SCENES = {
         "text",
     ),
     "two names that begin with them": fails(
-        None, "<button>Save it</button><button>Save as</button>", ["Press Element | Save"], "equally"
+        None, "<button>Save it</button><button>Save now</button>", ["Press Element | Save"], "equally"
     ),
     "a longer word": fails(None, "<button>Saved</button><button>Autosave</button>", ["Press Element | Save"], "E0201"),
     "a longer name that was another element": fails(
