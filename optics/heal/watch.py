@@ -1,6 +1,5 @@
 """The two rungs that work inside the timeout: the user's own values, and a heal that has been confirmed."""
 
-
 from optics.agent.answers import Refusal
 from optics.agent.hands import Hands
 from optics.errors import Code, OpticsError

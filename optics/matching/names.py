@@ -72,7 +72,8 @@ _PICTURED = {line.split()[0]: terms_of(line[1:]) for line in vocabulary.PICTURES
 
 
 def _without_neutral_ends(words: tuple[str, ...]) -> tuple[str, ...]:
-    for phrase in _LEADING:
+    # `Open account` is a phrase of its own.
+    for phrase in _LEADING if words not in _MEANINGS else ():
         if len(words) > len(phrase) and words[: len(phrase)] == phrase:
             return _without_neutral_ends(words[len(phrase) :])
     for phrase in _TRAILING:

@@ -201,6 +201,8 @@ def _elsewhere(fingerprint: Fingerprint, new: Traits, found: Comparison, survey:
     on_other_page = page_of(survey.url) != fingerprint.page
     if found.identity and not on_other_page:
         return ""
+    if _acts_on_heading(old) and likeness(old.section, new.section) is Likeness.EXTENDED:
+        return f"it is under '{new.section}', not '{old.section}'"
     kept = found.signs.company if old.company else 0
     if _under_other_heading(old, new, kept) and not _only_retitled(fingerprint, new, found, survey):
         return f"it is under '{new.section}', not '{old.section}'"
@@ -211,6 +213,11 @@ def _elsewhere(fingerprint: Fingerprint, new: Traits, found: Comparison, survey:
     if len(old.company) > 1 and kept < 0.1 and not _still_shown(old.company, survey):
         return "nothing that stood around the remembered element is on this screen"
     return ""
+
+
+def _acts_on_heading(old: Traits) -> bool:
+    """Buy under `Pro` buys something else than Buy under `Pro Max`."""
+    return old.role == "button" and acts_on_row(old.name)
 
 
 def _under_other_heading(old: Traits, new: Traits, kept: float) -> bool:
@@ -225,7 +232,7 @@ def _only_retitled(fingerprint: Fingerprint, new: Traits, found: Comparison, sur
     may_be_other_page = page_of(survey.url) != fingerprint.page or "*" in fingerprint.page
     if may_be_other_page and likeness(fingerprint.title, survey.title[:LONGEST_TEXT]) < Likeness.REWORDED:
         return False
-    if old.role == "button" and acts_on_row(old.name):
+    if _acts_on_heading(old):
         return False
     if found.identity or (old.role == "link" and not acts_on_row(old.name) and not found.signs.other_address):
         return found.signs.company >= _SOME

@@ -129,7 +129,7 @@ OBJECTS = "message form request details item items information info settings pro
 # A control with one of these names acts on whatever is named beside it.
 ROW_ACTIONS = """
 edit, delete, view, open, select, buy, add, add to cart, details, view details, download, approve, reject, more,
-learn more, view all, refund, archive, revoke, ban, block, bearbeiten, löschen, entfernen,
+learn more, view all, upgrade, refund, archive, revoke, ban, block, bearbeiten, löschen, entfernen,
 modifier, supprimer, editar, eliminar, excluir, modifica, elimina, verwijderen, usuń, sil, изменить, редактировать,
 удалить, видалити, διαγραφή, تعديل, حذف, עריכה, מחק, מחיקה, हटाएं, हटाएँ, ลบ, 編集, 削除, 编辑, 删除, 刪除, 수정, 삭제
 """
