@@ -1,18 +1,18 @@
 """Having a model carry out an objective, one guarded step at a time, and keeping the steps."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 
 from optics.agent import authoring_prompt
 from optics.agent.answers import Answer, Refusal, answer_schema
 from optics.agent.brief import Bench, Brief, Move
 from optics.agent.camera import Camera
 from optics.agent.dead_ends import appearance, without_dead_ends
+from optics.agent.dialogs import guarding_dialogs
 from optics.agent.listing import Listing
 from optics.agent.scribe import Scribe
 from optics.errors import Code, OpticsError
 from optics.llm.model import BadReply, Model, ModelUnavailable, Prompt
-from optics.screen import Node, Screen
+from optics.screen import Screen
 from optics.words import plural, shorten
 
 MOST_CALLS = 15
@@ -61,6 +61,7 @@ class Author:
         while not is_complete:
             listing = Listing(screen, self._bench.secrets, [self._brief.objective, *self._brief.meaning.names])
             answer = self._ask(listing, goal)
+            self._stop_at_late_dialog()
             if answer and answer.action == "done":
                 break
             move = answer and self._follow(answer, listing)
@@ -79,7 +80,14 @@ class Author:
         if not self._driver.has_app:
             return Screen()
         self._driver.settle()
-        return self._driver.screen()
+        screen = self._driver.screen()
+        self._stop_at_late_dialog()
+        return screen
+
+    def _stop_at_late_dialog(self) -> None:
+        """The move that opened it has been kept, and cannot be taken back."""
+        if (guard := self._driver.dialog_guard) and guard.objection:
+            raise self._stop(guard.objection)
 
     def _ask(self, listing: Listing, goal: str) -> Answer | None:
         calls_left = self._most_calls - (self._model.budget.usage[PURPOSE].model_calls - self._calls_before)
@@ -111,8 +119,7 @@ class Author:
             move = self._scribe.write(answer, listing)
             if move.risk and not (self._confirm and self._confirm(move)):
                 raise Refusal(move.risk)
-            with self._guarding_dialogs(move):
-                self._perform(move)
+            self._perform_guarded(move)
         except Refusal as refusal:
             self.refuse(what, str(refusal))
             return None
@@ -125,24 +132,15 @@ class Author:
         self.tell(f"{what}{f' on {move.node}' if move.node else ''}: done.")
         return move
 
-    @contextmanager
-    def _guarding_dialogs(self, move: Move) -> Iterator[None]:
-        """A harmless control may ask `Delete everything?`, and the step would accept that in every later run."""
-        driver, objections = self._driver, []
-        answer = driver.take_dialog_answer
-
-        def guarded(kind: str, message: str) -> tuple[bool, str | None]:
-            question = Node(role=f"the {kind} dialog", name=message)
-            asks = kind in ("confirm", "prompt") and (driver.dialog_answer or (True,))[0] and not move.risk
-            if asks and (objection := self._scribe.guards.against_risk(question)):
-                objections.append(objection)
-                driver.dialog_answer = (False, None)
-            return answer(kind, message)
-
-        vars(driver)["take_dialog_answer"] = guarded
-        try:
-            yield
-        finally:
-            del vars(driver)["take_dialog_answer"]
-        if objections:
-            raise Refusal(f"{objections[0]}, so it was dismissed")
+    def _perform_guarded(self, move: Move) -> None:
+        if move.risk:
+            # A person has confirmed it, risk and all.
+            self._perform(move)
+            return
+        with guarding_dialogs(self._driver, self._scribe.guards) as guard:
+            self._perform(move)
+            if self._driver.has_app:
+                self._driver.settle()
+        if guard.objection:
+            self._driver.dialog_guard = None
+            raise Refusal(guard.objection)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from optics.agent.answers import Refusal
+from optics.agent.dialogs import dismissing_dialogs
 from optics.agent.guards import Guards
 from optics.agent.listing import Listing
 from optics.drivers.keys import split_keys
@@ -76,11 +77,12 @@ class Hands:
         """Take a step on the way, and give it back in a form that a module could hold. Raises Refusal."""
         if keyword not in KEYWORDS:
             raise Refusal(f"'{keyword}' is not one of the allowed keywords")
-        # Nobody has read the question, so a confirmation that this step brings up is turned down.
-        for_the_step, self._driver.dialog_answer = self._driver.dialog_answer, (False, None)
+        # The answer that the user gave in advance is for the step's own dialog.
+        for_the_step, self._driver.dialog_answer = self._driver.dialog_answer, None
         try:
-            step = self._take(keyword, params, listing)
-            self._driver.settle()
+            with dismissing_dialogs(self._driver):
+                step = self._take(keyword, params, listing)
+                self._driver.settle()
         except NotDelivered as refusal:
             raise Refusal(str(refusal)) from refusal
         except OpticsError as error:

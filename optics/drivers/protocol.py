@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from optics.drivers.activity import Activity
+from optics.drivers.dialogs import DialogGuard
 from optics.errors import Code, OpticsError
 from optics.locator import Locator
 from optics.project.settings import Engine
@@ -57,6 +58,7 @@ class Driver(ABC):
         self.project_root = project_root
         self.broken = False  # Set with E0106. The runner then stops this driver and starts another.
         self.dialog_answer: tuple[bool, str | None] | None = None
+        self.dialog_guard: DialogGuard | None = None
         self.notes: list[str] = []
 
     def unsupported(self, what: str) -> OpticsError:
@@ -117,7 +119,11 @@ class Driver(ABC):
 
     def take_dialog_answer(self, kind: str, message: str) -> tuple[bool, str | None]:
         """For a driver that meets a dialog: whether to accept it, and with what text."""
-        (accept, text), self.dialog_answer = self.dialog_answer or (True, None), None
+        accept, text = self.dialog_answer or (True, None)
+        if accept and self.dialog_guard and self.dialog_guard.turns_down(kind, message):
+            accept, text = False, None
+        else:
+            self.dialog_answer = None
         self.notes.append(f"{'Accepted' if accept else 'Dismissed'} the {kind} dialog '{shorten(tidy(message), 300)}'.")
         return accept, text
 

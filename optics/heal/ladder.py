@@ -3,22 +3,27 @@
 import contextlib
 import logging
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from datetime import date
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from optics.agent.dialogs import guarding_dialogs
+from optics.agent.guards import Guards
 from optics.drivers.protocol import NotDelivered
-from optics.heal.attempt import Attempt, Pictures, Proposal
+from optics.heal.attempt import Attempt, Pictures, Proposal, Rung
 from optics.heal.climb import Climb
 from optics.heal.entries import KnownHeal, Place, StepPlace, Subject
 from optics.heal.memory import Memory, Recollection
 from optics.heal.portraits import Pair, Portraits
 from optics.heal.store import Store
+from optics.heal.vetting import intent_of
 from optics.heal.watch import Watch
 from optics.keywords.binding import PICKING
 from optics.locate.finder import Finder
 from optics.locate.miss import ElementMiss
 from optics.locate.query import Sighting
+from optics.matching.fingerprint import Fingerprint
 from optics.project.model import Project
 from optics.project.selection import matches_any
 from optics.results import Heal, SuggestedStep
@@ -81,7 +86,8 @@ class Healer:
         self, attempt: Attempt[T], sighting: Sighting, node: Node, known: Recollection, heal: KnownHeal, walked: bool
     ) -> T:
         pictures = self._pictures_of_replay(attempt, node, known, heal)
-        result = attempt.deliver(sighting, node)
+        with self._guarding(attempt, heal.by, known.fingerprints(sighting.screen) if sighting.screen else []):
+            result = attempt.deliver(sighting, node)
         way = heal.way if walked else ()
         known.healed(replace(heal, steps=self._step_places(attempt, way)))
         steps = [*way, _suggested(attempt, heal.to)]
@@ -137,7 +143,8 @@ class Healer:
         now = fingerprint.describe() if fingerprint else str(node)
         pair = self._photograph(attempt, node, known, self.memory.place_of(screen))
         pictures = attempt.keep_pictures(*pair)
-        result = attempt.deliver(Sighting(None, node, screen=screen), node)
+        with self._guarding(attempt, proposal.by, climb.remembered):
+            result = attempt.deliver(Sighting(None, node, screen=screen), node)
 
         steps = [*proposal.way, _suggested(attempt, to or node.wording)]
         heal = Heal(proposal.by, written, to or now, steps, was=was, now=now, evidence=proposal.evidence)
@@ -162,6 +169,14 @@ class Healer:
             known.healed(learned)
             self._keep_pair(known, learned, pair)
         return result
+
+    def _guarding(
+        self, attempt: Attempt[T], by: Rung, remembered: Sequence[Fingerprint]
+    ) -> AbstractContextManager[Any]:
+        """The other rungs have shown that the element is the step's own, and so are its questions."""
+        if by != "model":
+            return contextlib.nullcontext()
+        return guarding_dialogs(self.finder.driver, Guards(intent_of(attempt, remembered), self._settings.risky_words))
 
     def _may_store(self, to: str, proposal: Proposal) -> bool:
         """A locator that quotes what this run typed would put that in the store, and miss in the next run."""

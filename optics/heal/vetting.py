@@ -37,8 +37,7 @@ class Vetting:
         self._attempt, self._remembered, self._rejections, self._secrets = attempt, remembered, rejections, secrets
         self._redactor = memory.redactor
         target = attempt.query.target
-        names = (name for fingerprint in remembered for name in _names_of(fingerprint))
-        intent = Intent.of(target, *names, instruction=attempt.step.instruction)
+        intent = intent_of(attempt, remembered)
         self._guards = Guards(intent, risky_words)
         self._any_risk = Guards(Intent(()), risky_words)
         self.guards_on_the_way = _GuardsOnTheWay(intent, risky_words, self._against_way)
@@ -150,6 +149,11 @@ class _GuardsOnTheWay(Guards):
 
     def against_press(self, node: Node) -> str:
         return super().against_press(node) or self._against_way(node)
+
+
+def intent_of(attempt: Attempt[object], remembered: Sequence[Fingerprint]) -> Intent:
+    names = (name for fingerprint in remembered for name in _names_of(fingerprint))
+    return Intent.of(attempt.query.target, *names, instruction=attempt.step.instruction)
 
 
 def _screen_around(node: Node) -> Screen:

@@ -207,8 +207,7 @@ def _wait_for(
 
     if proof := wait_until(context, timeout, look):
         context.matched(proof.description)
-        for doubt in doubts:
-            context.note(doubt)
+        _record_doubts(context, doubts)
         return True
     if not lacking:
         raise OpticsError(Code.FAILED, "the app did not come to rest, so nothing that it showed can be trusted.")
@@ -220,6 +219,12 @@ def _wait_for(
         raise error
     context.note(f"False: {error.message}")
     return False
+
+
+def _record_doubts(context: Context, doubts: list[str]) -> None:
+    for doubt in doubts:
+        context.note(doubt)
+        context.warn(doubt)
 
 
 def _unveiled(seen: Inspection) -> list[Node]:
@@ -245,8 +250,7 @@ def _wait_until_gone(
         if left or unproven:
             steady = Deadline(_STEADY_SECONDS)
         elif last or not (steady.remaining or activity.timer_due):
-            for doubt in (doubt for seen in inspections for doubt in seen.doubts):
-                context.note(doubt)
+            _record_doubts(context, [doubt for seen in inspections for doubt in seen.doubts])
             if came_up:
                 context.note(f"The last action brought up {came_up}, which has gone again.")
             return

@@ -168,7 +168,7 @@ class CaseRunner:
             with _timed(result):
                 yield
         finally:
-            self.session.driver.dialog_answer = None
+            self.session.driver.dialog_answer = self.session.driver.dialog_guard = None
             # A heal before a failure may have been its cause, and re-authoring does not show otherwise.
             in_doubt = result.healed and any(step.heal for step in result.steps)
             passed = result.status is Status.PASSED and not in_doubt

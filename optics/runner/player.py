@@ -107,7 +107,10 @@ class Player:
         if call.keyword.slug == "run_loop":
             self.step_secrets.begin_loop(call)
         try:
-            return call.run(self.context_type(self, step, call, record))
+            self._heed_dialog_guard(ends_it=call.keyword.group in (Group.ACTION, Group.APP))
+            result = call.run(self.context_type(self, step, call, record))
+            self._heed_dialog_guard(ends_it=False)
+            return result
         except NotDelivered as refusal:
             raise OpticsError(Code.FAILED, f"the page changed under the step: {refusal}.") from refusal
         except OpticsError:
@@ -119,6 +122,16 @@ class Player:
             raise OpticsError(Code.INTERNAL, message) from error
         finally:
             self._hide_secrets(step, call, record)
+
+    def _heed_dialog_guard(self, *, ends_it: bool) -> None:
+        """A question that a model's action brought up, and that was dismissed, fails the step at which it shows."""
+        guard = self.session.driver.dialog_guard if self.session.is_running else None
+        if guard is None or guard.is_acting:
+            return
+        if ends_it:
+            self.session.driver.dialog_guard = None
+        if guard.objection:
+            raise OpticsError(Code.FAILED, f"after a model's action, {guard.objection}.")
 
     def _hide_secrets(self, step: Step, call: Call, record: StepResult) -> None:
         """By what the step has shown of where its values go."""
