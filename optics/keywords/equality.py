@@ -5,7 +5,7 @@ from optics.keywords.context import Context
 from optics.keywords.parameters import Alternatives
 from optics.keywords.registry import Group, keyword
 from optics.variables import Rows
-from optics.words import plural
+from optics.words import plural, without_invisible
 
 _MOST_SHOWN = 10
 
@@ -48,5 +48,6 @@ def _difference(what: str, actual: list[str], expected: list[str]) -> OpticsErro
 
 
 def _compared(value: str) -> str:
+    text = without_invisible(value).strip()
     # Evaluate gives True, JSON and `store_as` give true, and a spreadsheet saves either as TRUE.
-    return value.strip().lower() if value.strip().lower() in ("true", "false") else value.strip()
+    return text.lower() if text.lower() in ("true", "false") else text

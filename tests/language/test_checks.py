@@ -34,6 +34,7 @@ PAIRS = [
     ("Assert Text | id=empty | ${EMPTY} | 0", "Assert Text | id=on | ${EMPTY} | 0", "", "Lund"),
     ("Assert Text | id=note | ${either} | 0", "Assert Text | id=hidden | Hid | 0", "Hid", "hidden"),
     ("Assert Equality | 007 | 007", "Assert Equality | 007 | 7", "7", "007"),
+    ("Assert Equality | \u20683\u2069 days | 3 days", "Assert Equality | 3days | 3 days", "3 days", "3days"),
     ("Assert Equality | True | true", "Assert Equality | Lund | lund", "lund", "Lund"),
     ("Assert Equality | Saved | ${either}", "Assert Equality | Save | ${either}", "Stored' or 'Saved", "Save"),
     ("Assert Url | /shop | 0", "Assert Url | /shops | 0", "/shops", "/shop"),
