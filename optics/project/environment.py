@@ -15,7 +15,7 @@ from optics.words import words_of
 
 _REFERENCE = re.compile(r"(?P<literal>\$)?\$\{(?P<name>[A-Za-z_]\w*)(?::-(?P<default>[^}]*))?\}")
 _OPENS_SINGLE_QUOTE = re.compile(r"[^=]*=[ \t]*'")
-_SINGLE_QUOTED_LINE = re.compile(r"^[^=#\n]*=[ \t]*'[^']*'(?=[ \t]*(?:#|\r?$))", re.MULTILINE)
+_SINGLE_QUOTED_LINE = re.compile(r"^[^=#\n]*=[ \t]*'[^']*'(?=[ \t]*(?:#|$))", re.MULTILINE)
 _TOKEN_AS_USER = re.compile(r"://([^:/@]{16,})@")
 _CREDENTIAL_WORDS = frozenset({"key", "accesskey", "credential", "credentials", "authorization", "auth", "webhook"})
 # `api_key_env` names a variable and `token_file` a file. Neither is itself a secret.
@@ -43,10 +43,11 @@ def read_env(root: Path, decoder: Decoder, secrets: Secrets, problems: list[Prob
         problems.append(Problem(CONFLICT, Source(".env", conflict)))
         # The rest is still read, so that the monitor has its addresses for the alert.
         text = without_markers(text)
+    text = re.sub(r"\r\n?", "\n", text)
     # The library reads a backslash in single quotes as an escape, so each is doubled for it.
     text = _SINGLE_QUOTED_LINE.sub(lambda line: line[0].replace("\\", "\\\\"), text)
     values: dict[str, str] = {}
-    for binding in parse_stream(io.StringIO(text, newline=None)):
+    for binding in parse_stream(io.StringIO(text)):
         written = binding.original.string
         if binding.error or "=" in (binding.key or ""):
             line = binding.original.line + written[: len(written) - len(written.lstrip())].count("\n")

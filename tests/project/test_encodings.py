@@ -88,7 +88,7 @@ def test_an_edit_that_would_lose_something_is_refused(folder):
         ("${FIRST}'${NOT_SET:-2}'", "1'2'"),
     ],
 )
-@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_only_a_single_quoted_value_is_literal(folder, written, value, line_end):
     text = f"FIRST=1\n# don't='x'\nexport VALUE={written}\nCOPY=${{VALUE}}\nLAST='z'\n"
     folder.write(".env", text.replace("\n", line_end).encode()).clean()
