@@ -27,21 +27,24 @@ class StepSecrets:
             self._only_in_the_open.pop(name, None)
 
     def end_loop(self, step: Step, call: Call) -> list[str]:
-        """The cells to show. When one turn's value was a secret, so are those of the turns that never came."""
-        doubtful = [name for name in call.assignments() if not self._only_in_the_open.get(name)]
-        known = self._variables.secrets.values
-        secret = [name for name in doubtful if not known.isdisjoint(loop_values(call, name, self._variables))]
-        keep_loop_values(call, secret, self._variables)
-        hidden = self._maybe_passwords(call).intersection(doubtful).union(secret)
-        return shown_cells(step, hidden_variables=hidden)
+        """The cells to show, now that the loop's turns have typed their values or not."""
+        unproven = {name for name in self._maybe_passwords(call) if not self._only_in_the_open.get(name)}
+        return shown_cells(step, hidden_variables=unproven.union(self._with_secret_values(call)))
 
     def not_done(self, step: Step) -> None:
         """The step failed or was skipped. Its secrets may still stand in other steps, instructions and objectives."""
         for call in calls_of([step]):
             keep_written_secrets(call, self._variables)
+            # When one turn's value was a secret, so are those of the turns that never came.
+            keep_loop_values(call, self._with_secret_values(call), self._variables)
             for entry in entries_of([call]):
                 if is_secret_name(entry.element):
                     keep_password(entry, self._variables)
+
+    def _with_secret_values(self, loop: Call) -> list[str]:
+        names = (name for name in loop.assignments() if not self._only_in_the_open.get(name))
+        known = self._variables.secrets.values
+        return [name for name in names if not known.isdisjoint(loop_values(loop, name, self._variables))]
 
     def _maybe_passwords(self, call: Call) -> set[str]:
         return {name for name in call.assignments() if self._may_be_password(name, call)}

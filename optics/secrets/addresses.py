@@ -10,15 +10,11 @@ _USER_INFO = re.compile(
              | (?P<token>[\w-]{16,256}) @ )""",
     re.VERBOSE,
 )
-_PARAMETER = re.compile(
-    r"""(?:^|[?&\#;']|\\u0026) (?P<name>[\w.\[\]-]{1,64}) = (?=(?P<value>[^\s&\#;'"<>\\=][^\s&\#;'"<>\\]{0,8192}))""",
-    re.VERBOSE,
-)
+_PARAMETER = re.compile(r"(?:^|[?&#;']|\\u0026)([\w.\[\]-]{1,64})=(?!=)")
+_VALUE = re.compile(r"""[^\s&#;'"<>\\]{1,8192}""")
 # An address inside another, as in `?next=%2Freset%3Ftoken%3Dabc`.
-_ENCODED_PARAMETER = re.compile(
-    r"""%(?:3F|26|23) (?P<name>[\w.-]{1,64}) %3D (?=(?P<value>(?:(?!%26|%23)[^\s&\#'"<>\\]){1,8192}))""",
-    re.VERBOSE | re.IGNORECASE,
-)
+_ENCODED_PARAMETER = re.compile(r"%(?:3F|26|23)([\w.-]{1,64})%3D", re.IGNORECASE)
+_ENCODED_VALUE = re.compile(r"""(?:(?!%26|%23)[^\s&#'"<>\\]){1,8192}""")
 # These names also have harmless uses, as in `?key=name` and `?code=DE`. Only a value this long is a credential.
 _SHORTEST_BY_NAME = {"key": 8, "auth": 8, "sig": 8, "signature": 8, "x-amz-signature": 8, "code": 20}
 _SHORTEST_BY_NAME |= dict.fromkeys(("session", "sessionid", "session_id", "sid", "jsessionid", "phpsessid"), 12)
@@ -35,12 +31,15 @@ def credentials_in(text: str) -> Iterator[tuple[int, int]]:
 def _candidates(text: str) -> Iterator[tuple[int, int]]:
     if "@" in text:
         yield from (found.span(str(found.lastgroup)) for found in _USER_INFO.finditer(text))
-    for pattern, sign in ((_PARAMETER, "="), (_ENCODED_PARAMETER, "%3")):
-        if sign in text:
-            yield from (found.span("value") for found in pattern.finditer(text) if _is_credential(*found.groups()))
+    if "=" in text:
+        yield from _secret_values(text, _PARAMETER, _VALUE)
+    if "%3" in text:
+        yield from _secret_values(text, _ENCODED_PARAMETER, _ENCODED_VALUE)
 
 
-def _is_credential(name: str, value: str) -> bool:
-    if shortest := _SHORTEST_BY_NAME.get(name.lower()):
-        return len(value) >= shortest
-    return is_secret_name(name) and not is_switch(value)
+def _secret_values(text: str, parameter: re.Pattern[str], value: re.Pattern[str]) -> Iterator[tuple[int, int]]:
+    for name in parameter.finditer(text):
+        shortest = _SHORTEST_BY_NAME.get(name[1].lower(), 0)
+        found = value.match(text, name.end()) if shortest or is_secret_name(name[1]) else None
+        if found and len(found[0]) >= shortest and not is_switch(found[0]):
+            yield found.span()

@@ -60,9 +60,17 @@ class Index:
         text = lowered(text)
         heads = zip(*(text[shift:] for shift in range(HEAD_LENGTH)), strict=False)
         found: list[Match] = []
+        last_head, last_end = "", 0
         with self._lock:
             for start in compress(count(), map(self._heads.__contains__, heads)):
-                found += self._matches_at(text, start)
+                head = text[start : start + HEAD_LENGTH]
+                # In a long run of zeros, `000000` would be found again from each of them.
+                if head == last_head and start < last_end:
+                    continue
+                for match in self._matches_at(text, start):
+                    found.append(match)
+                    if match.is_whole:
+                        last_head, last_end = head, match.end
         return found
 
     def _matches_at(self, text: str, start: int) -> set[Match]:

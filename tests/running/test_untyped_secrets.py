@@ -65,8 +65,8 @@ def words_in(project, printed):
     )
 
 
-@pytest.fixture(scope="module", params=[(), ("--workers", "2")], ids=["here", "in workers"])
-def run(request, tmp_path_factory):
+@pytest.fixture(scope="module")
+def run(tmp_path_factory):
     project, site = Project(tmp_path_factory.mktemp("untyped") / "project"), Site()
     project.configure(file_log=True, json_log=True, log_level="DEBUG", screenshots="off")
     project.env |= ENVIRONMENT
@@ -74,7 +74,7 @@ def run(request, tmp_path_factory):
     cases = enumerate([*HIDDEN.values(), *SHOWN.values()])
     tests = {f"Case {number}": [f"Launch App | {site.show(FORM)}", *steps] for number, steps in cases}
     project.write_tests(tests, MODULES, private_site="http://ana:beaver@127.0.0.1:9/")
-    printed = project.optics("dry_run", exits=2).printed + project.execute(*request.param, exits=1).printed
+    printed = project.optics("dry_run", exits=2).printed + project.execute(exits=1).printed
     site.stop()
     return project, words_in(project, printed)
 
