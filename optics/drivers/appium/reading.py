@@ -10,7 +10,7 @@ from pathlib import Path
 
 from selenium.webdriver.remote.command import Command
 
-from optics.drivers.activity import Activity
+from optics.drivers.activity import LONGEST_WAIT_FOR_REST, Activity
 from optics.drivers.appium.activity import PhoneActivity
 from optics.drivers.appium.capabilities import capability
 from optics.drivers.appium.platforms import Android, Ios, Platform
@@ -138,7 +138,8 @@ class PhoneReading(Driver):
     def settle(self) -> None:
         time.sleep(max(0.0, self.last_action + self.options.settle_timeout_ms / 1000 - time.monotonic()))
         self.readings.drop()
-        while self.activity().awaited:
+        end = time.monotonic() + LONGEST_WAIT_FOR_REST
+        while self.activity().awaited and time.monotonic() < end:
             time.sleep(POLL_SECONDS)
 
     def activity(self, *, for_absence: bool = False) -> Activity:
