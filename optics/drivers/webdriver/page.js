@@ -41,35 +41,10 @@ function read(name, ...parameters) {
   return { reading, hosts, unsettled: since(record.leftAt) < LEAVING_MS || isErrorPage() };
 }
 
-const PICKED_TYPES = ['color', 'date', 'datetime-local', 'month', 'range', 'time', 'week'];
-
-function announce(field) {
-  for (const type of ['input', 'change']) field.dispatchEvent(new Event(type, { bubbles: true, composed: type === 'input' }));
-}
-
-// Editing commands raise the same trusted events as a paste does, which frameworks listen for.
-function fill(id, text) {
-  const field = elementOf(id);
-  if (field.type === 'number' && Number.isNaN(Number(text))) return 'malformed';
-  const probe = PICKED_TYPES.includes(field.type) && Object.assign(field.cloneNode(), { value: text.trim() });
-  if (probe && probe.value !== text.trim()) return 'malformed';
-  field.focus();
-  if (probe) {
-    Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, 'value').set.call(field, probe.value);
-    announce(field);
-    return 'done';
-  }
-  // Otherwise the text would go to whatever has the focus.
-  if (field.getRootNode().activeElement !== field) return 'unfocused';
-  if (field.select) field.select(); else getSelection().selectAllChildren(field);
-  if (!text && !(field.value ?? field.textContent) && !field.validity?.badInput) return 'done';
-  return document.execCommand(text ? 'insertText' : 'delete', false, text) ? 'done' : 'selected';
-}
-
 function choose(id, position) {
   const list = elementOf(id);
   list.selectedIndex = position;
-  announce(list);
+  for (const type of ['input', 'change']) list.dispatchEvent(new Event(type, { bubbles: true, composed: type === 'input' }));
 }
 
 // The surface to point at, and the spot on it as measured from the middle of its part in view.
@@ -114,7 +89,7 @@ function caughtChooser() {
 }
 
 const calls = {
-  call, read, fill, choose, aim, catchChooser, caughtChooser,
+  call, read, choose, aim, catchChooser, caughtChooser,
   releaseChooser() { chooser?.release(); chooser = null; },
   element: elementOf,
   host: (id) => call('frame', elementOf(id)),
