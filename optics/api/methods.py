@@ -48,7 +48,7 @@ class KeywordMethods(ABC):
     def assert_visibility(self, elements: Values, timeout_str: Number | None = None, rule: str | None = None,
             event_name: Text | None = None, fail: bool | str | None = None, *, timeout: Number | None = None,
             store_as: str | None = None) -> bool:
-        """Wait until any or all of the elements (`a|b`) are on the screen, and not hidden or scrolled out of it."""
+        """Wait until any or all of the elements (`a|b`) are on the screen, and not hidden, covered or scrolled away."""
         return self._call("assert_visibility", locals())
 
     def capture_pagesource(self, event_name: Text | None = None, *, store_as: str | None = None) -> str:

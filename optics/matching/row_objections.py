@@ -7,7 +7,7 @@ from optics.matching.names import OBJECTS, Likeness, contrasts, gist, likeness
 from optics.matching.questions import asks
 from optics.matching.row_marks import codes_in, is_name_like
 from optics.matching.rows import Row
-from optics.matching.spelling import same_text, same_words
+from optics.matching.spelling import same_text, same_words, spelling
 from optics.matching.surroundings import LONGEST_TEXT
 from optics.matching.traits import Traits
 from optics.words import holds_words, shorten
@@ -85,7 +85,7 @@ def other_question(fingerprint: Fingerprint, new: Traits) -> str:
     old = fingerprint.traits
     if same_words(" ".join(old.question), " ".join(new.question)):
         return ""
-    remembered = old.question or _question_among_neighbours(old)
+    remembered = old.question or _question_among_neighbours(old, new)
     lost = [text for text in remembered if not any(_says_the_same(text, other) for other in new.question)]
     seen = (*remembered, old.section, *old.company)
     gained = [text for text in new.question if not any(_says_the_same(other, text) for other in seen)]
@@ -97,9 +97,15 @@ def other_question(fingerprint: Fingerprint, new: Traits) -> str:
     return f"it answers '{shorten(gained[0])}'" + (f", not '{shorten(lost[0])}'" if lost else "")
 
 
-def _question_among_neighbours(old: Traits) -> tuple[str, ...]:
+def _question_among_neighbours(old: Traits, new: Traits) -> tuple[str, ...]:
     """For memory from before questions were kept."""
-    return tuple(filter(asks, old.company))[:1] if old.landmark == "dialog" else ()
+    asked = next(filter(asks, old.company), "")
+    if not asked or old.landmark != "dialog":
+        return ()
+    # It has `Delete <b>Jan</b>?` as two neighbours, `Jan` and then `Delete ?`.
+    place = old.company.index(asked)
+    words = sorted(spelling(" ".join(old.company[max(place - 1, 0) : place + 1])))
+    return (next((text for text in new.question if sorted(spelling(text)) == words), asked),)
 
 
 def _says_the_same(remembered: str, text: str) -> bool:

@@ -27,7 +27,8 @@ retry, try again
 refresh, reload
 learn more, read more, find out more, more info, more information
 get started, start
-contact, get in touch
+contact, contact us, get in touch
+about, about us
 home, homepage, home page
 menu, ☰
 forgot, forgotten
@@ -68,7 +69,7 @@ please, go to, proceed to, continue to, click here to, click to, tap to, open, e
 änderungen, veuillez, ir a, ir al, aller à, aller au, перейти в, перейти к, открыть, wijzigingen, 변경사항
 """
 NEUTRAL_AFTER = """
-now, here, please, changes, it, us, me, button, btn, icon, jetzt, hier, öffnen, maintenant, ici, les modifications,
+now, here, please, changes, it, button, btn, icon, jetzt, hier, öffnen, maintenant, ici, les modifications,
 modifications, ahora, aquí, los cambios, cambios, agora, alterações, ora, le modifiche, modifiche, teraz, zmiany,
 сейчас, изменения, зараз, зміни, الآن, التغييرات, עכשיו, שינויים
 """

@@ -23,7 +23,7 @@ _OTHER_KEYS = frozenset(
     {"sort", "primary", "foreign", "partition", "cache", "row", "group", "search", "lookup", "order", "translation"}
     | {"public", "project", "issue", "hot", "shortcut", "enter"}
 )
-_CREDENTIAL_WORDS = frozenset({"authorization", "auth", "webhook", "cookie"})
+_CREDENTIAL_WORDS = frozenset({"authorization", "auth", "webhook", "cookie", "pat"})
 _SWITCHES = frozenset({"true", "false", "yes", "no", "on", "off", "none", "null"})
 
 

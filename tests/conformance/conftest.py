@@ -24,6 +24,8 @@ def stage(request, tmp_path_factory):
                 "appium:automationName": "Chromium",
                 "appium:executable": webdriver.program("chromedriver"),
                 "appium:autodownloadEnabled": False,
+                # Two workers may each run a server, and one would end the other's driver on the default port.
+                "appium:chromedriverPort": webdriver.free_port(),
                 "goog:chromeOptions": webdriver.HEADLESS_CHROME,
                 "viewport": {"width": 1280, "height": 800},
             }

@@ -52,6 +52,10 @@ SCENES = {
     ),
     "a mask that listens for keys": holds(field(DIGITS_BY_KEY, "value='999 1'"), "555010", "555 010"),
     "a field that reformats": holds(field("f.oninput = () => f.value = +f.value", "value=7"), "007", "7"),
+    "a field that reorders words": holds(
+        field("f.oninput = () => f.value = f.value.replace('Ann Lee', 'Lee, Ann')"), "Ann Lee", "Lee, Ann"
+    ),
+    "a caret that jumps to the start": fails(field("f.oninput = () => f.setSelectionRange(0, 0)"), "another order"),
     "a field that is too short": holds(field("", "maxlength=4"), "plum tree", "plum"),
     "a caret that moves after the focus": holds(
         field("f.addEventListener('input', () => setTimeout(() => f.select()), {once: true})"), "plum tree"

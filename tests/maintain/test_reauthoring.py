@@ -52,7 +52,7 @@ APPROVED = {
         added=["Press Element  ${keeper}"],
     ),
     "a point": Flow(
-        button("Store", SAVES, "style='position:fixed;inset:0'"),
+        button("Store", SAVES, "style='position:fixed;inset:30%'"),
         ["Press Element | Persist", SAVED],
         [act("press_by_percentage", "50", "50")],
         ["pressed Store"],

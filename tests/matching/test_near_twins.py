@@ -38,6 +38,7 @@ def dialog(text, name="Yes", around="role=dialog", more=""):
 
 
 OTHER_NAMES = [
+    *("Delete|Delete me", "Report|Report us"),
     *("Price &lt; 100|Price &gt; 100", "Price 100|Price ≥ 100", "Top up $50|Top up €50", "Top up 50|Top up 50%"),
     *("Move ↑|Move ↓", "Move →|Move ←", "Sort ▲|Sort ▼", "Vote 👍|Vote 👎", "Vote|Vote 👎", "👍|👎", "★★★|★★★★"),
     *("Add 5|Add -5", "Bet $5|Bet -$5", "Grade A|Grade A-", "Grade A|Grade A+", "C|C#", "Pro|Pro+", "‹ 2024|2024 ›"),
@@ -196,7 +197,14 @@ def test_a_struck_out_price_is_not_the_price(check, case):
 
 
 @pytest.mark.parametrize(
-    "case", ["row: another invoice", "row: another amount", "the same question", "a question and a test id"]
+    "case",
+    [
+        "row: another invoice",
+        "row: another amount",
+        "the same question",
+        "a similar question",
+        "a question and a test id",
+    ],
 )
 def test_memory_with_no_codes_and_no_question_tells_as_much(reader, remember, case):
     old, new = PAIRS[case]

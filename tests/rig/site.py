@@ -37,7 +37,8 @@ def telling(*names):
 def record(events, event):
     """Add the event. Text that arrives key by key is one entry."""
     last = events[-1] if events else ""
-    if last.partition("=")[2] and _plain(last) == _plain(event[:-1]):
+    # Firefox delivers an emoji in two halves.
+    if last.partition("=")[2] and _plain(last.removesuffix("\ufffd")) == _plain(event[:-1]):
         events[-1] = event
     else:
         events.append(event)

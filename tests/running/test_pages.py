@@ -103,7 +103,7 @@ SCENES = {
         ["a=new", "note=fresh", "a="],
     ),
     "a controlled input": Scene(
-        CONTROLLED, ["Enter Text | css=input | oslo", "Press Element | Show"], ["city=oslo", "pressed Show", "OSLO"]
+        CONTROLLED, ["Enter Text | css=input | oslo", "Press Element | Show"], ["city=OSLo", "pressed Show", "OSLO"]
     ),
     "checkboxes behind their labels": Scene(
         "<input type=checkbox id=a hidden><label for=a>News</label><label><input type=checkbox id=b "

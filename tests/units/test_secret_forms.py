@@ -39,6 +39,7 @@ def test_harmless_names(name):
 
 
 def test_any_other_key_is_a_secret_only_in_the_environment():
+    assert is_secret_environment_name("GH_PAT")
     assert is_secret_environment_name("STRIPE_KEY")
     assert not is_secret_name("product_key")
     assert not is_secret_environment_name("PWD")

@@ -1,5 +1,6 @@
 """Judging what a field made of the text that was typed into it."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -39,6 +40,7 @@ class Fate(Enum):
     CLEARED = "took the text, and then the app threw it away"
     REDRAWN = "was drawn again without the text"
     MOSTLY_LOST = "lost most of the text while it was typed"
+    SCRAMBLED = "holds the letters in another order, since the page moves the caret"
     OLD_KEPT = "has kept its old text before the new"
     NOT_EMPTIED = "has kept its text"
 
@@ -65,6 +67,8 @@ def fate_of(text: str, outcome: Outcome, replaced: Sequence[str] = ()) -> Fate:
         return Fate.OLD_KEPT
     if is_whole:
         return Fate.KEPT
+    if _is_scrambled(text, outcome.held):
+        return Fate.SCRAMBLED
     if outcome.full:
         return Fate.CUT
     is_only_the_end = typed.endswith(held) and not typed.startswith(held)
@@ -86,6 +90,13 @@ def _was_consumed(text: str, outcome: Outcome) -> bool:
     was_complete = text[-1].isalnum() and _holds_in_order(letters_of(outcome.taken), letters_of(text))
     is_code = outcome.changed and (outcome.is_code or outcome.moved_on)
     return outcome.shown or (is_empty and (was_complete or is_code))
+
+
+def _is_scrambled(text: str, held: str) -> bool:
+    """A field may reorder the parts of a date or a name, but not the letters of a word."""
+    words = re.findall(r"[^\W\d_]+", text)
+    has_same_letters = sorted(letters_of(text)) == sorted(letters_of(held))
+    return has_same_letters and any(letters_of(word) not in letters_of(held) for word in words)
 
 
 def _is_as_before(outcome: Outcome) -> bool:

@@ -199,6 +199,8 @@ class PageTyping(PageReader):
             raise OpticsError(Code.FAILED, f"{field} {fate.value}.")
         if fate is not Fate.KEPT:
             self.notes.append(f"The {field} {fate.value}.")
+        elif outcome.moved_on:
+            self.notes.append(f"The page moved the focus on from the {field}, and the keys followed.")
 
 
 def _is_picked(field: Node) -> bool:
@@ -243,4 +245,4 @@ def _is_worth_typing_again(text: str, outcome: Outcome) -> bool:
         return fate not in (Fate.KEPT, Fate.CONSUMED)
     if fate is Fate.ALTERED:
         return len(text) <= _LONGEST_TYPED and (outcome.timers or bool(outcome.old))
-    return fate in (Fate.OLD_KEPT, Fate.MOSTLY_LOST)
+    return fate in (Fate.OLD_KEPT, Fate.MOSTLY_LOST, Fate.SCRAMBLED)
