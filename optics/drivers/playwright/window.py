@@ -17,7 +17,11 @@ from optics.project.settings import BrowserOptions
 from optics.words import shorten
 
 # A background tab draws no frames, so a timer stands by.
-_NEXT_FRAME = "new Promise((done) => { requestAnimationFrame(() => setTimeout(done)); setTimeout(done, 50); })"
+# A tab in the background draws no frames. A timer that was left running would be waited for as the app's own.
+_NEXT_FRAME = """new Promise((done) => {
+  const fallback = setTimeout(done, 50);
+  requestAnimationFrame(() => { clearTimeout(fallback); setTimeout(done); });
+})"""
 # A page knows that it is being left a moment before Playwright reports the navigation.
 _LEAVING_MS = 300
 
