@@ -57,7 +57,11 @@ def read_env(root: Path, decoder: Decoder, secrets: Secrets, problems: list[Prob
             values[binding.key] = binding.value if literal else _interpolated(binding.value, values)
             gather_secrets(binding.key, [binding.value, values[binding.key], os.environ.get(binding.key)], secrets)
     for name, value in values.items():
-        os.environ.setdefault(name, value)
+        try:
+            os.environ.setdefault(name, value)
+        except UnicodeEncodeError:
+            cause = f"{name} is ignored, since this system's locale cannot hold its text. Set PYTHONUTF8=1."
+            problems.append(Problem(cause, Source(".env"), warning=True))
 
 
 def _interpolated(value: str, earlier: dict[str, str]) -> str:

@@ -93,3 +93,10 @@ def test_only_a_single_quoted_value_is_literal(folder, written, value, line_end)
     text = f"FIRST=1\n# don't='x'\nexport VALUE={written}\nCOPY=${{VALUE}}\nLAST='z'\n"
     folder.write(".env", text.replace("\n", line_end).encode()).clean()
     assert [os.environ[name] for name in ("VALUE", "COPY", "LAST")] == [value, value, "z"]
+
+
+def test_a_value_that_the_locale_cannot_hold_is_a_warning(project):
+    project.write(".env", "WORD=café\n")
+    project.write_tests({"Same": ["Assert Equality | a | b"]})
+    project.env |= {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert "WORD is ignored" in project.optics("dry_run").printed
