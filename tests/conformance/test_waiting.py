@@ -119,6 +119,17 @@ for how, loop in POLLS.items():
         ["Assert Presence | Go", "Sleep | 2", *after_go("Assert Presence | Late | 0")],
         fails="'Late' is missing",
     )
+# The browser never reports the end of these, and a check that waited for it would see what comes up meanwhile.
+UNREPORTED = {
+    "a shared worker": "new SharedWorker('/next')",
+    "an unread answer": "window.kept = fetch('/next?store=no')",
+}
+for what, script in UNREPORTED.items():
+    SCENES[f"{what} is not waited for"] = Scene(
+        app(f"{script}; setTimeout(() => note.textContent = 'Late', 2500)"),
+        after_go("Assert Presence | Late | 0"),
+        fails="'Late' is missing",
+    )
 
 
 def send_a_burst(socket):

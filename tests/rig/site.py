@@ -52,7 +52,7 @@ def _plain(entry):
 class Site:
     """`events` holds each press (`pressed Save`), entry (`email=ana`) and `tell(...)` of the pages, in order.
 
-    Any address takes `?delay=SECONDS` and `?status=CODE`.
+    Any address takes `?delay=SECONDS`, `?status=CODE` and `?store=no`.
     """
 
     def __init__(self):
@@ -98,6 +98,8 @@ class _Visit(BaseHTTPRequestHandler):
     def _answer(self, status, page):
         self.send_response(status)
         self.send_header("Content-Type", "text/html; charset=utf-8")
+        if "store=no" in self.path:
+            self.send_header("Cache-Control", "no-store")
         self.send_header("Content-Length", str(len(page.encode())))
         self.end_headers()
         self.wfile.write(page.encode())

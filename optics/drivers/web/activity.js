@@ -49,6 +49,10 @@ function openRequests({ patience, writePatience, neverAnswered }, sinceAction, c
   return { awaited, overdue };
 }
 
+const requestsFor = (url) => [...record.requests, ...record.answers].filter((request) => request.url.split('#')[0] === url);
+// The browser does not report the end of a body that nobody reads and that it may not store.
+const isUnread = ({ responses }) => !!responses && !responses.some((response) => response.deref()?.bodyUsed);
+
 const hasTimerDue = (lateness) => [...record.timers.values()].some(({ timeLeft }) => timeLeft + lateness >= 0);
 
 function isInMessageBurst(sinceAction) {
@@ -96,6 +100,7 @@ function activityNow(settings) {
   if (isPatient && settings.forAbsence && isInMessageBurst(sinceAction)) waitFor('messages from the server', true);
   const sign = settings.forAbsence ? busySign(settings.sinceAction) : null;
   if (sign && isPatient) waitFor(sign.what, true);
+  const isUnawaited = (request) => !counts(request) || isUnread(request) || settings.neverAnswered.includes(labelOfRequest(request));
   return {
     awaited: awaited.map(({ label }) => label),
     prompted: awaited.some(({ prompted }) => prompted),
@@ -105,7 +110,6 @@ function activityNow(settings) {
     page: token,
     isNew: since(0) < settings.sinceAction,
     sinceAnswer: Math.min(since(answeredAt), Number.MAX_VALUE),
-    unawaited: settings.open.filter((url) => [...record.requests, ...record.answers].some((request) =>
-      request.url.split('#')[0] === url && (!counts(request) || settings.neverAnswered.includes(labelOfRequest(request))))),
+    unawaited: settings.open.filter((url) => record.workerScripts.has(url) || requestsFor(url).some(isUnawaited)),
   };
 }

@@ -28,6 +28,7 @@ const record = {
   answers: [],
   timers: new Map(),
   polled: new Set(),
+  workerScripts: new Set(),
   messages: [],
   sentMessageAt: -Infinity,
   changes: new WeakMap(),
@@ -155,12 +156,21 @@ wrap(window, 'fetch', (fetch, self, parameters) => {
   const request = requestBegan(options?.method || resource?.method, String(resource?.url || resource), options?.body);
   return answer.then((response) => {
     requestsByResponse.set(response, request);
+    request.responses = [new WeakRef(response)];
     requestEnded(request, response.status || null);
     return response;
   }, (error) => {
     requestEnded(request, error?.name === 'AbortError' ? null : 0);
     throw error;
   });
+});
+
+wrap(Response.prototype, 'clone', (clone, response, parameters) => {
+  const copy = Reflect.apply(clone, response, parameters);
+  const request = requestsByResponse.get(response);
+  if (request) requestsByResponse.set(copy, request);
+  request?.responses.push(new WeakRef(copy));
+  return copy;
 });
 
 // `fetch` answers with the headers, and the body may take longer.
@@ -193,6 +203,17 @@ wrap(XMLHttpRequest.prototype, 'send', (send, xhr, parameters) => {
   xhr.addEventListener('loadend', () => requestEnded(request, isAborted ? null : xhr.status), { once: true });
   return result;
 });
+
+// Playwright reports that a shared worker's script was asked for, and never that it came.
+if (window.SharedWorker) {
+  window.SharedWorker = new Proxy(SharedWorker, {
+    construct(Worker, parameters, target) {
+      const worker = Reflect.construct(Worker, parameters, target);
+      record.workerScripts.add(new URL(parameters[0], document.baseURI).href.split('#')[0]);
+      return worker;
+    },
+  });
+}
 
 // Messages. A socket may be older than this script, so a message is noticed when the app reads it.
 
