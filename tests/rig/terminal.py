@@ -1,5 +1,6 @@
 """`optics live` on a real pseudo-terminal of 80 by 24, read as a person would see it."""
 
+import signal
 import subprocess
 import time
 
@@ -10,10 +11,22 @@ from rig.project import OPTICS, Outcome
 PATIENCE = 120
 
 
+def _stop_ignoring_hangups():
+    """Tests that run under nohup would pass its ignored SIGHUP on, which a new terminal does not."""
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
+
+
 class Terminal:
     def __init__(self, project, *arguments):
         env = {name: value for name, value in project.env.items() if name != "COLUMNS"} | {"TERM": "xterm"}
-        self.process = pexpect.spawn(OPTICS, ["live", *arguments], cwd=project.folder, env=env, dimensions=(24, 80))
+        self.process = pexpect.spawn(
+            OPTICS,
+            ["live", *arguments],
+            cwd=project.folder,
+            env=env,
+            dimensions=(24, 80),
+            preexec_fn=_stop_ignoring_hangups,
+        )
         self.screen = pyte.Screen(80, 24)
         self.screen.write_process_input = self.process.send
         self._stream = pyte.ByteStream(self.screen)
