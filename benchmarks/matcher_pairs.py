@@ -15,9 +15,9 @@ from pathlib import Path
 
 from benchmarks.matcher_browser import Reader, open_reader
 from benchmarks.mutations import Tally
-from optics.matching.evidence import STANDARD, Standard
 from optics.matching.fingerprint import Fingerprint, Purpose, capture
-from optics.matching.matcher import Trial
+from optics.matching.matcher import Ranking
+from optics.matching.scoring import STANDARD, Thresholds
 from optics.screen import Node, Screen
 
 _COST_OF_WRONG = 10  # In lost heals.
@@ -77,18 +77,18 @@ def _report(title: str, by_site: dict[tuple[str, str], Tally]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    scores: dict[Standard, dict[tuple[str, str], Tally]] = {choice: defaultdict(Tally) for choice in CHOICES}
+    scores: dict[Thresholds, dict[tuple[str, str], Tally]] = {choice: defaultdict(Tally) for choice in CHOICES}
     with open_reader(1920, 1080) as reader:
         for table in sorted(parser.parse_args().folder.glob("*/*/cases.csv")):
             site = table.parent.parent.name, table.parent.name.partition("-")[0]
             for fingerprint, screen, labelled, accepted in _cases(reader, table.parent):
-                trial = Trial(fingerprint, screen)
+                trial = Ranking(fingerprint, screen)
                 for choice in CHOICES:
                     node = trial.verdict(choice).node
                     right = node is not None and _is_right(node, labelled, accepted)
                     scores[choice][site].count(bool(labelled), node is not None, right)
 
-    def best_without(name: str) -> Standard:
+    def best_without(name: str) -> Thresholds:
         totals = {c: _total(tally for (_, own), tally in scores[c].items() if own != name) for c in CHOICES}
         return max(CHOICES, key=lambda choice: totals[choice]["healed"] - _COST_OF_WRONG * totals[choice]["wrong"])
 

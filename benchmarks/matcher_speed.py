@@ -11,7 +11,7 @@ from dataclasses import replace
 from random import Random
 
 from benchmarks.matcher_browser import open_reader
-from optics.matching import evidence, names
+from optics.matching import labels, scoring
 from optics.matching.fingerprint import Purpose, capture
 from optics.matching.matcher import match
 
@@ -54,7 +54,7 @@ def median_ms(work: Callable[..., object], arguments: Callable[[], tuple[object,
     """Processor time, with nothing cached from the run before."""
     times = []
     for _ in range(_RUNS):
-        for cached in (names.stem, names.spelling, names.meaning, evidence.words_in):
+        for cached in (labels.stem, labels.spelling, labels.meaning, scoring.words_in):
             cached.cache_clear()
         given = arguments()
         start = time.process_time()

@@ -6,7 +6,7 @@ from enum import StrEnum
 from functools import lru_cache
 
 from optics.errors import Code, OpticsError
-from optics.screen import TEST_ID_ATTRIBUTES
+from optics.lexicon import TEST_ID_ATTRIBUTES
 
 
 class Kind(StrEnum):

@@ -168,7 +168,7 @@ class CaseResult:
 
 
 @dataclass
-class Strategy:
+class StrategyUsed:
     name: str = field(default="off", metadata=_PUBLIC)
     level: str = field(default="default", metadata=_PUBLIC)
 
@@ -196,7 +196,7 @@ class RunResult:
     project: str = field(default="", metadata=_PUBLIC)
     started: str = field(default="", metadata=_PUBLIC)
     seconds: float = 0
-    strategy: Strategy = field(default_factory=Strategy)
+    strategy: StrategyUsed = field(default_factory=StrategyUsed)
     usage: Usage = field(default_factory=Usage)
     usage_by_purpose: dict[str, Usage] = field(default_factory=dict)
     tests: list[CaseResult] = field(default_factory=list)

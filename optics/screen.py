@@ -5,11 +5,11 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from optics.lexicon import TEST_ID_ATTRIBUTES
 from optics.words import shorten
 
 TOGGLE_ROLES = frozenset({"checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio"})
 DIALOG_ROLES = frozenset({"dialog", "alertdialog"})
-TEST_ID_ATTRIBUTES = ("data-testid", "data-test-id", "data-test")
 
 
 class Point(NamedTuple):

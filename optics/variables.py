@@ -21,7 +21,7 @@ _LONGEST_SHOWN_CYCLE = 8
 ValuesOf = Callable[[str], list[str]]
 
 
-class Rows(list[str]):
+class DataRows(list[str]):
     """Several rows of data. Each of them counts, whereas any one of an element's fallback values will do."""
 
 
@@ -82,7 +82,7 @@ class Variables:
     def store(self, name: str, *values: object, rows: bool = False) -> None:
         """Keep a result. Several values are fallbacks for each other, unless they are `rows` of data."""
         texts = [as_text(value) for value in values]
-        self._stored[name] = Rows(texts) if rows and len(texts) > 1 else texts
+        self._stored[name] = DataRows(texts) if rows and len(texts) > 1 else texts
         self._overridden.discard(name)
         for text in texts:
             self.secrets.add_named(name, text)
@@ -115,7 +115,7 @@ class Variables:
         """The name of a variable that the cell uses, whose rows of data are not all the same."""
         for name in self.behind(cell):
             values = self._stored.get(name)
-            if isinstance(values, Rows) and len(set(values)) > 1:
+            if isinstance(values, DataRows) and len(set(values)) > 1:
                 return name
         return None
 

@@ -3,8 +3,8 @@
 import json
 from collections.abc import Sequence
 
-from optics.agent.brief import Brief, Value
-from optics.agent.listing import Listing
+from optics.agent.screen_listing import ScreenListing
+from optics.agent.task import AuthoringTask, RecordedValue
 from optics.drivers.protocol import Platform
 from optics.keywords.registry import find_keyword
 
@@ -40,9 +40,9 @@ _PLATFORMS = {
 }
 
 
-def instructions(brief: Brief, platform: Platform) -> str:
-    signatures = [_signature(name) for name in brief.keywords]
-    parts = [_INSTRUCTIONS, _CHECKS * brief.checks, _PLATFORMS[platform], "\nKeywords and their params:", *signatures]
+def instructions(task: AuthoringTask, platform: Platform) -> str:
+    signatures = [_signature(name) for name in task.keywords]
+    parts = [_INSTRUCTIONS, _CHECKS * task.checks, _PLATFORMS[platform], "\nKeywords and their params:", *signatures]
     return "\n".join(filter(None, parts))
 
 
@@ -53,10 +53,12 @@ def _signature(name: str) -> str:
     return f"- {name}: [{params}] {known.summary}"
 
 
-def situation(brief: Brief, variables: Sequence[str], turns: Sequence[str], goal: str, listing: Listing) -> str:
-    offered = {value.name: _offer(value) for value in brief.values}
+def situation(
+    task: AuthoringTask, variables: Sequence[str], turns: Sequence[str], goal: str, listing: ScreenListing
+) -> str:
+    offered = {value.name: _offer(value) for value in task.values}
     offered |= {name: f"- ${{{name}}}" for name in variables[:_MOST_VARIABLES] if name not in offered}
-    lines = [f"The objective: {brief.objective}"]
+    lines = [f"The objective: {task.objective}"]
     lines += ["Variables:", *offered.values()] if offered else []
     lines += ["So far:", *(f"- {turn}" for turn in turns[-_MOST_TURNS:])] if turns else []
     lines += [goal] if goal else []
@@ -64,6 +66,6 @@ def situation(brief: Brief, variables: Sequence[str], turns: Sequence[str], goal
     return "\n".join([*lines, "", heading, str(listing)])
 
 
-def _offer(value: Value) -> str:
+def _offer(value: RecordedValue) -> str:
     shown = f" = {json.dumps(value.shown, ensure_ascii=False)}" if value.shown else ""
     return f"- ${{{value.name}}}{shown}"

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from optics.agent.brief import Move
+from optics import lexicon
+from optics.agent.task import ProposedStep
 from optics.screen import Screen
 from optics.words import fold, slug
 
 _LOOKING = ("go_back", "hover_element")
-_LEAVING = ("back", "go back", "close", "cancel", "x", "×")
 
 
 def appearance(screen: Screen) -> tuple[object, ...]:
@@ -19,29 +19,32 @@ def appearance(screen: Screen) -> tuple[object, ...]:
     return screen.url, screen.scroll, *shown
 
 
-def without_dead_ends(moves: Sequence[Move], final: Screen) -> list[Move]:
+def without_dead_ends(proposed_steps: Sequence[ProposedStep], final: Screen) -> list[ProposedStep]:
     """A dead end is two or more moves that only look around, and that end on the screen where they began."""
-    looks = [*(appearance(move.screen) for move in moves), appearance(final)]
+    looks = [*(appearance(proposed.screen) for proposed in proposed_steps), appearance(final)]
     kept, start = [], 0
-    while start < len(moves):
-        reach = next((place for place in range(start, len(moves)) if not _only_looks(moves[place])), len(moves))
+    while start < len(proposed_steps):
+        reach = next(
+            (place for place in range(start, len(proposed_steps)) if not _only_looks(proposed_steps[place])),
+            len(proposed_steps),
+        )
         ends = [end for end in range(start + 2, reach + 1) if looks[end] == looks[start]]
-        if ends and moves[start].changed_screen:
+        if ends and proposed_steps[start].changed_screen:
             start = ends[-1]
         else:
-            kept.append(moves[start])
+            kept.append(proposed_steps[start])
             start += 1
     return kept
 
 
-def _only_looks(move: Move) -> bool:
+def _only_looks(proposed: ProposedStep) -> bool:
     """A button may have changed something on the server that the screen does not show."""
-    keyword, node = slug(move.step.keyword), move.node
+    keyword, node = slug(proposed.step.keyword), proposed.node
     if keyword == "press_keycode":
-        return slug(move.step.cells[0]) in ("escape", "esc", "back")
+        return slug(proposed.step.cells[0]) in ("escape", "esc", "back")
     if keyword != "press_element" or node is None:
         return keyword in _LOOKING or keyword.startswith("scroll")
     control = node.control() or node
     is_plain_link = re.fullmatch(r"(?!.*(add|set|toggle|javascript:))[^?]{2,}|/", control.attributes.get("href", ""))
     unfolds = "aria-expanded" in control.attributes or control.role == "tab" or control.tag == "summary"
-    return bool(is_plain_link) or unfolds or fold(control.wording) in _LEAVING
+    return bool(is_plain_link) or unfolds or fold(control.wording) in lexicon.GOING_BACK

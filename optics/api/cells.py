@@ -4,8 +4,8 @@ import hashlib
 import re
 
 from optics.errors import Code, OpticsError
-from optics.maintain.history import CellReference
-from optics.maintain.vault import Vault
+from optics.versions.format import CellReference
+from optics.versions.secret_refs import SecretRefs
 
 PLACEHOLDER = re.compile(r"\$\{secret_cell_[0-9a-f]{8}\}")
 
@@ -14,8 +14,8 @@ def placeholder(reference: CellReference) -> str:
     return f"${{secret_cell_{hashlib.sha256(ascii(reference).encode()).hexdigest()[:8]}}}"
 
 
-def cell_for(written: str, vault: Vault) -> str:
-    for reference, cell in vault.cells.items():
+def cell_for(written: str, secret_refs: SecretRefs) -> str:
+    for reference, cell in secret_refs.cells.items():
         if placeholder(reference) == written:
             return cell
     message = f"{written} stands for a secret in a step that the project no longer has. Run 'optics generate' again."

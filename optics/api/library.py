@@ -12,18 +12,18 @@ from optics.api.methods import KeywordMethods
 from optics.api.robot import RobotListener
 from optics.errors import Code, OpticsError
 from optics.keywords.registry import Keyword, find_keyword, keywords
-from optics.maintain.vault import Vault
 from optics.project.load import load_project
 from optics.project.model import ElementValue, Project, Step
 from optics.report import lines
 from optics.results import CaseResult, Failure, Heal
 from optics.runner.cases import CaseRunner
 from optics.runner.direct import DirectSteps
-from optics.runner.environment import Environment, Options
-from optics.runner.player import Player
 from optics.runner.run import configurations_of
+from optics.runner.run_context import RunContext, RunOptions
 from optics.runner.session import Session
+from optics.runner.steps import StepRunner
 from optics.version import __version__
+from optics.versions.secret_refs import SecretRefs
 
 
 class StepFailed(OpticsError, AssertionError):
@@ -55,7 +55,7 @@ class Optics(KeywordMethods):
     ) -> None:
         """A folder without a config gets a browser with the defaults."""
         self._folder = Path(project)
-        self._options = Options(dict(variables or {}), headed, heal, configuration=configuration)
+        self._options = RunOptions(dict(variables or {}), headed, heal, configuration=configuration)
         self._has_failed = self._is_open = self._has_begun = False
         self._launch_of_setup: Step | None = None
         self.heals: list[Heal] = []  # Of the current test.
@@ -86,7 +86,7 @@ class Optics(KeywordMethods):
         __tracebackhide__ = True
         if self._is_open:
             result = CaseResult("error screen")
-            CaseRunner(self._steps.player, {}).look_for_error_screens(result)
+            CaseRunner(self._steps.step_runner, {}).look_for_error_screens(result)
             if result.error:
                 raise self._failed(self._session.secrets.scrub(result.error), result.screenshot)
 
@@ -96,13 +96,13 @@ class Optics(KeywordMethods):
         has_begun, self._has_begun = self._has_begun, True
         if not self._is_open:
             return
-        player, session = self._steps.player, self._session
-        self._launch_of_setup = self._launch_of_setup if has_begun else player.last_launch
+        step_runner, session = self._steps.step_runner, self._session
+        self._launch_of_setup = self._launch_of_setup if has_begun else step_runner.last_launch
         if not session.is_running:
             self._is_open = False
         elif session.project.settings.isolation == "test" and session.driver.has_app:
             session.driver.isolate()
-            player.pending_launch = self._launch_of_setup
+            step_runner.pending_launch = self._launch_of_setup
 
     def end_test(self, passed: bool) -> None:
         """What healed since the last test is confirmed and saved only if this one passed."""
@@ -137,27 +137,27 @@ class Optics(KeywordMethods):
             # An empty cell of a Condition runs nothing, which `${EMPTY}` would not mean.
             return [None if each == "" else self._cell(each, keyword) for each in value]
         if isinstance(value, str) and PLACEHOLDER.fullmatch(value):
-            name, _, rest = (cell := cell_for(value, self._vault)).partition("=")
+            name, _, rest = (cell := cell_for(value, self._secret_refs)).partition("=")
             return rest if name in (parameter.name for parameter in keyword.parameters) and rest else cell
         return os.fspath(value) if isinstance(value, Path) else value
 
     def _failed(self, failure: Failure, screenshot: str | None) -> StepFailed:
         self._has_failed = True
-        return StepFailed(failure, self._session.environment.output_folder / screenshot if screenshot else None)
+        return StepFailed(failure, self._session.run_context.output_folder / screenshot if screenshot else None)
 
     @cached_property
     def _session(self) -> Session:
-        environment = Environment(_loaded(self._folder), self._options)
-        name = configurations_of(environment)[0] if self._options.configuration else ""
-        return Session(environment, environment.project.settings.configurations.get(name))
+        run_context = RunContext(_loaded(self._folder), self._options)
+        name = configurations_of(run_context)[0] if self._options.configuration else ""
+        return Session(run_context, run_context.project.settings.configurations.get(name))
 
     @cached_property
     def _steps(self) -> DirectSteps:
-        return DirectSteps(Player(self._session))
+        return DirectSteps(StepRunner(self._session))
 
     @cached_property
-    def _vault(self) -> Vault:
-        return Vault(self._session.project)
+    def _secret_refs(self) -> SecretRefs:
+        return SecretRefs(self._session.project)
 
 
 def _loaded(folder: Path) -> Project:

@@ -19,17 +19,17 @@ def author(
 ) -> None:
     """Write the steps of tests that have only objectives. They become drafts to review, checks included."""
     from optics.cli.running import run_and_report
+    from optics.parallel.plan import ParallelPlan
     from optics.project.selection import select_tests
     from optics.report.clearing import clear_last_run
-    from optics.runner.environment import Environment, Options
-    from optics.spread.plan import Spread
+    from optics.runner.run_context import RunContext, RunOptions
 
-    maintenance = {"strategy": "off", "auto_approve": False}
-    loaded = readable_project(project, {"include": include, "exclude": exclude, "self_maintenance": maintenance})
+    run_strategy = {"strategy": "off", "auto_approve": False}
+    loaded = readable_project(project, {"include": include, "exclude": exclude, "self_maintenance": run_strategy})
     tests = [test for test in select_tests(loaded) if any(row.module not in loaded.modules for row in test.objectives)]
     if not tests:
         typer.echo("No selected test lacks steps. Add a row with a new module's name and its objective to a test.")
         raise typer.Exit(Exit.NO_TESTS)
     clear_last_run(loaded)
-    options = Options(variables_from(var), headed, configuration=configuration)
-    raise typer.Exit(run_and_report(Environment(loaded, options), Spread(), unwritten=tests))
+    options = RunOptions(variables_from(var), headed, configuration=configuration)
+    raise typer.Exit(run_and_report(RunContext(loaded, options), ParallelPlan(), unwritten=tests))

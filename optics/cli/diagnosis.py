@@ -17,7 +17,7 @@ from optics.project.model import Project
 from optics.project.settings import Engine, Strategy
 from optics.secrets import Secrets
 from optics.version import __version__
-from optics.vision.eyes import Eyes
+from optics.vision.cache import DetectorCache
 
 
 def examine(folder: Path | None) -> list[Finding]:
@@ -85,8 +85,8 @@ def _driver(engine: Engine, root: Path) -> list[Finding]:
 def _sight(project: Project) -> Iterator[Finding]:
     """Each detector is loaded, since a library can be installed and still not start."""
     warnings: list[str] = []
-    eyes = Eyes(project, warnings.append)
-    working = [*eyes.text.ready, *eyes.images.ready]
+    detector_cache = DetectorCache(project, warnings.append)
+    working = [*detector_cache.text.ready, *detector_cache.images.ready]
     if working and not any(source.name.endswith("_screenshot") for source in project.settings.elements_sources):
         warnings.append("Nothing is looked for by sight. Enable the driver's screenshot under elements_sources.")
     yield from (Finding("Detector", Health.OK, f"{name} loads") for name in working)

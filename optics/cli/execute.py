@@ -82,28 +82,28 @@ def execute(
 
     from optics.cli.running import run_and_report
     from optics.keywords.registry import keywords
+    from optics.parallel.plan import ParallelPlan
     from optics.project.load import load_project
     from optics.project.settings import Strategy
     from optics.report.clearing import clear_folder, clear_last_run
-    from optics.runner.environment import Environment, Options
-    from optics.spread.plan import Spread
+    from optics.runner.run_context import RunContext, RunOptions
 
     if output:
         # Before loading, which fails when the project's folder is gone.
         clear_folder(output)
     flags = {"include": include, "exclude": exclude, "execution_output_path": output and str(output.resolve())}
-    maintenance = {"strategy": strategy, "auto_approve": auto_approve}
-    given = {name: value for name, value in maintenance.items() if value is not None}
+    run_strategy = {"strategy": strategy, "auto_approve": auto_approve}
+    given = {name: value for name, value in run_strategy.items() if value is not None}
     loaded = load_project(project, keywords(), {**flags, "self_maintenance": given or None})
     clear_last_run(loaded)
-    options = Options(variables_from(var), headed, not no_heal, fail_on_heal, max_retries or 1, configuration)
-    environment = Environment(require_readable(loaded), options)
-    if all(engine.name != "playwright" for engine in environment.project.settings.driver_sources):
+    options = RunOptions(variables_from(var), headed, not no_heal, fail_on_heal, max_retries or 1, configuration)
+    run_context = RunContext(require_readable(loaded), options)
+    if all(engine.name != "playwright" for engine in run_context.project.settings.driver_sources):
         early.close()
-    is_retrying = environment.project.settings.self_maintenance.strategy is Strategy.RETRY_ON_FAILURE
+    is_retrying = run_context.project.settings.self_maintenance.strategy is Strategy.RETRY_ON_FAILURE
     if is_retrying and auto_approve:
         raise OpticsError(Code.BAD_PARAMETER, "retry_on_failure changes no test, so leave out --auto-approve.")
     if max_retries and not is_retrying:
-        environment.warn("--max-retries does nothing without --strategy retry_on_failure.")
-    code = run_and_report(environment, Spread(workers, shard, cluster), live=use_printer)
+        run_context.warn("--max-retries does nothing without --strategy retry_on_failure.")
+    code = run_and_report(run_context, ParallelPlan(workers, shard, cluster), live=use_printer)
     raise typer.Exit(code)

@@ -19,7 +19,7 @@ def history(
     if as_json and csv:
         raise OpticsError(Code.BAD_PARAMETER, "Give --json or --csv, not both.")
     from optics.history.database import History
-    from optics.history.figures import as_csv, figures
+    from optics.history.stats import as_csv, figures
     from optics.project.load import load_settings
 
     table = figures(History(load_settings(project).root).records())

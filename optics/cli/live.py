@@ -15,8 +15,8 @@ def live(
     no_heal: Annotated[bool, typer.Option("--no-heal", help="Turn off every kind of element healing.")] = False,
 ) -> None:
     """Try steps one by one, and save them as a test. Type keywords or plain English."""
-    from optics.live.sitting import run_live
-    from optics.runner.environment import Environment, Options
+    from optics.live.main import run_live
+    from optics.runner.run_context import RunContext, RunOptions
 
-    options = Options(variables_from(var), headed, not no_heal)
-    raise typer.Exit(run_live(Environment(readable_project(project, need_config=False), options)))
+    options = RunOptions(variables_from(var), headed, not no_heal)
+    raise typer.Exit(run_live(RunContext(readable_project(project, need_config=False), options)))

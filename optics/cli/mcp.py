@@ -26,11 +26,11 @@ def mcp(
 ) -> None:
     """Offer the keywords to an agent, as an MCP server."""
     serving.require_extra("mcp")
-    from optics.server.listening import bind, listen
-    from optics.server.mcp_server import McpFace
+    from optics.server.mcp_server import McpServer
+    from optics.server.run import bind, listen
 
     with serving.serving(project, token, max_sessions, idle_timeout) as (pool, token):
         if transport is Transport.HTTP:
             listener = bind(host, port, token)
-            raise typer.Exit(listen(McpFace(pool).http_app(), pool, listener, token, "/mcp"))
-        McpFace(pool).run_on_stdio()
+            raise typer.Exit(listen(McpServer(pool).http_app(), pool, listener, token, "/mcp"))
+        McpServer(pool).run_on_stdio()

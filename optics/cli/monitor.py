@@ -20,7 +20,7 @@ def monitor(
     print_cron: Annotated[bool, typer.Option("--print-cron", help="Print a crontab line, and run nothing.")] = False,
 ) -> None:
     """Run quietly, and alert once for each change in a test's state."""
-    from optics.monitor.rounds import monitor_every, monitor_once
+    from optics.monitor.cycle import monitor_every, monitor_once
     from optics.runner.signals import catching_signals
 
     if print_cron:

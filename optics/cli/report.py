@@ -67,25 +67,25 @@ def merge(
     """Join the results of shards, and what they learned. Exits with 1 if a test failed or a shard is missing."""
     from optics.cli.running import conclude, view_of
     from optics.keywords.registry import keywords
+    from optics.parallel import merge as shard_merge
     from optics.project.load import load_project
     from optics.report.clearing import clear_last_run
-    from optics.runner.environment import Environment
-    from optics.spread import merging
+    from optics.runner.run_context import RunContext
 
     flags = {"execution_output_path": output and str(output.resolve())}
     loaded = load_project(project, keywords(), flags, need_config=False)
-    if not merging.may_be_a_part(loaded.output_folder, folders):
+    if not shard_merge.may_be_a_part(loaded.output_folder, folders):
         clear_last_run(loaded)
-    environment = Environment(require_readable(loaded))
-    view = view_of(environment)
-    environment.listener.listeners.append(view)
-    parts = merging.read_parts(folders, environment.output_folder)
-    result = merging.merge(parts, environment)
+    run_context = RunContext(require_readable(loaded))
+    view = view_of(run_context)
+    run_context.listener.listeners.append(view)
+    parts = shard_merge.read_parts(folders, run_context.output_folder)
+    result = shard_merge.merge(parts, run_context)
     for case in (*result.hooks, *result.tests):
         view.case_finished(case)
-    for shard in merging.missing_shards(parts):
+    for shard in shard_merge.missing_shards(parts):
         view.say((f"Shard {shard} is missing.", "bold red"), " Run it, or name its folder too.")
-    raise typer.Exit(conclude(result, environment, view))
+    raise typer.Exit(conclude(result, run_context, view))
 
 
 def _run_in(folder: Path | None, root: Path) -> "tuple[Project, Path, RunResult]":

@@ -3,8 +3,9 @@
 import shlex
 from collections.abc import Sequence
 
+from optics.authoring.select import SelectedStrategy, choose
 from optics.errors import Exit
-from optics.maintain.choosing import Choice, choose
+from optics.parallel.plan import ParallelPlan, started_workers
 from optics.project.model import Case
 from optics.project.selection import select_tests, why_none
 from optics.project.settings import Strategy
@@ -12,30 +13,29 @@ from optics.report.console import ConsoleView, nearby
 from optics.report.files import write_reports
 from optics.report.logs import Logs
 from optics.results import RunResult, Shard, Status
-from optics.runner.environment import Environment
 from optics.runner.run import configurations_of, run_tests
+from optics.runner.run_context import RunContext
 from optics.runner.signals import catching_signals
-from optics.spread.plan import Spread, staffed
 from optics.words import plural
 
 
 def run_and_report(
-    environment: Environment, spread: Spread, *, live: bool = True, unwritten: Sequence[Case] = ()
+    run_context: RunContext, plan: ParallelPlan, *, live: bool = True, unwritten: Sequence[Case] = ()
 ) -> int:
     """The exit code. `unwritten` are tests to author instead of those that are selected.
 
     The caller has cleared the last run's reports."""
-    project = environment.project
-    tests, configurations = unwritten or select_tests(project), configurations_of(environment)
+    project = run_context.project
+    tests, configurations = unwritten or select_tests(project), configurations_of(run_context)
     shard = None
-    if spread.shard is not None:
-        from optics.spread.shards import shard_of, write_learned
+    if plan.shard is not None:
+        from optics.parallel.shards import shard_of, write_learned
 
-        shard = shard_of(spread.shard, tests)
+        shard = shard_of(plan.shard, tests)
         tests = [project.cases[name] for name in shard.own_tests]
-    view, units = view_of(environment), len(tests) * len(configurations)
+    view, units = view_of(run_context), len(tests) * len(configurations)
     if not tests:
-        _show_warnings(environment, view)
+        _show_warnings(run_context, view)
         view.say(
             f"Shard {shard} has no tests, since there are fewer than shards."
             if shard and shard.tests
@@ -43,32 +43,32 @@ def run_and_report(
         )
         return Exit.NO_TESTS
     with catching_signals() as signals:
-        logs = Logs(environment)
-        choice = choose(environment, first_authoring=bool(unwritten))
-        with staffed(spread, environment, choice, units) as (elsewhere, workers):
-            strategy = "" if unwritten else _strategy(environment, choice)
-            view.overview(_overview(environment, tests, shard, workers, strategy))
-            _show_warnings(environment, view, apart_from=choice.obstacle)
+        logs = Logs(run_context)
+        choice = choose(run_context, first_authoring=bool(unwritten))
+        with started_workers(plan, run_context, choice, units) as (elsewhere, workers):
+            strategy = "" if unwritten else _strategy(run_context, choice)
+            view.overview(_overview(run_context, tests, shard, workers, strategy))
+            _show_warnings(run_context, view, apart_from=choice.obstacle)
             with view.live(units, live):
-                result = run_tests(environment, tests, signals, choice.maintenance, elsewhere)
+                result = run_tests(run_context, tests, signals, choice.run_strategy, elsewhere)
         logs.close()
         if shard:
             result.shard = shard
-            write_learned(environment, choice.proposals)
-        code = conclude(result, environment, view)
+            write_learned(run_context, choice.proposals)
+        code = conclude(result, run_context, view)
     return signals.received.exit_code if signals.received and result.status is Status.INTERRUPTED else code
 
 
-def view_of(environment: Environment) -> ConsoleView:
-    view = ConsoleView(environment.output_folder)
-    if (place := nearby(environment.project.root)) != ".":
+def view_of(run_context: RunContext) -> ConsoleView:
+    view = ConsoleView(run_context.output_folder)
+    if (place := nearby(run_context.project.root)) != ".":
         view.project_option = f" -p {shlex.quote(place)}"
     return view
 
 
-def conclude(result: RunResult, environment: Environment, view: ConsoleView) -> Exit:
+def conclude(result: RunResult, run_context: RunContext, view: ConsoleView) -> Exit:
     """Write the reports and say how it went."""
-    reports = write_reports(result, environment)
+    reports = write_reports(result, run_context)
     if result.error:
         view.say((f"{result.error.code} ", "red"), str(result.error))
         return Exit.NOTHING_DONE
@@ -76,46 +76,46 @@ def conclude(result: RunResult, environment: Environment, view: ConsoleView) -> 
     if any(test.draft and test.draft.auto_approved for test in result.tests):
         from optics.export.record import regenerate_exports
 
-        for line in regenerate_exports(environment.project.root):
+        for line in regenerate_exports(run_context.project.root):
             view.say(line)
     return Exit.PASSED if result.status is Status.PASSED else Exit.FAILED
 
 
-def _show_warnings(environment: Environment, view: ConsoleView, apart_from: str = "") -> None:
+def _show_warnings(run_context: RunContext, view: ConsoleView, apart_from: str = "") -> None:
     """Those so far, and from now on each as it comes."""
-    for warning in (each for each in environment.warnings if each != apart_from):
+    for warning in (each for each in run_context.warnings if each != apart_from):
         view.warning(warning)
-    environment.listener.listeners.append(view)
-    for problem in environment.project.problems:
-        environment.warn(str(problem))
+    run_context.listener.listeners.append(view)
+    for problem in run_context.project.problems:
+        run_context.warn(str(problem))
 
 
 def _overview(
-    environment: Environment, tests: Sequence[Case], shard: Shard | None, workers: str, strategy: str
+    run_context: RunContext, tests: Sequence[Case], shard: Shard | None, workers: str, strategy: str
 ) -> list[tuple[str, str]]:
-    project, settings = environment.project, environment.project.settings
+    project, settings = run_context.project, run_context.project.settings
     drivers = " or ".join(dict.fromkeys(engine.name for engine in settings.driver_sources))
     facts = [("Project", f"{project.root.name}: {plural(len(tests), 'test')} on {drivers}, with {workers}")]
     if shard:
         facts.append(("Shard", f"{shard} of {plural(len(shard.tests), 'selected test')}"))
     if settings.configurations:
-        names = configurations_of(environment)
+        names = configurations_of(run_context)
         facts.append(("Under", f"{plural(len(names), 'configuration')}: {', '.join(names)}"))
     if hooks := [f"{case.name} ({case.hook})" for case in project.cases.values() if case.hook]:
         facts.append(("Hooks", ", ".join(hooks)))
     rungs = ["from memory"] * settings.auto_heal + ["with a model"] * settings.ai_self_heal
-    facts.append(("Healing", ", then ".join(rungs) if rungs and environment.options.heal else "off"))
+    facts.append(("Healing", ", then ".join(rungs) if rungs and run_context.options.heal else "off"))
     return facts + [("Strategy", strategy)] * bool(strategy)
 
 
-def _strategy(environment: Environment, choice: Choice) -> str:
-    settings = environment.project.settings
+def _strategy(run_context: RunContext, choice: SelectedStrategy) -> str:
+    settings = run_context.project.settings
     wanted = settings.self_maintenance
     said = f"{wanted.strategy} ({settings.level_of('self_maintenance.strategy')} level)"
     if choice.obstacle:
         return f"{said}, but tests replay as with off. {choice.obstacle}"
     if wanted.strategy is Strategy.RETRY_ON_FAILURE:
-        return f"{said}, with up to {plural(environment.options.max_retries, 'more attempt')}"
+        return f"{said}, with up to {plural(run_context.options.max_retries, 'more attempt')}"
     if wanted.strategy is Strategy.OFF:
         return said
     review = "drafts are approved automatically" if wanted.auto_approve else "drafts wait for review"

@@ -19,7 +19,7 @@ def serve(
     """Run keywords over HTTP. The routes are described at /docs."""
     serving.require_extra("serve")
     from optics.server.http_api import build_app
-    from optics.server.listening import bind, listen
+    from optics.server.run import bind, listen
 
     with serving.serving(project, token, max_sessions, idle_timeout) as (pool, token):
         listener = bind(host, port, token)

@@ -13,7 +13,7 @@ from optics.cli.options import readable_project
 from optics.errors import Code, OpticsError
 
 if TYPE_CHECKING:
-    from optics.server.pool import Pool
+    from optics.server.pool import SessionPool
 
 MOST_SESSIONS, IDLE_TIMEOUT = 8, "15m"
 
@@ -35,11 +35,13 @@ def require_extra(extra: str) -> None:
 
 
 @contextmanager
-def serving(folder: Path, token: str | None, most: int, idle_timeout: str) -> Iterator[tuple["Pool", str | None]]:
+def serving(
+    folder: Path, token: str | None, most: int, idle_timeout: str
+) -> Iterator[tuple["SessionPool", str | None]]:
     """The pool, and the token, which may have come from the project's `.env`."""
     from optics.project.discovery import root_config
-    from optics.server.pool import Pool
-    from optics.server.served import Served
+    from optics.server.pool import SessionPool
+    from optics.server.project import ServedProject
 
     idle_seconds = _seconds(idle_timeout)
     with tempfile.TemporaryDirectory(prefix="optics-served-") as nothing:
@@ -51,7 +53,7 @@ def serving(folder: Path, token: str | None, most: int, idle_timeout: str) -> It
             folder = Path(nothing)
         project = readable_project(folder, need_config=False)
         token = (token or os.environ.get("OPTICS_TOKEN", "")).strip() or None
-        yield Pool(Served(project, token), most, idle_seconds), token
+        yield SessionPool(ServedProject(project, token), most, idle_seconds), token
 
 
 def _seconds(duration: str) -> float:

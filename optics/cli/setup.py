@@ -28,7 +28,7 @@ _PURPOSES = {
 
 
 @dataclass
-class Part:
+class OptionalPart:
     name: str
     installed: bool
     purpose: str
@@ -56,18 +56,20 @@ def setup(
         _show(_parts())
 
 
-def _parts() -> list[Part]:
+def _parts() -> list[OptionalPart]:
     from optics.drivers.playwright.browsers import downloaded_browser, system_browser
     from optics.extras import extra_names, missing_from, requirements_of
 
-    parts = [Part(BROWSER, bool(system_browser() or downloaded_browser()), _PURPOSES[BROWSER], [])]
+    parts = [OptionalPart(BROWSER, bool(system_browser() or downloaded_browser()), _PURPOSES[BROWSER], [])]
     for extra in extra_names():
         requirements = [str(requirement) for requirement in requirements_of(extra)]
-        parts.append(Part(extra, not missing_from(extra), _PURPOSES.get(extra, ", ".join(requirements)), requirements))
+        parts.append(
+            OptionalPart(extra, not missing_from(extra), _PURPOSES.get(extra, ", ".join(requirements)), requirements)
+        )
     return parts
 
 
-def _show(parts: list[Part]) -> None:
+def _show(parts: list[OptionalPart]) -> None:
     width = max(len(part.name) for part in parts)
     for part in parts:
         state = typer.style("installed    ", fg="green") if part.installed else typer.style("not installed", dim=True)

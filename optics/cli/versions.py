@@ -11,10 +11,10 @@ from optics.cli.options import AsJson, ProjectOption, readable_project
 from optics.errors import Code, OpticsError
 
 if TYPE_CHECKING:
-    from optics.maintain.history import History, Version
-    from optics.maintain.ledger import Change, Ledger
     from optics.project.model import Case
     from optics.report.console import ConsoleView
+    from optics.versions.format import Version, VersionFile
+    from optics.versions.store import AppliedVersion, VersionStore
 
 app = typer.Typer(help="List, compare, approve, decline or revert the versions of tests.", no_args_is_help=True)
 Test = Annotated[str, typer.Argument(help="The test's name.", show_default=False)]
@@ -23,12 +23,12 @@ Shared = Annotated[bool, typer.Option("--shared", help="Change a shared module f
 _STATE_STYLES = {"current": "green", "draft": "bold yellow"}
 
 
-def _open(folder: Path) -> "tuple[Ledger, ConsoleView]":
-    from optics.maintain.ledger import Ledger
+def _open(folder: Path) -> "tuple[VersionStore, ConsoleView]":
     from optics.report.console import ConsoleView
+    from optics.versions.store import VersionStore
 
     project = readable_project(folder)
-    return Ledger(project), ConsoleView(project.output_folder)
+    return VersionStore(project), ConsoleView(project.output_folder)
 
 
 @app.command("list")
@@ -38,9 +38,11 @@ def list_versions(
     as_json: AsJson = False,
 ) -> None:
     """Show each version with its state and its author. A test's history starts with its first draft."""
-    ledger, view = _open(project)
-    wanted = ledger.case(test) if test else None
-    histories = [_up_to_date(ledger, case) for case in ledger.tests_with_history() if wanted in (None, case)]
+    version_store, view = _open(project)
+    wanted = version_store.case(test) if test else None
+    histories = [
+        _up_to_date(version_store, case) for case in version_store.tests_with_history() if wanted in (None, case)
+    ]
     if as_json:
         typer.echo(json.dumps([_facts(each, version) for each in histories for version in each.versions], indent=1))
         return
@@ -59,14 +61,16 @@ def list_versions(
 @app.command()
 def show(test: Test, number: Number = None, project: ProjectOption = Path(), as_json: AsJson = False) -> None:
     """Show a version's steps in full. By default the draft's, or else the current ones."""
-    from optics.maintain.changes import heading, step_text
-    from optics.maintain.history import State
+    from optics.versions.diff import heading, step_text
+    from optics.versions.format import VersionState
 
-    ledger, view = _open(project)
-    history = ledger.history(case := ledger.case(test))
-    newest = history.in_state(State.DRAFT) or history.in_state(State.CURRENT) or history.versions[-1]
+    version_store, view = _open(project)
+    history = version_store.history(case := version_store.case(test))
+    newest = history.in_state(VersionState.DRAFT) or history.in_state(VersionState.CURRENT) or history.versions[-1]
     version = newest if number is None else history.numbered(number)
-    rows = ledger.vault.store(ledger.script(case, history, version) or ledger.vault.restore(version.rows))
+    rows = version_store.secret_refs.store(
+        version_store.script(case, history, version) or version_store.secret_refs.restore(version.rows)
+    )
     if as_json:
         objectives = [
             {"module": row.module, "objective": row.objective, "steps": list(map(step_text, row.steps))} for row in rows
@@ -83,60 +87,60 @@ def show(test: Test, number: Number = None, project: ProjectOption = Path(), as_
 @app.command()
 def diff(test: Test, number: Number = None, project: ProjectOption = Path(), as_json: AsJson = False) -> None:
     """Compare the draft, or another version, with the current one."""
-    from optics.maintain.history import State
+    from optics.versions.format import VersionState
 
-    ledger, view = _open(project)
-    history = ledger.history(case := ledger.case(test))
-    version = history.in_state(State.DRAFT) if number is None else history.numbered(number)
+    version_store, view = _open(project)
+    history = version_store.history(case := version_store.case(test))
+    version = history.in_state(VersionState.DRAFT) if number is None else history.numbered(number)
     if version is None:
         fix = "Name a version to compare, from 'optics versions list'."
         raise OpticsError(Code.FAILED, f"'{case.name}' has no draft. {fix}")
-    changes = ledger.diff(case, history, version)
+    changes = version_store.diff(case, history, version)
     if as_json:
         typer.echo(json.dumps(_facts(history, version) | {"diff": changes}, indent=1))
         return
     _introduce(view, history, version)
     view.diff(changes or ["  It has the same steps as the current version."])
-    if ledger.script(case, history, version) is None:
+    if version_store.script(case, history, version) is None:
         view.say(("The steps that it replaces have been edited since, so it cannot be approved.", "yellow"))
 
 
 @app.command()
 def approve(test: Test, shared: Shared = False, project: ProjectOption = Path()) -> None:
     """Write the draft into the project's own files. It becomes the current version."""
-    ledger, view = _open(project)
-    case = ledger.case(test)
-    change = ledger.approve(case, shared=shared)
+    version_store, view = _open(project)
+    case = version_store.case(test)
+    change = version_store.approve(case, shared=shared)
     for caution in change.version.cautions:
         view.say(("Caution: ", "yellow"), caution)
-    _report(view, ledger, case, change)
+    _report(view, version_store, case, change)
 
 
 @app.command()
 def decline(test: Test, project: ProjectOption = Path()) -> None:
     """Turn the draft down. The test stays as it is."""
-    ledger, view = _open(project)
-    case = ledger.case(test)
-    view.say(f"Declined version {ledger.decline(case).number} of '{case.name}'. The test is unchanged.")
+    version_store, view = _open(project)
+    case = version_store.case(test)
+    view.say(f"Declined version {version_store.decline(case).number} of '{case.name}'. The test is unchanged.")
 
 
 @app.command()
 def revert(test: Test, number: Number = None, shared: Shared = False, project: ProjectOption = Path()) -> None:
     """Make a past version current again: by default, the one before."""
-    ledger, view = _open(project)
-    case = ledger.case(test)
-    _report(view, ledger, case, ledger.revert(case, number, shared=shared))
+    version_store, view = _open(project)
+    case = version_store.case(test)
+    _report(view, version_store, case, version_store.revert(case, number, shared=shared))
 
 
-def _up_to_date(ledger: "Ledger", case: "Case") -> "History":
+def _up_to_date(version_store: "VersionStore", case: "Case") -> "VersionFile":
     try:
-        return ledger.record_edits(case)
+        return version_store.record_edits(case)
     except OpticsError:
         # A project that cannot be written to can still be read.
-        return ledger.history(case)
+        return version_store.history(case)
 
 
-def _facts(history: "History", version: "Version") -> dict[str, Any]:
+def _facts(history: "VersionFile", version: "Version") -> dict[str, Any]:
     facts = {
         name: getattr(version, name) for name in ("state", "author", "auto_approved", "created", "cause", "cautions")
     }
@@ -147,7 +151,7 @@ def _author(version: "Version") -> str:
     return version.author + ", auto-approved" * version.auto_approved
 
 
-def _introduce(view: "ConsoleView", history: "History", version: "Version") -> None:
+def _introduce(view: "ConsoleView", history: "VersionFile", version: "Version") -> None:
     view.say((f"{history.test}, version {version.number}", "bold"), f" ({version.state}, by {_author(version)})")
     if version.cause:
         view.say(("Cause: ", "dim"), version.cause)
@@ -156,10 +160,10 @@ def _introduce(view: "ConsoleView", history: "History", version: "Version") -> N
     view.say()
 
 
-def _report(view: "ConsoleView", ledger: "Ledger", case: "Case", change: "Change") -> None:
+def _report(view: "ConsoleView", version_store: "VersionStore", case: "Case", change: "AppliedVersion") -> None:
     from optics.export.record import regenerate_exports
 
     files = f"Changed {', '.join(change.files)}." if change.files else "The files already had its steps."
     view.say((f"Version {change.version.number} of '{case.name}' is now current. ", "green"), files)
-    for line in [*change.said, *regenerate_exports(ledger.project.root)]:
+    for line in [*change.said, *regenerate_exports(version_store.project.root)]:
         view.say(line)

@@ -11,10 +11,10 @@ from optics.errors import Code, OpticsError
 from optics.keywords.binding import bind
 from optics.keywords.registry import Keyword
 from optics.lint.suite import check_cases
-from optics.maintain.script import plain
-from optics.maintain.vault import Vault
 from optics.project.model import Case, Hook, Project, Step
 from optics.project.selection import select_tests, why_none
+from optics.versions.expanded_test import plain
+from optics.versions.secret_refs import SecretRefs
 from optics.words import words_of
 
 
@@ -33,18 +33,18 @@ class Outline:
         if not self.tests:
             raise OpticsError(Code.MISSING, why_none(project))
         self.hooks = {kind: project.hooks(kind) for kind in Hook}
-        self._vault = Vault(project, trusting=True)
+        self._secret_refs = SecretRefs(project, trusting=True)
         cases = [*self.tests, *(hook for hooks in self.hooks.values() for hook in hooks)]
         _refuse_mistakes(project, cases)
         names = dict.fromkeys(row.module for case in cases for row in case.objectives)
         self.modules = {name: [self._invocation(step, name) for step in project.modules[name].steps] for name in names}
 
     def masked(self, text: str) -> str:
-        return " ".join(self._vault.secrets.mask(text).split())
+        return " ".join(self._secret_refs.secrets.mask(text).split())
 
     def _invocation(self, written: Step, module: str) -> Invocation:
         step = plain(written)
-        call, stored = bind(step), self._vault.store_step(step, module)
+        call, stored = bind(step), self._secret_refs.store_step(step, module)
         friendlier = {name: alias for alias, name in call.keyword.aliases.items()}
         positional: list[str] = []
         named: dict[str, str] = {}

@@ -2,7 +2,7 @@
 
 import re
 
-from optics.heal.attempt import Attempt
+from optics.heal.request import HealRequest
 from optics.locator import Kind
 from optics.matching.fingerprint import capture
 from optics.matching.spelling import spelling
@@ -15,23 +15,23 @@ _ASKED_TEXT = re.compile(
 )
 
 
-def outside_named_row(attempt: Attempt[object], node: Node, screen: Screen, *, is_risky: bool) -> str:
-    row = capture(node, screen, attempt.purpose).row
+def outside_named_row(request: HealRequest[object], node: Node, screen: Screen, *, is_risky: bool) -> str:
+    row = capture(node, screen, request.purpose).row
     if not row.keys:
         return ""
-    target = attempt.query.target
+    target = request.query.target
     texts = (*row.keys, *row.details, *row.codes, *row.words)
     paths = [locator.value for locator in target.locators if locator.kind in (Kind.XPATH, Kind.CSS)]
     asked = [found["text"] for path in paths for found in _ASKED_TEXT.finditer(path) if "/" not in found["text"]]
     if asked and not any(holds_words(text, wanted) for text in texts for wanted in asked):
         return f"{node} belongs to '{row.keys[0]}', not '{asked[0]}'"
-    said = [target.name, attempt.step.instruction, *(locator.value for locator in target.locators)]
+    said = [target.name, request.step.instruction, *(locator.value for locator in target.locators)]
     if asked or not row.repeats or any(_names(words, text) for words in said for text in (*row.keys, *row.codes)):
         return ""
     if stranger := next((other for other in row.others if any(_names(words, other) for words in said)), ""):
         return f"{node} belongs to '{row.keys[0]}', not '{stranger}'"
     # A bare text meant the first match, whichever row that is.
-    is_any_row = all(locator.is_wording for locator in target.locators) and not attempt.step.instruction
+    is_any_row = all(locator.is_wording for locator in target.locators) and not request.step.instruction
     return f"{node} belongs to '{row.keys[0]}', which the step does not name" if is_risky and not is_any_row else ""
 
 

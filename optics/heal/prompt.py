@@ -3,10 +3,10 @@
 import json
 from collections.abc import Sequence
 
-from optics.agent.listing import Listing
+from optics.agent.screen_listing import ScreenListing
 from optics.drivers.protocol import Platform
-from optics.heal.attempt import Attempt
-from optics.locate.query import Sighting
+from optics.heal.request import HealRequest
+from optics.locate.query import Lookup
 from optics.matching.fingerprint import Fingerprint
 from optics.results import StepResult
 
@@ -60,23 +60,23 @@ def instructions(platform: Platform) -> str:
 
 
 def situation(
-    attempt: Attempt[object],
-    sighting: Sighting,
+    request: HealRequest[object],
+    lookup: Lookup,
     remembered: Sequence[Fingerprint],
     turns: Sequence[str],
-    listing: Listing,
+    listing: ScreenListing,
 ) -> str:
-    target, screen = attempt.query.target, listing.screen
-    lines = [f"Test: {attempt.case}"] if attempt.case else []
-    if attempt.earlier:
-        lines += ["The steps just before:", *(f"- {_step_line(step)}" for step in attempt.earlier)]
-    lines.append(f"The failed step: {attempt.call.keyword.name} on '{target}'")
+    target, screen = request.query.target, listing.screen
+    lines = [f"Test: {request.case}"] if request.case else []
+    if request.earlier:
+        lines += ["The steps just before:", *(f"- {_step_line(step)}" for step in request.earlier)]
+    lines.append(f"The failed step: {request.call.keyword.name} on '{target}'")
     lines.append(f"Its locators: {', '.join(locator.written for locator in target.locators)}")
-    if attempt.step.instruction:
-        lines.append(f"In plain English: {attempt.step.instruction}")
+    if request.step.instruction:
+        lines.append(f"In plain English: {request.step.instruction}")
     lines += [f"It used to be: {fingerprint.describe()}" for fingerprint in remembered[:3]]
-    if sighting.is_blocked:
-        cause = f"{sighting.obstacle} by {sighting.detail}" if sighting.detail else sighting.obstacle
+    if lookup.is_blocked:
+        cause = f"{lookup.obstacle} by {lookup.detail}" if lookup.detail else lookup.obstacle
         lines.append(
             f"It is still there, but {cause}. No other element may stand in for it: clear the way, or give up."
         )

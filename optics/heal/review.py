@@ -6,8 +6,8 @@ from datetime import date
 from typing import Any
 
 from optics.errors import Code, OpticsError
-from optics.heal.entries import Entry, KnownHeal, Rejection, Subject
-from optics.heal.store import Store, as_json
+from optics.heal.records import ElementKey, ElementRecord, KnownHeal, RejectedHeal
+from optics.heal.store import MemoryStore, as_json
 from optics.keywords.binding import PICKING, bind
 from optics.keywords.registry import keywords
 from optics.keywords.targets import read_target
@@ -22,7 +22,7 @@ from optics.words import did_you_mean
 
 @dataclass(frozen=True)
 class HealInUse:
-    subject: Subject
+    subject: ElementKey
     heal: KnownHeal
 
     @property
@@ -43,7 +43,7 @@ class HealInUse:
 class Review:
     def __init__(self, project: Project, warn: Callable[[str], None]) -> None:
         self._project = project
-        self._store = Store(project.root, warn)
+        self._store = MemoryStore(project.root, warn)
         self._variables = Variables(project.elements, Secrets())
 
     def heals(self) -> list[HealInUse]:
@@ -65,16 +65,16 @@ class Review:
         edits, said = Edits(self._project, keywords()), []
         with self._store.locked():
             for entry in self._entries(elements):
-                rejected = {*entry.rejected, *(Rejection(heal.to, heal.now) for heal in entry.heals)}
+                rejected = {*entry.rejected, *(RejectedHeal(heal.to, heal.now) for heal in entry.heals)}
                 self._write(edits, replace(entry, heals=(), rejected=tuple(sorted(rejected))))
                 said += [f"'{entry.subject.element}' will not be healed to {heal.now} again." for heal in entry.heals]
             edits.commit()
         return said
 
-    def _write(self, edits: Edits, entry: Entry) -> None:
+    def _write(self, edits: Edits, entry: ElementRecord) -> None:
         edits.write(self._store.path_of(entry), None if entry.is_empty else as_json(entry))
 
-    def _entries(self, elements: Sequence[str]) -> list[Entry]:
+    def _entries(self, elements: Sequence[str]) -> list[ElementRecord]:
         entries = [entry for entry in self._store.entries() if entry.heals and self._is_current(entry)]
         names = [entry.subject.element for entry in entries]
         for element in elements:
@@ -83,7 +83,7 @@ class Review:
                 raise OpticsError(Code.BAD_PARAMETER, f"there is no heal for '{element}'.{fix}")
         return [entry for entry in entries if not elements or entry.subject.element in elements]
 
-    def _is_current(self, entry: Entry) -> bool:
+    def _is_current(self, entry: ElementRecord) -> bool:
         """A heal is for the locators that it was made for, and the user may since have edited them."""
         subject = entry.subject
         if subject.named:
@@ -96,7 +96,7 @@ class Review:
         except OpticsError:
             return ()
 
-    def _steps(self, subject: Subject, heal: KnownHeal) -> list[Step]:
+    def _steps(self, subject: ElementKey, heal: KnownHeal) -> list[Step]:
         found = []
         for place in heal.steps:
             module = self._project.modules.get(place.module)
@@ -104,7 +104,7 @@ class Review:
             found += [step for step in uses[place.use : place.use + 1] if self._still_asks_for(step, subject)]
         return found
 
-    def _still_asks_for(self, step: Step, subject: Subject) -> bool:
+    def _still_asks_for(self, step: Step, subject: ElementKey) -> bool:
         try:
             call = bind(step)
         except OpticsError:
@@ -112,7 +112,7 @@ class Review:
         element = call.argument("element")
         return call.keyword.heals and element is not None and self._locators(element.cell) == subject.locators
 
-    def _apply(self, subject: Subject, heal: KnownHeal, edits: Edits, changes: dict[Step, list[Step]]) -> str:
+    def _apply(self, subject: ElementKey, heal: KnownHeal, edits: Edits, changes: dict[Step, list[Step]]) -> str:
         moved = heal.to != heal.from_
         as_value = subject.takes_new_value
         said = []
@@ -155,6 +155,6 @@ def _with_locator(step: Step, locator: str) -> Step:
     return replace(step, cells=tuple(cells), escapes=False)
 
 
-def _once_applied(entry: Entry) -> Entry:
+def _once_applied(entry: ElementRecord) -> ElementRecord:
     """The new locator starts with no memory, and learns its own in the next run."""
     return replace(entry, looks=(), heals=())

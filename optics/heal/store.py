@@ -11,7 +11,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from optics.heal.entries import FORMAT, Entry, Lesson, Subject
+from optics.heal.records import FORMAT, ElementKey, ElementRecord, MemoryUpdate
 from optics.secrets import Secrets
 from optics.storage import STATE_FOLDER, local_folder, write_atomically
 
@@ -22,58 +22,58 @@ class NewerFormat(ValueError):
     pass
 
 
-class Store:
+class MemoryStore:
     def __init__(self, project_root: Path, warn: Callable[[str], None], secrets: Secrets | None = None) -> None:
         self._secrets = secrets or Secrets()
-        self.saved: list[Lesson] = []  # Those of the last `save`, whether or not they changed anything.
+        self.saved: list[MemoryUpdate] = []  # Those of the last `save`, whether or not they changed anything.
         self._root = project_root
         self.folder = project_root / STATE_FOLDER / "memory"
         self._warn = warn
-        self._stored: dict[Subject, Entry] = {}
-        self._lessons: dict[Subject, Lesson] = {}
+        self._stored: dict[ElementKey, ElementRecord] = {}
+        self._updates: dict[ElementKey, MemoryUpdate] = {}
         self._mutex = threading.RLock()
 
-    def stored(self, subject: Subject) -> Entry:
+    def stored(self, subject: ElementKey) -> ElementRecord:
         """As earlier runs left it."""
         with self._mutex:
             if subject not in self._stored:
-                entry = self._read(self.folder / subject.file_name) or Entry(FORMAT, subject)
+                entry = self._read(self.folder / subject.file_name) or ElementRecord(FORMAT, subject)
                 self._stored[subject] = entry.for_subject(subject)
             return self._stored[subject]
 
-    def lesson(self, subject: Subject) -> Lesson:
+    def update(self, subject: ElementKey) -> MemoryUpdate:
         """What this run has learned so far."""
-        return self._lessons.get(subject) or Lesson(subject)
+        return self._updates.get(subject) or MemoryUpdate(subject)
 
-    def learn(self, lessons: Iterable[Lesson]) -> None:
+    def learn(self, updates: Iterable[MemoryUpdate]) -> None:
         with self._mutex:
-            for lesson in lessons:
-                self._lessons.setdefault(lesson.subject, Lesson(lesson.subject)).absorb(lesson)
+            for update in updates:
+                self._updates.setdefault(update.subject, MemoryUpdate(update.subject)).absorb(update)
 
-    def lessons(self) -> list[Lesson]:
+    def updates(self) -> list[MemoryUpdate]:
         """Masked once more, since a later step can show that a text on the screen was a secret."""
         scrub = self._secrets.scrub
         return [
             replace(each, seen=scrub(each.seen), glimpsed=scrub(each.glimpsed), heals=scrub(each.heals))
-            for each in self._lessons.values()
+            for each in self._updates.values()
         ]
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[ElementRecord]:
         return [entry for path in sorted(self.folder.glob("*.json")) if (entry := self._read(path))]
 
     def save(self) -> None:
         """Merge the lessons into the files as they are now, since another run may have written meanwhile."""
         with self._mutex:
-            self.saved = self.lessons()
+            self.saved = self.updates()
             news = [each for each in self.saved if self.stored(each.subject).after(each) != self.stored(each.subject)]
-            self._lessons.clear()
+            self._updates.clear()
             self._stored.clear()
         if not news:
             return
         try:
             with self.locked():
-                for lesson in news:
-                    self._merge(lesson)
+                for update in news:
+                    self._merge(update)
         except OSError as error:
             reason = error.strerror or "another run holds it"
             self._warn(f"What this run learned was not saved, because {self.folder} cannot be written: {reason}.")
@@ -85,24 +85,24 @@ class Store:
         with FileLock(local_folder(self._root) / "memory.lock", timeout=_LOCK_SECONDS):
             yield
 
-    def path_of(self, entry: Entry) -> Path:
+    def path_of(self, entry: ElementRecord) -> Path:
         return self.folder / entry.subject.file_name
 
-    def _merge(self, lesson: Lesson) -> None:
-        path = self.folder / lesson.subject.file_name
+    def _merge(self, update: MemoryUpdate) -> None:
+        path = self.folder / update.subject.file_name
         try:
             entry = _parse(path.read_bytes())
         except FileNotFoundError:
-            entry = Entry(FORMAT, lesson.subject)
+            entry = ElementRecord(FORMAT, update.subject)
         except NewerFormat:
             return
         except ValueError:
             spares = (path.with_name(f"{path.name}.damaged{number or ''}") for number in count())
             path.rename(next(spare for spare in spares if not spare.exists()))
-            entry = Entry(FORMAT, lesson.subject)
-        write_atomically(path, as_json(entry.after(lesson)))
+            entry = ElementRecord(FORMAT, update.subject)
+        write_atomically(path, as_json(entry.after(update)))
 
-    def _read(self, path: Path) -> Entry | None:
+    def _read(self, path: Path) -> ElementRecord | None:
         name = path.relative_to(self._root).as_posix()
         try:
             return _parse(path.read_bytes())
@@ -117,12 +117,12 @@ class Store:
         return None
 
 
-def as_json(entry: Entry) -> str:
+def as_json(entry: ElementRecord) -> str:
     data = _codec().dump_python(replace(entry, format=FORMAT), mode="json", by_alias=True, exclude_defaults=True)
     return json.dumps(data, indent=1, ensure_ascii=False) + "\n"
 
 
-def _parse(data: bytes) -> Entry:
+def _parse(data: bytes) -> ElementRecord:
     plain = json.loads(data)
     if isinstance(plain, dict) and isinstance(plain.get("format"), int) and plain["format"] > FORMAT:
         raise NewerFormat
@@ -130,5 +130,5 @@ def _parse(data: bytes) -> Entry:
 
 
 @cache
-def _codec() -> TypeAdapter[Entry]:
-    return TypeAdapter(Entry)
+def _codec() -> TypeAdapter[ElementRecord]:
+    return TypeAdapter(ElementRecord)

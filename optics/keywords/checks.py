@@ -13,12 +13,12 @@ from optics.keywords.registry import Group, keyword
 from optics.keywords.typing import read_text
 from optics.keywords.waiting import Proof, looks, wait_until
 from optics.locate.deadline import Deadline
-from optics.locate.query import Inspection, Need, Obstacle, Query, Sighting, Target
+from optics.locate.query import Inspection, Interaction, Lookup, Obstacle, Query, Target
 from optics.screen import DIALOG_ROLES, Node
 from optics.words import tidy
 
 Rule = Literal["any", "all"]
-State = Literal["visible", "invisible", "enabled", "disabled", "checked", "unchecked"]
+ElementState = Literal["visible", "invisible", "enabled", "disabled", "checked", "unchecked"]
 _TIMEOUT_ALIAS = {"timeout": "timeout_str"}
 # Absence must last this long, because a page that is redrawing or about to react also shows nothing.
 _STEADY_SECONDS = 0.4
@@ -77,7 +77,7 @@ def validate_screen(
 @keyword(Group.CHECK)
 def assert_absence(context: Context, element: Elements, timeout: Seconds = 10) -> None:
     """Wait until Assert Presence would find nothing, after the app has finished what the last action started."""
-    queries = [Query(target, Need.INSPECT) for target in element]
+    queries = [Query(target, Interaction.INSPECT) for target in element]
     _wait_until_gone(context, queries, timeout, "absent", lambda seen: seen.present)
 
 
@@ -86,7 +86,7 @@ def assert_text(
     context: Context, element: Element, expected: Alternatives, timeout: Seconds = 10, event_name: str = ""
 ) -> None:
     """Wait until an element's text, or a field's value, is exactly this. Only white space may differ."""
-    query, seen, actual = Query(element, Need.READ), Inspection(), None
+    query, seen, actual = Query(element, Interaction.READ), Inspection(), None
 
     def look() -> Proof | None:
         nonlocal seen, actual
@@ -132,10 +132,10 @@ def assert_url(context: Context, text: Alternatives, timeout: Seconds = 10) -> N
 
 @keyword(Group.CHECK)
 def is_element(
-    context: Context, element: Element, element_state: State, timeout: Seconds = 10, event_name: str = ""
+    context: Context, element: Element, element_state: ElementState, timeout: Seconds = 10, event_name: str = ""
 ) -> None:
     """Wait until an element is in a state. An absent element is invisible, and is in no other state."""
-    query = Query(element, Need.TOGGLE if element_state.endswith("checked") else Need.INSPECT)
+    query = Query(element, Interaction.TOGGLE if element_state.endswith("checked") else Interaction.INSPECT)
     if element_state == "invisible":
         _wait_until_gone(context, [query], timeout, "invisible", lambda seen: [n for n in seen.nodes if n.visible])
         return
@@ -156,7 +156,7 @@ def is_element(
     raise mismatch(f"the state of '{element}'", element_state, _state_of(seen.best, element_state))
 
 
-def _state_of(node: Node, asked: State) -> str:
+def _state_of(node: Node, asked: ElementState) -> str:
     if node.by_sight and asked != "visible":
         return f"{node}, whose state a picture does not show"
     if asked.endswith("checked"):
@@ -190,7 +190,7 @@ def _wait_for(
         found: list[Node] = []
         lacking.clear()
         doubts.clear()
-        for query in (Query(target, Need.INSPECT) for target in targets):
+        for query in (Query(target, Interaction.INSPECT) for target in targets):
             seen = context.finder.inspect(query, until=shows)
             if nodes := qualifying(seen):
                 found.append(next((node for node in nodes if node.visible), nodes[0]))
@@ -275,15 +275,15 @@ def _why_unproven(activity: Activity, inspections: list[Inspection]) -> str:
 
 def _not_found(context: Context, query: Query, seen: Inspection, waited: float, expected: str) -> OpticsError:
     obstacle = Obstacle.MISSING if not seen.best else Obstacle.OFF_SCREEN if seen.best.visible else Obstacle.HIDDEN
-    sighting = Sighting(obstacle, seen.best)
+    lookup = Lookup(obstacle, seen.best)
     if seen.best and seen.best.visible and seen.best.veil:
-        sighting = Sighting(Obstacle.VEILED, seen.best, detail=seen.best.veil)
+        lookup = Lookup(Obstacle.VEILED, seen.best, detail=seen.best.veil)
     elif seen.best and seen.best.on_screen and seen.best.cover:
-        sighting = Sighting(Obstacle.COVERED, seen.best, detail=seen.best.cover)
-    error = context.finder.miss(query, sighting, waited)
+        lookup = Lookup(Obstacle.COVERED, seen.best, detail=seen.best.cover)
+    error = context.finder.miss(query, lookup, waited)
     evidence = Evidence(
         expected,
-        f"{sighting.obstacle} {sighting.detail}".strip(),
+        f"{lookup.obstacle} {lookup.detail}".strip(),
         error.evidence.tried,
         error.evidence.closest,
         notes=seen.doubts,

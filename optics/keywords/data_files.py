@@ -16,8 +16,8 @@ from optics.keywords.number_marks import dots_are_in_doubt, is_dotted
 from optics.keywords.operators import UnclearNumberError, bare, refusal
 from optics.keywords.parameters import AsWritten, FilePath, VariableName
 from optics.keywords.registry import Group, keyword
-from optics.project.table import Table, read_table
-from optics.project.text import Decoder, read_text
+from optics.project.csv_table import Table, read_table
+from optics.project.encoding import Decoder, read_text
 from optics.secrets import MARK, is_secret_environment_name
 from optics.variables import DottedNumber, Variables, as_text, whole_name
 from optics.words import did_you_mean, plural, slug

@@ -8,7 +8,7 @@ from itertools import groupby
 from optics.errors import Code, OpticsError
 from optics.keywords.targets import read_target, read_targets
 from optics.locate.query import Target
-from optics.variables import Rows, Variables, literal, whole_name
+from optics.variables import DataRows, Variables, literal, whole_name
 
 
 def refuse_rows(cell: str, variables: Variables) -> None:
@@ -20,11 +20,11 @@ def refuse_rows(cell: str, variables: Variables) -> None:
         raise OpticsError(Code.BAD_PARAMETER, message)
 
 
-def rows_in(cell: str, variables: Variables) -> Rows | None:
+def rows_in(cell: str, variables: Variables) -> DataRows | None:
     """The rows, when the cell stands for exactly those."""
     name = whole_name(cell)
     values = variables.values(name, data=False) if name and variables.rows_behind(cell) else None
-    return values if isinstance(values, Rows) else None
+    return values if isinstance(values, DataRows) else None
 
 
 def read_row_targets(cell: str, variables: Variables) -> list[Target]:

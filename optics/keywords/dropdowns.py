@@ -8,8 +8,8 @@ from optics.keywords.context import Context
 from optics.keywords.parameters import Alternatives, Element, Seconds
 from optics.keywords.registry import Group, keyword
 from optics.locate.deadline import Deadline
-from optics.locate.query import Need, Query
-from optics.locate.wording import Fit, worded
+from optics.locate.query import Interaction, Query
+from optics.locate.text_match import TextMatch, worded
 from optics.locator import Kind, Locator
 from optics.screen import Node
 from optics.words import did_you_mean, fold, shorten, tidy
@@ -35,7 +35,7 @@ def select_dropdown_option(
             driver.press(node)
         return node, already_shown
 
-    query = Query(element, Need.SELECT)
+    query = Query(element, Interaction.SELECT)
     dropdown, already_shown = context.act(query, open_list)
     if already_shown is None:
         _choose_native(context, query, dropdown, option, Deadline(timeout))
@@ -77,12 +77,12 @@ def _choose_drawn(
     seen: dict[str, None] = {}
     for _ in deadline.polls():
         offered = _offered(context.finder.screen_around(dropdown).nodes, dropdown, already_shown)
-        fits = (worded(offered, Locator(text, Kind.TEXT, text), Fit.ANY_CASE) for text in wanted)
+        fits = (worded(offered, Locator(text, Kind.TEXT, text), TextMatch.ANY_CASE) for text in wanted)
         option = next((min(fit, key=fit.__getitem__) for fit in fits if fit), None)
         entries = [node for node in offered if node.own_text]
         seen |= dict.fromkeys(node.text for node in entries)
         try:
-            if option and (ready := context.finder.make_ready(option, Need.PRESS).ready):
+            if option and (ready := context.finder.make_ready(option, Interaction.PRESS).ready):
                 driver.press(ready)
                 context.matched(str(ready))
                 return

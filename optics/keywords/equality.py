@@ -4,7 +4,7 @@ from optics.errors import OpticsError, mismatch
 from optics.keywords.context import Context
 from optics.keywords.parameters import Alternatives
 from optics.keywords.registry import Group, keyword
-from optics.variables import Rows
+from optics.variables import DataRows
 from optics.words import plural, without_invisible
 
 _MOST_SHOWN = 10
@@ -17,13 +17,13 @@ def assert_equality(context: Context, output: Alternatives, expression: Alternat
     Of several rows of data every one must be equal, and two such variables must be equal row by row. Of an
     element's fallback values any will do.
     """
-    if not isinstance(output, Rows) and not isinstance(expression, Rows):
+    if not isinstance(output, DataRows) and not isinstance(expression, DataRows):
         if not _any_equal(output, expression):
             raise _difference("the values differ", output, expression)
         return
-    if isinstance(output, Rows) and isinstance(expression, Rows) and len(output) != len(expression):
+    if isinstance(output, DataRows) and isinstance(expression, DataRows) and len(output) != len(expression):
         raise mismatch("the numbers of rows differ", plural(len(expression), "row"), plural(len(output), "row"))
-    count = len(output if isinstance(output, Rows) else expression)
+    count = len(output if isinstance(output, DataRows) else expression)
     pairs = zip(_by_row(output, count), _by_row(expression, count), strict=True)
     differing = {number: pair for number, pair in enumerate(pairs, 1) if not _any_equal(*pair)}
     if differing:
@@ -36,7 +36,7 @@ def assert_equality(context: Context, output: Alternatives, expression: Alternat
 
 
 def _by_row(values: list[str], count: int) -> list[list[str]]:
-    return [[row] for row in values] if isinstance(values, Rows) else [values] * count
+    return [[row] for row in values] if isinstance(values, DataRows) else [values] * count
 
 
 def _any_equal(actual: list[str], expected: list[str]) -> bool:

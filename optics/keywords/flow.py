@@ -12,7 +12,7 @@ from optics.keywords.expression import Expression, parse_expression
 from optics.keywords.operators import refusal
 from optics.keywords.parameters import MODULE, AsWritten, ModuleName, number, variable_name
 from optics.keywords.registry import Group, keyword
-from optics.variables import Rows, Variables, as_text, names_in, whole_name
+from optics.variables import DataRows, Variables, as_text, names_in, whole_name
 from optics.words import did_you_mean, plural
 
 DEEPEST_MODULE = 50
@@ -42,11 +42,11 @@ def run_loop(context: Context, target: ModuleName, *count_or_pairs: AsWritten) -
     try:
         for turn in range(turns):
             for name, items in lists.items():
-                variables.store(name, *items[turn], rows=isinstance(items[turn], Rows))
+                variables.store(name, *items[turn], rows=isinstance(items[turn], DataRows))
             context.run_module(target)
     finally:
         for name, values in own_lists.items():
-            variables.store(name, *values, rows=isinstance(values, Rows))
+            variables.store(name, *values, rows=isinstance(values, DataRows))
     context.note(f"Ran '{target}' {plural(turns, 'time')}.")
 
 

@@ -8,7 +8,7 @@ from optics.keywords.context import Context
 from optics.keywords.parameters import Element, Index, Percent, Pixels, Seconds
 from optics.keywords.registry import Group, keyword
 from optics.locate.deadline import Deadline
-from optics.locate.query import WHOLE_SCREEN, Area, Need, Query, Sighting, Target
+from optics.locate.query import WHOLE_SCREEN, Area, Interaction, Lookup, Query, Target
 from optics.screen import Node, Point
 
 
@@ -29,7 +29,7 @@ def scroll_from_element(
     index: Index = 0,
 ) -> None:
     """Scroll the area that an element is in, by a number of pixels. `down` reveals what is below."""
-    query = Query(element, Need.SCROLL, index, area)
+    query = Query(element, Interaction.SCROLL, index, area)
     context.act(query, lambda node: context.driver.scroll(direction, scroll_length, node))
 
 
@@ -44,7 +44,7 @@ def swipe_from_element(
     index: Index = 0,
 ) -> None:
     """Swipe from an element's centre, by a number of pixels. The direction is as for Swipe."""
-    query = Query(element, Need.SCROLL, index, area)
+    query = Query(element, Interaction.SCROLL, index, area)
     context.act(query, lambda node: context.driver.swipe(node, direction, swipe_length))
 
 
@@ -102,11 +102,11 @@ def swipe_seekbar_to_right_android(context: Context, element: Element, event_nam
     def drag(bar: Node) -> None:
         context.driver.swipe(Point(bar.box.x + 1, bar.box.centre.y), "right", bar.box.width - 2)
 
-    context.act(Query(element, Need.SCROLL), drag)
+    context.act(Query(element, Interaction.SCROLL), drag)
 
 
 def _move_until_seen(context: Context, element: Target, timeout: float, move: Callable[[], None]) -> None:
-    query, finder = Query(element, Need.INSPECT), context.finder
+    query, finder = Query(element, Interaction.INSPECT), context.finder
     for last in Deadline(timeout).polls():
         shown = [node for node in finder.inspect(query).nodes if node.visible]
         if shown and not any(node.on_screen for node in shown):
@@ -118,4 +118,4 @@ def _move_until_seen(context: Context, element: Target, timeout: float, move: Ca
         if not last:
             move()
             context.driver.settle()
-    raise finder.miss(query, Sighting(), timeout)
+    raise finder.miss(query, Lookup(), timeout)

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Any
 
 from optics.errors import Code, OpticsError
 from optics.keywords.context import Context
-from optics.keywords.http_checks import Reply
+from optics.keywords.http_checks import ApiResponse
 from optics.keywords.http_request import Request, build_request, is_credential
 from optics.keywords.operators import refusal
 from optics.keywords.registry import Group, keyword
 from optics.project.api import ApiCall
-from optics.project.text import MEGABYTE
+from optics.project.encoding import MEGABYTE
 from optics.words import did_you_mean
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ def invoke_api(context: Context, api_identifier: str) -> Any:
         raise refusal(f"unknown API '{api_identifier}'.{did_you_mean(api_identifier, apis)}")
     api = apis[api_identifier]
     request = build_request(api, context.variables)
-    reply = Reply(api, *_exchange(api, request), context.variables)
+    reply = ApiResponse(api, *_exchange(api, request), context.variables)
     context.matched(f"{api.method} {request.url} gave {reply.status}")
     reply.check()
     for name, values in reply.extract().items():

@@ -9,7 +9,7 @@ from optics.errors import OpticsError, mismatch
 from optics.keywords.expression import SUBJECT, Expression, parse_expression
 from optics.keywords.operators import from_json, refusal
 from optics.project.api import ApiCall
-from optics.project.environment import gather_secrets
+from optics.project.dotenv import gather_secrets
 from optics.secrets import Secrets
 from optics.variables import Variables, as_text
 from optics.words import shorten, tidy
@@ -55,7 +55,7 @@ def has_checks(api: ApiCall) -> bool:
     return bool(api.expected_status or api.json_schema or api.assertions)
 
 
-class Reply:
+class ApiResponse:
     def __init__(self, api: ApiCall, status: int, text: str, variables: Variables) -> None:
         self.api = api
         self.status = status

@@ -10,7 +10,7 @@ from urllib.parse import quote, quote_plus, urlencode
 
 from optics.keywords.operators import refusal
 from optics.project.api import ApiCall
-from optics.project.environment import names_a_secret
+from optics.project.dotenv import names_a_secret
 from optics.secrets import MARK, Secrets
 from optics.variables import PLACEHOLDER, Variables, as_text, whole_name
 from optics.words import words_of

@@ -5,7 +5,7 @@ from optics.keywords.context import Context
 from optics.keywords.parameters import Element, FilePath, Index, Offset, Percent, Pixels, Repeat, Seconds
 from optics.keywords.registry import Group, keyword
 from optics.locate.deadline import Deadline
-from optics.locate.query import WHOLE_SCREEN, Area, Need, Query
+from optics.locate.query import WHOLE_SCREEN, Area, Interaction, Query
 from optics.screen import Node, Point
 
 
@@ -32,7 +32,7 @@ def press_element(
             context.driver.press(node)
 
     for _ in range(repeat):
-        context.act(Query(element, Need.PRESS, index, area), press)
+        context.act(Query(element, Interaction.PRESS, index, area), press)
 
 
 @keyword(Group.ACTION, heals=True)
@@ -40,7 +40,7 @@ def press_checkbox(
     context: Context, element: Element, area: Area = WHOLE_SCREEN, event_name: str = "", index: Index = 0
 ) -> None:
     """Press a checkbox or a switch, which turns it to its other state. A caption beside it finds it."""
-    context.act(Query(element, Need.TOGGLE, index, area), context.driver.press)
+    context.act(Query(element, Interaction.TOGGLE, index, area), context.driver.press)
 
 
 @keyword(Group.ACTION, heals=True)
@@ -79,8 +79,8 @@ def detect_and_press(context: Context, element: Element, timeout: Seconds = 30, 
     """Press an element if it appears within the timeout, and pass if it does not. Meant for optional pop-ups."""
     query = Query(element)
     for _ in Deadline(timeout).polls():
-        sighting = context.finder.look(query)
-        if sighting.node and sighting.node.visible:
+        lookup = context.finder.look(query)
+        if lookup.node and lookup.node.visible:
             context.act(query, context.driver.press)
             return
     context.note(f"'{element}' did not appear, so nothing was pressed.")
@@ -89,11 +89,11 @@ def detect_and_press(context: Context, element: Element, timeout: Seconds = 30, 
 @keyword(Group.ACTION)
 def hover_element(context: Context, element: Element) -> None:
     """Move the pointer over an element, for example to open a menu."""
-    context.act(Query(element, Need.HOVER), context.driver.hover)
+    context.act(Query(element, Interaction.HOVER), context.driver.hover)
 
 
 @keyword(Group.ACTION)
 def upload_file(context: Context, element: Element, file_path: FilePath) -> None:
     """Give a file to a file input, or to the button that opens the file chooser. The path is from the project."""
     file = context.file(file_path)
-    context.act(Query(element, Need.UPLOAD), lambda node: context.driver.upload(node, file))
+    context.act(Query(element, Interaction.UPLOAD), lambda node: context.driver.upload(node, file))

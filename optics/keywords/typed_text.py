@@ -18,7 +18,7 @@ _GIVE_FOCUS = ("press_element", "clear_element_text", "enter_text", "enter_numbe
 
 
 @dataclass(frozen=True)
-class Entry:
+class TypedText:
     """One text that goes into one field."""
 
     call: Call
@@ -33,7 +33,7 @@ def calls_of(steps: Iterable[Step]) -> Iterator[Call]:
             yield bind(step)
 
 
-def entries_of(calls: Iterable[Call]) -> Iterator[Entry]:
+def entries_of(calls: Iterable[Call]) -> Iterator[TypedText]:
     focused = ""
     for call in calls:
         element = call.argument("element")
@@ -46,11 +46,11 @@ def entries_of(calls: Iterable[Call]) -> Iterator[Entry]:
             continue
         first, keys = (typed, []) if typed.startswith(MARK) else split_keys(typed)
         if first:
-            yield Entry(call, first, focused, at_focus=element is None)
+            yield TypedText(call, first, focused, at_focus=element is None)
         for _, text in keys:
             focused = ""
             if text:
-                yield Entry(call, text, focused, at_focus=True)
+                yield TypedText(call, text, focused, at_focus=True)
 
 
 class TypedVariables:
@@ -61,7 +61,7 @@ class TypedVariables:
         self._calls: dict[str, list[Call]] = {}
         self._uses: dict[str | None, _Uses] = {}  # By the module that a loop runs. None is for the whole project.
 
-    def entries(self, name: str, setter: Call) -> list[Entry]:
+    def entries(self, name: str, setter: Call) -> list[TypedText]:
         """After Run Loop those in the modules that it runs, and after any other step those in the project."""
         target = setter.argument("target")
         start = target.cell if target and target.cell in self._project.modules else None
@@ -92,7 +92,7 @@ class _Uses:
     """For each variable, what these modules type of it, and which other variables they set from it."""
 
     def __init__(self, modules: Iterable[list[Call]], variables: Variables) -> None:
-        self._typed: defaultdict[str, list[Entry]] = defaultdict(list)
+        self._typed: defaultdict[str, list[TypedText]] = defaultdict(list)
         self._passed_on: defaultdict[str, set[str]] = defaultdict(set)
         for calls in modules:
             for entry in entries_of(calls):
@@ -102,7 +102,7 @@ class _Uses:
                 for name in variables.behind(argument.cell):
                     self._passed_on[name].add(target)
 
-    def entries(self, start: str) -> list[Entry]:
+    def entries(self, start: str) -> list[TypedText]:
         names = [start]
         for name in names:
             names += self._passed_on[name].difference(names)

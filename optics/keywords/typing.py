@@ -5,9 +5,9 @@ import re
 from optics.drivers.keys import split_keys
 from optics.errors import Code, OpticsError
 from optics.keywords.context import Context
-from optics.keywords.parameters import Element, Index, Key, Typed
+from optics.keywords.parameters import Element, Index, KeyName, Typed
 from optics.keywords.registry import Group, keyword
-from optics.locate.query import WHOLE_SCREEN, Area, Need, Query
+from optics.locate.query import WHOLE_SCREEN, Area, Interaction, Query
 from optics.screen import Node
 from optics.secrets import is_secret_name
 
@@ -32,7 +32,7 @@ def enter_text(
         else:
             context.driver.focus(field)
 
-    context.act(Query(element, Need.TYPE, index, area), enter, text=text)
+    context.act(Query(element, Interaction.TYPE, index, area), enter, text=text)
     _press_keys(context, keys)
 
 
@@ -52,7 +52,7 @@ def clear_element_text(
     context: Context, element: Element, area: Area = WHOLE_SCREEN, event_name: str = "", index: Index = 0
 ) -> None:
     """Empty a field."""
-    context.act(Query(element, Need.TYPE, index, area), lambda field: context.finder.fill(field, ""))
+    context.act(Query(element, Interaction.TYPE, index, area), lambda field: context.finder.fill(field, ""))
 
 
 @keyword(Group.ACTION)
@@ -70,7 +70,7 @@ def enter_text_using_keyboard(context: Context, text_input: Typed, event_name: s
 
 
 @keyword(Group.ACTION)
-def press_keycode(context: Context, keycode: Key, event_name: str = "") -> None:
+def press_keycode(context: Context, keycode: KeyName, event_name: str = "") -> None:
     """Press a key, by its Android code (`66`), its name (`Enter`) or as a chord (`Ctrl+A`), on any driver."""
     context.driver.press_key(keycode)
 
@@ -79,7 +79,7 @@ def press_keycode(context: Context, keycode: Key, event_name: str = "") -> None:
 def get_text(context: Context, element: Element, index: Index = 0, area: Area = WHOLE_SCREEN) -> str:
     """Return an element's text, or a field's value. Keep it with `store_as=name`."""
     context.driver.settle()
-    return context.act(Query(element, Need.READ, index, area), lambda node: read_text(context, node))
+    return context.act(Query(element, Interaction.READ, index, area), lambda node: read_text(context, node))
 
 
 def read_text(context: Context, node: Node) -> str:

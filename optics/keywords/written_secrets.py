@@ -7,7 +7,7 @@ from optics.errors import OpticsError
 from optics.keywords.binding import Call
 from optics.keywords.flow import loop_items
 from optics.keywords.parameters import ADDRESS, ALTERNATIVES, TYPED
-from optics.keywords.typed_text import Entry
+from optics.keywords.typed_text import TypedText
 from optics.secrets import MARK, is_secret_name
 from optics.variables import Variables, names_in
 
@@ -27,7 +27,7 @@ def keep_written_secrets(call: Call, variables: Variables) -> None:
     keep_loop_values(call, filter(is_secret_name, call.assignments()), variables)
 
 
-def keep_password(entry: Entry, variables: Variables) -> None:
+def keep_password(entry: TypedText, variables: Variables) -> None:
     """A variable that steps set may still hold a value that was never meant for this field."""
     with contextlib.suppress(OpticsError):
         if all(map(variables.is_written, names_in(entry.text))):

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import regex
 
+from optics import lexicon
 from optics.keywords.binding import Argument, Call, shown_cells
 from optics.keywords.parameters import ALTERNATIVES, ELEMENT, ELEMENTS, TYPED
 from optics.keywords.registry import Group
@@ -17,7 +18,6 @@ from optics.variables import names_in, whole_name
 from optics.words import words_of
 
 _WORDED_KINDS = (Kind.TEXT, Kind.OCR_TEXT, Kind.LABEL, Kind.PLACEHOLDER)
-_TIME_WORDS = frozenset({"timeout", "wait", "delay", "seconds", "secs", "time", "short", "long"})
 _USUAL_TIMEOUTS = ("10", "15", "20", "25", "30", "40", "45", "60", "90")
 _ENDS_IN_WORD = regex.compile(r"[\p{L}\p{M}\p{N}\p{Sc}#:,]\Z")
 _ENDS_IN_WHOLE_NUMBER = re.compile(r"(?<![\d.])\d{1,3}\Z")
@@ -86,7 +86,7 @@ def _is_cut(step: Step, text: Argument, rest: list[Argument], line: str) -> bool
 def _is_cut_at_space(text: Argument, first: Argument) -> bool:
     if first.parameter.name == "event_name":
         return not _EVENT_LABEL.fullmatch(first.cell)
-    if _TIME_WORDS.intersection(words_of(" ".join(names_in(first.cell)))):
+    if lexicon.TIME_WORDS.intersection(words_of(" ".join(names_in(first.cell)))):
         return False
     if re.fullmatch(r"[\d.,]+", text.cell) and text.parameter.type is not TYPED:
         # A number goes on only with a group of digits, as 1 250 does.

@@ -3,8 +3,8 @@
 import re
 
 from optics.errors import OpticsError, Source
+from optics.project.encoding import Decoder, composed
 from optics.project.model import Project
-from optics.project.text import Decoder, composed
 
 
 class Lines:

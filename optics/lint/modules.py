@@ -11,7 +11,7 @@ from optics.errors import Code, OpticsError, Problem, Source
 from optics.keywords.flow import DEEPEST_MODULE
 from optics.keywords.parameters import TYPED
 from optics.lint.names import Names
-from optics.lint.steps import ANY_MODULE, Reading, StepReader, Verb, bind_or_error, names_set_by
+from optics.lint.steps import ANY_MODULE, StepFacts, StepReader, Verb, bind_or_error, names_set_by
 from optics.project.model import Project
 from optics.variables import whole_name
 
@@ -20,7 +20,7 @@ _EVERY_VARIABLE = -1
 _LONGEST_SHOWN_PATH = 12
 
 
-class Bits(Generic[T]):
+class BitIndex(Generic[T]):
     def __init__(self) -> None:
         self._places: dict[T, int] = {}
         self._items: list[T] = []
@@ -53,12 +53,12 @@ _UNKNOWN = Summary(sets=_EVERY_VARIABLE, checks=True)
 class Modules:
     def __init__(self, project: Project, overrides: Mapping[str, str]) -> None:
         self.names = Names(project, overrides)
-        self.problems: Bits[Problem] = Bits()
-        self.variables: Bits[str] = Bits()
+        self.problems: BitIndex[Problem] = BitIndex()
+        self.variables: BitIndex[str] = BitIndex()
         self._calls = {
             name: [(step, bind_or_error(step)) for step in module.steps] for name, module in project.modules.items()
         }
-        self._readings: dict[str, list[Reading]] = {}
+        self._readings: dict[str, list[StepFacts]] = {}
         self._summaries: dict[str, Summary] = {ANY_MODULE: _UNKNOWN}
         self._first_uses: dict[tuple[str, str], Source | None] = {}
         for calls in self._calls.values():
@@ -69,7 +69,7 @@ class Modules:
                 if not isinstance(call, OpticsError):
                     self.names.typed_texts.update(each.cell for each in call.arguments if each.parameter.type is TYPED)
 
-    def summary(self, readings: Iterable[Reading]) -> Summary:
+    def summary(self, readings: Iterable[StepFacts]) -> Summary:
         """Of these steps, in order."""
         total = Summary()
         for reading in readings:
@@ -111,7 +111,7 @@ class Modules:
                 path[inner] = self._inner_modules(inner)
         return self._summaries[start]
 
-    def _inner_modules(self, module: str) -> Iterator[tuple[Reading, str]]:
+    def _inner_modules(self, module: str) -> Iterator[tuple[StepFacts, str]]:
         readings = self._readings[module] = [StepReader(step, self.names).read(c) for step, c in self._calls[module]]
         return ((each, name) for each in readings for verb, name in each.events if verb in (Verb.RUNS, Verb.TRIES))
 
@@ -125,7 +125,7 @@ class Modules:
             source = self.names.project.modules[module].source
             summary.problems |= self.problems.of(Problem(message, source, Code.BAD_PARAMETER))
 
-    def first_use(self, readings: list[Reading], variable: str) -> Source | None:
+    def first_use(self, readings: list[StepFacts], variable: str) -> Source | None:
         """The step that needs a variable which these steps' summary `needs`."""
         bit = self.variables.of(variable)
         passed: list[str] = []

@@ -43,7 +43,7 @@ class Misreading(Problem):
 
 
 @dataclass
-class Reading:
+class StepFacts:
     source: Source | None
     events: list[tuple[Verb, str]] = field(default_factory=list)  # In the order in which they happen.
     problems: list[Problem] = field(default_factory=list)
@@ -70,9 +70,9 @@ class StepReader:
     def __init__(self, step: Step, names: Names) -> None:
         self.step = step
         self.names = names
-        self.reading = Reading(step.source)
+        self.reading = StepFacts(step.source)
 
-    def read(self, call: Call | OpticsError) -> Reading:
+    def read(self, call: Call | OpticsError) -> StepFacts:
         if isinstance(call, OpticsError):
             self._report(call.message, call.code)
             # It may be meant as a check, and one message for one mistake is enough.

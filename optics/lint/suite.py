@@ -7,7 +7,7 @@ from operator import and_, or_
 
 from optics.errors import Code, Problem, Source
 from optics.lint.modules import Modules
-from optics.lint.steps import ANY_MODULE, Reading, Verb
+from optics.lint.steps import ANY_MODULE, StepFacts, Verb
 from optics.project.model import Case, Hook, Objective, Project
 
 
@@ -40,15 +40,15 @@ class _Suite:
         self._summaries = {name: self.modules.summary(rows) for name, rows in self._rows.items()}
         self._masked: dict[Problem, Problem] = {}
 
-    def rows(self, case: Case) -> list[Reading]:
+    def rows(self, case: Case) -> list[StepFacts]:
         return [self._row(objective) for objective in case.objectives]
 
-    def _row(self, objective: Objective) -> Reading:
+    def _row(self, objective: Objective) -> StepFacts:
         if objective.module not in self.names.project.modules:
             problem = Problem(self.names.unknown_module(objective.module), objective.source, Code.BAD_PARAMETER)
-            return Reading(objective.source, [(Verb.RUNS, ANY_MODULE)], [problem])
+            return StepFacts(objective.source, [(Verb.RUNS, ANY_MODULE)], [problem])
         self.modules.explore(objective.module)
-        return Reading(objective.source, [(Verb.RUNS, objective.module)])
+        return StepFacts(objective.source, [(Verb.RUNS, objective.module)])
 
     def faults(self) -> dict[str, int]:
         """Variables live for the whole run, but only those from its own steps and the setups are sure to be set."""

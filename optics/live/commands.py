@@ -7,7 +7,7 @@ from optics.errors import Code, OpticsError
 from optics.keywords.registry import find_keyword
 from optics.live.picking import pick
 from optics.live.saving import save
-from optics.live.workbench import Workbench
+from optics.live.session import LiveSession
 from optics.locator import parse_locator
 from optics.project.model import Step
 from optics.project.steps import join_step, split_cells
@@ -16,25 +16,25 @@ from optics.words import fold, plural, shorten
 
 
 @dataclass(frozen=True)
-class Usage:
+class CommandHelp:
     arguments: str
     purpose: str
 
 
 COMMANDS = {
-    "elements": Usage("[WORDS]", "List the screen. Use a row, such as e3, in a step"),
-    "pick": Usage("[NAME]", "Click an element in the browser's window, and name it"),
-    "name": Usage("NAME ROW|LOCATOR", "Name an element, to use as ${NAME}"),
-    "run": Usage("TEST|MODULE", "Play a test or a module, and carry on from there"),
-    "ai": Usage("[SENTENCE]", "Have a model do it. Ctrl-N switches to plain English"),
-    "steps": Usage("", "Show the steps that are kept"),
-    "undo": Usage("[COUNT]", "Forget the last step. The app stays as it is"),
-    "clear": Usage("", "Forget all unsaved steps"),
-    "replay": Usage("", "Run the kept steps again, from a fresh start"),
-    "save": Usage("TEST [MODULE]", "Write the kept steps into the project"),
-    "screenshot": Usage("", "Save a picture of the screen"),
-    "help": Usage("[KEYWORD]", "Show this, or explain a keyword"),
-    "quit": Usage("", "Leave. Ctrl-D does too"),
+    "elements": CommandHelp("[WORDS]", "List the screen. Use a row, such as e3, in a step"),
+    "pick": CommandHelp("[NAME]", "Click an element in the browser's window, and name it"),
+    "name": CommandHelp("NAME ROW|LOCATOR", "Name an element, to use as ${NAME}"),
+    "run": CommandHelp("TEST|MODULE", "Play a test or a module, and carry on from there"),
+    "ai": CommandHelp("[SENTENCE]", "Have a model do it. Ctrl-N switches to plain English"),
+    "steps": CommandHelp("", "Show the steps that are kept"),
+    "undo": CommandHelp("[COUNT]", "Forget the last step. The app stays as it is"),
+    "clear": CommandHelp("", "Forget all unsaved steps"),
+    "replay": CommandHelp("", "Run the kept steps again, from a fresh start"),
+    "save": CommandHelp("TEST [MODULE]", "Write the kept steps into the project"),
+    "screenshot": CommandHelp("", "Save a picture of the screen"),
+    "help": CommandHelp("[KEYWORD]", "Show this, or explain a keyword"),
+    "quit": CommandHelp("", "Leave. Ctrl-D does too"),
 }
 
 
@@ -48,20 +48,20 @@ def _misuse(command: str, fix: str = "") -> OpticsError:
 
 
 class Commands:
-    def __init__(self, bench: Workbench, confirm: Callable[[str], bool], ask: Callable[[str, str], str]) -> None:
-        self._bench, self._view, self._session = bench, bench.view, bench.session
+    def __init__(self, live: LiveSession, confirm: Callable[[str], bool], ask: Callable[[str, str], str]) -> None:
+        self._live, self._view, self._session = live, live.view, live.session
         self._confirm, self._ask = confirm, ask
 
     def elements(self, words: str) -> bool:
         self._view.busy("Reading the screen")
-        listing = self._bench.rows.read(words)
+        listing = self._live.rows.read(words)
         rows, captions = [], {node.label for node in listing.nodes if node.label}
         for number, node in enumerate(listing.nodes, 1):
             wording = self._session.secrets.mask(node.wording)
             kind = node.role or ("control" if node.is_control else "text")
             is_caption = node.tag == "label" and node.text in captions
             if fold(words) in fold(f"{kind} {wording}") and not is_caption:
-                locator = self._bench.rows.locator_of(node, listing.screen)
+                locator = self._live.rows.locator_of(node, listing.screen)
                 rows.append((f"e{number}", shorten(f"{kind} {wording}", 30), as_cell(locator) if locator else ""))
         for row, said, locator in rows:
             self._view.say((f"{row:<5}", "bold"), f"{said:<32}", (locator, "cyan"))
@@ -76,33 +76,33 @@ class Commands:
         if not picked:
             self._view.say("Nothing was picked.")
             return False
-        locator = self._bench.rows.locator_of(*picked)
+        locator = self._live.rows.locator_of(*picked)
         if not locator:
             raise OpticsError(Code.NOT_FOUND, f"no locator finds {picked[0]} alone. Give it a test id in the app.")
-        suggestion = self._bench.name_for(picked[0])
+        suggestion = self._live.name_for(picked[0])
         return self._define(name or self._ask(f"Name for {as_cell(locator)}", suggestion), locator)
 
     def name(self, arguments: str) -> bool:
         cells = split_cells(arguments)
         if len(cells) != 2 or not all(cells):
             raise _misuse("name", " Put quotes around a locator that holds spaces.")
-        row = self._bench.rows.resolve(cells[1])
+        row = self._live.rows.resolve(cells[1])
         return self._define(cells[0], row[1] if row else parse_locator(cells[1]).written)
 
     def _define(self, name: str, locator: str) -> bool:
-        name = self._bench.name_element(name, locator)
-        self._bench.recording.named.append(name)
-        self._bench.keep_draft()
+        name = self._live.name_element(name, locator)
+        self._live.recording.named.append(name)
+        self._live.keep_draft()
         self._view.say((f"${{{name}}}", "bold"), " is ", (locator, "cyan"))
         return True
 
     def run(self, name: str) -> bool:
         if not name:
             raise _misuse("run")
-        return self._bench.play(split_cells(name)[0] if name[0] in "'\"" else name)
+        return self._live.play(split_cells(name)[0] if name[0] in "'\"" else name)
 
     def steps(self, _: str) -> bool:
-        recording = self._bench.recording
+        recording = self._live.recording
         for number, step in enumerate(recording.steps, 1):
             aside = "saved" if number <= recording.saved else step.instruction
             self._view.say((f"{number:>3}  ", "dim"), self._line(step), (f"  # {aside}" * bool(aside), "dim"))
@@ -113,37 +113,37 @@ class Commands:
         return True
 
     def undo(self, count: str) -> bool:
-        recording = self._bench.recording
+        recording = self._live.recording
         if count and not (count.isdecimal() and len(count) < 6):
             raise _misuse("undo")
         if not recording.unsaved:
             raise OpticsError(Code.BAD_PARAMETER, "there is no unsaved step to undo.")
         for _ in range(min(int(count or 1), len(recording.unsaved))):
             self._view.say(("Forgot ", "bold"), self._line(recording.steps.pop()))
-        self._bench.keep_draft()
+        self._live.keep_draft()
         self._view.say(("The app stays as it is. /replay takes it to where the kept steps end.", "dim"))
         return True
 
     def clear(self, _: str) -> bool:
-        unsaved = plural(len(self._bench.recording.unsaved), "unsaved step")
-        self._bench.start_over()
+        unsaved = plural(len(self._live.recording.unsaved), "unsaved step")
+        self._live.start_over()
         self._view.say(f"Forgot {unsaved}.")
-        self._bench.read_project()
+        self._live.read_project()
         return True
 
     def replay(self, _: str) -> bool:
-        return self._bench.replay() if self._bench.recording.steps else self.steps("")
+        return self._live.replay() if self._live.recording.steps else self.steps("")
 
     def save(self, arguments: str) -> bool:
         names = [name.strip() for name in split_cells(arguments)]
         if len(names) not in (1, 2) or not all(names):
             raise _misuse("save", ' Put quotes around a name that holds spaces: /save "Sign in" "Log in"')
-        return save(self._bench, names[0], names[-1], self._confirm)
+        return save(self._live, names[0], names[-1], self._confirm)
 
     def screenshot(self, _: str) -> bool:
-        name = self._bench.player.album.keep("screenshots", "live", ".png", self._session.camera.take())
+        name = self._live.step_runner.artifacts.keep("screenshots", "live", ".png", self._session.screenshots.take())
         if name:
-            self._view.say(f"Saved {nearby(self._session.environment.output_folder / name)}")
+            self._view.say(f"Saved {nearby(self._session.run_context.output_folder / name)}")
         return name is not None
 
     def help(self, topic: str) -> bool:

@@ -10,7 +10,7 @@ from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 
-from optics.agent.listing import Listing
+from optics.agent.screen_listing import ScreenListing
 from optics.errors import OpticsError
 from optics.keywords.parameters import ELEMENT, ELEMENTS, MODULE
 from optics.keywords.registry import AREA_DEFAULTS, Keyword, Parameter, keywords
@@ -28,7 +28,7 @@ Offer = tuple[str, str]  # What is inserted, and a word about it.
 
 
 @dataclass(frozen=True)
-class Place:
+class CursorPlace:
     """Where in a step the cursor is."""
 
     keyword: Keyword
@@ -37,7 +37,7 @@ class Place:
     is_named: bool
 
 
-def place_in(line: str) -> Place | None:
+def place_in(line: str) -> CursorPlace | None:
     keyword = keywords().get(slug(split_step(line.partition('"')[0], keywords())[0]))
     head = keyword and re.match(r"\s*" + r"[\s_]+".join(keyword.slug.split("_")) + r"\s", line, re.IGNORECASE)
     if not keyword or not head:
@@ -52,12 +52,12 @@ def place_in(line: str) -> Place | None:
     by_name = {parameter.name: parameter for parameter in keyword.parameters}
     name, equals, value = fragment.partition("=")
     if equals and name in by_name and earlier:
-        return Place(keyword, by_name[name], value, is_named=True)
+        return CursorPlace(keyword, by_name[name], value, is_named=True)
     position = sum(
         not (place and cell.partition("=")[0] in by_name and "=" in cell) for place, cell in enumerate(earlier)
     )
     following = keyword.parameters[position:] or [each for each in keyword.parameters if each.repeats]
-    return Place(keyword, next(iter(following), None), fragment, is_named=False)
+    return CursorPlace(keyword, next(iter(following), None), fragment, is_named=False)
 
 
 def hint_for(line: str) -> StyleAndTextTuples | None:
@@ -78,7 +78,7 @@ def hint_for(line: str) -> StyleAndTextTuples | None:
 
 class LineCompleter(Completer):
     def __init__(self, shell: Shell) -> None:
-        self._shell, self._bench = shell, shell.bench
+        self._shell, self._live = shell, shell.live
         self._texts: list[Offer] = []
         self.forget_screen()
 
@@ -101,7 +101,7 @@ class LineCompleter(Completer):
 
     def _for_command(self, line: str) -> Iterator[Completion]:
         command, space, rest = line.partition(" ")
-        project = self._bench.project
+        project = self._live.project
         if not space:
             return _matching(line, ((f"/{name}", usage.purpose) for name, usage in COMMANDS.items()), inside=False)
         offers: dict[str, list[Offer]] = {
@@ -110,7 +110,7 @@ class LineCompleter(Completer):
         }
         return _matching(rest, offers.get(command, []))
 
-    def _for_parameter(self, place: Place) -> Iterator[Offer]:
+    def _for_parameter(self, place: CursorPlace) -> Iterator[Offer]:
         kind = place.parameter.type if place.parameter else None
         if place.fragment.startswith("$"):
             yield from self._variables()
@@ -119,7 +119,7 @@ class LineCompleter(Completer):
             yield from self._screen_texts()
             yield from self._variables()
         elif kind is MODULE:
-            yield from ((as_cell(name), "module") for name in self._bench.project.modules)
+            yield from ((as_cell(name), "module") for name in self._live.project.modules)
         elif kind:
             yield from ((choice, "") for choice in kind.choices)
         # Where a value is still needed, what is being typed is that value.
@@ -129,14 +129,14 @@ class LineCompleter(Completer):
             yield "store_as=", "variable"
 
     def _variables(self) -> list[Offer]:
-        return [(f"${{{name}}}", "variable") for name in self._bench.session.variables.names()]
+        return [(f"${{{name}}}", "variable") for name in self._live.session.variables.names()]
 
     def _screen_texts(self) -> list[Offer]:
-        session = self._bench.session
-        with self._bench.driving, contextlib.suppress(OpticsError):
+        session = self._live.session
+        with self._live.driving, contextlib.suppress(OpticsError):
             if time.monotonic() - self._read_at >= _FRESH_SECONDS:
                 self._texts = []
-                nodes = Listing(session.driver.screen(), session.secrets, most=500).nodes
+                nodes = ScreenListing(session.driver.screen(), session.secrets, most=500).nodes
                 fit = (
                     n for n in nodes if 0 < len(n.wording) <= _LONGEST_TEXT and not session.secrets.held_by(n.wording)
                 )

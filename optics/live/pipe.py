@@ -4,16 +4,16 @@ import io
 import sys
 
 from optics.errors import Exit
+from optics.live.session import LiveSession
 from optics.live.shell import Shell
-from optics.live.workbench import Workbench
 
 _ANSWERS = {"y": True, "yes": True, "n": False, "no": False}
 
 
 class Pipe:
-    def __init__(self, bench: Workbench) -> None:
-        self._view = bench.view
-        self._shell = Shell(bench, self._confirm, lambda _, default: default)
+    def __init__(self, live: LiveSession) -> None:
+        self._view = live.view
+        self._shell = Shell(live, self._confirm, lambda _, default: default)
         self._lines = io.TextIOWrapper(sys.stdin.buffer, encoding="utf-8-sig", errors="replace")
         self._read_ahead = ""
 

@@ -59,7 +59,7 @@ def module_run_by(step: Step) -> str | None:
 _CODEC = TypeAdapter(Recording)
 
 
-class Draft:
+class RecordingFile:
     """A session holds its draft's lock, so a draft whose lock is free has been left behind."""
 
     def __init__(self, root: Path, warn: Callable[[str], None], *, piped: bool) -> None:

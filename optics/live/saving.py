@@ -10,7 +10,7 @@ from optics.errors import Code, OpticsError
 from optics.keywords.registry import keywords
 from optics.lint.suite import check_cases
 from optics.live.recording import module_run_by
-from optics.live.workbench import Workbench
+from optics.live.session import LiveSession
 from optics.project.edits import Edits
 from optics.project.model import Objective, Project, Step
 from optics.report.console import nearby
@@ -29,15 +29,15 @@ llm_models:
 """
 
 
-def save(bench: Workbench, test: str, module: str, confirm: Callable[[str], bool]) -> bool:
+def save(live: LiveSession, test: str, module: str, confirm: Callable[[str], bool]) -> bool:
     """False when the user would not have something replaced. Either every file is written or none."""
-    recording, project = bench.recording, bench.read_project()
+    recording, project = live.recording, live.read_project()
     if not recording.unsaved:
         raise OpticsError(Code.BAD_PARAMETER, "there is nothing to save. A step is kept once it has passed.")
     rows, steps = _laid_out(recording.steps, module, project)
     steps = [*(reader for reader in recording.secret_readers() if _reads_for(reader, steps)), *steps]
     if not all(map(confirm, _questions(project, test, rows))):
-        bench.view.say("Nothing was saved. Your steps are still here: /save them under other names.")
+        live.view.say("Nothing was saved. Your steps are still here: /save them under other names.")
         return False
     edits = Edits(project, keywords())
     edits.replace_steps(module, steps) if module in project.modules else edits.add_module(module, steps)
@@ -50,11 +50,11 @@ def save(bench: Workbench, test: str, module: str, confirm: Callable[[str], bool
     if not project.config_file and not project.settings.driver_sources:
         edits.write("config.yaml", _NEW_CONFIG)
     files = edits.commit()
-    _seed_memory(bench, test, steps)
-    bench.start_over(rows)
+    _seed_memory(live, test, steps)
+    live.start_over(rows)
     what = plural(len(steps), "step") + f" and {plural(len(elements), 'new element')}" * bool(elements)
-    bench.view.say(("Saved ", "bold green"), f"'{test}' with {what}: {', '.join(sorted(files)) or 'no file changed'}")
-    _say_how_to_run(bench, bench.read_project(), test)
+    live.view.say(("Saved ", "bold green"), f"'{test}' with {what}: {', '.join(sorted(files)) or 'no file changed'}")
+    _say_how_to_run(live, live.read_project(), test)
     return True
 
 
@@ -88,31 +88,31 @@ def _questions(project: Project, test: str, rows: list[str]) -> list[str]:
     return [f"Replace {' and '.join(replaced)}?"] if replaced else []
 
 
-def _seed_memory(bench: Workbench, test: str, steps: Sequence[Step]) -> None:
+def _seed_memory(live: LiveSession, test: str, steps: Sequence[Step]) -> None:
     """How the saved steps' elements looked. Heals are left for a run of the test to confirm."""
-    if not bench.session.is_running:
+    if not live.session.is_running:
         return
-    store = bench.session.environment.store
+    store = live.session.run_context.store
     cells = [cell for step in steps for cell in step.cells]
     used = {*cells, *(cell.removeprefix("element=") for cell in cells), *(n for cell in cells for n in names_in(cell))}
-    bench.session.healer.memory.conclude(passed=True, lasting=False)
-    for lesson in store.lessons():
-        looks = lesson.seen if lesson.subject.element in used else []
-        lesson.seen = [replace(look, test=test) if look.test else look for look in looks]
-        lesson.glimpsed, lesson.heals, lesson.recovered = [], [], []
+    live.session.healer.memory.conclude(passed=True, lasting=False)
+    for update in store.updates():
+        looks = update.seen if update.subject.element in used else []
+        update.seen = [replace(look, test=test) if look.test else look for look in looks]
+        update.glimpsed, update.heals, update.recovered = [], [], []
     store.save()
 
 
-def _say_how_to_run(bench: Workbench, project: Project, test: str) -> None:
+def _say_how_to_run(live: LiveSession, project: Project, test: str) -> None:
     modules = (project.modules.get(row.module) for row in project.cases[test].objectives)
     used = {name for module in modules if module for step in module.steps for name in names_in(" ".join(step.cells))}
-    hidden = [name for name, source in bench.recording.secrets.items() if not source and name in used]
-    given = [*hidden, *(name for name in bench.session.environment.options.variables if name in used)]
+    hidden = [name for name, source in live.recording.secrets.items() if not source and name in used]
+    given = [*hidden, *(name for name in live.session.run_context.options.variables if name in used)]
     hooks = [case for case in project.cases.values() if case.hook and case.name != test]
     for problem in check_cases(project, [*hooks, project.cases[test]], dict.fromkeys(given, "?"))[test]:
-        bench.view.warning(str(problem))
+        live.view.warning(str(problem))
     for name in hidden:
-        bench.view.say(f"A secret was saved as ${{{name}}}, without its value. Give the value when you run the test.")
+        live.view.say(f"A secret was saved as ${{{name}}}, without its value. Give the value when you run the test.")
     folder = [] if project.root == Path.cwd() else [nearby(project.root)]
     command = shlex.join(["optics", "execute", *folder, "--include", test])
-    bench.view.say(("Run it with: ", "dim"), command, *(f" --var {name}=..." for name in given))
+    live.view.say(("Run it with: ", "dim"), command, *(f" --var {name}=..." for name in given))

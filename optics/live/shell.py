@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from optics.errors import Code, OpticsError
 from optics.keywords.registry import keywords
 from optics.live.commands import COMMANDS, Commands
-from optics.live.workbench import Workbench
+from optics.live.session import LiveSession
 from optics.project.model import Step
 from optics.project.steps import join_step, split_step
 from optics.secrets import MARK, MASK
@@ -15,20 +15,20 @@ from optics.variables import as_text
 from optics.words import did_you_mean, shorten, slug
 
 if TYPE_CHECKING:
-    from optics.live.english import English
+    from optics.live.natural_language import SentenceRunner
 
 _OTHER_NAMES = {"exit": "quit", "q": "quit", "?": "help"}
 _PICTURES = ("capture_screenshot", "get_screen_elements")
 
 
 class Shell:
-    def __init__(self, bench: Workbench, confirm: Callable[[str], bool], ask: Callable[[str, str], str]) -> None:
-        self.bench = bench
+    def __init__(self, live: LiveSession, confirm: Callable[[str], bool], ask: Callable[[str, str], str]) -> None:
+        self.live = live
         self.in_english = False
         self.has_quit = False
-        self._view, self._secrets, self._confirm = bench.view, bench.session.secrets, confirm
-        self._commands = Commands(bench, confirm, ask)
-        self._english: English | None = None
+        self._view, self._secrets, self._confirm = live.view, live.session.secrets, confirm
+        self._commands = Commands(live, confirm, ask)
+        self._sentence_runner: SentenceRunner | None = None
         self._history: list[str] = []
 
     def execute(self, line: str) -> bool:
@@ -37,7 +37,7 @@ class Shell:
         if not line or line.startswith("#"):
             return True
         try:
-            with self.bench.driving:
+            with self.live.driving:
                 return self._dispatch(line)
         except OpticsError as error:
             self._view.error(OpticsError(error.code, self._secrets.mask(error.message), error.source))
@@ -72,27 +72,27 @@ class Shell:
         return command(rest.strip())
 
     def _ai(self, sentence: str) -> bool:
-        if self._english is None:
-            from optics.live.english import English
+        if self._sentence_runner is None:
+            from optics.live.natural_language import SentenceRunner
 
-            self._english = English(self.bench, self._confirm)
+            self._sentence_runner = SentenceRunner(self.live, self._confirm)
         if sentence:
-            return self._english.carry_out(sentence)
+            return self._sentence_runner.carry_out(sentence)
         if not self.in_english:
-            self._view.say((f"Plain English, with {self._english.model().name}. Ctrl-N switches back.", "dim"))
+            self._view.say((f"Plain English, with {self._sentence_runner.model().name}. Ctrl-N switches back.", "dim"))
         self.in_english = not self.in_english
         return True
 
     def _step(self, line: str) -> bool:
         keyword, cells = split_step(line, keywords())
-        outcome = self.bench.try_step(Step(keyword, cells))
+        outcome = self.live.try_step(Step(keyword, cells))
         record = outcome.records[0]
         if outcome.error:
             self._history.append(join_step(record.keyword, record.params))
             if outcome.error.code is Code.BAD_PARAMETER and re.search(r"(^| )[^\W\d]+ [^\W\d]+( |$)", " ".join(cells)):
                 self._view.detail('Put quotes around a value that holds spaces, as in "Sign in".', "Note")
             return False
-        kept = self.bench.recording.steps[-1]
+        kept = self.live.recording.steps[-1]
         self._history.append(join_step(kept.keyword, kept.cells))
         # A check that passes has nothing more to say, but one that only answers false must not go unseen.
         if outcome.value is not None and outcome.value is not True and slug(record.keyword) not in _PICTURES:

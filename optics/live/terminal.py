@@ -14,8 +14,8 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 
 from optics.errors import Exit
 from optics.live.completion import LineCompleter, hint_for
+from optics.live.session import LiveSession
 from optics.live.shell import Shell
-from optics.live.workbench import Workbench
 from optics.report.lines import printable
 from optics.storage import STATE_FOLDER, local_folder
 from optics.words import plural
@@ -24,11 +24,11 @@ _LINES_RECALLED = 1000
 
 
 class Terminal:
-    def __init__(self, bench: Workbench) -> None:
-        self._bench, self._view = bench, bench.view
-        self._shell = Shell(bench, self._confirm, self._ask)
+    def __init__(self, live: LiveSession) -> None:
+        self._live, self._view = live, live.view
+        self._shell = Shell(live, self._confirm, self._ask)
         self._completer = LineCompleter(self._shell)
-        self._history_file = FileHistory(bench.project.root / STATE_FOLDER / "local" / "live_history")
+        self._history_file = FileHistory(live.project.root / STATE_FOLDER / "local" / "live_history")
         self._carried = ""  # What was typed when the mode was switched.
         keys = KeyBindings()
         keys.add("c-n")(self._switch_mode)
@@ -55,7 +55,7 @@ class Terminal:
         finally:
             signal.signal(signal.SIGINT, signal.SIG_IGN)
             self._keep_history(self._shell.history())
-        if unsaved := len(self._bench.recording.unsaved):
+        if unsaved := len(self._live.recording.unsaved):
             self._view.say(f"{plural(unsaved, 'unsaved step')} will be here when you next run 'optics live'.")
         return Exit.PASSED
 
@@ -71,13 +71,13 @@ class Terminal:
         except EOFError:
             self._view.say("Cancelled.")
         except Exception as error:  # noqa: BLE001 - The outer edge: a fault of ours must not cost the user's session.
-            mask = self._bench.session.secrets.mask
-            self._bench.session.environment.log.error(mask(traceback.format_exc()))
+            mask = self._live.session.secrets.mask
+            self._live.session.run_context.log.error(mask(traceback.format_exc()))
             self._view.say(("Optics itself failed: ", "red"), mask(f"{type(error).__name__}: {error}"))
 
     def _execute(self, line: str) -> bool:
         if line.startswith("/") and not line.startswith(("/ai", "/name")):
-            self._view.say(("> ", "dim"), (self._bench.session.secrets.mask(line), "dim"))
+            self._view.say(("> ", "dim"), (self._live.session.secrets.mask(line), "dim"))
         return self._shell.execute(line)
 
     def _complete(self, event: KeyPressEvent) -> None:
@@ -99,7 +99,7 @@ class Terminal:
         line = self._prompt.default_buffer.document.text_before_cursor.lstrip()
         hint = hint_for(line) if line.startswith("/") or not self._shell.in_english else None
         other_mode = "keywords" if self._shell.in_english else "plain English"
-        unsaved = plural(len(self._bench.recording.unsaved), "unsaved step")
+        unsaved = plural(len(self._live.recording.unsaved), "unsaved step")
         return hint or [("", f" {unsaved}   Tab completes   Ctrl-N {other_mode}   /help")]
 
     def _confirm(self, question: str) -> bool:
@@ -119,5 +119,5 @@ class Terminal:
     def _keep_history(self, lines: Iterable[str]) -> None:
         with contextlib.suppress(OSError):
             for line in (line for line in lines if line not in ("/ai", "/quit")):
-                local_folder(self._bench.project.root)
+                local_folder(self._live.project.root)
                 self._history_file.store_string(line)

@@ -1,6 +1,6 @@
 """What the app's own tree says of a thing that sight has found. Where the tree knows it, the tree is believed."""
 
-from optics.locate.wording import Fit, fit_of
+from optics.locate.text_match import TextMatch, fit_of
 from optics.locator import Kind, Locator
 from optics.screen import Node, Screen
 from optics.vision.geometry import coincidence
@@ -27,12 +27,12 @@ def elements_behind(seen: Node, tree: Screen) -> list[Node]:
     return list(filter(shows, under))
 
 
-def says_otherwise(behind: list[Node], locator: Locator, loosest: Fit) -> bool:
+def says_otherwise(behind: list[Node], locator: Locator, loosest: TextMatch) -> bool:
     """Whether the words are a misreading, a piece of a longer name, or only what was typed into a field."""
     if locator.kind is Kind.OCR_TEXT:
         # It is written for text that the tree's rules do not find, so only a longer name on a control counts.
         controls = [node for node in behind if node.clickable and not node.editable]
         others = [node for node in controls if words_of(node.own_text) != words_of(locator.value)]
-        return loosest is not Fit.WHOLE_WORDS and bool(others) and others == behind
+        return loosest is not TextMatch.WHOLE_WORDS and bool(others) and others == behind
     fits = (fit_of(part, locator) for node in behind for part in (node, node.parent) if part)
     return locator.kind is Kind.TEXT and bool(behind) and not any(fit is not None and fit <= loosest for fit in fits)

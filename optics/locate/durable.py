@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 
 from optics.errors import Code, OpticsError
+from optics.lexicon import TEST_ID_ATTRIBUTES
 from optics.locate.finder import Finder
 from optics.locate.paths import shadow_path_of, xpath_between, xpath_of, xpath_test
-from optics.locate.query import Need, Query, Target
+from optics.locate.query import Interaction, Query, Target
 from optics.locator import parse_locator, quoted, text_locator, xpath_string
-from optics.screen import TEST_ID_ATTRIBUTES, Node, Screen
+from optics.screen import Node, Screen
 from optics.secrets import Secrets
 
 _LONGEST_NAME = 80
@@ -24,25 +25,25 @@ def durable_locator(
     node: Node,
     screen: Screen,
     finder: Finder,
-    need: Need,
+    interaction: Interaction,
     secrets: Secrets,
     *,
     prefer_text: bool = False,
     avoid: Callable[[str], bool] | None = None,
 ) -> str | None:
     """The best locator that finds this node of a whole screen and no other, or None if even its path does not."""
-    for written in dict.fromkeys(proposals(node, screen, need, prefer_text=prefer_text)):
+    for written in dict.fromkeys(proposals(node, screen, interaction, prefer_text=prefer_text)):
         is_unfit = "${" in written or secrets.held_by(written) or (avoid and avoid(written))
-        if not is_unfit and _finds_only(written, node, finder, need):
+        if not is_unfit and _finds_only(written, node, finder, interaction):
             return written
     return None
 
 
-def proposals(node: Node, screen: Screen, need: Need, *, prefer_text: bool = False) -> Iterator[str]:
+def proposals(node: Node, screen: Screen, interaction: Interaction, *, prefer_text: bool = False) -> Iterator[str]:
     """From best to worst: test id, role and name, label, other identities, its row, and a path last."""
     attributes = node.attributes
     # A value that is read changes, so it cannot be found by what it says.
-    name = "" if need is Need.READ and not node.editable else node.wording
+    name = "" if interaction is Interaction.READ and not node.editable else node.wording
     name = name if len(name) <= _LONGEST_NAME else ""
     yield from (f"{mark}={attributes[mark]}" for mark in TEST_ID_ATTRIBUTES if attributes.get(mark))
     # The count in "Basket (2)" will not last, so such a name comes after the node's other marks.
@@ -123,9 +124,9 @@ def _paths(node: Node) -> Iterator[str]:
     yield xpath_of(node)
 
 
-def _finds_only(written: str, node: Node, finder: Finder, need: Need) -> bool:
+def _finds_only(written: str, node: Node, finder: Finder, interaction: Interaction) -> bool:
     try:
-        query = Query(Target((parse_locator(written),)), need)
+        query = Query(Target((parse_locator(written),)), interaction)
         found = [
             finder.candidates(query, locator, screen) for locator, screen in islice(finder.readings(query.target), 1)
         ]

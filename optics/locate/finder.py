@@ -8,18 +8,18 @@ from optics.drivers.protocol import Driver, NotDelivered
 from optics.errors import Code, OpticsError
 from optics.locate.captions import field_for
 from optics.locate.deadline import Deadline
-from optics.locate.miss import ElementMiss
-from optics.locate.query import Inspection, Need, Obstacle, Query, Sighting, Target
+from optics.locate.not_found import ElementNotFound
+from optics.locate.query import Inspection, Interaction, Lookup, Obstacle, Query, Target
 from optics.locate.sources import ElementSource
-from optics.locate.wording import Fit, best_worded, suits, unspaced_doubts, worded
+from optics.locate.text_match import TextMatch, best_worded, suits, unspaced_doubts, worded
 from optics.locator import InvalidLocator, Kind, Locator
 from optics.screen import DIALOG_ROLES, Node, Screen
-from optics.vision.eyes import Eyes
+from optics.vision.cache import DetectorCache
 
 T = TypeVar("T")
 
-_FIELD_NEEDS = (Need.TYPE, Need.TOGGLE, Need.SELECT, Need.UPLOAD)
-_TOUCHING_NEEDS = (Need.PRESS, Need.TOGGLE, Need.TYPE, Need.SELECT, Need.HOVER)
+_FIELD_NEEDS = (Interaction.TYPE, Interaction.TOGGLE, Interaction.SELECT, Interaction.UPLOAD)
+_TOUCHING_NEEDS = (Interaction.PRESS, Interaction.TOGGLE, Interaction.TYPE, Interaction.SELECT, Interaction.HOVER)
 
 
 class Finder:
@@ -27,43 +27,43 @@ class Finder:
         self.driver = driver
         self.sources = sources
         self.strict = strict
-        self.eyes: Eyes | None = None
+        self.detector_cache: DetectorCache | None = None
 
     def act(
         self,
         query: Query,
-        deliver: Callable[[Sighting, Node], T],
+        deliver: Callable[[Lookup, Node], T],
         timeout: float | None = None,
-        look: Callable[[Query], Sighting] | None = None,
+        look: Callable[[Query], Lookup] | None = None,
     ) -> T:
         """Look until the element is ready, then deliver. Only an action that did not arrive is tried again."""
         deadline = Deadline(self.driver.element_timeout if timeout is None else timeout)
-        sighting = Sighting()
+        lookup = Lookup()
         for last in deadline.polls():
-            sighting = (look or self.look)(query)
-            if last and query.need is Need.READ and sighting.node and sighting.node.blank:
-                sighting.obstacle = None
-            if node := sighting.ready:
+            lookup = (look or self.look)(query)
+            if last and query.interaction is Interaction.READ and lookup.node and lookup.node.blank:
+                lookup.obstacle = None
+            if node := lookup.ready:
                 try:
-                    return deliver(sighting, node)
+                    return deliver(lookup, node)
                 except NotDelivered as refusal:
-                    sighting = replace(sighting, obstacle=Obstacle.MOVING, detail=str(refusal))
-        raise self.miss(query, sighting, deadline.seconds)
+                    lookup = replace(lookup, obstacle=Obstacle.MOVING, detail=str(refusal))
+        raise self.miss(query, lookup, deadline.seconds)
 
-    def miss(self, query: Query, sighting: Sighting, waited: float) -> ElementMiss:
+    def miss(self, query: Query, lookup: Lookup, waited: float) -> ElementNotFound:
         sources = [source.name for source in self.sources]
-        return ElementMiss(query, sighting, waited, sources, self.driver.screen())
+        return ElementNotFound(query, lookup, waited, sources, self.driver.screen())
 
-    def look(self, query: Query) -> Sighting:
+    def look(self, query: Query) -> Lookup:
         """One look for an action: the first value that is ready, or else the nearest miss."""
-        nearest = Sighting()
+        nearest = Lookup()
         doubts: list[str] = []
         for locator, screen in self.readings(query.target, doubts.append):
-            sighting = self._sight(query, locator, screen)
-            if sighting.ready:
-                return sighting
-            if _nearness(sighting) > _nearness(nearest):
-                nearest = sighting
+            lookup = self._sight(query, locator, screen)
+            if lookup.ready:
+                return lookup
+            if _nearness(lookup) > _nearness(nearest):
+                nearest = lookup
         return replace(nearest, doubts=doubts)
 
     def inspect(self, query: Query, until: Callable[[Inspection], object] | None = None) -> Inspection:
@@ -71,11 +71,11 @@ class Finder:
         seen = Inspection()
         for locator, screen in self.readings(query.target, seen.doubts.append):
             if locator.is_wording:
-                fits = worded(screen.nodes, locator, Fit.ANY_CASE if self.strict else Fit.WHOLE_WORDS)
+                fits = worded(screen.nodes, locator, TextMatch.ANY_CASE if self.strict else TextMatch.WHOLE_WORDS)
                 seen.doubts += unspaced_doubts(fits, locator)
-                nodes, best = sorted(fits, key=fits.__getitem__), best_worded(fits, query.need)
-                if best and query.need is Need.TOGGLE and not suits(best[0], query.need):
-                    best = self._fields_named_by(best, query.need, locator)
+                nodes, best = sorted(fits, key=fits.__getitem__), best_worded(fits, query.interaction)
+                if best and query.interaction is Interaction.TOGGLE and not suits(best[0], query.interaction):
+                    best = self._fields_named_by(best, query.interaction, locator)
             else:
                 nodes, best = screen.matches, self.candidates(query, locator, screen)
             seen.nodes += nodes
@@ -106,7 +106,7 @@ class Finder:
                 if error.code is Code.NOT_ON_THIS_PLATFORM and (locator.is_surely_selector or locator.is_wording):
                     refusals[locator.written] = error
                 continue
-            if locator.written in refusals and worded(screen.nodes, locator, Fit.WHOLE_WORDS):
+            if locator.written in refusals and worded(screen.nodes, locator, TextMatch.WHOLE_WORDS):
                 del refusals[locator.written]
             yield locator, screen
         if refusals.keys() == {locator.written for locator, _ in usable}:
@@ -115,21 +115,23 @@ class Finder:
     def candidates(self, query: Query, locator: Locator, screen: Screen) -> list[Node]:
         """The visible nodes that the value means equally well, or else the hidden ones."""
         if locator.is_wording:
-            fits = worded(screen.nodes, locator, Fit.ANY_CASE)
-            return best_worded({node: fit for node, fit in fits.items() if query.area.holds(node, screen)}, query.need)
+            fits = worded(screen.nodes, locator, TextMatch.ANY_CASE)
+            return best_worded(
+                {node: fit for node, fit in fits.items() if query.area.holds(node, screen)}, query.interaction
+            )
         nodes = [node for node in screen.matches if query.area.holds(node, screen)]
         return [node for node in nodes if node.visible] or nodes
 
-    def make_ready(self, node: Node, need: Need) -> Sighting:
+    def make_ready(self, node: Node, interaction: Interaction) -> Lookup:
         """Scroll the node into reach if the need calls for that, and say what still stands in the way."""
         try:
-            if need in _TOUCHING_NEEDS and (node.visible or node.transparent):
+            if interaction in _TOUCHING_NEEDS and (node.visible or node.transparent):
                 node = self._within_reach(node)
         except NotDelivered as refusal:
-            return Sighting(Obstacle.MOVING, node, detail=str(refusal))
-        obstacle = _obstacle(node, need)
+            return Lookup(Obstacle.MOVING, node, detail=str(refusal))
+        obstacle = _obstacle(node, interaction)
         details = {Obstacle.COVERED: node.cover, Obstacle.VEILED: node.veil}
-        return Sighting(obstacle, node, detail=details.get(obstacle, "") if obstacle else "")
+        return Lookup(obstacle, node, detail=details.get(obstacle, "") if obstacle else "")
 
     # What was found by sight is typed into and read in its own way, so these four go through the finder.
 
@@ -145,28 +147,28 @@ class Finder:
     def page_text(self) -> str:
         return self.driver.page_text()
 
-    def _sight(self, query: Query, locator: Locator, screen: Screen) -> Sighting:
+    def _sight(self, query: Query, locator: Locator, screen: Screen) -> Lookup:
         nodes = self.candidates(query, locator, screen)
-        if nodes and query.need in _FIELD_NEEDS and not suits(nodes[0], query.need):
-            nodes = self._fields_named_by(nodes, query.need, locator)
-        if len(nodes) > 1 and query.need in _TOUCHING_NEEDS:
-            nodes = self._in_top_layer(nodes, query.need)
+        if nodes and query.interaction in _FIELD_NEEDS and not suits(nodes[0], query.interaction):
+            nodes = self._fields_named_by(nodes, query.interaction, locator)
+        if len(nodes) > 1 and query.interaction in _TOUCHING_NEEDS:
+            nodes = self._in_top_layer(nodes, query.interaction)
         if query.index >= len(nodes):
             detail = f"index {query.index} is past its {len(nodes)} matches, which count from 0" if nodes else ""
-            return Sighting(Obstacle.MISSING, detail=detail)
-        sighting = self.make_ready(nodes[query.index], query.need)
-        return replace(sighting, locator=locator, screen=screen, equals=1 if _lead_to_one_page(nodes) else len(nodes))
+            return Lookup(Obstacle.MISSING, detail=detail)
+        lookup = self.make_ready(nodes[query.index], query.interaction)
+        return replace(lookup, locator=locator, screen=screen, equals=1 if _lead_to_one_page(nodes) else len(nodes))
 
-    def _fields_named_by(self, captions: list[Node], need: Need, locator: Locator) -> list[Node]:
+    def _fields_named_by(self, captions: list[Node], interaction: Interaction, locator: Locator) -> list[Node]:
         # What a selector finds, and any control, can be pressed as it is. Only typing needs the very field.
-        if need is not Need.TYPE and (captions[0].is_control or not locator.is_wording):
+        if interaction is not Interaction.TYPE and (captions[0].is_control or not locator.is_wording):
             return captions
         screen = self.driver.screen()
         twins = filter(None, (screen.twin(caption) for caption in captions if caption.visible))
-        fields = dict.fromkeys(field_for(caption, screen, need) for caption in twins)
+        fields = dict.fromkeys(field_for(caption, screen, interaction) for caption in twins)
         return [field for field in fields if field] or captions
 
-    def _in_top_layer(self, nodes: list[Node], need: Need) -> list[Node]:
+    def _in_top_layer(self, nodes: list[Node], interaction: Interaction) -> list[Node]:
         """With a dialog over the page, a person means the dialog's Delete and not the one behind it."""
         behind = [node for node in nodes if not _dialog_around(node) and not node.floating]
         above = [node for node in nodes if node not in behind and not node.cover]
@@ -175,7 +177,7 @@ class Finder:
         modal = any(
             dialog.attributes.get("aria-modal") == "true" for dialog in filter(None, map(_dialog_around, above))
         )
-        shut_out = modal or self.make_ready(behind[0], need).obstacle is Obstacle.COVERED
+        shut_out = modal or self.make_ready(behind[0], interaction).obstacle is Obstacle.COVERED
         return above if shut_out and all(node.cover or not node.on_screen or modal for node in behind) else nodes
 
     def _within_reach(self, node: Node) -> Node:
@@ -202,26 +204,31 @@ def _dialog_around(node: Node) -> Node | None:
     return next((outer for outer in node.ancestors() if outer.role in DIALOG_ROLES), None)
 
 
-def _obstacle(node: Node, need: Need) -> Obstacle | None:
-    if need is Need.TYPE and not node.editable:
+def _obstacle(node: Node, interaction: Interaction) -> Obstacle | None:
+    if interaction is Interaction.TYPE and not node.editable:
         return Obstacle.NOT_A_FIELD if node.visible else Obstacle.MISSING
-    if not node.visible and not (need is Need.UPLOAD and suits(node, need)):
+    if not node.visible and not (interaction is Interaction.UPLOAD and suits(node, interaction)):
         return Obstacle.HIDDEN
-    if not node.enabled and need not in (Need.READ, Need.SCROLL, Need.HOVER, Need.INSPECT):
+    if not node.enabled and interaction not in (
+        Interaction.READ,
+        Interaction.SCROLL,
+        Interaction.HOVER,
+        Interaction.INSPECT,
+    ):
         return Obstacle.DISABLED
-    if need is Need.READ and node.veil:
+    if interaction is Interaction.READ and node.veil:
         return Obstacle.VEILED
-    if need not in _TOUCHING_NEEDS:
+    if interaction not in _TOUCHING_NEEDS:
         return None
-    if need is Need.TYPE and node.read_only:
+    if interaction is Interaction.TYPE and node.read_only:
         return Obstacle.READ_ONLY
     if node.moving:
         return Obstacle.MOVING
     return Obstacle.COVERED if node.cover else None
 
 
-def _nearness(sighting: Sighting) -> tuple[bool, bool, bool]:
-    return sighting.is_blocked, sighting.node is not None and sighting.node.visible, bool(sighting.detail)
+def _nearness(lookup: Lookup) -> tuple[bool, bool, bool]:
+    return lookup.is_blocked, lookup.node is not None and lookup.node.visible, bool(lookup.detail)
 
 
 def _no_source(locator: Locator) -> OpticsError:

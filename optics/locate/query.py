@@ -31,7 +31,7 @@ class Target:
         return self.name or self.locators[0].written
 
 
-class Need(StrEnum):
+class Interaction(StrEnum):
     """What the element is wanted for, which decides between nodes that share a text."""
 
     PRESS = "press"
@@ -67,7 +67,7 @@ WHOLE_SCREEN = Area()
 @dataclass(frozen=True)
 class Query:
     target: Target
-    need: Need = Need.PRESS
+    interaction: Interaction = Interaction.PRESS
     index: int = 0
     area: Area = WHOLE_SCREEN
 
@@ -85,7 +85,7 @@ class Obstacle(StrEnum):
 
 
 @dataclass
-class Sighting:
+class Lookup:
     obstacle: Obstacle | None = Obstacle.MISSING
     node: Node | None = None
     locator: Locator | None = None

@@ -6,14 +6,14 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
-from optics.matching import marks
+from optics.matching import attributes
+from optics.matching.labels import Likeness, likeness, overlap
 from optics.matching.lookalikes import namesakes, twins_of, values_called
-from optics.matching.names import Likeness, likeness, overlap
-from optics.matching.rows import Row, Rows
-from optics.matching.seal import Seal, seal
+from optics.matching.quick_check import QuickCheck, seal
+from optics.matching.rows import LookalikeRows, Row
+from optics.matching.screen_index import ScreenIndex, index_of_screen
 from optics.matching.spelling import same_words, spelling
 from optics.matching.surroundings import LONGEST_TEXT
-from optics.matching.survey import Survey, survey_of
 from optics.matching.traits import Purpose, Traits, is_value, traits_of, unit_of, value_caption
 from optics.screen import Node, Screen
 from optics.words import holds_words, shorten
@@ -39,7 +39,7 @@ class Fingerprint:
     part: str = ""  # The text that was pressed, when it is only a part of its control.
     page: str = ""
     title: str = ""
-    seal: Seal = field(default_factory=Seal)
+    seal: QuickCheck = field(default_factory=QuickCheck)
 
     @property
     def role(self) -> str:
@@ -56,7 +56,11 @@ class Fingerprint:
     @property
     def is_value(self) -> bool:
         """Whether it is known by its caption, as a value to read and an area to scroll are."""
-        return self.purpose in (Purpose.READ, Purpose.SCROLL) and self.traits.kind is marks.Kind.PLAIN and not self.name
+        return (
+            self.purpose in (Purpose.READ, Purpose.SCROLL)
+            and self.traits.kind is attributes.ControlKind.PLAIN
+            and not self.name
+        )
 
     def describe(self) -> str:
         """One line, such as `button 'Edit' in the row of 'Ben', under 'Users'`."""
@@ -103,14 +107,16 @@ def is_unchanged(fingerprint: Fingerprint, node: Node) -> bool:
 
 def capture(node: Node, screen: Screen, purpose: Purpose) -> Fingerprint:
     """`screen` is a whole reading, and `node` is one of its nodes."""
-    survey = survey_of(screen)
+    screen_index = index_of_screen(screen)
     value = is_value(node, purpose)
-    unit = node if value else unit_of(node, survey)
-    traits = traits_of(unit, survey, purpose)
-    twins = twins_of(unit, survey, purpose)
-    row = Rows(twins, survey).remember(unit, traits.label)
-    rivals = [traits_of(rival, survey, purpose) for rival in _rivals(unit, traits, twins, row, survey, purpose)]
-    other_names = _other_captions(unit, survey) if value else _other_names(unit, traits, survey)
+    unit = node if value else unit_of(node, screen_index)
+    traits = traits_of(unit, screen_index, purpose)
+    twins = twins_of(unit, screen_index, purpose)
+    row = LookalikeRows(twins, screen_index).remember(unit, traits.label)
+    rivals = [
+        traits_of(rival, screen_index, purpose) for rival in _rivals(unit, traits, twins, row, screen_index, purpose)
+    ]
+    other_names = _other_captions(unit, screen_index) if value else _other_names(unit, traits, screen_index)
     if any(name.startswith(traits.title) for name in other_names):
         traits = replace(traits, title="")
     title = screen.title[:LONGEST_TEXT]
@@ -128,15 +134,15 @@ def capture(node: Node, screen: Screen, purpose: Purpose) -> Fingerprint:
         row=row,
         rivals=tuple(rivals),
         other_names=tuple(other_names),
-        part=_part(node, unit, survey),
+        part=_part(node, unit, screen_index),
         page=page_of(screen.url),
         title=title,
-        seal=seal(node, traits, row, survey, purpose, len(twins) > 1),
+        seal=seal(node, traits, row, screen_index, purpose, len(twins) > 1),
     )
 
 
-def _part(node: Node, unit: Node, survey: Survey) -> str:
-    is_inside = node is not unit and survey.holds(unit, node) and not marks.holds_value(unit)
+def _part(node: Node, unit: Node, screen_index: ScreenIndex) -> str:
+    is_inside = node is not unit and screen_index.holds(unit, node) and not attributes.holds_value(unit)
     return node.text[:LONGEST_TEXT] if is_inside and node.text != unit.text else ""
 
 
@@ -146,39 +152,45 @@ def page_of(url: str) -> str:
     route = parts.path + (f"#{parts.fragment.partition('?')[0]}" if parts.fragment.startswith(("/", "!/")) else "")
     if parts.scheme in ("file", "data"):
         route = route.rpartition("/")[2] if parts.scheme == "file" else ""
-    return "/".join("*" if marks.has_digit(part) else part for part in route.rstrip("/").split("/"))
+    return "/".join("*" if attributes.has_digit(part) else part for part in route.rstrip("/").split("/"))
 
 
-def _neighbours(node: Node, survey: Survey) -> list[Node]:
-    place = bisect_left(survey.control_positions, survey.index[node])
-    around = survey.controls[max(0, place - 4 * _NEIGHBOURS) : place + 4 * _NEIGHBOURS]
-    return _nearest([other for other in around if other.visible], node, survey)[: 2 * _NEIGHBOURS]
+def _neighbours(node: Node, screen_index: ScreenIndex) -> list[Node]:
+    place = bisect_left(screen_index.control_positions, screen_index.index[node])
+    around = screen_index.controls[max(0, place - 4 * _NEIGHBOURS) : place + 4 * _NEIGHBOURS]
+    return _nearest([other for other in around if other.visible], node, screen_index)[: 2 * _NEIGHBOURS]
 
 
-def _nearest(nodes: list[Node], node: Node, survey: Survey) -> list[Node]:
+def _nearest(nodes: list[Node], node: Node, screen_index: ScreenIndex) -> list[Node]:
     """Without the node itself and what is nested with it."""
-    ranked = sorted(set(nodes), key=lambda other: (not other.visible, *_distance(other, node, survey)))
-    return [other for other in ranked[:60] if not survey.holds(other, node) and not survey.holds(node, other)]
+    ranked = sorted(set(nodes), key=lambda other: (not other.visible, *_distance(other, node, screen_index)))
+    return [
+        other for other in ranked[:60] if not screen_index.holds(other, node) and not screen_index.holds(node, other)
+    ]
 
 
-def _distance(other: Node, node: Node, survey: Survey) -> tuple[int, int]:
-    return abs(survey.index[other] - survey.index[node]), survey.index[other]
+def _distance(other: Node, node: Node, screen_index: ScreenIndex) -> tuple[int, int]:
+    return abs(screen_index.index[other] - screen_index.index[node]), screen_index.index[other]
 
 
-def _rivals(node: Node, traits: Traits, twins: list[Node], row: Row, survey: Survey, purpose: Purpose) -> list[Node]:
+def _rivals(
+    node: Node, traits: Traits, twins: list[Node], row: Row, screen_index: ScreenIndex, purpose: Purpose
+) -> list[Node]:
     if is_value(node, purpose):
-        called = values_called(traits.lead or traits.caption, survey)
-        alike = [other for other in called if traits.caption and value_caption(other, survey) == traits.caption]
+        called = values_called(traits.lead or traits.caption, screen_index)
+        alike = [other for other in called if traits.caption and value_caption(other, screen_index) == traits.caption]
     else:
-        named = (nodes for nodes in namesakes(traits, survey) if _is_close(marks.name_of(nodes[0]), traits.label))
+        named = (
+            nodes for nodes in namesakes(traits, screen_index) if _is_close(attributes.name_of(nodes[0]), traits.label)
+        )
         alike = [other for nodes in named for other in nodes if not _labels(other, node)]
-        alike += survey.by_href.get(node.attributes.get("href", ""), []) if traits.address else []
-        alike += [other for other in _neighbours(node, survey) if not marks.name_of(other)]
+        alike += screen_index.by_href.get(node.attributes.get("href", ""), []) if traits.address else []
+        alike += [other for other in _neighbours(node, screen_index) if not attributes.name_of(other)]
         alike += [] if row.keys else twins
     # Its row's name already tells it from the same control in other rows.
     in_other_rows = set(twins) if row.keys and row.repeats else set()
-    nearest = _nearest([other for other in alike if other not in in_other_rows], node, survey)
-    return sorted(nearest, key=lambda other: not same_words(marks.name_of(other), traits.name))[:_MOST_RIVALS]
+    nearest = _nearest([other for other in alike if other not in in_other_rows], node, screen_index)
+    return sorted(nearest, key=lambda other: not same_words(attributes.name_of(other), traits.name))[:_MOST_RIVALS]
 
 
 def _is_close(name: str, ours: str) -> bool:
@@ -189,24 +201,32 @@ def _labels(control: Node, label: Node) -> bool:
     return not label.is_control and bool(control.label) and same_words(control.label, label.text)
 
 
-def _other_names(node: Node, traits: Traits, survey: Survey) -> list[str]:
+def _other_names(node: Node, traits: Traits, screen_index: ScreenIndex) -> list[str]:
     own = set(spelling(traits.label))
-    related = [nodes[0] for nodes in namesakes(traits, survey)]
-    related.sort(key=lambda other: -overlap(own, set(spelling(marks.name_of(other)))))
-    others = [*_neighbours(node, survey), *related[: 2 * _MOST_NAMES]]
+    related = [nodes[0] for nodes in namesakes(traits, screen_index)]
+    related.sort(key=lambda other: -overlap(own, set(spelling(attributes.name_of(other)))))
+    others = [*_neighbours(node, screen_index), *related[: 2 * _MOST_NAMES]]
     names = (
-        marks.name_of(other) for other in others if not survey.holds(other, node) and not survey.holds(node, other)
+        attributes.name_of(other)
+        for other in others
+        if not screen_index.holds(other, node) and not screen_index.holds(node, other)
     )
     return sorted([name for name in dict.fromkeys(names) if name and not same_words(name, traits.label)][:_MOST_NAMES])
 
 
-def _other_captions(node: Node, survey: Survey) -> list[str]:
+def _other_captions(node: Node, screen_index: ScreenIndex) -> list[str]:
     """The captions of the values around this one."""
-    texts = survey.visible_texts
-    place = bisect_left(texts, survey.index[node])
-    near = [survey.nodes[at] for at in texts[max(0, place - 8) : place + 8] if not survey.holds(node, survey.nodes[at])]
-    captions = {value_caption(other, survey) for other in near if other.tag == node.tag}
-    return sorted(caption for caption in captions - {"", value_caption(node, survey)} if not marks.has_digit(caption))
+    texts = screen_index.visible_texts
+    place = bisect_left(texts, screen_index.index[node])
+    near = [
+        screen_index.nodes[at]
+        for at in texts[max(0, place - 8) : place + 8]
+        if not screen_index.holds(node, screen_index.nodes[at])
+    ]
+    captions = {value_caption(other, screen_index) for other in near if other.tag == node.tag}
+    return sorted(
+        caption for caption in captions - {"", value_caption(node, screen_index)} if not attributes.has_digit(caption)
+    )
 
 
 def _free_of(value: str, texts: "tuple[str, ...] | list[str]") -> tuple[str, ...]:

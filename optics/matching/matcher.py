@@ -3,15 +3,16 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from optics.matching import objections, row_objections, vocabulary
+from optics import lexicon
+from optics.matching import row_vetoes, vetoes
+from optics.matching.attributes import ControlKind
 from optics.matching.candidates import Candidates
-from optics.matching.evidence import STANDARD, Comparison, Standard, compare
 from optics.matching.fingerprint import Fingerprint
-from optics.matching.marks import Kind
-from optics.matching.names import Likeness, acts_on_row, gist, is_plain_verb, likeness, terms_of
+from optics.matching.labels import Likeness, acts_on_row, is_plain_verb, key_terms, likeness, terms_of
+from optics.matching.scoring import STANDARD, Comparison, Thresholds, compare
+from optics.matching.screen_index import index_of_screen
 from optics.matching.spelling import same_words
 from optics.matching.surroundings import LONGEST_TEXT
-from optics.matching.survey import survey_of
 from optics.matching.traits import COMPANY_EACH_SIDE, Purpose, Traits, is_value, traits_of, unit_of
 from optics.screen import Node, Screen
 
@@ -28,7 +29,7 @@ class Verdict:
 
 
 @dataclass(frozen=True)
-class Fit:
+class ScoredCandidate:
     node: Node
     traits: Traits
     found: Comparison
@@ -36,16 +37,16 @@ class Fit:
 
 
 def match(fingerprint: Fingerprint, screen: Screen) -> Verdict:
-    return Trial(fingerprint, screen).verdict(STANDARD)
+    return Ranking(fingerprint, screen).verdict(STANDARD)
 
 
 def relocated(fingerprint: Fingerprint, found: Node, screen: Screen) -> Verdict:
     """For a locator that still finds something: a node only if that is not ours, and ours is clearly elsewhere."""
-    trial = Trial(fingerprint, screen)
-    own = found if found in trial.survey.index else screen.twin(found)
+    trial = Ranking(fingerprint, screen)
+    own = found if found in trial.screen_index.index else screen.twin(found)
     if own is None:
         return Verdict()
-    here = trial.fit(own if is_value(own, fingerprint.purpose) else unit_of(own, trial.survey))
+    here = trial.fit(own if is_value(own, fingerprint.purpose) else unit_of(own, trial.screen_index))
     verdict = trial.verdict(STANDARD)
     ours = trial.judge(STANDARD)[0]
     if ours and (trial.same_effect(here, ours) or (not here.objection and _are_nested(here.node, ours.node))):
@@ -61,7 +62,7 @@ def relocated(fingerprint: Fingerprint, found: Node, screen: Screen) -> Verdict:
 def _known_as_heading(fingerprint: Fingerprint, node: Node) -> str:
     """A row may share its words with the heading above it, which stays when the row is removed."""
     old = fingerprint.traits
-    is_heading = node.role == "heading" and not node.control() and old.kind is not Kind.PLAIN
+    is_heading = node.role == "heading" and not node.control() and old.kind is not ControlKind.PLAIN
     was_there = is_heading and any(same_words(node.text, words) for words in (old.section, fingerprint.title) if words)
     return "it was a heading on the remembered screen" if was_there else ""
 
@@ -70,7 +71,7 @@ def _are_nested(one: Node, other: Node) -> bool:
     return one in other.lineage() or other in one.lineage()
 
 
-def _is_clearly(ours: Fit, rather_than: Fit) -> bool:
+def _is_clearly(ours: ScoredCandidate, rather_than: ScoredCandidate) -> bool:
     theirs = rather_than.found
     if not rather_than.objection and (theirs.identity or theirs.same_address) and not ours.found.identity:
         return False
@@ -86,44 +87,44 @@ def _disputes(other: Comparison, best: Comparison) -> bool:
     return other.identity.startswith("testid") and not best.identity
 
 
-class Trial:
+class Ranking:
     """One fingerprint held against one screen."""
 
     def __init__(self, fingerprint: Fingerprint, screen: Screen) -> None:
-        self.fingerprint, self.survey = fingerprint, survey_of(screen)
-        self._candidates = Candidates(fingerprint, self.survey)
+        self.fingerprint, self.screen_index = fingerprint, index_of_screen(screen)
+        self._candidates = Candidates(fingerprint, self.screen_index)
         old = fingerprint.traits
         # `Name` under `Product` may become `Product name`, but `Delete` may not become `Delete product`.
-        section = old.section if old.kind is not Kind.BUTTON or is_plain_verb(old.name) else ""
-        gained = gist(" . ".join([section, *old.aliases])) - gist(old.label)
-        self._understood = gained | gist(" . ".join(fingerprint.row.keys))
-        if old.kind in (Kind.FIELD, Kind.CHOICE, Kind.TOGGLE):
-            self._understood |= terms_of(vocabulary.FIELD_WORDS)
+        section = old.section if old.kind is not ControlKind.BUTTON or is_plain_verb(old.name) else ""
+        gained = key_terms(" . ".join([section, *old.aliases])) - key_terms(old.label)
+        self._understood = gained | key_terms(" . ".join(fingerprint.row.keys))
+        if old.kind in (ControlKind.FIELD, ControlKind.CHOICE, ControlKind.TOGGLE):
+            self._understood |= terms_of(lexicon.FIELD_WORDS)
         elif old.role == "link" and not acts_on_row(old.name):
-            self._understood |= terms_of(vocabulary.LINK_WORDS)
+            self._understood |= terms_of(lexicon.LINK_WORDS)
 
     @cached_property
-    def fits(self) -> list[Fit]:
+    def fits(self) -> list[ScoredCandidate]:
         return [self.fit(node) for node in self._candidates.shortlist()]
 
-    def fit(self, node: Node) -> Fit:
-        fingerprint, survey = self.fingerprint, self.survey
-        new = traits_of(node, survey, fingerprint.purpose, 2 * COMPANY_EACH_SIDE)
+    def fit(self, node: Node) -> ScoredCandidate:
+        fingerprint, screen_index = self.fingerprint, self.screen_index
+        new = traits_of(node, screen_index, fingerprint.purpose, 2 * COMPANY_EACH_SIDE)
         found = compare(fingerprint.traits, new, self._understood)
         objection = (
-            objections.wrong_kind(fingerprint, node, new, found)
-            or objections.known_as_another(fingerprint, new, found, survey)
-            or objections.struck_out(fingerprint, new)
-            or objections.other_meaning(fingerprint, new, found)
-            or objections.nothing_ties(fingerprint, new, found)
-            or (is_value(node, fingerprint.purpose) and objections.wrong_value(fingerprint, node, new, found, survey))
-            or row_objections.other_row(fingerprint, new, found, self.row_wording(node))
-            or row_objections.other_question(fingerprint, new)
-            or objections.out_of_place(fingerprint, new, found, survey)
+            vetoes.wrong_kind(fingerprint, node, new, found)
+            or vetoes.known_as_another(fingerprint, new, found, screen_index)
+            or vetoes.struck_out(fingerprint, new)
+            or vetoes.other_meaning(fingerprint, new, found)
+            or vetoes.nothing_ties(fingerprint, new, found)
+            or (is_value(node, fingerprint.purpose) and vetoes.wrong_value(fingerprint, node, new, found, screen_index))
+            or row_vetoes.other_row(fingerprint, new, found, self.row_wording(node))
+            or row_vetoes.other_question(fingerprint, new)
+            or vetoes.out_of_place(fingerprint, new, found, screen_index)
         )
         if fingerprint.part and not objection and not found.same_address and not self._part_of(node):
             objection = f"it no longer holds '{fingerprint.part}'"
-        return Fit(node, new, found, objection)
+        return ScoredCandidate(node, new, found, objection)
 
     def row_wording(self, node: Node) -> list[str]:
         return self._candidates.row_wording(node)
@@ -138,7 +139,7 @@ class Trial:
         found = next((node for node in inside if alike[node] is Likeness.SAME), None) or next(reworded, None)
         return found or (control if part and (control.role in ("button", "link") or part in control.own_text) else None)
 
-    def judge(self, standard: Standard) -> tuple[Fit | None, dict[Node, str]]:
+    def judge(self, standard: Thresholds) -> tuple[ScoredCandidate | None, dict[Node, str]]:
         """The one that fits, if one does, and what speaks against each candidate, the likeliest first."""
         ranked = sorted(self.fits, key=lambda fit: -fit.found.score(standard))
         reasons = {fit.node: fit.objection or self._doubt(fit, standard) for fit in ranked}
@@ -148,7 +149,7 @@ class Trial:
             return None, reasons | {fit.node: "two fit equally" for fit in (best, *equals)}
         return best, reasons
 
-    def verdict(self, standard: Standard) -> Verdict:
+    def verdict(self, standard: Thresholds) -> Verdict:
         best, reasons = self.judge(standard)
         verdict = Verdict()
         if best and not self._is_blocked(best.node):
@@ -163,12 +164,12 @@ class Trial:
     def _is_blocked(self, node: Node) -> bool:
         return not node.visible or not (node.enabled or self.fingerprint.purpose in (Purpose.READ, Purpose.SCROLL))
 
-    def _doubt(self, fit: Fit, standard: Standard) -> str:
+    def _doubt(self, fit: ScoredCandidate, standard: Thresholds) -> str:
         if fit.found.score(standard) < standard.least:
             return "too little of it matches"
         return self._claimed(fit, standard)
 
-    def _claimed(self, fit: Fit, standard: Standard) -> str:
+    def _claimed(self, fit: ScoredCandidate, standard: Thresholds) -> str:
         """A look-alike of the remembered screen that fits this candidate as well, and has no better one."""
         for rival in self.fingerprint.rivals:
             claim = compare(rival, fit.traits)
@@ -181,7 +182,9 @@ class Trial:
                 return "it fits another element of the remembered screen at least as well"
         return ""
 
-    def _prefers(self, rival: Traits, other: Fit, fit: Fit, claim: Comparison, standard: Standard) -> bool:
+    def _prefers(
+        self, rival: Traits, other: ScoredCandidate, fit: ScoredCandidate, claim: Comparison, standard: Thresholds
+    ) -> bool:
         """Whether giving the rival the other candidate explains the screen better than the reverse."""
         theirs = compare(rival, other.traits)
         if theirs.score(standard) < max(standard.least, claim.score(standard) - standard.margin):
@@ -189,7 +192,7 @@ class Trial:
         straight = fit.found.score(standard) + theirs.score(standard)
         return straight - other.found.score(standard) - claim.score(standard) > standard.margin
 
-    def _leader(self, standing: list[Fit], standard: Standard) -> Fit | None:
+    def _leader(self, standing: list[ScoredCandidate], standard: Thresholds) -> ScoredCandidate | None:
         """A hidden copy, such as a menu for small screens, gives way to one that is shown."""
         shown = next((fit for fit in standing if fit.node.visible), None)
         if not shown or shown is standing[0]:
@@ -198,37 +201,39 @@ class Trial:
         outranks = hidden.found.proof(standard) > shown.found.proof(standard) + standard.margin / 2
         return hidden if outranks and not self.same_effect(hidden, shown) else shown
 
-    def _equals(self, best: Fit, standing: list[Fit], standard: Standard) -> list[Fit]:
+    def _equals(
+        self, best: ScoredCandidate, standing: list[ScoredCandidate], standard: Thresholds
+    ) -> list[ScoredCandidate]:
         others = [fit for fit in standing if fit.node.visible and not self.same_effect(fit, best)]
         score, proof = best.found.score(standard) - standard.margin, best.found.proof(standard) - standard.margin / 2
         close = (fit for fit in others if fit.found.score(standard) > score or fit.found.proof(standard) > proof)
         return [*close, *(fit for fit in others if _disputes(fit.found, best.found))]
 
-    def same_effect(self, one: Fit, other: Fit) -> bool:
+    def same_effect(self, one: ScoredCandidate, other: ScoredCandidate) -> bool:
         """Whether it makes no difference which of the two is acted on."""
         first, second = one.node, other.node
         if first is second or (one.traits.address and one.traits.address == other.traits.address):
             return True
-        if self.survey.holds(first, second) or self.survey.holds(second, first):
+        if self.screen_index.holds(first, second) or self.screen_index.holds(second, first):
             return first.text == second.text
         is_label = {one.traits.role, other.traits.role} & {"label"} and one.traits.kind is not other.traits.kind
         return bool(is_label) and same_words(first.label or first.text, second.label or second.text)
 
-    def known_as_another(self, fit: Fit) -> str:
+    def known_as_another(self, fit: ScoredCandidate) -> str:
         """Why this is plainly another of the remembered screen's elements, if it is."""
         fingerprint = self.fingerprint
-        if stranger := row_objections.row_known_as_another(fingerprint, self.row_wording(fit.node)):
+        if stranger := row_vetoes.row_known_as_another(fingerprint, self.row_wording(fit.node)):
             return f"it belongs to '{stranger}'"
-        if known := objections.known_as_another(fingerprint, fit.traits, fit.found, self.survey):
+        if known := vetoes.known_as_another(fingerprint, fit.traits, fit.found, self.screen_index):
             return known
         ours = fit.found.proof(STANDARD)
         claims = (compare(rival, fit.traits).proof(STANDARD) for rival in fingerprint.rivals)
         is_claimed = any(claim > max(ours + STANDARD.margin, STANDARD.least) for claim in claims)
         return "it was a different element on the remembered screen" if is_claimed else ""
 
-    def _evidence(self, fit: Fit) -> list[str]:
+    def _evidence(self, fit: ScoredCandidate) -> list[str]:
         old, new, found = self.fingerprint.traits, fit.traits, fit.found
-        word = "name" if new.name and old.kind is not Kind.PLAIN else "text" if new.name else "caption"
+        word = "name" if new.name and old.kind is not ControlKind.PLAIN else "text" if new.name else "caption"
         ours, theirs = old.label or old.caption, new.label or new.caption
         keys = self.fingerprint.row.keys
         claims = {

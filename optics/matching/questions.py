@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from optics.matching import vocabulary
-from optics.matching.marks import holds_value, name_of
+from optics import lexicon
+from optics.matching.attributes import holds_value, name_of
+from optics.matching.screen_index import ScreenIndex, is_heading
 from optics.matching.spelling import spelling
 from optics.matching.surroundings import is_worded
-from optics.matching.survey import Survey, is_heading
 from optics.screen import DIALOG_ROLES, TOGGLE_ROLES, Node
 
 _MOST_SENTENCES = 6
@@ -16,7 +16,7 @@ _MOST_TEXTS_OF_A_PROMPT = 10
 _HIGHEST_PROMPT = 4
 _QUESTION_MARK = re.compile(r"[?؟](?!\w)|？|(?:ますか|ですか|吗|嗎)。?$")
 _DIALOG_STYLE = re.compile(r"(?:^|[\s_-])(?:modal|dialog|popup|popconfirm)(?:\s|$)", re.IGNORECASE)
-_ANSWERS = {spelling(answer) for answer in vocabulary.ANSWERS.split(",")}
+_ANSWERS = {spelling(answer) for answer in lexicon.ANSWERS.split(",")}
 
 
 def asks(text: str) -> bool:
@@ -39,37 +39,41 @@ def _is_styled_as_dialog(node: Node) -> bool:
     return node.tag not in ("body", "html") and _DIALOG_STYLE.search(style) is not None
 
 
-def question_of(node: Node, survey: Survey) -> list[str]:
+def question_of(node: Node, screen_index: ScreenIndex) -> list[str]:
     if dialog := dialog_of(node):
-        return _said_by_dialog(dialog, node, survey)
-    return _asked_beside(node, survey) if node.role == "button" or node.role in TOGGLE_ROLES else []
+        return _said_by_dialog(dialog, node, screen_index)
+    return _asked_beside(node, screen_index) if node.role == "button" or node.role in TOGGLE_ROLES else []
 
 
-def _said_by_dialog(dialog: Node, node: Node, survey: Survey) -> list[str]:
-    sentences = list(_sentences(dialog, node, survey))
-    controls = [survey.nodes[at] for at in survey.within(survey.control_positions, dialog)]
+def _said_by_dialog(dialog: Node, node: Node, screen_index: ScreenIndex) -> list[str]:
+    sentences = list(_sentences(dialog, node, screen_index))
+    controls = [screen_index.nodes[at] for at in screen_index.within(screen_index.control_positions, dialog)]
     is_form = any(map(holds_value, controls))
     if is_form or len(sentences) > _MOST_SENTENCES:
         # Labels, hints and lists come and go while the dialog stays about the same thing.
         title = next(filter(is_heading, sentences), None)
-        sentences = [each for each in sentences if each is title or asks(_words_of(each, survey))]
-    texts = [_words_of(each, survey) for each in sentences] or [dialog.name]
+        sentences = [each for each in sentences if each is title or asks(_words_of(each, screen_index))]
+    texts = [_words_of(each, screen_index) for each in sentences] or [dialog.name]
     return list(dict.fromkeys(filter(None, texts)))[:_MOST_SENTENCES]
 
 
-def _asked_beside(node: Node, survey: Survey) -> list[str]:
+def _asked_beside(node: Node, screen_index: ScreenIndex) -> list[str]:
     """The nearest words before it in a small block, if they ask something or its name is only an answer."""
     for outer in islice(node.ancestors(), _HIGHEST_PROMPT):
-        if survey.count_within(survey.texts(node), outer) > _MOST_TEXTS_OF_A_PROMPT:
+        if screen_index.count_within(screen_index.texts(node), outer) > _MOST_TEXTS_OF_A_PROMPT:
             break
-        before = [each for each in _sentences(outer, node, survey) if survey.index[each] < survey.index[node]]
+        before = [
+            each
+            for each in _sentences(outer, node, screen_index)
+            if screen_index.index[each] < screen_index.index[node]
+        ]
         before = [each for each in before if each.tag != "label"]
         if not before:
             continue
-        controls = (survey.nodes[at] for at in survey.within(survey.control_positions, outer))
+        controls = (screen_index.nodes[at] for at in screen_index.within(screen_index.control_positions, outer))
         if any(map(holds_value, controls)):
             break
-        texts = [_words_of(each, survey) for each in before]
+        texts = [_words_of(each, screen_index) for each in before]
         questions = [text for text in texts if asks(text)]
         if is_answer(name_of(node)):
             return list(dict.fromkeys([*questions[-1:], texts[-1]]))
@@ -77,18 +81,20 @@ def _asked_beside(node: Node, survey: Survey) -> list[str]:
     return []
 
 
-def _sentences(outer: Node, node: Node, survey: Survey) -> Iterator[Node]:
+def _sentences(outer: Node, node: Node, screen_index: ScreenIndex) -> Iterator[Node]:
     """The nodes with text outside every control. One with words of its own stands for those inside it too."""
     covered_until = -1
-    for at in survey.within(survey.texts(node), outer):
-        text = survey.nodes[at]
+    for at in screen_index.within(screen_index.texts(node), outer):
+        text = screen_index.nodes[at]
         control = text.control()
-        in_control = control is not None and control is not outer and survey.holds(outer, control)
+        in_control = control is not None and control is not outer and screen_index.holds(outer, control)
         if at > covered_until and not in_control and is_worded(text.text) and text.own_text:
             yield text
-            covered_until = at if survey.count_within(survey.control_positions, text) else survey.end(text)
+            covered_until = (
+                at if screen_index.count_within(screen_index.control_positions, text) else screen_index.end(text)
+            )
 
 
-def _words_of(sentence: Node, survey: Survey) -> str:
-    has_controls = survey.count_within(survey.control_positions, sentence) > 0
+def _words_of(sentence: Node, screen_index: ScreenIndex) -> str:
+    has_controls = screen_index.count_within(screen_index.control_positions, sentence) > 0
     return sentence.own_text if has_controls else sentence.text

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import regex
 
-from optics.matching import vocabulary
+from optics import lexicon
 from optics.words import fold
 
 _SIGN = r"(?![|®™©\ufffc\ufffd])[\p{Sc}\p{Sm}\p{So}%‰‹›«»]|(?<=\w)#"
@@ -17,12 +17,12 @@ _QUOTED = re.compile(r"«([^«»]+)»")
 _ORNAMENT = regex.compile(r"^[+＋›»>▸►] ?(?=\p{L})|(?<=\w) ?[›»>→⟶➔➜❯▸►↗▾▼⌄]+$")
 _MODIFIER = r"\b(?:ctrl|control|cmd|command|alt|shift|strg) ?[+-] ?|[⌘⌥⇧⌃] ?\+? ?"
 _SHORTCUT = re.compile(rf"(?<=\S) ?(?:[(\[]?(?:{_MODIFIER})+(?:\w+|\S)[)\]]?|[(\[](?:esc|enter|f\d\d?)[)\]])$")
-_UNITS = "|".join(vocabulary.COUNT_UNITS.split())
+_UNITS = "|".join(lexicon.COUNT_UNITS.split())
 _BRACKETED = re.compile(rf"(?<=\S) ?[(\[](\d{{1,3}})(?:\+| (?:{_UNITS}))?[)\]]$")
 _COUNTED = re.compile(
-    rf"\b({'|'.join(vocabulary.COUNTED.split())})[ ,:·]*[(\[]?\d+(?:[.,]\d+)*k?\+?(?: (?:{_UNITS}))?[)\]]?$"
+    rf"\b({'|'.join(lexicon.COUNTED.split())})[ ,:·]*[(\[]?\d+(?:[.,]\d+)*k?\+?(?: (?:{_UNITS}))?[)\]]?$"
 )
-_NUMBERED = re.compile(rf"\b(?:{'|'.join(vocabulary.NUMBERED.split())}) ?[(\[]")
+_NUMBERED = re.compile(rf"\b(?:{'|'.join(lexicon.NUMBERED.split())}) ?[(\[]")
 _GAPS = re.compile(r"[\s.,:;!?*·|/'’\"_()\[\]-]+")
 
 
@@ -44,7 +44,7 @@ def bracketed_number(text: str) -> str:
     return found[1] if found and not _COUNTED.search(folded) else ""
 
 
-def squeeze(text: str) -> str:
+def index_key(text: str) -> str:
     """A quick form for indexes, in which `E-mail:` is `email`."""
     return _GAPS.sub("", text.lower()) or text
 

@@ -9,10 +9,10 @@ from pathlib import Path
 from optics.errors import OpticsError
 from optics.project.config_level import LevelReader
 from optics.project.conflicts import without_markers
+from optics.project.encoding import Decoder
 from optics.project.load import load_settings
 from optics.project.model import Project
 from optics.project.settings import Level
-from optics.project.text import Decoder
 from optics.results import Failure
 from optics.secrets import Secrets
 

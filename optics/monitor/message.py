@@ -6,9 +6,9 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from optics.monitor.changes import THE_RUN, Change, News
 from optics.monitor.runs import Run
 from optics.monitor.state import Alert
+from optics.monitor.transitions import THE_RUN, Transition, TransitionKind
 from optics.report.files import HTML
 from optics.report.lines import printable
 from optics.secrets import MASK
@@ -16,17 +16,21 @@ from optics.words import shorten
 
 # Chat services cut long messages, and the report has the rest.
 _MOST_GROUPS, _MOST_NAMES, _MOST_DETAILS, _LONGEST_LINE = 8, 10, 4, 300
-_LEVELS = {News.FAILING: "failure", News.STILL_FAILING: "failure", News.RECOVERED: "success"}
-_REVIEWS = {News.HEALED: "heals", News.DRAFT: "versions"}
+_LEVELS = {
+    TransitionKind.FAILING: "failure",
+    TransitionKind.STILL_FAILING: "failure",
+    TransitionKind.RECOVERED: "success",
+}
+_REVIEWS = {TransitionKind.HEALED: "heals", TransitionKind.DRAFT: "versions"}
 # A zero-width space after these breaks mentions, tags and links, and cannot be seen.
 _OPENERS = re.compile(r"@|<(?=\S)|\](?=\()|:(?=//)|&(?=#?\w+;)|\|(?=\|)")
 _EMPHASIS = re.compile(rf"{re.escape(MASK)}|[*`~]|(?<![^\W_])_|_(?![^\W_])")
 _LOOK_ALIKES = {"*": "∗", "`": "'", "~": "∼", "_": "＿"}
 
 
-def compose(changes: Sequence[Change], run: Run, root: Path) -> Alert:
-    changes = sorted(changes, key=lambda change: list(News).index(change.news))
-    groups: dict[tuple[News, tuple[str, ...]], list[str]] = defaultdict(list)
+def compose(changes: Sequence[Transition], run: Run, root: Path) -> Alert:
+    changes = sorted(changes, key=lambda change: list(TransitionKind).index(change.news))
+    groups: dict[tuple[TransitionKind, tuple[str, ...]], list[str]] = defaultdict(list)
     for change in changes:
         groups[change.news, change.details].append(_name(change))
     paragraphs = [_paragraph(news, names, details) for (news, details), names in groups.items()]
@@ -48,17 +52,17 @@ def inert(text: str) -> str:
     return _EMPHASIS.sub(lambda found: _LOOK_ALIKES.get(found[0], found[0]), text)
 
 
-def _name(change: Change) -> str:
+def _name(change: Transition) -> str:
     return "the run itself" if change.subject == THE_RUN else shorten(change.subject, 100)
 
 
-def _summary(changes: Sequence[Change]) -> str:
+def _summary(changes: Sequence[Transition]) -> str:
     if len(changes) == 1:
         return f"{_name(changes[0])} ({changes[0].news})"
     return ", ".join(f"{count} {news}" for news, count in Counter(change.news for change in changes).items())
 
 
-def _paragraph(news: News, names: list[str], details: Sequence[str]) -> str:
+def _paragraph(news: TransitionKind, names: list[str], details: Sequence[str]) -> str:
     heading = f"{news.capitalize()}: {', '.join(_first(names, _MOST_NAMES))}"
     said = [heading, *(f"  {shorten(detail, _LONGEST_LINE)}" for detail in _first(details, _MOST_DETAILS))]
     return "\n".join(map(printable, said))

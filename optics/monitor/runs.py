@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from optics.errors import Code, Exit, OpticsError
-from optics.monitor.supervisor import Ending, supervise
+from optics.monitor.supervisor import ExitInfo, supervise
 from optics.project.model import Project
 from optics.report.clearing import clear_folder, copy_recorded_files
 from optics.report.files import REPORTS, Warn, read_results, write_views
@@ -18,7 +18,7 @@ from optics.report.lines import duration
 from optics.report.logs import LOGS
 from optics.report.ownership import make_room
 from optics.results import CaseResult, Failure, RunResult, Status
-from optics.runner.album import FOLDERS
+from optics.runner.artifacts import FOLDERS
 from optics.secrets import Secrets
 from optics.storage import STATE_FOLDER, write_atomically
 
@@ -103,7 +103,7 @@ def _read(folder: Path) -> RunResult | None:
         return None
 
 
-def _why_unfinished(ending: Ending, project: Project, folder: Path) -> Failure:
+def _why_unfinished(ending: ExitInfo, project: Project, folder: Path) -> Failure:
     said = ending.printed.strip().splitlines() or [""]
     if ending.overdue:
         limit = duration(project.settings.monitor.deadline)

@@ -14,7 +14,7 @@ from optics.storage import write_atomically
 FORMAT = 1
 
 
-class Health(StrEnum):
+class CaseHealth(StrEnum):
     PASSING = "passing"
     HEALED = "healed"
     DRAFT = "draft"
@@ -22,10 +22,10 @@ class Health(StrEnum):
 
 
 @dataclass
-class Standing:
+class AnnouncedState:
     """What was last announced about a test."""
 
-    health: Health = Health.PASSING
+    health: CaseHealth = CaseHealth.PASSING
     since: float = 0
     announced: float = 0
     run: str = ""  # The folder of the run that its alert points to.
@@ -48,22 +48,22 @@ class Alert:
 
 
 @dataclass
-class State:
+class MonitorState:
     format: int = FORMAT
-    standings: dict[str, Standing] = field(default_factory=dict)
+    standings: dict[str, AnnouncedState] = field(default_factory=dict)
     outbox: list[Alert] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)  # Those of the last run, which are not printed again.
     metrics_file: str | None = None  # For a round whose config is too broken to name it.
 
     def runs_in_use(self) -> set[str]:
-        still_open = (standing for standing in self.standings.values() if standing.health is not Health.PASSING)
+        still_open = (standing for standing in self.standings.values() if standing.health is not CaseHealth.PASSING)
         return {standing.run for standing in still_open} | {alert.run for alert in self.outbox}
 
 
-_ADAPTER = TypeAdapter(State)
+_ADAPTER = TypeAdapter(MonitorState)
 
 
-def read_state(path: Path, warn: Warn) -> State:
+def read_state(path: Path, warn: Warn) -> MonitorState:
     try:
         stored = json.loads(path.read_bytes())
         if stored["format"] > FORMAT:
@@ -71,13 +71,13 @@ def read_state(path: Path, warn: Warn) -> State:
             raise OpticsError(Code.UNPARSABLE, message)
         return _ADAPTER.validate_python(stored)
     except FileNotFoundError:
-        return State()
+        return MonitorState()
     except (OSError, ValueError, KeyError, TypeError):
         warn(f"{path} cannot be read, so the monitor starts afresh and announces open failures again.")
-        return State()
+        return MonitorState()
 
 
-def write_state(path: Path, state: State, warn: Warn) -> None:
+def write_state(path: Path, state: MonitorState, warn: Warn) -> None:
     try:
         write_atomically(path, _ADAPTER.dump_json(state, indent=1))
     except OSError as error:

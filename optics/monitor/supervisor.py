@@ -27,14 +27,14 @@ _SWEEPS = 3
 _PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER = 1, 36
 
 
-class Ending(NamedTuple):
+class ExitInfo(NamedTuple):
     code: int
     overdue: bool
     printed: str
 
 
-def supervise(command: Sequence[str], deadline: float) -> Ending:
-    family = _Family()
+def supervise(command: Sequence[str], deadline: float) -> ExitInfo:
+    family = _ProcessTree()
     # A browser that is killed leaves its profile behind, so its temporary files go where they can be removed.
     with tempfile.TemporaryDirectory(prefix="optics-", ignore_cleanup_errors=True) as scratch:
         log = Path(scratch, "printed")
@@ -60,7 +60,7 @@ def supervise(command: Sequence[str], deadline: float) -> Ending:
             process.kill()
             process.wait()
             family.end()
-        return Ending(process.returncode, overdue, log.read_text(encoding="utf-8", errors="replace"))
+        return ExitInfo(process.returncode, overdue, log.read_text(encoding="utf-8", errors="replace"))
 
 
 def _tie_to_this_process() -> Callable[[], object] | None:
@@ -73,7 +73,7 @@ def _tie_to_this_process() -> Callable[[], object] | None:
     return lambda: prctl(_PR_SET_PDEATHSIG, signal.SIGTERM, 0, 0, 0)
 
 
-class _Family:
+class _ProcessTree:
     """psutil knows a process by its id and its start, so one that has taken over an id is never signalled."""
 
     def __init__(self) -> None:

@@ -7,11 +7,11 @@ from optics.errors import Problem, Source
 from optics.project.api import ApiCall
 from optics.project.contents import Contents
 from optics.project.kinds import key_of, misspelling_of
-from optics.project.nodes import Node, lost_text
 from optics.project.settings import parse_duration
+from optics.project.yaml_nodes import YamlNode, lost_text
 from optics.words import did_you_mean
 
-_NOTHING = Node("text", 0, 0, 0)
+_NOTHING = YamlNode("text", 0, 0, 0)
 _LABELS = ("name", "description")
 _CHECKS = ("expected_status", "json_schema", "jsonpath_assertions", "extract")
 
@@ -22,11 +22,11 @@ class ApiBlock:
         self.text = text
 
     @staticmethod
-    def is_one(node: Node) -> bool:
+    def is_one(node: YamlNode) -> bool:
         """Other tools' files have `api` keys too."""
         return any(misspelling_of(key.text, ["collections"]) for key, _ in node.pairs)
 
-    def read(self, block: Node) -> None:
+    def read(self, block: YamlNode) -> None:
         for node in block.walk():
             for key, first in node.repeated_keys():
                 self.contents.error(key.line, f"'{key.text}' is already set on line {first.line}. Remove one.")
@@ -44,7 +44,7 @@ class ApiBlock:
             self.contents.problems.append(Problem(message, call.source))
         self.contents.apis[call.name] = call
 
-    def _call(self, name: str, line: int, node: Node, collection: dict[str, Node]) -> ApiCall:
+    def _call(self, name: str, line: int, node: YamlNode, collection: dict[str, YamlNode]) -> ApiCall:
         call = self._fields(node, "an API", ("endpoint", "request", "expected_result"), strict=True)
         request = self._fields(call["request"], "request", ("method", "headers", "body", "timeout"), strict=True)
         expected = self._fields(call["expected_result"], "expected_result", _CHECKS, strict=True)
@@ -66,12 +66,14 @@ class ApiBlock:
             source=Source(self.contents.file, line),
         )
 
-    def _named(self, node: Node, what: str) -> list[tuple[Node, Node]]:
+    def _named(self, node: YamlNode, what: str) -> list[tuple[YamlNode, YamlNode]]:
         if node.shape != "map" and not node.null:
             self.contents.error(node.line, f"{what} should hold `name: value` lines. Check the indentation.")
         return node.pairs
 
-    def _fields(self, node: Node, what: str, known: tuple[str, ...], *, strict: bool = False) -> dict[str, Node]:
+    def _fields(
+        self, node: YamlNode, what: str, known: tuple[str, ...], *, strict: bool = False
+    ) -> dict[str, YamlNode]:
         """The known keys' values. With `strict` any other key is an error, since it may be a check gone astray."""
         fields = dict.fromkeys(known, _NOTHING)
         by_key = {key_of(name): name for name in known}
@@ -87,25 +89,25 @@ class ApiBlock:
                 report(key.line, f"unknown key '{key.text}' in {what}.{fix}")
         return fields
 
-    def _text(self, node: Node, what: str) -> str:
+    def _text(self, node: YamlNode, what: str) -> str:
         if node.shape != "text":
             self.contents.error(node.line, f"{what} should be text. Put it in quotes.")
         return "" if node.null else node.text.strip()
 
-    def _texts(self, node: Node, what: str) -> dict[str, str]:
+    def _texts(self, node: YamlNode, what: str) -> dict[str, str]:
         return {key.text: self._text(value, f"'{key.text}'") for key, value in self._named(node, what)}
 
-    def _headers(self, shared: Node, own: Node) -> dict[str, str]:
+    def _headers(self, shared: YamlNode, own: YamlNode) -> dict[str, str]:
         headers = [*self._texts(shared, "global_headers").items(), *self._texts(own, "headers").items()]
         return dict({name.lower(): (name, value) for name, value in headers}.values())
 
-    def _method(self, node: Node) -> str:
+    def _method(self, node: YamlNode) -> str:
         method = self._text(node, "method").upper() or "GET"
         if not re.fullmatch(r"[A-Z-]+", method):
             self.contents.error(node.line, "method should be a word such as GET or POST.")
         return method
 
-    def _timeout(self, node: Node) -> float:
+    def _timeout(self, node: YamlNode) -> float:
         try:
             seconds = ApiCall.timeout if node.null else parse_duration(node.text)
         except ValueError:
@@ -114,14 +116,14 @@ class ApiBlock:
             self.contents.error(node.line, "timeout should be a number of seconds above 0.")
         return seconds
 
-    def _status(self, node: Node) -> int | None:
+    def _status(self, node: YamlNode) -> int | None:
         if re.fullmatch(r"[1-5][0-9][0-9]", node.text.strip()):
             return int(node.text)
         if not node.null:
             self.contents.error(node.line, "expected_status should be one HTTP status, such as 200.")
         return None
 
-    def _assertions(self, node: Node) -> Iterator[tuple[str, str]]:
+    def _assertions(self, node: YamlNode) -> Iterator[tuple[str, str]]:
         for item in [] if node.null else node.items:
             fields = self._fields(item, "an assertion", ("path", "condition"), strict=True)
             path, condition = self._text(fields["path"], "path"), self._text(fields["condition"], "condition")

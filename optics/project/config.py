@@ -8,9 +8,9 @@ from typing import Any
 
 from optics.errors import Code, OpticsError, Problem, Source
 from optics.project.config_level import LevelReader
-from optics.project.environment import gather_secrets
+from optics.project.dotenv import gather_secrets
+from optics.project.encoding import Decoder, problem_of
 from optics.project.settings import ELEMENT_SOURCES, ENGINE_LISTS, Engine, Level, ModelOptions, Settings, dotted
-from optics.project.text import Decoder, problem_of
 from optics.secrets import Secrets
 
 _KEY_VARIABLES = ("GEMINI_API_KEY", "GOOGLE_API_KEY", "OPENAI_API_KEY")

@@ -6,9 +6,9 @@ from typing import Any, get_args
 from pydantic import TypeAdapter, ValidationError
 
 from optics.errors import Code, OpticsError, Problem, Source
-from optics.project.environment import expand
+from optics.project.dotenv import expand
+from optics.project.encoding import problem_of
 from optics.project.kinds import SECTIONS, key_of
-from optics.project.nodes import Node, parse
 from optics.project.settings import (
     ENGINE_LISTS,
     BrowserOptions,
@@ -19,7 +19,7 @@ from optics.project.settings import (
     Settings,
     Strategy,
 )
-from optics.project.text import problem_of
+from optics.project.yaml_nodes import YamlNode, parse
 from optics.secrets import Secrets
 from optics.words import did_you_mean
 
@@ -57,7 +57,7 @@ class LevelReader:
             self.problems.append(problem_of(error))
             return {}
         children = [node for document in documents for pair in self._pairs(document, "the file") for node in pair]
-        fields = self._fields(Node("map", 1, 0, 0, children=children), list(Settings.model_fields), "")
+        fields = self._fields(YamlNode("map", 1, 0, 0, children=children), list(Settings.model_fields), "")
         engines = {name: list(self._engines(name, fields.pop(name))) for name in ENGINE_LISTS if name in fields}
         configurations = fields.pop("configurations", None)
         values = self._checked(Settings, fields, "") | engines
@@ -76,17 +76,17 @@ class LevelReader:
         message = f"the environment variable {unset.variable} is not set{outcome}. Set it, or add it to .env."
         self._report(unset.line, message, Code.MISSING, warning=bool(outcome))
 
-    def _pairs(self, node: Node, what: str) -> list[tuple[Node, Node]]:
+    def _pairs(self, node: YamlNode, what: str) -> list[tuple[YamlNode, YamlNode]]:
         if node.shape != "map":
             self._report(node.line, f"{what} should hold `name: value` lines, with a space after each colon.")
         return node.pairs
 
-    def _warn_of_repeats(self, node: Node, *, any_spelling: bool = False) -> None:
+    def _warn_of_repeats(self, node: YamlNode, *, any_spelling: bool = False) -> None:
         for key, first in node.repeated_keys(key_of if any_spelling else str):
             message = f"'{key.text}' is also set on line {first.line}, and this later one wins. Remove one."
             self._report(key.line, message, warning=True)
 
-    def _fields(self, node: Node, known: Sequence[str], prefix: str) -> dict[str, Node]:
+    def _fields(self, node: YamlNode, known: Sequence[str], prefix: str) -> dict[str, YamlNode]:
         """The known keys that have a value."""
         by_key = {key_of(name): name for name in known} | ({} if prefix else {"elementsources": "elements_sources"})
         self._warn_of_repeats(node, any_spelling=True)
@@ -100,7 +100,7 @@ class LevelReader:
                 self._report(key.line, message, warning=True)
         return fields
 
-    def _checked(self, model: type[Section], fields: dict[str, Node], prefix: str) -> dict[str, Any]:
+    def _checked(self, model: type[Section], fields: dict[str, YamlNode], prefix: str) -> dict[str, Any]:
         values: dict[str, Any] = {}
         for name, node in fields.items():
             annotation = model.model_fields[name].annotation
@@ -121,10 +121,10 @@ class LevelReader:
                     raise
         return values
 
-    def _section(self, model: type[Section], node: Node, prefix: str) -> dict[str, Any]:
+    def _section(self, model: type[Section], node: YamlNode, prefix: str) -> dict[str, Any]:
         return self._checked(model, self._fields(node, list(model.model_fields), prefix), prefix)
 
-    def _value(self, model: type[Section], name: str, node: Node, prefix: str) -> dict[str, Any]:
+    def _value(self, model: type[Section], name: str, node: YamlNode, prefix: str) -> dict[str, Any]:
         # Text goes to pydantic, which knows the type: `locale: no` is Norwegian and `file_log: no` is false.
         written = self._data(node, typed=False)
         try:
@@ -138,7 +138,7 @@ class LevelReader:
             return {}
         return {name: value}
 
-    def _data(self, node: Node, *, typed: bool) -> Any:
+    def _data(self, node: YamlNode, *, typed: bool) -> Any:
         if node.shape == "list":
             return [self._data(item, typed=typed) for item in node.children if typed or not item.null]
         if node.shape == "map":
@@ -156,7 +156,7 @@ class LevelReader:
             raise _UnsetError(unset[0], node.line)
         return text
 
-    def _engines(self, key: str, node: Node) -> Iterator[Engine]:
+    def _engines(self, key: str, node: YamlNode) -> Iterator[Engine]:
         for item in node.items:
             if item.shape == "list":
                 self._report(item.line, f"{key} should list entries such as `- name: {{enabled: true}}`.")
@@ -169,9 +169,9 @@ class LevelReader:
                 except _UnsetError as unset:
                     self._report_unset(unset, f", so the model '{name.text}' is not used" * (key == "llm_models"))
 
-    def _engine(self, key: str, name_node: Node, body: Node | None) -> Engine | None:
+    def _engine(self, key: str, name_node: YamlNode, body: YamlNode | None) -> Engine | None:
         if body is None or body.null:
-            body = Node("map", name_node.line, 0, 0)
+            body = YamlNode("map", name_node.line, 0, 0)
         switches = [body] if body.shape == "text" else [v for k, v in body.pairs if key_of(k.text) == "enabled"]
         if switches and not self._is_on(switches[-1], name_node.text):
             return None
@@ -187,19 +187,19 @@ class LevelReader:
             engine.capabilities = self._capabilities(model, fields["capabilities"], f"{name}.capabilities.")
         return engine
 
-    def _is_on(self, switch: Node, engine: str) -> bool:
+    def _is_on(self, switch: YamlNode, engine: str) -> bool:
         try:
             return TypeAdapter(bool).validate_python(self._data(switch, typed=False))
         except ValidationError:
             self._report(switch.line, f"{engine}.enabled should be true or false.")
             return False
 
-    def _capabilities(self, model: type[Section] | None, node: Node, prefix: str) -> dict[str, Any]:
+    def _capabilities(self, model: type[Section] | None, node: YamlNode, prefix: str) -> dict[str, Any]:
         if model:
             return self._section(model, node, prefix)
         return self._data(node, typed=True) if self._pairs(node, prefix.rstrip(".")) else {}
 
-    def _configurations(self, node: Node, drivers: list[str]) -> dict[str, dict[str, Any]]:
+    def _configurations(self, node: YamlNode, drivers: list[str]) -> dict[str, dict[str, Any]]:
         model = BrowserOptions if set(drivers) == {"playwright"} else None
         self._warn_of_repeats(node)
         configurations = {}

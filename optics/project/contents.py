@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 from optics.errors import Problem, Source
 from optics.project.api import ApiCall
 from optics.project.entries import Entry
-from optics.project.kinds import Kind
+from optics.project.kinds import ContentKind
 from optics.project.model import Case, ElementValue, ErrorScreen, Module
 
 
 @dataclass
 class Contents:
     file: str
-    kinds: set[Kind] = field(default_factory=set)
+    kinds: set[ContentKind] = field(default_factory=set)
     cases: dict[str, Case] = field(default_factory=dict)
     modules: dict[str, Module] = field(default_factory=dict)
     elements: dict[str, list[ElementValue]] = field(default_factory=dict)
@@ -25,10 +25,10 @@ class Contents:
     def errors(self) -> list[Problem]:
         return [problem for problem in self.problems if not problem.warning]
 
-    def entries(self, kind: Kind, name: str) -> Sequence[Entry]:
-        if kind is Kind.TESTS:
+    def entries(self, kind: ContentKind, name: str) -> Sequence[Entry]:
+        if kind is ContentKind.TESTS:
             return self.cases[name].objectives
-        return self.modules[name].steps if kind is Kind.MODULES else self.elements[name]
+        return self.modules[name].steps if kind is ContentKind.MODULES else self.elements[name]
 
     def error(self, line: int, message: str) -> None:
         self.problems.append(Problem(message, Source(self.file, line)))

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from optics.project.csv_suite import CsvSuite, Header
+from optics.project.csv_table import CsvRow, raw_cells
 from optics.project.entries import Entry, Plan, Splice, escape, fill_places, line_end, spliced
 from optics.project.formulas import guarded
-from optics.project.kinds import Kind
+from optics.project.kinds import ContentKind
 from optics.project.model import ElementValue, Objective, Step
-from optics.project.table import Row, raw_cells
 
 
 class CsvEditor:
@@ -17,13 +17,13 @@ class CsvEditor:
         self.text = suite.text
         self.separator = suite.header.separator
 
-    def define(self, kind: Kind, name: str, entries: Sequence[Entry]) -> str:
+    def define(self, kind: ContentKind, name: str, entries: Sequence[Entry]) -> str:
         header, splices = self._widened(entries)
         end = max(row.end for row in (self.suite.header.row, *self.suite.rows.values()))
         rows = "".join(self._render(header, kind, name, entry) for entry in entries)
         return spliced(self.text, [*splices, Splice(end, end, rows)])
 
-    def arrange(self, kind: Kind, name: str, plan: Plan) -> str:
+    def arrange(self, kind: ContentKind, name: str, plan: Plan) -> str:
         header, splices = self._widened([item for item in plan if not isinstance(item, int)])
         rows = self._rows(kind, name)
         for row, items in zip(rows, fill_places(plan, len(rows)), strict=True):
@@ -35,22 +35,24 @@ class CsvEditor:
         return spliced(self.text, splices)
 
     def prepend_value(self, name: str, value: ElementValue) -> str:
-        start = self._rows(Kind.ELEMENTS, name)[0].start
-        return spliced(self.text, [Splice(start, start, self._render(self.suite.header, Kind.ELEMENTS, name, value))])
+        start = self._rows(ContentKind.ELEMENTS, name)[0].start
+        return spliced(
+            self.text, [Splice(start, start, self._render(self.suite.header, ContentKind.ELEMENTS, name, value))]
+        )
 
     def replace_cell(self, module: str, index: int, position: int, text: str) -> str:
         header, splices = self._widened([Step("", ("",) * position + (text,))])
-        row = self._rows(Kind.MODULES, module)[index]
+        row = self._rows(ContentKind.MODULES, module)[index]
         return spliced(self.text, [*splices, self._with_cells(row, {header.parameters[position]: escape(text)})])
 
     def replace_module(self, test: str, index: int, module: str) -> str:
-        row = self._rows(Kind.TESTS, test)[index]
-        return spliced(self.text, [self._with_cells(row, {self.suite.header.values(Kind.TESTS)[0]: module})])
+        row = self._rows(ContentKind.TESTS, test)[index]
+        return spliced(self.text, [self._with_cells(row, {self.suite.header.values(ContentKind.TESTS)[0]: module})])
 
-    def _rows(self, kind: Kind, name: str) -> list[Row]:
+    def _rows(self, kind: ContentKind, name: str) -> list[CsvRow]:
         return [self.suite.rows[entry.source.line] for entry in self.contents.entries(kind, name) if entry.source]
 
-    def _raw(self, row: Row) -> str:
+    def _raw(self, row: CsvRow) -> str:
         return self.text[row.start : row.end]
 
     def _widened(self, entries: Sequence[Entry]) -> tuple[Header, list[Splice]]:
@@ -68,7 +70,7 @@ class CsvEditor:
         wider = Header(header.row._replace(cells=[*header.row.cells, *titles]), self.separator)
         return wider, [self._with_cells(header.row, dict(enumerate(titles, len(header.keys))))] if titles else []
 
-    def _with_cells(self, row: Row, changed: dict[int, str]) -> Splice:
+    def _with_cells(self, row: CsvRow, changed: dict[int, str]) -> Splice:
         raw = self._raw(row).rstrip("\r\n")
         cells = raw_cells(raw, self.separator) or []
         cells += [""] * (max(changed) + 1 - len(cells))
@@ -76,7 +78,7 @@ class CsvEditor:
             cells[column] = self._quoted(text)
         return Splice(row.start, row.start + len(raw), self.separator.join(cells))
 
-    def _render(self, header: Header, kind: Kind, name: str, entry: Entry) -> str:
+    def _render(self, header: Header, kind: ContentKind, name: str, entry: Entry) -> str:
         value_column = header.values(kind)[0]
         cells: dict[int | None, str] = {header.column(kind.name_column): name}
         if isinstance(entry, Step):

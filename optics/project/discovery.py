@@ -6,10 +6,10 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from optics.errors import Code, OpticsError, Problem, Source
+from optics.project.encoding import LARGEST_SUITE_FILE
 from optics.project.kinds import SECTIONS, key_of, misspelling_of
-from optics.project.nodes import parse
-from optics.project.text import LARGEST_SUITE_FILE
 from optics.project.workbooks import WORKBOOK_SUFFIXES
+from optics.project.yaml_nodes import parse
 
 CSV_SUFFIXES = (".csv", ".tsv")
 YAML_SUFFIXES = (".yaml", ".yml")

@@ -10,9 +10,9 @@ from optics.project.contents import Contents
 from optics.project.csv_editor import CsvEditor
 from optics.project.csv_suite import CsvSuite, find_header
 from optics.project.discovery import CSV_SUFFIXES
+from optics.project.encoding import Decoder, TextFile
 from optics.project.entries import Entry, line_end, meaning
-from optics.project.kinds import Kind
-from optics.project.text import Decoder, TextFile
+from optics.project.kinds import ContentKind
 from optics.project.yaml_editor import YamlEditor
 from optics.project.yaml_suite import YamlSuite
 
@@ -37,7 +37,7 @@ class FileDraft:
                 errors[0].code, f"fix this before the file is changed: {errors[0].message}", errors[0].source
             )
 
-    def change(self, kind: Kind, name: str, expected: Sequence[Entry], edit: Callable[[Editor], str]) -> None:
+    def change(self, kind: ContentKind, name: str, expected: Sequence[Entry], edit: Callable[[Editor], str]) -> None:
         """Make the edit, if afterwards this one definition holds `expected` and nothing else has changed."""
         wanted = _meanings(self.editor.contents) | {(kind, name): list(map(meaning, expected))}
         data = self._encoded(edit(self.editor).removesuffix(self.lent_end))
@@ -74,8 +74,12 @@ class FileDraft:
 
 
 def _meanings(contents: Contents) -> dict[object, object]:
-    names: dict[Kind, Collection[str]]
-    names = {Kind.TESTS: contents.cases, Kind.MODULES: contents.modules, Kind.ELEMENTS: contents.elements}
+    names: dict[ContentKind, Collection[str]]
+    names = {
+        ContentKind.TESTS: contents.cases,
+        ContentKind.MODULES: contents.modules,
+        ContentKind.ELEMENTS: contents.elements,
+    }
     found: dict[object, object] = {
         "apis": [replace(call, source=None) for call in contents.apis.values()],
         "error screens": [replace(screen, source=None) for screen in contents.error_screens],

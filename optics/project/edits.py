@@ -10,13 +10,13 @@ from optics.errors import Code, OpticsError
 from optics.project import journal
 from optics.project.discovery import YAML_SUFFIXES
 from optics.project.draft import FileDraft
+from optics.project.encoding import digest
 from optics.project.entries import Entry, meaning, plain_cells, plan_for
-from optics.project.kinds import Kind
+from optics.project.kinds import ContentKind
 from optics.project.model import ElementValue, Objective, Project, Step
-from optics.project.text import digest
 from optics.words import did_you_mean, slug
 
-_NEW_FILE_COLUMNS = {Kind.MODULES: [f"param_{number}" for number in range(1, 6)]}
+_NEW_FILE_COLUMNS = {ContentKind.MODULES: [f"param_{number}" for number in range(1, 6)]}
 
 
 class Edits:
@@ -30,54 +30,60 @@ class Edits:
         self._before: dict[str, bytes | None] = {}
         self._whole: dict[str, bytes | None] = {}
         # Each definition's file and rows. The rows are the project's own objects for as long as they last.
-        self._defined: dict[tuple[Kind, str], tuple[str, list[Entry]]] = {}
+        self._defined: dict[tuple[ContentKind, str], tuple[str, list[Entry]]] = {}
         for name, case in project.cases.items():
-            self._remember(Kind.TESTS, name, case.objectives)
+            self._remember(ContentKind.TESTS, name, case.objectives)
         for name, module in project.modules.items():
-            self._remember(Kind.MODULES, name, module.steps)
+            self._remember(ContentKind.MODULES, name, module.steps)
         for name, values in project.elements.items():
-            self._remember(Kind.ELEMENTS, name, values)
+            self._remember(ContentKind.ELEMENTS, name, values)
 
     def add_value(self, element: str, text: str) -> None:
         """Put a value ahead of the element's others, where the first of them is written."""
-        file, _ = self._definition(Kind.ELEMENTS, element)
+        file, _ = self._definition(ContentKind.ELEMENTS, element)
         draft, value = self._draft(file), ElementValue(text)
         old = draft.editor.contents.elements[element]
         if meaning(old[0]) != meaning(value):
-            draft.change(Kind.ELEMENTS, element, [value, *old], lambda editor: editor.prepend_value(element, value))
+            draft.change(
+                ContentKind.ELEMENTS, element, [value, *old], lambda editor: editor.prepend_value(element, value)
+            )
 
     def add_element(self, name: str, *values: str) -> None:
-        self._define(Kind.ELEMENTS, name, [ElementValue(text) for text in values])
+        self._define(ContentKind.ELEMENTS, name, [ElementValue(text) for text in values])
 
     def replace_cell(self, step: Step, position: int, text: str) -> None:
         """Replace a whole cell, counted from 0, of one of the project's steps."""
         module, index = self._find(step)
-        draft = self._draft(self._defined[Kind.MODULES, module][0])
+        draft = self._draft(self._defined[ContentKind.MODULES, module][0])
         steps = list(draft.editor.contents.modules[module].steps)
         steps[index] = replace(steps[index], cells=plain_cells(steps[index]), escapes=False).with_cell(position, text)
-        draft.change(Kind.MODULES, module, steps, lambda editor: editor.replace_cell(module, index, position, text))
+        draft.change(
+            ContentKind.MODULES, module, steps, lambda editor: editor.replace_cell(module, index, position, text)
+        )
 
     def replace_steps(self, module: str, steps: Sequence[Step]) -> None:
         """Steps that the module already has keep their bytes."""
-        self._arrange(Kind.MODULES, module, steps)
+        self._arrange(ContentKind.MODULES, module, steps)
 
     def add_module(self, name: str, steps: Sequence[Step], *, beside: str | None = None) -> None:
         """`beside` names a module whose file is to hold the new one."""
-        self._define(Kind.MODULES, name, steps, self._definition(Kind.MODULES, beside)[0] if beside else None)
+        self._define(
+            ContentKind.MODULES, name, steps, self._definition(ContentKind.MODULES, beside)[0] if beside else None
+        )
 
     def set_test(self, name: str, objectives: Sequence[Objective]) -> None:
         """Add a test, or replace its rows."""
-        if (Kind.TESTS, name) in self._defined:
-            self._arrange(Kind.TESTS, name, objectives)
+        if (ContentKind.TESTS, name) in self._defined:
+            self._arrange(ContentKind.TESTS, name, objectives)
         else:
-            self._define(Kind.TESTS, name, objectives)
+            self._define(ContentKind.TESTS, name, objectives)
 
     def point_row(self, test: str, index: int, module: str) -> None:
         """Have the test's row, counted from 0, run another module."""
-        draft = self._draft(self._definition(Kind.TESTS, test)[0])
+        draft = self._draft(self._definition(ContentKind.TESTS, test)[0])
         rows = list(draft.editor.contents.cases[test].objectives)
         rows[index] = replace(rows[index], module=module)
-        draft.change(Kind.TESTS, test, rows, lambda editor: editor.replace_module(test, index, module))
+        draft.change(ContentKind.TESTS, test, rows, lambda editor: editor.replace_module(test, index, module))
 
     def write(self, path: Path | str, data: bytes | str | None) -> None:
         """Write a whole file in the same transaction, or with None delete it. The path is within the project."""
@@ -94,16 +100,16 @@ class Edits:
 
     def commit(self) -> list[str]:
         """Write every file or none, and name them. Refuses if one has changed since it was loaded."""
-        changes = [journal.Change(file, self._before[file], data) for file, data in self.changes().items()]
+        changes = [journal.FileChange(file, self._before[file], data) for file, data in self.changes().items()]
         if changes:
             journal.commit(self.project.root, changes)
         return [change.file for change in changes]
 
-    def _remember(self, kind: Kind, name: str, entries: Sequence[Entry]) -> None:
+    def _remember(self, kind: ContentKind, name: str, entries: Sequence[Entry]) -> None:
         if entries and entries[0].source:
             self._defined[kind, name] = entries[0].source.file, list(entries)
 
-    def _definition(self, kind: Kind, name: str) -> tuple[str, list[Entry]]:
+    def _definition(self, kind: ContentKind, name: str) -> tuple[str, list[Entry]]:
         if (kind, name) not in self._defined:
             known = (other for other_kind, other in self._defined if other_kind is kind)
             raise OpticsError(Code.BAD_PARAMETER, f"unknown {kind.noun} '{name}'.{did_you_mean(name, known)}")
@@ -129,7 +135,7 @@ class Edits:
             self._before[file] = data
         return self._drafts[file]
 
-    def _arrange(self, kind: Kind, name: str, entries: Sequence[Entry]) -> None:
+    def _arrange(self, kind: ContentKind, name: str, entries: Sequence[Entry]) -> None:
         _require_rows(kind, name, entries)
         file, known = self._definition(kind, name)
         draft = self._draft(file)
@@ -139,7 +145,7 @@ class Edits:
         draft.change(kind, name, entries, lambda editor: editor.arrange(kind, name, plan))
         self._defined[kind, name] = file, list(entries)
 
-    def _define(self, kind: Kind, name: str, entries: Sequence[Entry], file: str | None = None) -> None:
+    def _define(self, kind: ContentKind, name: str, entries: Sequence[Entry], file: str | None = None) -> None:
         _require_rows(kind, name, entries)
         if (kind, name) in self._defined:
             message = (
@@ -153,7 +159,7 @@ class Edits:
         self._before.setdefault(draft.file.name, None)
         self._defined[kind, name] = draft.file.name, list(entries)
 
-    def _home_of(self, kind: Kind) -> str | None:
+    def _home_of(self, kind: ContentKind) -> str | None:
         """The file for a new definition: one that holds its kind, else a YAML suite's own file, else none yet."""
         kinds = {name: file.kinds for name, file in self.project.files.items() if file.kinds}
         kinds |= {name: frozenset(draft.editor.contents.kinds) for name, draft in self._drafts.items()}
@@ -162,13 +168,13 @@ class Edits:
             holders = list(kinds)
         return min(holders, key=lambda name: (Path(name).stem != slug(kind.section), name), default=None)
 
-    def _new_file(self, kind: Kind) -> FileDraft:
+    def _new_file(self, kind: ContentKind) -> FileDraft:
         names = (f"{slug(kind.section)}{f'_{number}' * (number > 1)}.csv" for number in count(1))
         name = next(name for name in names if not os.path.lexists(self.project.root / name))
         header = ",".join([kind.name_column, kind.value_column, *_NEW_FILE_COLUMNS.get(kind, [])])
         return FileDraft(name, f"{header}\n".encode(), self.keywords, self.project.settings.encoding)
 
 
-def _require_rows(kind: Kind, name: str, entries: Sequence[Entry]) -> None:
+def _require_rows(kind: ContentKind, name: str, entries: Sequence[Entry]) -> None:
     if not entries:
         raise OpticsError(Code.BAD_PARAMETER, f"the {kind.noun} '{name}' cannot be left empty.")

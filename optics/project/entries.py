@@ -5,8 +5,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from optics.project.encoding import composed
 from optics.project.model import ElementValue, Objective, Step
-from optics.project.text import composed
 from optics.words import slug
 
 Entry = Step | Objective | ElementValue

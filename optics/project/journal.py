@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from optics.errors import Code, OpticsError, Problem, Source
-from optics.project.text import problem_of
+from optics.project.encoding import problem_of
 from optics.storage import STATE_FOLDER, local_folder, write_atomically
 
 FORMAT = 1
@@ -18,7 +18,7 @@ _LOCK_SECONDS = 30
 
 
 @dataclass
-class Change:
+class FileChange:
     file: str  # Relative to the project.
     before: bytes | None  # None for a file that is not there.
     after: bytes | None
@@ -37,7 +37,7 @@ def changed_meanwhile(file: str) -> OpticsError:
     return OpticsError(Code.FAILED, message, Source(file))
 
 
-def commit(root: Path, changes: list[Change]) -> None:
+def commit(root: Path, changes: list[FileChange]) -> None:
     try:
         with _locked(root):
             _settle(root)
@@ -75,7 +75,7 @@ def _locked(root: Path) -> Iterator[None]:
         yield
 
 
-def _check(root: Path, change: Change) -> None:
+def _check(root: Path, change: FileChange) -> None:
     if current_bytes(root, change.file) != change.before:
         raise changed_meanwhile(change.file)
     if change.before is not None and not os.access(root / change.file, os.W_OK):
@@ -96,7 +96,7 @@ def _settle(root: Path) -> list[Problem]:
     return [Problem(message, Source(edited[0].file), Code.FAILED, warning=True)]
 
 
-def _complete(root: Path, changes: list[Change]) -> None:
+def _complete(root: Path, changes: list[FileChange]) -> None:
     for change in changes:
         if not change.done:
             _put(root / change.file, change.after)
@@ -105,7 +105,7 @@ def _complete(root: Path, changes: list[Change]) -> None:
     (root / JOURNAL).unlink(missing_ok=True)
 
 
-def _roll_back(root: Path, changes: list[Change]) -> list[str]:
+def _roll_back(root: Path, changes: list[FileChange]) -> list[str]:
     """Restore the files, and name those that were changed but have been edited since."""
     kept = []
     for change in changes:
@@ -125,7 +125,7 @@ def _put(path: Path, data: bytes | None) -> None:
         write_atomically(path, data)
 
 
-def _save(root: Path, changes: list[Change]) -> None:
+def _save(root: Path, changes: list[FileChange]) -> None:
     def packed(data: bytes | None) -> str | None:
         return None if data is None else base64.b64encode(data).decode()
 
@@ -133,7 +133,7 @@ def _save(root: Path, changes: list[Change]) -> None:
     write_atomically(root / JOURNAL, json.dumps({"format": FORMAT, "changes": entries}))
 
 
-def _load(root: Path) -> list[Change]:
+def _load(root: Path) -> list[FileChange]:
     def unpacked(text: str | None) -> bytes | None:
         return None if text is None else base64.b64decode(text)
 
@@ -142,7 +142,7 @@ def _load(root: Path) -> list[Change]:
         return []
     with contextlib.suppress(ValueError, KeyError, TypeError):
         stored = json.loads(data)
-        changes = [Change(file, unpacked(old), unpacked(new), done) for file, old, new, done in stored["changes"]]
+        changes = [FileChange(file, unpacked(old), unpacked(new), done) for file, old, new, done in stored["changes"]]
         if stored["format"] == FORMAT and all(is_inside(change.file) for change in changes):
             # A roll-back that was itself killed leaves files that are marked done but are as they were.
             for change in changes:

@@ -8,7 +8,7 @@ from enum import Enum
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 
 
-class Kind(Enum):
+class ContentKind(Enum):
     TESTS = ("test", "Test Cases", "test_case", "test_step")
     MODULES = ("module", "Modules", "module_name", "module_step")
     ELEMENTS = ("element", "Elements", "Element_Name", "Element_ID")
@@ -33,7 +33,7 @@ def misspelling_of(name: str, known: Iterable[str]) -> str | None:
     return by_key[near[0]] if near else None
 
 
-SECTIONS = {key_of(kind.section): kind for kind in Kind if kind.section}
+SECTIONS = {key_of(kind.section): kind for kind in ContentKind if kind.section}
 
 
 def names_a_suite(file: str) -> bool:

@@ -12,14 +12,14 @@ from optics.project.api import ApiCall
 from optics.project.config import named_encoding, resolve_settings
 from optics.project.contents import Contents
 from optics.project.csv_suite import CsvSuite, find_header, near_miss
-from optics.project.environment import gather_secrets, load_env, read_env
+from optics.project.csv_table import read_table
+from optics.project.dotenv import gather_secrets, load_env, read_env
+from optics.project.encoding import LARGEST_SUITE_FILE, Decoder, digest, problem_of, read_bytes, read_text
 from optics.project.journal import recover
 from optics.project.kinds import names_a_suite
 from optics.project.model import Case, Module, Project, SuiteFile
 from optics.project.selection import idle_includes
 from optics.project.settings import Settings
-from optics.project.table import read_table
-from optics.project.text import LARGEST_SUITE_FILE, Decoder, digest, problem_of, read_bytes, read_text
 from optics.project.workbooks import SAVE_AS_CSV, is_workbook, may_hold_suite
 from optics.project.yaml_suite import YamlSuite
 from optics.secrets import Secrets

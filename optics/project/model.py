@@ -6,7 +6,7 @@ from pathlib import Path
 
 from optics.errors import Problem, Source
 from optics.project.api import ApiCall
-from optics.project.kinds import Kind
+from optics.project.kinds import ContentKind
 from optics.project.settings import Settings
 from optics.words import words_of
 
@@ -87,7 +87,7 @@ class ErrorScreen:
 @dataclass(frozen=True)
 class SuiteFile:
     digest: str  # Of its bytes as they were loaded.
-    kinds: frozenset[Kind]
+    kinds: frozenset[ContentKind]
 
 
 @dataclass

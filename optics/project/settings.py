@@ -150,7 +150,7 @@ class Monitor(Section):
     metrics_file: str | None = None
 
 
-class Entry(NamedTuple):
+class ResolvedSetting(NamedTuple):
     key: str
     value: Any  # Plain data, fit for JSON. Secrets are not masked.
     level: Level
@@ -195,10 +195,10 @@ class Settings(Section):
         """Where a dotted key, such as `self_maintenance.strategy`, got its value."""
         return self._levels.get(key, Level.DEFAULT)
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[ResolvedSetting]:
         """Every dotted key with its value and level."""
         plain = self.model_dump(mode="json", exclude={name: {"__all__": {"source"}} for name in ENGINE_LISTS})
-        return [Entry(key, value, self.level_of(key)) for key, value in dotted(plain)]
+        return [ResolvedSetting(key, value, self.level_of(key)) for key, value in dotted(plain)]
 
 
 ENGINE_LISTS = ("driver_sources", "elements_sources", "text_detection", "image_detection", "llm_models")

@@ -5,7 +5,7 @@ import zipfile
 import zlib
 from pathlib import Path
 
-from optics.project.kinds import Kind, key_of, names_a_suite
+from optics.project.kinds import ContentKind, key_of, names_a_suite
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers")
 SAVE_AS_CSV = "Save each sheet as CSV UTF-8; renaming the file does not convert it."
@@ -30,7 +30,7 @@ def may_hold_suite(path: Path) -> bool:
     if names_a_suite(path.name):
         return True
     letters = key_of(_sample(path).decode("ascii", "ignore"))
-    return any(key_of(kind.name_column) in letters and key_of(kind.value_column) in letters for kind in Kind)
+    return any(key_of(kind.name_column) in letters and key_of(kind.value_column) in letters for kind in ContentKind)
 
 
 def _sample(path: Path) -> bytes:

@@ -7,10 +7,10 @@ from dataclasses import replace
 import yaml
 
 from optics.project.entries import Entry, Plan, Splice, fill_places, line_end, meaning, plain_cells, spliced
-from optics.project.kinds import Kind
+from optics.project.kinds import ContentKind
 from optics.project.model import ElementValue, Objective, Step
-from optics.project.nodes import Node
 from optics.project.steps import join_step
+from optics.project.yaml_nodes import YamlNode
 from optics.project.yaml_suite import YamlSuite
 
 _NEEDS_QUOTES = re.compile(r"^[^\w$/(]|: | #|[:\s]$|^$")
@@ -49,10 +49,12 @@ class YamlEditor:
         self.text = suite.text
         self.newline = line_end(suite.text)
 
-    def define(self, kind: Kind, name: str, entries: Sequence[Entry]) -> str:
+    def define(self, kind: ContentKind, name: str, entries: Sequence[Entry]) -> str:
         sections = self.suite.sections(kind)
         listed = (
-            sections[-1][1].shape == "list" if sections and not sections[-1][1].blank else kind is not Kind.ELEMENTS
+            sections[-1][1].shape == "list"
+            if sections and not sections[-1][1].blank
+            else kind is not ContentKind.ELEMENTS
         )
         if not sections:
             return self._add_section(kind, name, entries, listed)
@@ -66,7 +68,7 @@ class YamlEditor:
         lines = self._block_definition(kind, name, entries, indent, listed)
         return self._insert(self._after_line(section), lines)
 
-    def arrange(self, kind: Kind, name: str, plan: Plan) -> str:
+    def arrange(self, kind: ContentKind, name: str, plan: Plan) -> str:
         _, value = self._definitions(kind, name)[0]
         items = [item for item in value.items if not item.blank]
         if value.shape != "list":
@@ -75,28 +77,28 @@ class YamlEditor:
         return spliced(self.text, self._flow(items, places) if value.flow else self._block(items, places))
 
     def prepend_value(self, name: str, value: ElementValue) -> str:
-        _, first = self._definitions(Kind.ELEMENTS, name)[0]
-        return self.arrange(Kind.ELEMENTS, name, [value, *range(sum(not item.blank for item in first.items))])
+        _, first = self._definitions(ContentKind.ELEMENTS, name)[0]
+        return self.arrange(ContentKind.ELEMENTS, name, [value, *range(sum(not item.blank for item in first.items))])
 
     def replace_cell(self, module: str, index: int, position: int, text: str) -> str:
         step = self.contents.modules[module].steps[index]
-        return self._reword(Kind.MODULES, module, index, step.with_cell(position, text))
+        return self._reword(ContentKind.MODULES, module, index, step.with_cell(position, text))
 
     def replace_module(self, test: str, index: int, module: str) -> str:
         return self._reword(
-            Kind.TESTS, test, index, replace(self.contents.cases[test].objectives[index], module=module)
+            ContentKind.TESTS, test, index, replace(self.contents.cases[test].objectives[index], module=module)
         )
 
-    def _definitions(self, kind: Kind, name: str) -> list[tuple[Node, Node]]:
+    def _definitions(self, kind: ContentKind, name: str) -> list[tuple[YamlNode, YamlNode]]:
         pairs = self.suite.definitions(kind)
         return [
             (key, value) for key, value in pairs if key.text.strip() == name and any(not i.blank for i in value.items)
         ]
 
-    def _document_of(self, node: Node) -> Node:
+    def _document_of(self, node: YamlNode) -> YamlNode:
         return next(document for document in self.suite.documents if document.start <= node.start <= document.end)
 
-    def _reword(self, kind: Kind, name: str, index: int, entry: Entry) -> str:
+    def _reword(self, kind: ContentKind, name: str, index: int, entry: Entry) -> str:
         """Rewrite an item's text, and leave its note and comment."""
         _, value = self._definitions(kind, name)[0]
         item = [item for item in value.items if not item.blank][index]
@@ -105,7 +107,7 @@ class YamlEditor:
         quoted = node is not item and isinstance(entry, Step)
         return self._replace(node, _scalar(_halves(entry)[0], flow=not in_block, quoted=quoted))
 
-    def _make_list(self, kind: Kind, name: str, value: Node, plan: Plan) -> str:
+    def _make_list(self, kind: ContentKind, name: str, value: YamlNode, plan: Plan) -> str:
         """Turn a lone value into a list on the same line."""
         raw, old = self._raw(value), self.contents.entries(kind, name)[0]
         fits = value.shape == "text" and (raw.startswith(("'", '"', "*")) or raw == _scalar(value.text, flow=True))
@@ -113,7 +115,7 @@ class YamlEditor:
         items = (kept if isinstance(item, int) else _render(item, flow=True) for item in plan)
         return self._replace(value, f"[{', '.join(items)}]")
 
-    def _block(self, items: list[Node], places: list[list[int | Entry]]) -> list[Splice]:
+    def _block(self, items: list[YamlNode], places: list[list[int | Entry]]) -> list[Splice]:
         spans = [(self._dash_line(item), self._after_line(item)) for item in items]
         indent = self._indent(spans[0][0])
 
@@ -124,7 +126,7 @@ class YamlEditor:
 
         return [Splice(*span, "".join(map(lines, place))) for span, place in zip(spans, places, strict=True)]
 
-    def _flow(self, items: list[Node], places: list[list[int | Entry]]) -> list[Splice]:
+    def _flow(self, items: list[YamlNode], places: list[list[int | Entry]]) -> list[Splice]:
         splices = []
         last_kept = max(index for index, place in enumerate(places) if place)
         for index, (node, place) in enumerate(zip(items, places, strict=True)):
@@ -135,7 +137,7 @@ class YamlEditor:
                 splices.append(Splice(*comma.span(1), ""))
         return splices
 
-    def _add_section(self, kind: Kind, name: str, entries: Sequence[Entry], listed: bool) -> str:
+    def _add_section(self, kind: ContentKind, name: str, entries: Sequence[Entry], listed: bool) -> str:
         document = next(document for document in reversed(self.suite.documents) if document.shape == "map")
         if document.flow:
             return self._append_in_flow(document, f"{kind.section}: {{{self._flow_definition(kind, name, entries)}}}")
@@ -143,14 +145,16 @@ class YamlEditor:
         lines = self._block_definition(kind, name, entries, indent + "  ", listed)
         return self._insert(self._after_line(document), f"{indent}{kind.section}:{self.newline}{lines}")
 
-    def _flow_definition(self, kind: Kind, name: str, entries: Sequence[Entry]) -> str:
+    def _flow_definition(self, kind: ContentKind, name: str, entries: Sequence[Entry]) -> str:
         items = ", ".join(_render(entry, flow=True) for entry in entries)
-        alone = kind is Kind.ELEMENTS and len(entries) == 1
+        alone = kind is ContentKind.ELEMENTS and len(entries) == 1
         return f"{_scalar(name, flow=True)}: {items if alone else f'[{items}]'}"
 
-    def _block_definition(self, kind: Kind, name: str, entries: Sequence[Entry], indent: str, listed: bool) -> str:
+    def _block_definition(
+        self, kind: ContentKind, name: str, entries: Sequence[Entry], indent: str, listed: bool
+    ) -> str:
         head = f"{indent}{'- ' * listed}{_scalar(name, flow=False)}:"
-        if kind is Kind.ELEMENTS and len(entries) == 1:
+        if kind is ContentKind.ELEMENTS and len(entries) == 1:
             return f"{head} {_render(entries[0], flow=False)}{self.newline}"
         blocks = [value for _, value in self.suite.definitions(kind) if value.shape == "list" and not value.flow]
         inner = self._indent(self._first_line(blocks[-1])) if blocks else ""
@@ -158,7 +162,7 @@ class YamlEditor:
             inner = indent + "  " * (1 + listed)
         return self.newline.join([head, *(f"{inner}- {_render(entry, flow=False)}" for entry in entries), ""])
 
-    def _append_in_flow(self, node: Node, item: str) -> str:
+    def _append_in_flow(self, node: YamlNode, item: str) -> str:
         if not node.children:
             return self._insert(node.end - 1, item)
         return self._insert(node.children[-1].end, f"{' ' * node.children[-1].blank}, {item}")
@@ -166,10 +170,10 @@ class YamlEditor:
     def _insert(self, at: int, text: str) -> str:
         return spliced(self.text, [Splice(at, at, text)])
 
-    def _replace(self, node: Node, text: str) -> str:
+    def _replace(self, node: YamlNode, text: str) -> str:
         return spliced(self.text, [Splice(node.start, node.start + len(self._raw(node)), text)])
 
-    def _raw(self, node: Node) -> str:
+    def _raw(self, node: YamlNode) -> str:
         # A block scalar's span takes in the line ends after it.
         return self.text[node.start : node.end].rstrip(" \t\r\n")
 
@@ -186,13 +190,13 @@ class YamlEditor:
         rest = _REST_OF_LINE.match(self.text, at)
         return rest.end() if rest else len(self.text)
 
-    def _after_line(self, node: Node) -> int:
+    def _after_line(self, node: YamlNode) -> int:
         return self._end_of_line(node.start + len(self._raw(node)))
 
-    def _first_line(self, block: Node) -> int:
+    def _first_line(self, block: YamlNode) -> int:
         return self._dash_line(block.children[0]) if block.shape == "list" else block.children[0].start
 
-    def _dash_line(self, item: Node) -> int:
+    def _dash_line(self, item: YamlNode) -> int:
         """The start of the line that holds this item's dash, which may stand above it."""
         start = self._line_start(item.start)
         while start and not self.text[start : item.start].lstrip(" ").startswith("-"):

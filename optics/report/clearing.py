@@ -14,7 +14,7 @@ from optics.report.outline import every_case, every_step
 from optics.report.ownership import is_ours
 from optics.report.pictures import file_in, picture_names
 from optics.results import RunResult
-from optics.runner.album import FILE_LIST, FOLDERS, RunAlbum, is_album_name, listed_files
+from optics.runner.artifacts import FILE_LIST, FOLDERS, RunArtifactStore, is_artifact_name, listed_files
 from optics.storage import STATE_FOLDER, local_folder, write_atomically
 
 FORMAT = 1
@@ -50,15 +50,15 @@ def recorded_files(folder: Path) -> list[str]:
     if not present <= recorded:
         with contextlib.suppress(OpticsError):
             recorded.update(_named_in(read_results(folder)))
-    return sorted(filter(is_album_name, present & recorded))
+    return sorted(filter(is_artifact_name, present & recorded))
 
 
 def copy_recorded_files(folder: Path, target: Path, warn: Warn) -> None:
-    album = RunAlbum(target, warn)
+    artifacts = RunArtifactStore(target, warn)
     for name in recorded_files(folder):
         try:
             if source := file_in(folder, name):
-                album.put(name, source.read_bytes())
+                artifacts.put(name, source.read_bytes())
         except OSError as error:
             warn(f"Cannot read {folder / name}: {error.strerror}.")
 

@@ -19,7 +19,7 @@ from optics.storage import write_atomically
 
 if TYPE_CHECKING:
     from optics.history.database import RecordsByTest
-    from optics.runner.environment import Environment
+    from optics.runner.run_context import RunContext
 
 RESULTS = "results.json"
 JUNIT = "junit_output.xml"
@@ -31,13 +31,13 @@ REPORTS = (RESULTS, JUNIT, HTML, SETTINGS, LEARNED)
 Warn = Callable[[str], None]
 
 
-def write_reports(result: RunResult, environment: "Environment") -> list[Path]:
+def write_reports(result: RunResult, run_context: "RunContext") -> list[Path]:
     """The reports that could be written."""
-    project, folder, warn = environment.project, environment.output_folder, environment.warn
-    _mask_page_sources(result, folder, environment.secrets)
+    project, folder, warn = run_context.project, run_context.output_folder, run_context.warn
+    _mask_page_sources(result, folder, run_context.secrets)
     written = write_views(result, project, folder, warn)
     if written:
-        write_report(folder / SETTINGS, resolved_settings(project.settings, environment.secrets), warn)
+        write_report(folder / SETTINGS, resolved_settings(project.settings, run_context.secrets), warn)
     if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
         _add_job_summary(result, Path(summary), warn)
     return written

@@ -46,7 +46,7 @@ def headline(result: RunResult) -> str:
 
 
 @dataclass
-class Stage:
+class StepGroup:
     """An objective, or a hook that ran around the test, with its steps."""
 
     title: str
@@ -58,16 +58,16 @@ class Stage:
         return sum(step.seconds for step in self.steps if not step.depth)
 
 
-def stages_of(case: CaseResult) -> list[Stage]:
-    def hooks(kind: str) -> list[Stage]:
-        return [Stage(hook.name, kind, hook.steps) for hook in case.hooks if hook.hook == kind]
+def step_groups_of(case: CaseResult) -> list[StepGroup]:
+    def hooks(kind: str) -> list[StepGroup]:
+        return [StepGroup(hook.name, kind, hook.steps) for hook in case.hooks if hook.hook == kind]
 
     own = []
     for place, group in groupby(case.steps, lambda step: step.objective):
         steps = list(group)
         objective = case.objectives[place] if 0 <= place < len(case.objectives) else None
         module, text = (objective.module, objective.text) if objective else (steps[0].module, "")
-        own.append(Stage(text or module, module if text and text != module else "", steps))
+        own.append(StepGroup(text or module, module if text and text != module else "", steps))
     return [*hooks("setup"), *own, *hooks("teardown")]
 
 

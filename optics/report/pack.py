@@ -61,8 +61,8 @@ def steps_as_run(result: RunResult) -> str:
 
 def _case_lines(case: CaseResult) -> Iterator[str]:
     yield f"{case.title}: {outline.outcome_of(case)}"
-    set_aside = [outline.Stage("Set aside by re-authoring", "", case.set_aside)] if case.set_aside else []
-    for stage in (*outline.stages_of(case), *set_aside):
+    set_aside = [outline.StepGroup("Set aside by re-authoring", "", case.set_aside)] if case.set_aside else []
+    for stage in (*outline.step_groups_of(case), *set_aside):
         yield f"  {stage.title}"
         for step in stage.steps:
             indent = "    " + "  " * step.depth

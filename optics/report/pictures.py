@@ -45,7 +45,7 @@ def picture_names(result: RunResult) -> list[str]:
 
 
 def gather_pictures(result: RunResult, folder: Path) -> dict[str, Picture]:
-    budget = _Budget(_MOST_SHRUNK_WHEN_STOPPED if result.status is Status.INTERRUPTED else _MOST_SHRUNK)
+    budget = _PictureBudget(_MOST_SHRUNK_WHEN_STOPPED if result.status is Status.INTERRUPTED else _MOST_SHRUNK)
     by_content: dict[str, Picture] = {}
     pictures = {}
     for name in picture_names(result):
@@ -63,7 +63,7 @@ def gather_pictures(result: RunResult, folder: Path) -> dict[str, Picture]:
 
 
 @dataclass
-class _Budget:
+class _PictureBudget:
     shrinks: int
     room: int = _BUDGET_BYTES
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from optics.errors import Code, Evidence, OpticsError, Problem
 from optics.project.model import Case, ErrorScreen, Hook
 from optics.results import CaseResult, Failure, ObjectiveResult, RunResult, Status, StepResult
-from optics.runner.player import Player
+from optics.runner.steps import StepRunner
 from optics.words import fold, plural
 
 
@@ -28,8 +28,8 @@ def failed_hook(hook: CaseResult) -> Failure:
     return Failure(cause.code, f"the {hook.hook} '{hook.name}' failed: {cause.message}", cause.source)
 
 
-class Maintenance:
-    """How a test's own steps are played. This one replays them, and `optics.maintain` has those that author."""
+class RunStrategy:
+    """How a test's own steps are played. This one replays them, and `optics.authoring` has those that author."""
 
     def excuses(self, problem: Problem) -> bool:
         """Whether a test may run in spite of this mistake."""
@@ -47,12 +47,15 @@ class Maintenance:
 
 class CaseRunner:
     def __init__(
-        self, player: Player, mistakes: Mapping[str, Sequence[Problem]], maintenance: Maintenance | None = None
+        self,
+        step_runner: StepRunner,
+        mistakes: Mapping[str, Sequence[Problem]],
+        run_strategy: RunStrategy | None = None,
     ) -> None:
-        self._maintenance = maintenance or Maintenance()
-        self.player = player
-        self.session = player.session
-        self.project = player.session.project
+        self._run_strategy = run_strategy or RunStrategy()
+        self.step_runner = step_runner
+        self.session = step_runner.session
+        self.project = step_runner.session.project
         self._mistakes = mistakes
         self._setups, self._teardowns = self.project.hooks(Hook.SETUP), self.project.hooks(Hook.TEARDOWN)
 
@@ -66,7 +69,7 @@ class CaseRunner:
                     self.skip(case, result)
                     break
             else:
-                self._maintenance.play(self, case, result)
+                self._run_strategy.play(self, case, result)
                 self.look_for_error_screens(result)
             for teardown in self._teardowns:
                 self._run_hook_of(result, teardown)
@@ -80,11 +83,11 @@ class CaseRunner:
 
     def play(self, case: Case, result: CaseResult) -> None:
         """Replay the objectives until one fails."""
-        self.player.case = result
+        self.step_runner.case = result
         for place, objective in enumerate(case.objectives):
-            self.player.objective = place
+            self.step_runner.objective = place
             try:
-                self.player.run_module(objective.module)
+                self.step_runner.run_module(objective.module)
             except OpticsError as error:
                 self.note_failure(result, error)
                 self.skip(case, result, start=place + 1)
@@ -96,15 +99,15 @@ class CaseRunner:
         result.screenshot = step.screenshot if step else None
 
     def skip(self, case: Case, result: CaseResult, start: int = 0) -> None:
-        self.player.case = result
+        self.step_runner.case = result
         for place, objective in list(enumerate(case.objectives))[start:]:
-            self.player.objective = place
+            self.step_runner.objective = place
             if module := self.project.modules.get(objective.module):
-                self.player.skip(module.steps, module.name)
+                self.step_runner.skip(module.steps, module.name)
 
     def mistakes_of(self, case: Case) -> list[Problem]:
         problems = self._mistakes.get(case.name, ())
-        return [problem for problem in problems if not problem.warning and not self._maintenance.excuses(problem)]
+        return [problem for problem in problems if not problem.warning and not self._run_strategy.excuses(problem)]
 
     def refuse(self, case: Case, result: CaseResult) -> bool:
         """A case with a mistake fails with it, before it touches the app."""
@@ -144,7 +147,7 @@ class CaseRunner:
             else:
                 evidence = Evidence("no error screen", screen.match)
                 fail(result, Failure.of(OpticsError(Code.FAILED, message, screen.source, evidence)))
-                result.screenshot = self.player.photograph()
+                result.screenshot = self.step_runner.photograph()
 
     def _run_hook_of(self, test: CaseResult, case: Case) -> bool:
         hook = blank_result(case)
@@ -160,9 +163,9 @@ class CaseRunner:
 
     @contextmanager
     def _concluded(self, result: CaseResult) -> Iterator[None]:
-        self.player.recent.clear()
+        self.step_runner.recent.clear()
         self.session.driver.take_troubles()
-        self.session.environment.listener.case_started(result)
+        self.session.run_context.listener.case_started(result)
         healer = self.session.healer
         try:
             with _timed(result):
@@ -173,13 +176,13 @@ class CaseRunner:
             in_doubt = result.healed and any(step.heal for step in result.steps)
             passed = result.status is Status.PASSED and not in_doubt
             healer.memory.conclude(passed=passed, lasting=result.hook == Hook.SUITE_SETUP)
-            self._maintenance.conclude(result)
+            self._run_strategy.conclude(result)
             self._count_heals(result)
 
     def _count_heals(self, result: CaseResult) -> None:
         healed = [step for step in result.every_step() if step.heal]
         result.healed |= bool(healed)
-        if result.healed and self.session.environment.options.fail_on_heal and result.status is Status.PASSED:
+        if result.healed and self.session.run_context.options.fail_on_heal and result.status is Status.PASSED:
             what = f"{plural(len(healed), 'step')} healed" if healed else "the test was re-authored"
             source = healed[0].source if healed else result.source
             fail(result, Failure(Code.FAILED.value, f"{what}, and --fail-on-heal makes that a failure.", source))

@@ -9,34 +9,34 @@ from optics.keywords.binding import STORE_AS
 from optics.keywords.registry import Keyword, find_keyword
 from optics.project.model import Step
 from optics.results import CaseResult, StepResult
-from optics.runner.player import Player
+from optics.runner.steps import StepRunner
 from optics.variables import as_text
 from optics.words import did_you_mean
 
 
 @dataclass(frozen=True)
-class Outcome:
+class StepOutcome:
     value: Any  # The keyword's result, not masked.
     records: list[StepResult]  # The step's own and then those of the steps inside it, masked.
     error: OpticsError | None = None  # Not masked. `records[0].error` is.
 
 
 class DirectSteps:
-    def __init__(self, player: Player, name: str = "session") -> None:
-        self.player = player
-        self.session = player.session
+    def __init__(self, step_runner: StepRunner, name: str = "session") -> None:
+        self.step_runner = step_runner
+        self.session = step_runner.session
         self._name = name
 
-    def run(self, step: Step) -> Outcome:
-        self.player.case = case = CaseResult(self._name)
+    def run(self, step: Step) -> StepOutcome:
+        self.step_runner.case = case = CaseResult(self._name)
         value, failure = None, None
         try:
-            value = self.player.run_step(step)
+            value = self.step_runner.run_step(step)
         except OpticsError as error:
             failure = error
-        return Outcome(value, self.session.secrets.scrub(case.steps), failure)
+        return StepOutcome(value, self.session.secrets.scrub(case.steps), failure)
 
-    def call(self, keyword: str, positional: Sequence[Any] = (), named: Mapping[str, Any] | None = None) -> Outcome:
+    def call(self, keyword: str, positional: Sequence[Any] = (), named: Mapping[str, Any] | None = None) -> StepOutcome:
         """A list stands for fallback values, and None leaves a parameter at its default. Raises for an unknown name."""
         known = find_keyword(keyword)
         names = [*(parameter.name for parameter in known.parameters), *known.aliases, STORE_AS.name]
@@ -62,7 +62,7 @@ class DirectSteps:
         """End a test. Its heals are confirmed and saved only if it passed."""
         if self.session.is_running:
             self.session.healer.memory.conclude(passed=passed, lasting=False)
-        self.session.environment.store.save()
+        self.session.run_context.store.save()
 
     def _cell(self, value: Any, lists: list[str]) -> str:
         if not isinstance(value, list | tuple):

@@ -8,13 +8,13 @@ from functools import partial
 from optics.errors import Code, Interrupted, OpticsError, Problem
 from optics.lint.suite import check_cases
 from optics.project.model import Case, Hook
-from optics.results import CaseResult, Failure, RunResult, Status, Strategy
-from optics.runner.album import RunAlbum
-from optics.runner.cases import CaseRunner, Maintenance, blank_result, fail
-from optics.runner.environment import Environment
-from optics.runner.player import Player
+from optics.results import CaseResult, Failure, RunResult, Status, StrategyUsed
+from optics.runner.artifacts import RunArtifactStore
+from optics.runner.cases import CaseRunner, RunStrategy, blank_result, fail
+from optics.runner.run_context import RunContext
 from optics.runner.session import Session
 from optics.runner.signals import Signals
+from optics.runner.steps import StepRunner
 from optics.runner.suite import SuiteRunner, verdict
 from optics.words import did_you_mean
 
@@ -24,18 +24,18 @@ RunUnits = Callable[[Sequence[Unit], list[CaseResult]], None]
 
 
 def run_tests(
-    environment: Environment,
+    run_context: RunContext,
     tests: Sequence[Case],
     signals: Signals,
-    maintenance: Maintenance,
+    run_strategy: RunStrategy,
     elsewhere: RunUnits | None = None,
 ) -> RunResult:
     """Always returns results with their secrets masked, also when no driver starts or a signal comes."""
     began = time.perf_counter()
-    units = [(test, blank_result(test, name)) for name in configurations_of(environment) for test in tests]
-    result = _blank_run(environment, units)
+    units = [(test, blank_result(test, name)) for name in configurations_of(run_context) for test in tests]
+    result = _blank_run(run_context, units)
     try:
-        (elsewhere or partial(_run_here, environment, maintenance))(units, result.hooks)
+        (elsewhere or partial(_run_here, run_context, run_strategy))(units, result.hooks)
         signals.hold()
         result.status = verdict(result.tests, result.hooks)
     except OpticsError as error:
@@ -44,18 +44,18 @@ def run_tests(
     except Interrupted:
         result.status = Status.INTERRUPTED
     finally:
-        environment.store.save()
-    maintenance.finish(result)
+        run_context.store.save()
+    run_strategy.finish(result)
     result.seconds = round(time.perf_counter() - began, 3)
-    result.warnings = environment.warnings
-    result.usage_by_purpose = {purpose: use for purpose, use in environment.budget.usage.items() if use.model_calls}
-    result.usage = environment.budget.total
-    return environment.secrets.scrub(result)
+    result.warnings = run_context.warnings
+    result.usage_by_purpose = {purpose: use for purpose, use in run_context.budget.usage.items() if use.model_calls}
+    result.usage = run_context.budget.total
+    return run_context.secrets.scrub(result)
 
 
-def configurations_of(environment: Environment) -> list[str]:
+def configurations_of(run_context: RunContext) -> list[str]:
     """The names to run under. A project without configurations has one, whose name is empty."""
-    known, wanted = environment.project.settings.configurations, environment.options.configuration
+    known, wanted = run_context.project.settings.configurations, run_context.options.configuration
     if wanted is None:
         return list(known) or [""]
     if wanted not in known:
@@ -65,20 +65,20 @@ def configurations_of(environment: Environment) -> list[str]:
 
 
 def _run_here(
-    environment: Environment, maintenance: Maintenance, units: Sequence[Unit], hook_results: list[CaseResult]
+    run_context: RunContext, run_strategy: RunStrategy, units: Sequence[Unit], hook_results: list[CaseResult]
 ) -> None:
-    mistakes = find_mistakes(environment, units)
+    mistakes = find_mistakes(run_context, units)
     names = list(dict.fromkeys(result.configuration for _, result in units)) or [""]
     unstarted: dict[str, OpticsError] = {}
     for name in names:
-        session = Session(environment, environment.project.settings.configurations.get(name))
+        session = Session(run_context, run_context.project.settings.configurations.get(name))
         try:
             try:
                 session.start()
             except OpticsError as error:
                 unstarted[name] = error
                 continue
-            suite = SuiteRunner(CaseRunner(player_of_run(session), mistakes, maintenance), hook_results, name)
+            suite = SuiteRunner(CaseRunner(step_runner_of_run(session), mistakes, run_strategy), hook_results, name)
             suite.run(unit for unit in units if unit[1].configuration == name)
         finally:
             session.close()
@@ -87,29 +87,29 @@ def _run_here(
     for _, result in units:
         if result.configuration in unstarted:
             fail(result, Failure.of(unstarted[result.configuration]))
-            environment.listener.case_finished(environment.secrets.scrub(result))
+            run_context.listener.case_finished(run_context.secrets.scrub(result))
 
 
-def player_of_run(session: Session) -> Player:
-    player = Player(session)
-    player.album = RunAlbum(session.environment.output_folder, session.environment.warn)
-    return player
+def step_runner_of_run(session: Session) -> StepRunner:
+    step_runner = StepRunner(session)
+    step_runner.artifacts = RunArtifactStore(session.run_context.output_folder, session.run_context.warn)
+    return step_runner
 
 
-def _blank_run(environment: Environment, units: Sequence[Unit]) -> RunResult:
-    settings = environment.project.settings
+def _blank_run(run_context: RunContext, units: Sequence[Unit]) -> RunResult:
+    settings = run_context.project.settings
     return RunResult(
-        project=environment.project.root.name,
+        project=run_context.project.root.name,
         started=datetime.now(UTC).isoformat(timespec="seconds"),
-        strategy=Strategy(
+        strategy=StrategyUsed(
             settings.self_maintenance.strategy.value, settings.level_of("self_maintenance.strategy").value
         ),
         tests=[result for _, result in units],
     )
 
 
-def find_mistakes(environment: Environment, units: Sequence[Unit]) -> dict[str, list[Problem]]:
-    hooks, tests = environment.project.hooks, {test.name: test for test, _ in units}.values()
+def find_mistakes(run_context: RunContext, units: Sequence[Unit]) -> dict[str, list[Problem]]:
+    hooks, tests = run_context.project.hooks, {test.name: test for test, _ in units}.values()
     in_order = [
         *hooks(Hook.SUITE_SETUP),
         *hooks(Hook.SETUP),
@@ -117,4 +117,4 @@ def find_mistakes(environment: Environment, units: Sequence[Unit]) -> dict[str, 
         *hooks(Hook.TEARDOWN),
         *hooks(Hook.SUITE_TEARDOWN),
     ]
-    return check_cases(environment.project, in_order, environment.options.variables)
+    return check_cases(run_context.project, in_order, run_context.options.variables)

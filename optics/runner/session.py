@@ -4,20 +4,20 @@ from collections.abc import Mapping, Sequence
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
 
-from optics.agent.camera import Camera
+from optics.agent.screenshots import MaskedScreenshots
 from optics.drivers.protocol import Driver
 from optics.drivers.starting import start_driver
 from optics.errors import Code, OpticsError
-from optics.heal.ladder import Healer
-from optics.heal.portraits import Portraits
+from optics.heal.healer import Healer
+from optics.heal.thumbnails import ElementThumbnails
 from optics.locate.finder import Finder
-from optics.locate.sight import SightSource
-from optics.locate.sighted_finder import SightedFinder
+from optics.locate.screenshot_source import ScreenshotSource
 from optics.locate.sources import has_screenshot_source, open_sources, screenshot_comes_first
+from optics.locate.visual_finder import VisualFinder
 from optics.project.settings import Engine
-from optics.runner.environment import Environment
+from optics.runner.run_context import RunContext
 from optics.variables import Variables
-from optics.vision.eyes import Eyes
+from optics.vision.cache import DetectorCache
 
 if TYPE_CHECKING:
     from optics.llm.model import Model
@@ -25,38 +25,38 @@ if TYPE_CHECKING:
 
 class Session:
     def __init__(
-        self, environment: Environment, capabilities: Mapping[str, Any] | None = None, drivers: Sequence[Engine] = ()
+        self, run_context: RunContext, capabilities: Mapping[str, Any] | None = None, drivers: Sequence[Engine] = ()
     ) -> None:
         """`capabilities` override those of the `drivers`, which by default are all the configured ones."""
         self._drivers = drivers
-        self.environment = environment
-        self.project = environment.project
-        self.secrets = environment.secrets
-        self.variables = Variables(self.project.elements, self.secrets, environment.options.variables)
-        self._capabilities = {**(capabilities or {}), **({"headless": False} if environment.options.headed else {})}
+        self.run_context = run_context
+        self.project = run_context.project
+        self.secrets = run_context.secrets
+        self.variables = Variables(self.project.elements, self.secrets, run_context.options.variables)
+        self._capabilities = {**(capabilities or {}), **({"headless": False} if run_context.options.headed else {})}
         self._healer: Healer | None = None
 
     def start(self) -> None:
         """Raises when no driver starts. A session whose driver has died can be started again."""
         self.close()
-        environment, settings = self.environment, self.project.settings
+        run_context, settings = self.run_context, self.project.settings
         drivers = self._drivers or settings.driver_sources
         driver = start_driver(
-            drivers, self._capabilities, self.project.root, environment.warn, settings.ignore_requests
+            drivers, self._capabilities, self.project.root, run_context.warn, settings.ignore_requests
         )
-        self._healer = Healer(self._open_finder(driver), self.project, self.secrets, environment.store, environment.log)
-        self._healer.enabled = environment.options.heal
+        self._healer = Healer(self._open_finder(driver), self.project, self.secrets, run_context.store, run_context.log)
+        self._healer.enabled = run_context.options.heal
         if settings.screenshots != "off" and has_screenshot_source(settings, driver):
-            self._healer.portraits = Portraits(self.project.root, self.camera)
-        if environment.options.heal and settings.ai_self_heal:
+            self._healer.thumbnails = ElementThumbnails(self.project.root, self.screenshots)
+        if run_context.options.heal and settings.ai_self_heal:
             self._healer.model = self._model_for_healing(driver)
 
     def close(self) -> None:
         healer, self._healer = self._healer, None
         if healer:
             healer.finder.driver.stop()
-            if healer.portraits:
-                healer.portraits.tidy()
+            if healer.thumbnails:
+                healer.thumbnails.tidy()
 
     @property
     def is_running(self) -> bool:
@@ -77,25 +77,27 @@ class Session:
         return self.finder.driver
 
     @property
-    def camera(self) -> Camera:
-        return Camera(self.driver, self.secrets, self.finder.eyes)
+    def screenshots(self) -> MaskedScreenshots:
+        return MaskedScreenshots(self.driver, self.secrets, self.finder.detector_cache)
 
     def _open_finder(self, driver: Driver) -> Finder:
-        settings, warn = self.project.settings, self.environment.warn
+        settings, warn = self.project.settings, self.run_context.warn
         sources, strict = open_sources(settings, driver, warn), settings.strict_element_match
         finder = Finder(driver, sources, strict)
-        eyes = Eyes(self.project, warn) if settings.text_detection or settings.image_detection else None
-        if eyes and has_screenshot_source(settings, driver):
-            sight = SightSource(f"{driver.engine.name}_screenshot", driver, eyes)
-            finder = SightedFinder(driver, sources, strict, sight, screenshot_comes_first(settings, driver))
-        finder.eyes = eyes
+        detector_cache = (
+            DetectorCache(self.project, warn) if settings.text_detection or settings.image_detection else None
+        )
+        if detector_cache and has_screenshot_source(settings, driver):
+            sight = ScreenshotSource(f"{driver.engine.name}_screenshot", driver, detector_cache)
+            finder = VisualFinder(driver, sources, strict, sight, screenshot_comes_first(settings, driver))
+        finder.detector_cache = detector_cache
         return finder
 
     def _model_for_healing(self, driver: Driver) -> "Model | None":
         if has_screenshot_source(self.project.settings, driver):
-            return self.environment.model
+            return self.run_context.model
         fix = f"Enable {driver.engine.name}_screenshot under elements_sources."
-        self.environment.warn(f"AI self-heal is off, because it needs a screenshot source. {fix}")
+        self.run_context.warn(f"AI self-heal is off, because it needs a screenshot source. {fix}")
         return None
 
     def __enter__(self) -> Self:

@@ -17,9 +17,9 @@ class SuiteRunner:
         self._cases = cases
         self._session = cases.session
         self._hook_results = hook_results
-        self._environment = environment = cases.session.environment
-        is_retrying = environment.project.settings.self_maintenance.strategy is Strategy.RETRY_ON_FAILURE
-        self._retries = environment.options.max_retries if is_retrying else 0
+        self._run_context = run_context = cases.session.run_context
+        is_retrying = run_context.project.settings.self_maintenance.strategy is Strategy.RETRY_ON_FAILURE
+        self._retries = run_context.options.max_retries if is_retrying else 0
         self.obstacle: Failure | None = None  # Why no test can run.
         self._launch_of_setup: Step | None = None
 
@@ -39,7 +39,7 @@ class SuiteRunner:
             if result.failed_step():
                 self.obstacle = failed_hook(result)
                 return
-        self._launch_of_setup = self._cases.player.last_launch
+        self._launch_of_setup = self._cases.step_runner.last_launch
 
     def _run_hook(self, case: Case) -> CaseResult:
         self._hook_results.append(result := blank_result(case, self._configuration))
@@ -51,7 +51,7 @@ class SuiteRunner:
         with self._reported(result):
             self._attempt(case, result)
             while result.attempts <= self._retries and self._is_worth_retrying(case, result):
-                self._environment.listener.attempt_failed(self._environment.secrets.scrub(result))
+                self._run_context.listener.attempt_failed(self._run_context.secrets.scrub(result))
                 _start_over(case, result)
                 self._attempt(case, result)
             result.flaky = result.attempts > 1 and result.status is Status.PASSED
@@ -67,7 +67,7 @@ class SuiteRunner:
         try:
             yield
         finally:
-            self._environment.listener.case_finished(self._environment.secrets.scrub(result))
+            self._run_context.listener.case_finished(self._run_context.secrets.scrub(result))
 
     def _attempt(self, case: Case, result: CaseResult) -> None:
         if not self.obstacle and self._revive(set_up=True):
@@ -85,7 +85,7 @@ class SuiteRunner:
             except OpticsError:
                 self._session.close()
                 self._revive(set_up=False)
-            self._cases.player.pending_launch = self._launch_of_setup
+            self._cases.step_runner.pending_launch = self._launch_of_setup
 
     def _revive(self, *, set_up: bool) -> bool:
         """Give a session whose browser has died a new one, which needs the suite's setup again."""
@@ -96,7 +96,7 @@ class SuiteRunner:
         except OpticsError as error:
             self.obstacle = Failure(Code.DRIVER_DIED.value, f"the driver died, and then {error.message}")
             return False
-        self._cases.player.last_launch = None
+        self._cases.step_runner.last_launch = None
         if set_up:
             self._set_up()
         return self.obstacle is None or not set_up

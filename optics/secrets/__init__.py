@@ -10,8 +10,8 @@ from typing import Any, TypeVar, cast
 from urllib.parse import unquote, urlsplit
 
 from optics.secrets.addresses import credentials_in
-from optics.secrets.beginnings import Echoes, Span, is_cut_secret
-from optics.secrets.index import Index
+from optics.secrets.beginnings import Span, TypedBeginnings, is_cut_secret
+from optics.secrets.index import TextIndex
 from optics.secrets.names import is_secret_environment_name, is_secret_name, is_switch
 from optics.words import tidy
 
@@ -33,9 +33,9 @@ T = TypeVar("T")
 class Secrets:
     def __init__(self, values: Iterable[str] = ()) -> None:
         self.values: set[str] = set()
-        self._long = Index()
+        self._long = TextIndex()
         self._short: set[str] = set()
-        self._echoes = Echoes()
+        self._echoes = TypedBeginnings()
         for value in values:
             self.add(value)
 

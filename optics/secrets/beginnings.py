@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
-from optics.secrets.index import HEAD_LENGTH, Index, Match, lowered
+from optics.secrets.index import HEAD_LENGTH, Match, TextIndex, lowered
 
 _SHORTEST_ALONE = 6
 _LONGEST_GUESSED_WORD = 8
@@ -28,11 +28,11 @@ def is_cut_secret(match: Match, text: str) -> bool:
     return text.startswith(("…", "..."), match.end) or (match.end == len(text) and not _may_be_words(match))
 
 
-class Echoes:
+class TypedBeginnings:
     """The beginnings of the secrets that have been typed."""
 
     def __init__(self) -> None:
-        self._typed = Index()
+        self._typed = TextIndex()
 
     def __bool__(self) -> bool:
         return bool(self._typed)

@@ -34,7 +34,7 @@ class Match(NamedTuple):
         return lowered(self.value[: self.length])
 
 
-class Index:
+class TextIndex:
     def __init__(self) -> None:
         self._values: dict[str, str] = {}  # By their lowered form.
         self._sorted: list[str] = []  # Lowered, so those with one beginning are neighbours.

@@ -7,10 +7,10 @@ from typing import Any
 
 from optics.errors import Code, OpticsError
 from optics.project.model import Step
-from optics.runner.album import Album
-from optics.runner.context import StepContext
-from optics.runner.player import Player
+from optics.runner.artifacts import ArtifactStore
 from optics.runner.session import Session
+from optics.runner.step_context import StepContext
+from optics.runner.steps import StepRunner
 from optics.server.pages import Pages
 from optics.words import shorten, slug
 
@@ -20,15 +20,15 @@ _APP_ID_OR_LINK = re.compile(
 
 
 class ConfinedContext(StepContext):
-    _player: "ConfinedPlayer"
+    _step_runner: "ConfinedStepRunner"
 
     def file(self, written: str) -> Path:
-        return self._player.pages.fence.file(written, self.project.root)
+        return self._step_runner.pages.allowlist.file(written, self.project.root)
 
     def address(self, written: str) -> str:
         address = super().address(written)
         if address and self.driver.platform == "browser":
-            return self._player.pages.safe_address(address, self.project.root)
+            return self._step_runner.pages.safe_address(address, self.project.root)
         if not _APP_ID_OR_LINK.fullmatch(address):
             raise OpticsError(Code.BAD_PARAMETER, f"a client may not open '{shorten(written)}'. Name an app's id.")
         return address
@@ -38,18 +38,18 @@ class ConfinedContext(StepContext):
         raise OpticsError(Code.BAD_PARAMETER, message)
 
 
-class _NoAlbum(Album):
+class _NoArtifacts(ArtifactStore):
     def keep(self, folder: str, label: str, suffix: str, data: bytes) -> None:
         """Captures go to the client, who must not be able to fill the host's disk."""
 
 
-class ConfinedPlayer(Player):
+class ConfinedStepRunner(StepRunner):
     context_type = ConfinedContext
 
     def __init__(self, session: Session, pages: Pages) -> None:
         super().__init__(session)
         self.pages = pages
-        self.album = _NoAlbum(session.environment.output_folder, session.environment.warn)
+        self.artifacts = _NoArtifacts(session.run_context.output_folder, session.run_context.warn)
         self.stopped = False
 
     def run_step(self, step: Step, module: str = "", depth: int = 0, tried: bool = False) -> Any:
@@ -61,4 +61,4 @@ class ConfinedPlayer(Player):
         return super().run_step(step, module, depth, tried)
 
     def resolve(self, written: str) -> Path:
-        return self.pages.fence.admitted(written, self.session.project.root) or Path(os.devnull)
+        return self.pages.allowlist.admitted(written, self.session.project.root) or Path(os.devnull)

@@ -8,7 +8,7 @@ from typing import Any
 
 from optics.errors import Code, OpticsError
 from optics.project.settings import Engine
-from optics.server.fence import Fence
+from optics.server.file_access import FileAllowlist
 from optics.words import shorten
 
 _WAITS = "element_timeout_ms navigation_timeout_ms settle_timeout_ms"
@@ -28,14 +28,14 @@ _WEB_ADDRESS = re.compile(r"(https?|wss?)://[^\s/?#]", re.IGNORECASE)
 _SENT_WITH_EVERY_CALL = ("OPENAI_ORG_ID", "OPENAI_PROJECT_ID")
 
 
-def client_driver(asked: Engine, configured: Sequence[Engine], fence: Fence, root: Path) -> Engine:
+def client_driver(asked: Engine, configured: Sequence[Engine], allowlist: FileAllowlist, root: Path) -> Engine:
     _allow_only(asked, _DRIVER_CAPABILITIES.get(asked.name, "").split())
     for name, value in asked.capabilities.items():
         if _plain(name) == "automationName" and str(value).lower() not in _APPIUM_DRIVERS:
             raise _refusal(f"a client may choose only these as automationName: {', '.join(_APPIUM_DRIVERS)}.")
         is_file = name == "storage_state" or (_plain(name) == "app" and not _WEB_ADDRESS.match(str(value)))
         if is_file and value:
-            asked.capabilities[name] = str(fence.file(str(value), root))
+            asked.capabilities[name] = str(allowlist.file(str(value), root))
     if asked.url and "launch-options" in asked.url.lower():
         raise _refusal("a client may not set a browser's launch options, in the driver's url or elsewhere.")
     return _over_configured(asked, configured)

@@ -17,11 +17,11 @@ from starlette.exceptions import HTTPException
 from optics.errors import Code
 from optics.keywords.reference import describe
 from optics.keywords.registry import keywords
-from optics.server.desk import Desk
-from optics.server.hosted import Event, Hosted
-from optics.server.pool import LARGEST_BODY, Pool
-from optics.server.replies import Rejection, invalid
-from optics.server.served import Wishes
+from optics.server.operations import SessionOperations
+from optics.server.pool import LARGEST_BODY, SessionPool
+from optics.server.project import SessionRequest
+from optics.server.replies import RequestError, invalid
+from optics.server.session_thread import SessionThread, StepEvent
 from optics.version import __version__
 
 
@@ -54,19 +54,19 @@ class Error(BaseModel):
     detail: Detail
 
 
-async def _pool(request: Request) -> Pool:
-    pool: Pool = request.app.state.pool
+async def _pool(request: Request) -> SessionPool:
+    pool: SessionPool = request.app.state.pool
     return pool
 
 
-ThePool = Annotated[Pool, Depends(_pool)]
+ThePool = Annotated[SessionPool, Depends(_pool)]
 
 
-async def _session(session_id: str, pool: ThePool) -> Hosted:
+async def _session(session_id: str, pool: ThePool) -> SessionThread:
     return pool.find(session_id)
 
 
-TheSession = Annotated[Hosted, Depends(_session)]
+TheSession = Annotated[SessionThread, Depends(_session)]
 about = APIRouter(tags=["server"])
 sessions = APIRouter(prefix="/v1/sessions", tags=["sessions"], responses={"4XX": {"model": Error}})
 
@@ -83,9 +83,9 @@ async def list_keywords() -> list[dict[str, Any]]:
 
 
 @sessions.post("/start")
-async def start(pool: ThePool, wishes: Wishes | None = None) -> dict[str, Any]:
+async def start(pool: ThePool, session_request: SessionRequest | None = None) -> dict[str, Any]:
     """Start a browser or a device. The first step is usually Launch App."""
-    return await pool.start(wishes or Wishes())
+    return await pool.start(session_request or SessionRequest())
 
 
 @sessions.delete("/{session_id}/stop")
@@ -103,13 +103,13 @@ async def action(session: TheSession, step: Action) -> Result:
 @sessions.post("/{session_id}/templates")
 async def add_template(session: TheSession, template: Template) -> Result:
     """Keep a picture for this session. The result is the name that steps use as a locator."""
-    return await _result_of(session, lambda desk: desk.add_template(template.name, template.image_base64))
+    return await _result_of(session, lambda operations: operations.add_template(template.name, template.image_base64))
 
 
 @sessions.post("/{session_id}/api")
 async def add_api(session: TheSession, definition: dict[str, Any]) -> Result:
     """Define HTTP calls for Invoke API, in the shape of a project's `api` block."""
-    return await _result_of(session, lambda desk: desk.add_apis(definition))
+    return await _result_of(session, lambda operations: operations.add_apis(definition))
 
 
 @sessions.get("/{session_id}/screenshot")
@@ -144,7 +144,7 @@ async def driver_id(session: TheSession) -> Result:
 @sessions.get("/{session_id}/variables")
 async def variables(session: TheSession) -> dict[str, Any]:
     """The project's elements and what the steps have stored, with secrets masked."""
-    return {"variables": await session.do(Desk.variables)}
+    return {"variables": await session.do(SessionOperations.variables)}
 
 
 @sessions.get("/{session_id}/events", response_class=StreamingResponse)
@@ -161,20 +161,20 @@ async def workspace(
     return _stream(_changes(session, interval_ms / 1000))
 
 
-async def _run(session: Hosted, keyword: str, params: Any = ()) -> Result:
-    return Result(data=await session.do(lambda desk: desk.run(keyword, params)))
+async def _run(session: SessionThread, keyword: str, params: Any = ()) -> Result:
+    return Result(data=await session.do(lambda operations: operations.run(keyword, params)))
 
 
-async def _result_of(session: Hosted, work: Callable[[Desk], Any]) -> Result:
+async def _result_of(session: SessionThread, work: Callable[[SessionOperations], Any]) -> Result:
     return Result(data={"result": await session.do(work)})
 
 
-async def _changes(session: Hosted, interval: float) -> AsyncIterator[Event | None]:
+async def _changes(session: SessionThread, interval: float) -> AsyncIterator[StepEvent | None]:
     sent = None
     while not session.ended:
         try:
-            seen = await session.do(Desk.workspace, is_use=False) or sent
-        except Rejection:
+            seen = await session.do(SessionOperations.workspace, is_use=False) or sent
+        except RequestError:
             # A page that is being left has no picture yet.
             seen = sent
         yield None if seen == sent else seen
@@ -182,7 +182,7 @@ async def _changes(session: Hosted, interval: float) -> AsyncIterator[Event | No
         await asyncio.sleep(interval)
 
 
-def _stream(events: AsyncIterator[Event | None]) -> StreamingResponse:
+def _stream(events: AsyncIterator[StepEvent | None]) -> StreamingResponse:
     frames = (f"data: {json.dumps(event)}\n\n" if event else ": ping\n\n" async for event in events)
     return EventSourceResponse(frames, headers={"Cache-Control": "no-store"})
 
@@ -194,12 +194,12 @@ async def _refuse(_: Request, error: Exception) -> JSONResponse:
     elif isinstance(error, HTTPException):
         limit = f" The limit is {LARGEST_BODY // 1024**2} MB." * (error.status_code == 413)
         message, headers = f"{error.detail}.{limit}", error.headers
-        error = Rejection.saying(Code.BAD_PARAMETER, message, error.status_code)
-    assert isinstance(error, Rejection)
+        error = RequestError.saying(Code.BAD_PARAMETER, message, error.status_code)
+    assert isinstance(error, RequestError)
     return JSONResponse(error.body, error.status, headers)
 
 
-def build_app(pool: Pool, *, has_token: bool) -> FastAPI:
+def build_app(pool: SessionPool, *, has_token: bool) -> FastAPI:
     # The gate checks the token. Declaring it gives the OpenAPI page its Authorize button.
     declared = [Depends(HTTPBearer(auto_error=False))] * has_token
     app = FastAPI(
@@ -209,7 +209,7 @@ def build_app(pool: Pool, *, has_token: bool) -> FastAPI:
         dependencies=declared,
         max_body_size=LARGEST_BODY,
         redoc_url=None,
-        exception_handlers=dict.fromkeys((Rejection, RequestValidationError, HTTPException), _refuse),
+        exception_handlers=dict.fromkeys((RequestError, RequestValidationError, HTTPException), _refuse),
     )
     app.state.pool = pool
     app.include_router(about)

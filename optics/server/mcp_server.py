@@ -17,12 +17,12 @@ from starlette.types import ASGIApp
 from optics.errors import Code
 from optics.keywords.reference import describe
 from optics.keywords.registry import keywords
-from optics.server.desk import Desk
-from optics.server.hosted import Hosted
-from optics.server.listening import on_stop_signal
 from optics.server.mcp_tools import Start, all_tools, keyword_tools
-from optics.server.pool import LARGEST_BODY, Pool
-from optics.server.replies import Rejection, invalid
+from optics.server.operations import SessionOperations
+from optics.server.pool import LARGEST_BODY, SessionPool
+from optics.server.replies import RequestError, invalid
+from optics.server.run import on_stop_signal
+from optics.server.session_thread import SessionThread
 from optics.version import __version__
 from optics.words import did_you_mean, shorten
 
@@ -43,8 +43,8 @@ _SESSION_RESOURCES = {
 }
 
 
-class McpFace:
-    def __init__(self, pool: Pool) -> None:
+class McpServer:
+    def __init__(self, pool: SessionPool) -> None:
         self._pool = pool
         self._tools = all_tools()
         self._server: Server[Any] = Server(
@@ -87,23 +87,25 @@ class McpFace:
             return await self._answer(call.name, dict(call.arguments or {}))
         except ValidationError as error:
             rejection = invalid(error.errors())
-        except Rejection as error:
+        except RequestError as error:
             rejection = error
         advice = "\nCall read_screen to see what is there." * (rejection.failure.code == Code.NOT_FOUND)
         return types.CallToolResult(content=[types.TextContent(text=rejection.text + advice)], is_error=True)
 
     async def _answer(self, name: str, arguments: dict[str, Any]) -> types.CallToolResult:
         if name not in (names := [tool.name for tool in self._tools]):
-            raise Rejection.saying(Code.UNKNOWN_KEYWORD, f"unknown tool '{shorten(name)}'.{did_you_mean(name, names)}")
+            raise RequestError.saying(
+                Code.UNKNOWN_KEYWORD, f"unknown tool '{shorten(name)}'.{did_you_mean(name, names)}"
+            )
         if name == "start_session":
-            return _structured(await self._pool.start(Start.model_validate(arguments).wishes()))
+            return _structured(await self._pool.start(Start.model_validate(arguments).session_request()))
         if not (session_id := arguments.pop("session_id", None)):
-            raise Rejection.saying(Code.BAD_PARAMETER, f"{name} needs a session_id. Get one from start_session.")
+            raise RequestError.saying(Code.BAD_PARAMETER, f"{name} needs a session_id. Get one from start_session.")
         session = self._pool.find(str(session_id))
         if name in keyword_tools():
-            return _structured(await session.do(lambda desk: desk.run(name, arguments)))
+            return _structured(await session.do(lambda operations: operations.run(name, arguments)))
         if name == "read_screen":
-            listing = await session.do(lambda desk: desk.listing(str(arguments.get("about") or "")))
+            listing = await session.do(lambda operations: operations.listing(str(arguments.get("about") or "")))
             return types.CallToolResult(content=[types.TextContent(text=listing)])
         if name == "screenshot":
             picture = types.ImageContent(data=await _value(session, "Capture Screenshot"), mime_type="image/png")
@@ -114,7 +116,7 @@ class McpFace:
         uri = str(wanted.uri)
         try:
             kind, content = await self._resource(uri)
-        except Rejection as rejection:
+        except RequestError as rejection:
             raise MCPError(code=types.INVALID_PARAMS, message=rejection.text) from None
         if kind == "image/png":
             return types.ReadResourceResult(
@@ -129,16 +131,16 @@ class McpFace:
             return "text/markdown", files("optics.server").joinpath("project_format.md").read_text(encoding="utf-8")
         found = _SESSION_RESOURCE.fullmatch(uri)
         if not found:
-            raise Rejection.saying(Code.MISSING, f"there is no resource '{shorten(uri)}'.")
+            raise RequestError.saying(Code.MISSING, f"there is no resource '{shorten(uri)}'.")
         session, kind = self._pool.find(found[1]), _SESSION_RESOURCES[found[2]][0]
         if found[2] == "elements":
             return kind, json.dumps(await _value(session, "Get Interactive Elements", "all", True), ensure_ascii=False)
         return kind, await _value(session, "Capture Pagesource" if found[2] == "source" else "Capture Screenshot")
 
 
-async def _value(session: Hosted, keyword: str, *params: Any) -> Any:
-    def run(desk: Desk) -> Any:
-        return desk.run(keyword, params)["result"]
+async def _value(session: SessionThread, keyword: str, *params: Any) -> Any:
+    def run(operations: SessionOperations) -> Any:
+        return operations.run(keyword, params)["result"]
 
     return await session.do(run)
 

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from optics.keywords.parameters import ELEMENT, ELEMENTS
 from optics.keywords.registry import AREA_DEFAULTS, Group, Keyword, Parameter, keywords
-from optics.server.served import Wishes
+from optics.server.project import SessionRequest
 
 # Their base64 would flood an agent's context, or they do nothing. `screenshot` and `read_screen` stand in.
 _LEFT_OUT = ("capture_screenshot", "get_screen_elements", "initialise_setup")
@@ -29,10 +29,10 @@ class Start(BaseModel):
     llm_provider: str | None = None
     llm_model: str | None = None
 
-    def wishes(self) -> Wishes:
+    def session_request(self) -> SessionRequest:
         driver = {self.driver or "playwright": {"url": self.url, "capabilities": self.capabilities}}
         drivers = [driver] if self.driver or self.url or self.capabilities else None
-        return Wishes.model_validate(self.model_dump() | {"driver_sources": drivers})
+        return SessionRequest.model_validate(self.model_dump() | {"driver_sources": drivers})
 
 
 def keyword_tools() -> dict[str, Keyword]:

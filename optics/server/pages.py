@@ -19,16 +19,16 @@ from urllib.request import url2pathname
 
 from optics.drivers.web.addresses import web_address
 from optics.errors import Code, OpticsError
-from optics.server.fence import Fence
+from optics.server.file_access import FileAllowlist
 from optics.words import shorten
 
 _HARMLESS = re.compile(r"https?://|data:|about:blank$", re.IGNORECASE)
 
 
 class Pages(ThreadingHTTPServer):
-    def __init__(self, fence: Fence) -> None:
+    def __init__(self, allowlist: FileAllowlist) -> None:
         super().__init__(("127.0.0.1", 0), _PageRequest)
-        self.fence = fence
+        self.allowlist = allowlist
         # Other programs and pages on the host can reach the port, but cannot guess this.
         self.prefix = f"/{secrets.token_urlsafe(16)}/"
         threading.Thread(target=self.serve_forever, name="optics-pages", daemon=True).start()
@@ -41,7 +41,7 @@ class Pages(ThreadingHTTPServer):
         with contextlib.suppress(ValueError):
             parts = urlsplit(address)
             if parts.scheme == "file" and parts.netloc in ("", "localhost"):
-                inside = self.fence.file(url2pathname(parts.path), start).relative_to(self.fence.root)
+                inside = self.allowlist.file(url2pathname(parts.path), start).relative_to(self.allowlist.root)
                 path = self.prefix + quote(inside.as_posix())
                 return urlunsplit(("http", f"127.0.0.1:{self.server_port}", path, parts.query, parts.fragment))
         fix = "Use an http or https address, or a page of the served project."
@@ -57,7 +57,7 @@ class _PageRequest(BaseHTTPRequestHandler):
             try:
                 if not secrets.compare_digest(path[: len(prefix)].encode(), prefix.encode()):
                     raise FileNotFoundError
-                content = self.server.fence.file(unquote(path.removeprefix(prefix))).open("rb")
+                content = self.server.allowlist.file(unquote(path.removeprefix(prefix))).open("rb")
             except (OpticsError, OSError):
                 self.send_error(HTTPStatus.NOT_FOUND)
                 return

@@ -6,41 +6,41 @@ from http import HTTPStatus
 from typing import Any
 
 from optics.errors import Code
-from optics.server.hosted import Hosted
-from optics.server.replies import Rejection
-from optics.server.served import Served, Wishes
+from optics.server.project import ServedProject, SessionRequest
+from optics.server.replies import RequestError
+from optics.server.session_thread import SessionThread
 from optics.words import plural, shorten
 
 LARGEST_BODY = 10 * 1024 * 1024
 
 
-class Pool:
-    def __init__(self, served: Served, most_sessions: int, idle_seconds: float) -> None:
+class SessionPool:
+    def __init__(self, served: ServedProject, most_sessions: int, idle_seconds: float) -> None:
         self._served, self._most, self._idle_seconds = served, most_sessions, idle_seconds
-        self._sessions: dict[str, Hosted] = {}
+        self._sessions: dict[str, SessionThread] = {}
         self._closed = False
 
-    async def start(self, wishes: Wishes) -> dict[str, Any]:
+    async def start(self, session_request: SessionRequest) -> dict[str, Any]:
         if self._closed or len(self._sessions) >= self._most:
             message = (
                 f"the server is at its limit of {plural(self._most, 'session')}. Stop one, or raise --max-sessions."
             )
-            raise Rejection.saying(Code.DRIVER_DID_NOT_START, message, HTTPStatus.TOO_MANY_REQUESTS)
-        hosted = Hosted(self._served, self._idle_seconds, self._forget)
-        self._sessions[hosted.id] = hosted
+            raise RequestError.saying(Code.DRIVER_DID_NOT_START, message, HTTPStatus.TOO_MANY_REQUESTS)
+        session_thread = SessionThread(self._served, self._idle_seconds, self._forget)
+        self._sessions[session_thread.id] = session_thread
         try:
-            return {"session_id": hosted.id, **await hosted.open(wishes), "status": "created"}
+            return {"session_id": session_thread.id, **await session_thread.open(session_request), "status": "created"}
         except BaseException:
-            self._forget(hosted)
-            threading.Thread(target=hosted.end).start()
+            self._forget(session_thread)
+            threading.Thread(target=session_thread.end).start()
             raise
 
-    def find(self, session_id: str) -> Hosted:
-        hosted = self._sessions.get(session_id)
-        if hosted and not hosted.ended:
-            return hosted
+    def find(self, session_id: str) -> SessionThread:
+        session_thread = self._sessions.get(session_id)
+        if session_thread and not session_thread.ended:
+            return session_thread
         why = f"A session ends after {self._idle_seconds:g} s without a request. Start another."
-        raise Rejection.saying(
+        raise RequestError.saying(
             Code.NO_DRIVER, f"there is no session '{shorten(session_id)}'. {why}", HTTPStatus.NOT_FOUND
         )
 
@@ -51,11 +51,11 @@ class Pool:
     def close(self) -> None:
         """Close every browser, side by side."""
         self._closed = True
-        endings = [threading.Thread(target=hosted.end) for hosted in self._sessions.copy().values()]
+        endings = [threading.Thread(target=session_thread.end) for session_thread in self._sessions.copy().values()]
         for ending in endings:
             ending.start()
         for ending in endings:
             ending.join()
 
-    def _forget(self, hosted: Hosted) -> None:
-        self._sessions.pop(hosted.id, None)
+    def _forget(self, session_thread: SessionThread) -> None:
+        self._sessions.pop(session_thread.id, None)

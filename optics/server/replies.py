@@ -25,7 +25,7 @@ _STATUSES = {
 _DEEPEST = 50
 
 
-class Rejection(Exception):
+class RequestError(Exception):
     """An error that is fit to send."""
 
     def __init__(self, failure: Failure, status: int | None = None) -> None:
@@ -34,11 +34,11 @@ class Rejection(Exception):
         self.status = int(status or _STATUSES.get(Code(failure.code), HTTPStatus.BAD_REQUEST))
 
     @classmethod
-    def saying(cls, code: Code, message: str, status: int | None = None) -> "Rejection":
+    def saying(cls, code: Code, message: str, status: int | None = None) -> "RequestError":
         return cls(Failure(code.value, message), status)
 
     @classmethod
-    def of(cls, error: OpticsError, secrets: Secrets) -> "Rejection":
+    def of(cls, error: OpticsError, secrets: Secrets) -> "RequestError":
         return cls(secrets.scrub(Failure.of(error)))
 
     @property
@@ -101,7 +101,7 @@ def step_event(step: StepResult, *, running: bool) -> dict[str, Any]:
     return event | ({"status": "running"} if running else {})
 
 
-def invalid(faults: Sequence[Mapping[str, Any]]) -> Rejection:
+def invalid(faults: Sequence[Mapping[str, Any]]) -> RequestError:
     """From pydantic's account of a request. The values are left out, as they may be secrets."""
     said = (f"{shorten('.'.join(map(str, fault['loc'])))}: {fault['msg']}." for fault in faults[:3])
-    return Rejection.saying(Code.BAD_PARAMETER, " ".join(said))
+    return RequestError.saying(Code.BAD_PARAMETER, " ".join(said))

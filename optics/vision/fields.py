@@ -7,11 +7,11 @@ import numpy as np
 from PIL.Image import Image
 
 from optics.screen import Box
+from optics.vision.edges import BORDER, runs, steps
 from optics.vision.geometry import around, gap_across, gap_down, grown, share_a_line
-from optics.vision.ink import BORDER, runs, steps
 
 
-class _Rule(NamedTuple):
+class _BorderLine(NamedTuple):
     y: int
     left: int
     right: int
@@ -48,7 +48,7 @@ def _frames(picture: Image, line: float) -> Iterator[Box]:
     """Boxes that could hold a line of text: two rules of one length, closed at both ends."""
     level = steps(picture, Box(0, 0, *picture.size), BORDER, downward=True)
     rules = [
-        _Rule(y + 1, left, right)
+        _BorderLine(y + 1, left, right)
         for y in np.flatnonzero(level.sum(axis=1) >= 3 * line).tolist()
         for left, right in runs(level[y])
         if right - left >= 3 * line

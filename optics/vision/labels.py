@@ -10,16 +10,17 @@ from itertools import pairwise
 import numpy as np
 from PIL.Image import Image
 
+from optics import lexicon
 from optics.screen import Box
 from optics.vision.detectors import Word
+from optics.vision.edges import BORDER, STROKE, runs, steps
 from optics.vision.geometry import around, gap_across, gap_down, grown, in_reading_order, share_a_line
-from optics.vision.ink import BORDER, STROKE, runs, steps
 from optics.words import fold
 
 _DIVIDER = re.compile(r"[|｜·•]+")
 # A line that ends like this is not a whole label, whatever the case of the next.
-_UNFINISHED = re.compile(r"(n't|\b(not|never|without|and|or|to|the|of|for|with)|[,&-])$")
-_SECOND_HALF = re.compile(r"(as|all|and|&|for|to|without)\b")
+_UNFINISHED = re.compile(rf"(n't|\b({'|'.join(lexicon.UNFINISHED_ENDINGS)})|[,&-])$")
+_SECOND_HALF = re.compile(rf"({'|'.join(lexicon.CONTINUING_BEGINNINGS)})\b")
 
 
 def labels_of(words: list[Word], picture: Image) -> list[Word]:

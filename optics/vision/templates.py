@@ -26,10 +26,10 @@ class TemplateMatch:
             raise bad_capability(engine, "threshold", "a number from 0.5 to 1")
 
     def prepare(self) -> None:
-        import optics.vision.likeness  # noqa: F401
+        import optics.vision.template_search  # noqa: F401
 
     def find(self, template: "Image", picture: "Image") -> list[Box]:
-        from optics.vision.likeness import places_like
+        from optics.vision.template_search import places_like
 
         return [box for box, likeness in places_like(template, picture) if likeness >= self._threshold]
 

@@ -32,7 +32,7 @@ class TesseractText:
         os.environ.setdefault("OMP_THREAD_LIMIT", "1")
         import pytesseract
 
-        import optics.vision.lettering  # noqa: F401
+        import optics.vision.binarize  # noqa: F401
 
         installed = pytesseract.get_languages()
         if not set(self._language.split("+")) <= set(installed):
@@ -41,7 +41,7 @@ class TesseractText:
     def read(self, picture: "Image") -> list[Word]:
         import pytesseract
 
-        from optics.vision.lettering import black_on_white
+        from optics.vision.binarize import black_on_white
 
         zoom = 2 if picture.width * picture.height <= _LARGEST_ENLARGED else 1
         page = black_on_white(picture, zoom)

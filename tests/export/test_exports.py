@@ -11,10 +11,10 @@ from optics import Optics, StepFailed
 from optics.api import methods
 from optics.api.signatures import methods_module
 from optics.keywords.registry import keywords
-from optics.maintain.ledger import Ledger
-from optics.maintain.script import script_of
 from optics.project.load import load_project
 from optics.project.model import Step
+from optics.versions.expanded_test import script_of
+from optics.versions.store import VersionStore
 
 PAGE = """<label>Note <textarea name=note></textarea></label><label>Password <input type=password name=key></label>
 <button onclick="out.textContent='Saved'">Save changes</button><p id=out></p>
@@ -66,7 +66,7 @@ def test_approval_regenerates_exports_that_nobody_edited(project):
     project.optics("generate", "--output", "test_buy.py")
     project.optics("generate", "--framework", "robot", "--output", "buy.robot")
     edited = project.write("buy.robot", "*** Mine ***")
-    ledger = Ledger(load_project(project.folder, keywords()))
+    ledger = VersionStore(load_project(project.folder, keywords()))
     [row] = script_of(ledger.project, case := ledger.case("Buy"))
     ledger.propose(case, (replace(row, steps=(Step("Press Element", ("Options",)), *row.steps)),), "author", "", [])
     assert "buy.robot has been edited" in project.optics("versions", "approve", "Buy").stdout

@@ -8,7 +8,7 @@ from optics.drivers.keys import parse_key, split_keys
 from optics.drivers.mobile.android import AndroidTree
 from optics.drivers.mobile.ios import IosTree
 from optics.errors import OpticsError
-from optics.heal.store import Store
+from optics.heal.store import MemoryStore
 from optics.keywords.data_files import read_query
 from optics.keywords.expression import parse_expression
 from optics.keywords.registry import keywords
@@ -16,9 +16,9 @@ from optics.lint.engines import engine_problems
 from optics.lint.suite import check_suite
 from optics.llm.replies import BadReply, object_in
 from optics.locator import parse_locator, text_locator
+from optics.project.csv_table import read_table
 from optics.project.load import load_project
 from optics.project.steps import join_step, split_step
-from optics.project.table import read_table
 from optics.secrets import Secrets
 from optics.variables import Variables
 
@@ -61,7 +61,7 @@ def data_file(data):
 
 def memory(data):
     with _folder({".optics/memory/a.json": data}) as folder:
-        Store(folder, lambda _: None).entries()
+        MemoryStore(folder, lambda _: None).entries()
 
 
 def step(data):

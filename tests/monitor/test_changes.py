@@ -5,11 +5,11 @@ from pathlib import Path
 import pytest
 
 from optics.errors import OpticsError
-from optics.monitor.changes import note_changes
 from optics.monitor.delivery import deliver
 from optics.monitor.message import compose, inert
 from optics.monitor.runs import Run
-from optics.monitor.state import Alert, State, read_state
+from optics.monitor.state import Alert, MonitorState, read_state
+from optics.monitor.transitions import note_changes
 from optics.project.settings import Monitor
 from optics.results import CaseResult, DraftResult, Failure, Heal, RunResult, Status, StepResult
 
@@ -50,7 +50,7 @@ def test_each_change_of_state_is_told_once(runs, settings, expected):
 
 
 def test_a_run_that_cannot_start_leaves_the_tests_states_and_a_removed_test_frees_its_run():
-    state = State()
+    state = MonitorState()
 
     def news(run, **result):
         changes = note_changes(state.standings, RunResult(**result), run, Monitor(), 0)
@@ -90,7 +90,7 @@ def test_an_address_that_is_put_right_gets_the_alerts_that_waited(webhook):
 def test_a_damaged_state_starts_afresh_and_a_newer_one_is_left_alone(tmp_path):
     path, warnings = tmp_path / "monitor.json", []
     path.write_text('{"format": 1, "stand')
-    assert read_state(path, warnings.append) == State()
+    assert read_state(path, warnings.append) == MonitorState()
     assert "starts afresh" in warnings[0]
     path.write_text('{"format": 2}')
     with pytest.raises(OpticsError, match="Upgrade Optics"):

@@ -3,8 +3,8 @@
 import pytest
 from rig.processes import wait_for
 
-from optics.monitor.changes import THE_RUN, note_gone
-from optics.monitor.state import Standing
+from optics.monitor.state import AnnouncedState
+from optics.monitor.transitions import THE_RUN, note_gone
 
 
 def test_a_test_that_disappears_is_announced_once_and_a_filtered_one_never(project, webhook):
@@ -44,7 +44,7 @@ def test_a_test_that_disappears_is_announced_once_and_a_filtered_one_never(proje
     ],
 )
 def test_a_configuration_is_no_part_of_a_tests_name(subject, stored_name, is_gone):
-    assert bool(note_gone({subject: Standing(test=stored_name)}, ["Pay"], [])) == is_gone
+    assert bool(note_gone({subject: AnnouncedState(test=stored_name)}, ["Pay"], [])) == is_gone
 
 
 def test_a_round_that_is_stopped_or_has_no_config_leaves_no_pass(project, site):

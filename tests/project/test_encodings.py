@@ -3,9 +3,9 @@ import os
 import pytest
 
 from optics.errors import OpticsError
+from optics.project.csv_table import read_table
+from optics.project.encoding import Decoder
 from optics.project.model import Step
-from optics.project.table import read_table
-from optics.project.text import Decoder
 
 ELEMENTS = "Element_Name,Element_ID\r\n"
 WORDS = [

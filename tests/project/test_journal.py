@@ -11,7 +11,7 @@ from optics.project.journal import JOURNAL
 KILLED = """
 import os, signal, sys
 from pathlib import Path
-from optics.project.journal import Change, commit
+from optics.project.journal import FileChange, commit
 
 left, replace = int(sys.argv[2]), Path.replace
 
@@ -23,7 +23,7 @@ def replace_then_die(self, target):
         os.kill(os.getpid(), signal.SIGKILL)
 
 Path.replace = replace_then_die
-commit(Path(sys.argv[1]), [Change(name, b"old", b"new") for name in "ab"] + [Change("c", None, b"new")])
+commit(Path(sys.argv[1]), [FileChange(name, b"old", b"new") for name in "ab"] + [FileChange("c", None, b"new")])
 """
 
 

@@ -11,8 +11,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from optics.errors import OpticsError
+from optics.project.csv_table import read_table
 from optics.project.model import Objective, Step
-from optics.project.table import read_table
 
 MODULES = "module_name,module_step,param_1\n"
 TESTS = "test_case,test_step\nT,M\n"

@@ -1,8 +1,8 @@
 import pytest
 
-from optics.agent.guards import Guards, Intent
 from optics.locate.query import Target
 from optics.locator import parse_locator
+from optics.safety.guards import Guards, Intent
 from optics.screen import Node
 
 

@@ -7,10 +7,10 @@ from typing import Any
 
 from optics.drivers.appium.capabilities import capability
 from optics.drivers.appium.devices import examine
-from optics.drivers.appium.server import wire_to_appium
+from optics.drivers.appium.server import appium_session
 from optics.drivers.webdriver.browser import BROWSER_CAPABILITIES, Browser
 from optics.drivers.webdriver.options import SessionOptions, split_capabilities
-from optics.drivers.webdriver.wire import Wire
+from optics.drivers.webdriver.session import WebDriverSession
 from optics.findings import Finding
 from optics.project.settings import Engine
 
@@ -21,8 +21,8 @@ class AppiumBrowser(Browser):
         super().__init__(engine, project_root, options)
         self._capabilities: dict[str, Any] = BROWSER_CAPABILITIES | passed_on
 
-    def connect(self) -> Wire:
-        return wire_to_appium(self, self.options, self._capabilities)
+    def connect(self) -> WebDriverSession:
+        return appium_session(self, self.options, self._capabilities)
 
     def diagnose(self) -> Iterator[Finding]:
         return examine(self.connect(), self._capabilities)
@@ -31,4 +31,4 @@ class AppiumBrowser(Browser):
         if str(capability(self._capabilities, "automationName")).lower() != "xcuitest":
             return super().screenshot()
         # XCUITest's plain screenshot has Safari's own bars in it, which would shift what is blanked or found there.
-        return base64.b64decode(self.window.wire.script("mobile: viewportScreenshot"))
+        return base64.b64decode(self.window.session.script("mobile: viewportScreenshot"))

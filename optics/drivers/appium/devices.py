@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from optics.drivers.appium.capabilities import capability
-from optics.drivers.webdriver.wire import Wire
+from optics.drivers.webdriver.session import WebDriverSession
 from optics.errors import OpticsError
 from optics.findings import Finding, Health
 
@@ -17,16 +17,16 @@ _TOOL_SECONDS = 15
 _ADB_FIXES = {"unauthorized": "Accept the USB debugging prompt on it.", "offline": "Reconnect or restart it."}
 
 
-def examine(wire: Wire, capabilities: dict[str, Any]) -> Iterator[Finding]:
+def examine(session: WebDriverSession, capabilities: dict[str, Any]) -> Iterator[Finding]:
     """No session is started, since that installs and resets apps, and costs money on a cloud grid."""
     platform = str(capability(capabilities, "platformName") or "").lower()
     try:
-        yield wire.examine()
+        yield session.examine()
     except OpticsError as error:
         yield Finding("Driver", Health.PROBLEM, str(error))
     if not platform:
         yield Finding("Driver", Health.PROBLEM, "appium needs the capability platformName. Set it to Android or iOS.")
-    if wire.is_local and platform in ("android", "ios"):
+    if session.is_local and platform in ("android", "ios"):
         yield from _android_devices() if platform == "android" else _ios_devices()
 
 

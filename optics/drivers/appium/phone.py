@@ -24,30 +24,30 @@ _ACTIVITY = re.compile(r"[\w.][\w.$/]*")
 
 class Phone(PhoneTyping):
     def start(self) -> None:
-        self.wire.open()
+        self.session.open()
         self.last_action, self.has_acted_in_page = 0, False
         if capability(self.capabilities, "autoWebview"):
-            self.wire.send(Command.SWITCH_TO_CONTEXT, name=NATIVE)
+            self.session.send(Command.SWITCH_TO_CONTEXT, name=NATIVE)
         self.sources = Sources(self.device, self.capabilities, self.element_timeout)
 
     def stop(self) -> None:
-        self.wire.close()
+        self.session.close()
 
     def isolate(self) -> None:
         """A new session resets the app as far as noReset and fullReset say."""
         if self.last_action:
-            self.wire.close(self.options.command_timeout_ms / 1000)
+            self.session.close(self.options.command_timeout_ms / 1000)
             self.readings.drop()
             try:
                 self.start()
             except OpticsError as error:
-                raise self.wire.lost(error.message.rstrip(".")) from error
+                raise self.session.lost(error.message.rstrip(".")) from error
 
     def diagnose(self) -> Iterator[Finding]:
-        return examine(self.wire, self.capabilities)
+        return examine(self.session, self.capabilities)
 
     def session_id(self) -> str:
-        return self.wire.session_id
+        return self.session.session_id
 
     def launch(self, app: str, activity: str = "") -> None:
         if _LINK.match(app):
@@ -89,7 +89,7 @@ class Phone(PhoneTyping):
         """A command such as `mobile: pressKey` goes to the server, and JavaScript to the web view."""
         if re.match(r"\s*[\w-]+:\s*\w", script):
             with self.acting():
-                return _plain(self.wire.script(script.strip(), *arguments))
+                return _plain(self.session.script(script.strip(), *arguments))
         if self.from_page(self.readings.current(), Page.outline) is None:
             raise self.unsupported("JavaScript outside a web view")
         with self.acting_in_page() as page:
@@ -99,7 +99,7 @@ class Phone(PhoneTyping):
     def _configured_app(self) -> str:
         """Given only an app's file, the server finds its id."""
         name = self.device.app_capability
-        return str(capability(self.capabilities, name) or capability(self.wire.capabilities, name) or "")
+        return str(capability(self.capabilities, name) or capability(self.session.capabilities, name) or "")
 
     def _app_id(self, written: str) -> str:
         app = written or self._configured_app

@@ -13,8 +13,8 @@ from optics.drivers.mobile.android import AndroidTree, turned_like
 from optics.drivers.mobile.ios import IosTree
 from optics.drivers.mobile.tree import Tree
 from optics.drivers.webdriver import inputs
-from optics.drivers.webdriver.refusals import Refusal
-from optics.drivers.webdriver.wire import Wire
+from optics.drivers.webdriver.errors import WebDriverError
+from optics.drivers.webdriver.session import WebDriverSession
 from optics.errors import Code, OpticsError
 from optics.screen import Point
 
@@ -22,13 +22,13 @@ NOT_INSTALLED, NOT_RUNNING = 0, 1
 SECONDS_A_KEY = 0.2
 
 
-class Platform(ABC):
+class PhonePlatform(ABC):
     app_argument: ClassVar[str]  # What `mobile:` commands call an app's id.
     app_capability: ClassVar[str]
     tree_type: ClassVar[type[Tree]]
 
-    def __init__(self, wire: Wire) -> None:
-        self.wire = wire
+    def __init__(self, session: WebDriverSession) -> None:
+        self.session = session
 
     @abstractmethod
     def type_text(self, text: str) -> None: ...
@@ -51,11 +51,11 @@ class Platform(ABC):
         return None
 
     def size(self) -> Point:
-        window = self.wire.send(Command.GET_WINDOW_RECT)
+        window = self.session.send(Command.GET_WINDOW_RECT)
         return Point(window["width"], window["height"])
 
     def mobile(self, command: str, patience: float = 0, /, **arguments: Any) -> Any:
-        return self.wire.script(f"mobile: {command}", arguments, patience=patience)
+        return self.session.script(f"mobile: {command}", arguments, patience=patience)
 
     def on_app(self, command: str, app: str, **arguments: Any) -> Any:
         return self.mobile(command, 0, **{self.app_argument: app}, **arguments)
@@ -67,7 +67,7 @@ class Platform(ABC):
         self.mobile("deepLink", url=url)
 
 
-class Android(Platform):
+class Android(PhonePlatform):
     app_argument, app_capability = "appId", "appPackage"
     tree_type = AndroidTree
     _META_STATES: ClassVar = {"Shift": 0x1, "Alt": 0x2, "Control": 0x1000, "Meta": 0x10000}
@@ -78,7 +78,7 @@ class Android(Platform):
         return turned_like(self.display(), super().size())
 
     def display(self) -> Point | None:
-        size = re.fullmatch(r"(\d+)x(\d+)", str(capability(self.wire.capabilities, "deviceScreenSize")))
+        size = re.fullmatch(r"(\d+)x(\d+)", str(capability(self.session.capabilities, "deviceScreenSize")))
         return Point(int(size[1]), int(size[2])) if size else None
 
     def type_text(self, text: str) -> None:
@@ -110,9 +110,9 @@ class Android(Platform):
     def version(self, app: str) -> str:
         try:
             report = self.mobile("shell", command="dumpsys", args=["package", app])
-        except Refusal as refusal:
-            serial = capability(self.wire.capabilities, "deviceUDID")
-            report = adb("-s", serial, "shell", "dumpsys", "package", app) if serial and self.wire.is_local else None
+        except WebDriverError as refusal:
+            serial = capability(self.session.capabilities, "deviceUDID")
+            report = adb("-s", serial, "shell", "dumpsys", "package", app) if serial and self.session.is_local else None
             if report is None:
                 fix = "Start the server with: appium --allow-insecure uiautomator2:adb_shell"
                 raise OpticsError(Code.FAILED, f"an app's version needs the device's shell. {fix}") from refusal
@@ -126,7 +126,7 @@ class Android(Platform):
         return owner == app or owner.isdecimal() or (owner == "chrome" and app == "com.android.chrome")
 
 
-class Ios(Platform):
+class Ios(PhonePlatform):
     app_argument = app_capability = "bundleId"
     tree_type = IosTree
     _BUTTONS: ClassVar = {"AndroidHome": "home", "VolumeUp": "volumeup", "VolumeDown": "volumedown"}
@@ -134,11 +134,11 @@ class Ios(Platform):
     _TYPED_KEYS = ("Enter", "Tab", "Space", "Backspace", "Delete", "Escape")
 
     def type_text(self, text: str) -> None:
-        self.wire.send(Command.W3C_ACTIONS, len(text) * SECONDS_A_KEY, actions=[inputs.typing(text)])
+        self.session.send(Command.W3C_ACTIONS, len(text) * SECONDS_A_KEY, actions=[inputs.typing(text)])
 
     def press_key(self, key: str) -> bool:
         if key == "Back":
-            self.wire.send(Command.GO_BACK)
+            self.session.send(Command.GO_BACK)
         elif key in self._BUTTONS:
             self.mobile("pressButton", name=self._BUTTONS[key])
         elif key in self._TYPED_KEYS or len(key) == 1:
@@ -155,7 +155,7 @@ class Ios(Platform):
         for kind in ("User", "System"):
             try:
                 apps = self.mobile("listApps", applicationType=kind)
-            except Refusal as refusal:
+            except WebDriverError as refusal:
                 message = f"XCUITest tells an app's version only on a real device: {refusal.reason}."
                 raise OpticsError(Code.NOT_ON_THIS_PLATFORM, message) from refusal
             if isinstance(apps, dict) and app in apps:

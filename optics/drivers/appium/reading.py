@@ -13,12 +13,12 @@ from selenium.webdriver.remote.command import Command
 from optics.drivers.activity import LONGEST_WAIT_FOR_REST, Activity
 from optics.drivers.appium.activity import PhoneActivity
 from optics.drivers.appium.capabilities import capability
-from optics.drivers.appium.platforms import Android, Ios, Platform
-from optics.drivers.appium.readings import Readings
-from optics.drivers.appium.server import wire_to_appium
+from optics.drivers.appium.platforms import Android, Ios, PhonePlatform
+from optics.drivers.appium.server import appium_session
+from optics.drivers.appium.source_cache import SourceCache
 from optics.drivers.appium.sources import Sources
 from optics.drivers.appium.web_views import WebViews
-from optics.drivers.mobile.reach import node_under
+from optics.drivers.mobile.hit_test import node_under
 from optics.drivers.mobile.tree import HIDDEN_VALUE, Tree
 from optics.drivers.protocol import Driver, NotDelivered, Option
 from optics.drivers.web.tree import Handle
@@ -40,7 +40,7 @@ class PhoneOptions(SessionOptions):
 
 
 @dataclass
-class Reading:
+class ParsedSource:
     source: str
     tree: Tree
     has_entered_page: bool = False  # Then a whole screen holds the web view's page, so that its nodes have twins.
@@ -54,11 +54,11 @@ class PhoneReading(Driver):
         super().__init__(engine, project_root)
         self.options, self.capabilities = split_capabilities(engine, PhoneOptions)
         self.element_timeout = self.options.element_timeout_ms / 1000
-        self.wire = wire_to_appium(self, self.options, self.capabilities)
+        self.session = appium_session(self, self.options, self.capabilities)
         is_ios = str(capability(self.capabilities, "platformName")).lower() in ("ios", "ipados", "tvos")
         self.platform = "ios" if is_ios else "android"
-        self.device: Platform = Ios(self.wire) if is_ios else Android(self.wire)
-        self.readings = Readings(self._read)
+        self.device: PhonePlatform = Ios(self.session) if is_ios else Android(self.session)
+        self.readings = SourceCache(self._read)
         self.web_views = WebViews(self, self.device, self.options)
         self.last_action = 0.0
         self.has_acted_in_page = False
@@ -68,7 +68,7 @@ class PhoneReading(Driver):
 
     @property
     def has_app(self) -> bool:
-        return not self.broken and self.wire.is_open
+        return not self.broken and self.session.is_open
 
     def screen(self) -> Screen:
         return self._whole(self.readings.current())
@@ -122,7 +122,7 @@ class PhoneReading(Driver):
         return self.readings.current().tree.source
 
     def screenshot(self) -> bytes:
-        picture = base64.b64decode(self.wire.send(Command.SCREENSHOT))
+        picture = base64.b64decode(self.session.send(Command.SCREENSHOT))
         self.readings.renew()
         return picture
 
@@ -172,7 +172,7 @@ class PhoneReading(Driver):
             raise NotDelivered("it was replaced on the screen")
         return twin, tree
 
-    def _read(self) -> Reading:
+    def _read(self) -> ParsedSource:
         source, tree = self.sources.read()
         tree.hide_entries(self.strayed_passwords)
         self.watch.observe(tree)
@@ -181,7 +181,7 @@ class PhoneReading(Driver):
             self._note_once(f"The system's dialog '{tree.system_dialog}' is over the app.")
         if tree.is_cut:
             self._note_once(f"Elements may be missing from {tree.screen.gap}")
-        return Reading(source, tree)
+        return ParsedSource(source, tree)
 
     def _for_wording(self, question: Hashable) -> Screen:
         reading = self.readings.for_lookup(question)
@@ -189,12 +189,12 @@ class PhoneReading(Driver):
         reading.has_entered_page |= any(not any(node.text for node in view.children) for view in reading.tree.web_views)
         return self._whole(reading)
 
-    def _whole(self, reading: Reading) -> Screen:
+    def _whole(self, reading: ParsedSource) -> Screen:
         if reading.has_entered_page and reading.with_page is None:
             reading.with_page = self._try_page(reading, Page.screen) or reading.tree.screen
         return reading.with_page or reading.tree.screen
 
-    def _select_by_css(self, reading: Reading, locator: Locator) -> Screen:
+    def _select_by_css(self, reading: ParsedSource, locator: Locator) -> Screen:
         tree = reading.tree
         if not self._expects_web_views:
             fix = "If one is about to open, set the capability web_views: true."
@@ -206,7 +206,7 @@ class PhoneReading(Driver):
             return Screen(width=tree.view.width, height=tree.view.height, url=tree.screen.url, complete=False, gap=gap)
         return screen or tree.screen
 
-    def _try_page(self, reading: Reading, reader: Callable[[Page], Screen]) -> Screen | None:
+    def _try_page(self, reading: ParsedSource, reader: Callable[[Page], Screen]) -> Screen | None:
         try:
             return self.from_page(reading, reader)
         except OpticsError as error:
@@ -215,7 +215,7 @@ class PhoneReading(Driver):
             self._note_once(error.message)
             return None
 
-    def from_page(self, reading: Reading, reader: Callable[[Page], Screen]) -> Screen | None:
+    def from_page(self, reading: ParsedSource, reader: Callable[[Page], Screen]) -> Screen | None:
         if not reading.tree.web_views:
             return None
         # A tree of its own, because setting the page into it changes it.

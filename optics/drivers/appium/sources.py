@@ -8,9 +8,9 @@ from appium.webdriver.mobilecommand import MobileCommand
 from selenium.webdriver.remote.command import Command
 
 from optics.drivers.appium.capabilities import setting
-from optics.drivers.appium.platforms import Platform
+from optics.drivers.appium.platforms import PhonePlatform
 from optics.drivers.mobile.tree import DEPTH_SETTING, Tree
-from optics.drivers.webdriver.refusals import Refusal
+from optics.drivers.webdriver.errors import WebDriverError
 
 _TRIES = 3
 
@@ -18,8 +18,8 @@ _TRIES = 3
 class Sources:
     """The sources of one session. Deeper ones are slower, so they are asked for only once one was cut."""
 
-    def __init__(self, device: Platform, capabilities: dict[str, Any], patience: float) -> None:
-        self._device, self._wire, self._patience = device, device.wire, patience
+    def __init__(self, device: PhonePlatform, capabilities: dict[str, Any], patience: float) -> None:
+        self._device, self._session, self._patience = device, device.session, patience
         chosen = setting(capabilities, DEPTH_SETTING)
         self._first_limit = self._reported_limit() or _whole_number(chosen) or device.tree_type.usual_depth
         self._limit = self._first_limit
@@ -40,7 +40,7 @@ class Sources:
     def _fetch(self) -> str:
         try:
             return self._fetch_with_retries()
-        except Refusal:
+        except WebDriverError:
             if self._limit == self._first_limit:
                 raise
         # Some apps overflow the device's stack at the greater depth, and a cut source is better than none.
@@ -52,24 +52,24 @@ class Sources:
         for _ in range(_TRIES - 1):
             began = time.monotonic()
             try:
-                return str(self._wire.send(Command.GET_PAGE_SOURCE))
-            except Refusal:
+                return str(self._session.send(Command.GET_PAGE_SOURCE))
+            except WebDriverError:
                 if time.monotonic() - began > self._patience:
                     raise
-        return str(self._wire.send(Command.GET_PAGE_SOURCE))
+        return str(self._session.send(Command.GET_PAGE_SOURCE))
 
     def _ask_for(self, depth: int) -> None:
         """Only a limit that the server confirms is believed."""
         self._limit = self._first_limit
-        with contextlib.suppress(Refusal):
-            self._wire.send(MobileCommand.UPDATE_SETTINGS, settings={DEPTH_SETTING: depth})
+        with contextlib.suppress(WebDriverError):
+            self._session.send(MobileCommand.UPDATE_SETTINGS, settings={DEPTH_SETTING: depth})
             self._limit = self._reported_limit() or self._first_limit
 
     def _reported_limit(self) -> int | None:
         """XCUITest lists only the settings that were changed."""
         try:
-            settings = self._wire.send(MobileCommand.GET_SETTINGS)
-        except Refusal:
+            settings = self._session.send(MobileCommand.GET_SETTINGS)
+        except WebDriverError:
             return None
         return _whole_number(settings.get(DEPTH_SETTING)) if isinstance(settings, dict) else None
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from selenium.webdriver.remote.command import Command
 
 from optics.drivers.appium.reading import PhoneReading
-from optics.drivers.mobile.reach import aim, scrolling_area, touch_point
+from optics.drivers.mobile.hit_test import aim, scrolling_area, touch_point
 from optics.drivers.mobile.tree import NativeHandle, Tree
 from optics.drivers.protocol import Direction, NotDelivered, displacement
 from optics.drivers.web.tree import Handle
@@ -121,6 +121,6 @@ class PhoneTouches(PhoneReading):
             raise OpticsError(Code.BAD_PARAMETER, message)
         return origin, Point(min(max(origin.x + by.x, 0), width - 1), min(max(origin.y + by.y, 0), height - 1))
 
-    def _touch(self, source: inputs.Source) -> None:
+    def _touch(self, source: inputs.InputSource) -> None:
         with self.acting():
-            self.wire.send(Command.W3C_ACTIONS, actions=[source])
+            self.session.send(Command.W3C_ACTIONS, actions=[source])

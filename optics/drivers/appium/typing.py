@@ -10,11 +10,11 @@ from optics.drivers.appium.platforms import SECONDS_A_KEY
 from optics.drivers.appium.reading import POLL_SECONDS
 from optics.drivers.appium.touches import PhoneTouches
 from optics.drivers.keys import PHONE_KEYS
-from optics.drivers.mobile.entries import Entry, has_left_a_trace
 from optics.drivers.mobile.tree import NativeHandle, Tree
+from optics.drivers.mobile.typed_text import TextEntry, has_left_a_trace
 from optics.drivers.protocol import NotDelivered
 from optics.drivers.web.tree import Handle
-from optics.drivers.webdriver.refusals import Gone, Refusal
+from optics.drivers.webdriver.errors import StaleElement, WebDriverError
 from optics.errors import Code, OpticsError
 from optics.screen import Box, Node
 
@@ -34,8 +34,8 @@ class PhoneTyping(PhoneTouches):
             self.press(node)
             self.settle()
             # A game's own field has no element to clear.
-            with self.acting(), contextlib.suppress(Refusal):
-                self.wire.send(Command.CLEAR_ELEMENT, id=self.wire.send(Command.W3C_GET_ACTIVE_ELEMENT).id)
+            with self.acting(), contextlib.suppress(WebDriverError):
+                self.session.send(Command.CLEAR_ELEMENT, id=self.session.send(Command.W3C_GET_ACTIVE_ELEMENT).id)
             self._type_keys(text)
 
     def _fill_native(self, node: Node, text: str) -> None:
@@ -46,11 +46,11 @@ class PhoneTyping(PhoneTouches):
         with self.acting():
             try:
                 if node.role not in _SET_ROLES:
-                    self.wire.send(Command.CLEAR_ELEMENT, id=field)
+                    self.session.send(Command.CLEAR_ELEMENT, id=field)
                 if text and is_set:
                     patience = len(text) * SECONDS_A_KEY
-                    self.wire.send(Command.SEND_KEYS_TO_ELEMENT, patience, id=field, text=text, value=list(text))
-            except Gone as gone:
+                    self.session.send(Command.SEND_KEYS_TO_ELEMENT, patience, id=field, text=text, value=list(text))
+            except StaleElement as gone:
                 # The drivers look the element up before they type, and clearing twice does no harm.
                 raise NotDelivered("it was replaced on the screen") from gone
         # Android sets the text without the focus, which keeps the keyboard off the form until a key needs it.
@@ -58,9 +58,9 @@ class PhoneTyping(PhoneTouches):
         if not is_set:
             self._type_keys(text)
         if node.role not in _SET_ROLES:
-            self._confirm(lambda after: self._fault_in_field(node, Entry(node, text, before, after)))
+            self._confirm(lambda after: self._fault_in_field(node, TextEntry(node, text, before, after)))
 
-    def _fault_in_field(self, field: Node, entry: Entry) -> str:
+    def _fault_in_field(self, field: Node, entry: TextEntry) -> str:
         # A password that shows in a plain field is hidden at once, and no waiting can mend that.
         if field.password and (stray := entry.stray) and stray.value:
             self.strayed_passwords.add(stray.value)
@@ -87,16 +87,16 @@ class PhoneTyping(PhoneTouches):
         """By its class and its box. An XPath would have the device read its whole tree again."""
         kind = tree.class_of(node)
         place = [other for other in tree.nodes if tree.class_of(other) == kind].index(node)
-        found = [element.id for element in self.wire.send(Command.FIND_ELEMENTS, using="class name", value=kind)]
+        found = [element.id for element in self.session.send(Command.FIND_ELEMENTS, using="class name", value=kind)]
         for element in dict.fromkeys([*found[place : place + 1], *found]):
-            with contextlib.suppress(Gone):
+            with contextlib.suppress(StaleElement):
                 if _is_same(self._box_of(element), node.box):
                     return str(element)
         self.readings.drop()
         raise NotDelivered("it moved on the screen")
 
     def _box_of(self, element: str) -> Box:
-        rect = self.wire.send(Command.GET_ELEMENT_RECT, id=element)
+        rect = self.session.send(Command.GET_ELEMENT_RECT, id=element)
         return Box(rect["x"], rect["y"], rect["width"], rect["height"])
 
     def focus(self, node: Node) -> None:
@@ -106,8 +106,8 @@ class PhoneTyping(PhoneTouches):
     def focused(self) -> Node | None:
         """iOS leaves the focus out of its source, so the device is asked."""
         try:
-            box = self._box_of(self.unfocused_field or self.wire.send(Command.W3C_GET_ACTIVE_ELEMENT).id)
-        except Refusal:
+            box = self._box_of(self.unfocused_field or self.session.send(Command.W3C_GET_ACTIVE_ELEMENT).id)
+        except WebDriverError:
             return None
         fields = (node for node in reversed(self.readings.current().tree.nodes) if node.editable)
         return next((node for node in fields if _is_same(box, node.box)), None)
@@ -143,8 +143,8 @@ class PhoneTyping(PhoneTouches):
 
     def _focus_filled_field(self) -> None:
         if self.unfocused_field:
-            with contextlib.suppress(Gone):
-                self.wire.send(Command.CLICK_ELEMENT, id=self.unfocused_field)
+            with contextlib.suppress(StaleElement):
+                self.session.send(Command.CLICK_ELEMENT, id=self.unfocused_field)
                 # The tap has put the cursor wherever it fell.
                 self.device.press_key("Control+End")
 

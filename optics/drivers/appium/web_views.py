@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterator
 
 from selenium.webdriver.remote.command import Command
 
-from optics.drivers.appium.platforms import Platform
+from optics.drivers.appium.platforms import PhonePlatform
 from optics.drivers.protocol import Driver, NotDelivered
 from optics.drivers.web.tree import set_into
+from optics.drivers.webdriver.errors import WebDriverError
 from optics.drivers.webdriver.options import SessionOptions
 from optics.drivers.webdriver.page import Page
-from optics.drivers.webdriver.refusals import Refusal
-from optics.drivers.webdriver.window import Window
+from optics.drivers.webdriver.window import WebDriverWindow
 from optics.errors import Code, Interrupted, OpticsError
 from optics.screen import Box, Node, Point, Screen
 
@@ -22,10 +22,10 @@ NATIVE = "NATIVE_APP"
 class _EmbeddedPage(Page):
     """The phone's driver owns the session and the app, so this has no life cycle."""
 
-    def __init__(self, phone: Driver, platform: Platform, options: SessionOptions) -> None:
+    def __init__(self, phone: Driver, platform: PhonePlatform, options: SessionOptions) -> None:
         super().__init__(phone.engine, phone.project_root)
         self.options, self.notes = options, phone.notes
-        self._window = Window(platform.wire, options, phone, has_tabs=False)
+        self._window = WebDriverWindow(platform.session, options, phone, has_tabs=False)
 
     def start(self) -> None: ...
 
@@ -37,8 +37,8 @@ class _EmbeddedPage(Page):
 
 
 class WebViews:
-    def __init__(self, phone: Driver, platform: Platform, options: SessionOptions) -> None:
-        self._phone, self._platform, self._wire = phone, platform, platform.wire
+    def __init__(self, phone: Driver, platform: PhonePlatform, options: SessionOptions) -> None:
+        self._phone, self._platform, self._session = phone, platform, platform.session
         self._page = _EmbeddedPage(phone, platform, options)
         self._context = self.url = ""
         self._scale = 1.0
@@ -72,15 +72,15 @@ class WebViews:
         """The page that was last read."""
         with self._leaving():
             try:
-                self._wire.send(Command.SWITCH_TO_CONTEXT, name=self._context)
-            except Refusal as refusal:
+                self._session.send(Command.SWITCH_TO_CONTEXT, name=self._context)
+            except WebDriverError as refusal:
                 raise NotDelivered("its web view was closed") from refusal
             yield self._page
 
     def _enter_shown(self, app: str) -> bool:
         if self._failure:
             raise self._failure
-        contexts = [context for context in self._wire.send(Command.CONTEXT_HANDLES) if context != NATIVE]
+        contexts = [context for context in self._session.send(Command.CONTEXT_HANDLES) if context != NATIVE]
         names = [context["id"] if isinstance(context, dict) else context for context in contexts]
         own = [name for name in names if name != NATIVE and self._platform.is_own_web_view(name, app)]
         for name in dict.fromkeys([*{self._context}.intersection(own), *reversed(own)]):
@@ -92,15 +92,15 @@ class WebViews:
 
     def _switch_to(self, context: str) -> None:
         try:
-            self._wire.send(Command.SWITCH_TO_CONTEXT, name=context)
-        except Refusal as refusal:
+            self._session.send(Command.SWITCH_TO_CONTEXT, name=context)
+        except WebDriverError as refusal:
             fix = "On Android, give Appium a chromedriver for its version, or use text and native locators."
             error = OpticsError(Code.FAILED, f"cannot enter the web view: {refusal.reason}. {fix}")
             self._failure = error if "chromedriver" in refusal.reason.lower() else None
             raise error from refusal
 
     def _is_shown(self) -> bool:
-        with contextlib.suppress(Refusal):
+        with contextlib.suppress(WebDriverError):
             state = self._page.window.ask(Command.W3C_EXECUTE_SCRIPT, script="return document.visibilityState", args=[])
             return bool(state == "visible")
         return False
@@ -108,8 +108,8 @@ class WebViews:
     def _switch_to_shown_window(self) -> bool:
         """On Android all of an app's web views are windows of one context."""
         if self._phone.platform == "android":
-            for window in self._wire.send(Command.W3C_GET_WINDOW_HANDLES):
-                self._wire.send(Command.SWITCH_TO_WINDOW, handle=window)
+            for window in self._session.send(Command.W3C_GET_WINDOW_HANDLES):
+                self._session.send(Command.SWITCH_TO_WINDOW, handle=window)
                 if self._is_shown():
                     return True
         return False
@@ -117,10 +117,10 @@ class WebViews:
     @contextlib.contextmanager
     def _leaving(self) -> Iterator[None]:
         """Between calls the session always stands in the native context."""
-        self._wire.in_web_view = True
+        self._session.in_web_view = True
         try:
             yield
         finally:
-            self._wire.in_web_view = False
+            self._session.in_web_view = False
             if not isinstance(sys.exception(), Interrupted | KeyboardInterrupt) and not self._phone.broken:
-                self._wire.send(Command.SWITCH_TO_CONTEXT, name=NATIVE)
+                self._session.send(Command.SWITCH_TO_CONTEXT, name=NATIVE)

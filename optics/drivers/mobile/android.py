@@ -2,7 +2,7 @@
 
 import re
 
-from optics.drivers.mobile.tree import HIDDEN_VALUE, Element, Tree, first_words, words
+from optics.drivers.mobile.tree import HIDDEN_VALUE, Tree, XmlElement, first_words, words
 from optics.screen import TOGGLE_ROLES, Box, Node, Point
 
 # By the end of the class's name, the most particular first.
@@ -60,7 +60,7 @@ class AndroidTree(Tree):
         order = self.elements[node].get("drawing-order", "")
         return int(order) if order.isdecimal() else 0, node.parent.children.index(node) if node.parent else 0
 
-    def _node_of(self, element: Element) -> Node:
+    def _node_of(self, element: XmlElement) -> Node:
         kind, description = _class_of(element), words(element, "content-desc")
         role = next((role for ending, role in _ROLES.items() if kind.endswith(ending)), "")
         if _is(element, "checkable") and role not in TOGGLE_ROLES:
@@ -135,7 +135,7 @@ def turned_like(display: Point | None, window: Point) -> Point:
     return Point(long, short) if window.x > window.y else Point(short, long)
 
 
-def _read_text(node: Node, element: Element) -> None:
+def _read_text(node: Node, element: XmlElement) -> None:
     text, hint = element.get("text", ""), words(element, "hint")
     if node.editable:
         is_hint = _is(element, "showing-hint") or (element.get("showing-hint") is None and text == hint)
@@ -182,20 +182,20 @@ def _is_title(node: Node) -> bool:
     return node.attributes.get("id") == "alertTitle" or node.parent.attributes.get("id") in _TITLE_BARS
 
 
-def _class_of(element: Element) -> str:
+def _class_of(element: XmlElement) -> str:
     return element.get("class") or str(element.tag)
 
 
-def _is(element: Element, attribute: str) -> bool:
+def _is(element: XmlElement, attribute: str) -> bool:
     return element.get(attribute) == "true"
 
 
-def _number(element: Element, attribute: str) -> float:
+def _number(element: XmlElement, attribute: str) -> float:
     written = element.get(attribute, "")
     return int(written) if written.isdecimal() else 0
 
 
-def _box(element: Element) -> Box:
+def _box(element: XmlElement) -> Box:
     edges = [int(edge) for edge in re.findall(r"-?\d+", element.get("bounds", ""))]
     left, top, right, bottom = edges if len(edges) == 4 else (0, 0, 0, 0)
     return Box(left, top, max(0, right - left), max(0, bottom - top))

@@ -3,7 +3,7 @@
 import contextlib
 import re
 
-from optics.drivers.mobile.tree import HIDDEN_VALUE, Element, Tree, first_words, words
+from optics.drivers.mobile.tree import HIDDEN_VALUE, Tree, XmlElement, first_words, words
 from optics.screen import TOGGLE_ROLES, Box, Node, Point
 
 _ROLES = {
@@ -55,7 +55,7 @@ class IosTree(Tree):
         element = self.elements[indicator]
         return element.get("value", "") if _kind(element) == "ProgressIndicator" else ""
 
-    def _node_of(self, element: Element) -> Node:
+    def _node_of(self, element: XmlElement) -> Node:
         kind, label, identifier = _kind(element), words(element, "label"), element.get("name", "")
         role = _ROLES.get(kind, "heading" if "Header" in element.get("traits", "") else "")
         node = Node(role=role, name=label, box=_box(element), clickable=role in _PRESSED, editable=role in _TYPED)
@@ -140,7 +140,7 @@ class IosTree(Tree):
                 self.title = heading.own_text if heading else self.elements[bar].get("name", "")
 
 
-def _read_field(node: Node, element: Element) -> None:
+def _read_field(node: Node, element: XmlElement) -> None:
     """An empty field reports its placeholder as its value."""
     value, placeholder = element.get("value", ""), element.get("placeholderValue", "")
     node.attributes["placeholder"] = words(element, "placeholderValue")
@@ -159,11 +159,11 @@ def _is_made_of(label: str, inner_labels: list[str]) -> bool:
     return not label.strip(" ,")
 
 
-def _kind(element: Element) -> str:
+def _kind(element: XmlElement) -> str:
     return str(element.tag).removeprefix("XCUIElementType")
 
 
-def _box(element: Element) -> Box:
+def _box(element: XmlElement) -> Box:
     with contextlib.suppress(ValueError):
         return Box(*(float(element.get(side, "")) for side in ("x", "y", "width", "height")))
     return Box()

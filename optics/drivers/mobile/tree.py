@@ -18,7 +18,7 @@ from optics.locator import Kind, Locator
 from optics.screen import TOGGLE_ROLES, Box, Node, Point, Screen
 from optics.words import tidy
 
-Element = etree._Element
+XmlElement = etree._Element
 
 # Stands for whatever a password field holds, in the source and in Get Text.
 HIDDEN_VALUE = "••••••••"
@@ -50,7 +50,7 @@ class Tree(ABC):
         """`display` is the screen's full size, which Android's source gives without the system's bars."""
         self._root = _parsed(source)
         self._display = display
-        self.elements: dict[Node, Element] = {}
+        self.elements: dict[Node, XmlElement] = {}
         self.entries: dict[Node, str] = {}  # What each field holds, with a dot for each character of a password.
         self.toasts: list[Node] = []
         self.scrollers: list[Node] = []
@@ -74,7 +74,7 @@ class Tree(ABC):
         self.screen.complete = not self.screen.gap
 
     @abstractmethod
-    def _node_of(self, element: Element) -> Node:
+    def _node_of(self, element: XmlElement) -> Node:
         """What the element says of itself. It also hides a password in the element."""
 
     @abstractmethod
@@ -131,7 +131,7 @@ class Tree(ABC):
         return next((outer for outer in node.ancestors() if outer in self.scrollers), None)
 
     @cached_property
-    def _searchable(self) -> dict[Element, Node]:
+    def _searchable(self) -> dict[XmlElement, Node]:
         """A copy with the text and the two attributes that Optics' own paths use, as they do in a web page."""
         copies = dict(zip(copy.deepcopy(self._root).iter(), self.nodes, strict=True))
         for element, node in copies.items():
@@ -240,7 +240,7 @@ def intersection(one: Box, other: Box) -> Box:
     return Box(left, top, max(0, right - left), max(0, bottom - top))
 
 
-def words(element: Element, attribute: str) -> str:
+def words(element: XmlElement, attribute: str) -> str:
     return tidy(element.get(attribute, ""))
 
 
@@ -252,7 +252,7 @@ def _joined(parts: list[str]) -> str:
     return (text[:_CONTAINER_TEXT].rpartition(" ")[0] or text[:_CONTAINER_TEXT]) + "…"
 
 
-def _parsed(source: str) -> Element:
+def _parsed(source: str) -> XmlElement:
     # React Native nests deeper than the parser's usual limit.
     parser = etree.XMLParser(huge_tree=True, resolve_entities=False, remove_comments=True, remove_pis=True)
     try:

@@ -11,7 +11,7 @@ from playwright.async_api import Browser, Error, Page, Playwright
 from optics.drivers.playwright.frames import is_gone
 from optics.drivers.playwright.launching import START_SECONDS, context_options, first_line, open_browser
 from optics.drivers.playwright.runtime import STOP_SECONDS, Runtime, take_runtime
-from optics.drivers.playwright.window import Window
+from optics.drivers.playwright.window import PlaywrightWindow
 from optics.drivers.protocol import Driver, NotDelivered
 from optics.drivers.web.tree import recorder_script
 from optics.errors import Code, OpticsError
@@ -41,7 +41,7 @@ class PlaywrightConnection(Driver):
         self._runtime: Runtime | None = None
         self._playwright: Playwright | None = None
         self._browser: Browser | None = None
-        self._window: Window | None = None
+        self._window: PlaywrightWindow | None = None
 
     def start(self) -> None:
         async def start(playwright: Playwright) -> None:
@@ -74,12 +74,12 @@ class PlaywrightConnection(Driver):
             self._run(window.context.close())
 
     @property
-    def window(self) -> Window:
+    def window(self) -> PlaywrightWindow:
         if self._window is None:
             raise OpticsError(Code.NO_DRIVER, "no app is open. Start the test with Launch App.")
         return self._window
 
-    async def _open_window(self) -> Window:
+    async def _open_window(self) -> PlaywrightWindow:
         if self._window is None and self._playwright and self._browser:
             try:
                 settings = context_options(self._playwright, self.options, self.project_root)
@@ -88,7 +88,7 @@ class PlaywrightConnection(Driver):
                 message = f"storage_state '{self.options.storage_state}' is not JSON: {error}. Save it again."
                 raise OpticsError(Code.UNPARSABLE, message) from error
             await context.add_init_script(recorder_script())
-            self._window = Window(context, self.options, self, self._browser.browser_type.name == "chromium")
+            self._window = PlaywrightWindow(context, self.options, self, self._browser.browser_type.name == "chromium")
         return self.window
 
     @property

@@ -17,7 +17,7 @@ from optics.drivers.web.addresses import web_address
 from optics.drivers.web.reader import PageReader
 from optics.drivers.web.scripts import expression_probe, script_call
 from optics.drivers.web.selectors import invalid_selector, page_call
-from optics.drivers.web.tree import Reading, handle_of
+from optics.drivers.web.tree import FrameReading, handle_of
 from optics.errors import Code, OpticsError
 from optics.locator import Locator
 from optics.screen import Node, Screen
@@ -125,8 +125,8 @@ class PlaywrightDriver(PlaywrightActions, PageReader):
         if request is None:
             return super().select(locator)
 
-        async def reader(frame: Frame) -> Reading:
-            reading: Reading = await frames.call(frame, *request)
+        async def reader(frame: Frame) -> FrameReading:
+            reading: FrameReading = await frames.call(frame, *request)
             return await frames.select_with_playwright(frame, request[1]) if reading.get("unsure") else reading
 
         return self._read_with(reader, locator)

@@ -8,7 +8,7 @@ from typing import Any
 
 from playwright.async_api import Error, Frame, Page
 
-from optics.drivers.web.tree import Reading, page_script, screen_from, set_into
+from optics.drivers.web.tree import FrameReading, page_script, screen_from, set_into
 from optics.screen import Point, Screen
 
 # A frame that is slower than this, such as a stuck advertisement, is left out and the screen is marked incomplete.
@@ -25,7 +25,7 @@ _GONE = (
     "is navigating",
 )
 
-Reader = Callable[[Frame], Awaitable[Reading]]
+Reader = Callable[[Frame], Awaitable[FrameReading]]
 
 
 def is_gone(error: Error) -> bool:
@@ -52,9 +52,11 @@ async def ask_frames(page: Page, inner: Sequence[Frame], name: str, *parameters:
     return answers
 
 
-async def select_with_playwright(frame: Frame, css: str) -> Reading:
+async def select_with_playwright(frame: Frame, css: str) -> FrameReading:
     """For `:has-text()` and the other additions that Playwright makes to CSS."""
-    reading: Reading = json.loads(await frame.locator(css).evaluate_all("(found) => __optics.call('elements', found)"))
+    reading: FrameReading = json.loads(
+        await frame.locator(css).evaluate_all("(found) => __optics.call('elements', found)")
+    )
     return reading
 
 

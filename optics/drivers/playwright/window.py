@@ -26,7 +26,7 @@ _NEXT_FRAME = """new Promise((done) => {
 _LEAVING_MS = 300
 
 
-class Window:
+class PlaywrightWindow:
     def __init__(self, context: BrowserContext, options: BrowserOptions, driver: Driver, chromium: bool) -> None:
         self.context = context
         self.traffic = Traffic(context, driver.ignored_requests)

@@ -10,7 +10,7 @@ from optics.drivers.selenium.capabilities import SeleniumOptions, browser_option
 from optics.drivers.selenium.service import Service, find_programs
 from optics.drivers.webdriver.browser import Browser
 from optics.drivers.webdriver.options import split_capabilities
-from optics.drivers.webdriver.wire import Server, Wire
+from optics.drivers.webdriver.session import ServerKind, WebDriverSession
 from optics.findings import Finding, Health
 from optics.project.settings import Engine, Viewport
 
@@ -28,7 +28,7 @@ class SeleniumDriver(Browser):
         self._service = Service()
         self.notes += self._unused()
 
-    def connect(self) -> Wire:
+    def connect(self) -> WebDriverSession:
         options = self.options
         if url := self.engine.url:
             name, request = (
@@ -42,14 +42,14 @@ class SeleniumDriver(Browser):
             name, request = program.stem, browser_options(options, self._passed_on, binary, local=True)
             when_refused = f"Install a version of {options.browser} that it drives, or name one in executable_path."
             when_refused += " A headed browser also needs a display." * (options.headless is False)
-        server = Server(
+        server = ServerKind(
             name=name,
             when_down="Start it, or remove the driver's url to use a browser on this machine.",
             when_refused=when_refused,
             when_lost="The next test gets a new browser.",
             connect=lambda config: WebDriver(RemoteConnection(client_config=config), options=request),
         )
-        return Wire(self, url, server, options)
+        return WebDriverSession(self, url, server, options)
 
     def wanted_viewport(self) -> Viewport:
         return self.options.viewport or Viewport()
@@ -64,8 +64,8 @@ class SeleniumDriver(Browser):
         yield from (Finding("Driver", Health.WARNING, note) for note in self._unused())
         if self.engine.url:
             # A session on a cloud grid costs money, so only the server is asked.
-            wire = self.connect()
-            yield wire.examine()
+            session = self.connect()
+            yield session.examine()
             return
         try:
             self.start()

@@ -44,7 +44,7 @@ _SCRIPTS = (
     _NAMED_BY_CONTENT,
 ) = (1 << place for place in range(18))
 
-Reading = dict[str, Any]
+FrameReading = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ def page_script() -> str:
     return f"(() => {{ if (window.__optics) return;\n{recorder_script()};\n{body}\n}})()"
 
 
-def screen_from(reading: Reading, frame: Any = None, frame_name: str = "") -> Screen:
+def screen_from(reading: FrameReading, frame: Any = None, frame_name: str = "") -> Screen:
     nodes: list[Node] = []
     for row in reading["rows"]:
         key, parent, tag, role, name, text, own_text, label, value, attributes, box, flags, cover, spot, details = row

@@ -9,9 +9,9 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from optics.drivers.protocol import NotDelivered
-from optics.drivers.web.entries import Fate, Outcome, fate_of, is_mask, letters_of
 from optics.drivers.web.reader import PageReader
 from optics.drivers.web.tree import Handle, handle_of
+from optics.drivers.web.typed_text import TypingObservation, TypingResult, fate_of, is_mask, letters_of
 from optics.errors import Code, OpticsError
 from optics.screen import Node
 
@@ -101,7 +101,7 @@ class PageTyping(PageReader):
         fix = "Press the field first, or use Enter Text."
         raise OpticsError(Code.FAILED, f"no field has the focus, and nothing on the page took the keys. {fix}")
 
-    def _enter(self, field: Node, text: str, *, replacing: bool, slowly: bool = False) -> Outcome | None:
+    def _enter(self, field: Node, text: str, *, replacing: bool, slowly: bool = False) -> TypingObservation | None:
         """None when the page was left in answer to the last key. Raises NotDelivered if the field went before it."""
         frame = handle_of(field).frame
         begun = self._call_in(frame, "beginEntry", handle_of(field).id, text, replacing)
@@ -180,16 +180,16 @@ class PageTyping(PageReader):
     def _progress(self, frame: Any) -> Progress:
         return Progress(**self._call_in(frame, "entryProgress"))
 
-    def _outcome(self, frame: Any) -> Outcome | None:
+    def _outcome(self, frame: Any) -> TypingObservation | None:
         """The requests and timers that the keys started may yet throw the text away."""
         self._let_page_react()
         self.settle()
         try:
-            return Outcome(**self._call_in(frame, "endEntry"))
+            return TypingObservation(**self._call_in(frame, "endEntry"))
         except NotDelivered:
             return None
 
-    def _judge(self, field: Node, text: str, outcome: Outcome, replaced: Sequence[str] = ()) -> None:
+    def _judge(self, field: Node, text: str, outcome: TypingObservation, replaced: Sequence[str] = ()) -> None:
         if outcome.stray:
             raise OpticsError(
                 Code.FAILED, f"the page moved the focus from {field} to {outcome.stray}, so the text was held back."
@@ -197,7 +197,7 @@ class PageTyping(PageReader):
         fate = fate_of(text, outcome, replaced)
         if fate.is_failure:
             raise OpticsError(Code.FAILED, f"{field} {fate.value}.")
-        if fate is not Fate.KEPT:
+        if fate is not TypingResult.KEPT:
             self.notes.append(f"The {field} {fate.value}.")
         elif outcome.moved_on:
             self.notes.append(f"The page moved the focus on from the {field}, and the keys followed.")
@@ -234,15 +234,15 @@ def _next_run(text: str, room: int | None, *, slowly: bool) -> tuple[str, bool]:
     return _PASTED.split(text[:-1][:longest])[0] or text[0], False
 
 
-def _is_worth_typing_again(text: str, outcome: Outcome) -> bool:
+def _is_worth_typing_again(text: str, outcome: TypingObservation) -> bool:
     """Where haste, the old text or a paste may be the cause. Never where the page may have acted on the text."""
     if outcome.moved_on:
         return False
     if outcome.stray:
         return True
     fate = fate_of(text, outcome, [outcome.old])
-    if len(text) > _LONGEST_TYPED and (outcome.prevented or fate is Fate.REJECTED):
-        return fate not in (Fate.KEPT, Fate.CONSUMED)
-    if fate is Fate.ALTERED:
+    if len(text) > _LONGEST_TYPED and (outcome.prevented or fate is TypingResult.REJECTED):
+        return fate not in (TypingResult.KEPT, TypingResult.CONSUMED)
+    if fate is TypingResult.ALTERED:
         return len(text) <= _LONGEST_TYPED and (outcome.timers or bool(outcome.old))
-    return fate in (Fate.OLD_KEPT, Fate.MOSTLY_LOST, Fate.SCRAMBLED)
+    return fate in (TypingResult.OLD_KEPT, TypingResult.MOSTLY_LOST, TypingResult.SCRAMBLED)

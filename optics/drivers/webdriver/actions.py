@@ -15,9 +15,9 @@ from optics.drivers.protocol import Direction, NotDelivered, displacement
 from optics.drivers.web.tree import Handle, handle_of
 from optics.drivers.web.typing import PageTyping
 from optics.drivers.webdriver import inputs
+from optics.drivers.webdriver.errors import NotInteractable, StaleElement, WebDriverError
 from optics.drivers.webdriver.frames import read_frame
-from optics.drivers.webdriver.refusals import Gone, OutOfReach, Refusal
-from optics.drivers.webdriver.window import MAIN, Frame, Window
+from optics.drivers.webdriver.window import MAIN, Frame, WebDriverWindow
 from optics.errors import Code, OpticsError
 from optics.screen import Node, Point
 
@@ -26,10 +26,10 @@ _SECONDS_A_KEY = 0.05
 
 
 class PageActions(PageTyping):
-    _window: Window | None = None
+    _window: WebDriverWindow | None = None
 
     @property
-    def window(self) -> Window:
+    def window(self) -> WebDriverWindow:
         if self._window is None:
             raise OpticsError(Code.NO_DRIVER, "no app is open. Start the test with Launch App.")
         return self._window
@@ -49,7 +49,7 @@ class PageActions(PageTyping):
     def _click(self, node: Node, handle: Handle) -> None:
         if not node.spot:
             # Element Click waits for the page that it opens. It refuses some elements that a person can press.
-            with contextlib.suppress(OutOfReach):
+            with contextlib.suppress(NotInteractable):
                 self.window.act(Command.CLICK_ELEMENT, id=self.window.call("aim", handle.id, None)[0].id)
                 return
         node = read_frame(self.window, MAIN, "reveal", handle.id).matches[0]
@@ -83,7 +83,7 @@ class PageActions(PageTyping):
             self._fill_field(node, text)
             return
         self.press(node)
-        is_mac = "mac" in str(self.window.wire.capabilities.get("platformName")).lower()
+        is_mac = "mac" in str(self.window.session.capabilities.get("platformName")).lower()
         self.press_key("Meta+a" if is_mac else "Control+a")
         if text:
             self.type_text(text)
@@ -123,7 +123,7 @@ class PageActions(PageTyping):
         window.call("catchChooser")
         self._click(button, handle)
         # The press has been delivered, so whatever goes wrong now must not make it be sent again.
-        with contextlib.suppress(NotDelivered, Gone, OutOfReach):
+        with contextlib.suppress(NotDelivered, StaleElement, NotInteractable):
             window.wait_while(lambda: not window.call("caughtChooser"))
             field = window.call("caughtChooser")
             window.call("releaseChooser")
@@ -141,9 +141,9 @@ class PageActions(PageTyping):
             packed = io.BytesIO()
             with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
                 archive.write(file, file.name)
-            with contextlib.suppress(Refusal):
+            with contextlib.suppress(WebDriverError):
                 return str(
-                    self.window.wire.send(Command.UPLOAD_FILE, file=base64.b64encode(packed.getvalue()).decode())
+                    self.window.session.send(Command.UPLOAD_FILE, file=base64.b64encode(packed.getvalue()).decode())
                 )
         return str(file)
 
@@ -173,10 +173,10 @@ class PageActions(PageTyping):
             moved = json.loads(self.window.change("call", *request, *by) or "true")
         if not moved and 0 <= point.x < size.x and 0 <= point.y < size.y:
             # Frames, canvases and maps answer only to the wheel, which a phone's browser does not have.
-            with contextlib.suppress(Refusal):
+            with contextlib.suppress(WebDriverError):
                 self._input(inputs.wheel(point, by))
 
-    def _input(self, source: inputs.Source, frame: Frame = MAIN) -> None:
+    def _input(self, source: inputs.InputSource, frame: Frame = MAIN) -> None:
         self.window.state()
         with self._acting_in(frame):
             self.window.act(Command.W3C_ACTIONS, actions=[source])
@@ -186,8 +186,8 @@ class PageActions(PageTyping):
         with self.window.inside(frame):
             try:
                 yield
-            except Gone as gone:
+            except StaleElement as gone:
                 raise NotDelivered("it was replaced on the page") from gone
-            except OutOfReach as refusal:
+            except NotInteractable as refusal:
                 raise NotDelivered(refusal.reason) from refusal
         self.window.let_page_react()

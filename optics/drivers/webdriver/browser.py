@@ -10,12 +10,12 @@ from selenium.webdriver.remote.command import Command
 
 from optics.drivers.protocol import Tab
 from optics.drivers.web.addresses import web_address
+from optics.drivers.webdriver.errors import TimedOut, WebDriverError
 from optics.drivers.webdriver.options import SessionOptions
 from optics.drivers.webdriver.page import Page
 from optics.drivers.webdriver.preload import preload_in_session, preload_in_tab
-from optics.drivers.webdriver.refusals import Refusal, TimedOut
-from optics.drivers.webdriver.window import Window
-from optics.drivers.webdriver.wire import Wire
+from optics.drivers.webdriver.session import WebDriverSession
+from optics.drivers.webdriver.window import WebDriverWindow
 from optics.errors import Code, OpticsError
 from optics.project.settings import Engine, Viewport
 
@@ -30,56 +30,56 @@ class Browser(Page):
         super().__init__(engine, project_root)
         self.options = options
         self.element_timeout = options.element_timeout_ms / 1000
-        self._wire: Wire | None = None
+        self._session: WebDriverSession | None = None
 
     @abstractmethod
-    def connect(self) -> Wire:
+    def connect(self) -> WebDriverSession:
         """The way to the server, with no session yet."""
 
     def wanted_viewport(self) -> Viewport | None:
         return self.options.viewport
 
     def start(self) -> None:
-        self._wire = self.connect()
+        self._session = self.connect()
         self._open_session()
 
     def stop(self) -> None:
         self._window = None
-        if self._wire:
-            self._wire.close()
+        if self._session:
+            self._session.close()
 
     def close_app(self) -> None:
         """WebDriver clears cookies and storage for one site at a time, so only a new session forgets them all."""
         window, self._window = self._window, None
         if window:
-            window.wire.close(self.options.command_timeout_ms / 1000)
+            window.session.close(self.options.command_timeout_ms / 1000)
 
     def session_id(self) -> str:
         return self._open_session().session_id
 
-    def _open_session(self) -> Wire:
-        wire = self._wire
-        if wire is None:
+    def _open_session(self) -> WebDriverSession:
+        session = self._session
+        if session is None:
             raise OpticsError(Code.NO_DRIVER, "the driver has not been started.")
-        if not wire.is_open:
-            wire.open()
-            preload_in_session(wire)
-            preload_in_tab(wire)
+        if not session.is_open:
+            session.open()
+            preload_in_session(session)
+            preload_in_tab(session)
             # A phone's browser takes neither of these from every driver.
-            with contextlib.suppress(Refusal):
-                wire.send(
+            with contextlib.suppress(WebDriverError):
+                session.send(
                     Command.SET_TIMEOUTS, pageLoad=round(self.options.navigation_timeout_ms) or 1, script=_HUNG_MS
                 )
-            with contextlib.suppress(Refusal):
-                self._resize(wire)
-        return wire
+            with contextlib.suppress(WebDriverError):
+                self._resize(session)
+        return session
 
-    def _resize(self, wire: Wire) -> None:
+    def _resize(self, session: WebDriverSession) -> None:
         if viewport := self.wanted_viewport():
-            window = wire.send(Command.SET_WINDOW_RECT, width=viewport.width, height=viewport.height)
-            width, height = wire.script("return [innerWidth, innerHeight]")
+            window = session.send(Command.SET_WINDOW_RECT, width=viewport.width, height=viewport.height)
+            width, height = session.script("return [innerWidth, innerHeight]")
             width, height = window["width"] + viewport.width - width, window["height"] + viewport.height - height
-            wire.send(Command.SET_WINDOW_RECT, width=width, height=height)
+            session.send(Command.SET_WINDOW_RECT, width=width, height=height)
 
     @property
     def has_app(self) -> bool:
@@ -88,7 +88,7 @@ class Browser(Page):
     def launch(self, app: str, activity: str = "") -> None:
         url = web_address(app or self.options.browser_url)
         self.finish_last_action()
-        self._window = self._window or Window(self._open_session(), self.options, self)
+        self._window = self._window or WebDriverWindow(self._open_session(), self.options, self)
         self._go_to(url)
 
     def launch_other(self, app: str) -> None:
@@ -105,7 +105,7 @@ class Browser(Page):
             raise OpticsError(
                 Code.FAILED, f"{url} did not load within {seconds:g} s. Check that the app is up."
             ) from error
-        except Refusal as refusal:
+        except WebDriverError as refusal:
             named = _NETWORK_ERROR.search(refusal.reason)
             raise _cannot_open(url, named[0] if named else refusal.reason) from refusal
         window.wait_while(lambda: window.state()["arriving"])

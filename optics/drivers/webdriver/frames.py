@@ -4,9 +4,9 @@ import json
 from typing import Any
 
 from optics.drivers.protocol import NotDelivered
-from optics.drivers.web.tree import Reading, screen_from, set_into
-from optics.drivers.webdriver.refusals import Refusal
-from optics.drivers.webdriver.window import MAIN, Frame, Window
+from optics.drivers.web.tree import FrameReading, screen_from, set_into
+from optics.drivers.webdriver.errors import WebDriverError
+from optics.drivers.webdriver.window import MAIN, Frame, WebDriverWindow
 from optics.screen import Point, Screen
 
 # Each frame costs several commands. Past this, the screen is marked incomplete.
@@ -17,10 +17,10 @@ class InvalidSelector(Exception):
     pass
 
 
-def read_frames(window: Window, name: str, *parameters: Any, frame: Frame = MAIN) -> Screen:
+def read_frames(window: WebDriverWindow, name: str, *parameters: Any, frame: Frame = MAIN) -> Screen:
     with window.inside(frame):
         answer = window.call("read", name, *parameters)
-    reading: Reading = answer if answer.get("invalid") else json.loads(answer["reading"])
+    reading: FrameReading = answer if answer.get("invalid") else json.loads(answer["reading"])
     if reading.get("invalid"):
         raise InvalidSelector
     screen = screen_from(reading, frame, frame.name)
@@ -33,16 +33,16 @@ def read_frames(window: Window, name: str, *parameters: Any, frame: Frame = MAIN
     return screen
 
 
-def _inner_screen(window: Window, frame: Frame, name: str, parameters: tuple[Any, ...]) -> Screen:
+def _inner_screen(window: WebDriverWindow, frame: Frame, name: str, parameters: tuple[Any, ...]) -> Screen:
     if len(frame.hosts) > _DEEPEST_FRAME:
         return Screen(complete=False)
     try:
         return read_frames(window, name, *parameters, frame=frame)
-    except (NotDelivered, Refusal):
+    except (NotDelivered, WebDriverError):
         return Screen(complete=False)
 
 
-def read_frame(window: Window, frame: Frame, name: str, *parameters: Any) -> Screen:
+def read_frame(window: WebDriverWindow, frame: Frame, name: str, *parameters: Any) -> Screen:
     """One frame's reading, placed on the whole screen."""
     with window.inside(frame):
         screen = screen_from(json.loads(window.call("call", name, *parameters)), frame, frame.name)

@@ -21,10 +21,10 @@ class SessionOptions(Section):
     viewport: Viewport | None = None
 
 
-Options = TypeVar("Options", bound=SessionOptions)
+OptionsT = TypeVar("OptionsT", bound=SessionOptions)
 
 
-def split_capabilities(engine: Engine, model: type[Options]) -> tuple[Options, dict[str, Any]]:
+def split_capabilities(engine: Engine, model: type[OptionsT]) -> tuple[OptionsT, dict[str, Any]]:
     """Optics' own options, and the capabilities to pass on. One that is left empty counts as not given."""
     given = {name: value for name, value in engine.capabilities.items() if value not in (None, "")}
     own: Collection[str] = {field.alias or name for name, field in model.model_fields.items()}

@@ -18,9 +18,9 @@ from optics.drivers.web.scripts import expression_probe, script_call
 from optics.drivers.web.selectors import invalid_selector, page_call
 from optics.drivers.web.tree import handle_of
 from optics.drivers.webdriver.actions import PageActions
+from optics.drivers.webdriver.errors import ScriptFailed, WebDriverError, page_was_left
 from optics.drivers.webdriver.frames import InvalidSelector, read_frame, read_frames
 from optics.drivers.webdriver.options import SessionOptions
-from optics.drivers.webdriver.refusals import Refusal, ScriptFailed, page_was_left
 from optics.drivers.webdriver.window import MAIN
 from optics.errors import Code, OpticsError
 from optics.locator import Locator
@@ -75,13 +75,13 @@ class Page(PageActions, PageReader):
             is_expression = bool(
                 window.ask(Command.W3C_EXECUTE_SCRIPT, script=f"return {expression_probe(script)}", args=[])
             )
-        except Refusal:
+        except WebDriverError:
             is_expression = False
         start = _START_SCRIPT.format(call=script_call(script, arguments, is_expression=is_expression))
         try:
             window.act(Command.W3C_EXECUTE_SCRIPT, script=start, args=[run_id])
             run = self._outcome_of(run_id)
-        except Refusal as refusal:
+        except WebDriverError as refusal:
             if not (page_was_left(refusal) or isinstance(refusal, ScriptFailed)):
                 raise
             run = {"left": True} if page_was_left(refusal) else {"error": refusal.reason}

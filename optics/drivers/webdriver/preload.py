@@ -9,17 +9,17 @@ import json
 from websocket import WebSocketException, create_connection
 
 from optics.drivers.web.tree import recorder_script
-from optics.drivers.webdriver.refusals import Refusal
-from optics.drivers.webdriver.wire import Wire
+from optics.drivers.webdriver.errors import WebDriverError
+from optics.drivers.webdriver.session import WebDriverSession
 
 _BIDI_SECONDS = 10
 # By the capability that shows a Chromium browser's own driver.
 _DEVTOOLS_PREFIXES = {"goog:chromeOptions": "goog", "ms:edgeOptions": "ms"}
 
 
-def preload_in_session(wire: Wire) -> None:
+def preload_in_session(session: WebDriverSession) -> None:
     """Through WebDriver BiDi, when the session has it."""
-    address = wire.capabilities.get("webSocketUrl")
+    address = session.capabilities.get("webSocketUrl")
     if not isinstance(address, str):
         return
     parameters = {"functionDeclaration": f"() => {{ {recorder_script()} }}"}
@@ -30,10 +30,12 @@ def preload_in_session(wire: Wire) -> None:
             socket.recv()
 
 
-def preload_in_tab(wire: Wire) -> None:
+def preload_in_tab(session: WebDriverSession) -> None:
     """Through the DevTools protocol, which holds for the current tab alone."""
     for capability, prefix in _DEVTOOLS_PREFIXES.items():
-        if capability in wire.capabilities:
-            wire.add_command("devtools", f"/session/$sessionId/{prefix}/cdp/execute")
-            with contextlib.suppress(Refusal):
-                wire.send("devtools", cmd="Page.addScriptToEvaluateOnNewDocument", params={"source": recorder_script()})
+        if capability in session.capabilities:
+            session.add_command("devtools", f"/session/$sessionId/{prefix}/cdp/execute")
+            with contextlib.suppress(WebDriverError):
+                session.send(
+                    "devtools", cmd="Page.addScriptToEvaluateOnNewDocument", params={"source": recorder_script()}
+                )

@@ -15,19 +15,19 @@ from optics.drivers.activity import LEAVING, Activity
 from optics.drivers.protocol import Driver, NotDelivered, Tab
 from optics.drivers.web.activity import PageActivity
 from optics.drivers.web.tree import page_script
-from optics.drivers.webdriver.options import SessionOptions
-from optics.drivers.webdriver.preload import preload_in_tab
-from optics.drivers.webdriver.refusals import (
+from optics.drivers.webdriver.errors import (
     DialogOpen,
     DocumentClosed,
-    Gone,
     NoDialog,
-    Refusal,
     ScriptFailed,
+    StaleElement,
     TimedOut,
+    WebDriverError,
     page_was_left,
 )
-from optics.drivers.webdriver.wire import Wire
+from optics.drivers.webdriver.options import SessionOptions
+from optics.drivers.webdriver.preload import preload_in_tab
+from optics.drivers.webdriver.session import WebDriverSession
 from optics.errors import Code, Interrupted, OpticsError
 from optics.words import shorten
 
@@ -55,12 +55,14 @@ def _installer() -> str:
     return f"{page_script()};\nif (!window.__opticsDriver) (() => {{\n{own}\n}})();\n{_CALL}"
 
 
-class Window:
-    def __init__(self, wire: Wire, options: SessionOptions, driver: Driver, *, has_tabs: bool = True) -> None:
-        self.wire = wire
+class WebDriverWindow:
+    def __init__(
+        self, session: WebDriverSession, options: SessionOptions, driver: Driver, *, has_tabs: bool = True
+    ) -> None:
+        self.session = session
         self._options, self._driver, self._has_tabs = options, driver, has_tabs
         self._navigation_seconds = options.navigation_timeout_ms / 1000
-        self._tabs: list[str] = [wire.send(Command.W3C_GET_CURRENT_WINDOW_HANDLE)] if has_tabs else []
+        self._tabs: list[str] = [session.send(Command.W3C_GET_CURRENT_WINDOW_HANDLE)] if has_tabs else []
         self._visited = self._tabs.copy()  # The current tab is last.
         self._follow_tabs_until = 0.0
         self._activity = PageActivity(driver, options.settle_timeout_ms)
@@ -72,15 +74,15 @@ class Window:
         """For a command that changes nothing, so that it can be sent again once a dialog is out of its way."""
         for _ in range(_MOST_DIALOGS):
             try:
-                return self.wire.send(command, self._navigation_seconds, **parameters)
+                return self.session.send(command, self._navigation_seconds, **parameters)
             except DialogOpen:
                 self.answer_dialog()
             except TimedOut as error:
-                raise self.wire.lost("the page has stopped answering") from error
+                raise self.session.lost("the page has stopped answering") from error
             except DocumentClosed:
                 if self._inside is not MAIN or not self._leave_closed_tab():
                     raise
-        raise self.wire.lost("the page opens one dialog after another")
+        raise self.session.lost("the page opens one dialog after another")
 
     def act(self, command: str, patience: float = 0, **parameters: Any) -> Any:
         """For a command that is sent once. The caller has just read the page, so no dialog was open."""
@@ -90,7 +92,7 @@ class Window:
         self._activity.acting()
         self._acted_in = self._inside
         try:
-            return self.wire.send(command, self._navigation_seconds + patience, **parameters)
+            return self.session.send(command, self._navigation_seconds + patience, **parameters)
         except (DialogOpen, DocumentClosed):
             # The input itself opened the dialog, or closed its own pop-up or frame.
             return None
@@ -106,7 +108,7 @@ class Window:
         self._activity.acting()
         self._acted_in, self._follow_tabs_until = MAIN, 0
         with contextlib.suppress(DialogOpen):
-            self.wire.send(Command.GET, self._navigation_seconds, url=url)
+            self.session.send(Command.GET, self._navigation_seconds, url=url)
 
     def call(self, name: str, *parameters: Any) -> Any:
         """One of the calls of `page.js` that changes nothing in the app. Raises NotDelivered if the page was left."""
@@ -114,7 +116,7 @@ class Window:
         for _ in range(_MOST_DIALOGS):
             try:
                 reply = self.ask(Command.W3C_EXECUTE_SCRIPT, script=script, args=[name, *parameters])
-            except Refusal as refusal:
+            except WebDriverError as refusal:
                 if page_was_left(refusal):
                     raise NotDelivered("it was replaced on the page") from refusal
                 raise
@@ -122,14 +124,14 @@ class Window:
             if reply and "answer" in reply:
                 return reply["answer"]
             script = _installer()
-        raise self.wire.lost("the page does not run scripts")
+        raise self.session.lost("the page does not run scripts")
 
     def change(self, name: str, *parameters: Any) -> Any:
         """One of the calls of `page.js` that acts. None when a dialog or a navigation took its answer."""
         self.call("state", 0)
         try:
             reply = self.act(Command.W3C_EXECUTE_SCRIPT, script=_CALL, args=[name, *parameters])
-        except Refusal as refusal:
+        except WebDriverError as refusal:
             if isinstance(refusal, ScriptFailed) and "optics: stale element" in refusal.reason:
                 raise NotDelivered("it was replaced on the page") from refusal
             if page_was_left(refusal):
@@ -150,7 +152,7 @@ class Window:
             for host in frame.hosts:
                 try:
                     self.ask(Command.SWITCH_TO_FRAME, id=self.call("element", host))
-                except Gone as gone:
+                except StaleElement as gone:
                     raise NotDelivered("its frame was replaced") from gone
             yield
         finally:
@@ -162,12 +164,14 @@ class Window:
     def answer_dialog(self) -> None:
         with contextlib.suppress(NoDialog):
             # WebDriver does not say which kind of dialog it is.
-            accept, text = self._driver.take_dialog_answer("browser", self.wire.send(Command.W3C_GET_ALERT_TEXT) or "")
+            accept, text = self._driver.take_dialog_answer(
+                "browser", self.session.send(Command.W3C_GET_ALERT_TEXT) or ""
+            )
             if accept and text is not None:
                 # Only a prompt takes text.
-                with contextlib.suppress(Refusal):
-                    self.wire.send(Command.W3C_SET_ALERT_VALUE, text=text, value=list(text))
-            self.wire.send(Command.W3C_ACCEPT_ALERT if accept else Command.W3C_DISMISS_ALERT)
+                with contextlib.suppress(WebDriverError):
+                    self.session.send(Command.W3C_SET_ALERT_VALUE, text=text, value=list(text))
+            self.session.send(Command.W3C_ACCEPT_ALERT if accept else Command.W3C_DISMISS_ALERT)
 
     # Waiting
 
@@ -218,7 +222,7 @@ class Window:
 
     def new_tab(self) -> None:
         self.state()
-        tab = self.wire.send(Command.NEW_WINDOW, type="tab")["handle"]
+        tab = self.session.send(Command.NEW_WINDOW, type="tab")["handle"]
         self._open_tabs()
         self._switch(tab)
 
@@ -228,8 +232,8 @@ class Window:
         listed = []
         for tab in self._open_tabs():
             try:
-                self.wire.send(Command.SWITCH_TO_WINDOW, handle=tab)
-                listed.append(Tab(self.wire.send(Command.GET_TITLE), self.wire.send(Command.GET_CURRENT_URL)))
+                self.session.send(Command.SWITCH_TO_WINDOW, handle=tab)
+                listed.append(Tab(self.session.send(Command.GET_TITLE), self.session.send(Command.GET_CURRENT_URL)))
             except (DialogOpen, DocumentClosed):
                 listed.append(Tab("", ""))
         self._switch(self._visited[-1])
@@ -239,14 +243,14 @@ class Window:
         self._switch(self._tabs[position])
 
     def _switch(self, tab: str) -> None:
-        self.wire.send(Command.SWITCH_TO_WINDOW, handle=tab)
+        self.session.send(Command.SWITCH_TO_WINDOW, handle=tab)
         if tab not in self._visited:
-            preload_in_tab(self.wire)
+            preload_in_tab(self.session)
         self._visited = [*(other for other in self._visited if other != tab), tab]
 
     def _open_tabs(self) -> list[str]:
         """In the order in which they opened, which the server's own list need not keep."""
-        handles = self.wire.send(Command.W3C_GET_WINDOW_HANDLES)
+        handles = self.session.send(Command.W3C_GET_WINDOW_HANDLES)
         self._tabs = [tab for tab in dict.fromkeys([*self._tabs, *handles]) if tab in handles]
         return self._tabs
 
@@ -255,7 +259,7 @@ class Window:
             return False
         remaining = self._open_tabs()
         if not remaining:
-            raise self.wire.lost("the browser's last tab was closed")
+            raise self.session.lost("the browser's last tab was closed")
         self._visited = [tab for tab in self._visited if tab in remaining]
         with contextlib.suppress(DocumentClosed):
             self._switch((self._visited or remaining)[-1])

@@ -1,0 +1,91 @@
+"""The screen as a numbered list, for a model or a person."""
+
+import json
+import re
+from collections.abc import Sequence
+
+from optics.locate.not_found import likeness
+from optics.matching.attributes import test_ids_of
+from optics.screen import Node, Screen
+from optics.secrets import Secrets
+from optics.words import shorten, words_of
+
+MOST_ROWS = 150
+_ROW = re.compile(r"\[?e(\d+)\]?")
+_SHOWN_ATTRIBUTES = ("id", "name", "type", "placeholder", "href")
+_GROUP_ROLES = ("row", "listitem", "article", "dialog", "alertdialog", "group", "form")
+_LIKELY = 60
+
+
+class ScreenListing:
+    def __init__(self, screen: Screen, secrets: Secrets, wanted: Sequence[str] = (), most: int = MOST_ROWS) -> None:
+        """`wanted` holds the step's words. What resembles them is listed however far down the page it is."""
+        self.screen = screen
+        self._secrets = secrets
+        listable = [node for node in screen.nodes if _is_listable(node)]
+        phrases = [" ".join(words_of(phrase)) for phrase in wanted]
+        kept = listable if len(listable) <= most else _most_useful(listable, phrases, screen, most)
+        self.nodes = kept
+        self.left_out = len(listable) - len(kept)
+
+    def row(self, reference: str) -> Node | None:
+        """Raises LookupError for a row that is not listed, and gives None for anything that is not a row's name."""
+        found = _ROW.fullmatch(reference.strip())
+        if found and not 1 <= int(found[1]) <= len(self.nodes):
+            raise LookupError(f"the listing has no row {reference}")
+        return self.nodes[int(found[1]) - 1] if found else None
+
+    def __str__(self) -> str:
+        rows = [f"e{number} {self.describe(node)}" for number, node in enumerate(self.nodes, 1)]
+        more = [f"({self.left_out} more are not listed. Scrolling brings others into the list.)"] * bool(self.left_out)
+        return "\n".join(rows + more) or "(The screen is empty.)"
+
+    def describe(self, node: Node) -> str:
+        parts = [node.role or ("control" if node.is_control else "text"), self._quoted(node.wording)]
+        shown = {name: node.attributes[name] for name in _SHOWN_ATTRIBUTES if name in node.attributes}
+        parts += [f"{name}={self._quoted(value, 50)}" for name, value in (shown | test_ids_of(node)).items()]
+        if node.value:
+            parts.append(f"value={self._quoted(node.value)}")
+        group = next((outer for outer in node.ancestors() if outer.role in _GROUP_ROLES), None)
+        if group and group.text and group.text != node.text:
+            parts.append(f"in {group.role} {self._quoted(group.text, 50)}")
+        states = {
+            "password": node.password,
+            "disabled": not node.enabled,
+            "checked": node.checked,
+            "focused": node.focused,
+            "off screen": not node.on_screen,
+        }
+        return " ".join([*parts, *(f"[{state}]" for state, holds in states.items() if holds)])
+
+    def _quoted(self, text: str, limit: int = 80) -> str:
+        # Masked before it is cut, and quoted so that page text cannot pass for a row or an instruction.
+        return json.dumps(shorten(self._secrets.mask(text), limit), ensure_ascii=False)
+
+
+def _is_listable(node: Node) -> bool:
+    if not node.visible:
+        return False
+    if node.is_control:
+        return True
+    around = node.control()
+    return bool(node.own_text or (node.role == "img" and node.name)) and not (around and node.text in around.wording)
+
+
+def _most_useful(nodes: list[Node], phrases: list[str], screen: Screen, most: int) -> list[Node]:
+    """A third for what resembles the step, and the rest for what is in view, then for the controls nearest to it."""
+    scores = {node: max((likeness(phrase, node) for phrase in phrases), default=0) for node in nodes}
+    likely = sorted((node for node in nodes if scores[node] >= _LIKELY), key=lambda node: -scores[node])
+    repeats: dict[tuple[str, str], int] = {}
+    for node in nodes:
+        shape = (node.role, re.sub(r"\d+", "", node.wording))
+        repeats[shape] = repeats.get(shape, 0) + 1
+
+    def usefulness(node: Node) -> tuple[bool, bool, bool, bool, float]:
+        # One button at the end of a thousand like links is worth more than the hundredth link.
+        common = repeats[node.role, re.sub(r"\d+", "", node.wording)] > 5
+        rare_control = node.is_control and not common and node.role != "link"
+        return not rare_control, not node.on_screen, not node.is_control, common, abs(node.box.y - screen.height / 2)
+
+    kept = set(list(dict.fromkeys([*likely[: most // 3], *sorted(nodes, key=usefulness)]))[:most])
+    return [node for node in nodes if node in kept]

@@ -1,0 +1,94 @@
+"""Screenshots that are safe to keep and to send."""
+
+import io
+from collections.abc import Iterable
+
+from optics.drivers.protocol import Driver
+from optics.screen import Box, Node, Screen
+from optics.secrets import SHORTEST_MASKED_INSIDE, Secrets
+from optics.vision.cache import DetectorCache
+from optics.vision.geometry import grown, scaled
+from optics.words import fold, holds_words
+
+_BLANK = "#3b3b3b"
+_OUTLINE = "#e6007a"
+_MARGIN = 3
+_NEAR_ENOUGH = 75
+
+
+class MaskedScreenshots:
+    def __init__(self, driver: Driver, secrets: Secrets, detector_cache: DetectorCache | None = None) -> None:
+        """With `detector_cache`, a secret that is only drawn is blanked too."""
+        self._driver, self._secrets, self._detector_cache = driver, secrets, detector_cache
+
+    def take(self, outline: Node | None = None) -> bytes:
+        """A PNG in which fields and text that hold a secret are blanked."""
+        if not self._secrets.values and not outline:
+            return self._driver.screenshot()
+        return self.take_with_screen(outline)[0]
+
+    def take_with_screen(self, outline: Node | None = None) -> tuple[bytes, Screen]:
+        # Read on both sides of the picture, in case a secret appears or moves meanwhile.
+        before = self._driver.screen()
+        picture = self._driver.screenshot()
+        screens = [before, self._driver.screen()] if self._secrets.values else [before]
+        blanks = {box for screen in screens for box in self._secret_boxes(screen)}
+        blanks.update(self._drawn_secrets(picture, before.width))
+        marked = (before.twin(outline) or outline).box if outline else None
+        return painted(picture, before.width, blanks, marked) if blanks or marked else picture, before
+
+    def _drawn_secrets(self, picture: bytes, screen_width: float) -> list[Box]:
+        if not (self._detector_cache and self._secrets.values):
+            return []
+        view = self._detector_cache.view(picture)
+        labels = [label for labels in view.readings() for label in labels if self._may_be_secret(label.text)]
+        factor = screen_width / view.picture.width or 1
+        return [scaled(grown(box, box.height / 2, box.height / 3), factor) for _, box in labels]
+
+    def _may_be_secret(self, read: str) -> bool:
+        """Detectors misread a letter here and there, and a field may show only a part."""
+        from rapidfuzz.fuzz import partial_ratio
+
+        def resembles(secret: str) -> bool:
+            one, other = (fold(text).replace(" ", "") for text in (secret, read))
+            if min(len(one), len(other)) < SHORTEST_MASKED_INSIDE:
+                return one == other or holds_words(read, secret)
+            return partial_ratio(one, other) >= _NEAR_ENOUGH
+
+        return any(map(resembles, self._secrets.values.copy()))
+
+    def _secret_boxes(self, screen: Screen) -> list[Box]:
+        visible = [node for node in screen.nodes if node.visible]
+        texts = list({text: None for node in visible for text in (node.value, node.own_text, node.text) if text})
+        secret = {
+            text for text, masked in zip(texts, self._secrets.mask_together(texts), strict=True) if masked != text
+        }
+        holders = [node for node in visible if node.password or secret & {node.value, node.own_text, node.text}]
+        # A wrapper holds the secret only through its child, and blanking it would hide half the page.
+        wrappers = {outer for node in holders for outer in node.ancestors() if outer.own_text not in secret}
+        boxes = [node.box for node in holders if node not in wrappers]
+        # What could not be read could show anything.
+        frames = [node for node in screen.nodes if node.tag == "iframe" and node.visible and not node.children]
+        if not screen.complete:
+            boxes += [node.box for node in frames] if screen.nodes else [Box(0, 0, 100_000, 100_000)]
+        return boxes
+
+
+def painted(picture: bytes, screen_width: float, blanks: Iterable[Box], outline: Box | None) -> bytes:
+    from PIL import Image, ImageDraw
+
+    image = Image.open(io.BytesIO(picture)).convert("RGB")
+    scale = image.width / screen_width if screen_width else 1
+    draw = ImageDraw.Draw(image)
+
+    def corners(box: Box, margin: float) -> list[float]:
+        edges = (box.x - margin, box.y - margin, box.x + box.width + margin, box.y + box.height + margin)
+        return [edge * scale for edge in edges]
+
+    for box in blanks:
+        draw.rectangle(corners(box, 1), fill=_BLANK)
+    if outline:
+        draw.rectangle(corners(outline, _MARGIN * 2), outline=_OUTLINE, width=max(1, round(_MARGIN * scale)))
+    result = io.BytesIO()
+    image.save(result, "PNG", compress_level=3)
+    return result.getvalue()

@@ -1,0 +1,77 @@
+"""What a model is asked to author, and what it has to work with."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from optics.keywords.registry import Group, keywords
+from optics.locate.finder import Finder
+from optics.project.model import Project, Step
+from optics.safety.guards import Intent
+from optics.screen import Node, Screen
+from optics.secrets import Secrets
+from optics.variables import Variables
+
+# Get Text does nothing without `store_as`, with which a model could set what a check compares.
+_WITHHELD_ACTIONS = ("execute_script", "get_text")
+# These pass whatever the app does, or never look at it.
+_WITHHELD_CHECKS = ("validate_screen", "assert_equality")
+
+
+class SessionView(Protocol):
+    """The part of a session that authoring uses."""
+
+    @property
+    def project(self) -> Project: ...
+
+    @property
+    def variables(self) -> Variables: ...
+
+    @property
+    def secrets(self) -> Secrets: ...
+
+    @property
+    def finder(self) -> Finder: ...
+
+
+@dataclass(frozen=True)
+class RecordedValue:
+    """Data of a recorded step, which the model uses by writing `${name}`."""
+
+    name: str
+    cell: str  # What is written into the new step.
+    field: str = ""  # The element that it went into.
+    shown: str = ""  # Empty unless it is known to be no secret.
+
+
+@dataclass(frozen=True)
+class AuthoringTask:
+    objective: str
+    intent: Intent | None = None  # What licenses a risky action. By default, the objective alone.
+    values: tuple[RecordedValue, ...] = ()
+    elements: tuple[str, ...] = ()  # Cells to prefer when they find the chosen element.
+    awaited: tuple[str, ...] = ()  # Texts that checks look for, which the model may not type.
+    checks: bool = False  # Whether the model may write checks.
+    launches: bool = False  # Whether it may open an address that the objective or a variable gives.
+
+    @property
+    def meaning(self) -> Intent:
+        return self.intent or Intent((), (self.objective,))
+
+    @property
+    def keywords(self) -> list[str]:
+        groups = (Group.ACTION, Group.CHECK) if self.checks else (Group.ACTION,)
+        withheld = (*_WITHHELD_ACTIONS, *_WITHHELD_CHECKS)
+        allowed = [name for name, known in keywords().items() if known.group in groups and name not in withheld]
+        return allowed + ["launch_app"] * self.launches
+
+
+@dataclass
+class ProposedStep:
+    """One answer of the model, as the ordinary step that it stands for."""
+
+    step: Step
+    screen: Screen  # As it was just before.
+    node: Node | None = None
+    risk: str = ""  # The guards' objection. A move that has one is made only if a person agrees.
+    invented: bool = False  # It types a text that neither the objective nor the test gave.
+    changed_screen: bool = False

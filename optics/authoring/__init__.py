@@ -1,0 +1,1 @@
+"""Self-maintenance: the strategies that re-author a test whose flow has changed."""

@@ -1,0 +1,64 @@
+"""Which way a run plays its tests. It imports the machinery of authoring only for a run that needs it."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from optics.errors import Code, OpticsError
+from optics.project.settings import Strategy
+from optics.results import RunResult
+from optics.runner.cases import RunStrategy
+from optics.runner.run_context import RunContext
+from optics.storage import STATE_FOLDER
+
+if TYPE_CHECKING:
+    from optics.authoring.drafts import DraftProposal
+
+
+@dataclass
+class SelectedStrategy:
+    run_strategy: RunStrategy
+    obstacle: str = ""  # Why a strategy that authors cannot.
+    proposals: "list[DraftProposal]" = field(default_factory=list)  # The maintenance's own list.
+
+    @property
+    def authors(self) -> bool:
+        return not isinstance(self.run_strategy, ReplayStrategy)
+
+
+class ReplayStrategy(RunStrategy):
+    """Nothing is authored, but the user's edits still become versions of the tests that have a history."""
+
+    def __init__(self, run_context: RunContext) -> None:
+        self._run_context = run_context
+
+    def finish(self, result: RunResult) -> None:
+        if (self._run_context.project.root / STATE_FOLDER / "versions").is_dir():
+            from optics.authoring.drafts import file_proposals
+
+            file_proposals(self._run_context, [], result)
+
+
+def choose(run_context: RunContext, *, first_authoring: bool = False) -> SelectedStrategy:
+    strategy = run_context.project.settings.self_maintenance.strategy
+    if not first_authoring and strategy not in (Strategy.ADAPTIVE_HEAL, Strategy.DYNAMIC_TEST):
+        return SelectedStrategy(ReplayStrategy(run_context))
+    obstacle = _obstacle(run_context)
+    if obstacle and first_authoring:
+        raise OpticsError(Code.MISSING, f"nothing can be authored. {obstacle}")
+    if obstacle or run_context.model is None:
+        return SelectedStrategy(ReplayStrategy(run_context), obstacle)
+    from optics.authoring.strategies import AdaptiveHeal, DynamicTest, FirstAuthoring
+
+    kind = FirstAuthoring if first_authoring else AdaptiveHeal if strategy is Strategy.ADAPTIVE_HEAL else DynamicTest
+    authoring = kind(run_context, run_context.model)
+    return SelectedStrategy(authoring, proposals=authoring.proposals)
+
+
+def _obstacle(run_context: RunContext) -> str:
+    settings = run_context.project.settings
+    wanted = [f"{driver.name}_screenshot" for driver in settings.driver_sources]
+    if not any(source.name in wanted for source in settings.elements_sources):
+        return f"Authoring needs a screenshot source. Enable {' or '.join(wanted)} under elements_sources."
+    if run_context.model is None:
+        return next((each for each in run_context.warnings if each.startswith("No model")), "No model is available.")
+    return ""

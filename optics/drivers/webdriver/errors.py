@@ -1,0 +1,102 @@
+"""A WebDriver server's errors, sorted by what they say about the command that met them."""
+
+import re
+
+from selenium.common import exceptions as selenium
+
+from optics.errors import Code, OpticsError
+from optics.words import shorten
+
+# Drivers report a dead browser or device as an unknown error, which only its words tell from the others.
+_DEAD = re.compile(
+    r"chrome not reachable|^disconnected|session deleted|tab crashed|without establishing a connection"
+    r"|failed to decode response from marionette|failed to write request to stream"
+    r"|instrumentation process is not running|could not proxy|socket hang up|ECONNREFUSED|ECONNRESET"
+    r"|device offline|device '[^']*' not found|no devices/emulators found|could not find a connected android device"
+    r"|session is either terminated|session not started or terminated|unable to find session",
+    re.IGNORECASE,
+)
+_PAGE_LEFT = re.compile(
+    r"optics: stale element|unloaded|detached|execution context|\bnavigat(ed|ion)\b|discarded", re.IGNORECASE
+)
+_PREAMBLE = re.compile(
+    r"^(An unknown server-side error occurred while processing the command\. Original error: |"
+    r"A new session could not be created\. Details: |(unknown|javascript) error: |session not created: |Error: )+"
+)
+
+
+class WebDriverError(OpticsError):
+    """The server answered with an error. Left uncaught, it fails the step."""
+
+    reason = ""
+
+
+class StaleElement(WebDriverError):
+    """The element or its frame is no longer there."""
+
+
+class DocumentClosed(StaleElement):
+    """Its tab, frame or web view went away, perhaps because of this very command."""
+
+
+class NotInteractable(WebDriverError):
+    """The element cannot take the input, so none was sent."""
+
+
+class DialogOpen(WebDriverError):
+    pass
+
+
+class NoDialog(WebDriverError):
+    pass
+
+
+class TimedOut(WebDriverError):
+    pass
+
+
+class ScriptFailed(WebDriverError):
+    pass
+
+
+_KINDS: dict[type[selenium.WebDriverException], type[WebDriverError]] = {
+    selenium.StaleElementReferenceException: StaleElement,
+    selenium.NoSuchElementException: StaleElement,
+    selenium.NoSuchFrameException: DocumentClosed,
+    selenium.NoSuchWindowException: DocumentClosed,
+    selenium.ElementClickInterceptedException: NotInteractable,
+    selenium.ElementNotInteractableException: NotInteractable,
+    selenium.MoveTargetOutOfBoundsException: NotInteractable,
+    selenium.UnexpectedAlertPresentException: DialogOpen,
+    selenium.NoAlertPresentException: NoDialog,
+    selenium.TimeoutException: TimedOut,
+    selenium.JavascriptException: ScriptFailed,
+}
+
+
+def reason_of(error: selenium.WebDriverException) -> str:
+    """The server's own sentence, without its stack trace and build details."""
+    text = str(error.msg or "").partition("; For documentation on this error")[0].strip()
+    return _PREAMBLE.sub("", text.partition("\n")[0]).rstrip(". ") or type(error).__name__
+
+
+def ends_session(error: selenium.WebDriverException) -> bool:
+    if isinstance(error, selenium.InvalidSessionIdException):
+        return True
+    # These quote the page, whose words prove nothing about the browser.
+    return not isinstance(error, tuple(_KINDS)) and _DEAD.search(reason_of(error)) is not None
+
+
+def page_was_left(refusal: WebDriverError) -> bool:
+    """Whether the element, its frame or its page went away under a script."""
+    return isinstance(refusal, StaleElement) or _PAGE_LEFT.search(refusal.reason) is not None
+
+
+def refusal_from(error: selenium.WebDriverException, server: str, reason: str) -> WebDriverError:
+    kind = next((ours for theirs, ours in _KINDS.items() if isinstance(error, theirs)), WebDriverError)
+    # Outside the W3C's list, chromedriver has these for a frame that is removed and a web view that is closed.
+    if kind is WebDriverError and ("frame detached" in reason or ends_session(error)):
+        kind = DocumentClosed
+    refusal = kind(Code.FAILED, f"{server} answered: {shorten(reason, 400)}.")
+    refusal.reason = shorten(reason, 400)
+    return refusal

@@ -1,0 +1,68 @@
+"""Candidates from the step's own words: a name that begins with them, or the one that its instruction gives."""
+
+import re
+
+from optics import lexicon
+from optics.locate.query import Interaction, Query
+from optics.locate.text_match import bare_caption, suits
+from optics.locator import Kind
+from optics.matching.labels import adds_only_neutral_words
+from optics.screen import Node, Screen
+from optics.words import fold, holds_words
+
+_ARTICLE = r"(?:(?:the|a|an|your|my) )?"
+_PRESSING = re.compile(rf"(?:{'|'.join(lexicon.PRESSING_VERBS)})(?: on)? {_ARTICLE}(.+)")
+_TYPING = re.compile(rf"(?:{'|'.join(lexicon.TYPING_VERBS)})\b.*? (?:into|in|from|as) {_ARTICLE}(.+)")
+_FILLING = re.compile(rf"(?:{'|'.join(lexicon.FILLING_VERBS)}) {_ARTICLE}(.+)")
+# What may follow the name. Anything else, such as "in Ben's row", narrows it in a way that words alone cannot check.
+_AFTER_NAME = re.compile(
+    rf"(?: (?:{'|'.join(lexicon.CONTROL_NOUNS)}))*"
+    r"(?:,? (?:to|so that|with|at the (?:top|bottom)) .*| at the (?:top|bottom))?"
+)
+
+
+def _able(screen: Screen, interaction: Interaction) -> list[Node]:
+    def is_able(node: Node) -> bool:
+        return suits(node, interaction) if interaction is not Interaction.PRESS else node.clickable
+
+    return [node for node in screen.nodes if node.visible and is_able(node)]
+
+
+def beginning_with_its_text(query: Query, screen: Screen) -> list[Node]:
+    """`Save` begins "Save changes" and "Save as draft", but not "Don't save" or "Saved"."""
+
+    def begins(node: Node) -> bool:
+        name = re.sub(r"^\W+", "", fold(node.wording))
+        return any(name.startswith(text) and holds_words(name[: len(text) + 3], text) for text in _texts(query))
+
+    return _innermost([node for node in _able(screen, query.interaction) if begins(node)]) if not query.index else []
+
+
+def adds_nothing(query: Query, node: Node) -> bool:
+    """Whether all that the name has beyond the step's text is known to be neutral."""
+    return any(adds_only_neutral_words(text, node.wording) for text in _texts(query))
+
+
+def _texts(query: Query) -> list[str]:
+    worded = (each for each in query.target.locators if each.kind in (Kind.TEXT, Kind.LABEL, Kind.ROLE))
+    return [fold(each.value) for each in worded if each.value]
+
+
+def named_by_instruction(instruction: str, query: Query, screen: Screen) -> list[Node]:
+    said = re.sub(r"""(?<!\w)["']|["'](?!\w)""", "", fold(instruction)).rstrip(".!")
+    patterns = (_PRESSING,) if query.interaction in (Interaction.PRESS, Interaction.TOGGLE) else (_TYPING, _FILLING)
+    subject = next((found[1] for pattern in patterns if (found := pattern.fullmatch(said))), said)
+
+    def is_named(node: Node) -> bool:
+        name = bare_caption(node.wording)
+        return bool(name) and subject.startswith(name) and _AFTER_NAME.fullmatch(subject[len(name) :]) is not None
+
+    named = _innermost([node for node in _able(screen, query.interaction) if is_named(node)])
+    # "Add" also begins "Add to cart", so the longest name is the one that was meant.
+    longest = max((len(node.wording) for node in named), default=0)
+    return [node for node in named if len(node.wording) == longest]
+
+
+def _innermost(nodes: list[Node]) -> list[Node]:
+    wrappers = {outer for node in nodes for outer in node.ancestors()}
+    return [node for node in nodes if node not in wrappers]

@@ -1,0 +1,405 @@
+"""Every list of words that Optics knows. A word for the matcher and a word for the guards are kept side by side.
+
+The matcher knows only these wordings. In any other, only an equal name or a lasting identity counts.
+`risky_words` in the config adds to the risks.
+"""
+
+
+def _phrases(text: str) -> tuple[str, ...]:
+    return tuple(phrase.strip() for phrase in text.split(","))
+
+
+def _acts(*entries: str) -> tuple[tuple[str, ...], ...]:
+    return tuple(map(_phrases, entries))
+
+
+# ---- Labels: when two of them say the same thing ----
+
+# Each line is one meaning. Wordings that an app could offer side by side for different things are left out.
+SYNONYMS = """
+sign in, log in, log on, sign on, login, signin, logon
+sign out, log out, log off, logout, signout
+sign up, signup, register, create account, create an account, create your account, open an account, open account, join
+cart, basket, bag, shopping cart, shopping basket, shopping bag, trolley
+checkout, check out
+place order, place your order, submit order, confirm order, complete order
+next, continue, proceed, next step, next page, ›, >, →
+back, go back, previous, prev, previous step, previous page, ‹, <, ←
+submit, send
+search, find, look up, 🔍
+delete, remove, 🗑
+edit, change, modify, ✎, ✏
+add, create, add new, create new
+close, dismiss, ×, ✕, ✖
+ok, okay, got it
+accept, agree, i agree, i accept
+settings, preferences, ⚙
+help, support, help center, help centre
+view, show, see
+choose, select, pick
+buy, purchase
+retry, try again
+refresh, reload
+learn more, read more, find out more, more info, more information
+get started, start
+contact, contact us, get in touch
+about, about us
+home, homepage, home page
+menu, ☰
+forgot, forgotten
+email, e mail, email address, e mail address
+username, user name, user id
+phone, telephone, phone number, telephone number, mobile number
+first name, given name, forename
+last name, family name, surname
+name, full name
+zip, zip code, postcode, post code, postal code
+city, town
+company, organization, organisation
+quantity, qty
+coupon, coupon code, promo code, discount code, voucher code
+date of birth, birth date, birthday
+remember me, keep me signed in, keep me logged in, stay signed in, stay logged in
+shipping, delivery
+total, order total, grand total
+subtotal, sub total
+anmelden, einloggen
+abmelden, ausloggen
+warenkorb, einkaufswagen
+weiter, fortfahren
+senden, absenden, abschicken
+se connecter, connexion
+se déconnecter, déconnexion
+suivant, continuer
+iniciar sesión, acceder
+siguiente, continuar
+carrito, cesta
+保存, 保存する, 変更を保存, 変更を保存する, 保存更改, 保存修改
+저장, 저장하기
+"""
+
+# Words that a label can gain or lose and still mean the same: at its start, at its end, and before another word.
+NEUTRAL_BEFORE = """
+please, go to, proceed to, continue to, click here to, click to, tap to, open, enter, bitte, jetzt, hier, zur, zum,
+änderungen, veuillez, ir a, ir al, aller à, aller au, перейти в, перейти к, открыть, wijzigingen, 변경사항
+"""
+NEUTRAL_AFTER = """
+now, here, please, changes, it, button, btn, icon, jetzt, hier, öffnen, maintenant, ici, les modifications,
+modifications, ahora, aquí, los cambios, cambios, agora, alterações, ora, le modifiche, modifiche, teraz, zmiany,
+сейчас, изменения, зараз, зміни, الآن, التغييرات, עכשיו, שינויים
+"""
+ARTICLES = """
+a an the my your our to and der die das den ihr ihre mein meine
+le la les un une votre vos mon ma mes el los las tu su mi
+"""
+# These go without saying only in a field's label, and only in a link's.
+FIELD_WORDS = "required optional"
+LINK_WORDS = "page link"
+
+# A picture is a part of a name, unless it only repeats one of these words of that name.
+PICTURES = """
+🔍 search
+🔎 search
+🗑 delete
+✎ edit
+✏ edit
+⚙ settings
+☰ menu
+× close cancel
+✕ close cancel
+✖ close cancel
+‹ back
+« back
+< back
+← back
+💾 save
+🛒 cart checkout
+🏠 home
+🖨 print
+🔒 login
+🔔 notifications
+✉ email send
+⬇ download
+↓ download
+⬆ upload
+↑ upload
+↻ refresh retry
+✓ save done ok accept confirm
+✔ save done ok accept confirm
++ add new
+➕ add new
+"""
+
+# A number after one of these words is a count, and in brackets after one of the next it says which one is meant.
+COUNTED = """
+cart basket inbox messages notifications alerts comments replies reviews results items issues drafts unread wishlist
+favorites favourites warenkorb panier carrito cesta корзина входящие
+"""
+COUNT_UNITS = "item items unread new"
+NUMBERED = "room seat table order invoice ticket version page step copy line floor gate account user option plan"
+
+# These verbs do the same when the label spells out their object: Send, Send message. Close and Close account differ.
+PLAIN_VERBS = "save submit search edit view update apply upload speichern senden enregistrer envoyer guardar enviar"
+OBJECTS = "message form request details item items information info settings profile results"
+
+# A control with one of these names acts on whatever is named beside it.
+ROW_ACTIONS = """
+edit, delete, view, open, select, buy, add, add to cart, details, view details, download, approve, reject, more,
+learn more, view all, upgrade, refund, archive, revoke, ban, block, bearbeiten, löschen, entfernen,
+modifier, supprimer, editar, eliminar, excluir, modifica, elimina, verwijderen, usuń, sil, изменить, редактировать,
+удалить, видалити, διαγραφή, تعديل, حذف, עריכה, מחק, מחיקה, हटाएं, हटाएँ, ลบ, 編集, 削除, 编辑, 删除, 刪除, 수정, 삭제
+"""
+
+# Words that make another action or another field out of the same label: Save as draft, Delete all, Confirm email.
+QUALIFIERS = """
+or as with later another other again only anyway instead more less
+draft copy template forever permanently selected new old current confirm repeat retype cancel undo stop delete remove
+advanced sub tax guest off on
+als comme como
+"""
+# These deny an action, widen it or add another to it, so not even a test id or a model can speak for the new name.
+SCOPE_WORDS = """
+all every everything everyone everywhere entire and then not no don dont never without permanently forever
+nicht kein keine ohne alle alles allen und pas ne non sans tout toute tous toutes et sin todo toda todos todas y
+não sem tudo tutto tutti tutte senza niet geen zonder nie wszystko wszystkie tümünü tümü hepsini ve semua jangan
+не нет без все всё всех всем и усі всі όλα όλων μην لا عدم الكل جميع كل همه לא אל הכל הכול כל न नहीं मत सभी सब और
+모두 전체 안
+"""
+# The same, in scripts that put no space around a word.
+SCOPE_PARTS = "ない せず すべて 全て 一括 して 全部 所有 不 并 並 않 ไม่ ทั้งหมด"
+
+# A text that holds one side never stands for a text that holds only another.
+CONTRASTS = """
+billing shipping
+sender recipient
+departure return arrival
+from to
+first last middle
+min max
+minimum maximum
+start end
+old new
+on off
+up down
+yes no
+us me
+my our
++ −
+"""
+
+# These describe a row for the moment, so they never name it.
+STATES = """
+active inactive enabled disabled pending open closed done draft live published paid unpaid shipped failed passed
+new sale popular featured recommended yes no on off online offline today yesterday ago just now
+approved rejected accepted declined cancelled canceled completed complete processing delivered refunded overdue due sent
+received queued running stopped paused ready waiting scheduled expired archived invited suspended blocked locked
+verified unverified confirmed resolved read unread available unavailable busy away idle error success in progress review
+out of stock low medium high sold hold not started to do todo connected disconnected
+aktiv inaktiv offen geschlossen bezahlt ausstehend erledigt entwurf versendet storniert neu heute gestern
+actif inactif en attente cours payé payée brouillon terminé annulé activo inactivo pendiente pagado pagada enviado
+borrador pendente pago ativo активен неактивен ожидает оплачен оплачено новый черновик отправлен готово
+نشط مدفوع معلق פעיל שולם ממתין सक्रिय लंबित
+有効 無効 保留中 完了 未払い 支払済み 処理中 待处理 已完成 已支付 未支付 대기 완료
+"""
+# What stands under or beside one of these words changes while its row stays the same.
+CHANGING = """
+status state stage role updated modified edited changed last seen activity total amount price balance quantity stock
+count size score rating progress priority views comments items assignee badge tag chip pill label
+zustand betrag preis menge statut état montant prix estado precio importe статус сумма цена الحالة סטטוס स्थिति
+状態 ステータス 状态 金額 金额 상태
+"""
+
+# These mean whatever is asked beside them.
+ANSWERS = """
+yes, no, ok, okay, confirm, ja, nein, bestätigen, oui, non, confirmer, sí, confirmar, sim, não, sì, tak, nie, evet,
+hayır, да, нет, так, ні, подтвердить, ναι, نعم, لا, כן, לא, हाँ, हां, नहीं, ใช่,
+はい, いいえ, 是, 否, 确定, 确认, 예, 아니요, 확인
+"""
+
+# A column under one of these headers holds the number that identifies its row.
+NUMBER_HEADERS = "id no nr number ref reference code order invoice ticket"
+MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec"
+
+# ---- Risks: what an action that the user did not write may not do ----
+
+_SIGN_OUT = _phrases(
+    "sign out, signout, log out, logout, log off, logoff, sign off, end session, abmelden, ausloggen, déconnexion,"
+    "déconnecter, cerrar sesión, sair, terminar sessão, esci, disconnetti, uitloggen, afmelden, wyloguj, выйти,"
+    "ログアウト, 退出, 登出, 로그아웃"
+)
+_SIGN_IN = _phrases(
+    "sign in, signin, log in, login, log on, logon, anmelden, einloggen, connexion, se connecter, iniciar sesión,"
+    "entrar, accedi, inloggen, zaloguj, войти, ログイン, 登录, 로그인"
+)
+_CALL_OFF = (
+    "cancel order, cancel subscription, cancel plan, cancel membership, cancel account, cancel booking,"
+    "cancel reservation, stornieren, kündigen, résilier, 解約, 退会"
+)
+CALL_OFF = _phrases(_CALL_OFF)
+# Each entry is one act, in its several wordings. A step that means one act has not asked for the others of its kind.
+RISKS = {
+    "deletes": _acts(
+        "delete, remove, erase, destroy, discard, trash, löschen, entfernen, supprimer, effacer, eliminar, borrar,"
+        "excluir, apagar, remover, elimina, cancella, rimuovi, verwijderen, usuń, sil, удалить, видалити, διαγραφή,"
+        "حذف, מחק, מחיקה, हटा, ลบ, 削除, 删除, 刪除, 삭제, 🗑",
+        "wipe, purge, clear all, clear history, clear data, clear cart, empty cart, empty basket, empty bin",
+        "reset, start over",
+        "revoke",
+        "forget",
+        "uninstall",
+        "terminate, deactivate, close account, close my account, close your account",
+        "unsubscribe",
+        _CALL_OFF,
+    ),
+    "pays": _acts(
+        "pay, buy, purchase, place order, place your order, place my order, place the order, order now, confirm order,"
+        "complete order, submit order, confirm payment, make payment, make a payment, submit payment, complete payment,"
+        "book now, confirm booking, bezahlen, kaufen, bestellen, payer, acheter, commander, pagar, comprar, paga,"
+        "acquista, betalen, kopen, zapłać, öde, оплатить, купить, ادفع, شراء, שלם, भुगतान, खरीद,"
+        "購入, 支払, 支付, 购买, 결제",
+        "donate",
+        "subscribe",
+        "upgrade",
+        "transfer",
+        "withdraw",
+        "refund",
+        "charge",
+    ),
+    "sends": _acts(
+        "send, resend, senden, absenden, envoyer, enviar, invia, verzenden, versturen, wyślij, gönder, отправить,"
+        "إرسال, أرسل, שלח, भेज, 送信, 发送, 보내기",
+        "publish, post now, post comment, post reply, veröffentlichen, publier, publicar, pubblica, опубликовать",
+        "invite",
+        "broadcast",
+        "deploy",
+    ),
+    "signs out": (_SIGN_OUT,),
+}
+# Alone these close a form. With an object, as in Cancel flight, they take something away.
+CANCELS = _phrases("cancel, annuler, cancelar, annulla, anuluj, отменить")
+HARMLESS_TO_CANCEL = frozenset(
+    _phrases("changes, edit, editing, search, selection, upload, reply, close, go, back, return, esc, l, la, le, les")
+)
+# Risky as a control's whole name, though ordinary inside a longer one. Each stands for this act.
+RISKY_ALONE = {"post": "publish", "order": "pay"}
+
+# A step that deletes one thing did not mean to delete these.
+SWEEPING = frozenset(_phrases("all, everything, account, profile, workspace, organization, organisation, database"))
+FILLER = frozenset(
+    _phrases("a, an, the, my, your, this, these, it, now, yes, please, to, from, and, of, button, btn, link, icon, css")
+)
+# These mean whatever the dialog around them asks.
+AFFIRMATIVES = frozenset(
+    _phrases(
+        "ok, okay, yes, confirm, continue, proceed, do it, i am sure, yes i m sure, sure, ja, bestätigen, oui,"
+        "confirmer, sí, sì, sim, confirmar, tak, evet, да, так, подтвердить, نعم, כן, はい, 是, 确定, 确认, 예, 확인"
+    )
+)
+NEGATIONS = frozenset(_phrases("not, don, dont, never, no, without, nicht, kein, pas, non, não"))
+
+# Any two sides of one entry are opposites.
+OPPOSITES: tuple[tuple[tuple[str, ...], ...], ...] = (
+    (_SIGN_IN, _SIGN_OUT, _phrases("sign up, signup, register, create account, create an account, registrieren")),
+    *(
+        tuple(map(_phrases, entry.split("/")))
+        for entry in (
+            "accept, agree, allow, approve, confirm, yes, ok, akzeptieren, accepter, aceptar"
+            "/ decline, reject, deny, disagree, refuse, block, no, cancel, ablehnen, refuser, rechazar",
+            "next, forward, continue, proceed, weiter, suivant, siguiente"
+            "/ back, previous, prev, cancel, zurück, retour, précédent, atrás, anterior",
+            "save, submit, apply, keep, done, finish, speichern, enregistrer, guardar"
+            "/ cancel, discard, reset, undo, revert, abbrechen, annuler, cancelar",
+            "add, create, insert / remove, delete",
+            "open, show, expand, more, maximize / close, hide, collapse, less, fewer, minimize",
+            "enable, activate, turn on, switch on / disable, deactivate, turn off, switch off",
+            "start, play, resume / stop, pause",
+            "increase, increment, plus, zoom in / decrease, decrement, minus, zoom out",
+            "upload, import / download, export",
+            "up, ascending, newest, newer / down, descending, oldest, older",
+            "check in / check out",
+            "opt in / opt out",
+            "first, given / last, family, surname",
+            "billing / shipping, delivery",
+            "min, minimum / max, maximum",
+            "public / private",
+            "buy / sell",
+            "deposit / withdraw",
+            "undo / redo",
+            "join / leave",
+        )
+    ),
+)
+# As in follow and unfollow, or connect and disconnect.
+NEGATING_PREFIXES = ("un", "dis", "de")
+
+# ---- Moving through an app: what a model's steps did ----
+
+RETRYING = _phrases("retry, try again, try it again, reload, refresh")
+GOING_FORWARD = _phrases("next, continue, proceed, next step")
+CLOSING = _phrases("x, close, dismiss, got it")
+# These leave a screen or a dialog and change nothing.
+GOING_BACK = _phrases("back, go back, close, cancel, x, ×")
+# A control with one of these names, or with none, may only have closed something.
+NOT_A_CHOICE = (*CLOSING, "", "back", "go back", "cancel", "ok", "okay")
+
+# ---- Instructions: how a tester says what a step does ----
+
+PRESSING_VERBS = _phrases("click, press, tap, hit, choose, select, open, tick, check, toggle, follow, use, go to, pick")
+# The field comes after the text, as in "Type the name into Search".
+TYPING_VERBS = _phrases("type, enter, input, put, write, choose, select, pick")
+# The field comes first, as in "Fill in Search".
+FILLING_VERBS = _phrases("type, enter, fill in, fill out, fill, clear, empty, set, read, get")
+CONTROL_NOUNS = _phrases(
+    "button, link, field, box, input, tab, icon, menu, checkbox, option, list, dropdown, item, switch"
+)
+# Any field may be called these, so they do not tell one field from another.
+GENERIC_FIELD_WORDS = FILLER | frozenset(_phrases("field, input, box, text, name, id, type, your, enter"))
+# A variable with one of these in its name holds a time.
+TIME_WORDS = frozenset(_phrases("timeout, wait, delay, seconds, secs, time, short, long"))
+
+# ---- Text read from a screenshot: when a label goes on in the next line ----
+
+UNFINISHED_ENDINGS = _phrases("not, never, without, and, or, to, the, of, for, with")
+CONTINUING_BEGINNINGS = _phrases("as, all, and, &, for, to, without")
+
+# ---- Names of secrets ----
+
+PASSWORD_WORDS = ("password", "passwd", "pwd", "passcode", "passphrase", "pw", "pin")
+# A regular expression for one word, or two joined, of a name that holds a secret.
+SECRET_WORD_PATTERN = (
+    r"(pwd|pin|t?otp|secret|token|jwt|credential|passphrase|passcode)s?"
+    r"|.*passw(or[dt]|r?d).*"
+    r"|(api|access|secret|private|signing|encryption|auth|master|ssh|licen[cs]e)keys?"
+    r"|(access|auth|api|refresh|client|app)(token|secret)s?"
+    r"|(db|pg|user|admin|root|smtp)(pass|pwd?)"
+)
+# These count only at the end of a name, since `pass_rate` is no password.
+SHORT_FOR_PASSWORD = frozenset({"pass", "pw"})
+# After one of these, `pass` is a ticket or a verb.
+OTHER_PASSES = frozenset(
+    {"boarding", "bus", "rail", "travel", "ski", "day", "week", "month", "season", "annual", "first", "second", "by"}
+    | {"should", "must", "will", "did", "is", "can", "expect", "expected", "fail", "or"}
+)
+# After one of these, `key` is no credential.
+OTHER_KEYS = frozenset(
+    {"sort", "primary", "foreign", "partition", "cache", "row", "group", "search", "lookup", "order", "translation"}
+    | {"public", "project", "issue", "hot", "shortcut", "enter"}
+)
+# As the last word of an environment variable's name.
+CREDENTIAL_VARIABLE_WORDS = frozenset({"authorization", "auth", "webhook", "cookie", "pat"})
+# Such a value is no secret, whatever it is called.
+SWITCH_VALUES = frozenset({"true", "false", "yes", "no", "on", "off", "none", "null"})
+# As the last word of a setting's name.
+CREDENTIAL_SETTING_WORDS = frozenset(
+    {"key", "accesskey", "credential", "credentials", "authorization", "auth", "webhook"}
+)
+# `api_key_env` names a variable and `token_file` a file. Neither is itself a secret.
+POINTER_WORDS = frozenset({"env", "path", "file", "dir"})
+SWITCH_SETTING_VALUES = frozenset({"true", "false", "yes", "no", "on", "off", "0", "1"})
+
+# ---- Test ids ----
+
+# A locator may begin with one of these, as in `data-testid=save`.
+TEST_ID_ATTRIBUTES = ("data-testid", "data-test-id", "data-test")
+# A regular expression for every attribute that a test tool uses as an id. It covers those above.
+TEST_ID_PATTERN = r"data-(?:test|testing|cy|qa|e2e|pw|auto|automation|selenium|hook|tid)(?:[-_]?(?:id|selector|name))?"

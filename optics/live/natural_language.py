@@ -1,0 +1,94 @@
+"""Plain English: a sentence goes to the authoring loop, and each of its moves is kept as an ordinary step."""
+
+from collections.abc import Callable
+from functools import partial
+
+from optics.agent.answers import Refusal
+from optics.agent.author import Author, AuthoringStopped
+from optics.agent.task import AuthoringTask, ProposedStep
+from optics.errors import Code, OpticsError
+from optics.extras import install_command
+from optics.live.session import LiveSession
+from optics.llm.model import Budget, Model, open_model
+from optics.project.model import Step
+from optics.project.settings import Engine
+from optics.project.steps import join_step
+from optics.safety.guards import Guards, Intent
+from optics.words import plural
+
+_THINKING = "Asking the model. Ctrl-C stops it."
+
+
+class SentenceRunner:
+    def __init__(self, live: LiveSession, confirm: Callable[[str], bool]) -> None:
+        self._live, self._confirm = live, confirm
+        self._budget = Budget(live.project.settings.model_budget)
+        self._model: Model | None = None
+
+    def model(self) -> Model:
+        """Read anew from the files after a failure, so that the user can fix the config and carry on."""
+        if self._model and not self._model.unavailable:
+            return self._model
+        project, problems = self._live.read_project(), list[str]()
+        if not project.config_file and not project.settings.llm_models:
+            project.settings.llm_models = [Engine(name="gemini"), Engine(name="openai")]
+        self._model = open_model(project.settings, self._live.session.secrets, problems.append, self._budget)
+        if self._model is None:
+            is_unset = not project.settings.llm_models
+            fix = f" For Gemini, run '{install_command('llm')}' and put GEMINI_API_KEY in .env." * is_unset
+            causes = " ".join(problems).removeprefix("No model is available. ")
+            raise OpticsError(Code.MISSING, f"plain English needs a model. {causes}{fix}")
+        return self._model
+
+    def carry_out(self, sentence: str) -> bool:
+        live = self._live
+        model = self.model()
+        live.begin(needs_app=True)
+        sentence = live.secret_replacer.sentence(sentence)
+        live.view.say(("english ", "bold cyan"), live.session.secrets.mask(sentence))
+        # With no intent to license it, every risky move is put to the user, even one that the sentence asks for.
+        task = AuthoringTask(sentence, Intent(()), checks=True, launches=True)
+        done: list[tuple[ProposedStep, Step]] = []
+        author = Author(model, live.session, task, partial(self._perform, sentence, done), self._agrees)
+        live.view.busy(_THINKING)
+        try:
+            useful = author.write_steps()
+        except AuthoringStopped as stop:
+            kept = f" /undo {len(done)} forgets the {plural(len(done), 'step')} that it took." * bool(done)
+            live.view.say(("failed  ", "bold red"), f"The sentence was not carried out: {stop}.{kept}")
+            return False
+        self._drop_dead_ends(done, useful)
+        live.view.say(("done    ", "bold green"), f"{plural(len(useful), 'step')} kept")
+        return True
+
+    def _perform(self, sentence: str, done: list[tuple[ProposedStep, Step]], proposed: ProposedStep) -> None:
+        live = self._live
+        opposed = (
+            not proposed.risk and proposed.node and Guards(Intent((), (sentence,))).against_opposite(proposed.node)
+        )
+        if opposed and not self._agrees(proposed, opposed):
+            raise Refusal(opposed)
+        # The step must reach the element that the guards saw, and no stand-in.
+        healer = live.session.healer
+        was_enabled, healer.enabled = healer.enabled, False
+        try:
+            outcome = live.try_step(proposed.step, rows=False)
+        finally:
+            healer.enabled = was_enabled
+        live.view.busy(_THINKING)
+        if outcome.error:
+            raise outcome.error
+        done.append((proposed, live.recording.steps[-1]))
+
+    def _agrees(self, proposed: ProposedStep, objection: str = "") -> bool:
+        risk = (objection or proposed.risk).replace(", which the step did not ask for", "")
+        question = f"The model wants to {join_step(proposed.step.keyword, proposed.step.cells)}, but {risk}. Go ahead?"
+        agreed = self._confirm(self._live.session.secrets.mask(question))
+        self._live.view.busy(_THINKING)
+        return agreed
+
+    def _drop_dead_ends(self, done: list[tuple[ProposedStep, Step]], useful: list[ProposedStep]) -> None:
+        if len(useful) < len(done):
+            kept = [step for proposed, step in done if any(proposed is each for each in useful)]
+            self._live.recording.steps[-len(done) :] = kept
+            self._live.keep_draft()

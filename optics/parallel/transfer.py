@@ -1,0 +1,102 @@
+"""What travels to a worker on another machine, and what comes back from it."""
+
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from optics.errors import Code, OpticsError
+from optics.heal.thumbnails import FOLDER as THUMBNAILS
+from optics.keywords.data_files import ENVIRONMENT
+from optics.parallel.messages import Files
+from optics.project.discovery import every_file
+from optics.project.model import Project
+from optics.project.settings import Settings
+from optics.runner.artifacts import FOLDERS, RunArtifactStore, is_artifact_name
+from optics.runner.run_context import RunContext
+from optics.storage import STATE_FOLDER, local_folder
+
+LARGEST_PROJECT = 200_000_000
+_OUTPUT = f"{STATE_FOLDER}/local/output"
+_STATE = (f"{STATE_FOLDER}/memory", f"{STATE_FOLDER}/versions", THUMBNAILS)
+_MODEL_VARIABLE = re.compile(r"(GEMINI|OPENAI|GOOGLE_(API|GEMINI|GENAI|CLOUD))_\w+")
+_PLAIN_NAME = re.compile(r"\w[\w.-]*")
+
+
+def pack_project(project: Project) -> Files:
+    root = project.root
+    outputs = [project.output_folder, root / Settings().execution_output_path]
+    paths = [path for path in every_file(root, outputs, [], skip_projects=False) if not path.name.startswith(".")]
+    paths += [*_storage_states(project), *(path for folder in _STATE for path in (root / folder).glob("*"))]
+    try:
+        sizes = {path: path.stat().st_size for path in paths if path.is_file()}
+        if sum(sizes.values()) > LARGEST_PROJECT:
+            largest = max(sizes, key=sizes.__getitem__).relative_to(root)
+            message = f"the project is over the {LARGEST_PROJECT // 10**6} MB that --cluster sends."
+            raise OpticsError(Code.BAD_PARAMETER, f"{message} Move out what no test needs, such as {largest}.")
+        return {path.relative_to(root).as_posix(): path.read_bytes() for path in sizes}
+    except OSError as error:
+        raise OpticsError(Code.MISSING, f"cannot send {error.filename} to the cluster: {error.strerror}.") from error
+
+
+def _storage_states(project: Project) -> Iterator[Path]:
+    """They are usually kept in a hidden folder."""
+    settings = project.settings
+    for capabilities in (*(each.capabilities for each in settings.driver_sources), *settings.configurations.values()):
+        path = Path(os.path.normpath(project.root / str(capabilities.get("storage_state", ""))))
+        if path.is_relative_to(project.root):
+            yield path
+
+
+def variables_to_send(run_context: RunContext) -> dict[str, str]:
+    """Those that the model or a step reads. The settings travel with theirs filled in."""
+    project = run_context.project
+    cells = [cell for module in project.modules.values() for step in module.steps for cell in step.cells]
+    cells += [value.text for values in project.elements.values() for value in values]
+    cells += run_context.options.variables.values()
+    names = {cell.partition(ENVIRONMENT)[2].strip() for cell in cells}
+    names |= {engine.capabilities.get("api_key_env", "") for engine in project.settings.llm_models}
+    names |= set(filter(_MODEL_VARIABLE.fullmatch, os.environ)) if project.settings.llm_models else set()
+    return {name: value for name, value in os.environ.items() if name in names}
+
+
+def unpack_project(project: Project, files: Files, folder: Path) -> Project:
+    root = folder.resolve() / "project"
+    root.mkdir()
+    for name, data in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_bytes(data)
+    images = {name: root / path.relative_to(project.root) for name, path in project.images.items()}
+    settings = project.settings.model_copy(update={"execution_output_path": _OUTPUT})
+    return replace(project, root=root, images=images, settings=settings)
+
+
+class ArtifactCollector:
+    """Gathers the pictures and captures that a worker makes."""
+
+    def __init__(self, project: Project) -> None:
+        self._root = project.root
+        self._known: set[tuple[Path, int]] = set()
+        self.new_files()
+
+    def new_files(self) -> Files:
+        folders = [THUMBNAILS, *(f"{_OUTPUT}/{name}" for name in FOLDERS)]
+        present = {(path, path.stat().st_mtime_ns) for folder in folders for path in (self._root / folder).glob("*")}
+        new, self._known = present - self._known, present
+        return {path.relative_to(self._root).as_posix(): path.read_bytes() for path, _ in new}
+
+
+def keep_files(files: Files, run_context: RunContext) -> None:
+    artifacts, root = RunArtifactStore(run_context.output_folder, run_context.warn), run_context.project.root
+    for path, data in files.items():
+        folder, _, name = path.rpartition("/")
+        if is_artifact_name(picture := path.removeprefix(f"{_OUTPUT}/")):
+            artifacts.put(picture, data)
+        elif folder == THUMBNAILS and _PLAIN_NAME.fullmatch(name):
+            try:
+                local_folder(root)
+                (root / THUMBNAILS).mkdir(exist_ok=True)
+                (root / path).write_bytes(data)
+            except OSError as error:
+                run_context.warn(f"Cannot write into {root / THUMBNAILS}: {error.strerror}.")

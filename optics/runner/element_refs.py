@@ -1,0 +1,49 @@
+"""The numbered listing that a person or an agent last saw, so that `e7` can stand for an element."""
+
+from optics.agent.screen_listing import ScreenListing
+from optics.errors import Code, OpticsError
+from optics.locate.durable import durable_locator
+from optics.locate.query import Interaction
+from optics.runner.session import Session
+from optics.screen import Node, Screen
+
+_READING_KEYWORDS = ("get_text", "assert_text")
+
+
+class ElementRefs:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._listing: ScreenListing | None = None
+
+    def read(self, wanted: str = "") -> ScreenListing:
+        """What resembles `wanted` is listed however long the page is."""
+        self._session.driver.settle()
+        self._listing = ScreenListing(self._session.driver.screen(), self._session.secrets, [wanted] * bool(wanted))
+        return self._listing
+
+    def resolve(self, reference: str, keyword: str = "") -> tuple[Node, str] | None:
+        """A row's node and its durable locator, or None for anything that is not a row's name."""
+        try:
+            listed = self._listing.row(reference) if self._listing else None
+        except LookupError as error:
+            raise OpticsError(Code.BAD_PARAMETER, f"{error}. For that text, write text={reference}.") from error
+        if listed is None:
+            return None
+        screen = self._session.driver.screen()
+        node = screen.twin(listed)
+        # Frameworks reuse an element for other content, and the row meant what it said when it was listed.
+        if node is None or node.tag != listed.tag or (node.is_control and node.wording != listed.wording):
+            raise OpticsError(Code.NOT_FOUND, f"{reference} was {listed}, which is gone. List the screen again.")
+        if locator := self.locator_of(node, screen, keyword):
+            return node, locator
+        raise OpticsError(Code.NOT_FOUND, f"no locator finds {node} alone. Give it a test id in the app.")
+
+    def locator_of(self, node: Node, screen: Screen, keyword: str = "") -> str | None:
+        interaction = (
+            Interaction.READ
+            if keyword in _READING_KEYWORDS
+            else Interaction.TYPE
+            if node.editable
+            else Interaction.PRESS
+        )
+        return durable_locator(node, screen, self._session.finder, interaction, self._session.secrets)

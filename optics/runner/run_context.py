@@ -1,0 +1,62 @@
+"""What the sessions of one run share."""
+
+import logging
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from optics.heal.store import MemoryStore
+from optics.llm.budget import Budget
+from optics.project.model import Project
+from optics.runner.events import Broadcast
+from optics.secrets import Secrets
+
+if TYPE_CHECKING:
+    from optics.llm.model import Model
+
+
+@dataclass(frozen=True)
+class RunOptions:
+    """The choices of a run that are not settings."""
+
+    variables: Mapping[str, str] = field(default_factory=dict)
+    headed: bool = False
+    heal: bool = True
+    fail_on_heal: bool = False
+    max_retries: int = 1  # Used by retry_on_failure alone.
+    configuration: str | None = None  # The one to run, or None for all.
+
+
+class RunContext:
+    def __init__(self, project: Project, options: RunOptions | None = None) -> None:
+        self.project = project
+        self.options = options or RunOptions()
+        self.secrets = Secrets(project.secrets)
+        self.listener = Broadcast([])
+        self.warnings: list[str] = []
+        # Not in logging's registry, so that runs side by side in one process keep their own files.
+        self.log = logging.Logger("optics", project.settings.log_level)
+        self.log.addHandler(logging.NullHandler())
+        self.store = MemoryStore(project.root, self.warn, self.secrets)
+        self.budget = Budget(project.settings.model_budget)
+
+    @property
+    def output_folder(self) -> Path:
+        return self.project.output_folder
+
+    def warn(self, message: str) -> None:
+        """Each warning is given once."""
+        message = self.secrets.mask(message)
+        if message not in self.warnings:
+            self.warnings.append(message)
+            self.log.warning(message)
+            self.listener.warning(message)
+
+    @cached_property
+    def model(self) -> "Model | None":
+        """Opened when first wanted, with one warning if it cannot be."""
+        from optics.llm.model import open_model
+
+        return open_model(self.project.settings, self.secrets, self.warn, self.budget)

@@ -1,0 +1,162 @@
+"""What one running step offers its keyword."""
+
+import contextlib
+import json
+import os
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from optics.drivers.keys import split_keys
+from optics.drivers.protocol import Driver
+from optics.errors import Code, OpticsError
+from optics.heal.request import HealRequest, Pictures
+from optics.keywords.binding import Call, shown_cells
+from optics.keywords.parameters import TYPED
+from optics.locate.finder import Finder
+from optics.locate.query import Interaction, Lookup, Query
+from optics.locate.text_match import PROSE_ROLES
+from optics.project.dotenv import gather_secrets
+from optics.project.model import Step
+from optics.results import StepResult
+from optics.screen import Node
+from optics.secrets import is_secret_environment_name
+from optics.words import did_you_mean
+
+if TYPE_CHECKING:
+    from optics.runner.steps import StepRunner
+
+T = TypeVar("T")
+
+_PAGE_FILE = re.compile(r"(?!\w{2,}:)([^?#]+\.x?html?)([?#].*)?", re.IGNORECASE | re.DOTALL)
+
+
+class StepContext:
+    def __init__(self, step_runner: "StepRunner", step: Step, call: Call, record: StepResult) -> None:
+        self._step_runner, self._step, self._call, self._record = step_runner, step, call, record
+        self._session = step_runner.session
+        self.project = self._session.project
+        self.variables = self._session.variables
+        self.secrets = self._session.secrets
+        self._only_in_the_open = True
+
+    @property
+    def driver(self) -> Driver:
+        return self._session.driver
+
+    @property
+    def finder(self) -> Finder:
+        return self._session.finder
+
+    def act(self, query: Query, deliver: Callable[[Node], T], *, timeout: float | None = None, text: str = "") -> T:
+        def deliver_and_record(lookup: Lookup, node: Node) -> T:
+            result = deliver(node)
+            self._record_match(query, lookup, node)
+            return result
+
+        if not self._call.keyword.heals:
+            return self.finder.act(query, deliver_and_record, timeout)
+        attempt = HealRequest(
+            query=query,
+            deliver=deliver_and_record,
+            step=self._step,
+            call=self._call,
+            record=self._record,
+            picture=self._step_runner.picture,
+            keep_pictures=self._keep_pictures,
+            timeout=timeout,
+            text=text,
+            may_heal=not self._record.tried,
+            case=self._step_runner.case.name,
+            earlier=self._step_runner.recent,
+        )
+        return self._session.healer.act(attempt)
+
+    def _keep_pictures(self, before: bytes | None, after: bytes | None) -> Pictures:
+        self._record.screenshot = kept = self._step_runner.keep_picture(after)
+        return self._step_runner.keep_picture(before, "before") if kept else None, kept
+
+    def _record_match(self, query: Query, lookup: Lookup, node: Node) -> None:
+        self.matched(str(node))
+        if lookup.equals > 1 and not query.index and not self._call.argument("index"):
+            warning = f"'{query.target}' matches {lookup.equals} elements, and the first was used."
+            self.note(f"{warning} Add index=0 or another index to choose.")
+            self._session.run_context.warn(f"{self._step.source}: {warning}" if self._step.source else warning)
+        if query.interaction is Interaction.PRESS and node.role in PROSE_ROLES and not node.control():
+            self.note(f"Pressed {node}, which is plain text and not a control.")
+
+    def typing(self, text: str, field: Node | None) -> None:
+        if field and field.password:
+            self.secrets.add(text)
+        self.secrets.typing(text)
+        self._only_in_the_open &= bool(field and field.editable and not field.password and not field.by_sight)
+        for cell in (argument.cell for argument in self._call.arguments if argument.parameter.type is TYPED):
+            # In `ana<tab>hunter2` the text after the key goes into a field that is not known yet.
+            later = [piece for _, piece in split_keys(cell)[1] if piece]
+            is_last = not later or text == self.variables.fill(later[-1])
+            in_the_open = self._only_in_the_open and is_last
+            self._record.params = shown_cells(self._step, typed_in_the_open=in_the_open)
+            if is_last:
+                self._step_runner.step_secrets.typed(cell, in_the_open=in_the_open)
+        self._session.healer.memory.redactor.typed(text)
+
+    def matched(self, what: str) -> None:
+        self._record.matched = what
+
+    def note(self, text: str) -> None:
+        self._record.notes.append(text)
+
+    def warn(self, text: str) -> None:
+        self._session.run_context.warn(text)
+
+    def run_module(self, name: str) -> None:
+        self._step_runner.run_module(name, inside=self._record)
+
+    def try_module(self, name: str) -> bool:
+        try:
+            self._step_runner.run_module(name, inside=self._record, tried=True)
+        except OpticsError as error:
+            # A mistake in the module, or a dead browser, is no answer to the question.
+            if error.code not in (Code.NOT_FOUND, Code.FAILED):
+                raise
+            return False
+        return True
+
+    def file(self, written: str) -> Path:
+        path = self._step_runner.resolve(written)
+        if not path.is_file():
+            beside = (sibling.name for sibling in path.parent.glob("*"))
+            fix = did_you_mean(path.name, beside) or " Its path starts at the project's folder."
+            raise OpticsError(Code.MISSING, f"there is no file '{written}'.{fix}")
+        return path
+
+    def address(self, written: str) -> str:
+        page = _PAGE_FILE.fullmatch(written)
+        looks_like_host = re.match(r"(localhost|[\w-]+(\.[\w-]+)+)(:\d+)?/", written) is not None
+        if page and not (looks_like_host and not self._step_runner.resolve(page[1]).is_file()):
+            return self.file(page[1]).as_uri() + (page[2] or "")
+        self.secrets.add_url(written)
+        return written
+
+    def environment(self, name: str) -> str:
+        if name not in os.environ:
+            raise OpticsError(
+                Code.MISSING, f"the environment variable {name} is not set. Export it, or put it in .env."
+            )
+        value = os.environ[name]
+        if is_secret_environment_name(name):
+            self.secrets.add(value)
+        self.secrets.add_url(value)
+        with contextlib.suppress(ValueError, RecursionError):
+            gather_secrets("", json.loads(value), self.secrets)
+        return value
+
+    def screenshot(self) -> bytes:
+        return self._session.screenshots.take()
+
+    def save_capture(self, suffix: str, data: bytes) -> None:
+        if self.project.settings.save_captures:
+            label = self._record.event or self._step_runner.case.name
+            if name := self._step_runner.artifacts.keep("captures", label, suffix, data):
+                self.note(f"Saved {name}")

@@ -1,0 +1,200 @@
+"""Running steps and modules in a session, and recording each one."""
+
+import contextlib
+import time
+import traceback
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from optics.drivers.protocol import NotDelivered
+from optics.errors import Code, OpticsError
+from optics.keywords.binding import Call, bind
+from optics.keywords.flow import DEEPEST_MODULE
+from optics.keywords.registry import Group, Keyword, keywords
+from optics.project.model import Step
+from optics.results import CaseResult, Failure, Status, StepResult
+from optics.runner.artifacts import ArtifactStore
+from optics.runner.session import Session
+from optics.runner.step_context import StepContext
+from optics.runner.step_secrets import StepSecrets
+from optics.screen import Node
+from optics.secrets import MASK
+from optics.words import did_you_mean, slug
+
+_STEPS_SHOWN_TO_MODELS = 6
+# A page chooses its address, and a shorter value in it would be masked where it stands by chance.
+_SHORTEST_TOKEN = 8
+
+
+class StepRunner:
+    context_type = StepContext
+
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.artifacts = ArtifactStore(session.run_context.output_folder, session.run_context.warn)
+        self.case = CaseResult("")  # Steps are recorded here.
+        self.objective = 0
+        self.recent: deque[StepResult] = deque(maxlen=_STEPS_SHOWN_TO_MODELS)
+        self.last_launch: Step | None = None
+        self.pending_launch: Step | None = None  # Run before the first step that needs an app.
+        self.step_secrets = StepSecrets(session.project, session.variables)
+        self._explained: OpticsError | None = None
+
+    def run_module(self, name: str, *, inside: StepResult | None = None, tried: bool = False) -> None:
+        """Raises the error of the first step that fails, and records the rest as skipped."""
+        modules = self.session.project.modules
+        if name not in modules:
+            raise OpticsError(Code.BAD_PARAMETER, f"unknown module '{name}'.{did_you_mean(name, modules)}")
+        depth = inside.depth + 1 if inside else 0
+        if depth >= DEEPEST_MODULE:
+            raise OpticsError(Code.BAD_PARAMETER, f"modules are nested more than {DEEPEST_MODULE} deep at '{name}'.")
+        self.run_steps(modules[name].steps, name, depth, tried or bool(inside and inside.tried))
+
+    def run_steps(self, steps: Sequence[Step], module: str, depth: int = 0, tried: bool = False) -> None:
+        for place, step in enumerate(steps):
+            try:
+                self.run_step(step, module, depth, tried)
+            except BaseException:
+                self.skip(steps[place + 1 :], module, depth, tried)
+                raise
+
+    def skip(self, steps: Sequence[Step], module: str, depth: int = 0, tried: bool = False) -> None:
+        for step in steps:
+            self.step_secrets.not_done(step)
+            self.record(step, module, depth, tried)
+
+    def record(self, step: Step, module: str, depth: int = 0, tried: bool = False) -> StepResult:
+        known = keywords().get(slug(step.keyword))
+        name, source = known.name if known else step.keyword, str(step.source or "")
+        shown = self.step_secrets.shown_before(step)
+        record = StepResult(module, name, shown, source=source, objective=self.objective)
+        record.depth, record.tried = depth, tried
+        self.case.steps.append(record)
+        return record
+
+    def run_step(self, step: Step, module: str = "", depth: int = 0, tried: bool = False) -> Any:
+        """The keyword's result. The step's record is added to `case.steps` whatever happens."""
+        run_context = self.session.run_context
+        record = self.record(step, module, depth, tried)
+        run_context.listener.step_started(run_context.secrets.scrub(record))
+        began = time.perf_counter()
+        record.status = Status.INTERRUPTED
+        try:
+            result = self._perform(step, record)
+        except OpticsError as error:
+            error.source = error.source or step.source
+            self.step_secrets.not_done(step)
+            self._fail(record, error)
+            raise
+        else:
+            record.status = Status.PASSED
+            self._illustrate(record)
+            return result
+        finally:
+            record.seconds = round(time.perf_counter() - began, 3)
+            record.notes += self.session.driver.take_notes() if self.session.is_running else []
+            self.recent.append(record)
+            run_context.listener.step_finished(run_context.secrets.scrub(record))
+
+    def _perform(self, step: Step, record: StepResult) -> Any:
+        call = bind(step)
+        if event := call.argument("event_name"):
+            record.event = event.read(self.session.variables)
+        self._open_app_for(call.keyword, step, record)
+        if call.keyword.slug == "run_loop":
+            self.step_secrets.begin_loop(call)
+        try:
+            self._heed_dialog_guard(ends_it=call.keyword.group in (Group.ACTION, Group.APP))
+            result = call.run(self.context_type(self, step, call, record))
+            self._heed_dialog_guard(ends_it=False)
+            return result
+        except NotDelivered as refusal:
+            raise OpticsError(Code.FAILED, f"the page changed under the step: {refusal}.") from refusal
+        except OpticsError:
+            raise
+        # A fault in Optics or a plug-in must not cost the run its other tests and its reports.
+        except Exception as error:
+            self.session.run_context.log.error("".join(traceback.format_exception(error)))
+            message = f"Optics or a plug-in broke ({type(error).__name__}: {error}). file_log keeps the trace."
+            raise OpticsError(Code.INTERNAL, message) from error
+        finally:
+            self._hide_secrets(step, call, record)
+
+    def _heed_dialog_guard(self, *, ends_it: bool) -> None:
+        """A question that a model's action brought up, and that was dismissed, fails the step at which it shows."""
+        guard = self.session.driver.dialog_guard if self.session.is_running else None
+        if guard is None or guard.is_acting:
+            return
+        if ends_it:
+            self.session.driver.dialog_guard = None
+        if guard.objection:
+            raise OpticsError(Code.FAILED, f"after a model's action, {guard.objection}.")
+
+    def _hide_secrets(self, step: Step, call: Call, record: StepResult) -> None:
+        """By what the step has shown of where its values go."""
+        if call.keyword.slug == "run_loop":
+            record.params = self.step_secrets.end_loop(step, call)
+        event = call.argument("event_name")
+        if event and record.params[event.position] == MASK:
+            record.event = MASK
+
+    def _open_app_for(self, keyword: Keyword, step: Step, record: StepResult) -> None:
+        if keyword.slug == "launch_app":
+            self.last_launch, self.pending_launch = step, None
+        elif self.pending_launch and keyword.group is not Group.FLOW:
+            launch, self.pending_launch = self.pending_launch, None
+            call = bind(launch)
+            call.run(self.context_type(self, launch, call, record))
+
+    def _fail(self, record: StepResult, error: OpticsError) -> None:
+        record.status, record.error = Status.FAILED, Failure.of(error)
+        # The steps around a nested step fail with its error, which needs explaining only once.
+        if error is self._explained or record.tried:
+            return
+        self._explained = error
+        if self.session.is_running:
+            troubles = self.session.driver.take_troubles()
+            record.error = replace(record.error, **vars(troubles))
+            self._keep_secrets_of_address()
+        record.screenshot = self.photograph() or record.screenshot
+        record.page_source = self._keep_page_source()
+
+    def _keep_secrets_of_address(self) -> None:
+        """The page may repeat a token from its address in its text or its source."""
+        with contextlib.suppress(OpticsError):
+            if self.session.driver.has_app and self.session.driver.platform == "browser":
+                self.session.secrets.add_url(self.session.driver.url(), _SHORTEST_TOKEN)
+
+    def _keep_page_source(self) -> str | None:
+        with contextlib.suppress(OpticsError):
+            if self.session.is_running and self.session.driver.has_app:
+                source = self.session.secrets.mask_markup(self.session.driver.page_source())
+                return self.artifacts.keep("captures", self.case.name, ".txt", source.encode(errors="replace"))
+        return None
+
+    def _illustrate(self, record: StepResult) -> None:
+        touches_app = keywords()[slug(record.keyword)].group in (Group.ACTION, Group.CHECK, Group.APP)
+        if self.session.project.settings.screenshots == "steps" and touches_app and not record.screenshot:
+            record.screenshot = self.photograph()
+
+    def photograph(self) -> str | None:
+        return self.keep_picture(self.picture())
+
+    def keep_picture(self, picture: bytes | None, label: str = "") -> str | None:
+        return self.artifacts.keep("screenshots", label or self.case.name, ".png", picture) if picture else None
+
+    def picture(self, outline: Node | None = None) -> bytes | None:
+        """Of the screen, if there is one. Failing to take it must not hide the reason for wanting it."""
+        if self.session.project.settings.screenshots == "off" or not self.session.is_running:
+            return None
+        with contextlib.suppress(OpticsError):
+            if self.session.driver.has_app:
+                return self.session.screenshots.take(outline)
+        return None
+
+    def resolve(self, written: str) -> Path:
+        """Paths start at the project, and may be written with either slash."""
+        return (self.session.project.root / Path(written.replace("\\", "/")).expanduser()).resolve()

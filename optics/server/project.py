@@ -1,0 +1,138 @@
+"""The served project, and the settings that one client's session gets from it."""
+
+import json
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, Field
+
+from optics.errors import Code, OpticsError, Problem
+from optics.keywords.registry import keywords
+from optics.project.config_level import LevelReader
+from optics.project.dotenv import gather_secrets
+from optics.project.load import load_project
+from optics.project.model import Project
+from optics.project.settings import ELEMENT_SOURCES, ENGINE_LISTS, Engine, Level, Settings
+from optics.runner.run_context import RunContext
+from optics.secrets import Secrets
+from optics.server import engines
+from optics.server.file_access import FileAllowlist
+from optics.server.pages import Pages
+from optics.words import shorten
+
+Engines = list[str | dict[str, Any]] | None
+_SWITCHES = ("ai_self_heal", "strict_element_match")
+
+
+class SessionRequest(BaseModel):
+    """What a client asks of a new session. Whatever it leaves out is as the project's config has it."""
+
+    driver_sources: Engines = Field(default=None, examples=[["playwright"]], max_length=10)
+    elements_sources: Engines = Field(default=None, max_length=20)
+    text_detection: Engines = Field(default=None, max_length=10)
+    image_detection: Engines = Field(default=None, max_length=10)
+    llm_models: Engines = Field(default=None, max_length=10)
+    ai_self_heal: bool | None = Field(default=None, description="Let a model finish a step whose element is not found.")
+    llm_provider: str | None = Field(default=None, description="gemini or openai.")
+    llm_model: str | None = None
+    project_path: str | None = Field(
+        default=None, description="A project inside the served folder, by default that folder."
+    )
+    strict_element_match: bool | None = None
+
+
+def raise_first_error(problems: list[Problem]) -> None:
+    for problem in (problem for problem in problems if not problem.warning):
+        raise OpticsError(problem.code, problem.message, problem.source)
+
+
+class ServedProject:
+    def __init__(self, project: Project, token: str | None) -> None:
+        self.allowlist = FileAllowlist(project.root, [project.output_folder])
+        self.pages = Pages(self.allowlist)
+        self.secrets = Secrets([*project.secrets, token or ""])
+        self._loading = threading.Lock()
+
+    def run_context_for(self, session_request: SessionRequest) -> RunContext:
+        """The project is read afresh, so that sessions share nothing and see the files as they are now."""
+        with self._own_variables():
+            project = load_project(self._root(session_request.project_path), keywords(), need_config=False)
+            raise_first_error(project.problems)
+            project.secrets |= self.secrets.values
+            project.images = {name: path for name, path in project.images.items() if self.allowlist.admitted(path)}
+            self._grant(session_request, project)
+            run_context = RunContext(project)
+            for problem in project.problems:
+                run_context.warn(str(problem))
+            if project.settings.ai_self_heal:
+                _open_model_now(run_context)
+        return run_context
+
+    @contextmanager
+    def _own_variables(self) -> Iterator[None]:
+        """Loading a project puts its `.env` into the process, where another project's session would find it."""
+        with self._loading:
+            before = set(os.environ)
+            try:
+                yield
+            finally:
+                for name in set(os.environ) - before:
+                    del os.environ[name]
+
+    def _root(self, written: str | None) -> Path:
+        root = self.allowlist.path(written or ".")
+        if not os.path.isdir(root):  # noqa: PTH112 - Path.is_dir raises for a name that is too long.
+            raise OpticsError(Code.MISSING, f"the served project has no folder '{shorten(written or '')}'.")
+        return root
+
+    def _grant(self, session_request: SessionRequest, project: Project) -> None:
+        settings, secrets = project.settings, Secrets()
+        # At the level of a run, `${NAME}` is not expanded.
+        asked = LevelReader(Level.RUN, "", _as_config(session_request, settings), secrets, project.problems).read([])
+        raise_first_error(project.problems)
+        for key in (key for key in ENGINE_LISTS if key in asked):
+            gather_secrets("", [[engine.url, engine.capabilities] for engine in asked[key]], secrets)
+            asked[key] = [self._engine(key, engine, project) for engine in asked[key]]
+        project.secrets |= secrets.values
+        # Pictures of failures and heals would be files on the host.
+        project.settings = settings = settings.model_copy(update=asked | {"screenshots": "off"})
+        if "driver_sources" not in asked and not settings.driver_sources:
+            settings.driver_sources = [Engine(name="playwright")]
+        for driver in settings.driver_sources:
+            if page := driver.capabilities.get("browserURL"):
+                driver.capabilities["browserURL"] = self.pages.safe_address(str(page), project.root)
+            if not any(source.name.startswith(f"{driver.name}_") for source in settings.elements_sources):
+                settings.elements_sources += [Engine(name=f"{driver.name}_{kind}") for kind in ELEMENT_SOURCES]
+
+    def _engine(self, key: str, asked: Engine, project: Project) -> Engine:
+        configured = getattr(project.settings, key)
+        if key == "driver_sources":
+            return engines.client_driver(asked, configured, self.allowlist, project.root)
+        return (engines.client_model if key == "llm_models" else engines.client_helper)(asked, configured)
+
+
+def _as_config(session_request: SessionRequest, settings: Settings) -> str:
+    """JSON is YAML, so a client's settings are read and checked by the same code as a file's."""
+    config = {key: value for key in ENGINE_LISTS if (value := getattr(session_request, key))}
+    config |= {key: value for key in _SWITCHES if (value := getattr(session_request, key)) is not None}
+    if not session_request.llm_models and (
+        session_request.llm_provider or session_request.llm_model or session_request.ai_self_heal
+    ):
+        providers = [engine.name for engine in settings.llm_models] or ["gemini"]
+        if session_request.llm_provider or session_request.llm_model or not settings.llm_models:
+            config["llm_models"] = [
+                {session_request.llm_provider or providers[0]: {"capabilities": {"model": session_request.llm_model}}}
+            ]
+    return json.dumps(config, ensure_ascii=False)
+
+
+def _open_model_now(run_context: RunContext) -> None:
+    """While the project's own key and address are in the environment."""
+    for engine in run_context.project.settings.llm_models:
+        if engine.name == "gemini":
+            engine.url = engine.url or os.environ.get("GOOGLE_GEMINI_BASE_URL")
+    run_context.model  # noqa: B018

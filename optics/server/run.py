@@ -1,0 +1,72 @@
+"""Running either face on a port until a signal comes."""
+
+import asyncio
+import os
+import signal
+import socket
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import uvicorn
+from starlette.types import ASGIApp
+
+from optics.errors import Code, OpticsError
+from optics.hosts import is_loopback
+from optics.server.auth import AuthMiddleware
+from optics.server.pool import SessionPool
+
+_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
+
+
+def on_stop_signal(handler: Callable[[int], None]) -> None:
+    for stop in _SIGNALS:
+        # Under nohup SIGHUP is ignored, and should stay so.
+        if stop.name != "SIGHUP" or signal.getsignal(stop) is not signal.SIG_IGN:
+            signal.signal(stop, lambda number, _: handler(number))
+
+
+def bind(host: str, port: int, token: str | None) -> socket.socket:
+    if not token and not is_loopback(host):
+        fix = "Pass --token, or set OPTICS_TOKEN."
+        raise OpticsError(Code.BAD_PARAMETER, f"on '{host}', other machines could drive a browser on this one. {fix}")
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        reason = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such address"
+        message = f"cannot listen on {host}:{port}: {reason}. Choose another --host or --port."
+        raise OpticsError(Code.BAD_PARAMETER, message) from error
+
+
+class _UvicornServer(uvicorn.Server):
+    pool: SessionPool
+    stopped_by = 0
+
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        on_stop_signal(self._stop)
+        yield
+
+    def _stop(self, number: int) -> None:
+        self.stopped_by, self.should_exit = self.stopped_by or number, True
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        # First, because open streams and running steps end only with their sessions.
+        await asyncio.to_thread(self.pool.close)
+        await super().shutdown(sockets)
+
+
+def listen(app: ASGIApp, pool: SessionPool, listener: socket.socket, token: str | None, path: str) -> int:
+    """The exit code."""
+    host, port = listener.getsockname()[:2]
+    gate = AuthMiddleware(app, token, on_loopback=is_loopback(host))
+    options = uvicorn.Config(gate, log_level="warning", ws="none", proxy_headers=False, timeout_graceful_shutdown=1)
+    server = _UvicornServer(options)
+    server.pool = pool
+    address = f"http://{f'[{host}]' if ':' in host else host}:{port}{path}"
+    print(f"Listening at {address}. Ctrl-C stops the server and closes its browsers.", file=sys.stderr, flush=True)
+    try:
+        server.run([listener])
+    finally:
+        pool.close()
+    return 128 + server.stopped_by if server.stopped_by else 0

@@ -1,0 +1,135 @@
+"""`.optics/versions/`: one file a test, with each of its versions written out in full."""
+
+import hashlib
+import json
+import re
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cache
+from pathlib import Path
+
+from pydantic import TypeAdapter
+
+from optics.errors import Code, OpticsError, Source
+from optics.storage import STATE_FOLDER
+
+FORMAT = 1
+FOLDER = f"{STATE_FOLDER}/versions"
+USER = "user"
+
+
+class VersionState(StrEnum):
+    CURRENT = "current"
+    DRAFT = "draft"
+    PAST = "past"
+    DECLINED = "declined"
+    SUPERSEDED = "superseded"
+
+
+@dataclass(frozen=True)
+class CellReference:
+    """A cell of the user's files that may hold a secret, named in a way that lasts while steps come and go."""
+
+    module: str  # Empty when no file holds the value any more.
+    keyword: str = ""
+    element: str = ""
+    position: int = 0
+    use: int = 0
+
+
+@dataclass(frozen=True)
+class StoredStep:
+    keyword: str
+    cells: tuple[str | CellReference, ...] = ()
+    instruction: str = ""
+
+
+@dataclass(frozen=True)
+class StoredRow:
+    module: str
+    objective: str = ""
+    steps: tuple[StoredStep, ...] = ()
+
+
+StoredScript = tuple[StoredRow, ...]
+
+
+@dataclass
+class Version:
+    number: int
+    state: VersionState
+    author: str
+    created: str
+    base: int = 0  # The version that it was drafted from.
+    replaced: int = 0  # The version that was current before it.
+    auto_approved: bool = False
+    reverted: bool = False
+    cause: str = ""
+    cautions: list[str] = field(default_factory=list)  # Each is a reason for a person to look.
+    seal: str = ""
+    rows: StoredScript = ()
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(ascii((self.base, self.cautions, self.rows)).encode()).hexdigest()[:16]
+
+    @property
+    def is_intact(self) -> bool:
+        return self.seal == self.digest
+
+
+@dataclass
+class VersionFile:
+    format: int
+    test: str
+    versions: list[Version]
+
+    def in_state(self, state: VersionState) -> Version | None:
+        return next((version for version in reversed(self.versions) if version.state is state), None)
+
+    def numbered(self, number: int) -> Version:
+        for version in self.versions:
+            if version.number == number:
+                return version
+        known = ", ".join(str(version.number) for version in self.versions)
+        raise OpticsError(Code.BAD_PARAMETER, f"'{self.test}' has no version {number}. It has {known}.")
+
+    def make_current(self, version: Version) -> None:
+        if before := self.in_state(VersionState.CURRENT):
+            before.state = VersionState.PAST
+            version.replaced = before.number
+        version.state = VersionState.CURRENT
+
+    def as_json(self) -> str:
+        data = _codec().dump_python(self, mode="json", exclude_defaults=True)
+        return json.dumps(data, indent=1, ensure_ascii=False) + "\n"
+
+
+def file_of(test: str) -> str:
+    """From the project's root. The digest keeps names apart on file systems that ignore case."""
+    digest = hashlib.sha256(test.encode(errors="replace")).hexdigest()[:8]
+    return f"{FOLDER}/{'-'.join([*re.findall(r'[a-z0-9]+', test.lower()[:48]), digest])}.json"
+
+
+def stored_files(root: Path) -> list[str]:
+    return [f"{FOLDER}/{path.name}" for path in sorted((root / FOLDER).glob("*.json"))]
+
+
+def read_history(root: Path, file: str) -> VersionFile | None:
+    try:
+        data = json.loads((root / file).read_bytes())
+        if isinstance(data, dict) and isinstance(data.get("format"), int) and data["format"] > FORMAT:
+            raise OpticsError(Code.UNPARSABLE, "a newer Optics wrote this file. Upgrade to use it.", Source(file))
+        return _codec().validate_python(data)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as error:
+        raise OpticsError(Code.MISSING, f"the file cannot be read: {error.strerror}.", Source(file)) from None
+    except ValueError:
+        message = "the file is damaged, perhaps by a merge. Restore one side, or delete it to start the history anew."
+        raise OpticsError(Code.UNPARSABLE, message, Source(file)) from None
+
+
+@cache
+def _codec() -> TypeAdapter[VersionFile]:
+    return TypeAdapter(VersionFile)
