@@ -1,4 +1,4 @@
-"""Writing files so that a crash or a full disk never leaves half of one."""
+"""Writing files so that a crash or a full disk never leaves half of one, and refusing a later release's."""
 
 import itertools
 import os
@@ -6,7 +6,21 @@ import shutil
 import uuid
 from pathlib import Path
 
+from optics.errors import Code, OpticsError
+
 STATE_FOLDER = ".optics"
+
+
+class NewerFormat(OpticsError):
+    """A later release wrote the file, which must be left as it is."""
+
+
+def refuse_newer_format(stored: object, known_format: int, file: Path | str) -> None:
+    """`stored` is the file's parsed content, which gives its number under "format"."""
+    found = stored.get("format") if isinstance(stored, dict) else None
+    if isinstance(found, int) and found > known_format:
+        cause = f"{file} was written by a newer Optics: it has format {found}, and this Optics reads {known_format}."
+        raise NewerFormat(Code.UNPARSABLE, f"{cause} It is left alone. Upgrade Optics to use it.")
 
 
 def write_atomically(path: Path, data: bytes | str) -> None:

@@ -13,13 +13,9 @@ from pydantic import TypeAdapter
 
 from optics.heal.records import FORMAT, ElementKey, ElementRecord, MemoryUpdate
 from optics.secrets import Secrets
-from optics.storage import STATE_FOLDER, local_folder, write_atomically
+from optics.storage import STATE_FOLDER, NewerFormat, local_folder, refuse_newer_format, write_atomically
 
 _LOCK_SECONDS = 3
-
-
-class NewerFormat(ValueError):
-    pass
 
 
 class MemoryStore:
@@ -105,13 +101,13 @@ class MemoryStore:
     def _read(self, path: Path) -> ElementRecord | None:
         name = path.relative_to(self._root).as_posix()
         try:
-            return _parse(path.read_bytes())
+            return _parse(path.read_bytes(), name)
         except (FileNotFoundError, NotADirectoryError):
             return None
         except OSError as error:
             self._warn(f"{name} cannot be read: {error.strerror}. Its element runs without memory.")
-        except NewerFormat:
-            self._warn(f"{name} was written by a newer Optics, and is left alone. Upgrade Optics to use it.")
+        except NewerFormat as newer:
+            self._warn(newer.message)
         except ValueError:
             self._warn(f"{name} is damaged, perhaps by a merge. It is kept as .damaged once its element is seen again.")
         return None
@@ -122,10 +118,9 @@ def as_json(entry: ElementRecord) -> str:
     return json.dumps(data, indent=1, ensure_ascii=False) + "\n"
 
 
-def _parse(data: bytes) -> ElementRecord:
+def _parse(data: bytes, file: str = "The file") -> ElementRecord:
     plain = json.loads(data)
-    if isinstance(plain, dict) and isinstance(plain.get("format"), int) and plain["format"] > FORMAT:
-        raise NewerFormat
+    refuse_newer_format(plain, FORMAT, file)
     return _codec().validate_python(plain)
 
 

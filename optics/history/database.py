@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from optics.errors import Code, OpticsError
 from optics.results import RunResult, Status
-from optics.storage import STATE_FOLDER, local_folder
+from optics.storage import STATE_FOLDER, local_folder, refuse_newer_format
 
 FORMAT = 1
 _LOCK_SECONDS = 3
@@ -118,9 +118,7 @@ class History:
         try:
             with closing(sqlite3.connect(self.path, timeout=_LOCK_SECONDS)) as database, database:
                 [found] = database.execute("PRAGMA user_version").fetchone()
-                if found > FORMAT:
-                    message = f"{self.path} has format {found}, and this Optics reads {FORMAT}. Upgrade Optics."
-                    raise OpticsError(Code.UNPARSABLE, message)
+                refuse_newer_format({"format": found}, FORMAT, self.path)
                 if not found:
                     database.executescript(_SCHEMA)
                 database.execute("PRAGMA foreign_keys = ON")

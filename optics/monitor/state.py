@@ -7,9 +7,8 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from optics.errors import Code, OpticsError
 from optics.report.files import Warn
-from optics.storage import write_atomically
+from optics.storage import refuse_newer_format, write_atomically
 
 FORMAT = 1
 
@@ -66,9 +65,7 @@ _ADAPTER = TypeAdapter(MonitorState)
 def read_state(path: Path, warn: Warn) -> MonitorState:
     try:
         stored = json.loads(path.read_bytes())
-        if stored["format"] > FORMAT:
-            message = f"{path} has format {stored['format']}, and this Optics reads {FORMAT}. Upgrade Optics."
-            raise OpticsError(Code.UNPARSABLE, message)
+        refuse_newer_format(stored, FORMAT, path)
         return _ADAPTER.validate_python(stored)
     except FileNotFoundError:
         return MonitorState()

@@ -17,6 +17,7 @@ from optics.project.model import Case, Project
 from optics.report.files import LEARNED, write_report
 from optics.results import Shard
 from optics.runner.run_context import RunContext
+from optics.storage import refuse_newer_format
 
 FORMAT = 1
 
@@ -57,8 +58,7 @@ def read_learned(folder: Path) -> ShardUpdates:
     path = folder / LEARNED
     try:
         data = json.loads(path.read_bytes())
-        if isinstance(data, dict) and isinstance(data.get("format"), int) and data["format"] > FORMAT:
-            raise OpticsError(Code.UNPARSABLE, f"a newer Optics wrote {path}. Upgrade to use it.")
+        refuse_newer_format(data, FORMAT, path)
         return _codec().validate_python(data)
     except OSError as error:
         raise OpticsError(Code.MISSING, f"cannot read {path}: {error.strerror}. Keep the whole folder.") from error

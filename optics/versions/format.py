@@ -11,7 +11,7 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from optics.errors import Code, OpticsError, Source
-from optics.storage import STATE_FOLDER
+from optics.storage import STATE_FOLDER, refuse_newer_format
 
 FORMAT = 1
 FOLDER = f"{STATE_FOLDER}/versions"
@@ -118,8 +118,7 @@ def stored_files(root: Path) -> list[str]:
 def read_history(root: Path, file: str) -> VersionFile | None:
     try:
         data = json.loads((root / file).read_bytes())
-        if isinstance(data, dict) and isinstance(data.get("format"), int) and data["format"] > FORMAT:
-            raise OpticsError(Code.UNPARSABLE, "a newer Optics wrote this file. Upgrade to use it.", Source(file))
+        refuse_newer_format(data, FORMAT, file)
         return _codec().validate_python(data)
     except (FileNotFoundError, NotADirectoryError):
         return None
