@@ -21,6 +21,10 @@ _LONGEST_SHOWN_CYCLE = 8
 ValuesOf = Callable[[str], list[str]]
 
 
+class UnknownVariable(OpticsError):
+    """A `${name}` that nothing has defined."""
+
+
 class DataRows(list[str]):
     """Several rows of data. Each of them counts, whereas any one of an element's fallback values will do."""
 
@@ -125,7 +129,7 @@ class Variables:
             return [literal(value) for value in self._stored[name]]
         if name not in self._elements:
             fix = did_you_mean(name, self.names()) or " Add it to the elements, or pass it with --var."
-            raise OpticsError(Code.BAD_PARAMETER, f"unknown variable '${{{name}}}'.{fix}")
+            raise UnknownVariable(Code.BAD_PARAMETER, f"unknown variable '${{{name}}}'.{fix}")
         return [unescape(value.text) if value.escapes and not path else value.text for value in self._elements[name]]
 
     def values(self, name: str, *, data: bool = True, path: bool = False) -> list[str]:

@@ -103,7 +103,7 @@ class Author:
             else None
         )
         instructions = authoring_prompt.instructions(self._task, self._driver.platform)
-        prompt = Prompt(instructions, text, picture, answer_schema(self._task.keywords))
+        prompt = Prompt(instructions, text, picture, answer_schema([known.slug for known in self._task.keywords]))
         try:
             answer = Answer.read(self._model.ask(prompt, purpose=PURPOSE, calls_left=calls_left))
         except (BadReply, Refusal) as fault:

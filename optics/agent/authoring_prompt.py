@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from optics.agent.screen_listing import ScreenListing
 from optics.agent.task import AuthoringTask, RecordedValue
 from optics.drivers.protocol import Platform
-from optics.keywords.registry import find_keyword
+from optics.keywords.declaration import Keyword
 
 _MOST_VARIABLES = 40
 _MOST_TURNS = 40
@@ -41,16 +41,15 @@ _PLATFORMS = {
 
 
 def instructions(task: AuthoringTask, platform: Platform) -> str:
-    signatures = [_signature(name) for name in task.keywords]
+    signatures = [_signature(known) for known in task.keywords]
     parts = [_INSTRUCTIONS, _CHECKS * task.checks, _PLATFORMS[platform], "\nKeywords and their params:", *signatures]
     return "\n".join(filter(None, parts))
 
 
-def _signature(name: str) -> str:
-    known = find_keyword(name)
+def _signature(known: Keyword) -> str:
     wanted = [each for each in known.parameters if each.default is None or each.name in ("direction", "app_identifier")]
     params = ", ".join(" | ".join(each.type.choices) or each.name for each in wanted)
-    return f"- {name}: [{params}] {known.summary}"
+    return f"- {known.slug}: [{params}] {known.summary}"
 
 
 def situation(

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from optics import lexicon
 from optics.agent.task import ProposedStep
+from optics.keywords.declaration import Effect, Trait
+from optics.keywords.registry import find_keyword
 from optics.screen import Screen
 from optics.words import fold, slug
-
-_LOOKING = ("go_back", "hover_element")
 
 
 def appearance(screen: Screen) -> tuple[object, ...]:
@@ -39,11 +39,11 @@ def without_dead_ends(proposed_steps: Sequence[ProposedStep], final: Screen) -> 
 
 def _only_looks(proposed: ProposedStep) -> bool:
     """A button may have changed something on the server that the screen does not show."""
-    keyword, node = slug(proposed.step.keyword), proposed.node
-    if keyword == "press_keycode":
+    keyword, node = find_keyword(proposed.step.keyword), proposed.node
+    if keyword.effect is Effect.PRESS_KEY:
         return slug(proposed.step.cells[0]) in ("escape", "esc", "back")
-    if keyword != "press_element" or node is None:
-        return keyword in _LOOKING or keyword.startswith("scroll")
+    if keyword.effect is not Effect.PRESS or Trait.OPTIONAL in keyword.traits or node is None:
+        return keyword.effect in (Effect.GO_BACK, Effect.HOVER, Effect.SCROLL)
     control = node.control() or node
     is_plain_link = re.fullmatch(r"(?!.*(add|set|toggle|javascript:))[^?]{2,}|/", control.attributes.get("href", ""))
     unfolds = "aria-expanded" in control.attributes or control.role == "tab" or control.tag == "summary"

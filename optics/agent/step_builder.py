@@ -10,9 +10,10 @@ from optics.agent.screen_listing import ScreenListing
 from optics.agent.task import AuthoringTask, ProposedStep, SessionView
 from optics.agent.text_input import TextInputPolicy
 from optics.errors import Code, OpticsError
-from optics.keywords.binding import PICKING, Argument, Call, bind
+from optics.keywords.binding import Argument, Call, bind
+from optics.keywords.declaration import Group
 from optics.keywords.parameters import ADDRESS, ELEMENT, ELEMENTS, FILE, TYPED
-from optics.keywords.registry import Group, find_keyword
+from optics.keywords.registry import find_keyword
 from optics.locate.query import Interaction
 from optics.locator import quoted, text_locator
 from optics.project.model import Step
@@ -21,25 +22,8 @@ from optics.screen import Node, Point, Screen
 from optics.variables import literal, names_in, whole_name
 from optics.words import shorten
 
-_NEEDS = {
-    "press_element": Interaction.PRESS,
-    "detect_and_press": Interaction.PRESS,
-    "press_checkbox": Interaction.TOGGLE,
-    "press_radio_button": Interaction.TOGGLE,
-    "enter_text": Interaction.TYPE,
-    "enter_number": Interaction.TYPE,
-    "clear_element_text": Interaction.TYPE,
-    "select_dropdown_option": Interaction.SELECT,
-    "hover_element": Interaction.HOVER,
-    "upload_file": Interaction.UPLOAD,
-    "scroll_from_element": Interaction.SCROLL,
-    "swipe_from_element": Interaction.SCROLL,
-    "swipe_seekbar_to_right_android": Interaction.SCROLL,
-}
 _PRESSING = (Interaction.PRESS, Interaction.TOGGLE, Interaction.SELECT, Interaction.UPLOAD)
 _POINTING = ("press_by_percentage", "press_by_coordinates")
-# With these a step would reach something other than what the guards saw, or could not fail.
-_LEFT_OUT = (*PICKING, "offset_x", "offset_y", "event_name", "fail")
 _LONGEST_WAIT = 30
 _WAIT_FOR_OPTIONAL = "3"
 _HARMLESS_KEY = re.compile(r"(Shift\+)?Tab|Escape|Page(Up|Down)|Home|End|Arrow\w+|(Control|Meta)\+a")
@@ -55,7 +39,7 @@ class StepBuilder:
 
     def write(self, answer: Answer, listing: ScreenListing) -> ProposedStep:
         """Raises Refusal."""
-        if answer.keyword not in self._task.keywords:
+        if answer.keyword not in (known.slug for known in self._task.keywords):
             raise Refusal(f"'{answer.keyword}' is not one of the allowed keywords")
         try:
             proposed = self._write(bind(Step(answer.keyword, answer.params)), listing)
@@ -79,7 +63,7 @@ class StepBuilder:
         proposed = ProposedStep(Step(call.keyword.name), listing.screen)
         if call.keyword.slug in _POINTING:
             return self._point(call, proposed)
-        arguments = [each for each in call.arguments if each.parameter.name not in (*_LEFT_OUT, "repeat")]
+        arguments = [each for each in call.arguments if each.parameter.is_for_models]
         cells = {argument.parameter.name: self._cell(call, argument, proposed, listing) for argument in arguments}
         if call.keyword.slug == "detect_and_press":
             cells.setdefault("timeout", _WAIT_FOR_OPTIONAL)
@@ -89,8 +73,8 @@ class StepBuilder:
 
     def _cell(self, call: Call, argument: Argument, proposed: ProposedStep, listing: ScreenListing) -> str:
         kind, written = argument.parameter.type, argument.cell
-        if kind in (ELEMENT, ELEMENTS) and call.keyword.slug in _NEEDS:
-            return self._element(written, _NEEDS[call.keyword.slug], proposed, listing)
+        if kind is ELEMENT and argument.parameter.interaction not in (Interaction.INSPECT, Interaction.READ):
+            return self._element(written, argument.parameter.interaction, proposed, listing)
         if kind in (ELEMENT, ELEMENTS) and (row := listing.row(written)):
             return self._looked_for(call, row, listing.screen)
         if kind is TYPED:

@@ -3,18 +3,14 @@
 from dataclasses import dataclass
 from typing import Protocol
 
-from optics.keywords.registry import Group, keywords
+from optics.keywords.declaration import Effect, Group, Keyword, ModelUse
+from optics.keywords.registry import keywords
 from optics.locate.finder import Finder
 from optics.project.model import Project, Step
 from optics.safety.guards import Intent
 from optics.screen import Node, Screen
 from optics.secrets import Secrets
 from optics.variables import Variables
-
-# Get Text does nothing without `store_as`, with which a model could set what a check compares.
-_WITHHELD_ACTIONS = ("execute_script", "get_text")
-# These pass whatever the app does, or never look at it.
-_WITHHELD_CHECKS = ("validate_screen", "assert_equality")
 
 
 class SessionView(Protocol):
@@ -58,11 +54,16 @@ class AuthoringTask:
         return self.intent or Intent((), (self.objective,))
 
     @property
-    def keywords(self) -> list[str]:
-        groups = (Group.ACTION, Group.CHECK) if self.checks else (Group.ACTION,)
-        withheld = (*_WITHHELD_ACTIONS, *_WITHHELD_CHECKS)
-        allowed = [name for name, known in keywords().items() if known.group in groups and name not in withheld]
-        return allowed + ["launch_app"] * self.launches
+    def keywords(self) -> list[Keyword]:
+        """Those that the model may use for this task."""
+        return [known for known in keywords().values() if self._allows(known)]
+
+    def _allows(self, keyword: Keyword) -> bool:
+        if keyword.model_use < ModelUse.AUTHORING:
+            return False
+        if keyword.effect is Effect.LAUNCH:
+            return self.launches
+        return self.checks or keyword.group is not Group.CHECK
 
 
 @dataclass

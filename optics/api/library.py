@@ -11,7 +11,8 @@ from optics.api.cells import PLACEHOLDER, cell_for
 from optics.api.methods import KeywordMethods
 from optics.api.robot import RobotListener
 from optics.errors import Code, OpticsError
-from optics.keywords.registry import Keyword, find_keyword, keywords
+from optics.keywords.declaration import Keyword
+from optics.keywords.registry import find_keyword, keywords
 from optics.project.load import load_project
 from optics.project.model import ElementValue, Project, Step
 from optics.report import lines

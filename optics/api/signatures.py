@@ -3,7 +3,8 @@
 import inspect
 import textwrap
 
-from optics.keywords.registry import Keyword, Parameter, keywords
+from optics.keywords.declaration import Keyword, Parameter
+from optics.keywords.registry import keywords
 
 _HEAD = '''\
 # Generated from the keywords' signatures: python -m optics.api.signatures > optics/api/methods.py

@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from optics import lexicon
 from optics.agent.task import ProposedStep
 from optics.errors import Code
-from optics.keywords.registry import Group, find_keyword
+from optics.keywords.declaration import Effect, Group
+from optics.keywords.parameters import MODULE
+from optics.keywords.registry import find_keyword
 from optics.project.model import Project, Step
 from optics.project.selection import matches_any
 from optics.results import Failure, Status, StepResult
@@ -18,7 +20,6 @@ from optics.versions.expanded_test import call_of, is_action, is_passive
 from optics.words import slug, words_of
 
 _RETRYING = re.compile(rf"\b({'|'.join(lexicon.RETRYING)})\b")
-_ENTERING = ("enter_", "select_", "press_checkbox", "press_radio", "upload_")
 _SERVER_ERROR = re.compile(r"^5\d\d ")
 
 
@@ -41,8 +42,8 @@ class FailedStep:
         if self.failure.code not in (Code.NOT_FOUND, Code.FAILED):
             return "the failure is not one of the app's flow"
         call = call_of(self.step)
-        element = call.argument("element") if call else None
-        if element and matches_any(whole_name(element.cell) or element.cell, project.settings.never_heal):
+        elements = [whole_name(element.cell) or element.cell for element in call.elements] if call else []
+        if any(matches_any(element, project.settings.never_heal) for element in elements):
             return "its element is under never_heal"
         if is_action(self.step):
             return ""
@@ -60,10 +61,11 @@ def _can_run_again(record: StepResult) -> bool:
     keyword, passed = find_keyword(record.keyword), record.status is Status.PASSED
     if keyword.group is Group.ACTION:
         never_arrived = record.error is not None and record.error.code == Code.NOT_FOUND and not record.matched
-        return keyword.slug == "get_text" or (never_arrived and keyword.slug != "execute_script")
+        return keyword.effect is Effect.READ or (never_arrived and keyword.effect is not Effect.ANYTHING)
     if keyword.group is Group.CHECK:
-        return passed or keyword.slug != "assert_equality"
-    return keyword.slug in ("execute_module", "run_loop", "sleep")
+        return passed or keyword.effect is Effect.READ
+    # The steps of a module that it runs have records of their own.
+    return keyword.takes(MODULE) or keyword.effect is Effect.WAIT
 
 
 def has_effect(proposed: ProposedStep) -> bool:
@@ -113,7 +115,7 @@ class RepeatGuard:
         if node.editable:
             return False
         fresh = [each for each in self.since if has_effect(each) and not self.is_repeat(each) and each.node]
-        entered = any(slug(each.step.keyword).startswith(_ENTERING) for each in fresh)
+        entered = any(find_keyword(each.step.keyword).effect is Effect.ENTER_DATA for each in fresh)
         if entered or self._any_risk.against_risk(node):
             return entered
         chosen = any(
@@ -138,7 +140,7 @@ def takes_away(proposed: ProposedStep, intent: Intent, recorded_data: Sequence[s
 
 def _acts(record: StepResult) -> bool:
     keyword = find_keyword(record.keyword)
-    return keyword.group is Group.ACTION and keyword.slug != "get_text" and not is_passive(Step(record.keyword))
+    return keyword.group is Group.ACTION and keyword.effect is not Effect.READ and not keyword.is_passive
 
 
 def _plain(node: Node) -> str:

@@ -11,6 +11,7 @@ from optics.authoring.rewrite import ObjectiveRewriter
 from optics.authoring.task_builder import task_for
 from optics.authoring.trial_run import Position, TrialRun
 from optics.errors import Code, OpticsError, Problem
+from optics.lint.names import UnknownModule
 from optics.llm.model import Model
 from optics.project.model import Case, Step
 from optics.results import CaseResult, Failure, RunResult, Status
@@ -198,7 +199,7 @@ class FirstAuthoring(AuthoringStrategy):
         self._rows = {row.source for case in self._project.tests for row in case.objectives}
 
     def excuses(self, problem: Problem) -> bool:
-        return problem.source in self._rows and problem.message.startswith("unknown module")
+        return problem.source in self._rows and isinstance(problem, UnknownModule)
 
     def play(self, cases: CaseRunner, case: Case, result: CaseResult) -> None:
         trial, rows = TrialRun(cases, result), list(script_of(self._project, case))

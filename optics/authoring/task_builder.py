@@ -7,7 +7,7 @@ from itertools import count
 from optics.agent.task import AuthoringTask, RecordedValue
 from optics.errors import OpticsError
 from optics.keywords.binding import Argument, Call
-from optics.keywords.parameters import ALTERNATIVES, ELEMENT, ELEMENTS, FILE, TYPED
+from optics.keywords.parameters import ALTERNATIVES, FILE, TYPED
 from optics.keywords.targets import read_target, read_targets
 from optics.locate.query import Interaction, Query, Target
 from optics.project.model import Step
@@ -24,11 +24,11 @@ def task_for(
 ) -> AuthoringTask:
     actions = [step for step in recorded if is_action(step)]
     calls = list(filter(None, map(call_of, actions)))
-    targets = [target for call in calls if (target := _target_of(call, session))]
-    options = [argument.cell for call in calls if (argument := call.argument("option"))]
+    elements = [element.cell for call in calls for element in call.elements]
+    targets = [target for cell in elements if (target := _read_target(cell, session))]
+    options = [option.cell for call in calls for option in call.of_type(ALTERNATIVES)]
     names = (*(name for target in targets for name in Intent.of(target).names), *options)
     prose = (row.description, *(step.instruction for step in actions if step.instruction))
-    elements = (argument.cell for call in calls if (argument := call.argument("element")))
     awaited = tuple(_awaited(script, session))
     values = _values(calls, session, public=" ".join([row.description, *awaited]))
     return AuthoringTask(row.description, Intent(names, prose), values, tuple(elements), awaited, checks)
@@ -44,17 +44,16 @@ def _data(call: Call) -> list[Argument]:
     return [argument for argument in call.arguments if argument.parameter.type in (TYPED, ALTERNATIVES, FILE)]
 
 
-def _target_of(call: Call, session: Session) -> Target | None:
+def _read_target(cell: str, session: Session) -> Target | None:
     with contextlib.suppress(OpticsError):
-        element = call.argument("element")
-        return read_target(element.cell, session.variables) if element else None
+        return read_target(cell, session.variables)
     return None
 
 
 def _values(calls: Sequence[Call], session: Session, public: str) -> tuple[RecordedValue, ...]:
     values: dict[str, RecordedValue] = {}
     for call in calls:
-        target = _target_of(call, session)
+        target = _read_target(call.elements[0].cell, session) if call.elements else None
         for argument in (each for each in _data(call) if each.cell not in values):
             is_typed = argument.parameter.type is TYPED
             if is_typed and target and (is_secret_name(str(target)) or Intent.of(target).is_about_password):
@@ -101,7 +100,7 @@ def _awaited(script: ExpandedTest, session: Session) -> Iterator[str]:
         for argument in call.arguments:
             if argument.parameter.type is ALTERNATIVES and not argument.cell.startswith(MARK):
                 yield _text_of(argument.cell, session)
-            elif argument.parameter.type in (ELEMENT, ELEMENTS) and call.keyword.slug != "assert_text":
+            elif argument.parameter.is_element and argument.parameter.interaction is not Interaction.READ:
                 with contextlib.suppress(OpticsError):
                     targets = read_targets(argument.cell, session.variables)
                     yield from (each.value for target in targets for each in target.locators if each.is_wording)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from optics.agent.author import AuthoringStopped
 from optics.authoring.failure_rules import FailedStep
 from optics.errors import OpticsError
+from optics.keywords.parameters import SECONDS
 from optics.project.model import Step
 from optics.results import CaseResult, StepResult
 from optics.runner.cases import CaseRunner
@@ -70,7 +71,7 @@ class TrialRun:
     def holds_by_now(self, check: Step) -> bool:
         """One look, off the record."""
         call = call_of(check)
-        waits = [each.position for each in call.arguments if each.parameter.type.label == "seconds"] if call else []
+        waits = [each.position for each in call.of_type(SECONDS)] if call else []
         cells = ["" if place in waits and "=" not in cell else cell for place, cell in enumerate(check.cells)]
         named = [cell for place, cell in enumerate(cells) if place not in waits or not cell]
         first = len(self.result.steps)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
-    from optics.keywords.registry import Keyword
+    from optics.keywords.declaration import Keyword
 
 
 def list_keywords(

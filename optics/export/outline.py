@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from optics.api.cells import placeholder
 from optics.errors import Code, OpticsError
 from optics.keywords.binding import bind
-from optics.keywords.registry import Keyword
+from optics.keywords.declaration import Keyword
+from optics.lint.names import UndefinedVariable
 from optics.lint.suite import check_cases
 from optics.project.model import Case, Hook, Project, Step
 from optics.project.selection import select_tests, why_none
@@ -66,7 +67,7 @@ class Outline:
 def _refuse_mistakes(project: Project, cases: list[Case]) -> None:
     for problems in check_cases(project, cases, {}).values():
         # A variable may be meant to come from outside, as it does with --var.
-        for problem in (each for each in problems if not each.warning and "unknown variable" not in each.message):
+        for problem in (each for each in problems if not each.warning and not isinstance(each, UndefinedVariable)):
             raise OpticsError(problem.code, f"{problem.message} Nothing was generated.", problem.source)
 
 

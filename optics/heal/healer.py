@@ -17,7 +17,6 @@ from optics.heal.request import HealCandidate, HealRequest, HealSource, Pictures
 from optics.heal.search import HealSearch
 from optics.heal.store import MemoryStore
 from optics.heal.thumbnails import ElementThumbnails, Pair
-from optics.keywords.binding import PICKING
 from optics.locate.finder import Finder
 from optics.locate.not_found import ElementNotFound
 from optics.locate.query import Lookup
@@ -219,7 +218,7 @@ class Healer:
             self.memory.await_verdict(heal)
 
     def _step_places(self, request: HealRequest[Any], way: Sequence[SuggestedStep]) -> tuple[StepPlace, ...]:
-        subject, element = ElementKey.of(request.query), request.call.argument("element")
+        subject, element = ElementKey.of(request.query), request.call.element_for(request.query.target)
         module = self._project.modules.get(request.record.module)
         if module is None or element is None or (subject.takes_new_value and not way):
             return ()
@@ -234,7 +233,7 @@ def _suggested(request: HealRequest[Any], locator: str) -> SuggestedStep:
     params = [locator]
     for argument in request.call.arguments:
         parameter, cell = argument.parameter, cells[argument.position]
-        if parameter.name != "element" and parameter.name not in PICKING:
+        if not parameter.is_element and not parameter.picks_a_match:
             value = cell if request.step.cells[argument.position] != cell else argument.cell
             in_place = request.call.keyword.parameters.index(parameter) == len(params)
             params.append(value if in_place else f"{parameter.name}={value}")

@@ -8,7 +8,7 @@ from typing import Any
 from optics.errors import Code, OpticsError
 from optics.heal.records import ElementKey, ElementRecord, KnownHeal, RejectedHeal
 from optics.heal.store import MemoryStore, as_json
-from optics.keywords.binding import PICKING, bind
+from optics.keywords.binding import Argument, bind
 from optics.keywords.registry import keywords
 from optics.keywords.targets import read_target
 from optics.project.edits import Edits
@@ -18,6 +18,9 @@ from optics.results import as_data
 from optics.secrets import Secrets
 from optics.variables import Variables, literal
 from optics.words import did_you_mean
+
+# For each element of a step that healed: the steps on the way to it, and its new locator if it needs one.
+_StepChange = dict[Argument, tuple[list[Step], str | None]]
 
 
 @dataclass(frozen=True)
@@ -52,7 +55,7 @@ class Review:
     def apply(self, elements: Sequence[str]) -> list[str]:
         """What was done, a line for each heal. The files and the store change together or not at all."""
         edits, said = Edits(self._project, keywords()), []
-        changes: dict[Step, list[Step]] = {}
+        changes: dict[Step, _StepChange] = {}
         with self._store.locked():
             for entry in self._entries(elements):
                 said += [self._apply(entry.subject, heal, edits, changes) for heal in entry.heals]
@@ -88,7 +91,7 @@ class Review:
         subject = entry.subject
         if subject.named:
             return self._locators(f"${{{subject.element}}}") == subject.locators
-        return any(self._steps(subject, heal) for heal in entry.heals)
+        return any(self._uses(subject, heal) for heal in entry.heals)
 
     def _locators(self, cell: str) -> tuple[str, ...]:
         try:
@@ -96,63 +99,86 @@ class Review:
         except OpticsError:
             return ()
 
-    def _steps(self, subject: ElementKey, heal: KnownHeal) -> list[Step]:
+    def _uses(self, subject: ElementKey, heal: KnownHeal) -> list[tuple[Step, Argument]]:
+        """The steps that used the heal and still ask for its element, each with that element's argument."""
         found = []
         for place in heal.steps:
             module = self._project.modules.get(place.module)
-            uses = [step for step in (module.steps if module else []) if place.cell in step.cells]
-            found += [step for step in uses[place.use : place.use + 1] if self._still_asks_for(step, subject)]
+            holders = [step for step in module.steps if place.cell in step.cells] if module else []
+            if place.use >= len(holders):
+                continue
+            step = holders[place.use]
+            if element := self._element_of(step, subject):
+                found.append((step, element))
         return found
 
-    def _still_asks_for(self, step: Step, subject: ElementKey) -> bool:
+    def _element_of(self, step: Step, subject: ElementKey) -> Argument | None:
+        """The step's argument that still asks for the element that healed."""
         try:
             call = bind(step)
         except OpticsError:
-            return False
-        element = call.argument("element")
-        return call.keyword.heals and element is not None and self._locators(element.cell) == subject.locators
+            return None
+        if not call.keyword.heals:
+            return None
+        return next((each for each in call.elements if self._locators(each.cell) == subject.locators), None)
 
-    def _apply(self, subject: ElementKey, heal: KnownHeal, edits: Edits, changes: dict[Step, list[Step]]) -> str:
-        moved = heal.to != heal.from_
-        as_value = subject.takes_new_value
+    def _apply(self, subject: ElementKey, heal: KnownHeal, edits: Edits, changes: dict[Step, _StepChange]) -> str:
+        """Add what the heal needs to `edits` and `changes`, and say what that is."""
+        has_moved = heal.to != heal.from_
         said = []
-        if moved and as_value:
+        if has_moved and subject.takes_new_value:
             edits.add_value(subject.element, literal(heal.to))
-            said.append(f"{self._project.elements[subject.element][0].source}: added {heal.to} to '{subject.element}'")
-        for step in self._steps(subject, heal):
-            way = [Step(keywords()[each.keyword].name, tuple(map(literal, each.params))) for each in heal.way]
-            new = _with_locator(step, heal.to) if moved and not as_value else step
-            if step in changes and changes[step] != [*way, new]:
-                message = f"this step has healed to more than one element. Make '{subject.element}' an element with a"
+            source = self._project.elements[subject.element][0].source
+            said.append(f"{source}: added {heal.to} to '{subject.element}'")
+        new_locator = heal.to if has_moved and not subject.takes_new_value else None
+        way = [Step(keywords()[each.keyword].name, tuple(map(literal, each.params))) for each in heal.way]
+        for step, element in self._uses(subject, heal):
+            change = changes.setdefault(step, {})
+            # The same step may have healed in several places, which must agree.
+            if change.setdefault(element, (way, new_locator)) != (way, new_locator):
+                fix = f"Make '{subject.element}' an element with a value for each, from 'optics heals list'."
                 raise OpticsError(
-                    Code.BAD_PARAMETER, f"{message} value for each, from 'optics heals list'.", step.source
+                    Code.BAD_PARAMETER, f"this step has healed to more than one element. {fix}", step.source
                 )
-            changes[step] = [*way, new]
-            said += [f"{step.source}: replaced {heal.from_} with {heal.to}"] * (new is not step)
+            if new_locator:
+                said.append(f"{step.source}: replaced {heal.from_} with {heal.to}")
             said += [f"{step.source}: put {each.keyword} {' '.join(each.cells)} before it" for each in way]
         return "; ".join(said) or f"'{subject.element}' needed no change."
 
-    def _rewrite_steps(self, edits: Edits, changes: dict[Step, list[Step]]) -> None:
+    def _rewrite_steps(self, edits: Edits, changes: dict[Step, _StepChange]) -> None:
         for module in self._project.modules.values():
-            changed = {step: changes[step] for step in module.steps if changes.get(step, [step]) != [step]}
-            if any(len(new) > 1 for new in changed.values()):
-                edits.replace_steps(module.name, [new for step in module.steps for new in changed.get(step, [step])])
+            rewritten = {step: _rewritten(step, changes[step]) for step in module.steps if step in changes}
+            if any(len(steps) > 1 for steps in rewritten.values()):
+                edits.replace_steps(module.name, [new for step in module.steps for new in rewritten.get(step, [step])])
                 continue
             # Cell by cell where that is enough, so that the rest of the row keeps its bytes.
-            for step, (new,) in changed.items():
-                for position, (old_cell, cell) in enumerate(zip(plain_cells(step), new.cells, strict=True)):
-                    if old_cell != cell:
-                        edits.replace_cell(step, position, cell)
+            for step, (new,) in rewritten.items():
+                if new is not step:
+                    _replace_changed_cells(edits, step, new)
 
 
-def _with_locator(step: Step, locator: str) -> Step:
+def _replace_changed_cells(edits: Edits, step: Step, new: Step) -> None:
+    for position, (old_cell, cell) in enumerate(zip(plain_cells(step), new.cells, strict=True)):
+        if old_cell != cell:
+            edits.replace_cell(step, position, cell)
+
+
+def _rewritten(step: Step, change: _StepChange) -> list[Step]:
+    """The steps on the way, and then the step with its new locators."""
+    call = bind(step)
+    on_the_way: list[Step] = []
     cells = list(plain_cells(step))
-    for argument in bind(step).arguments:
-        if argument.parameter.name == "element":
-            cells[argument.position] = "element=" * cells[argument.position].startswith("element=") + literal(locator)
-        elif argument.parameter.name in PICKING:
-            cells[argument.position] = ""
-    return replace(step, cells=tuple(cells), escapes=False)
+    for element in filter(change.__contains__, call.elements):
+        way, locator = change[element]
+        on_the_way += way
+        if locator:
+            name = f"{element.parameter.name}=" if element.named else ""
+            cells[element.position] = name + literal(locator)
+            for argument in call.picking_arguments(element):
+                cells[argument.position] = ""
+    if tuple(cells) == plain_cells(step):
+        return [*on_the_way, step]
+    return [*on_the_way, replace(step, cells=tuple(cells), escapes=False)]
 
 
 def _once_applied(entry: ElementRecord) -> ElementRecord:

@@ -6,13 +6,17 @@ from typing import Literal
 from optics.drivers.protocol import Tab
 from optics.errors import Code, Evidence, OpticsError
 from optics.keywords.context import Context
-from optics.keywords.parameters import Addresses, Seconds
-from optics.keywords.registry import Group, keyword
+from optics.keywords.declaration import Effect, Group, ModelUse
+from optics.keywords.parameters import (
+    Addresses,
+    Seconds,
+)
+from optics.keywords.registry import keyword
 from optics.locate.deadline import Deadline
 from optics.words import fold
 
 
-@keyword(Group.APP)
+@keyword(Group.APP, Effect.LAUNCH, model=ModelUse.AUTHORING)
 def launch_app(
     context: Context, app_identifier: Addresses = None, app_activity: str = "", event_name: str = ""
 ) -> None:
@@ -29,31 +33,31 @@ def launch_app(
     context.driver.launch(context.address(last), app_activity)
 
 
-@keyword(Group.APP)
+@keyword(Group.APP, Effect.MANAGE_APP)
 def launch_other_app(context: Context, app_name: Addresses, event_name: str = "") -> None:
     """Open another app beside this one. In a browser, open a URL in a new tab."""
     context.driver.launch_other(context.address((app_name or [""])[0]))
 
 
-@keyword(Group.APP)
+@keyword(Group.APP, Effect.MANAGE_APP)
 def close_and_terminate_app(context: Context) -> None:
     """Close the app. A browser's next Launch App starts with no cookies or storage."""
     context.driver.close_app()
 
 
-@keyword(Group.APP)
+@keyword(Group.APP, Effect.MANAGE_APP)
 def force_terminate_app(context: Context, app_name: str = "", event_name: str = "") -> None:
     """Stop an app on a phone, by default the configured one."""
     context.driver.terminate(app_name)
 
 
-@keyword(Group.APP)
+@keyword(Group.APP, Effect.READ)
 def get_app_version(context: Context, app_package: str = "") -> str:
     """Return the version of an app on a phone, by default the configured one."""
     return context.driver.app_version(app_package)
 
 
-@keyword(Group.APP)
+@keyword(Group.APP, Effect.MANAGE_APP)
 def start_appium_session(context: Context, event_name: str = "") -> str:
     """Open the configured app on a phone, and return the session's id."""
     if context.driver.engine.name != "appium":
@@ -62,24 +66,24 @@ def start_appium_session(context: Context, event_name: str = "") -> str:
     return context.driver.session_id()
 
 
-@keyword(Group.APP)
+@keyword(Group.APP, Effect.READ)
 def get_driver_session_id(context: Context) -> str:
     """Return the id of the driver's session."""
     return context.driver.session_id()
 
 
-@keyword(Group.APP)
+@keyword(Group.APP, Effect.NONE)
 def initialise_setup(context: Context) -> None:
     """Do nothing, because the driver has started before the first step. It is here for existing suites."""
 
 
-@keyword(Group.ACTION)
+@keyword(Group.ACTION, Effect.GO_BACK, model=ModelUse.AUTHORING)
 def go_back(context: Context, event_name: str = "") -> None:
     """Go to the page or screen before this one."""
     context.driver.go_back()
 
 
-@keyword(Group.ACTION)
+@keyword(Group.ACTION, Effect.SWITCH_TAB, model=ModelUse.AUTHORING)
 def switch_tab(context: Context, tab: str) -> None:
     """Make a tab the current one, by its number (the first is 1), its title, or a part of its title or URL."""
     tabs: list[Tab] = []
@@ -102,7 +106,7 @@ def _position_of(wanted: str, tabs: list[Tab]) -> int | None:
     return next(iter(same or holding), None)
 
 
-@keyword(Group.ACTION)
+@keyword(Group.ACTION, Effect.ANSWER_DIALOG, model=ModelUse.AUTHORING)
 def answer_next_dialog(context: Context, answer: Literal["accept", "dismiss"], text: str | None = None) -> None:
     """Say how to answer the next alert, confirm or prompt. Put it before the step that opens the dialog.
 
@@ -111,7 +115,7 @@ def answer_next_dialog(context: Context, answer: Literal["accept", "dismiss"], t
     context.driver.answer_next_dialog(answer == "accept", text)
 
 
-@keyword(Group.FLOW)
+@keyword(Group.FLOW, Effect.WAIT)
 def sleep(context: Context, duration: Seconds) -> None:
     """Wait for a number of seconds. Actions and checks wait by themselves, so this is seldom needed."""
     time.sleep(duration)

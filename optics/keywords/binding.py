@@ -9,24 +9,34 @@ from optics.errors import Code, OpticsError
 from optics.keywords.compared_secrets import without_compared_secrets
 from optics.keywords.context import Context
 from optics.keywords.data_rows import read_row_targets, refuse_rows, rows_in
-from optics.keywords.parameters import ALTERNATIVES, ELEMENT, ELEMENTS, TYPED, VARIABLE
-from optics.keywords.registry import AREA_DEFAULTS, Group, Keyword, Parameter, find_keyword
-from optics.locate.query import Area
+from optics.keywords.declaration import AREA_DEFAULTS, Effect, Group, Keyword, Parameter, Trait
+from optics.keywords.evaluation import FORMULA
+from optics.keywords.parameters import (
+    ALTERNATIVES,
+    CONDITIONS,
+    DATA_QUERY,
+    ELEMENT,
+    ELEMENTS,
+    LOOP_VALUES,
+    TYPED,
+    VARIABLE,
+    CellType,
+    ElementArgument,
+)
+from optics.keywords.registry import find_keyword
+from optics.locate.query import Area, Target
 from optics.locator import has_locator_prefix
 from optics.project.entries import unescape
 from optics.project.model import Step
 from optics.secrets import MARK, MASK, is_secret_name
-from optics.variables import Variables, whole_name
-from optics.words import did_you_mean, plural, words_of
+from optics.variables import UnknownVariable, Variables, whole_name
+from optics.words import did_you_mean, plural, slug, words_of
 
 STORE_AS = Parameter("store_as", VARIABLE, "")
-# These choose among one locator's matches, so they do not carry over to another locator.
-PICKING = ("index", *AREA_DEFAULTS)
 _NAMED = re.compile(r"([A-Za-z_]\w*)=(.*)", re.DOTALL)
 _NUMBER = re.compile(r"[\d.]+")
 _MARKED_VALUE = re.compile(rf"""(?:^|[|"'])\s*{MARK}""")
 _CUT_ADDRESS = re.compile(r"://[^/:@]*:(?!\d+$)[^/@]*$")
-_EXPRESSIONS = ("read_data", "condition", "evaluate")
 
 
 @dataclass(frozen=True)
@@ -41,9 +51,9 @@ class Argument:
     def read(self, variables: Variables) -> Any:
         try:
             return self.parameter.type.read(self.cell, variables)
+        except UnknownVariable:
+            raise
         except OpticsError as error:
-            if error.message.startswith("unknown variable"):
-                raise
             if self.continues:
                 message = (
                     f"{self.parameter.name}: parameter {self.position + 1} is not a valid {self.parameter.type.label}. "
@@ -67,15 +77,51 @@ class Call:
     def argument(self, name: str) -> Argument | None:
         return next((argument for argument in self.arguments if argument.parameter.name == name), None)
 
+    def of_type(self, cell_type: CellType) -> list[Argument]:
+        return [argument for argument in self.arguments if argument.parameter.type is cell_type]
+
+    @property
+    def elements(self) -> list[Argument]:
+        """The arguments that each name one element, in the order of the keyword's parameters."""
+        return sorted(self.of_type(ELEMENT), key=lambda argument: self.keyword.parameters.index(argument.parameter))
+
+    def element_for(self, target: Target) -> Argument | None:
+        """The argument from which the keyword got this target."""
+        return self.argument(target.parameter) if isinstance(target, ElementArgument) else None
+
+    def picking_arguments(self, element: Argument) -> list[Argument]:
+        """The index and the area that choose among this element's matches. They do not fit another locator."""
+        if element.parameter is not self.keyword.elements[0]:
+            return []
+        return [argument for argument in self.arguments if argument.parameter.picks_a_match]
+
+    @property
+    def is_loop(self) -> bool:
+        return self.keyword.takes(LOOP_VALUES)
+
+    @property
+    def checks_absence(self) -> bool:
+        """Whether it passes when it finds nothing, as it would on almost any wrong screen."""
+        state = self.argument("element_state")
+        return Trait.CHECKS_ABSENCE in self.keyword.traits or (state is not None and slug(state.cell) == "invisible")
+
+    @property
+    def is_check_that_can_fail(self) -> bool:
+        """As far as its cells tell. A `fail` that a variable gives counts as false."""
+        if self.keyword.group is not Group.CHECK or Trait.NEVER_FAILS in self.keyword.traits:
+            return False
+        fail = self.argument("fail")
+        return fail is None or slug(fail.cell) in ("true", "yes", "1")
+
     def assignments(self) -> dict[str, Argument]:
-        """The variables that Evaluate or Run Loop sets, each with the argument that gives its value."""
-        if self.keyword.slug not in ("evaluate", "run_loop"):
-            return {}
-        pairs = [argument for argument in self.arguments if argument.parameter.name != "target"]
-        if self.keyword.slug == "evaluate":
-            pairs.sort(key=lambda argument: argument.parameter.name)
-        names = (whole_name(argument.cell) or argument.cell for argument in pairs[::2])
-        return dict(zip(names, pairs[1::2], strict=False))
+        """The variables that a loop or a formula sets, each with the argument that gives its value."""
+        if self.is_loop:
+            cells = self.of_type(LOOP_VALUES)
+            variables, values = cells[::2], cells[1::2]
+        else:
+            variables, values = self.of_type(VARIABLE), self.of_type(FORMULA)
+        names = [whole_name(variable.cell) or variable.cell for variable in variables]
+        return dict(zip(names, values, strict=False))
 
     def run(self, context: Context) -> Any:
         variables = context.variables
@@ -96,13 +142,17 @@ class Call:
 
     def _read(self, argument: Argument, variables: Variables) -> Any:
         """A check must take all of a variable's rows of data into account, or refuse them."""
-        cell, is_label = argument.cell, argument.parameter.name == "event_name"
-        if self.keyword.group is Group.CHECK and not is_label and variables.rows_behind(cell):
-            if argument.parameter.type is ELEMENTS:
+        cell, parameter = argument.cell, argument.parameter
+        if self.keyword.group is Group.CHECK and not parameter.is_label and variables.rows_behind(cell):
+            if parameter.type is ELEMENTS:
                 return read_row_targets(cell, variables)
-            if not (self.keyword.slug == "assert_equality" and rows_in(cell, variables)):
+            compares_rows = self.keyword.effect is Effect.NONE and rows_in(cell, variables)
+            if not compares_rows:
                 refuse_rows(cell, variables)
-        return argument.read(variables)
+        value = argument.read(variables)
+        if parameter.type is ELEMENT:
+            return ElementArgument(value.locators, value.name, value.fixed, parameter.name, parameter.interaction)
+        return value
 
     def _must_find_every_row(self, variables: Variables) -> bool:
         has_rule = any(parameter.name == "rule" for parameter in self.keyword.parameters)
@@ -162,7 +212,7 @@ def _may_continue(head: Argument, argument: Argument) -> bool:
 
 def _named(keyword: Keyword, cell: str, first: bool) -> tuple[Parameter | None, str]:
     named = _NAMED.fullmatch(cell)
-    takes_element = bool(keyword.parameters) and keyword.parameters[0].type in (ELEMENT, ELEMENTS)
+    takes_element = bool(keyword.parameters) and keyword.parameters[0].is_element
     if not named or (first and takes_element and has_locator_prefix(cell)):
         return None, cell
     name = keyword.aliases.get(named[1], named[1])
@@ -175,7 +225,7 @@ def _positional(keyword: Keyword, place: int, cell: str, step: Step) -> Paramete
     if place < len(parameters) or (parameters and parameters[-1].repeats):
         parameter = parameters[min(place, len(parameters) - 1)]
         # Any text is a fair label, so a misspelt `timeout=` or `store_as=` would be lost in this place.
-        if parameter.name == "event_name" and (near := _near_name(keyword, cell)):
+        if parameter.is_label and (near := _near_name(keyword, cell)):
             raise OpticsError(Code.BAD_PARAMETER, f"{keyword.name} has no parameter '{cell.split('=')[0]}'.{near}")
         return parameter
     if not cell:
@@ -214,11 +264,15 @@ def shown_cells(step: Step, *, typed_in_the_open: bool = False, hidden_variables
             continue
         if argument in hidden or _is_hidden(argument, call, typed_in_the_open):
             shown[argument.position] = MASK
-        elif call.keyword.slug in _EXPRESSIONS:
-            masked = without_compared_secrets(argument.cell, is_query=call.keyword.slug == "read_data")
+        elif _has_expression(call.keyword):
+            masked = without_compared_secrets(argument.cell, is_query=call.keyword.takes(DATA_QUERY))
             if masked != argument.cell:
                 shown[argument.position] = f"{argument.parameter.name}=" * argument.named + masked
     return shown
+
+
+def _has_expression(keyword: Keyword) -> bool:
+    return any(parameter.type in (DATA_QUERY, CONDITIONS, FORMULA) for parameter in keyword.parameters)
 
 
 def _is_hidden(argument: Argument, call: Call, typed_in_the_open: bool) -> bool:

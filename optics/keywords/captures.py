@@ -6,8 +6,11 @@ from typing import Annotated, Any
 
 from optics.errors import Code, OpticsError
 from optics.keywords.context import Context
-from optics.keywords.parameters import CellType
-from optics.keywords.registry import Group, keyword
+from optics.keywords.declaration import Effect, Group, Trait
+from optics.keywords.parameters import (
+    CellType,
+)
+from optics.keywords.registry import keyword
 from optics.locate.paths import xpath_of
 from optics.screen import TOGGLE_ROLES, Node
 from optics.variables import Variables
@@ -33,7 +36,7 @@ def _read_filters(cell: str, variables: Variables) -> list[str]:
 Filters = Annotated[list[str] | None, CellType(" | ".join(_FILTERS), _read_filters, choices=tuple(_FILTERS))]
 
 
-@keyword(Group.DATA)
+@keyword(Group.DATA, Effect.READ, traits=Trait.RETURNS_PICTURE | Trait.RETURNS_MASKED)
 def capture_screenshot(context: Context, event_name: str = "") -> str:
     """Save a picture of the screen, with secrets blanked, and return it as base64 PNG."""
     picture = context.screenshot()
@@ -41,7 +44,7 @@ def capture_screenshot(context: Context, event_name: str = "") -> str:
     return base64.b64encode(picture).decode()
 
 
-@keyword(Group.DATA)
+@keyword(Group.DATA, Effect.READ)
 def capture_pagesource(context: Context, event_name: str = "") -> str:
     """Save the page's source, with secrets masked, and return it."""
     source = context.secrets.mask_markup(context.driver.page_source())
@@ -50,7 +53,7 @@ def capture_pagesource(context: Context, event_name: str = "") -> str:
     return source
 
 
-@keyword(Group.DATA)
+@keyword(Group.DATA, Effect.READ, traits=Trait.RETURNS_MASKED)
 def get_interactive_elements(
     context: Context, filter_config: Filters = None, compact: bool = False
 ) -> list[dict[str, Any]]:
@@ -63,7 +66,7 @@ def get_interactive_elements(
     return context.secrets.scrub([_entry(node, compact) for node in nodes if any(test(node) for test in wanted)])
 
 
-@keyword(Group.DATA)
+@keyword(Group.DATA, Effect.READ, traits=Trait.RETURNS_PICTURE | Trait.RETURNS_MASKED)
 def get_screen_elements(context: Context) -> dict[str, Any]:
     """Return a screenshot as base64 PNG together with the visible elements."""
     picture = base64.b64encode(context.screenshot()).decode()

@@ -8,8 +8,15 @@ from optics.drivers.activity import Activity
 from optics.drivers.protocol import NotDelivered
 from optics.errors import Code, Evidence, OpticsError, mismatch
 from optics.keywords.context import Context
-from optics.keywords.parameters import Alternatives, Element, Elements, Seconds
-from optics.keywords.registry import Group, keyword
+from optics.keywords.declaration import Effect, Group, ModelUse, Trait
+from optics.keywords.parameters import (
+    Alternatives,
+    Element,
+    Elements,
+    ElementToRead,
+    Seconds,
+)
+from optics.keywords.registry import keyword
 from optics.keywords.typing import read_text
 from optics.keywords.waiting import Proof, looks, wait_until
 from optics.locate.deadline import Deadline
@@ -24,7 +31,7 @@ _TIMEOUT_ALIAS = {"timeout": "timeout_str"}
 _STEADY_SECONDS = 0.4
 
 
-@keyword(Group.CHECK, aliases=_TIMEOUT_ALIAS)
+@keyword(Group.CHECK, Effect.READ, aliases=_TIMEOUT_ALIAS, model=ModelUse.AUTHORING)
 def assert_presence(
     context: Context,
     elements: Elements,
@@ -41,7 +48,7 @@ def assert_presence(
     return _wait_for(context, elements, timeout_str, rule, fail, "present", _unveiled)
 
 
-@keyword(Group.CHECK, aliases=_TIMEOUT_ALIAS)
+@keyword(Group.CHECK, Effect.READ, aliases=_TIMEOUT_ALIAS, model=ModelUse.AUTHORING)
 def assert_visibility(
     context: Context,
     elements: Elements,
@@ -58,7 +65,7 @@ def assert_visibility(
     return _wait_for(context, elements, timeout_str, rule, fail, "on the screen", on_screen)
 
 
-@keyword(Group.CHECK)
+@keyword(Group.CHECK, Effect.READ, model=ModelUse.AUTHORING)
 def validate_element(
     context: Context, element: Elements, timeout: Seconds = 10, rule: Rule = "all", event_name: str = ""
 ) -> bool:
@@ -66,7 +73,7 @@ def validate_element(
     return assert_presence(context, element, timeout, rule)
 
 
-@keyword(Group.CHECK)
+@keyword(Group.CHECK, Effect.READ, traits=Trait.NEVER_FAILS)
 def validate_screen(
     context: Context, elements: Elements, timeout: Seconds = 30, rule: Rule = "any", event_name: str = ""
 ) -> bool:
@@ -74,19 +81,19 @@ def validate_screen(
     return assert_presence(context, elements, timeout, rule, fail=False)
 
 
-@keyword(Group.CHECK)
+@keyword(Group.CHECK, Effect.READ, model=ModelUse.AUTHORING, traits=Trait.CHECKS_ABSENCE)
 def assert_absence(context: Context, element: Elements, timeout: Seconds = 10) -> None:
     """Wait until Assert Presence would find nothing, after the app has finished what the last action started."""
     queries = [Query(target, Interaction.INSPECT) for target in element]
     _wait_until_gone(context, queries, timeout, "absent", lambda seen: seen.present)
 
 
-@keyword(Group.CHECK)
+@keyword(Group.CHECK, Effect.READ, model=ModelUse.AUTHORING)
 def assert_text(
-    context: Context, element: Element, expected: Alternatives, timeout: Seconds = 10, event_name: str = ""
+    context: Context, element: ElementToRead, expected: Alternatives, timeout: Seconds = 10, event_name: str = ""
 ) -> None:
     """Wait until an element's text, or a field's value, is exactly this. Only white space may differ."""
-    query, seen, actual = Query(element, Interaction.READ), Inspection(), None
+    query, seen, actual = element.query(), Inspection(), None
 
     def look() -> Proof | None:
         nonlocal seen, actual
@@ -112,7 +119,7 @@ def assert_text(
     raise mismatch(f"the text of '{element}'", "' or '".join(expected), actual)
 
 
-@keyword(Group.CHECK)
+@keyword(Group.CHECK, Effect.READ, model=ModelUse.AUTHORING, traits=Trait.CHECKS_ADDRESS)
 def assert_url(context: Context, text: Alternatives, timeout: Seconds = 10) -> None:
     """Wait until the address of the current tab contains the text."""
     if not all(text):
@@ -130,7 +137,7 @@ def assert_url(context: Context, text: Alternatives, timeout: Seconds = 10) -> N
     raise mismatch("the address does not contain the text", "' or '".join(text), url)
 
 
-@keyword(Group.CHECK)
+@keyword(Group.CHECK, Effect.READ, model=ModelUse.AUTHORING)
 def is_element(
     context: Context, element: Element, element_state: ElementState, timeout: Seconds = 10, event_name: str = ""
 ) -> None:

@@ -6,16 +6,21 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from optics.errors import Code, Evidence, OpticsError, Problem, Source
 from optics.keywords.compared_secrets import compared_with_secrets
 from optics.keywords.context import Context
+from optics.keywords.declaration import Effect, Group
 from optics.keywords.expression import Expression, parse_expression
 from optics.keywords.number_marks import dots_are_in_doubt, is_dotted
 from optics.keywords.operators import UnclearNumberError, bare, refusal
-from optics.keywords.parameters import AsWritten, FilePath, VariableName
-from optics.keywords.registry import Group, keyword
+from optics.keywords.parameters import (
+    DATA_QUERY,
+    FilePath,
+    VariableName,
+)
+from optics.keywords.registry import keyword
 from optics.project.csv_table import Table, read_table
 from optics.project.encoding import Decoder, read_text
 from optics.secrets import MARK, is_secret_environment_name
@@ -59,8 +64,10 @@ def check_suffix(written: str) -> None:
         raise refusal(f"cannot read '{written}'. Save it as .csv or .json, or name a variable as {ENVIRONMENT}NAME.")
 
 
-@keyword(Group.DATA)
-def read_data(context: Context, input_element: VariableName, file_path: FilePath, query: AsWritten = "") -> Any:
+@keyword(Group.DATA, Effect.NONE)
+def read_data(
+    context: Context, input_element: VariableName, file_path: FilePath, query: Annotated[str, DATA_QUERY] = ""
+) -> Any:
     """Set a variable from a `.csv` or `.json` file, or from the environment with `ENV:NAME`. Cells stay text.
 
     The query holds filters and the column to take, divided by `;`: `tier == 'gold';select=email`. Each matching row

@@ -5,8 +5,13 @@ from collections.abc import Hashable
 from optics.drivers.protocol import NotDelivered, Option
 from optics.errors import Code, Evidence, OpticsError
 from optics.keywords.context import Context
-from optics.keywords.parameters import Alternatives, Element, Seconds
-from optics.keywords.registry import Group, keyword
+from optics.keywords.declaration import Effect, Group, ModelUse
+from optics.keywords.parameters import (
+    Alternatives,
+    Dropdown,
+    Seconds,
+)
+from optics.keywords.registry import keyword
 from optics.locate.deadline import Deadline
 from optics.locate.query import Interaction, Query
 from optics.locate.text_match import TextMatch, worded
@@ -17,9 +22,9 @@ from optics.words import did_you_mean, fold, shorten, tidy
 _OPTION_ROLES = frozenset({"option", "menuitem", "menuitemradio", "menuitemcheckbox", "treeitem"})
 
 
-@keyword(Group.ACTION, heals=True)
+@keyword(Group.ACTION, Effect.ENTER_DATA, heals=True, model=ModelUse.AUTHORING)
 def select_dropdown_option(
-    context: Context, element: Element, option: Alternatives, timeout: Seconds = 30, event_name: str = ""
+    context: Context, element: Dropdown, option: Alternatives, timeout: Seconds = 30, event_name: str = ""
 ) -> None:
     """Choose an option by its text, or in a native list by its value.
 
@@ -35,7 +40,7 @@ def select_dropdown_option(
             driver.press(node)
         return node, already_shown
 
-    query = Query(element, Interaction.SELECT)
+    query = element.query()
     dropdown, already_shown = context.act(query, open_list)
     if already_shown is None:
         _choose_native(context, query, dropdown, option, Deadline(timeout))

@@ -2,15 +2,16 @@
 
 from optics.errors import OpticsError, mismatch
 from optics.keywords.context import Context
+from optics.keywords.declaration import Effect, Group
 from optics.keywords.parameters import Alternatives
-from optics.keywords.registry import Group, keyword
+from optics.keywords.registry import keyword
 from optics.variables import DataRows
 from optics.words import plural, without_invisible
 
 _MOST_SHOWN = 10
 
 
-@keyword(Group.CHECK)
+@keyword(Group.CHECK, Effect.NONE)
 def assert_equality(context: Context, output: Alternatives, expression: Alternatives, event_name: str = "") -> None:
     """Fail unless two values are the same text, apart from space around them. `True` equals `true`.
 

@@ -5,10 +5,15 @@ from datetime import datetime
 from typing import Annotated, Any, NamedTuple
 
 from optics.keywords.context import Context
+from optics.keywords.declaration import Effect, Group
 from optics.keywords.expression import Expression, parse_expression
 from optics.keywords.operators import refusal, text_of
-from optics.keywords.parameters import TEXT, CellType, VariableName
-from optics.keywords.registry import Group, keyword
+from optics.keywords.parameters import (
+    TEXT,
+    CellType,
+    VariableName,
+)
+from optics.keywords.registry import keyword
 from optics.secrets import MARK
 from optics.variables import Variables, names_in
 from optics.words import shorten
@@ -37,7 +42,7 @@ def _evaluate(cell: str, variables: Variables) -> str:
 FORMULA = CellType("expression", _evaluate)
 
 
-@keyword(Group.DATA)
+@keyword(Group.DATA, Effect.NONE)
 def evaluate(context: Context, param1: VariableName, param2: Annotated[str, FORMULA]) -> str:
     """Set a variable to the result of an expression: arithmetic, comparisons, or `a if condition else b`."""
     context.variables.store(param1, param2)
@@ -93,11 +98,14 @@ def _format(cell: str, variables: Variables) -> str:
     return text
 
 
-@keyword(Group.DATA)
+DATE = CellType("date", _day)
+
+
+@keyword(Group.DATA, Effect.NONE)
 def date_evaluate(
     context: Context,
     param1: VariableName,
-    param2: Annotated[Day, CellType("date", _day)],
+    param2: Annotated[Day, DATE],
     param3: Annotated[dict[str, Any], CellType("change of date", _shift)],
     param4: Annotated[str, CellType("date format", _format)] = "%d %B",
 ) -> str:

@@ -4,14 +4,22 @@ import json
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
 from optics.errors import Code, OpticsError
 from optics.keywords.context import Context
+from optics.keywords.declaration import Effect, Group
 from optics.keywords.expression import Expression, parse_expression
 from optics.keywords.operators import refusal
-from optics.keywords.parameters import MODULE, AsWritten, ModuleName, number, variable_name
-from optics.keywords.registry import Group, keyword
+from optics.keywords.parameters import (
+    CONDITIONS,
+    LOOP_VALUES,
+    MODULE,
+    ModuleName,
+    number,
+    variable_name,
+)
+from optics.keywords.registry import keyword
 from optics.variables import DataRows, Variables, as_text, names_in, whole_name
 from optics.words import did_you_mean, plural
 
@@ -21,14 +29,14 @@ LOOP_COUNT = number("integer", 1, LONGEST_LOOP, whole=True)
 _ANSWER = re.compile(r"true|false|yes|no|none|null|[-\d.]*", re.IGNORECASE)
 
 
-@keyword(Group.FLOW)
+@keyword(Group.FLOW, Effect.RUN_MODULES)
 def execute_module(context: Context, module_name: ModuleName) -> None:
     """Run another module's steps here."""
     context.run_module(module_name)
 
 
-@keyword(Group.FLOW)
-def run_loop(context: Context, target: ModuleName, *count_or_pairs: AsWritten) -> None:
+@keyword(Group.FLOW, Effect.RUN_MODULES)
+def run_loop(context: Context, target: ModuleName, *count_or_pairs: Annotated[str, LOOP_VALUES]) -> None:
     """Run a module a number of times, or once for each value of one or more variables.
 
     Give a count, or pairs of `${name}` and its values: `a|b`, a JSON list, or a variable that holds several, as Read
@@ -133,8 +141,8 @@ class NeitherError(OpticsError):
         self.name = name
 
 
-@keyword(Group.FLOW)
-def condition(context: Context, *pairs_then_else: AsWritten) -> None:
+@keyword(Group.FLOW, Effect.RUN_MODULES)
+def condition(context: Context, *pairs_then_else: Annotated[str, CONDITIONS]) -> None:
     """Run the module after the first condition that is true, or else the last module, if there is one left over.
 
     A condition is an expression, or a module, which is true if it passes. Its failure does not fail the test, and

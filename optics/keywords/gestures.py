@@ -5,23 +5,31 @@ from collections.abc import Callable
 
 from optics.drivers.protocol import Direction, NotDelivered
 from optics.keywords.context import Context
-from optics.keywords.parameters import Element, Index, Percent, Pixels, Seconds
-from optics.keywords.registry import Group, keyword
+from optics.keywords.declaration import Effect, Group, ModelUse
+from optics.keywords.parameters import (
+    Element,
+    ElementToScroll,
+    Index,
+    Percent,
+    Pixels,
+    Seconds,
+)
+from optics.keywords.registry import keyword
 from optics.locate.deadline import Deadline
 from optics.locate.query import WHOLE_SCREEN, Area, Interaction, Lookup, Query, Target
 from optics.screen import Node, Point
 
 
-@keyword(Group.ACTION)
+@keyword(Group.ACTION, Effect.SCROLL, model=ModelUse.HEALING)
 def scroll(context: Context, direction: Direction, event_name: str = "") -> None:
     """Scroll by most of a screenful. `down` reveals what is below."""
     context.driver.scroll(direction)
 
 
-@keyword(Group.ACTION, heals=True)
+@keyword(Group.ACTION, Effect.SCROLL, heals=True, model=ModelUse.AUTHORING)
 def scroll_from_element(
     context: Context,
-    element: Element,
+    element: ElementToScroll,
     direction: Direction,
     scroll_length: Pixels,
     area: Area = WHOLE_SCREEN,
@@ -29,14 +37,14 @@ def scroll_from_element(
     index: Index = 0,
 ) -> None:
     """Scroll the area that an element is in, by a number of pixels. `down` reveals what is below."""
-    query = Query(element, Interaction.SCROLL, index, area)
+    query = element.query(index, area)
     context.act(query, lambda node: context.driver.scroll(direction, scroll_length, node))
 
 
-@keyword(Group.ACTION, heals=True)
+@keyword(Group.ACTION, Effect.SWIPE, heals=True, model=ModelUse.AUTHORING)
 def swipe_from_element(
     context: Context,
-    element: Element,
+    element: ElementToScroll,
     direction: Direction,
     swipe_length: Pixels,
     area: Area = WHOLE_SCREEN,
@@ -44,11 +52,11 @@ def swipe_from_element(
     index: Index = 0,
 ) -> None:
     """Swipe from an element's centre, by a number of pixels. The direction is as for Swipe."""
-    query = Query(element, Interaction.SCROLL, index, area)
+    query = element.query(index, area)
     context.act(query, lambda node: context.driver.swipe(node, direction, swipe_length))
 
 
-@keyword(Group.ACTION)
+@keyword(Group.ACTION, Effect.SWIPE, model=ModelUse.AUTHORING)
 def swipe(
     context: Context,
     coor_x: Pixels,
@@ -64,7 +72,7 @@ def swipe(
     context.driver.swipe(Point(coor_x, coor_y), direction, swipe_length)
 
 
-@keyword(Group.ACTION)
+@keyword(Group.ACTION, Effect.SWIPE, model=ModelUse.HEALING)
 def swipe_by_percentage(
     context: Context,
     percent_x: Percent,
@@ -77,7 +85,7 @@ def swipe_by_percentage(
     context.driver.swipe_by_percentage(percent_x, percent_y, direction, swipe_length)
 
 
-@keyword(Group.ACTION)
+@keyword(Group.ACTION, Effect.SCROLL, model=ModelUse.AUTHORING)
 def scroll_until_element_appears(
     context: Context, element: Element, direction: Direction, timeout: Seconds, event_name: str = ""
 ) -> None:
@@ -85,7 +93,7 @@ def scroll_until_element_appears(
     _move_until_seen(context, element, timeout, lambda: context.driver.scroll(direction))
 
 
-@keyword(Group.ACTION)
+@keyword(Group.ACTION, Effect.SWIPE, model=ModelUse.AUTHORING)
 def swipe_until_element_appears(
     context: Context, element: Element, direction: Direction, timeout: Seconds, event_name: str = ""
 ) -> None:
@@ -93,8 +101,8 @@ def swipe_until_element_appears(
     _move_until_seen(context, element, timeout, lambda: swipe_by_percentage(context, 50, 50, direction, 40))
 
 
-@keyword(Group.ACTION)
-def swipe_seekbar_to_right_android(context: Context, element: Element, event_name: str = "") -> None:
+@keyword(Group.ACTION, Effect.SWIPE, model=ModelUse.AUTHORING)
+def swipe_seekbar_to_right_android(context: Context, element: ElementToScroll, event_name: str = "") -> None:
     """Drag an Android seek bar to its right end."""
     if context.driver.platform != "android":
         raise context.driver.unsupported("Swipe Seekbar To Right Android")
@@ -102,7 +110,7 @@ def swipe_seekbar_to_right_android(context: Context, element: Element, event_nam
     def drag(bar: Node) -> None:
         context.driver.swipe(Point(bar.box.x + 1, bar.box.centre.y), "right", bar.box.width - 2)
 
-    context.act(Query(element, Interaction.SCROLL), drag)
+    context.act(element.query(), drag)
 
 
 def _move_until_seen(context: Context, element: Target, timeout: float, move: Callable[[], None]) -> None:

@@ -1,14 +1,18 @@
 """Invoke API."""
 
 import time
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from optics.errors import Code, OpticsError
 from optics.keywords.context import Context
+from optics.keywords.declaration import Effect, Group
 from optics.keywords.http_checks import ApiResponse
 from optics.keywords.http_request import Request, build_request, is_credential
 from optics.keywords.operators import refusal
-from optics.keywords.registry import Group, keyword
+from optics.keywords.parameters import (
+    API,
+)
+from optics.keywords.registry import keyword
 from optics.project.api import ApiCall
 from optics.project.encoding import MEGABYTE
 from optics.words import did_you_mean
@@ -20,8 +24,8 @@ LARGEST_RESPONSE = 10 * MEGABYTE
 MOST_REDIRECTS = 10
 
 
-@keyword(Group.DATA, name="Invoke API")
-def invoke_api(context: Context, api_identifier: str) -> Any:
+@keyword(Group.DATA, Effect.CALL_API, name="Invoke API")
+def invoke_api(context: Context, api_identifier: Annotated[str, API]) -> Any:
     """Make the HTTP call `collection.api`, check the response, and set the variables that it extracts.
 
     A path that matches nothing fails, and a condition must hold for every match. With no check of its own, a call

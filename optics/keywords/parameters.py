@@ -3,13 +3,13 @@
 import math
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
 from optics.drivers.keys import parse_key
 from optics.errors import Code, OpticsError
 from optics.keywords.targets import read_target, read_targets
-from optics.locate.query import Target
+from optics.locate.query import WHOLE_SCREEN, Area, Interaction, Query, Target
 from optics.variables import EMPTY, Variables, whole_name
 from optics.words import did_you_mean, slug
 
@@ -22,6 +22,18 @@ class CellType:
     read: Callable[[str, Variables], Any]
     escapes: bool = True  # False for file paths, in which a backslash is a backslash.
     choices: tuple[str, ...] = ()
+    for_models: bool = True  # False where a value would change what the gate has checked, or keep a step from failing.
+
+
+@dataclass(frozen=True)
+class ElementArgument(Target):
+    """An element as a keyword receives it: its locators, with what its parameter declares."""
+
+    parameter: str = ""
+    interaction: Interaction = Interaction.INSPECT
+
+    def query(self, index: int = 0, area: Area = WHOLE_SCREEN) -> Query:
+        return Query(self, self.interaction, index, area)
 
 
 def _text(cell: str, variables: Variables) -> str:
@@ -86,24 +98,42 @@ FILE = CellType("file", _path, escapes=False)
 ADDRESS = CellType("address", lambda cell, variables: variables.expand(cell, path=True), escapes=False)
 MODULE = CellType("module", _text)
 VARIABLE = CellType("variable", lambda cell, _: variable_name(cell))
-AS_WRITTEN = CellType("text", _as_written)
+API = CellType("text", _text)  # The name of a call in the project's `api` block.
+# The keyword substitutes the variables in these itself, so that values stay data.
+SCRIPT = CellType("text", _as_written)
+LOOP_VALUES = CellType("text", _as_written)
+CONDITIONS = CellType("text", _as_written)
+DATA_QUERY = CellType("text", _as_written)
 KEY = CellType("key", lambda cell, variables: parse_key(_text(cell, variables)))
-FLAG = CellType("true | false", _flag, choices=("true", "false"))
+FLAG = CellType("true | false", _flag, choices=("true", "false"), for_models=False)
 PERCENT = number("percent", 0, 100)
+SECONDS = number("seconds", 0, LONGEST_WAIT)
+REPEAT = replace(number("integer", 1, 1000, whole=True), for_models=False)
+OFFSET = replace(number("pixels", -100_000, 100_000), for_models=False)
 
-Element = Annotated[Target, ELEMENT]
-Elements = Annotated[list[Target], ELEMENTS]  # Written `a|b`.
+# An element's annotation says what the keyword does with it. That decides how it is found, healed and guarded.
+ElementToPress = Annotated[ElementArgument, ELEMENT, Interaction.PRESS]
+ElementToToggle = Annotated[ElementArgument, ELEMENT, Interaction.TOGGLE]
+ElementToHover = Annotated[ElementArgument, ELEMENT, Interaction.HOVER]
+ElementToScroll = Annotated[ElementArgument, ELEMENT, Interaction.SCROLL]
+ElementToRead = Annotated[ElementArgument, ELEMENT, Interaction.READ]
+TextField = Annotated[ElementArgument, ELEMENT, Interaction.TYPE]
+Dropdown = Annotated[ElementArgument, ELEMENT, Interaction.SELECT]
+FileInput = Annotated[ElementArgument, ELEMENT, Interaction.UPLOAD]
+# These are only looked for, and may not be there.
+Element = Annotated[ElementArgument, ELEMENT, Interaction.INSPECT]
+Elements = Annotated[list[Target], ELEMENTS, Interaction.INSPECT]  # Written `a|b`.
+
 Typed = Annotated[str, TYPED]  # May be a password, so it is hidden until its field is known.
 Alternatives = Annotated[list[str], ALTERNATIVES]  # All of a variable's values, any of which will do.
 Addresses = Annotated[list[str] | None, ADDRESS]
 FilePath = Annotated[str, FILE]
 ModuleName = Annotated[str, MODULE]
 VariableName = Annotated[str, VARIABLE]  # A variable that the keyword sets.
-AsWritten = Annotated[str, AS_WRITTEN]  # The keyword substitutes variables itself, so that values stay data.
 KeyName = Annotated[str, KEY]
-Seconds = Annotated[float, number("seconds", 0, LONGEST_WAIT)]
+Seconds = Annotated[float, SECONDS]
 Percent = Annotated[float, PERCENT]
 Pixels = Annotated[float, number("pixels", 0, 100_000)]
-Offset = Annotated[float, number("pixels", -100_000, 100_000)]
+Offset = Annotated[float, OFFSET]
 Index = Annotated[int, number("integer", 0, 100_000, whole=True)]
-Repeat = Annotated[int, number("integer", 1, 1000, whole=True)]
+Repeat = Annotated[int, REPEAT]

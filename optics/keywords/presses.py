@@ -2,17 +2,30 @@
 
 from optics.errors import Code, OpticsError
 from optics.keywords.context import Context
-from optics.keywords.parameters import Element, FilePath, Index, Offset, Percent, Pixels, Repeat, Seconds
-from optics.keywords.registry import Group, keyword
+from optics.keywords.declaration import Effect, Group, ModelUse, Trait
+from optics.keywords.parameters import (
+    ElementToHover,
+    ElementToPress,
+    ElementToToggle,
+    FileInput,
+    FilePath,
+    Index,
+    Offset,
+    Percent,
+    Pixels,
+    Repeat,
+    Seconds,
+)
+from optics.keywords.registry import keyword
 from optics.locate.deadline import Deadline
-from optics.locate.query import WHOLE_SCREEN, Area, Interaction, Query
+from optics.locate.query import WHOLE_SCREEN, Area
 from optics.screen import Node, Point
 
 
-@keyword(Group.ACTION, heals=True)
+@keyword(Group.ACTION, Effect.PRESS, heals=True, model=ModelUse.HEALING)
 def press_element(
     context: Context,
-    element: Element,
+    element: ElementToPress,
     repeat: Repeat = 1,
     offset_x: Offset = 0,
     offset_y: Offset = 0,
@@ -32,26 +45,26 @@ def press_element(
             context.driver.press(node)
 
     for _ in range(repeat):
-        context.act(Query(element, Interaction.PRESS, index, area), press)
+        context.act(element.query(index, area), press)
 
 
-@keyword(Group.ACTION, heals=True)
+@keyword(Group.ACTION, Effect.ENTER_DATA, heals=True, model=ModelUse.AUTHORING)
 def press_checkbox(
-    context: Context, element: Element, area: Area = WHOLE_SCREEN, event_name: str = "", index: Index = 0
+    context: Context, element: ElementToToggle, area: Area = WHOLE_SCREEN, event_name: str = "", index: Index = 0
 ) -> None:
     """Press a checkbox or a switch, which turns it to its other state. A caption beside it finds it."""
-    context.act(Query(element, Interaction.TOGGLE, index, area), context.driver.press)
+    context.act(element.query(index, area), context.driver.press)
 
 
-@keyword(Group.ACTION, heals=True)
+@keyword(Group.ACTION, Effect.ENTER_DATA, heals=True, model=ModelUse.AUTHORING)
 def press_radio_button(
-    context: Context, element: Element, area: Area = WHOLE_SCREEN, event_name: str = "", index: Index = 0
+    context: Context, element: ElementToToggle, area: Area = WHOLE_SCREEN, event_name: str = "", index: Index = 0
 ) -> None:
     """Press a radio button. A caption beside it finds it."""
     press_checkbox(context, element, area, index=index)
 
 
-@keyword(Group.ACTION)
+@keyword(Group.ACTION, Effect.PRESS, model=ModelUse.AUTHORING)
 def press_by_coordinates(
     context: Context, coor_x: Pixels, coor_y: Pixels, repeat: Repeat = 1, event_name: str = ""
 ) -> None:
@@ -64,7 +77,7 @@ def press_by_coordinates(
         context.driver.press_at(Point(coor_x, coor_y))
 
 
-@keyword(Group.ACTION)
+@keyword(Group.ACTION, Effect.PRESS, model=ModelUse.HEALING)
 def press_by_percentage(
     context: Context, percent_x: Percent, percent_y: Percent, repeat: Repeat = 1, event_name: str = ""
 ) -> None:
@@ -74,10 +87,10 @@ def press_by_percentage(
         context.driver.press_at(point)
 
 
-@keyword(Group.ACTION, heals=True)
-def detect_and_press(context: Context, element: Element, timeout: Seconds = 30, event_name: str = "") -> None:
+@keyword(Group.ACTION, Effect.PRESS, heals=True, model=ModelUse.AUTHORING, traits=Trait.OPTIONAL)
+def detect_and_press(context: Context, element: ElementToPress, timeout: Seconds = 30, event_name: str = "") -> None:
     """Press an element if it appears within the timeout, and pass if it does not. Meant for optional pop-ups."""
-    query = Query(element)
+    query = element.query()
     for _ in Deadline(timeout).polls():
         lookup = context.finder.look(query)
         if lookup.node and lookup.node.visible:
@@ -86,14 +99,14 @@ def detect_and_press(context: Context, element: Element, timeout: Seconds = 30, 
     context.note(f"'{element}' did not appear, so nothing was pressed.")
 
 
-@keyword(Group.ACTION)
-def hover_element(context: Context, element: Element) -> None:
+@keyword(Group.ACTION, Effect.HOVER, model=ModelUse.AUTHORING)
+def hover_element(context: Context, element: ElementToHover) -> None:
     """Move the pointer over an element, for example to open a menu."""
-    context.act(Query(element, Interaction.HOVER), context.driver.hover)
+    context.act(element.query(), context.driver.hover)
 
 
-@keyword(Group.ACTION)
-def upload_file(context: Context, element: Element, file_path: FilePath) -> None:
+@keyword(Group.ACTION, Effect.ENTER_DATA, model=ModelUse.AUTHORING)
+def upload_file(context: Context, element: FileInput, file_path: FilePath) -> None:
     """Give a file to a file input, or to the button that opens the file chooser. The path is from the project."""
     file = context.file(file_path)
-    context.act(Query(element, Interaction.UPLOAD), lambda node: context.driver.upload(node, file))
+    context.act(element.query(), lambda node: context.driver.upload(node, file))

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from optics.keywords.registry import Group, Keyword, Parameter, keywords
+from optics.keywords.declaration import Group, Keyword, Parameter
+from optics.keywords.registry import keywords
 
 _TITLES = {
     Group.ACTION: "Actions",

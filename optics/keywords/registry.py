@@ -1,125 +1,87 @@
-"""Every keyword, with what its signature and docstring say about it."""
+"""The `@keyword` decorator, and every keyword that it has registered."""
 
 import importlib
 import inspect
+import pkgutil
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from enum import StrEnum
 from functools import cache
+from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 
 from optics.errors import Code, OpticsError
-from optics.keywords.parameters import FLAG, PERCENT, TEXT, CellType, choice
+from optics.keywords.declaration import AREA_DEFAULTS, Effect, Group, Keyword, ModelUse, Parameter, Trait
+from optics.keywords.parameters import ADDRESS, FILE, FLAG, PERCENT, TEXT, choice
 from optics.locate.query import Area
 from optics.variables import as_text
 from optics.words import did_you_mean, slug
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-_MODULES = (
-    "presses",
-    "typing",
-    "dropdowns",
-    "gestures",
-    "checks",
-    "equality",
-    "app",
-    "captures",
-    "scripts",
-    "flow",
-    "evaluation",
-    "data_files",
-    "http_calls",
-)
-# One `area: Area` in a signature stands for these four.
-AREA_DEFAULTS = {"aoi_x": "0", "aoi_y": "0", "aoi_width": "100", "aoi_height": "100"}
-
-
-class Group(StrEnum):
-    ACTION = "action"
-    CHECK = "check"
-    APP = "app"
-    FLOW = "flow"
-    DATA = "data"
-
-
-@dataclass(frozen=True)
-class Parameter:
-    name: str
-    type: CellType
-    default: str | None = None  # As a user would write it. None when it is required.
-    repeats: bool = False  # Takes all the remaining cells.
-
-    def __str__(self) -> str:
-        if self.repeats:
-            return f"{self.name}..."
-        return self.name if self.default is None else f"{self.name}={self.default}"
-
-
-@dataclass(frozen=True)
-class Keyword:
-    function: Callable[..., Any]
-    name: str
-    group: Group
-    parameters: tuple[Parameter, ...]
-    aliases: Mapping[str, str]  # Other names of parameters.
-    heals: bool
-
-    @property
-    def slug(self) -> str:
-        return slug(self.name)
-
-    @property
-    def description(self) -> str:
-        return inspect.getdoc(self.function) or ""
-
-    @property
-    def summary(self) -> str:
-        return self.description.partition("\n")[0]
-
-
 _registered: dict[str, Keyword] = {}
 
 
 def keyword(
-    group: Group, *, name: str = "", heals: bool = False, aliases: Mapping[str, str] | None = None
+    group: Group,
+    effect: Effect,
+    *,
+    name: str = "",
+    heals: bool = False,
+    model: ModelUse = ModelUse.NEVER,
+    traits: Trait = Trait.NONE,
+    aliases: Mapping[str, str] | None = None,
 ) -> Callable[[F], F]:
-    """Register a function whose first parameter is the Context."""
-    if heals and group is not Group.ACTION:
-        raise TypeError("only actions may heal")
+    """Register a function whose first parameter is the Context. Its annotations say how each cell is read."""
 
     def register(function: F) -> F:
-        declared = list(inspect.signature(function).parameters.values())[1:]
-        parameters = tuple(parameter for one in declared for parameter in _parameters(one))
         title = name or function.__name__.replace("_", " ").title()
-        _registered[slug(title)] = Keyword(function, title, group, parameters, aliases or {}, heals)
+        parameters = _parameters_of(function)
+        declared = Keyword(function, title, group, effect, parameters, aliases or {}, heals, model, traits)
+        _refuse_unsafe(declared)
+        _registered[declared.slug] = declared
         return function
 
     return register
 
 
-def _parameters(declared: inspect.Parameter) -> list[Parameter]:
-    if declared.annotation is Area:
-        return [Parameter(name, PERCENT, default) for name, default in AREA_DEFAULTS.items()]
+def _refuse_unsafe(declared: Keyword) -> None:
+    if declared.heals and declared.group is not Group.ACTION:
+        raise TypeError(f"{declared.name}: only actions may heal")
+    # A heal has no objective that could have given the file or the address, so a page would choose it.
+    if declared.model_use is ModelUse.HEALING and (declared.takes(FILE) or declared.takes(ADDRESS)):
+        raise TypeError(f"{declared.name}: a model may not name a file or an address while it heals")
+
+
+def _parameters_of(function: Callable[..., Any]) -> tuple[Parameter, ...]:
+    _context, *declared = inspect.signature(function).parameters.values()
+    parameters: list[Parameter] = []
+    for each in declared:
+        if each.annotation is Area:
+            parameters += [Parameter(name, PERCENT, default) for name, default in AREA_DEFAULTS.items()]
+        else:
+            parameters.append(_parameter(each))
+    return tuple(parameters)
+
+
+def _parameter(declared: inspect.Parameter) -> Parameter:
+    name, annotation = declared.name, declared.annotation
     default = None if declared.default is declared.empty else as_text(declared.default)
     repeats = declared.kind is declared.VAR_POSITIONAL
-    return [Parameter(declared.name, _cell_type(declared.annotation), default, repeats)]
-
-
-def _cell_type(annotation: Any) -> CellType:
     if get_origin(annotation) is Annotated:
-        declared: CellType = get_args(annotation)[1]
-        return declared
+        # An element's annotation also has its interaction.
+        _, cell_type, *interaction = get_args(annotation)
+        return Parameter(name, cell_type, default, repeats, *interaction)
     if get_origin(annotation) is Literal:
-        return choice(*get_args(annotation))
-    return FLAG if annotation is bool else TEXT
+        return Parameter(name, choice(*get_args(annotation)), default, repeats)
+    if annotation is bool:
+        return Parameter(name, FLAG, default, repeats)
+    return Parameter(name, TEXT, default, repeats)
 
 
 @cache
 def keywords() -> Mapping[str, Keyword]:
-    """By slug."""
-    for module in _MODULES:
-        importlib.import_module(f"optics.keywords.{module}")
+    """By slug. Every module of this package is imported, so a new one needs no mention elsewhere."""
+    for module in pkgutil.iter_modules([str(Path(__file__).parent)]):
+        importlib.import_module(f"optics.keywords.{module.name}")
     return dict(sorted(_registered.items()))
 
 
@@ -128,3 +90,8 @@ def find_keyword(name: str) -> Keyword:
         return found
     fix = did_you_mean(name, (known.name for known in keywords().values())) or " 'optics list' shows them all."
     raise OpticsError(Code.UNKNOWN_KEYWORD, f"unknown keyword '{name}'.{fix}")
+
+
+def keyword_of(function: Callable[..., Any]) -> Keyword:
+    """For code that writes a step of its own, so that it need not spell the keyword's name."""
+    return next(known for known in keywords().values() if known.function is function)

@@ -2,12 +2,15 @@
 
 import json
 import re
-from typing import Any
+from typing import Annotated, Any
 
 from optics.errors import Code, OpticsError
 from optics.keywords.context import Context
-from optics.keywords.parameters import AsWritten
-from optics.keywords.registry import Group, keyword
+from optics.keywords.declaration import Effect, Group
+from optics.keywords.parameters import (
+    SCRIPT,
+)
+from optics.keywords.registry import keyword
 from optics.secrets import MARK
 from optics.variables import PLACEHOLDER, Variables, whole_name
 
@@ -15,8 +18,8 @@ _STRING = re.compile(r"""('(?:\\.|[^'\\\n])*'|"(?:\\.|[^"\\\n])*"|`(?:\\.|[^`\\]
 _PLAIN_VALUE = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?|true|false|null")
 
 
-@keyword(Group.ACTION)
-def execute_script(context: Context, script_or_json: AsWritten, event_name: str = "") -> Any:
+@keyword(Group.ACTION, Effect.ANYTHING)
+def execute_script(context: Context, script_or_json: Annotated[str, SCRIPT], event_name: str = "") -> Any:
     """Run JavaScript and return its result: an expression, a body with `return`, or JSON `{script, args}`.
 
     A value that the run stored goes into the script as text or a number, never as code. Write a JavaScript

@@ -7,14 +7,13 @@ from dataclasses import dataclass
 
 from optics.drivers.keys import split_keys
 from optics.errors import OpticsError
-from optics.keywords.binding import Call, bind
+from optics.keywords.binding import Argument, Call, bind
+from optics.keywords.declaration import Effect, Group, Trait
 from optics.keywords.parameters import MODULE, TYPED
-from optics.keywords.registry import Group
+from optics.locate.query import Interaction
 from optics.project.model import Project, Step
 from optics.secrets import MARK
 from optics.variables import Variables, names_in
-
-_GIVE_FOCUS = ("press_element", "clear_element_text", "enter_text", "enter_number")
 
 
 @dataclass(frozen=True)
@@ -36,11 +35,12 @@ def calls_of(steps: Iterable[Step]) -> Iterator[Call]:
 def entries_of(calls: Iterable[Call]) -> Iterator[TypedText]:
     focused = ""
     for call in calls:
-        element = call.argument("element")
-        typed = next((argument.cell for argument in call.arguments if argument.parameter.type is TYPED), None)
-        if element and call.keyword.slug in _GIVE_FOCUS:
+        element = _element_that_gets_focus(call)
+        typed = next((argument.cell for argument in call.of_type(TYPED)), None)
+        keeps_focus = call.keyword.group is Group.CHECK or call.keyword.effect is Effect.WAIT
+        if element:
             focused = element.cell
-        elif typed is None and call.keyword.group is not Group.CHECK and call.keyword.slug != "sleep":
+        elif typed is None and not keeps_focus:
             focused = ""
         if typed is None:
             continue
@@ -51,6 +51,13 @@ def entries_of(calls: Iterable[Call]) -> Iterator[TypedText]:
             focused = ""
             if text:
                 yield TypedText(call, text, focused, at_focus=True)
+
+
+def _element_that_gets_focus(call: Call) -> Argument | None:
+    if not call.elements or Trait.OPTIONAL in call.keyword.traits:
+        return None
+    last = call.elements[-1]
+    return last if last.parameter.interaction in (Interaction.PRESS, Interaction.TYPE) else None
 
 
 class TypedVariables:

@@ -5,16 +5,23 @@ import re
 from optics.drivers.keys import split_keys
 from optics.errors import Code, OpticsError
 from optics.keywords.context import Context
-from optics.keywords.parameters import Element, Index, KeyName, Typed
-from optics.keywords.registry import Group, keyword
-from optics.locate.query import WHOLE_SCREEN, Area, Interaction, Query
+from optics.keywords.declaration import Effect, Group, ModelUse
+from optics.keywords.parameters import (
+    ElementToRead,
+    Index,
+    KeyName,
+    TextField,
+    Typed,
+)
+from optics.keywords.registry import keyword
+from optics.locate.query import WHOLE_SCREEN, Area
 from optics.screen import Node
 from optics.secrets import is_secret_name
 
 
-@keyword(Group.ACTION, heals=True)
+@keyword(Group.ACTION, Effect.ENTER_DATA, heals=True, model=ModelUse.HEALING)
 def enter_text(
-    context: Context, element: Element, text: Typed, area: Area = WHOLE_SCREEN, event_name: str = "", index: Index = 0
+    context: Context, element: TextField, text: Typed, area: Area = WHOLE_SCREEN, event_name: str = "", index: Index = 0
 ) -> None:
     """Replace what a field holds. A label, placeholder or caption finds the field.
 
@@ -32,13 +39,18 @@ def enter_text(
         else:
             context.driver.focus(field)
 
-    context.act(Query(element, Interaction.TYPE, index, area), enter, text=text)
+    context.act(element.query(index, area), enter, text=text)
     _press_keys(context, keys)
 
 
-@keyword(Group.ACTION, heals=True)
+@keyword(Group.ACTION, Effect.ENTER_DATA, heals=True, model=ModelUse.AUTHORING)
 def enter_number(
-    context: Context, element: Element, number: Typed, area: Area = WHOLE_SCREEN, event_name: str = "", index: Index = 0
+    context: Context,
+    element: TextField,
+    number: Typed,
+    area: Area = WHOLE_SCREEN,
+    event_name: str = "",
+    index: Index = 0,
 ) -> None:
     """Replace what a field holds with a number, typed as it is written, so `007` keeps its zeros."""
     first, keys = _pieces(context, number)
@@ -47,15 +59,15 @@ def enter_number(
     enter_text(context, element, number, area, index=index)
 
 
-@keyword(Group.ACTION, heals=True)
+@keyword(Group.ACTION, Effect.CLEAR_DATA, heals=True, model=ModelUse.AUTHORING)
 def clear_element_text(
-    context: Context, element: Element, area: Area = WHOLE_SCREEN, event_name: str = "", index: Index = 0
+    context: Context, element: TextField, area: Area = WHOLE_SCREEN, event_name: str = "", index: Index = 0
 ) -> None:
     """Empty a field."""
-    context.act(Query(element, Interaction.TYPE, index, area), lambda field: context.finder.fill(field, ""))
+    context.act(element.query(index, area), lambda field: context.finder.fill(field, ""))
 
 
-@keyword(Group.ACTION)
+@keyword(Group.ACTION, Effect.ENTER_DATA, model=ModelUse.AUTHORING)
 def enter_text_direct(context: Context, text: Typed, event_name: str = "") -> None:
     """Type into whatever has the focus, after what it already holds."""
     first, keys = _pieces(context, text)
@@ -63,23 +75,24 @@ def enter_text_direct(context: Context, text: Typed, event_name: str = "") -> No
     _press_keys(context, keys)
 
 
-@keyword(Group.ACTION)
+@keyword(Group.ACTION, Effect.ENTER_DATA, model=ModelUse.AUTHORING)
 def enter_text_using_keyboard(context: Context, text_input: Typed, event_name: str = "") -> None:
     """Type key by key into whatever has the focus."""
     enter_text_direct(context, text_input)
 
 
-@keyword(Group.ACTION)
+@keyword(Group.ACTION, Effect.PRESS_KEY, model=ModelUse.HEALING)
 def press_keycode(context: Context, keycode: KeyName, event_name: str = "") -> None:
     """Press a key, by its Android code (`66`), its name (`Enter`) or as a chord (`Ctrl+A`), on any driver."""
     context.driver.press_key(keycode)
 
 
-@keyword(Group.ACTION, heals=True)
-def get_text(context: Context, element: Element, index: Index = 0, area: Area = WHOLE_SCREEN) -> str:
+# Not for models: with `store_as` one could set the value that a check compares.
+@keyword(Group.ACTION, Effect.READ, heals=True)
+def get_text(context: Context, element: ElementToRead, index: Index = 0, area: Area = WHOLE_SCREEN) -> str:
     """Return an element's text, or a field's value. Keep it with `store_as=name`."""
     context.driver.settle()
-    return context.act(Query(element, Interaction.READ, index, area), lambda node: read_text(context, node))
+    return context.act(element.query(index, area), lambda node: read_text(context, node))
 
 
 def read_text(context: Context, node: Node) -> str:

@@ -44,6 +44,6 @@ def keep_loop_values(call: Call, names: Iterable[str], variables: Variables) -> 
 def loop_values(call: Call, name: str, variables: Variables) -> list[str]:
     """Those of every turn. None for another keyword, or when they cannot be read."""
     with contextlib.suppress(OpticsError):
-        if call.keyword.slug == "run_loop":
+        if call.is_loop:
             return [value for item in loop_items(name, call.assignments()[name].cell, variables) for value in item]
     return []

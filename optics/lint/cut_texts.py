@@ -8,8 +8,8 @@ import regex
 
 from optics import lexicon
 from optics.keywords.binding import Argument, Call, shown_cells
+from optics.keywords.declaration import Group, Trait
 from optics.keywords.parameters import ALTERNATIVES, ELEMENT, ELEMENTS, TYPED
-from optics.keywords.registry import Group
 from optics.lint.names import Names
 from optics.locator import Kind, parse_locator
 from optics.project.model import Step
@@ -53,7 +53,7 @@ def _may_be_words(text: Argument, call: Call) -> bool:
     if text.parameter.type in (ELEMENT, ELEMENTS):
         ends_in_variable = whole_name(text.cell.rpartition("|")[2])
         return not ends_in_variable and parse_locator(text.cell).kind in _WORDED_KINDS
-    return call.keyword.slug != "assert_url" and not whole_name(text.cell)
+    return Trait.CHECKS_ADDRESS not in call.keyword.traits and not whole_name(text.cell)
 
 
 def _run_on(step: Step, call: Call, text: Argument, line: str) -> list[Argument]:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Mapping
 from pathlib import PurePosixPath
 
-from optics.errors import Problem, Source
+from optics.errors import Code, Problem, Source
 from optics.lint.apis import api_problems
 from optics.lint.lines import Lines
 from optics.project.api import ApiCall
@@ -15,6 +15,14 @@ from optics.words import did_you_mean
 
 # Each suggestion reads every name, so a file with thousands of mistakes would take minutes.
 _MOST_SUGGESTIONS = 100
+
+
+class UndefinedVariable(Problem):
+    """A step uses a variable that the project does not have. It may be meant to come from outside."""
+
+
+class UnknownModule(Problem):
+    """A test or a step names a module that the project does not have. `optics author` can write it."""
 
 
 class Names:
@@ -73,12 +81,13 @@ class Names:
         known: dict[str, Iterable[str]] = {"module": project.modules, "API": project.apis, "image": project.images}
         return known[kind]
 
-    def unknown_variable(self, name: str) -> str:
+    def unknown_variable(self, name: str, source: Source | None) -> UndefinedVariable:
         fix = self.nearest(name, "variable") or " Add it to the elements, or pass it with --var."
-        return f"unknown variable '${{{name}}}'.{fix}"
+        return UndefinedVariable(f"unknown variable '${{{name}}}'.{fix}", source, Code.BAD_PARAMETER)
 
-    def unknown_module(self, name: str) -> str:
-        return f"unknown module '{name}'.{self.nearest(name, 'module') or ' Add it to the modules.'}"
+    def unknown_module(self, name: str, source: Source | None) -> UnknownModule:
+        fix = self.nearest(name, "module") or " Add it to the modules."
+        return UnknownModule(f"unknown module '{name}'.{fix}", source, Code.BAD_PARAMETER)
 
     def unknown_file(self, written: str) -> str:
         fix = self.nearest(written, "file") or " Write its path from the project's folder."

@@ -13,19 +13,33 @@ from optics.errors import Code, OpticsError, Problem, Source
 from optics.keywords import flow
 from optics.keywords.binding import Argument, Call, bind
 from optics.keywords.data_files import ENVIRONMENT, check_suffix, read_query
-from optics.keywords.evaluation import FORMULA, read_formula
+from optics.keywords.declaration import Group, Trait
+from optics.keywords.evaluation import DATE, FORMULA, read_formula
 from optics.keywords.http_checks import has_checks
 from optics.keywords.http_request import texts_of
-from optics.keywords.parameters import ADDRESS, ELEMENT, ELEMENTS, FILE, MODULE, TYPED, VARIABLE, variable_name
-from optics.keywords.registry import Group
+from optics.keywords.parameters import (
+    ADDRESS,
+    API,
+    CONDITIONS,
+    DATA_QUERY,
+    ELEMENT,
+    ELEMENTS,
+    FILE,
+    LOOP_VALUES,
+    MODULE,
+    TYPED,
+    VARIABLE,
+    CellType,
+    variable_name,
+)
 from optics.lint.cut_texts import cut_texts
-from optics.lint.names import Names
+from optics.lint.names import Names, UndefinedVariable
 from optics.lint.weak_checks import weak_checks
 from optics.locate.query import Target
 from optics.locator import Kind
 from optics.project.model import Step
 from optics.secrets import MARK
-from optics.variables import names_in, whole_name
+from optics.variables import UnknownVariable, names_in, whole_name
 
 ANY_MODULE = ""  # One whose name only the run will know.
 _PAGE = re.compile(r"(?![\w+.-]{2,}:|localhost/|[\w-]+(\.[\w-]+)+/)([^?#]+\.x?html?)([?#].*)?", re.IGNORECASE)
@@ -51,11 +65,14 @@ class StepFacts:
 
 
 def names_set_by(call: Call, names: Names) -> list[str]:
-    cells = [argument.cell for argument in call.arguments if argument.parameter.type is VARIABLE]
-    if call.keyword.slug == "run_loop" and len(call.arguments) > 2:
-        cells += [argument.cell for argument in call.arguments if argument.parameter.repeats][::2]
-    if call.keyword.slug == "invoke_api":
-        cells += [name for api in names.apis_meant(call.arguments[0].cell) for name in api.extract]
+    cells = [argument.cell for argument in call.of_type(VARIABLE)]
+    loop_cells = [argument.cell for argument in call.of_type(LOOP_VALUES)]
+    # One cell alone is a count.
+    if len(loop_cells) > 1:
+        cells += loop_cells[::2]
+    for argument in call.of_type(API):
+        for api in names.apis_meant(argument.cell):
+            cells += api.extract
     return [whole_name(cell) or cell for cell in (*cells, call.store_as) if cell]
 
 
@@ -81,21 +98,23 @@ class StepReader:
         values = {each.parameter.name: self._value(call, each) for each in call.arguments if not each.parameter.repeats}
         self.reading.checks = (
             call.keyword.group is Group.CHECK
-            and call.keyword.slug != "validate_screen"
+            and Trait.NEVER_FAILS not in call.keyword.traits
             and values.get("fail") is not False
         )
-        particular: dict[str, Callable[[Call, dict[str, Any]], None]] = {
-            "execute_module": lambda call, _: self._module(call.arguments[0].cell),
-            "run_loop": self._loop,
-            "condition": self._condition,
-            "evaluate": self._formula,
-            "date_evaluate": self._date,
-            "read_data": self._data,
-            "invoke_api": self._api,
+        # The first of these types that the keyword takes decides, so a loop's module is read with its values.
+        readers: dict[CellType, Callable[[Call, dict[str, Any]], None]] = {
+            LOOP_VALUES: self._loop,
+            MODULE: lambda call, _: self._module(call.of_type(MODULE)[0].cell),
+            CONDITIONS: self._condition,
+            FORMULA: self._formula,
+            DATE: self._date,
+            DATA_QUERY: self._data,
+            API: self._api,
         }
-        with self._reporting():
-            if call.keyword.slug in particular:
-                particular[call.keyword.slug](call, values)
+        cell_type = next(filter(call.keyword.takes, readers), None)
+        if cell_type:
+            with self._reporting():
+                readers[cell_type](call, values)
         with self._reporting("store_as: "):
             variable_name(call.store_as)
         self.reading.events += [(Verb.SETS, name) for name in names_set_by(call, self.names)]
@@ -119,7 +138,11 @@ class StepReader:
             yield
         except OpticsError as error:
             place = f"{error.source}: " if error.source else ""
-            self._report(f"{prefix}{place}{error.message}", error.code)
+            self._report_error(error, f"{prefix}{place}{error.message}")
+
+    def _report_error(self, error: OpticsError, message: str) -> None:
+        kind = UndefinedVariable if isinstance(error, UnknownVariable) else Problem
+        self.reading.problems.append(kind(message, self.step.source, error.code))
 
     def _is_settled(self, cell: str) -> bool:
         """Record the variables that the cell needs, and say whether its value is known before the run."""
@@ -130,7 +153,7 @@ class StepReader:
             elif cell.startswith(MARK) and name in names_in(cell) and not whole_name(cell.removeprefix(MARK)):
                 self._report("the secret holds a ${...} that is no variable. To keep it as it is, write $${...}.")
             else:
-                self._report(self.names.unknown_variable(name))
+                self.reading.problems.append(self.names.unknown_variable(name, self.step.source))
             settled = False
         return settled
 
@@ -145,7 +168,7 @@ class StepReader:
         try:
             value = argument.read(self.names.variables)
         except OpticsError as error:
-            self._report(self._without_typed_text(call, argument) or error.message, error.code)
+            self._report_error(error, self._without_typed_text(call, argument) or error.message)
             return None
         if kind in (ELEMENT, ELEMENTS):
             for target in value if kind is ELEMENTS else [value]:
@@ -182,7 +205,7 @@ class StepReader:
     def _module(self, cell: str) -> None:
         name = MODULE.read(cell, self.names.variables) if self._is_settled(cell) else None
         if name is not None and name not in self.names.project.modules:
-            self._report(self.names.unknown_module(name))
+            self.reading.problems.append(self.names.unknown_module(name, self.step.source))
         self.reading.events.append((Verb.RUNS, name if name in self.names.project.modules else ANY_MODULE))
 
     def _loop(self, call: Call, _: dict[str, Any]) -> None:
@@ -228,9 +251,10 @@ class StepReader:
                 with self._reporting(f"{argument.parameter.name}: "):
                     read_formula(argument.cell)
 
-    def _date(self, _: Call, values: dict[str, Any]) -> None:
-        if values["param2"] and values["param2"].doubt:
-            self._report(values["param2"].doubt, warning=True)
+    def _date(self, call: Call, values: dict[str, Any]) -> None:
+        day = values[call.of_type(DATE)[0].parameter.name]
+        if day and day.doubt:
+            self._report(day.doubt, warning=True)
 
     def _data(self, call: Call, values: dict[str, Any]) -> None:
         path = values["file_path"] or ""
@@ -246,8 +270,8 @@ class StepReader:
             with self._reporting("query: "):
                 read_query(query.cell, self.names.variables)
 
-    def _api(self, _: Call, values: dict[str, Any]) -> None:
-        name, apis = values["api_identifier"], self.names.project.apis
+    def _api(self, call: Call, values: dict[str, Any]) -> None:
+        name, apis = values[call.of_type(API)[0].parameter.name], self.names.project.apis
         self.reading.checks = name not in apis or has_checks(apis[name])
         if name in apis:
             for text in (*texts_of(apis[name]), *(condition for _, condition in apis[name].assertions)):

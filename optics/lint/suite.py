@@ -45,7 +45,7 @@ class _Suite:
 
     def _row(self, objective: Objective) -> StepFacts:
         if objective.module not in self.names.project.modules:
-            problem = Problem(self.names.unknown_module(objective.module), objective.source, Code.BAD_PARAMETER)
+            problem = self.names.unknown_module(objective.module, objective.source)
             return StepFacts(objective.source, [(Verb.RUNS, ANY_MODULE)], [problem])
         self.modules.explore(objective.module)
         return StepFacts(objective.source, [(Verb.RUNS, objective.module)])

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from optics.keywords.binding import Call
-from optics.keywords.parameters import ELEMENT, ELEMENTS
+from optics.keywords.declaration import Effect, Trait
+from optics.keywords.parameters import ALTERNATIVES, ELEMENT, ELEMENTS
 from optics.lint.names import Names
 from optics.locate.query import Target
 from optics.locator import Kind, Locator, parse_locator
@@ -20,30 +21,36 @@ _PATTERN = re.compile(r".*\.\*.*|\*.+\*", re.DOTALL)
 
 def weak_checks(call: Call, values: Mapping[str, Any], names: Names) -> Iterator[str]:
     """`values` has None for a parameter that only the run will know."""
-    name, slug = call.keyword.name, call.keyword.slug
-    if not call.store_as and slug == "validate_screen":
+    name, traits = call.keyword.name, call.keyword.traits
+    if not call.store_as and Trait.NEVER_FAILS in traits:
         yield f"{name} never fails, and nothing keeps its answer. Use Assert Presence, or add store_as=NAME."
     if not call.store_as and values.get("fail") is False:
         yield f"with fail=false {name} never fails, and nothing keeps its answer. Remove that, or add store_as=NAME."
-    if slug == "assert_equality":
+    if call.keyword.effect is Effect.NONE:
         yield from _equality(call)
-    if slug == "assert_url" and any(map(_is_in_any_address, values.get("text") or ())):
+    if Trait.CHECKS_ADDRESS in traits and any(map(_is_in_any_address, values.get("text") or ())):
         yield "nearly every address contains this text, so the check cannot fail. Write more of the address."
-    if slug == "assert_absence" or values.get("element_state") == "invisible":
+    if Trait.CHECKS_ABSENCE in traits or values.get("element_state") == "invisible":
         yield from _absence(call, values.get("element"), names)
-    elif slug in ("assert_presence", "assert_visibility", "validate_screen") and not call.argument("rule"):
+    elif _is_content_with_any(call):
         yield from _bar_in_text(call)
 
 
 def _equality(call: Call) -> Iterator[str]:
-    one, other = (argument.cell for argument in call.arguments if argument.parameter.name != "event_name")
-    if one == other:
-        fix = "Compare it with what it should be." if names_in(one) else "Write a variable as ${name}."
-        yield f"Assert Equality compares a value with itself, so it cannot fail. {fix}"
+    cells = [argument.cell for argument in call.of_type(ALTERNATIVES)]
+    if len(cells) == 2 and cells[0] == cells[1]:
+        fix = "Compare it with what it should be." if names_in(cells[0]) else "Write a variable as ${name}."
+        yield f"{call.keyword.name} compares a value with itself, so it cannot fail. {fix}"
 
 
 def _is_in_any_address(text: str) -> bool:
     return text in "https://" or text in "http://" or text == "."
+
+
+def _is_content_with_any(call: Call) -> bool:
+    """Whether one of its elements is enough, though the step does not say so."""
+    defaults = {parameter.name: parameter.default for parameter in call.keyword.parameters}
+    return defaults.get("rule") == "any" and not call.argument("rule")
 
 
 def _bar_in_text(call: Call) -> Iterator[str]:

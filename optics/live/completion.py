@@ -12,8 +12,9 @@ from prompt_toolkit.formatted_text import StyleAndTextTuples
 
 from optics.agent.screen_listing import ScreenListing
 from optics.errors import OpticsError
+from optics.keywords.declaration import AREA_DEFAULTS, Keyword, Parameter
 from optics.keywords.parameters import ELEMENT, ELEMENTS, MODULE
-from optics.keywords.registry import AREA_DEFAULTS, Keyword, Parameter, keywords
+from optics.keywords.registry import keywords
 from optics.live.commands import COMMANDS, as_cell
 from optics.live.shell import Shell
 from optics.locator import text_locator

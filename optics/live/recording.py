@@ -9,6 +9,8 @@ from pathlib import Path
 from filelock import BaseFileLock, FileLock
 from pydantic import TypeAdapter
 
+from optics.keywords.parameters import MODULE
+from optics.keywords.registry import keywords
 from optics.project.model import Step
 from optics.storage import STATE_FOLDER, local_folder, write_atomically
 from optics.variables import names_in
@@ -52,7 +54,9 @@ def module_step(name: str) -> Step:
 
 
 def module_run_by(step: Step) -> str | None:
-    is_plain = slug(step.keyword) == "execute_module" and len(step.cells) == 1 and not names_in(step.cells[0])
+    keyword = keywords().get(slug(step.keyword))
+    only_runs_module = keyword is not None and [each.type for each in keyword.parameters] == [MODULE]
+    is_plain = only_runs_module and len(step.cells) == 1 and not names_in(step.cells[0])
     return step.cells[0].removeprefix("module_name=") if is_plain else None
 
 

@@ -5,15 +5,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from optics.errors import Code, OpticsError
-from optics.keywords.binding import PICKING, bind
-from optics.keywords.parameters import ELEMENT, ELEMENTS, variable_name
-from optics.keywords.registry import Group, find_keyword, keywords
+from optics.keywords.binding import Argument, Call, bind
+from optics.keywords.declaration import Effect, Group
+from optics.keywords.parameters import variable_name
+from optics.keywords.registry import find_keyword, keywords
 from optics.live.recording import Recording, RecordingFile, module_step
 from optics.live.secret_vars import SecretReplacer, unused_name
 from optics.live.view import LiveView
 from optics.project.load import load_project
 from optics.project.model import ElementValue, Hook, Project, Step
-from optics.results import StepResult
+from optics.results import Heal, StepResult
 from optics.runner.direct import DirectSteps, StepOutcome
 from optics.runner.element_refs import ElementRefs
 from optics.runner.session import Session
@@ -21,7 +22,7 @@ from optics.runner.steps import StepRunner
 from optics.screen import Node
 from optics.secrets import MARK, MASK
 from optics.variables import literal, whole_name
-from optics.words import did_you_mean, slug, words_of
+from optics.words import did_you_mean, words_of
 
 _SUITE_PARTS = ("cases", "modules", "elements", "apis", "images")
 
@@ -132,7 +133,7 @@ class LiveSession:
     def _keep(self, steps: list[Step], matched: str = "") -> None:
         recording = self.recording
         # Opening the app anew begins another test, which does not follow on from the one just saved.
-        if not recording.unsaved and slug(steps[0].keyword) == "launch_app":
+        if not recording.unsaved and find_keyword(steps[0].keyword).effect is Effect.LAUNCH:
             recording.steps, recording.saved = [], 0
         # Earlier steps too, because a value may be shown to be a password only now.
         hidden = [self.secret_replacer.step(step, matched) for step in steps]
@@ -166,8 +167,8 @@ class LiveSession:
         except OpticsError:
             # Running the step reports this, with its record in the logs.
             return step
-        for argument in (each for each in arguments if each.parameter.type in (ELEMENT, ELEMENTS)):
-            if found := self.rows.resolve(argument.cell, slug(step.keyword)):
+        for argument in (each for each in arguments if each.parameter.is_element):
+            if found := self.rows.resolve(argument.cell, argument.parameter):
                 node, locator = found
                 known = (name for name, values in self.project.elements.items() if values[0].text == locator)
                 by_wording = node.is_control or node.wording in locator
@@ -184,13 +185,19 @@ class LiveSession:
 def _as_it_worked(step: Step, record: StepResult) -> list[Step]:
     """A new test should not start out needing a heal. A named element is others' too, so it is left to heal."""
     call, heal = bind(step), record.heal
-    element = call.argument("element")
+    element = _element_that_healed(call, heal) if heal else None
     if not heal or not element or whole_name(element.cell) or MASK in str(heal.steps[:-1]) + heal.to:
         return [step]
     way = [Step(find_keyword(each.keyword).name, tuple(map(literal, each.params))) for each in heal.steps[:-1]]
     if heal.to == heal.from_:
         return [*way, step]
     step = step.with_cell(element.position, step.cells[element.position].removesuffix(element.cell) + literal(heal.to))
-    for argument in (each for each in call.arguments if each.parameter.name in PICKING):
+    for argument in call.picking_arguments(element):
         step = step.with_cell(argument.position, step.cells[argument.position].removesuffix(argument.cell))
     return [*way, step]
+
+
+def _element_that_healed(call: Call, heal: Heal) -> Argument | None:
+    if len(call.elements) == 1:
+        return call.elements[0]
+    return next((element for element in call.elements if element.cell == heal.from_), None)

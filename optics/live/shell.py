@@ -5,20 +5,20 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from optics.errors import Code, OpticsError
-from optics.keywords.registry import keywords
+from optics.keywords.declaration import Trait
+from optics.keywords.registry import find_keyword, keywords
 from optics.live.commands import COMMANDS, Commands
 from optics.live.session import LiveSession
 from optics.project.model import Step
 from optics.project.steps import join_step, split_step
 from optics.secrets import MARK, MASK
 from optics.variables import as_text
-from optics.words import did_you_mean, shorten, slug
+from optics.words import did_you_mean, shorten
 
 if TYPE_CHECKING:
     from optics.live.natural_language import SentenceRunner
 
 _OTHER_NAMES = {"exit": "quit", "q": "quit", "?": "help"}
-_PICTURES = ("capture_screenshot", "get_screen_elements")
 
 
 class Shell:
@@ -95,6 +95,7 @@ class Shell:
         kept = self.live.recording.steps[-1]
         self._history.append(join_step(kept.keyword, kept.cells))
         # A check that passes has nothing more to say, but one that only answers false must not go unseen.
-        if outcome.value is not None and outcome.value is not True and slug(record.keyword) not in _PICTURES:
+        is_picture = Trait.RETURNS_PICTURE in find_keyword(record.keyword).traits
+        if outcome.value is not None and outcome.value is not True and not is_picture:
             self._view.detail(shorten(as_text(self._secrets.scrub(outcome.value)), 400) or "(empty)", "Result")
         return True

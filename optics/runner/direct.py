@@ -6,7 +6,8 @@ from typing import Any
 
 from optics.errors import Code, OpticsError
 from optics.keywords.binding import STORE_AS
-from optics.keywords.registry import Keyword, find_keyword
+from optics.keywords.declaration import Keyword
+from optics.keywords.registry import find_keyword
 from optics.project.model import Step
 from optics.results import CaseResult, StepResult
 from optics.runner.steps import StepRunner

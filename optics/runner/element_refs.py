@@ -2,12 +2,11 @@
 
 from optics.agent.screen_listing import ScreenListing
 from optics.errors import Code, OpticsError
+from optics.keywords.declaration import Parameter
 from optics.locate.durable import durable_locator
 from optics.locate.query import Interaction
 from optics.runner.session import Session
 from optics.screen import Node, Screen
-
-_READING_KEYWORDS = ("get_text", "assert_text")
 
 
 class ElementRefs:
@@ -21,7 +20,7 @@ class ElementRefs:
         self._listing = ScreenListing(self._session.driver.screen(), self._session.secrets, [wanted] * bool(wanted))
         return self._listing
 
-    def resolve(self, reference: str, keyword: str = "") -> tuple[Node, str] | None:
+    def resolve(self, reference: str, parameter: Parameter | None = None) -> tuple[Node, str] | None:
         """A row's node and its durable locator, or None for anything that is not a row's name."""
         try:
             listed = self._listing.row(reference) if self._listing else None
@@ -34,16 +33,15 @@ class ElementRefs:
         # Frameworks reuse an element for other content, and the row meant what it said when it was listed.
         if node is None or node.tag != listed.tag or (node.is_control and node.wording != listed.wording):
             raise OpticsError(Code.NOT_FOUND, f"{reference} was {listed}, which is gone. List the screen again.")
-        if locator := self.locator_of(node, screen, keyword):
+        if locator := self.locator_of(node, screen, parameter):
             return node, locator
         raise OpticsError(Code.NOT_FOUND, f"no locator finds {node} alone. Give it a test id in the app.")
 
-    def locator_of(self, node: Node, screen: Screen, keyword: str = "") -> str | None:
-        interaction = (
-            Interaction.READ
-            if keyword in _READING_KEYWORDS
-            else Interaction.TYPE
-            if node.editable
-            else Interaction.PRESS
-        )
+    def locator_of(self, node: Node, screen: Screen, parameter: Parameter | None = None) -> str | None:
+        if parameter and parameter.interaction is Interaction.READ:
+            interaction = Interaction.READ
+        elif node.editable:
+            interaction = Interaction.TYPE
+        else:
+            interaction = Interaction.PRESS
         return durable_locator(node, screen, self._session.finder, interaction, self._session.secrets)

@@ -52,6 +52,6 @@ class StepSecrets:
     def _may_be_password(self, name: str, setter: Call) -> bool:
         """A loop's values can be shown once it has typed them. Evaluate has ended by then, so it goes by names."""
         entries = self._typed_variables.entries(name, setter)
-        if setter.keyword.slug == "run_loop":
+        if setter.is_loop:
             return bool(entries)
         return any(is_secret_name(entry.element) for entry in entries)

@@ -12,8 +12,9 @@ from typing import Any
 from optics.drivers.protocol import NotDelivered
 from optics.errors import Code, OpticsError
 from optics.keywords.binding import Call, bind
+from optics.keywords.declaration import Effect, Group, Keyword
 from optics.keywords.flow import DEEPEST_MODULE
-from optics.keywords.registry import Group, Keyword, keywords
+from optics.keywords.registry import keywords
 from optics.project.model import Step
 from optics.results import CaseResult, Failure, Status, StepResult
 from optics.runner.artifacts import ArtifactStore
@@ -104,7 +105,7 @@ class StepRunner:
         if event := call.argument("event_name"):
             record.event = event.read(self.session.variables)
         self._open_app_for(call.keyword, step, record)
-        if call.keyword.slug == "run_loop":
+        if call.is_loop:
             self.step_secrets.begin_loop(call)
         try:
             self._heed_dialog_guard(ends_it=call.keyword.group in (Group.ACTION, Group.APP))
@@ -135,14 +136,14 @@ class StepRunner:
 
     def _hide_secrets(self, step: Step, call: Call, record: StepResult) -> None:
         """By what the step has shown of where its values go."""
-        if call.keyword.slug == "run_loop":
+        if call.is_loop:
             record.params = self.step_secrets.end_loop(step, call)
         event = call.argument("event_name")
         if event and record.params[event.position] == MASK:
             record.event = MASK
 
     def _open_app_for(self, keyword: Keyword, step: Step, record: StepResult) -> None:
-        if keyword.slug == "launch_app":
+        if keyword.effect is Effect.LAUNCH:
             self.last_launch, self.pending_launch = step, None
         elif self.pending_launch and keyword.group is not Group.FLOW:
             launch, self.pending_launch = self.pending_launch, None

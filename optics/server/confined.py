@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from optics.errors import Code, OpticsError
+from optics.keywords.parameters import SCRIPT
+from optics.keywords.registry import keywords
 from optics.project.model import Step
 from optics.runner.artifacts import ArtifactStore
 from optics.runner.session import Session
@@ -56,7 +58,8 @@ class ConfinedStepRunner(StepRunner):
         if self.stopped:
             raise OpticsError(Code.NO_DRIVER, "the session has ended.")
         # Appium's scripts are commands to its server, and some of them read and write that host's files.
-        if slug(step.keyword) == "execute_script" and self.session.driver.engine.name == "appium":
+        keyword = keywords().get(slug(step.keyword))
+        if keyword and keyword.takes(SCRIPT) and self.session.driver.engine.name == "appium":
             raise OpticsError(Code.BAD_PARAMETER, "a client may not run scripts on Appium. Use the other keywords.")
         return super().run_step(step, module, depth, tried)
 

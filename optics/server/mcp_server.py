@@ -135,7 +135,9 @@ class McpServer:
         session, kind = self._pool.find(found[1]), _SESSION_RESOURCES[found[2]][0]
         if found[2] == "elements":
             return kind, json.dumps(await _value(session, "Get Interactive Elements", "all", True), ensure_ascii=False)
-        return kind, await _value(session, "Capture Pagesource" if found[2] == "source" else "Capture Screenshot")
+        if found[2] == "source":
+            return kind, await _value(session, "Capture Pagesource")
+        return kind, await _value(session, "Capture Screenshot")
 
 
 async def _value(session: SessionThread, keyword: str, *params: Any) -> Any:

@@ -5,12 +5,11 @@ from typing import Any
 from mcp.types import Tool, ToolAnnotations
 from pydantic import BaseModel, ConfigDict, Field
 
+from optics.keywords.declaration import AREA_DEFAULTS, Effect, Group, Keyword, Parameter, Trait
 from optics.keywords.parameters import ELEMENT, ELEMENTS
-from optics.keywords.registry import AREA_DEFAULTS, Group, Keyword, Parameter, keywords
+from optics.keywords.registry import keywords
 from optics.server.project import SessionRequest
 
-# Their base64 would flood an agent's context, or they do nothing. `screenshot` and `read_screen` stand in.
-_LEFT_OUT = ("capture_screenshot", "get_screen_elements", "initialise_setup")
 _NUMBERS = ("seconds", "percent", "pixels")
 _ELEMENT = "Its visible text, a row of read_screen such as e7, or a locator such as css=#save or label=Email."
 
@@ -36,7 +35,13 @@ class Start(BaseModel):
 
 
 def keyword_tools() -> dict[str, Keyword]:
-    return {slug: keyword for slug, keyword in keywords().items() if slug not in _LEFT_OUT}
+    return {slug: keyword for slug, keyword in keywords().items() if _is_worth_a_tool(keyword)}
+
+
+def _is_worth_a_tool(keyword: Keyword) -> bool:
+    """A picture's base64 would flood an agent's context, so `screenshot` and `read_screen` stand in for those."""
+    does_nothing = keyword.group is Group.APP and keyword.effect is Effect.NONE
+    return not does_nothing and Trait.RETURNS_PICTURE not in keyword.traits
 
 
 def all_tools() -> list[Tool]:

@@ -11,8 +11,8 @@ from typing import Any
 
 from optics.errors import Code, OpticsError
 from optics.keywords.binding import bind
-from optics.keywords.parameters import ELEMENT, ELEMENTS
-from optics.keywords.registry import Keyword, find_keyword, keywords
+from optics.keywords.declaration import Keyword, Trait
+from optics.keywords.registry import find_keyword, keywords
 from optics.locator import IMAGE_SUFFIXES
 from optics.project.model import Step
 from optics.project.yaml_suite import YamlSuite
@@ -32,8 +32,6 @@ from optics.words import shorten
 MOST_TEMPLATES = 100
 LARGEST_TEMPLATE = 4096
 _TEMPLATE_NAME = re.compile(r"\w[\w .-]{0,99}")
-# These mask what they return, and a second pass could find a secret's letters in a picture's base64.
-_MASKED_AT_SOURCE = ("capture_screenshot", "get_screen_elements", "get_interactive_elements")
 
 
 class SessionOperations:
@@ -69,24 +67,33 @@ class SessionOperations:
         if not self.session.is_running and not self._step_runner.stopped:
             self.session.start()
         positional, named = ([], dict(params)) if isinstance(params, Mapping) else (list(params), {})
-        used = self._replace_row(keyword, positional, named)
+        used = self._replace_rows(keyword, positional, named)
         outcome = self._steps.call(keyword.name, positional, named)
         if outcome.error:
             raise RequestError(outcome.records[0].error or self.secrets.scrub(Failure.of(outcome.error)))
-        result = sendable(outcome.value, Secrets() if keyword.slug in _MASKED_AT_SOURCE else self.secrets)
+        # A second masking could find a secret's letters in a picture's base64.
+        secrets = Secrets() if Trait.RETURNS_MASKED in keyword.traits else self.secrets
+        result = sendable(outcome.value, secrets)
         return {"result": result, **used, **step_report(outcome.records)}
 
-    def _replace_row(self, keyword: Keyword, positional: list[Any], named: dict[str, Any]) -> dict[str, str]:
-        first = next(iter(keyword.parameters), None)
-        if first is None or first.type not in (ELEMENT, ELEMENTS):
-            return {}
-        reference = positional[0] if positional else named.get(first.name)
-        found = self._rows.resolve(reference, keyword.slug) if isinstance(reference, str) else None
-        if found and positional:
-            positional[0] = literal(found[1])
-        elif found:
-            named[first.name] = literal(found[1])
-        return {"locator": sendable(found[1], self.secrets)} if found else {}
+    def _replace_rows(self, keyword: Keyword, positional: list[Any], named: dict[str, Any]) -> dict[str, str]:
+        """Put a locator in the place of each element that is given as a row, such as `e7`. Gives the first."""
+        used: dict[str, str] = {}
+        for place, parameter in enumerate(keyword.parameters):
+            is_positional = place < len(positional)
+            reference = positional[place] if is_positional else named.get(parameter.name)
+            if not (parameter.is_element and isinstance(reference, str)):
+                continue
+            found = self._rows.resolve(reference, parameter)
+            if found is None:
+                continue
+            _, locator = found
+            if is_positional:
+                positional[place] = literal(locator)
+            else:
+                named[parameter.name] = literal(locator)
+            used.setdefault("locator", sendable(locator, self.secrets))
+        return used
 
     def listing(self, wanted: str = "") -> str:
         listing = self._rows.read(wanted)

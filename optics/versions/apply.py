@@ -3,14 +3,14 @@
 from dataclasses import replace
 from itertools import count
 
+from optics.keywords.declaration import Effect
 from optics.keywords.registry import keywords
 from optics.project.edits import Edits
-from optics.project.model import Case, Module, Objective, Project
+from optics.project.model import Case, Module, Objective, Project, Step
 from optics.versions.expanded_test import ExpandedTest, ObjectiveSteps, same_step_keys, same_steps
 from optics.words import plural, slug
 
 _MOST_NAMED = 5
-_RUNNING = ("execute_module", "run_loop", "condition")
 
 
 class VersionWriter:
@@ -66,7 +66,7 @@ class VersionWriter:
         variables = (name for name, values in self.project.elements.items() if module in (v.text for v in values))
         names = {module, *(f"${{{variable}}}" for variable in variables)}
         for other in self.project.modules.values():
-            cells = (cell for step in other.steps if slug(step.keyword) in _RUNNING for cell in step.cells)
+            cells = (cell for step in other.steps if _runs_modules(step) for cell in step.cells)
             if any(names & {cell.lstrip("! "), cell.partition("=")[2]} for cell in cells):
                 users.append(f"the module '{other.name}'")
         return users
@@ -84,3 +84,8 @@ class VersionWriter:
 def _named(users: list[str]) -> str:
     rest = len(users) - _MOST_NAMED
     return ", ".join(users[:_MOST_NAMED]) + (f" and {plural(rest, 'other')}" if rest > 0 else "")
+
+
+def _runs_modules(step: Step) -> bool:
+    keyword = keywords().get(slug(step.keyword))
+    return keyword is not None and keyword.effect is Effect.RUN_MODULES

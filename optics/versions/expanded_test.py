@@ -5,15 +5,13 @@ from dataclasses import dataclass, replace
 
 from optics.errors import OpticsError
 from optics.keywords.binding import Call, bind
+from optics.keywords.declaration import Effect, Group, ModelUse
 from optics.keywords.http_checks import has_checks
-from optics.keywords.registry import Group
+from optics.keywords.parameters import API, MODULE
+from optics.keywords.registry import keywords
 from optics.project.entries import unescape
 from optics.project.model import Case, Project, Step
 from optics.words import slug
-
-# A script may check or set anything, and Get Text fails when its element is gone.
-_KEPT_ACTIONS = ("execute_script", "get_text")
-_OPTIONAL_ACTIONS = ("detect_and_press", "hover_element", "answer_next_dialog")
 
 
 @dataclass(frozen=True)
@@ -90,27 +88,26 @@ def rebased(draft: ExpandedTest, base: ExpandedTest, current: ExpandedTest) -> E
 def is_action(step: Step) -> bool:
     """Whether a model may write this step anew. Every other step is kept."""
     call = call_of(step)
-    return bool(
-        call and call.keyword.group is Group.ACTION and not call.store_as and call.keyword.slug not in _KEPT_ACTIONS
-    )
+    if call is None or call.store_as:
+        return False
+    return call.keyword.group is Group.ACTION and call.keyword.model_use >= ModelUse.AUTHORING
 
 
 def is_passive(step: Step) -> bool:
-    """An action that only looks around, or that passes without doing anything."""
-    keyword = slug(step.keyword)
-    return keyword in _OPTIONAL_ACTIONS or keyword.startswith("scroll")
+    """Whether it only looks around, or may pass without doing anything."""
+    keyword = keywords().get(slug(step.keyword))
+    return keyword is not None and keyword.is_passive
 
 
 def is_screen_check(step: Step) -> bool:
     call = call_of(step)
-    return bool(call and call.keyword.group is Group.CHECK and call.keyword.slug != "assert_equality")
+    return call is not None and call.keyword.group is Group.CHECK and call.keyword.effect is Effect.READ
 
 
 def is_absence_check(step: Step) -> bool:
     """Such a check passes on almost any wrong screen."""
     call = call_of(step)
-    state = call.argument("element_state") if call else None
-    return slug(step.keyword) == "assert_absence" or bool(state and slug(state.cell) == "invisible")
+    return call is not None and call.checks_absence
 
 
 def checks_in(steps: Iterable[Step], project: Project, entered: tuple[str, ...] = ()) -> Iterator[Step]:
@@ -119,14 +116,14 @@ def checks_in(steps: Iterable[Step], project: Project, entered: tuple[str, ...] 
         call = call_of(step)
         if call is None:
             continue
-        name, first = call.keyword.slug, call.arguments[0].cell if call.arguments else ""
-        if name in ("execute_module", "run_loop") and first in project.modules and first not in entered:
-            yield from checks_in(project.modules[first].steps, project, (*entered, first))
-        elif _can_fail(call) or (name == "invoke_api" and first in project.apis and has_checks(project.apis[first])):
+        for argument in call.of_type(MODULE):
+            name = argument.cell
+            if name in project.modules and name not in entered:
+                yield from checks_in(project.modules[name].steps, project, (*entered, name))
+        if call.is_check_that_can_fail or _calls_api_with_checks(call, project):
             yield step
 
 
-def _can_fail(call: Call) -> bool:
-    fail = call.argument("fail")
-    only_answers = call.keyword.slug == "validate_screen" or (fail and slug(fail.cell) not in ("true", "yes", "1"))
-    return call.keyword.group is Group.CHECK and not only_answers
+def _calls_api_with_checks(call: Call, project: Project) -> bool:
+    names = [argument.cell for argument in call.of_type(API)]
+    return any(name in project.apis and has_checks(project.apis[name]) for name in names)

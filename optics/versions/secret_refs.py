@@ -132,7 +132,7 @@ class SecretRefs:
                 keep_password(entry, self._variables)
         for call in calls:
             keep_written_secrets(call, self._variables)
-            for name in call.assignments() if call.keyword.slug == "run_loop" else ():
+            for name in call.assignments() if call.is_loop else ():
                 if any(map(self._goes_into_password, self._typed_variables.entries(name, call))):
                     keep_loop_values(call, [name], self._variables)
 

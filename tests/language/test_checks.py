@@ -2,7 +2,8 @@
 
 import pytest
 
-from optics.keywords.registry import Group, keywords
+from optics.keywords.declaration import Group
+from optics.keywords.registry import keywords
 
 PAGE = """
 <p id=note>Saved</p> <p>11 items</p> <b id=hidden hidden>Hid</b> <i style="position: absolute; top: 3000px">Footer</i>
