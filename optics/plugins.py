@@ -3,6 +3,8 @@
 An entry point names the extra that holds its library: `gemini = "optics.llm.gemini:Gemini [llm]"`.
 """
 
+from dataclasses import dataclass
+from functools import cache
 from importlib.metadata import EntryPoint, distribution, entry_points
 from typing import Any
 
@@ -14,6 +16,40 @@ DRIVERS = "optics.drivers"
 MODELS = "optics.models"
 TEXT_DETECTORS = "optics.text_detectors"
 IMAGE_DETECTORS = "optics.image_detectors"
+
+
+@dataclass(frozen=True)
+class ModelDeclaration:
+    """What a model engine's class and its entry point say that it needs."""
+
+    name: str
+    title: str
+    extras: tuple[str, ...]
+    key_variables: tuple[str, ...]
+    setting_variables: tuple[str, ...]
+
+
+def model_declaration(name: str) -> ModelDeclaration:
+    """Imports the engine's module. Raises E0601 when it is unknown or cannot be loaded."""
+    return _declaration(_entry_point(MODELS, name))
+
+
+@cache
+def built_in_models() -> list[ModelDeclaration]:
+    """Their modules import no SDK, so this is quick."""
+    entries = distribution(DISTRIBUTION).entry_points.select(group=MODELS)
+    return [_declaration(entry) for entry in entries]
+
+
+def _declaration(entry: EntryPoint) -> ModelDeclaration:
+    engine = _load(entry)
+    return ModelDeclaration(
+        name=entry.name,
+        title=getattr(engine, "title", entry.name),
+        extras=tuple(entry.extras),
+        key_variables=tuple(getattr(engine, "key_variables", ())),
+        setting_variables=tuple(getattr(engine, "setting_variables", ())),
+    )
 
 
 def plugin_names(group: str) -> list[str]:
@@ -31,10 +67,14 @@ def load_plugin(group: str, name: str) -> Any:
     for extra in entry.extras:
         if missing := missing_from(extra, _distribution(entry)):
             raise not_installed(group, name, f"needs {', '.join(map(str, missing))}")
+    return _load(entry)
+
+
+def _load(entry: EntryPoint) -> Any:
     try:
         return entry.load()
     except (ImportError, AttributeError) as error:
-        raise not_installed(group, name, f"cannot be loaded ({error})") from error
+        raise not_installed(entry.group, entry.name, f"cannot be loaded ({error})") from error
 
 
 def not_installed(group: str, name: str, cause: str) -> OpticsError:

@@ -60,5 +60,5 @@ def _obstacle(run_context: RunContext) -> str:
     if not any(source.name in wanted for source in settings.elements_sources):
         return f"Authoring needs a screenshot source. Enable {' or '.join(wanted)} under elements_sources."
     if run_context.model is None:
-        return next((each for each in run_context.warnings if each.startswith("No model")), "No model is available.")
+        return run_context.model_choice.warning
     return ""

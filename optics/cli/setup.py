@@ -19,8 +19,6 @@ _PURPOSES = {
     "selenium": "Selenium, for any WebDriver browser",
     "robot": "Robot Framework, to run an exported suite",
     "cluster": "Dask, for `optics execute --cluster`",
-    "llm": "Gemini, for AI self-heal",
-    "openai": "OpenAI or a compatible server, for AI self-heal",
     "ocr": "RapidOCR, to find text in screenshots",
     "tesseract": "Tesseract, to find text in screenshots (the program itself is installed apart)",
     "images": "OpenCV, to find image templates in screenshots",
@@ -59,13 +57,17 @@ def setup(
 def _parts() -> list[OptionalPart]:
     from optics.drivers.playwright.browsers import downloaded_browser, system_browser
     from optics.extras import extra_names, missing_from, requirements_of
+    from optics.plugins import built_in_models
 
-    parts = [OptionalPart(BROWSER, bool(system_browser() or downloaded_browser()), _PURPOSES[BROWSER], [])]
+    purposes = dict(_PURPOSES)
+    for model in built_in_models():
+        purposes |= dict.fromkeys(model.extras, f"{model.title}, for AI self-heal")
+    has_browser = bool(system_browser() or downloaded_browser())
+    parts = [OptionalPart(BROWSER, has_browser, purposes[BROWSER], [])]
     for extra in extra_names():
         requirements = [str(requirement) for requirement in requirements_of(extra)]
-        parts.append(
-            OptionalPart(extra, not missing_from(extra), _PURPOSES.get(extra, ", ".join(requirements)), requirements)
-        )
+        purpose = purposes.get(extra, ", ".join(requirements))
+        parts.append(OptionalPart(extra, not missing_from(extra), purpose, requirements))
     return parts
 
 

@@ -9,7 +9,8 @@ from optics.agent.task import AuthoringTask, ProposedStep
 from optics.errors import Code, OpticsError
 from optics.extras import install_command
 from optics.live.session import LiveSession
-from optics.llm.model import Budget, Model, open_model
+from optics.llm.model import Budget, Model, choose_model
+from optics.plugins import built_in_models
 from optics.project.model import Step
 from optics.project.settings import Engine
 from optics.project.steps import join_step
@@ -29,16 +30,17 @@ class SentenceRunner:
         """Read anew from the files after a failure, so that the user can fix the config and carry on."""
         if self._model and not self._model.unavailable:
             return self._model
-        project, problems = self._live.read_project(), list[str]()
-        if not project.config_file and not project.settings.llm_models:
-            project.settings.llm_models = [Engine(name="gemini"), Engine(name="openai")]
-        self._model = open_model(project.settings, self._live.session.secrets, problems.append, self._budget)
-        if self._model is None:
-            is_unset = not project.settings.llm_models
-            fix = f" For Gemini, run '{install_command('llm')}' and put GEMINI_API_KEY in .env." * is_unset
-            causes = " ".join(problems).removeprefix("No model is available. ")
-            raise OpticsError(Code.MISSING, f"plain English needs a model. {causes}{fix}")
-        return self._model
+        project = self._live.read_project()
+        settings = project.settings
+        if not project.config_file and not settings.llm_models:
+            settings.llm_models = [Engine(name=engine.name) for engine in built_in_models()]
+        # A model that gives up says why in the sentence's own failure, so its warning is not needed.
+        choice = choose_model(settings, self._live.session.secrets, lambda _: None, self._budget)
+        if choice.model is None:
+            fix = "" if settings.llm_models else _how_to_get_a_model()
+            raise OpticsError(Code.MISSING, f"plain English needs a model. {choice.problems}{fix}")
+        self._model = choice.model
+        return choice.model
 
     def carry_out(self, sentence: str) -> bool:
         live = self._live
@@ -92,3 +94,9 @@ class SentenceRunner:
             kept = [step for proposed, step in done if any(proposed is each for each in useful)]
             self._live.recording.steps[-len(done) :] = kept
             self._live.keep_draft()
+
+
+def _how_to_get_a_model() -> str:
+    engine = built_in_models()[0]
+    install = install_command(" ".join(engine.extras))
+    return f" For {engine.title}, run '{install}' and put {engine.key_variables[0]} in .env."

@@ -54,7 +54,14 @@ class CallFailed(Exception):
 
 
 class ModelEngine(Protocol):
-    """What an `optics.models` entry point names."""
+    """What an `optics.models` entry point names.
+
+    The class may also declare these, which are read without making an engine:
+
+    - `title`: what `optics setup` calls it.
+    - `key_variables`: the environment variables that may hold its key, the usual one first.
+    - `setting_variables`: any others that it or its SDK reads. `*` stands for any ending.
+    """
 
     model: str
     key: Key | None

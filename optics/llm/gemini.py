@@ -28,13 +28,17 @@ _RETRY_DELAY = re.compile(r"'retryDelay': '([\d.]+)s'")
 
 
 class Gemini:
+    title = "Gemini"
+    key_variables = ("GEMINI_API_KEY", "GOOGLE_API_KEY")
+    setting_variables = ("GEMINI_*", "GOOGLE_API_*", "GOOGLE_GEMINI_*", "GOOGLE_GENAI_*", "GOOGLE_CLOUD_*")
+
     def __init__(self, url: str | None, options: ModelOptions) -> None:
         self.model = options.model or DEFAULT_MODEL
         self._url, self._options = url, options
         self._vertex = _wants_vertex(options)
         # On Vertex a project means Google Cloud credentials, whatever key the environment happens to hold.
         has_project = self._vertex and bool(options.project or os.environ.get("GOOGLE_CLOUD_PROJECT"))
-        variables = () if has_project else ("GEMINI_API_KEY", "GOOGLE_API_KEY")
+        variables = () if has_project else self.key_variables
         self.key = find_key(options, *variables, required=not self._vertex)
 
     def connect(self) -> None:

@@ -6,20 +6,20 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import Future
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from optics.errors import OpticsError
 from optics.llm.budget import Budget
 from optics.llm.engine import CallFailed, Fault, ModelEngine, Prompt, Reply, timed_out
 from optics.llm.replies import BadReply, object_in
-from optics.plugins import MODELS, load_plugin, not_installed
+from optics.plugins import MODELS, built_in_models, load_plugin, not_installed
 from optics.project.settings import Engine, ModelOptions, Settings
 from optics.results import Usage
 from optics.secrets import Secrets
 from optics.words import tidy
 
-__all__ = ["BadReply", "Budget", "Model", "ModelUnavailable", "Prompt", "open_model"]
+__all__ = ["BadReply", "Budget", "Model", "ModelChoice", "ModelUnavailable", "Prompt", "choose_model", "open_model"]
 
 # How many failures of a kind, with no answer between them, end the model's part in the run.
 _PATIENCE = {Fault.MISCONFIGURED: 1, Fault.TIMEOUT: 2, Fault.UNREACHABLE: 3, Fault.REFUSED: 3, Fault.BUSY: 6}
@@ -144,21 +144,41 @@ class Model:
         return line if len(line) <= _LONGEST_REASON else f"{line[:half]} … {line[-half:]}"
 
 
-def open_model(
-    settings: Settings, secrets: Secrets, warn: Callable[[str], None], budget: Budget | None = None
-) -> Model | None:
-    """The first usable engine of `llm_models`. Whatever kept an engine from use goes into one warning."""
-    budget = budget or Budget(settings.model_budget)
-    model, problems = None, []
+@dataclass(frozen=True)
+class ModelChoice:
+    model: Model | None
+    problems: str  # What kept engines from use, masked. Empty when the first one works.
+
+    @property
+    def warning(self) -> str:
+        if not self.problems:
+            return ""
+        if self.model:
+            return f"Using the model '{self.model.name}', a later choice. {self.problems}"
+        return f"No model is available. {self.problems}"
+
+
+def choose_model(settings: Settings, secrets: Secrets, warn: Callable[[str], None], budget: Budget) -> ModelChoice:
+    """The first usable engine of `llm_models`. `warn` is for what the model has to say later."""
+    if not settings.llm_models:
+        names = " or ".join(engine.name for engine in built_in_models())
+        return ModelChoice(None, f"Enable {names} under llm_models in config.yaml.")
+    model = None
+    problems = []
     for entry in settings.llm_models:
         try:
             model = Model(entry, secrets, warn, budget)
             break
         except OpticsError as error:
             problems.append(error.message)
-    if not settings.llm_models:
-        problems.append("Enable gemini or openai under llm_models in config.yaml.")
-    if problems:
-        outcome = f"Using the model '{model.name}', a later choice." if model else "No model is available."
-        warn(secrets.mask(" ".join([outcome, *problems])))
-    return model
+    return ModelChoice(model, secrets.mask(" ".join(problems)))
+
+
+def open_model(
+    settings: Settings, secrets: Secrets, warn: Callable[[str], None], budget: Budget | None = None
+) -> Model | None:
+    """The first usable engine of `llm_models`. Whatever kept an engine from use goes into one warning."""
+    choice = choose_model(settings, secrets, warn, budget or Budget(settings.model_budget))
+    if choice.warning:
+        warn(secrets.mask(choice.warning))
+    return choice.model

@@ -28,10 +28,14 @@ _NO_SCHEMAS = re.compile(r"response_format|json_schema|structured output", re.IG
 
 
 class OpenAI:
+    title = "OpenAI or a compatible server"
+    key_variables = ("OPENAI_API_KEY",)
+    setting_variables = ("OPENAI_*",)
+
     def __init__(self, url: str | None, options: ModelOptions) -> None:
         self.model = options.model or DEFAULT_MODEL
         self._url, self._options = url or os.environ.get("OPENAI_BASE_URL") or None, options
-        self.key = find_key(options, "OPENAI_API_KEY", required=not self._url)
+        self.key = find_key(options, *self.key_variables, required=not self._url)
         self._takes_schemas = True
 
     def connect(self) -> None:

@@ -9,6 +9,7 @@ from pathlib import Path
 from optics.errors import Code, OpticsError
 from optics.heal.thumbnails import FOLDER as THUMBNAILS
 from optics.keywords.data_files import ENVIRONMENT
+from optics.llm.environment_variables import variables_of_model
 from optics.parallel.messages import Files
 from optics.project.discovery import every_file
 from optics.project.model import Project
@@ -20,7 +21,6 @@ from optics.storage import STATE_FOLDER, local_folder
 LARGEST_PROJECT = 200_000_000
 _OUTPUT = f"{STATE_FOLDER}/local/output"
 _STATE = (f"{STATE_FOLDER}/memory", f"{STATE_FOLDER}/versions", THUMBNAILS)
-_MODEL_VARIABLE = re.compile(r"(GEMINI|OPENAI|GOOGLE_(API|GEMINI|GENAI|CLOUD))_\w+")
 _PLAIN_NAME = re.compile(r"\w[\w.-]*")
 
 
@@ -56,8 +56,8 @@ def variables_to_send(run_context: RunContext) -> dict[str, str]:
     cells += [value.text for values in project.elements.values() for value in values]
     cells += run_context.options.variables.values()
     names = {cell.partition(ENVIRONMENT)[2].strip() for cell in cells}
-    names |= {engine.capabilities.get("api_key_env", "") for engine in project.settings.llm_models}
-    names |= set(filter(_MODEL_VARIABLE.fullmatch, os.environ)) if project.settings.llm_models else set()
+    for engine in project.settings.llm_models:
+        names |= variables_of_model(engine, run_context.secrets)
     return {name: value for name, value in os.environ.items() if name in names}
 
 

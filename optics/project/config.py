@@ -7,13 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from optics.errors import Code, OpticsError, Problem, Source
+from optics.plugins import built_in_models
 from optics.project.config_level import LevelReader
 from optics.project.dotenv import gather_secrets
 from optics.project.encoding import Decoder, problem_of
 from optics.project.settings import ELEMENT_SOURCES, ENGINE_LISTS, Engine, Level, ModelOptions, Settings, dotted
 from optics.secrets import Secrets
-
-_KEY_VARIABLES = ("GEMINI_API_KEY", "GOOGLE_API_KEY", "OPENAI_API_KEY")
 
 
 def organization_file() -> Path:
@@ -94,6 +93,9 @@ def _gather_secrets(settings: Settings, secrets: Secrets) -> None:
     gather_secrets("", list(settings.configurations.values()), secrets)
     for address in (*settings.monitor.alerts, settings.monitor.heartbeat_url):
         secrets.add(address or "")
-    named = (ModelOptions.model_validate(engine.capabilities).api_key_env for engine in settings.llm_models)
-    for variable in (*_KEY_VARIABLES, *named):
-        secrets.add(os.environ.get(variable or "", "").strip())
+    # A plug-in is not imported this early. Its key becomes a secret when the engine is opened.
+    key_variables = [variable for model in built_in_models() for variable in model.key_variables]
+    for engine in settings.llm_models:
+        key_variables.append(ModelOptions.model_validate(engine.capabilities).api_key_env or "")
+    for variable in key_variables:
+        secrets.add(os.environ.get(variable, "").strip())

@@ -14,7 +14,7 @@ from optics.runner.events import Broadcast
 from optics.secrets import Secrets
 
 if TYPE_CHECKING:
-    from optics.llm.model import Model
+    from optics.llm.model import Model, ModelChoice
 
 
 @dataclass(frozen=True)
@@ -54,9 +54,16 @@ class RunContext:
             self.log.warning(message)
             self.listener.warning(message)
 
-    @cached_property
+    @property
     def model(self) -> "Model | None":
-        """Opened when first wanted, with one warning if it cannot be."""
-        from optics.llm.model import open_model
+        return self.model_choice.model
 
-        return open_model(self.project.settings, self.secrets, self.warn, self.budget)
+    @cached_property
+    def model_choice(self) -> "ModelChoice":
+        """Made when a model is first wanted, with one warning if an engine cannot be used."""
+        from optics.llm.model import choose_model
+
+        choice = choose_model(self.project.settings, self.secrets, self.warn, self.budget)
+        if choice.warning:
+            self.warn(choice.warning)
+        return choice
