@@ -331,6 +331,13 @@ OPPOSITES: tuple[tuple[tuple[str, ...], ...], ...] = (
 )
 # As in follow and unfollow, or connect and disconnect.
 NEGATING_PREFIXES = ("un", "dis", "de")
+# These only look like a word with such a prefix. Display is not the opposite of Play.
+NOT_NEGATIONS = frozenset(
+    _phrases(
+        "display, discard, discount, discover, dispatch, dismiss, dispose, disclose, distance, default, define, delay,"
+        "deliver, demand, depart, describe, design, detail, detour, device, debug, until"
+    )
+)
 
 # ---- Moving through an app: what a model's steps did ----
 
@@ -364,11 +371,12 @@ CONTINUING_BEGINNINGS = _phrases("as, all, and, &, for, to, without")
 
 # ---- Names of secrets ----
 
-PASSWORD_WORDS = ("password", "passwd", "pwd", "passcode", "passphrase", "pw", "pin")
-# A regular expression for one word, or two joined, of a name that holds a secret.
+# The two patterns are regular expressions for one word of a name, or for two that are joined.
+_PASSWORD = r".*passw(or[dt]|r?d).*|(pwd|pin|passphrase|passcode)s?"
+PASSWORD_WORD_PATTERN = rf"{_PASSWORD}|pw"
 SECRET_WORD_PATTERN = (
-    r"(pwd|pin|t?otp|secret|token|jwt|credential|passphrase|passcode)s?"
-    r"|.*passw(or[dt]|r?d).*"
+    rf"{_PASSWORD}"
+    r"|(t?otp|secret|token|jwt|credential)s?"
     r"|(api|access|secret|private|signing|encryption|auth|master|ssh|licen[cs]e)keys?"
     r"|(access|auth|api|refresh|client|app)(token|secret)s?"
     r"|(db|pg|user|admin|root|smtp)(pass|pwd?)"

@@ -1,171 +1,83 @@
-"""Taking one action for a model, through the normal way of finding elements and past the guards."""
+"""Taking a step on the way to a lost element, for a model or for the replay of its heal."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 
-from optics.agent.answers import Refusal
+from optics.agent.answered_step import AnsweredStep, cells_of, read_step
+from optics.agent.chosen_elements import made_ready
 from optics.agent.screen_listing import ScreenListing
 from optics.drivers.keys import split_keys
 from optics.drivers.protocol import NotDelivered
-from optics.errors import Code, OpticsError
-from optics.keywords.binding import bind
+from optics.errors import OpticsError
+from optics.keywords.binding import Call
+from optics.keywords.inputs import inputs_of
+from optics.keywords.parameters import TYPED
 from optics.locate.durable import durable_locator
 from optics.locate.finder import Finder
-from optics.locate.query import Interaction, Obstacle, Query, Target
-from optics.locator import parse_locator
-from optics.project.model import Step
 from optics.results import SuggestedStep
-from optics.safety.dialogs import dismissing_dialogs
-from optics.safety.guards import Guards
-from optics.screen import Node, Screen
-from optics.secrets import MASK, Secrets
+from optics.safety.action import Action, Origin, TextToType
+from optics.safety.gate import Gate
+from optics.safety.refusal import Refusal, RefusalKind, refusal_from
+from optics.screen import Node
+from optics.secrets import MARK, MASK, Secrets
 from optics.variables import Variables, literal
 
-KEYWORDS = ("press_element", "enter_text", "scroll", "swipe_by_percentage", "press_keycode", "press_by_percentage")
-_HARMLESS_KEYS = ("Tab", "Shift+Tab", "Escape", "PageUp", "PageDown", "Home", "End")
-_ARROW_KEYS = ("ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight")
-_PRESSING_KEYS = ("Enter", "Space")
-# The guards cannot see what a press on one of these would do.
-_OPAQUE_TAGS = ("canvas", "iframe", "embed", "object")
+# Runs a call's keyword on exactly these nodes, which are by parameter.
+RunOnNodes = Callable[[Call, Mapping[str, Node]], None]
 
 
 class GuardedActions:
-    def __init__(self, finder: Finder, guards: Guards, secrets: Secrets) -> None:
-        self._finder, self._driver = finder, finder.driver
-        self._guards, self._secrets = guards, secrets
-
-    def named(
-        self, keyword: str, params: Sequence[str], interaction: Interaction, listing: ScreenListing | None
-    ) -> tuple[Node, Screen]:
-        """The node that an answer's parameters name, as the screen is now."""
-        if keyword == "press_by_percentage":
-            values = _values(keyword, params)
-            found = self._driver.node_at(self._driver.point(values["percent_x"], values["percent_y"]))
-            found = found and (found.control() or found)
-        elif params:
-            found = self._by_reference(params[0], interaction, listing)
-        else:
-            raise Refusal("it names no element")
-        screen = self._driver.screen()
-        node = found and screen.twin(found)
-        if node is None:
-            raise Refusal("nothing is there on the screen now")
-        if node.tag in _OPAQUE_TAGS:
-            raise Refusal(f"what lies in a {node.tag} cannot be checked")
-        return node, screen
-
-    def _by_reference(self, reference: str, interaction: Interaction, listing: ScreenListing | None) -> Node | None:
-        try:
-            if listing and (row := listing.row(reference)):
-                return row
-            lookup = self._finder.look(Query(Target((parse_locator(reference),)), interaction))
-        except LookupError as error:
-            raise Refusal(str(error)) from error
-        except OpticsError as error:
-            raise _refusal(error) from error
-        if lookup.equals > 1:
-            raise Refusal(f"'{reference}' matches {lookup.equals} elements, so name a row of the listing")
-        if lookup.obstacle is Obstacle.MISSING:
-            raise Refusal(f"'{reference}' finds nothing")
-        return lookup.node
-
-    def ready(self, node: Node, interaction: Interaction) -> Node:
-        lookup = self._finder.make_ready(node, interaction)
-        if not lookup.ready:
-            raise Refusal(f"{node} is {lookup.obstacle}" + (f" ({lookup.detail})" if lookup.detail else ""))
-        return lookup.ready
+    def __init__(self, finder: Finder, gate: Gate, secrets: Secrets, run_on_nodes: RunOnNodes) -> None:
+        self._finder = finder
+        self._gate = gate
+        self._secrets = secrets
+        self._run_on_nodes = run_on_nodes
+        # A step on the way has no access to the test's variables.
+        self._no_variables = Variables({}, Secrets())
 
     def take(self, keyword: str, params: Sequence[str], listing: ScreenListing | None = None) -> SuggestedStep:
-        """Take a step on the way, and give it back in a form that a module could hold. Raises Refusal."""
-        if keyword not in KEYWORDS:
-            raise Refusal(f"'{keyword}' is not one of the allowed keywords")
-        # The answer that the user gave in advance is for the step's own dialog.
-        for_the_step, self._driver.dialog_answer = self._driver.dialog_answer, None
+        """Take the step, and give it back in a form that a module could hold. Raises Refusal."""
         try:
-            with dismissing_dialogs(self._driver):
-                step = self._take(keyword, params, listing)
-                self._driver.settle()
-        except NotDelivered as refusal:
-            raise Refusal(str(refusal)) from refusal
+            step = read_step(keyword, params, self._finder, self._no_variables, listing)
+            if refusal := self._gate.check(self._as_action(step)):
+                raise refusal
+            cells = self._cells_to_keep(step)
+            self._run(step, cells)
+        except NotDelivered as not_delivered:
+            raise Refusal(RefusalKind.UNUSABLE, str(not_delivered)) from not_delivered
         except OpticsError as error:
-            raise _refusal(error) from error
-        finally:
-            self._driver.dialog_answer = for_the_step
-        return step
+            raise refusal_from(error) from error
+        return SuggestedStep(step.call.keyword.slug, cells_of(step.call, cells))
 
-    def _take(self, keyword: str, params: Sequence[str], listing: ScreenListing | None) -> SuggestedStep:
-        if keyword in ("press_element", "press_by_percentage"):
-            return self._press(keyword, params, listing)
-        if keyword == "enter_text":
-            return self._type(params, listing)
-        values = _values(keyword, params)
-        if keyword == "scroll":
-            self._driver.scroll(values["direction"])
-        elif keyword == "press_keycode":
-            self._press_key(values["keycode"])
-        else:
-            self._swipe(values["percent_x"], values["percent_y"], values.get("direction", "right"), values)
-        return SuggestedStep(keyword, list(params))
+    def _as_action(self, step: AnsweredStep) -> Action:
+        call = step.call
+        text = next((self._text_to_type(argument.cell) for argument in call.of_type(TYPED)), None)
+        inputs = inputs_of(call, self._no_variables, self._finder.driver)
+        return Action(Origin.ON_THE_WAY, call.keyword, step.screen, step.elements, text, inputs)
 
-    def _press(self, keyword: str, params: Sequence[str], listing: ScreenListing | None) -> SuggestedStep:
-        node, screen = self.named(keyword, params, Interaction.PRESS, listing)
-        if keyword == "press_by_percentage" and not node.control():
-            # A press on a backdrop, as closes a menu, has no element worth naming.
-            values = _values(keyword, params)
-            object_to(self._guards.against_risk(node) if node.own_text else "")
-            self._driver.press_at(self._driver.point(values["percent_x"], values["percent_y"]))
-            return SuggestedStep(keyword, list(params[:2]))
-        object_to(self._guards.against_press(node))
-        locator = durable_locator(node, screen, self._finder, Interaction.PRESS, self._secrets, prefer_text=True)
-        self._driver.press(self.ready(node, Interaction.PRESS))
-        return SuggestedStep("press_element", [locator or node.wording])
+    def _text_to_type(self, written: str) -> TextToType:
+        keys = [key for key, _ in split_keys(written)[1]]
+        if "\n" in written:
+            keys.append("Enter")
+        is_secret = MASK in written or written.startswith(MARK) or self._secrets.held_by(written)
+        return TextToType(is_secret, is_from_test=False, keys=tuple(keys))
 
-    def _type(self, params: Sequence[str], listing: ScreenListing | None) -> SuggestedStep:
-        if len(params) < 2:
-            raise Refusal("enter_text needs an element and a text")
-        node, screen = self.named("enter_text", params, Interaction.TYPE, listing)
-        text, keys = split_keys(params[1])
-        if keys or "\n" in text:
-            raise Refusal("keys cannot be typed as text, so use press_keycode")
-        if node.password or MASK in text:
-            raise Refusal("a password is typed only by the step itself")
-        locator = durable_locator(node, screen, self._finder, Interaction.TYPE, self._secrets, prefer_text=True)
-        self._driver.fill(self.ready(node, Interaction.TYPE), text)
-        return SuggestedStep("enter_text", [locator or node.wording, text])
+    def _cells_to_keep(self, step: AnsweredStep) -> dict[str, str]:
+        """By parameter, with a durable locator in the place of each row of the listing."""
+        cells = {argument.parameter.name: argument.cell for argument in step.call.arguments}
+        for parameter in step.call.keyword.elements:
+            if node := step.nodes.get(parameter.name):
+                interaction = parameter.interaction
+                locator = durable_locator(node, step.screen, self._finder, interaction, self._secrets, prefer_text=True)
+                cells[parameter.name] = locator or node.wording or str(node)
+        return cells
 
-    def _press_key(self, key: str) -> None:
-        if key in _PRESSING_KEYS:
-            object_to(self._guards.against_enter(self._driver.focused(), self._driver.screen()))
-        elif key == "Back":
-            opposed = self._guards.opposes("Back")
-            object_to(opposed and f"going back is the opposite of '{opposed}'")
-        elif key not in (*_HARMLESS_KEYS, *_ARROW_KEYS):
-            raise Refusal(f"the key {key} is not allowed")
-        self._driver.press_key(key)
-
-    def _swipe(self, percent_x: float, percent_y: float, direction: Any, values: dict[str, Any]) -> None:
-        start = self._driver.point(percent_x, percent_y)
-        # On a phone, a sideways swipe on a row or a slider can delete or pay.
-        if self._driver.platform != "browser" and direction in ("left", "right"):
-            under = self._driver.node_at(start)
-            object_to(self._guards.against_risk(under.control() or under) if under else "")
-        self._driver.swipe_by_percentage(percent_x, percent_y, direction, values.get("swipe_length", 50))
-
-
-def object_to(objection: str) -> None:
-    if objection:
-        raise Refusal(objection)
-
-
-def _values(keyword: str, params: Sequence[str]) -> dict[str, Any]:
-    """The parameters as the keyword would read them, with no access to the test's variables."""
-    nothing = Variables({}, Secrets())
-    try:
-        call = bind(Step(keyword, tuple(map(literal, params))))
-        return {argument.parameter.name: argument.read(nothing) for argument in call.arguments}
-    except OpticsError as error:
-        raise Refusal(error.message.rstrip(".")) from error
-
-
-def _refusal(error: OpticsError) -> Exception:
-    return error if error.code is Code.DRIVER_DIED else Refusal(error.message.rstrip("."))
+    def _run(self, step: AnsweredStep, cells: Mapping[str, str]) -> None:
+        arguments = [replace(each, cell=literal(cells[each.parameter.name])) for each in step.call.arguments]
+        with self._gate.guarding_dialogs(Origin.ON_THE_WAY):
+            ready = {}
+            for parameter in step.call.keyword.elements:
+                if node := step.nodes.get(parameter.name):
+                    ready[parameter.name] = made_ready(node, parameter.interaction, self._finder)
+            self._run_on_nodes(replace(step.call, arguments=tuple(arguments)), ready)
+            self._finder.driver.settle()

@@ -4,19 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from optics.keywords.declaration import Keyword
+from optics.safety.refusal import Refusal, RefusalKind
 from optics.variables import as_text
 from optics.words import shorten, slug, tidy
 
 _ACTIONS = ("keyword", "done", "give_up")
 
 
-class Refusal(Exception):
-    """An answer that will not be acted on. The model is told why."""
-
-
 @dataclass(frozen=True)
 class Answer:
-    action: str
+    action: str  # One of _ACTIONS.
     reason: str = ""
     keyword: str = ""  # A slug.
     params: tuple[str, ...] = ()
@@ -26,22 +24,27 @@ class Answer:
     def read(cls, reply: dict[str, Any]) -> "Answer":
         action = slug(as_text(reply.get("action")))
         if action not in _ACTIONS:
-            raise Refusal(f"'action' must be one of {', '.join(_ACTIONS)}")
+            raise Refusal(RefusalKind.BAD_ANSWER, f"'action' must be one of {', '.join(_ACTIONS)}")
         params = reply.get("params") or []
+        if not isinstance(params, list):
+            params = [params]
         return cls(
-            action,
-            shorten(tidy(as_text(reply.get("reason"))), 500),
-            shorten(slug(as_text(reply.get("keyword"))), 60),
-            tuple(map(as_text, params if isinstance(params, list) else [params])),
-            reply.get("completed") in (True, "true"),
+            action=action,
+            reason=shorten(tidy(as_text(reply.get("reason"))), 500),
+            keyword=shorten(slug(as_text(reply.get("keyword"))), 60),
+            params=tuple(map(as_text, params)),
+            completed=reply.get("completed") in (True, "true"),
         )
 
+    def __str__(self) -> str:
+        return shorten(f"{self.keyword or self.action} {list(self.params)}", 200)
 
-def answer_schema(keywords: Sequence[str]) -> dict[str, Any]:
+
+def answer_schema(keywords: Sequence[Keyword]) -> dict[str, Any]:
     properties = {
         "reason": {"type": "string"},
         "action": {"type": "string", "enum": list(_ACTIONS)},
-        "keyword": {"type": "string", "enum": [*keywords, "none"]},
+        "keyword": {"type": "string", "enum": [*(keyword.slug for keyword in keywords), "none"]},
         "params": {"type": "array", "items": {"type": "string"}},
         "completed": {"type": "boolean"},
     }

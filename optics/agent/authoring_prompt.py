@@ -3,10 +3,8 @@
 import json
 from collections.abc import Sequence
 
-from optics.agent.screen_listing import ScreenListing
 from optics.agent.task import AuthoringTask, RecordedValue
 from optics.drivers.protocol import Platform
-from optics.keywords.declaration import Keyword
 
 _MOST_VARIABLES = 40
 _MOST_TURNS = 40
@@ -41,28 +39,22 @@ _PLATFORMS = {
 
 
 def instructions(task: AuthoringTask, platform: Platform) -> str:
-    signatures = [_signature(known) for known in task.keywords]
-    parts = [_INSTRUCTIONS, _CHECKS * task.checks, _PLATFORMS[platform], "\nKeywords and their params:", *signatures]
-    return "\n".join(filter(None, parts))
+    about_checks = _CHECKS if task.checks else ""
+    return f"{_INSTRUCTIONS}\n{about_checks}\n{_PLATFORMS[platform]}\n"
 
 
-def _signature(known: Keyword) -> str:
-    wanted = [each for each in known.parameters if each.default is None or each.name in ("direction", "app_identifier")]
-    params = ", ".join(" | ".join(each.type.choices) or each.name for each in wanted)
-    return f"- {known.slug}: [{params}] {known.summary}"
-
-
-def situation(
-    task: AuthoringTask, variables: Sequence[str], turns: Sequence[str], goal: str, listing: ScreenListing
-) -> str:
+def situation(task: AuthoringTask, variables: Sequence[str], turns: Sequence[str], where_to_stop: str) -> list[str]:
     offered = {value.name: _offer(value) for value in task.values}
-    offered |= {name: f"- ${{{name}}}" for name in variables[:_MOST_VARIABLES] if name not in offered}
+    for name in variables[:_MOST_VARIABLES]:
+        offered.setdefault(name, f"- ${{{name}}}")
     lines = [f"The objective: {task.objective}"]
-    lines += ["Variables:", *offered.values()] if offered else []
-    lines += ["So far:", *(f"- {turn}" for turn in turns[-_MOST_TURNS:])] if turns else []
-    lines += [goal] if goal else []
-    heading = f"The screen, titled {json.dumps(listing.screen.title[:100], ensure_ascii=False)}:"
-    return "\n".join([*lines, "", heading, str(listing)])
+    if offered:
+        lines += ["Variables:", *offered.values()]
+    if turns:
+        lines += ["So far:", *(f"- {turn}" for turn in turns[-_MOST_TURNS:])]
+    if where_to_stop:
+        lines.append(where_to_stop)
+    return lines
 
 
 def _offer(value: RecordedValue) -> str:

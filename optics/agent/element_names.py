@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from optics.agent.answers import Refusal
 from optics.agent.task import SessionView
 from optics.errors import Code, OpticsError
 from optics.keywords.binding import bind
@@ -12,6 +11,7 @@ from optics.keywords.targets import read_target
 from optics.locate.durable import durable_locator
 from optics.locate.query import Interaction, Query, Target
 from optics.locator import Kind
+from optics.safety.refusal import Refusal, RefusalKind
 from optics.screen import Node, Screen
 from optics.secrets import MARK
 from optics.variables import names_in
@@ -36,7 +36,7 @@ class ElementNamer:
             node, screen, self._session.finder, interaction, self._session.secrets, prefer_text=True
         )
         if locator is None:
-            raise Refusal(f"no locator finds {node} and nothing else")
+            raise Refusal(RefusalKind.UNUSABLE, f"no locator finds {node} and nothing else")
         return locator
 
     def data_names(self) -> list[str]:

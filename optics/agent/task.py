@@ -7,7 +7,9 @@ from optics.keywords.declaration import Effect, Group, Keyword, ModelUse
 from optics.keywords.registry import keywords
 from optics.locate.finder import Finder
 from optics.project.model import Project, Step
-from optics.safety.guards import Intent
+from optics.safety.action import Origin
+from optics.safety.intent import Intent
+from optics.safety.refusal import Refusal
 from optics.screen import Node, Screen
 from optics.secrets import Secrets
 from optics.variables import Variables
@@ -42,12 +44,13 @@ class RecordedValue:
 @dataclass(frozen=True)
 class AuthoringTask:
     objective: str
-    intent: Intent | None = None  # What licenses a risky action. By default, the objective alone.
+    intent: Intent | None = None  # What the gate holds its steps against. By default, the objective alone.
     values: tuple[RecordedValue, ...] = ()
     elements: tuple[str, ...] = ()  # Cells to prefer when they find the chosen element.
     awaited: tuple[str, ...] = ()  # Texts that checks look for, which the model may not type.
     checks: bool = False  # Whether the model may write checks.
     launches: bool = False  # Whether it may open an address that the objective or a variable gives.
+    origin: Origin = Origin.AUTHORING
 
     @property
     def meaning(self) -> Intent:
@@ -73,6 +76,6 @@ class ProposedStep:
     step: Step
     screen: Screen  # As it was just before.
     node: Node | None = None
-    risk: str = ""  # The guards' objection. A move that has one is made only if a person agrees.
+    risk: Refusal | None = None  # A step that has one is taken only if a person agrees.
     invented: bool = False  # It types a text that neither the objective nor the test gave.
     changed_screen: bool = False

@@ -13,7 +13,9 @@ from optics.keywords.registry import find_keyword
 from optics.project.model import Project, Step
 from optics.project.selection import matches_any
 from optics.results import Failure, Status, StepResult
-from optics.safety.guards import Guards, Intent
+from optics.safety.guards import is_risky
+from optics.safety.intent import Intent
+from optics.safety.refusal import Refusal, RefusalKind
 from optics.screen import DIALOG_ROLES, Node
 from optics.variables import whole_name
 from optics.versions.expanded_test import call_of, is_action, is_passive
@@ -81,23 +83,24 @@ class RepeatGuard:
         acted = [each for each in records if each.status is Status.PASSED and each.matched and _acts(each)]
         self._spent = {each.matched for each in acted if each.objective == objective or each is acted[-1]}
         self._meant = " ".join(words_of(" ".join(intent.phrases)))
-        self._any_risk = Guards(Intent(()), risky)
+        self._risky_words = risky
         self.since: list[ProposedStep] = []
 
     def is_repeat(self, proposed: ProposedStep) -> bool:
         reached = (proposed.node, proposed.node.control()) if proposed.node and not is_passive(proposed.step) else ()
         return any(str(node) in self._spent for node in reached if node)
 
-    def objection(self, proposed: ProposedStep) -> str:
-        if proposed.node is None:
-            return ""
-        if _RETRYING.search(_plain(proposed.node)) and not _RETRYING.search(self._meant):
-            return f"{proposed.node} tries again after a fault, and the test must show that fault"
-        if not self._is_at_once_again(proposed.node, proposed) and (
-            not self.is_repeat(proposed) or self._is_next_turn(proposed.node)
-        ):
-            return ""
-        return f"{proposed.node} has been used already, and doing it again would hide that it did not work"
+    def check(self, proposed: ProposedStep) -> Refusal | None:
+        node = proposed.node
+        if node is None:
+            return None
+        if _RETRYING.search(_plain(node)) and not _RETRYING.search(self._meant):
+            reason = f"{node} tries again after a fault, and the test must show that fault"
+            return Refusal(RefusalKind.HIDES_DEFECT, reason)
+        if self._is_at_once_again(node, proposed) or (self.is_repeat(proposed) and not self._is_next_turn(node)):
+            reason = f"{node} has been used already, and doing it again would hide that it did not work"
+            return Refusal(RefusalKind.HIDES_DEFECT, reason)
+        return None
 
     def _is_at_once_again(self, node: Node, proposed: ProposedStep) -> bool:
         last = self.since[-1] if self.since else None
@@ -108,7 +111,7 @@ class RepeatGuard:
             or last.step.keyword != proposed.step.keyword
         ):
             return False
-        return not is_passive(proposed.step) and (not last.changed_screen or bool(self._any_risk.against_risk(node)))
+        return not is_passive(proposed.step) and (not last.changed_screen or is_risky(node, self._risky_words))
 
     def _is_next_turn(self, node: Node) -> bool:
         """A wizard has one Next for all its pages, and a form may want one more field before it is sent."""
@@ -116,7 +119,7 @@ class RepeatGuard:
             return False
         fresh = [each for each in self.since if has_effect(each) and not self.is_repeat(each) and each.node]
         entered = any(find_keyword(each.step.keyword).effect is Effect.ENTER_DATA for each in fresh)
-        if entered or self._any_risk.against_risk(node):
+        if entered or is_risky(node, self._risky_words):
             return entered
         chosen = any(
             each.node and _plain(each.node) not in lexicon.NOT_A_CHOICE and not is_passive(each.step) for each in fresh
@@ -134,7 +137,7 @@ def takes_away(proposed: ProposedStep, intent: Intent, recorded_data: Sequence[s
     verbs = (word for prose in intent.prose for word in words_of(prose)[:1])
     meant = {*verbs, *(word for name in intent.names for word in words_of(name))} - lexicon.FILLER
     in_dialog = any(part.floating or part.role in DIALOG_ROLES for part in node.lineage())
-    confirms = _plain(node) in (*lexicon.AFFIRMATIVES, *lexicon.CLOSING) or bool(Guards(Intent(())).against_risk(node))
+    confirms = _plain(node) in (*lexicon.AFFIRMATIVES, *lexicon.CLOSING) or is_risky(node)
     return confirms or bool(meant & set(words_of(node.wording))) or (in_dialog and node.role != "link")
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
-from optics.agent.answers import Refusal
-from optics.agent.author import Author, AuthoringStopped
+from optics.agent.author import Author
+from optics.agent.conversation import ModelStopped
 from optics.agent.task import AuthoringTask, ProposedStep
 from optics.authoring.failure_rules import FailedStep, RepeatGuard, has_effect, takes_away
 from optics.authoring.task_builder import data_of
@@ -12,6 +12,7 @@ from optics.authoring.trial_run import TrialRun
 from optics.keywords.binding import shown_cells
 from optics.llm.model import Model
 from optics.project.model import Step
+from optics.safety.refusal import Refusal, RefusalKind
 from optics.versions.expanded_test import (
     ObjectiveSteps,
     call_of,
@@ -65,7 +66,7 @@ class ObjectiveRewriter:
             if self._has_acted and self._proof_in(self._pending):
                 self._trial.caution("recorded actions were dropped, and nothing took their place.")
                 break
-            self._author.refuse("Ending here", "nothing has been done for the objective, so act or give up")
+            self._author.refuse_to_end("nothing has been done for the objective, so act or give up")
             self._write_steps()
 
     def _keep(self, step: Step, failed_step: FailedStep | None) -> None:
@@ -87,14 +88,14 @@ class ObjectiveRewriter:
     def _get_past(self, failed_step: FailedStep) -> bool:
         """Have the model go on. True when it has written another check in this one's place."""
         if why := failed_step.why_final(self._trial.project, self._row.steps):
-            raise AuthoringStopped(f"{failed_step.failure.source or 'a kept step'} failed, and {why}")
+            raise ModelStopped(f"{failed_step.failure.source or 'a kept step'} failed, and {why}")
         self._trial.stop_at_error_screen()
         self._note(failed_step)
         self._proposed_steps, self._failed = [], failed_step
         self._write_steps()
         # Running the step again after nothing would only give it more time than its author did.
         while not any(map(has_effect, self._proposed_steps)) and not self._is_replaced(failed_step.step):
-            self._author.refuse("Ending here", f"{_line(failed_step.step)} has failed, and nothing has changed since")
+            self._author.refuse_to_end(f"{_line(failed_step.step)} has failed, and nothing has changed since")
             self._write_steps()
         self._failed = None
         if not self._acted(self._proposed_steps) and not self._is_replaced(failed_step.step):
@@ -122,8 +123,8 @@ class ObjectiveRewriter:
 
     def _perform(self, proposed: ProposedStep) -> None:
         tries = self._second_tries
-        if objection := tries.objection(proposed):
-            raise Refusal(objection)
+        if refusal := tries.check(proposed):
+            raise refusal
         if self._failed and is_action(proposed.step):
             self._vet_after_failure(proposed, self._failed.step)
         self._trial.perform(proposed.step)
@@ -135,16 +136,16 @@ class ObjectiveRewriter:
 
     def _vet_after_failure(self, proposed: ProposedStep, failed: Step) -> None:
         if not self._second_tries.since and is_screen_check(failed) and self._trial.holds_by_now(failed):
-            raise AuthoringStopped(
+            raise ModelStopped(
                 "the check came true by itself after its timeout, so the app is slow and has not changed"
             )
         if self._awaits_absence([failed]) and not self._takes_away(proposed):
-            raise Refusal("this would only put out of sight what should be gone")
+            raise Refusal(RefusalKind.HIDES_DEFECT, "this would only put out of sight what should be gone")
 
     def _require_cause_of_absence(self, step: Step) -> None:
         together = [step, *takewhile(lambda each: not is_action(each), self._pending)]
         if self._trial.has_removed is False and self._awaits_absence([step]) and not self._proof_in(together):
-            raise AuthoringStopped(f"'{_line(step)}' would pass on any other screen, and no new step removes anything")
+            raise ModelStopped(f"'{_line(step)}' would pass on any other screen, and no new step removes anything")
 
     def _note(self, failed_step: FailedStep) -> None:
         self._author.tell(f"The test's step {_line(failed_step.step)} failed: {failed_step.failure.message}")

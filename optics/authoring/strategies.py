@@ -3,7 +3,8 @@
 from dataclasses import replace
 from functools import cached_property
 
-from optics.agent.author import Author, AuthoringStopped
+from optics.agent.author import Author
+from optics.agent.conversation import ModelStopped
 from optics.agent.task import AuthoringTask
 from optics.authoring.drafts import DraftProposal, file_proposals
 from optics.authoring.failure_rules import FailedStep
@@ -124,7 +125,7 @@ class AdaptiveHeal(AuthoringStrategy):
         except BaseException as stop:
             result.set_aside = [*result.steps[first:], *result.set_aside]
             result.steps[first:], result.error, result.screenshot = rest, error, screenshot
-            if not isinstance(stop, AuthoringStopped | OpticsError):
+            if not isinstance(stop, ModelStopped | OpticsError):
                 raise
             error.notes += _account(result, stop)
         else:
@@ -144,12 +145,12 @@ class AdaptiveHeal(AuthoringStrategy):
             steps, is_stored = self._rewrite(trial, case, steps, *later), False
         trial.stop_at_error_screen()
         if not is_action(failed_step.step) and does_the_same(steps, script):
-            raise AuthoringStopped("the step passed only when it was given more time")
+            raise ModelStopped("the step passed only when it was given more time")
         self._propose(case, steps, trial, str(failed_step.failure), replayed=is_stored)
 
     def _require_hope(self, trial: TrialRun, script: ExpandedTest, start: Position, failed_step: FailedStep) -> None:
         if why := failed_step.why_final(self._project, script[start[0]].steps):
-            raise AuthoringStopped(why)
+            raise ModelStopped(why)
         trial.stop_at_error_screen()
 
     def _waiting(
@@ -185,7 +186,7 @@ class DynamicTest(AuthoringStrategy):
         trial = TrialRun(cases, result)
         try:
             self._propose(case, self._rewrite(trial, case, script, (0, 0), None), trial)
-        except (AuthoringStopped, OpticsError) as stop:
+        except (ModelStopped, OpticsError) as stop:
             self._give_up(cases, case, trial, stop)
 
 
@@ -213,11 +214,11 @@ class FirstAuthoring(AuthoringStrategy):
                 trial.begin(place, row.module)
                 steps = row.steps or written.get(row.module, ())
                 if any(map(trial.attempt, steps)):
-                    raise AuthoringStopped("a step that is already written failed")
+                    raise ModelStopped("a step that is already written failed")
                 written[row.module] = steps or self._write(trial, row, is_last=place == len(rows) - 1)
                 rows[place] = replace(row, steps=written[row.module])
             self._propose(case, tuple(rows), trial)
-        except (AuthoringStopped, OpticsError) as stop:
+        except (ModelStopped, OpticsError) as stop:
             self._give_up(cases, case, trial, stop)
 
     def _write(self, trial: TrialRun, row: ObjectiveSteps, *, is_last: bool) -> tuple[Step, ...]:
@@ -227,9 +228,7 @@ class FirstAuthoring(AuthoringStrategy):
         trial.open_app()
         proposed_steps = author.write_steps(goal)
         while not proposed_steps or (is_last and not is_screen_check(proposed_steps[-1].step)):
-            author.refuse(
-                "Ending here", "the test must end with a check" if proposed_steps else "no step has been written"
-            )
+            author.refuse_to_end("the test must end with a check" if proposed_steps else "no step has been written")
             proposed_steps += author.write_steps(goal)
         return tuple(proposed.step for proposed in proposed_steps)
 

@@ -12,7 +12,7 @@ from optics.keywords.targets import read_target, read_targets
 from optics.locate.query import Interaction, Query, Target
 from optics.project.model import Step
 from optics.runner.session import Session
-from optics.safety.guards import Intent
+from optics.safety.intent import Intent
 from optics.secrets import MARK, is_secret_name
 from optics.variables import whole_name
 from optics.versions.expanded_test import ExpandedTest, ObjectiveSteps, call_of, checks_in, is_absence_check, is_action

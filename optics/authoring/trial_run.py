@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from optics.agent.author import AuthoringStopped
+from optics.agent.conversation import ModelStopped
 from optics.authoring.failure_rules import FailedStep
 from optics.errors import OpticsError
 from optics.keywords.parameters import SECONDS
@@ -48,15 +48,12 @@ class TrialRun:
 
     def perform(self, step: Step) -> None:
         """Run a model's step on exactly the element that the guards saw. Raises OpticsError."""
-        first, healer = len(self.result.steps), self.session.healer
-        was_enabled, healer.enabled = healer.enabled, False
+        first = len(self.result.steps)
         try:
-            self._step_runner.run_step(step, self._module)
+            self._step_runner.run_step(step, self._module, may_heal=False)
         except OpticsError:
             self.set_aside(first)
             raise
-        finally:
-            healer.enabled = was_enabled
         self.result.steps[first].authored = True
         self.stop_at_error_screen()
 
@@ -86,7 +83,7 @@ class TrialRun:
     def stop_at_error_screen(self) -> None:
         """An error must not be dismissed or left behind before the test's end has seen it."""
         if screens := self._cases.error_screens_shown():
-            raise AuthoringStopped(f"the screen shows the error '{screens[0].match}' ({screens[0].code})")
+            raise ModelStopped(f"the screen shows the error '{screens[0].match}' ({screens[0].code})")
 
     def set_aside(self, first: int) -> list[StepResult]:
         records = self.result.steps[first:]

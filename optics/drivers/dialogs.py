@@ -1,4 +1,4 @@
-"""Turning down a browser's question that an action brings up which the user did not write."""
+"""Dismissing a browser's question that was brought up by an action which the user did not write."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,11 +11,13 @@ _STATEMENTS = ("alert", "beforeunload")
 class DialogGuard:
     """It stays with the driver until the user's next action, since a dialog may open late."""
 
-    objection_to: Callable[[str, str], str]  # From a dialog's kind and text. Empty when it may be accepted.
-    objection: str = ""  # To the first dialog that was turned down.
+    reason_to_dismiss: Callable[[str, str], str | None]  # From a dialog's kind and text.
+    dismissal: str | None = None  # Why the first dismissed dialog was dismissed.
     is_acting: bool = True  # False once its action has ended.
 
-    def turns_down(self, kind: str, message: str) -> bool:
-        objection = "" if kind in _STATEMENTS else self.objection_to(kind, message)
-        self.objection = self.objection or objection
-        return bool(objection)
+    def dismisses(self, kind: str, message: str) -> bool:
+        if kind in _STATEMENTS:
+            return False
+        reason = self.reason_to_dismiss(kind, message)
+        self.dismissal = self.dismissal or reason
+        return reason is not None

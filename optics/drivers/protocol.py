@@ -120,7 +120,7 @@ class Driver(ABC):
     def take_dialog_answer(self, kind: str, message: str) -> tuple[bool, str | None]:
         """For a driver that meets a dialog: whether to accept it, and with what text."""
         accept, text = self.dialog_answer or (True, None)
-        if accept and self.dialog_guard and self.dialog_guard.turns_down(kind, message):
+        if accept and self.dialog_guard and self.dialog_guard.dismisses(kind, message):
             accept, text = False, None
         else:
             self.dialog_answer = None

@@ -1,150 +1,171 @@
-"""The last rung: a model looks at the screen and proposes, and code decides."""
+"""The last resort for a lost element: a model looks at the screen and proposes, and code decides."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
-from optics.agent.actions import KEYWORDS, GuardedActions, object_to
-from optics.agent.answers import Answer, Refusal, answer_schema
+from optics.agent.answers import Answer
+from optics.agent.chosen_elements import made_ready, node_at, node_named, on_screen_now
+from optics.agent.conversation import Conversation, ModelStopped, Rules
 from optics.agent.screen_listing import ScreenListing
-from optics.agent.screenshots import MaskedScreenshots
+from optics.errors import OpticsError
 from optics.heal import prompt
-from optics.heal.request import HealCandidate
-from optics.llm.model import BadReply, Model, ModelUnavailable, Prompt
+from optics.heal.candidate_check import CandidateCheck
+from optics.heal.context import HealContext
+from optics.heal.request import HealCandidate, HealRequest, SearchResult
+from optics.keywords.binding import bind
+from optics.keywords.declaration import Effect, ModelUse
+from optics.keywords.inputs import point_of
+from optics.keywords.registry import find_keyword, keywords
+from optics.llm.model import Model
 from optics.locate.not_found import wanted_words
-from optics.results import SuggestedStep, Usage
+from optics.locate.query import Lookup
+from optics.project.model import Step
+from optics.results import SuggestedStep
+from optics.safety.refusal import Refusal, RefusalKind, refusal_from
+from optics.screen import Node
+from optics.secrets import Secrets
+from optics.variables import Variables
 from optics.words import plural
-
-if TYPE_CHECKING:
-    from optics.heal.search import HealSearch
 
 MOST_ACTIONS = 5
 MOST_CALLS = 6
 PURPOSE = "healing"
-_NAMING = ("press_element", "enter_text", "press_by_percentage")
 
 
 class ModelHealer:
-    def __init__(self, search: "HealSearch", model: Model) -> None:
-        self._search, self._model = search, model
-        self._request, self._finder, self._log = search.request, search.finder, search.log
-        self._actions = GuardedActions(search.finder, search.candidate_check.guards_on_the_way, search.secrets)
-        self._keyword = search.request.call.keyword.slug
-        self._before = self._model.budget.usage[PURPOSE]
-        self._lookup = search.lookup
-        self._turns: list[str] = []
-        self._reasons: list[str] = []
+    def __init__(
+        self,
+        context: HealContext,
+        request: HealRequest[object],
+        check: CandidateCheck,
+        model: Model,
+        look_for_own: Callable[[], Lookup],
+        missed: Lookup,
+        blocked: Node | None,
+    ) -> None:
+        """`missed` is the last look for the step's element. `blocked` is where memory has found it out of use."""
+        self._context = context
+        self._finder = context.finder
+        self._request = request
+        self._check = check
+        self._model = model
+        self._look_for_own = look_for_own
+        self._own = missed
+        self._blocked = blocked
+        self._actions = check.actions_on_the_way()
+        offered = [keyword for keyword in keywords().values() if keyword.model_use is ModelUse.HEALING]
+        instructions = prompt.instructions(self._finder.driver.platform)
+        rules = Rules(PURPOSE, instructions, offered, MOST_CALLS, goal_missed="reach the element")
+        self._conversation = Conversation(model, self._finder, context.secrets, rules)
         self._way: list[SuggestedStep] = []
-        self._refused = ""
+        self._reasons: list[str] = []  # The model's own, for the steps on the way and for its latest answer.
+        self._turned_down: list[str] = []
 
-    def run(self) -> HealCandidate | None:
-        """None when it has stopped, with the reason added to the climb's notes."""
-        subject = self._request.query.target.locators[0]
-        self._log.warning("AI self-heal: attempting recovery for '%s' on '%s'", self._keyword, subject)
+    def run(self) -> SearchResult:
+        if self._model.unavailable:
+            return SearchResult(notes=[f"AI self-heal was not tried. {self._model.unavailable}"])
+        log, request = self._context.log, self._request
+        locator = request.query.target.locators[0]
+        log.warning("AI self-heal: attempting recovery for '%s' on '%s'", request.call.keyword.slug, locator)
         try:
-            candidate = self._converse()
-        except (Refusal, ModelUnavailable) as stop:
+            candidate = self._conversation.pursue(self)
+        except ModelStopped as stop:
             why = f"AI self-heal stopped: {str(stop).rstrip('.')}."
-            self._log.warning(why)
-            self._search.notes.append(why)
-            return None
-        candidate.way, candidate.usage = self._way, self._used
-        return candidate
+            log.warning(why)
+            return SearchResult(turned_down=self._turned_down, notes=[why])
+        candidate = replace(candidate, way=self._way, usage=self._conversation.usage)
+        return SearchResult(candidate, turned_down=self._turned_down)
 
-    def _converse(self) -> HealCandidate:
-        while self._used.model_calls < MOST_CALLS:
-            listing = ScreenListing(self._finder.driver.screen(), self._search.secrets, self._wanted())
-            try:
-                answer = Answer.read(self._ask(listing))
-            except (BadReply, Refusal) as fault:
-                self._note_refusal("Your reply", f"the reply could not be used: {str(fault).rstrip('.')}")
-                continue
-            self._log_answer(answer)
-            if answer.action == "give_up":
-                after = f", after a refusal: {self._refused}" if self._refused else ""
-                raise Refusal(f"the model gave up ({answer.reason or 'no reason given'}){after}")
-            if len(self._way) == MOST_ACTIONS:
-                break
-            try:
-                if candidate := self._follow(answer, listing):
-                    return candidate
-            except Refusal as refusal:
-                self._note_refusal(f"{answer.keyword or answer.action} {list(answer.params)}", str(refusal))
-            if len(self._way) == MOST_ACTIONS:
-                break
-        spent = plural(len(self._way), "action") + " and " + plural(self._used.model_calls, "call")
-        raise Refusal(
-            f"{spent} did not reach the element" + (f"; the last refusal: {self._refused}" * bool(self._refused))
-        )
+    # The conversation's goal
 
-    def _follow(self, answer: Answer, listing: ScreenListing) -> HealCandidate | None:
-        if answer.action == "keyword" and answer.keyword not in KEYWORDS:
-            raise Refusal(f"'{answer.keyword}' is not one of the allowed keywords")
-        self._reasons.append(answer.reason)
-        names_target = answer.params if answer.action == "done" else answer.completed and answer.keyword in _NAMING
-        if names_target:
-            return self._target(answer, listing)
-        if answer.action == "keyword":
-            self._way.append(self._actions.take(answer.keyword, answer.params, listing))
-            self._turns.append(f"{answer.keyword} {self._way[-1].params}: done.")
-        if original := self._original():
-            return original
-        if answer.action == "done":
-            raise Refusal("the model said that it was done, but the element is still not usable")
-        return None
+    def look(self) -> ScreenListing:
+        if len(self._way) == MOST_ACTIONS:
+            calls = plural(self._conversation.usage.model_calls, "call")
+            raise self._conversation.stopped(f"{plural(MOST_ACTIONS, 'action')} and {calls} did not reach the element")
+        remembered_names = [fingerprint.name or fingerprint.caption for fingerprint in self._check.remembered]
+        wanted = [*wanted_words(self._request.query), *remembered_names, self._request.step.instruction]
+        return ScreenListing(self._finder.driver.screen(), self._context.secrets, list(filter(None, wanted)))
 
-    def _target(self, answer: Answer, listing: ScreenListing) -> HealCandidate:
-        # The user's own element comes first, even when it has turned up only while the model was thinking.
-        if original := self._original():
-            return original
-        if self._lookup.is_blocked:
-            raise Refusal(f"the step's own element is there but {self._lookup.obstacle}, so no other may stand in")
-        interaction = self._request.query.interaction
-        node, screen = self._actions.named(answer.keyword, answer.params, interaction, listing)
-        if (blocked := self._search.blocked) and blocked.handle != node.handle:
-            raise Refusal(f"the step's own element, {blocked}, is there but out of use, so no other may stand in")
-        object_to(self._search.objection(node, screen, "model"))
-        return HealCandidate("model", self._actions.ready(node, interaction), screen, self._evidence())
+    def situation(self, turns: Sequence[str]) -> list[str]:
+        return prompt.situation(self._request, self._own, self._check.remembered, turns)
 
-    def _original(self) -> HealCandidate | None:
-        self._lookup = self._search.look_again()
-        if node := self._lookup.ready:
-            return HealCandidate("model", node, self._finder.driver.screen(), self._evidence(), is_original=True)
-        return None
-
-    def _ask(self, listing: ScreenListing) -> dict[str, object]:
-        driver = self._finder.driver
-        text = prompt.situation(self._request, self._lookup, self._search.remembered, self._turns, listing)
-        screenshots = MaskedScreenshots(driver, self._search.secrets, self._finder.detector_cache)
-        picture = screenshots.take() if self._model.sends_screenshots else None
-        question = Prompt(prompt.instructions(driver.platform), text, picture, answer_schema(KEYWORDS))
-        return self._model.ask(question, purpose=PURPOSE, calls_left=MOST_CALLS - self._used.model_calls)
-
-    def _wanted(self) -> list[str]:
-        remembered = [each.name or each.caption for each in self._search.remembered]
-        return [*wanted_words(self._request.query), *filter(None, [*remembered, self._request.step.instruction])]
-
-    def _evidence(self) -> list[str]:
-        return [f"The model said: {reason}" for reason in dict.fromkeys(self._reasons) if reason]
-
-    def _note_refusal(self, what: str, why: str) -> None:
-        self._refused = why
-        self._reasons = self._reasons[: len(self._way)]
-        self._turns.append(f"{what} was refused, and nothing was done: {why}.")
-        self._log.warning("AI self-heal: refused: %s", why)
-        if why not in self._search.turned_down:
-            self._search.turned_down.append(why)
-
-    def _log_answer(self, answer: Answer) -> None:
-        self._log.warning(
+    def heard(self, answer: Answer) -> None:
+        self._context.log.warning(
             "AI self-heal step %d/%d for '%s': action=%s keyword=%s params=%s reason=%s",
-            min(len(self._way) + 1, MOST_ACTIONS),
+            len(self._way) + 1,
             MOST_ACTIONS,
-            self._keyword,
+            self._request.call.keyword.slug,
             answer.action,
             answer.keyword,
             list(answer.params),
             answer.reason,
         )
 
-    @property
-    def _used(self) -> Usage:
-        return self._model.budget.usage[PURPOSE] - self._before
+    def follow(self, answer: Answer, listing: ScreenListing) -> HealCandidate | None:
+        self._reasons.append(answer.reason)
+        if _names_the_element(answer):
+            # The step's own element comes first, even when it has turned up only while the model was thinking.
+            return self._own_element() or self._named_element(answer, listing)
+        if answer.action == "keyword":
+            step = self._actions.take(answer.keyword, answer.params, listing)
+            self._way.append(step)
+            self._conversation.tell_done(f"{answer.keyword} {step.params}")
+        own = self._own_element()
+        if own is None and answer.action == "done":
+            raise Refusal(
+                RefusalKind.BAD_ANSWER, "the model said that it was done, but the element is still not usable"
+            )
+        return own
+
+    def refused(self, refusal: Refusal) -> None:
+        del self._reasons[len(self._way) :]
+        self._turned_down.append(str(refusal))
+        self._context.log.warning("AI self-heal: refused: %s", refusal)
+
+    # The element
+
+    def _own_element(self) -> HealCandidate | None:
+        self._own = self._look_for_own()
+        if not self._own.ready:
+            return None
+        return HealCandidate("model", self._own.ready, self._finder.driver.screen(), self._evidence(), is_original=True)
+
+    def _named_element(self, answer: Answer, listing: ScreenListing) -> HealCandidate:
+        if self._own.is_blocked:
+            reason = f"the step's own element is there but {self._own.obstacle}, so no other may stand in"
+            raise Refusal(RefusalKind.OTHER_ELEMENT, reason)
+        named = self._node_of(answer, listing)
+        screen = self._finder.driver.screen()
+        node = on_screen_now(named, screen)
+        if self._blocked and self._blocked.handle != node.handle:
+            reason = f"the step's own element, {self._blocked}, is there but out of use, so no other may stand in"
+            raise Refusal(RefusalKind.OTHER_ELEMENT, reason)
+        if refusal := self._check.against_new_heal(node, screen, "model"):
+            raise refusal
+        ready = made_ready(node, self._request.query.interaction, self._finder)
+        return HealCandidate("model", ready, screen, self._evidence())
+
+    def _node_of(self, answer: Answer, listing: ScreenListing) -> Node | None:
+        """The answer's keyword only says how its params are read. The action will be the step's own."""
+        keyword = keywords().get(answer.keyword)
+        if keyword and keyword.effect is Effect.PRESS and not keyword.elements:
+            try:
+                call = bind(Step(answer.keyword, answer.params))
+                point = point_of(call, Variables({}, Secrets()), self._finder.driver)
+            except OpticsError as error:
+                raise refusal_from(error) from error
+            return node_at(point, self._finder) if point else None
+        if not answer.params:
+            raise Refusal(RefusalKind.BAD_ANSWER, "it names no element")
+        return node_named(answer.params[0], self._request.query.interaction, self._finder, listing)
+
+    def _evidence(self) -> list[str]:
+        return [f"The model said: {reason}" for reason in dict.fromkeys(self._reasons) if reason]
+
+
+def _names_the_element(answer: Answer) -> bool:
+    """Whether the model says that this is the step's element, and not a step on the way to it."""
+    if answer.action == "done":
+        return bool(answer.params)
+    keyword = find_keyword(answer.keyword)
+    return answer.completed and (bool(keyword.elements) or keyword.effect is Effect.PRESS)

@@ -99,7 +99,7 @@ class RememberedElement:
         looks = (look for look in self._looks(stored_only=False) if look.slot == slot)
         return next((look for look in looks if self._memory.fits(look.fingerprint, lookup.node)), None)
 
-    def new_look(self, node: Node, screen: Screen) -> Snapshot | None:
+    def new_snapshot(self, node: Node, screen: Screen) -> Snapshot | None:
         fingerprint = self._memory.fingerprint(node, screen, self._request.purpose)
         return Snapshot(self._memory.place_of(screen), fingerprint, self._test) if fingerprint else None
 

@@ -1,20 +1,22 @@
-"""One action on one element, as the ladder sees it, and what a rung may propose for it."""
+"""What healing is asked to do for one element of a step, what it works with, and what it gives back."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Generic, Literal, TypeVar
+from typing import Generic, Literal, Protocol, TypeVar
 
 from optics.keywords.binding import Call
 from optics.locate.query import Interaction, Lookup, Query
 from optics.matching.fingerprint import Purpose
 from optics.project.model import Step
-from optics.results import StepResult, SuggestedStep, Usage
+from optics.results import Heal, StepResult, SuggestedStep, Usage
+from optics.safety.action import Origin
 from optics.screen import Node, Screen
 
 T = TypeVar("T", covariant=True)
 HealSource = Literal["memory", "text", "model"]
-Pictures = tuple[str | None, str | None]  # Before and after, as paths from the output folder.
+PicturePaths = tuple[str | None, str | None]  # Before and after, from the output folder.
 
+ORIGINS = {"memory": Origin.HEAL_BY_MEMORY, "text": Origin.HEAL_BY_TEXT, "model": Origin.HEAL_BY_MODEL}
 _PURPOSES = {
     Interaction.TYPE: Purpose.TYPE,
     Interaction.READ: Purpose.READ,
@@ -23,34 +25,65 @@ _PURPOSES = {
 }
 
 
+class RunningStep(Protocol):
+    """What healing may ask of the step that it works for."""
+
+    def note(self, text: str) -> None: ...
+
+    def picture(self, outline: Node) -> bytes | None:
+        """A PNG of the screen with the node outlined, unless screenshots are off."""
+
+    def keep_pictures(self, before: bytes | None, after: bytes | None) -> PicturePaths: ...
+
+    def run_on_nodes(self, call: Call, nodes: Mapping[str, Node]) -> None:
+        """Run another keyword on exactly these nodes, with no healing and no record."""
+
+
 @dataclass(frozen=True)
 class HealRequest(Generic[T]):
     query: Query
-    deliver: Callable[[Lookup, Node], T]  # The step's own keyword, with its own arguments.
+    deliver: Callable[[Node], T]  # The step's own action, with its own arguments.
     step: Step
     call: Call
-    record: StepResult
-    picture: Callable[[Node], bytes | None]  # Of the screen, with the node outlined.
-    keep_pictures: Callable[[bytes | None, bytes | None], Pictures]
+    record: StepResult  # Only read.
+    running: RunningStep
     timeout: float | None = None
     text: str = ""  # What will be typed.
     may_heal: bool = True
-    case: str = ""
-    earlier: Sequence[StepResult] = ()
+    case: str = ""  # The test's name.
+    earlier: Sequence[StepResult] = ()  # The steps just before, for a model.
 
     @property
     def purpose(self) -> Purpose:
         return _PURPOSES.get(self.query.interaction, Purpose.PRESS)
 
 
-@dataclass
+@dataclass(frozen=True)
+class ActionResult(Generic[T]):
+    value: T  # What `deliver` returned.
+    lookup: Lookup
+    node: Node
+    heal: Heal | None = None
+
+
+@dataclass(frozen=True)
 class HealCandidate:
-    """A node of a whole screen that has passed the guards and is ready for the action."""
+    """A node of a whole screen that has passed the gate and is ready for the action."""
 
     by: HealSource
     node: Node
     screen: Screen
     evidence: list[str]
-    way: list[SuggestedStep] = field(default_factory=list)  # Steps that were taken to reach it.
-    is_original: bool = False  # The step's own element, once the way to it was clear.
+    way: list[SuggestedStep] = field(default_factory=list)  # The steps that were taken to reach it.
+    is_original: bool = False  # It is the step's own element, which those steps have brought within reach.
     usage: Usage = field(default_factory=Usage)
+
+
+@dataclass(frozen=True)
+class SearchResult:
+    """What one way of healing found. Without a candidate, the rest explains the step's failure."""
+
+    candidate: HealCandidate | None = None
+    blocked: Node | None = None  # The remembered element, found under a new locator but hidden or disabled.
+    turned_down: Sequence[str] = ()
+    notes: Sequence[str] = ()

@@ -16,7 +16,7 @@ from optics.storage import STATE_FOLDER, local_folder, write_atomically
 
 FORMAT = 1
 FOLDER = f"{STATE_FOLDER}/local/portraits"
-Pair = tuple[bytes | None, bytes | None]  # PNGs of a healed element, before and after.
+PicturePair = tuple[bytes | None, bytes | None]  # PNGs of a healed element, before and after.
 
 
 class ElementThumbnails:
@@ -51,14 +51,14 @@ class ElementThumbnails:
                 )
         return None
 
-    def keep_heal(self, subject: ElementKey, heal: KnownHeal, pair: Pair) -> None:
+    def keep_heal(self, subject: ElementKey, heal: KnownHeal, pair: PicturePair) -> None:
         with contextlib.suppress(OSError):
             local_folder(self._root)
             for path, picture in zip(self._heal_files(subject, heal), pair, strict=True):
                 if picture:
                     write_atomically(path, picture)
 
-    def recall_heal(self, subject: ElementKey, heal: KnownHeal) -> Pair | None:
+    def recall_heal(self, subject: ElementKey, heal: KnownHeal) -> PicturePair | None:
         before, after = self._heal_files(subject, heal)
         try:
             return before.read_bytes() if before.exists() else None, after.read_bytes()

@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 from optics.errors import Code, OpticsError
 from optics.keywords.declaration import AREA_DEFAULTS, Effect, Group, Keyword, ModelUse, Parameter, Trait
 from optics.keywords.parameters import ADDRESS, FILE, FLAG, PERCENT, TEXT, choice
-from optics.locate.query import Area
+from optics.locate.query import Area, Interaction
 from optics.variables import as_text
 from optics.words import did_you_mean, slug
 
@@ -46,6 +46,10 @@ def keyword(
 def _refuse_unsafe(declared: Keyword) -> None:
     if declared.heals and declared.group is not Group.ACTION:
         raise TypeError(f"{declared.name}: only actions may heal")
+    is_guarded = declared.heals or declared.model_use is not ModelUse.NEVER
+    only_looks_for = any(element.interaction is Interaction.INSPECT for element in declared.elements)
+    if is_guarded and only_looks_for and declared.effect in (Effect.PRESS, Effect.ENTER_DATA, Effect.CLEAR_DATA):
+        raise TypeError(f"{declared.name}: say what it does with each element, as ElementToPress or TextField does")
     # A heal has no objective that could have given the file or the address, so a page would choose it.
     if declared.model_use is ModelUse.HEALING and (declared.takes(FILE) or declared.takes(ADDRESS)):
         raise TypeError(f"{declared.name}: a model may not name a file or an address while it heals")

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from optics.agent.answers import Refusal
-from optics.agent.author import Author, AuthoringStopped
+from optics.agent.author import Author
+from optics.agent.conversation import ModelStopped
 from optics.agent.task import AuthoringTask, ProposedStep
 from optics.errors import Code, OpticsError
 from optics.extras import install_command
@@ -14,7 +14,9 @@ from optics.plugins import built_in_models
 from optics.project.model import Step
 from optics.project.settings import Engine
 from optics.project.steps import join_step
-from optics.safety.guards import Guards, Intent
+from optics.safety.action import Origin
+from optics.safety.intent import Intent
+from optics.safety.refusal import Refusal
 from optics.words import plural
 
 _THINKING = "Asking the model. Ctrl-C stops it."
@@ -48,14 +50,15 @@ class SentenceRunner:
         live.begin(needs_app=True)
         sentence = live.secret_replacer.sentence(sentence)
         live.view.say(("english ", "bold cyan"), live.session.secrets.mask(sentence))
-        # With no intent to license it, every risky move is put to the user, even one that the sentence asks for.
-        task = AuthoringTask(sentence, Intent(()), checks=True, launches=True)
+        # Every risky step is put to the user, even one that the sentence asks for.
+        intent = Intent(prose=(sentence,), permits_risks=False)
+        task = AuthoringTask(sentence, intent, checks=True, launches=True, origin=Origin.PLAIN_ENGLISH)
         done: list[tuple[ProposedStep, Step]] = []
-        author = Author(model, live.session, task, partial(self._perform, sentence, done), self._agrees)
+        author = Author(model, live.session, task, partial(self._perform, done), self._agrees)
         live.view.busy(_THINKING)
         try:
             useful = author.write_steps()
-        except AuthoringStopped as stop:
+        except ModelStopped as stop:
             kept = f" /undo {len(done)} forgets the {plural(len(done), 'step')} that it took." * bool(done)
             live.view.say(("failed  ", "bold red"), f"The sentence was not carried out: {stop}.{kept}")
             return False
@@ -63,28 +66,18 @@ class SentenceRunner:
         live.view.say(("done    ", "bold green"), f"{plural(len(useful), 'step')} kept")
         return True
 
-    def _perform(self, sentence: str, done: list[tuple[ProposedStep, Step]], proposed: ProposedStep) -> None:
+    def _perform(self, done: list[tuple[ProposedStep, Step]], proposed: ProposedStep) -> None:
         live = self._live
-        opposed = (
-            not proposed.risk and proposed.node and Guards(Intent((), (sentence,))).against_opposite(proposed.node)
-        )
-        if opposed and not self._agrees(proposed, opposed):
-            raise Refusal(opposed)
-        # The step must reach the element that the guards saw, and no stand-in.
-        healer = live.session.healer
-        was_enabled, healer.enabled = healer.enabled, False
-        try:
-            outcome = live.try_step(proposed.step, rows=False)
-        finally:
-            healer.enabled = was_enabled
+        # The step must reach the element that the gate saw, and no other.
+        outcome = live.try_step(proposed.step, rows=False, may_heal=False)
         live.view.busy(_THINKING)
         if outcome.error:
             raise outcome.error
         done.append((proposed, live.recording.steps[-1]))
 
-    def _agrees(self, proposed: ProposedStep, objection: str = "") -> bool:
-        risk = (objection or proposed.risk).replace(", which the step did not ask for", "")
-        question = f"The model wants to {join_step(proposed.step.keyword, proposed.step.cells)}, but {risk}. Go ahead?"
+    def _agrees(self, proposed: ProposedStep, risk: Refusal) -> bool:
+        step = join_step(proposed.step.keyword, proposed.step.cells)
+        question = f"The model wants to {step}, but {risk.reason}. Go ahead?"
         agreed = self._confirm(self._live.session.secrets.mask(question))
         self._live.view.busy(_THINKING)
         return agreed

@@ -72,13 +72,13 @@ class LiveSession:
 
     # Running
 
-    def try_step(self, step: Step, *, rows: bool = True) -> StepOutcome:
+    def try_step(self, step: Step, *, rows: bool = True, may_heal: bool = True) -> StepOutcome:
         """Run a step, and keep it if it passes. With `rows`, `e3` is a row of the last /elements."""
         keyword = find_keyword(step.keyword)
         self.begin(needs_app=keyword.group in (Group.ACTION, Group.CHECK))
         step = replace(step, keyword=keyword.name)
         step = self._with_row_named(step) if rows else step
-        outcome = self._steps.run(step)
+        outcome = self._steps.run(step, may_heal=may_heal)
         if not outcome.error:
             self._keep(_as_it_worked(step, outcome.records[0]), outcome.records[0].matched)
         return outcome
@@ -106,7 +106,7 @@ class LiveSession:
         self.is_recovered = False
         self.begin(needs_app=False)
         self.session.driver.isolate()
-        self.session.healer.memory.conclude(passed=False, lasting=False)
+        self.session.memory.conclude(passed=False, lasting=False)
         steps = [*self.recording.secret_readers(), *self.recording.steps]
         return self._set_up(again=True) and all(not self._steps.run(step).error for step in steps)
 

@@ -166,7 +166,7 @@ class CaseRunner:
         self.step_runner.recent.clear()
         self.session.driver.take_troubles()
         self.session.run_context.listener.case_started(result)
-        healer = self.session.healer
+        memory = self.session.memory
         try:
             with _timed(result):
                 yield
@@ -175,7 +175,7 @@ class CaseRunner:
             # A heal before a failure may have been its cause, and re-authoring does not show otherwise.
             in_doubt = result.healed and any(step.heal for step in result.steps)
             passed = result.status is Status.PASSED and not in_doubt
-            healer.memory.conclude(passed=passed, lasting=result.hook == Hook.SUITE_SETUP)
+            memory.conclude(passed=passed, lasting=result.hook == Hook.SUITE_SETUP)
             self._run_strategy.conclude(result)
             self._count_heals(result)
 

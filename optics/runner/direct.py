@@ -28,11 +28,11 @@ class DirectSteps:
         self.session = step_runner.session
         self._name = name
 
-    def run(self, step: Step) -> StepOutcome:
+    def run(self, step: Step, *, may_heal: bool = True) -> StepOutcome:
         self.step_runner.case = case = CaseResult(self._name)
         value, failure = None, None
         try:
-            value = self.step_runner.run_step(step)
+            value = self.step_runner.run_step(step, may_heal=may_heal)
         except OpticsError as error:
             failure = error
         return StepOutcome(value, self.session.secrets.scrub(case.steps), failure)
@@ -62,7 +62,7 @@ class DirectSteps:
     def conclude(self, *, passed: bool) -> None:
         """End a test. Its heals are confirmed and saved only if it passed."""
         if self.session.is_running:
-            self.session.healer.memory.conclude(passed=passed, lasting=False)
+            self.session.memory.conclude(passed=passed, lasting=False)
         self.session.run_context.store.save()
 
     def _cell(self, value: Any, lists: list[str]) -> str:

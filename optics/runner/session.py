@@ -8,7 +8,9 @@ from optics.agent.screenshots import MaskedScreenshots
 from optics.drivers.protocol import Driver
 from optics.drivers.starting import start_driver
 from optics.errors import Code, OpticsError
+from optics.heal.context import HealContext
 from optics.heal.healer import Healer
+from optics.heal.memory import Memory
 from optics.heal.thumbnails import ElementThumbnails
 from optics.locate.finder import Finder
 from optics.locate.screenshot_source import ScreenshotSource
@@ -35,6 +37,9 @@ class Session:
         self.variables = Variables(self.project.elements, self.secrets, run_context.options.variables)
         self._capabilities = {**(capabilities or {}), **({"headless": False} if run_context.options.headed else {})}
         self._healer: Healer | None = None
+        self._finder: Finder | None = None
+        self._thumbnails: ElementThumbnails | None = None
+        self.memory = Memory(run_context.store, self.secrets)
 
     def start(self) -> None:
         """Raises when no driver starts. A session whose driver has died can be started again."""
@@ -44,19 +49,21 @@ class Session:
         driver = start_driver(
             drivers, self._capabilities, self.project.root, run_context.warn, settings.ignore_requests
         )
-        self._healer = Healer(self._open_finder(driver), self.project, self.secrets, run_context.store, run_context.log)
-        self._healer.enabled = run_context.options.heal
+        finder = self._finder = self._open_finder(driver)
+        self.memory = Memory(run_context.store, self.secrets)
+        self._thumbnails = None
         if settings.screenshots != "off" and has_screenshot_source(settings, driver):
-            self._healer.thumbnails = ElementThumbnails(self.project.root, self.screenshots)
-        if run_context.options.heal and settings.ai_self_heal:
-            self._healer.model = self._model_for_healing(driver)
+            self._thumbnails = ElementThumbnails(self.project.root, self.screenshots)
+        model = self._model_for_healing(driver) if run_context.options.heal and settings.ai_self_heal else None
+        context = HealContext(self.project, finder, self.memory, self.secrets, run_context.log)
+        self._healer = Healer(context, self._thumbnails, model)
 
     def close(self) -> None:
-        healer, self._healer = self._healer, None
-        if healer:
-            healer.finder.driver.stop()
-            if healer.thumbnails:
-                healer.thumbnails.tidy()
+        finder, self._finder, self._healer = self._finder, None, None
+        if finder:
+            finder.driver.stop()
+            if self._thumbnails:
+                self._thumbnails.tidy()
 
     @property
     def is_running(self) -> bool:
@@ -70,7 +77,9 @@ class Session:
 
     @property
     def finder(self) -> Finder:
-        return self.healer.finder
+        if self._finder is None:
+            raise OpticsError(Code.NO_DRIVER, "the session has no driver. Start it first.")
+        return self._finder
 
     @property
     def driver(self) -> Driver:

@@ -4,14 +4,15 @@ import contextlib
 import json
 import os
 import re
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import Protocol, TypeVar
 
 from optics.drivers.keys import split_keys
 from optics.drivers.protocol import Driver
 from optics.errors import Code, OpticsError
-from optics.heal.request import HealRequest, Pictures
+from optics.heal.request import ActionResult, HealRequest, PicturePaths
 from optics.keywords.binding import Call, shown_cells
 from optics.keywords.parameters import TYPED
 from optics.locate.finder import Finder
@@ -19,22 +20,46 @@ from optics.locate.query import Interaction, Lookup, Query
 from optics.locate.text_match import PROSE_ROLES
 from optics.project.dotenv import gather_secrets
 from optics.project.model import Step
-from optics.results import StepResult
+from optics.results import CaseResult, Heal, StepResult
+from optics.runner.artifacts import ArtifactStore
+from optics.runner.session import Session
+from optics.runner.step_secrets import StepSecrets
 from optics.screen import Node
 from optics.secrets import is_secret_environment_name
 from optics.words import did_you_mean
-
-if TYPE_CHECKING:
-    from optics.runner.steps import StepRunner
 
 T = TypeVar("T")
 
 _PAGE_FILE = re.compile(r"(?!\w{2,}:)([^?#]+\.x?html?)([?#].*)?", re.IGNORECASE | re.DOTALL)
 
 
+class StepHost(Protocol):
+    """The part of the StepRunner that a running step uses."""
+
+    session: Session
+    artifacts: ArtifactStore
+    step_secrets: StepSecrets
+    case: CaseResult
+    recent: deque[StepResult]
+
+    def run_module(self, name: str, *, inside: StepResult | None = None, tried: bool = False) -> None: ...
+
+    def picture(self, outline: Node | None = None) -> bytes | None: ...
+
+    def keep_picture(self, picture: bytes | None, label: str = "") -> str | None: ...
+
+    def resolve(self, written: str) -> Path: ...
+
+
 class StepContext:
-    def __init__(self, step_runner: "StepRunner", step: Step, call: Call, record: StepResult) -> None:
-        self._step_runner, self._step, self._call, self._record = step_runner, step, call, record
+    def __init__(
+        self, step_runner: StepHost, step: Step, call: Call, record: StepResult, *, may_heal: bool = True
+    ) -> None:
+        self._step_runner = step_runner
+        self._step = step
+        self._call = call
+        self._record = record
+        self._may_heal = may_heal
         self._session = step_runner.session
         self.project = self._session.project
         self.variables = self._session.variables
@@ -50,32 +75,52 @@ class StepContext:
         return self._session.finder
 
     def act(self, query: Query, deliver: Callable[[Node], T], *, timeout: float | None = None, text: str = "") -> T:
-        def deliver_and_record(lookup: Lookup, node: Node) -> T:
-            result = deliver(node)
-            self._record_match(query, lookup, node)
-            return result
+        if self._call.keyword.heals:
+            result = self._session.healer.act(self._heal_request(query, deliver, timeout, text))
+        else:
+            result = self.finder.act(query, lambda lookup, node: ActionResult(deliver(node), lookup, node), timeout)
+        self._record_match(query, result.lookup, result.node)
+        if result.heal:
+            self._record_heal(result.heal)
+        return result.value
 
-        if not self._call.keyword.heals:
-            return self.finder.act(query, deliver_and_record, timeout)
-        attempt = HealRequest(
+    def _heal_request(
+        self, query: Query, deliver: Callable[[Node], T], timeout: float | None, text: str
+    ) -> HealRequest[T]:
+        return HealRequest(
             query=query,
-            deliver=deliver_and_record,
+            deliver=deliver,
             step=self._step,
             call=self._call,
             record=self._record,
-            picture=self._step_runner.picture,
-            keep_pictures=self._keep_pictures,
+            running=self,
             timeout=timeout,
             text=text,
-            may_heal=not self._record.tried,
+            may_heal=self._may_heal and self._session.run_context.options.heal and not self._record.tried,
             case=self._step_runner.case.name,
             earlier=self._step_runner.recent,
         )
-        return self._session.healer.act(attempt)
 
-    def _keep_pictures(self, before: bytes | None, after: bytes | None) -> Pictures:
-        self._record.screenshot = kept = self._step_runner.keep_picture(after)
-        return self._step_runner.keep_picture(before, "before") if kept else None, kept
+    def _record_heal(self, heal: Heal) -> None:
+        """A result holds one heal. A repeated press has only the first, which has the evidence."""
+        first = self._record.heal
+        if first is None:
+            self._record.healed = True
+            self._record.heal = heal
+        elif (heal.element, heal.from_) != (first.element, first.from_):
+            self.note(f"Also healed '{heal.element or heal.from_}' to {heal.to} by {heal.by}.")
+
+    def picture(self, outline: Node) -> bytes | None:
+        return self._step_runner.picture(outline)
+
+    def keep_pictures(self, before: bytes | None, after: bytes | None) -> PicturePaths:
+        after_path = self._record.screenshot = self._step_runner.keep_picture(after)
+        if after_path is None:
+            return None, None
+        return self._step_runner.keep_picture(before, "before"), after_path
+
+    def run_on_nodes(self, call: Call, nodes: Mapping[str, Node]) -> None:
+        call.run(_ContextOnNodes(self._step_runner, call, nodes))
 
     def _record_match(self, query: Query, lookup: Lookup, node: Node) -> None:
         self.matched(str(node))
@@ -99,7 +144,7 @@ class StepContext:
             self._record.params = shown_cells(self._step, typed_in_the_open=in_the_open)
             if is_last:
                 self._step_runner.step_secrets.typed(cell, in_the_open=in_the_open)
-        self._session.healer.memory.redactor.typed(text)
+        self._session.memory.redactor.typed(text)
 
     def matched(self, what: str) -> None:
         self._record.matched = what
@@ -160,3 +205,22 @@ class StepContext:
             label = self._record.event or self._step_runner.case.name
             if name := self._step_runner.artifacts.keep("captures", label, suffix, data):
                 self.note(f"Saved {name}")
+
+
+class _ContextOnNodes(StepContext):
+    """For a step on the way to a lost element. It acts on the nodes that the gate has seen, and leaves no record."""
+
+    def __init__(self, step_runner: StepHost, call: Call, nodes: Mapping[str, Node]) -> None:
+        name = call.keyword.name
+        super().__init__(step_runner, Step(name), call, StepResult("", name), may_heal=False)
+        self._nodes = nodes
+
+    def act(self, query: Query, deliver: Callable[[Node], T], *, timeout: float | None = None, text: str = "") -> T:
+        element = self._call.element_for(query.target)
+        node = self._nodes.get(element.parameter.name) if element else None
+        if node is None:
+            raise OpticsError(Code.FAILED, f"'{query.target}' has not been checked, so nothing is done to it.")
+        return deliver(node)
+
+    def typing(self, text: str, field: Node | None) -> None:
+        """The text is the model's own, so it is no secret and may be stored with the heal."""

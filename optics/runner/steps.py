@@ -76,7 +76,9 @@ class StepRunner:
         self.case.steps.append(record)
         return record
 
-    def run_step(self, step: Step, module: str = "", depth: int = 0, tried: bool = False) -> Any:
+    def run_step(
+        self, step: Step, module: str = "", depth: int = 0, tried: bool = False, *, may_heal: bool = True
+    ) -> Any:
         """The keyword's result. The step's record is added to `case.steps` whatever happens."""
         run_context = self.session.run_context
         record = self.record(step, module, depth, tried)
@@ -84,7 +86,7 @@ class StepRunner:
         began = time.perf_counter()
         record.status = Status.INTERRUPTED
         try:
-            result = self._perform(step, record)
+            result = self._perform(step, record, may_heal)
         except OpticsError as error:
             error.source = error.source or step.source
             self.step_secrets.not_done(step)
@@ -100,7 +102,7 @@ class StepRunner:
             self.recent.append(record)
             run_context.listener.step_finished(run_context.secrets.scrub(record))
 
-    def _perform(self, step: Step, record: StepResult) -> Any:
+    def _perform(self, step: Step, record: StepResult, may_heal: bool) -> Any:
         call = bind(step)
         if event := call.argument("event_name"):
             record.event = event.read(self.session.variables)
@@ -109,7 +111,7 @@ class StepRunner:
             self.step_secrets.begin_loop(call)
         try:
             self._heed_dialog_guard(ends_it=call.keyword.group in (Group.ACTION, Group.APP))
-            result = call.run(self.context_type(self, step, call, record))
+            result = call.run(self.context_type(self, step, call, record, may_heal=may_heal))
             self._heed_dialog_guard(ends_it=False)
             return result
         except NotDelivered as refusal:
@@ -131,8 +133,8 @@ class StepRunner:
             return
         if ends_it:
             self.session.driver.dialog_guard = None
-        if guard.objection:
-            raise OpticsError(Code.FAILED, f"after a model's action, {guard.objection}.")
+        if guard.dismissal:
+            raise OpticsError(Code.FAILED, f"after a model's action, {guard.dismissal}.")
 
     def _hide_secrets(self, step: Step, call: Call, record: StepResult) -> None:
         """By what the step has shown of where its values go."""

@@ -54,14 +54,16 @@ class ConfinedStepRunner(StepRunner):
         self.artifacts = _NoArtifacts(session.run_context.output_folder, session.run_context.warn)
         self.stopped = False
 
-    def run_step(self, step: Step, module: str = "", depth: int = 0, tried: bool = False) -> Any:
+    def run_step(
+        self, step: Step, module: str = "", depth: int = 0, tried: bool = False, *, may_heal: bool = True
+    ) -> Any:
         if self.stopped:
             raise OpticsError(Code.NO_DRIVER, "the session has ended.")
         # Appium's scripts are commands to its server, and some of them read and write that host's files.
         keyword = keywords().get(slug(step.keyword))
         if keyword and keyword.takes(SCRIPT) and self.session.driver.engine.name == "appium":
             raise OpticsError(Code.BAD_PARAMETER, "a client may not run scripts on Appium. Use the other keywords.")
-        return super().run_step(step, module, depth, tried)
+        return super().run_step(step, module, depth, tried, may_heal=may_heal)
 
     def resolve(self, written: str) -> Path:
         return self.pages.allowlist.admitted(written, self.session.project.root) or Path(os.devnull)

@@ -15,7 +15,7 @@ from optics.keywords.typed_text import TypedText, TypedVariables, calls_of, entr
 from optics.keywords.written_secrets import keep_loop_values, keep_password, keep_written_secrets
 from optics.locate.query import Query
 from optics.project.model import Project, Step
-from optics.safety.guards import Intent
+from optics.safety.intent import Intent
 from optics.secrets import MARK, MASK, Secrets, is_secret_name
 from optics.variables import Variables
 from optics.versions.expanded_test import ExpandedTest, ObjectiveSteps, call_of, plain, step_key

@@ -2,14 +2,15 @@ import pytest
 
 from optics.locate.query import Target
 from optics.locator import parse_locator
-from optics.safety.guards import Guards, Intent
+from optics.safety.guards import Guards
+from optics.safety.intent import Intent
 from optics.screen import Node
 
 
 def objection(locator, name, *, instruction="", risky=(), **attributes):
     intent = Intent.of(Target((parse_locator(locator),)), instruction=instruction)
     button = Node(tag="button", role="button", name=name, text=name, clickable=True, attributes=attributes)
-    return Guards(intent, risky).against_press(button)
+    return str(Guards(intent, risky).against_press(button) or "")
 
 
 @pytest.mark.parametrize(

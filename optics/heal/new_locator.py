@@ -1,0 +1,28 @@
+"""Writing the locator to which a step has healed."""
+
+from optics.heal.context import HealContext
+from optics.locate.durable import durable_locator
+from optics.locate.query import Query
+from optics.locator import Kind
+from optics.screen import Node, Screen
+
+
+def locator_for(context: HealContext, query: Query, node: Node, screen: Screen) -> str | None:
+    """A locator in the style that the user wrote, so that plain text stays plain text."""
+    twin = screen.twin(node)
+    if twin is None:
+        return None
+
+    def holds_typed_text_by_chance(written: str) -> bool:
+        # A locator that holds typed text is never stored. `/admin/` in a link would count once "admin" was typed.
+        return written.startswith("css=") and context.memory.redactor.text(written) != written
+
+    return durable_locator(
+        twin,
+        screen,
+        context.finder,
+        query.interaction,
+        context.secrets,
+        prefer_text=query.target.locators[0].kind is Kind.TEXT,
+        avoid=holds_typed_text_by_chance,
+    )

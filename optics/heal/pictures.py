@@ -1,0 +1,36 @@
+"""The two pictures of a heal: the element as it used to look, and as it looks now."""
+
+from optics.heal.memory import RememberedElement
+from optics.heal.records import ElementKey, KnownHeal, PageKey
+from optics.heal.request import HealRequest, PicturePaths
+from optics.heal.thumbnails import ElementThumbnails, PicturePair
+from optics.screen import Node
+
+
+class HealPictures:
+    def __init__(self, thumbnails: ElementThumbnails | None) -> None:
+        self._thumbnails = thumbnails
+        self._paths_of_replays: dict[tuple[ElementKey, object], PicturePaths] = {}
+
+    def take(
+        self, request: HealRequest[object], known: RememberedElement | None, place: PageKey, node: Node
+    ) -> PicturePair:
+        before = self._thumbnails.recall(known.subject, place) if known and self._thumbnails else None
+        return before, request.running.picture(node)
+
+    def remember(self, known: RememberedElement, heal: KnownHeal, pictures: PicturePair) -> None:
+        if self._thumbnails:
+            self._thumbnails.keep_heal(known.subject, heal, pictures)
+
+    def of_replay(
+        self, request: HealRequest[object], known: RememberedElement, heal: KnownHeal, node: Node
+    ) -> PicturePaths:
+        """One pair serves every step and every run that replays the heal, since a picture costs ten steps' time."""
+        key = (known.subject, heal.identity)
+        if key not in self._paths_of_replays:
+            pictures = self._thumbnails.recall_heal(known.subject, heal) if self._thumbnails else None
+            if pictures is None:
+                pictures = self.take(request, known, heal.place, node)
+                self.remember(known, heal, pictures)
+            self._paths_of_replays[key] = request.running.keep_pictures(*pictures)
+        return self._paths_of_replays[key]

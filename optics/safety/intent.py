@@ -1,0 +1,55 @@
+"""What the author of a step or an objective meant. The guards hold an action against this."""
+
+import re
+from dataclasses import dataclass
+
+from optics import lexicon
+from optics.locate.query import Target
+from optics.locator import Kind
+from optics.safety.phrases import plain
+from optics.words import fold, words_of
+
+_PASSWORD_WORD = re.compile(lexicon.PASSWORD_WORD_PATTERN)
+_NEGATED_CLAUSE = re.compile(r"\b(don'?t|do not|never|without|not)\b[^,.;]*")
+# A tag and the names of attributes and functions. `[type=submit]` says nothing of what the button does.
+_SELECTOR_SYNTAX = re.compile(r"^[\w*-]+|@?type_*=_*['\"]?\w+|@[\w-]+|[\w-]+(?=[(=*^$~|])|:[\w-]+")
+
+
+@dataclass(frozen=True)
+class Intent:
+    names: tuple[str, ...] = ()  # Names for the element itself: the user's, and the remembered ones.
+    prose: tuple[str, ...] = ()  # Instructions and objectives, which say more than a name does.
+    permits_risks: bool = True  # Whether to say "delete" is to allow deleting. False where a person is asked.
+
+    @classmethod
+    def of(cls, target: Target, *remembered: str, instruction: str = "") -> "Intent":
+        names = [target.name, *remembered]
+        for locator in target.locators:
+            if locator.kind in (Kind.XPATH, Kind.CSS):
+                names.append(_words_of_last_step(locator.value))
+            else:
+                names.append(locator.value)
+        prose = (instruction,) if instruction else ()
+        return cls(tuple(filter(None, names)), prose)
+
+    @property
+    def phrases(self) -> tuple[str, ...]:
+        """All that it asks for. "Save it, and do not delete the draft" does not ask for deleting."""
+        asked = [_NEGATED_CLAUSE.sub("", fold(sentence)) for sentence in self.prose]
+        return (*self.names, *asked)
+
+    @property
+    def is_about_password(self) -> bool:
+        return any(map(names_a_password, self.names))
+
+
+def names_a_password(name: str) -> bool:
+    return any(map(_PASSWORD_WORD.fullmatch, words_of(name)))
+
+
+def _words_of_last_step(path: str) -> str:
+    """In `//tr[td='Remove me']//a[.='Edit']` only the last step is about the element, so this gives "edit"."""
+    # Spaces and slashes inside brackets do not divide steps.
+    flattened = re.sub(r"\[[^\]]*\]", lambda predicate: re.sub(r"[\s/>]", "_", predicate[0]), path)
+    last_step = re.split(r"[\s/>]+", flattened.strip())[-1]
+    return plain(_SELECTOR_SYNTAX.sub(" ", last_step))

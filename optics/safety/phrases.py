@@ -1,0 +1,53 @@
+"""Finding the lexicon's phrases in a label or a sentence."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from optics import lexicon
+from optics.words import fold, words_of
+
+
+@lru_cache(maxsize=2048)
+def plain(text: str) -> str:
+    """Its words in lower case, with one space between them."""
+    return " ".join(words_of(text))
+
+
+def says(text: str, phrases: Iterable[str]) -> bool:
+    """Whether the text holds one of the phrases as whole words."""
+    spaced = f" {plain(text)} "
+    folded = fold(text)
+    for phrase in phrases:
+        # The scripts that have no capitals join a word to its neighbours or its endings.
+        has_no_case = phrase.upper() == phrase.lower()
+        if has_no_case and phrase in folded:
+            return True
+        if not has_no_case and f" {plain(phrase)} " in spaced:
+            return True
+    return False
+
+
+def is_affirmative(label: str) -> bool:
+    """Whether it is a label such as OK, which means whatever the dialog around it asks."""
+    return plain(label) in lexicon.AFFIRMATIVES
+
+
+def are_synonyms(one: str, other: str) -> bool:
+    """Whether two labels differ at most by words of one meaning, as "Submit form" and "Send form" do."""
+    return _with_usual_words(one) == _with_usual_words(other)
+
+
+def _with_usual_words(label: str) -> list[str]:
+    return [_USUAL_WORDS.get(word, word) for word in words_of(label)]
+
+
+def _usual_words() -> dict[str, str]:
+    """For each synonym, the first of its line."""
+    usual: dict[str, str] = {}
+    for line in lexicon.SYNONYMS.strip().splitlines():
+        synonyms = [synonym.strip() for synonym in line.split(",")]
+        usual |= dict.fromkeys(synonyms, synonyms[0])
+    return usual
+
+
+_USUAL_WORDS = _usual_words()
