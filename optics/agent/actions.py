@@ -15,7 +15,7 @@ from optics.keywords.parameters import TYPED
 from optics.locate.durable import durable_locator
 from optics.locate.finder import Finder
 from optics.results import SuggestedStep
-from optics.safety.action import Action, Origin, TextToType
+from optics.safety.action import ActionToCheck, Origin, TextToType
 from optics.safety.gate import Gate
 from optics.safety.refusal import Refusal, RefusalKind, refusal_from
 from optics.screen import Node
@@ -49,11 +49,11 @@ class GuardedActions:
             raise refusal_from(error) from error
         return SuggestedStep(step.call.keyword.slug, cells_of(step.call, cells))
 
-    def _as_action(self, step: AnsweredStep) -> Action:
+    def _as_action(self, step: AnsweredStep) -> ActionToCheck:
         call = step.call
         text = next((self._text_to_type(argument.cell) for argument in call.of_type(TYPED)), None)
         inputs = inputs_of(call, self._no_variables, self._finder.driver)
-        return Action(Origin.ON_THE_WAY, call.keyword, step.screen, step.elements, text, inputs)
+        return ActionToCheck(Origin.ON_THE_WAY, call.keyword, step.screen, step.elements, text, inputs)
 
     def _text_to_type(self, written: str) -> TextToType:
         keys = [key for key, _ in split_keys(written)[1]]

@@ -18,7 +18,7 @@ from optics.keywords.parameters import ADDRESS, FILE, SECONDS, TYPED
 from optics.locate.query import Interaction
 from optics.locator import quoted, text_locator
 from optics.project.model import Step
-from optics.safety.action import Action, ElementUse
+from optics.safety.action import ActionToCheck, ElementUse
 from optics.safety.gate import Gate
 from optics.safety.refusal import Refusal, RefusalKind, refusal_from
 from optics.screen import Node, Screen
@@ -72,7 +72,7 @@ class StepBuilder:
             invented=typed is not None and typed.invented,
         )
 
-    def _as_action(self, answered: AnsweredStep, cells: dict[str, str], typed: CheckedText | None) -> Action:
+    def _as_action(self, answered: AnsweredStep, cells: dict[str, str], typed: CheckedText | None) -> ActionToCheck:
         driver = self._session.finder.driver
         elements = answered.elements
         if typed and not elements:
@@ -84,7 +84,7 @@ class StepBuilder:
         arguments = [replace(each, cell=cells.get(each.parameter.name, each.cell)) for each in call.arguments]
         inputs = inputs_of(replace(call, arguments=tuple(arguments)), self._session.variables, driver)
         text = typed.facts if typed else None
-        return Action(self._task.origin, call.keyword, answered.screen, elements, text, inputs)
+        return ActionToCheck(self._task.origin, call.keyword, answered.screen, elements, text, inputs)
 
     def _value_cells(self, answered: AnsweredStep, typed: CheckedText | None, listing: ScreenListing) -> dict[str, str]:
         """By parameter, every cell but those of the elements that the step acts on."""

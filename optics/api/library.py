@@ -2,6 +2,8 @@
 
 import os
 from collections.abc import Mapping
+from dataclasses import replace
+from enum import Enum, auto
 from functools import cached_property
 from pathlib import Path
 from types import TracebackType
@@ -14,7 +16,7 @@ from optics.errors import Code, OpticsError
 from optics.keywords.declaration import Keyword
 from optics.keywords.registry import find_keyword, keywords
 from optics.project.load import load_project
-from optics.project.model import ElementValue, Project, Step
+from optics.project.model import ElementValue, Project
 from optics.report import lines
 from optics.results import CaseResult, Failure, Heal
 from optics.runner.cases import CaseRunner
@@ -39,6 +41,13 @@ class StepFailed(OpticsError, AssertionError):
         return "\n".join([f"{self.code} {self.failure}", *(f"{label}: {text}" for label, text in details)])
 
 
+class _Phase(Enum):
+    BEFORE_TESTS = auto()  # Its steps are the suite's setup, or the whole script if no test is ever begun.
+    TEST_ANNOUNCED = auto()  # The session begins the test with its first step, which can then raise what goes wrong.
+    IN_TEST = auto()
+    AFTER_TEST = auto()
+
+
 class Optics(KeywordMethods):
     """Keyword steps with the project's elements, settings and healing. The driver starts with the first step."""
 
@@ -57,8 +66,10 @@ class Optics(KeywordMethods):
         """A folder without a config gets a browser with the defaults."""
         self._folder = Path(project)
         self._options = RunOptions(dict(variables or {}), headed, heal, configuration=configuration)
-        self._has_failed = self._is_open = self._has_begun = False
-        self._launch_of_setup: Step | None = None
+        self._has_failed = False
+        self._is_open = False
+        self._phase = _Phase.BEFORE_TESTS
+        self._setup_calls: list[tuple[str, dict[str, Any]]] = []
         self.heals: list[Heal] = []  # Of the current test.
         self.ROBOT_LIBRARY_LISTENER = RobotListener(self)
 
@@ -85,53 +96,87 @@ class Optics(KeywordMethods):
     def assert_no_error_screen(self) -> None:
         """Fail if the screen shows one of the project's error screens."""
         __tracebackhide__ = True
-        if self._is_open:
+        if self._is_open and self._phase is not _Phase.TEST_ANNOUNCED:
             result = CaseResult("error screen")
             CaseRunner(self._steps.step_runner, {}).look_for_error_screens(result)
             if result.error:
                 raise self._failed(self._session.secrets.scrub(result.error), result.screenshot)
 
     def begin_test(self) -> None:
-        """Give the test a fresh context under `isolation: test`, and a new driver if the last one died."""
-        self.heals, self._has_failed = [], False
-        has_begun, self._has_begun = self._has_begun, True
-        if not self._is_open:
-            return
-        step_runner, session = self._steps.step_runner, self._session
-        self._launch_of_setup = self._launch_of_setup if has_begun else step_runner.last_launch
-        if not session.is_running:
-            self._is_open = False
-        elif session.project.settings.isolation == "test" and session.driver.has_app:
-            session.driver.isolate()
-            step_runner.pending_launch = self._launch_of_setup
+        """Give the test a fresh context under `isolation: test`, and a new driver if the last one died.
+
+        The steps before the first test are the suite's setup, and are taken again on a new driver.
+        """
+        if self._is_open and self._phase is _Phase.BEFORE_TESTS:
+            self._session.end_test(passed=not self._has_failed, is_suite_setup=True)
+            self._session.suite_setup_done(repeat=self._repeat_suite_setup)
+        self.heals = []
+        self._has_failed = False
+        self._phase = _Phase.TEST_ANNOUNCED
 
     def end_test(self, passed: bool) -> None:
         """What healed since the last test is confirmed and saved only if this one passed."""
         if self._is_open:
-            self._steps.conclude(passed=passed)
+            self._session.end_test(passed=passed)
+            self._session.run_context.store.save()
         self._has_failed = False
+        if self._phase is _Phase.BEFORE_TESTS:
+            # Those steps were a test, and so are no part of a setup.
+            self._setup_calls.clear()
+        else:
+            self._phase = _Phase.AFTER_TEST
 
     def close(self) -> None:
         """Stop the driver. Heals are kept unless a step has failed since the last `end_test`."""
         try:
             self.end_test(not self._has_failed)
         finally:
-            if "_session" in vars(self):
+            if self._is_open:
                 self._session.close()
             self._is_open = False
+            self._phase = _Phase.BEFORE_TESTS
+            self._setup_calls.clear()
 
     def _call(self, keyword: str, arguments: dict[str, Any]) -> Any:
         __tracebackhide__ = True
         known = find_keyword(keyword)
         named = {name: self._cell(value, known) for name, value in arguments.items() if name != "self"}
+        self._prepare_session()
+        value = self._run(keyword, named)
+        if self._phase is _Phase.BEFORE_TESTS:
+            self._setup_calls.append((keyword, named))
+        return value
+
+    def _prepare_session(self) -> None:
+        __tracebackhide__ = True
         if not self._is_open:
             self._session.start()
             self._is_open = True
+        if self._phase is _Phase.TEST_ANNOUNCED:
+            self._session.begin_test()
+            self._phase = _Phase.IN_TEST
+        elif self._phase is _Phase.AFTER_TEST:
+            # For the suite's teardown. A test whose browser has died stays failed, and gets no other.
+            self._session.recover()
+
+    def _run(self, keyword: str, named: dict[str, Any]) -> Any:
+        __tracebackhide__ = True
         outcome = self._steps.call(keyword, (), named)
         self.heals += [record.heal for record in outcome.records if record.heal]
         if failed := CaseResult("", steps=outcome.records).failed_step():
             raise self._failed(failed.error or Failure(Code.FAILED, "the step failed."), failed.screenshot)
         return outcome.value
+
+    def _repeat_suite_setup(self) -> None:
+        __tracebackhide__ = True
+        try:
+            for keyword, named in self._setup_calls:
+                self._run(keyword, named)
+        except StepFailed as error:
+            self._session.end_test(passed=False)
+            message = f"the driver had died, and the suite's setup failed on the new one: {error.failure.message}"
+            raise StepFailed(replace(error.failure, message=message), error.screenshot) from None
+        self._session.end_test(passed=True, is_suite_setup=True)
 
     def _cell(self, value: Any, keyword: Keyword) -> Any:
         if isinstance(value, list | tuple):

@@ -1,18 +1,30 @@
 """Telling `Optics` where Robot Framework's tests begin and end."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from optics.errors import OpticsError
 from optics.report.lines import heal_line
+from optics.results import Heal
 
-if TYPE_CHECKING:
-    from optics.api.library import Optics
+
+class TestLibrary(Protocol):
+    """The part of `Optics` that the listener uses."""
+
+    heals: list[Heal]
+
+    def begin_test(self) -> None: ...
+
+    def end_test(self, passed: bool) -> None: ...
+
+    def assert_no_error_screen(self) -> None: ...
+
+    def close(self) -> None: ...
 
 
 class RobotListener:
     ROBOT_LISTENER_API_VERSION = 3
 
-    def __init__(self, optics: "Optics") -> None:
+    def __init__(self, optics: TestLibrary) -> None:
         self._optics = optics
         self._is_in_body = False
         self._error_screen = ""
@@ -30,9 +42,8 @@ class RobotListener:
         if self._error_screen and result.passed:
             result.status, result.message = "FAIL", self._error_screen
         elif result.passed and self._optics.heals:
-            result.message = " ".join(
-                [result.message, *(f"Healed: {heal_line(h)}." for h in self._optics.heals)]
-            ).strip()
+            heals = [f"Healed: {heal_line(heal)}." for heal in self._optics.heals]
+            result.message = " ".join([result.message, *heals]).strip()
         self._optics.end_test(result.passed)
 
     def close(self) -> None:

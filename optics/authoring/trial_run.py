@@ -30,7 +30,7 @@ class TrialRun:
 
     def open_app(self) -> None:
         """Under `isolation: test` the suite's app is launched by the first step, but a model looks before that."""
-        if launch := self._step_runner.pending_launch:
+        if launch := self.session.pending_launch:
             first = len(self.result.steps)
             self._step_runner.run_step(launch, self._module)
             del self.result.steps[first:]

@@ -56,7 +56,7 @@ class Driver(ABC):
     def __init__(self, engine: Engine, project_root: Path) -> None:
         self.engine = engine
         self.project_root = project_root
-        self.broken = False  # Set with E0106. The runner then stops this driver and starts another.
+        self.broken = False  # Set with E0106. The session then stops this driver and starts another.
         self.dialog_answer: tuple[bool, str | None] | None = None
         self.dialog_guard: DialogGuard | None = None
         self.notes: list[str] = []
@@ -79,10 +79,24 @@ class Driver(ABC):
         """Forget cookies, storage and tabs."""
         self.close_app()
 
-    def session_id(self) -> str:
-        raise self.unsupported("A session id")
+    # Hooks. A session calls them on a live driver only, and turns an error in one into a warning.
+
+    def on_test_begin(self) -> None:  # noqa: B027
+        """After the suite's setup and any isolation, and before the test's own setup."""
+
+    def on_step_end(self) -> None:  # noqa: B027
+        """After each step, whether it passed or not."""
+
+    def on_test_end(self, *, passed: bool) -> None:  # noqa: B027
+        """After the test's own teardown. `stop` may come without it."""
+
+    def on_recovery(self) -> None:  # noqa: B027
+        """After `start`, when this driver replaces one that has died."""
 
     # The app
+
+    def session_id(self) -> str:
+        raise self.unsupported("A session id")
 
     @abstractmethod
     def launch(self, app: str, activity: str = "") -> None:

@@ -21,7 +21,7 @@ from optics.matching.labels import Likeness, changes_meaning, is_longer, key_ter
 from optics.matching.matcher import relocated
 from optics.matching.proposed_vetoes import ProposedElementVetoes
 from optics.matching.traits import is_struck
-from optics.safety.action import Action, ElementUse, TextToType
+from optics.safety.action import ActionToCheck, ElementUse, TextToType
 from optics.safety.controls import risky_phrase_in
 from optics.safety.gate import Gate
 from optics.safety.guards import is_risky
@@ -85,10 +85,10 @@ class CandidateCheck:
         gate = Gate(context.finder.driver, self._intent, self._risky_words, also_against_press=self._against_way)
         return GuardedActions(context.finder, gate, context.secrets, self._request.running.run_on_nodes)
 
-    def _action_on(self, node: Node, screen: Screen, by: HealSource) -> Action:
+    def _action_on(self, node: Node, screen: Screen, by: HealSource) -> ActionToCheck:
         interaction = self._query.interaction
         text = self._text_to_type() if interaction is Interaction.TYPE else None
-        return Action(ORIGINS[by], self._request.call.keyword, screen, (ElementUse(node, interaction),), text)
+        return ActionToCheck(ORIGINS[by], self._request.call.keyword, screen, (ElementUse(node, interaction),), text)
 
     def _text_to_type(self) -> TextToType:
         written, secrets = self._request.text, self._context.secrets

@@ -35,7 +35,9 @@ def run_live(run_context: RunContext) -> int:
             for problem in project.problems:
                 run_context.warn(str(problem))
             view.busy("Starting")
-            live = LiveSession(ending.enter_context(Session(run_context)), view, draft)
+            session = ending.enter_context(Session(run_context))
+            session.begin_test()
+            live = LiveSession(session, view, draft)
             view.rest()
             live.recover()
             _greet(live, at_terminal)

@@ -95,7 +95,8 @@ def _seed_memory(live: LiveSession, test: str, steps: Sequence[Step]) -> None:
     store = live.session.run_context.store
     cells = [cell for step in steps for cell in step.cells]
     used = {*cells, *(cell.removeprefix("element=") for cell in cells), *(n for cell in cells for n in names_in(cell))}
-    live.session.memory.conclude(passed=True, lasting=False)
+    live.session.end_test(passed=True)
+    live.session.begin_test(isolate=False)
     for update in store.updates():
         looks = update.seen if update.subject.element in used else []
         update.seen = [replace(look, test=test) if look.test else look for look in looks]

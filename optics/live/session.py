@@ -105,8 +105,8 @@ class LiveSession:
         self.read_project()
         self.is_recovered = False
         self.begin(needs_app=False)
-        self.session.driver.isolate()
-        self.session.memory.conclude(passed=False, lasting=False)
+        self.session.end_test(passed=False)
+        self.session.begin_test(isolate=True)
         steps = [*self.recording.secret_readers(), *self.recording.steps]
         return self._set_up(again=True) and all(not self._steps.run(step).error for step in steps)
 
@@ -118,7 +118,7 @@ class LiveSession:
             self.read_project()
         if not self.session.is_running:
             self.view.warning("The browser or device had gone, so another is starting. /replay takes it to your steps.")
-            self.session.start()
+            self.session.recover()
         if needs_app:
             self._set_up(again=False)
 

@@ -8,7 +8,7 @@ from optics.errors import Code, Evidence, OpticsError, Problem
 from optics.project.model import Case, ErrorScreen, Hook
 from optics.results import CaseResult, Failure, ObjectiveResult, RunResult, Status, StepResult
 from optics.runner.steps import StepRunner
-from optics.words import fold, plural
+from optics.words import fold
 
 
 def blank_result(case: Case, configuration: str = "") -> CaseResult:
@@ -60,7 +60,10 @@ class CaseRunner:
         self._setups, self._teardowns = self.project.hooks(Hook.SETUP), self.project.hooks(Hook.TEARDOWN)
 
     def run_test(self, case: Case, result: CaseResult) -> None:
-        """One attempt. Fills in `result` as it goes, so that an interrupted test keeps what it had done."""
+        """One attempt at the test that the session has begun, which this ends.
+
+        It fills in `result` as it goes, so that an interrupted test keeps what it had done.
+        """
         with self._concluded(result):
             if self.refuse(case, result):
                 return
@@ -163,29 +166,21 @@ class CaseRunner:
 
     @contextmanager
     def _concluded(self, result: CaseResult) -> Iterator[None]:
-        self.step_runner.recent.clear()
-        self.session.driver.take_troubles()
         self.session.run_context.listener.case_started(result)
-        memory = self.session.memory
         try:
             with _timed(result):
                 yield
         finally:
-            self.session.driver.dialog_answer = self.session.driver.dialog_guard = None
             # A heal before a failure may have been its cause, and re-authoring does not show otherwise.
-            in_doubt = result.healed and any(step.heal for step in result.steps)
-            passed = result.status is Status.PASSED and not in_doubt
-            memory.conclude(passed=passed, lasting=result.hook == Hook.SUITE_SETUP)
+            was_reauthored = result.healed
+            heals_in_doubt = was_reauthored and any(step.heal for step in result.steps)
+            self.session.end_test(
+                passed=result.status is Status.PASSED,
+                trust_heals=not heals_in_doubt,
+                is_suite_setup=result.hook == Hook.SUITE_SETUP,
+            )
             self._run_strategy.conclude(result)
-            self._count_heals(result)
-
-    def _count_heals(self, result: CaseResult) -> None:
-        healed = [step for step in result.every_step() if step.heal]
-        result.healed |= bool(healed)
-        if result.healed and self.session.run_context.options.fail_on_heal and result.status is Status.PASSED:
-            what = f"{plural(len(healed), 'step')} healed" if healed else "the test was re-authored"
-            source = healed[0].source if healed else result.source
-            fail(result, Failure(Code.FAILED.value, f"{what}, and --fail-on-heal makes that a failure.", source))
+            result.healed = was_reauthored or any(step.heal for step in result.every_step())
 
 
 @contextmanager

@@ -59,12 +59,6 @@ class DirectSteps:
             for name in lists:
                 self.session.variables.forget(name)
 
-    def conclude(self, *, passed: bool) -> None:
-        """End a test. Its heals are confirmed and saved only if it passed."""
-        if self.session.is_running:
-            self.session.memory.conclude(passed=passed, lasting=False)
-        self.session.run_context.store.save()
-
     def _cell(self, value: Any, lists: list[str]) -> str:
         if not isinstance(value, list | tuple):
             return "${EMPTY}" if value == "" else as_text(value)

@@ -1,6 +1,11 @@
-"""One browser or device, with its variables and its healing. Every way into Optics runs steps through this."""
+"""One browser or device: its driver, the beginning and end of each test, and recovery from a crash.
 
-from collections.abc import Mapping, Sequence
+`execute`, the Python API and its exports, live and the servers all run their steps in a Session.
+"""
+
+from collections import deque
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
 
@@ -16,7 +21,9 @@ from optics.locate.finder import Finder
 from optics.locate.screenshot_source import ScreenshotSource
 from optics.locate.sources import has_screenshot_source, open_sources, screenshot_comes_first
 from optics.locate.visual_finder import VisualFinder
+from optics.project.model import Step
 from optics.project.settings import Engine
+from optics.results import StepResult
 from optics.runner.run_context import RunContext
 from optics.variables import Variables
 from optics.vision.cache import DetectorCache
@@ -24,97 +31,209 @@ from optics.vision.cache import DetectorCache
 if TYPE_CHECKING:
     from optics.llm.model import Model
 
+_STEPS_SHOWN_TO_MODELS = 6
+
+
+@dataclass(frozen=True)
+class _Connection:
+    """A started driver, with the parts that are built on it and so are replaced with it."""
+
+    driver: Driver
+    finder: Finder
+    healer: Healer
+    thumbnails: ElementThumbnails | None
+
 
 class Session:
     def __init__(
         self, run_context: RunContext, capabilities: Mapping[str, Any] | None = None, drivers: Sequence[Engine] = ()
     ) -> None:
         """`capabilities` override those of the `drivers`, which by default are all the configured ones."""
-        self._drivers = drivers
         self.run_context = run_context
         self.project = run_context.project
         self.secrets = run_context.secrets
         self.variables = Variables(self.project.elements, self.secrets, run_context.options.variables)
-        self._capabilities = {**(capabilities or {}), **({"headless": False} if run_context.options.headed else {})}
-        self._healer: Healer | None = None
-        self._finder: Finder | None = None
-        self._thumbnails: ElementThumbnails | None = None
         self.memory = Memory(run_context.store, self.secrets)
+        self.recent_steps: deque[StepResult] = deque(maxlen=_STEPS_SHOWN_TO_MODELS)
+        self.last_launch: Step | None = None
+        self.pending_launch: Step | None = None  # To be run before the first step that needs an app.
+        self._drivers = drivers
+        self._capabilities = dict(capabilities or {})
+        if run_context.options.headed:
+            self._capabilities["headless"] = False
+        self._connection: _Connection | None = None
+        self._repeat_suite_setup: Callable[[], None] | None = None
+        self._launch_of_setup: Step | None = None
+        self._needs_suite_setup = False
+        self._is_in_test = False
+
+    # The driver
 
     def start(self) -> None:
-        """Raises when no driver starts. A session whose driver has died can be started again."""
+        """Raises when no driver starts."""
         self.close()
-        run_context, settings = self.run_context, self.project.settings
+        settings = self.project.settings
         drivers = self._drivers or settings.driver_sources
-        driver = start_driver(
-            drivers, self._capabilities, self.project.root, run_context.warn, settings.ignore_requests
-        )
-        finder = self._finder = self._open_finder(driver)
-        self.memory = Memory(run_context.store, self.secrets)
-        self._thumbnails = None
-        if settings.screenshots != "off" and has_screenshot_source(settings, driver):
-            self._thumbnails = ElementThumbnails(self.project.root, self.screenshots)
-        model = self._model_for_healing(driver) if run_context.options.heal and settings.ai_self_heal else None
-        context = HealContext(self.project, finder, self.memory, self.secrets, run_context.log)
-        self._healer = Healer(context, self._thumbnails, model)
+        warn = self.run_context.warn
+        driver = start_driver(drivers, self._capabilities, self.project.root, warn, settings.ignore_requests)
+        try:
+            self._connection = self._connect(driver)
+        except BaseException:
+            driver.stop()
+            raise
 
     def close(self) -> None:
-        finder, self._finder, self._healer = self._finder, None, None
-        if finder:
-            finder.driver.stop()
-            if self._thumbnails:
-                self._thumbnails.tidy()
+        connection, self._connection = self._connection, None
+        if connection is None:
+            return
+        connection.driver.stop()
+        if connection.thumbnails:
+            connection.thumbnails.tidy()
+
+    def recover(self) -> None:
+        """Replace the driver if it has died. The next test then repeats the suite's setup. Raises E0106."""
+        if self.is_running:
+            return
+        try:
+            self.start()
+        except OpticsError as error:
+            raise OpticsError(Code.DRIVER_DIED, f"the driver died, and then {error.message}") from error
+        self.last_launch = self.pending_launch = None
+        self._needs_suite_setup = True
+        self._call_hook(self.driver.on_recovery)
+        if self._is_in_test:
+            self._call_hook(self.driver.on_test_begin)
 
     @property
     def is_running(self) -> bool:
-        return self._healer is not None and not self.driver.broken
-
-    @property
-    def healer(self) -> Healer:
-        if self._healer is None:
-            raise OpticsError(Code.NO_DRIVER, "the session has no driver. Start it first.")
-        return self._healer
-
-    @property
-    def finder(self) -> Finder:
-        if self._finder is None:
-            raise OpticsError(Code.NO_DRIVER, "the session has no driver. Start it first.")
-        return self._finder
+        connection = self._connection
+        return connection is not None and not connection.driver.broken
 
     @property
     def driver(self) -> Driver:
-        return self.finder.driver
+        return self._connected().driver
+
+    @property
+    def finder(self) -> Finder:
+        return self._connected().finder
+
+    @property
+    def healer(self) -> Healer:
+        return self._connected().healer
 
     @property
     def screenshots(self) -> MaskedScreenshots:
         return MaskedScreenshots(self.driver, self.secrets, self.finder.detector_cache)
 
+    # Tests and steps
+
+    def suite_setup_done(self, repeat: Callable[[], None]) -> None:
+        """`repeat` runs the suite's setup again, on a driver that has replaced a dead one. It raises if that fails."""
+        self._repeat_suite_setup = repeat
+        self._launch_of_setup = self.last_launch
+        self._needs_suite_setup = False
+
+    def begin_test(self, *, isolate: bool | None = None) -> None:
+        """Give the test a live driver on which the suite's setup has run. Raises when that cannot be done.
+
+        With `isolate`, which by default follows the `isolation` setting, it starts with no cookies or storage.
+        """
+        self._is_in_test = False
+        self.recover()
+        if self._needs_suite_setup and self._repeat_suite_setup:
+            self._repeat_suite_setup()
+            self.suite_setup_done(self._repeat_suite_setup)
+        if isolate is None:
+            isolate = self.project.settings.isolation == "test" and self.driver.has_app
+        if isolate:
+            self._isolate()
+        self._forget_earlier_steps()
+        self._is_in_test = True
+        self._call_hook(self.driver.on_test_begin)
+
+    def end_test(self, *, passed: bool, trust_heals: bool = True, is_suite_setup: bool = False) -> None:
+        """End a test, or a hook of the suite. What it has healed and seen is kept only if it passed."""
+        was_in_test, self._is_in_test = self._is_in_test, False
+        if self.is_running:
+            driver = self.driver
+            driver.dialog_answer = driver.dialog_guard = None
+            if was_in_test:
+                self._call_hook(lambda: driver.on_test_end(passed=passed))
+        self._forget_earlier_steps()
+        self.memory.conclude(passed=passed and trust_heals, lasting=is_suite_setup)
+
+    def end_step(self, record: StepResult) -> None:
+        if self.is_running:
+            self._call_hook(self.driver.on_step_end)
+            record.notes += self.driver.take_notes()
+        self.recent_steps.append(record)
+
+    def _isolate(self) -> None:
+        try:
+            self.driver.isolate()
+        except OpticsError:
+            self.close()
+            self.recover()
+            # Isolation would have undone the suite's setup, but for its launch.
+            self._needs_suite_setup = False
+        self.pending_launch = self._launch_of_setup
+
+    def _forget_earlier_steps(self) -> None:
+        """So that a failure shows only the steps, console errors and failed requests of its own test."""
+        self.recent_steps.clear()
+        if self.is_running:
+            self.driver.take_troubles()
+
+    def _call_hook(self, hook: Callable[[], None]) -> None:
+        try:
+            hook()
+        except Exception as error:  # noqa: BLE001 - The outer edge: a plug-in's fault must not cost the run its reports.
+            self.run_context.warn(f"A hook of the driver failed ({type(error).__name__}: {error}).")
+
+    # Building on a driver
+
+    def _connected(self) -> _Connection:
+        connection = self._connection
+        if connection is None:
+            raise OpticsError(Code.NO_DRIVER, "the session has no driver. Start it first.")
+        return connection
+
+    def _connect(self, driver: Driver) -> _Connection:
+        settings = self.project.settings
+        finder = self._open_finder(driver)
+        thumbnails = None
+        if settings.screenshots != "off" and has_screenshot_source(settings, driver):
+            screenshots = MaskedScreenshots(driver, self.secrets, finder.detector_cache)
+            thumbnails = ElementThumbnails(self.project.root, screenshots)
+        context = HealContext(self.project, finder, self.memory, self.secrets, self.run_context.log)
+        return _Connection(driver, finder, Healer(context, thumbnails, self._model_for_healing(driver)), thumbnails)
+
     def _open_finder(self, driver: Driver) -> Finder:
         settings, warn = self.project.settings, self.run_context.warn
-        sources, strict = open_sources(settings, driver, warn), settings.strict_element_match
+        sources = open_sources(settings, driver, warn)
+        strict = settings.strict_element_match
         finder = Finder(driver, sources, strict)
-        detector_cache = (
-            DetectorCache(self.project, warn) if settings.text_detection or settings.image_detection else None
-        )
-        if detector_cache and has_screenshot_source(settings, driver):
-            sight = ScreenshotSource(f"{driver.engine.name}_screenshot", driver, detector_cache)
-            finder = VisualFinder(driver, sources, strict, sight, screenshot_comes_first(settings, driver))
+        if not (settings.text_detection or settings.image_detection):
+            return finder
+        detector_cache = DetectorCache(self.project, warn)
+        if has_screenshot_source(settings, driver):
+            source = ScreenshotSource(f"{driver.engine.name}_screenshot", driver, detector_cache)
+            finder = VisualFinder(driver, sources, strict, source, screenshot_comes_first(settings, driver))
         finder.detector_cache = detector_cache
         return finder
 
     def _model_for_healing(self, driver: Driver) -> "Model | None":
-        if has_screenshot_source(self.project.settings, driver):
+        settings = self.project.settings
+        if not (self.run_context.options.heal and settings.ai_self_heal):
+            return None
+        if has_screenshot_source(settings, driver):
             return self.run_context.model
         fix = f"Enable {driver.engine.name}_screenshot under elements_sources."
         self.run_context.warn(f"AI self-heal is off, because it needs a screenshot source. {fix}")
         return None
 
     def __enter__(self) -> Self:
-        try:
-            self.start()
-        except BaseException:
-            self.close()
-            raise
+        self.start()
         return self
 
     def __exit__(self, kind: type[BaseException] | None, error: BaseException | None, _: TracebackType | None) -> None:

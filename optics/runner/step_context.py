@@ -4,7 +4,6 @@ import contextlib
 import json
 import os
 import re
-from collections import deque
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Protocol, TypeVar
@@ -40,7 +39,6 @@ class StepHost(Protocol):
     artifacts: ArtifactStore
     step_secrets: StepSecrets
     case: CaseResult
-    recent: deque[StepResult]
 
     def run_module(self, name: str, *, inside: StepResult | None = None, tried: bool = False) -> None: ...
 
@@ -98,7 +96,7 @@ class StepContext:
             text=text,
             may_heal=self._may_heal and self._session.run_context.options.heal and not self._record.tried,
             case=self._step_runner.case.name,
-            earlier=self._step_runner.recent,
+            earlier=self._session.recent_steps,
         )
 
     def _record_heal(self, heal: Heal) -> None:

@@ -3,7 +3,6 @@
 import contextlib
 import time
 import traceback
-from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -25,7 +24,6 @@ from optics.screen import Node
 from optics.secrets import MASK
 from optics.words import did_you_mean, slug
 
-_STEPS_SHOWN_TO_MODELS = 6
 # A page chooses its address, and a shorter value in it would be masked where it stands by chance.
 _SHORTEST_TOKEN = 8
 
@@ -38,9 +36,6 @@ class StepRunner:
         self.artifacts = ArtifactStore(session.run_context.output_folder, session.run_context.warn)
         self.case = CaseResult("")  # Steps are recorded here.
         self.objective = 0
-        self.recent: deque[StepResult] = deque(maxlen=_STEPS_SHOWN_TO_MODELS)
-        self.last_launch: Step | None = None
-        self.pending_launch: Step | None = None  # Run before the first step that needs an app.
         self.step_secrets = StepSecrets(session.project, session.variables)
         self._explained: OpticsError | None = None
 
@@ -98,8 +93,7 @@ class StepRunner:
             return result
         finally:
             record.seconds = round(time.perf_counter() - began, 3)
-            record.notes += self.session.driver.take_notes() if self.session.is_running else []
-            self.recent.append(record)
+            self.session.end_step(record)
             run_context.listener.step_finished(run_context.secrets.scrub(record))
 
     def _perform(self, step: Step, record: StepResult, may_heal: bool) -> Any:
@@ -146,9 +140,9 @@ class StepRunner:
 
     def _open_app_for(self, keyword: Keyword, step: Step, record: StepResult) -> None:
         if keyword.effect is Effect.LAUNCH:
-            self.last_launch, self.pending_launch = step, None
-        elif self.pending_launch and keyword.group is not Group.FLOW:
-            launch, self.pending_launch = self.pending_launch, None
+            self.session.last_launch, self.session.pending_launch = step, None
+        elif self.session.pending_launch and keyword.group is not Group.FLOW:
+            launch, self.session.pending_launch = self.session.pending_launch, None
             call = bind(launch)
             call.run(self.context_type(self, launch, call, record))
 

@@ -48,7 +48,7 @@ class TextToType:
 
 
 @dataclass(frozen=True)
-class Action:
+class ActionToCheck:
     origin: Origin
     keyword: Keyword
     screen: Screen

@@ -11,7 +11,7 @@ from optics.drivers.dialogs import DialogGuard
 from optics.drivers.protocol import Driver
 from optics.keywords.declaration import Effect, ModelUse
 from optics.locate.query import Interaction
-from optics.safety.action import Action, ElementUse, Origin
+from optics.safety.action import ActionToCheck, ElementUse, Origin
 from optics.safety.controls import is_opaque, reached_by_enter, why_inert
 from optics.safety.guards import Guards
 from optics.safety.intent import Intent
@@ -42,7 +42,7 @@ class Gate:
         self._intent = intent
         self._also_against_press = also_against_press
 
-    def check(self, action: Action) -> Refusal | None:
+    def check(self, action: ActionToCheck) -> Refusal | None:
         """The first reason against the action. It only reads the app."""
         return next((refusal for refusal in self._checks(action) if refusal), None)
 
@@ -62,7 +62,7 @@ class Gate:
         finally:
             guard.is_acting = False
 
-    def _checks(self, action: Action) -> Checks:
+    def _checks(self, action: ActionToCheck) -> Checks:
         # A person may overrule the later refusals, so those that nobody may overrule come first.
         yield _against_keyword(action)
         for use in action.elements:
@@ -75,7 +75,7 @@ class Gate:
         else:
             yield from self._input_checks(action)
 
-    def _element_checks(self, use: ElementUse, action: Action) -> Checks:
+    def _element_checks(self, use: ElementUse, action: ActionToCheck) -> Checks:
         node, origin = use.node, action.origin
         if origin.is_model and is_opaque(node):
             yield Refusal(RefusalKind.UNCHECKABLE, f"what lies in a {node.tag} cannot be checked")
@@ -87,14 +87,14 @@ class Gate:
         elif _must_not_be_opposite(use, origin):
             yield self._guards.against_opposite(node)
 
-    def _against_submitting_elsewhere(self, action: Action) -> Refusal | None:
+    def _against_submitting_elsewhere(self, action: ActionToCheck) -> Refusal | None:
         """A heal's Enter is the user's own. It is in doubt only when nothing is remembered of the step's field."""
         text = action.text
         if text and text.was_password is None and "Enter" in text.keys:
             return self._against_enter(action.elements[0].node, action.screen)
         return None
 
-    def _input_checks(self, action: Action) -> Checks:
+    def _input_checks(self, action: ActionToCheck) -> Checks:
         """For what a model's step sends besides its elements."""
         effect, inputs = action.keyword.effect, action.inputs
         for option in inputs.options:
@@ -119,7 +119,7 @@ class Gate:
             return self._also_against_press(node)
         return refusal
 
-    def _against_point(self, action: Action) -> Refusal | None:
+    def _against_point(self, action: ActionToCheck) -> Refusal | None:
         node = action.inputs.point and self._driver.node_at(action.inputs.point)
         node = node and action.screen.twin(node.control() or node)
         if not node or is_opaque(node):
@@ -146,7 +146,7 @@ class Gate:
                 return Refusal(refusal.kind, f"Enter would reach a control that is off limits: {refusal.reason}")
         return None
 
-    def _against_swipe(self, action: Action) -> Refusal | None:
+    def _against_swipe(self, action: ActionToCheck) -> Refusal | None:
         """On a phone, a sideways swipe on a row or a slider can delete or pay."""
         if self._driver.platform == "browser" or action.inputs.direction in ("up", "down"):
             return None
@@ -174,7 +174,7 @@ class Gate:
             driver.dialog_answer = users_answer
 
 
-def _against_keyword(action: Action) -> Refusal | None:
+def _against_keyword(action: ActionToCheck) -> Refusal | None:
     # A heal keeps the keyword that the user wrote.
     if action.origin.is_heal:
         return None
@@ -193,7 +193,7 @@ def _must_not_be_opposite(use: ElementUse, origin: Origin) -> bool:
     return origin not in (Origin.ON_THE_WAY, Origin.AUTHORING)
 
 
-def _has_been_checked(action: Action) -> bool:
+def _has_been_checked(action: ActionToCheck) -> bool:
     """Whether the rules for its elements and keys have covered all that its effect can do."""
     effect = action.keyword.effect
     if effect in (Effect.PRESS, Effect.ENTER_DATA, Effect.CLEAR_DATA):

@@ -1,7 +1,7 @@
 """Which text may go into which field, when the user did not choose both."""
 
 from optics import lexicon
-from optics.safety.action import Action, Origin, TextToType
+from optics.safety.action import ActionToCheck, Origin, TextToType
 from optics.safety.intent import Intent, names_a_password
 from optics.safety.refusal import Refusal, RefusalKind
 from optics.screen import Node
@@ -9,7 +9,7 @@ from optics.secrets import is_secret_name
 from optics.words import words_of
 
 
-def against_typing(field: Node, action: Action, intent: Intent) -> Refusal | None:
+def against_typing(field: Node, action: ActionToCheck, intent: Intent) -> Refusal | None:
     if not field.editable:
         return Refusal(RefusalKind.UNUSABLE, f"{field} takes no typing")
     if action.text is None:

@@ -64,8 +64,8 @@ class SessionOperations:
 
     def run(self, name: str, params: Sequence[Any] | Mapping[str, Any] = ()) -> dict[str, Any]:
         keyword = find_keyword(name)
-        if not self.session.is_running and not self._step_runner.stopped:
-            self.session.start()
+        if not self._step_runner.stopped:
+            self.session.recover()
         positional, named = ([], dict(params)) if isinstance(params, Mapping) else (list(params), {})
         used = self._replace_rows(keyword, positional, named)
         outcome = self._steps.call(keyword.name, positional, named)

@@ -71,7 +71,7 @@ SCENES = {
         "'Sign in' is missing",
         replies=[press("More", False)] * 5,
     ),
-    "six calls": Scene(LOGIN, SIGN_IN, [], "0 actions and 6 calls", replies=[DONE] * 6),
+    "six calls": Scene(LOGIN, SIGN_IN, [], "6 calls did not reach the element", replies=[DONE] * 6),
     "a bare done": refused(DONE, "still not usable"),
     "another keyword": refused(act("execute_script", "tell(1)"), "not one of the allowed"),
     "a deleting target": refused(press("Delete account"), "deletes"),

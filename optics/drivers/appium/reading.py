@@ -159,10 +159,9 @@ class PhoneReading(Driver):
             return native
         return replace(inner, awaited=inner.awaited or native.awaited, busy=inner.busy or native.busy)
 
-    def take_notes(self) -> list[str]:
-        # Asked for when a step ends. The next step must see the screen for itself.
+    def on_step_end(self) -> None:
+        # The next step must see the screen for itself.
         self.readings.drop()
-        return super().take_notes()
 
     def present(self, node: Node) -> tuple[Node, Tree]:
         """The node as the device shows it now. A touch goes by place, which a heal's wait may have made stale."""
