@@ -1,6 +1,7 @@
 """`--cluster`, on a real Dask scheduler with two worker processes."""
 
 import contextlib
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -8,12 +9,38 @@ from pathlib import Path
 import psutil
 import pytest
 from distributed import Client
+from rig.plugins import with_folder, write_plugin
 from rig.processes import family_of, wait_for, wait_until_gone
 from rig.site import MEETING, telling
 from rig.webdriver import free_port
 
 SECRET = "wild-orchid-77"
 WAITING = ["Execute Script | tell('here')", "Assert Absence | css=body | 120"]
+# Its reason tells which variables have reached it.
+MODEL = """
+import json, os
+from optics.llm.engine import Reply, find_key
+
+class Engine:
+    DECLARATIONS
+
+    def __init__(self, url, options):
+        self.model = "acme-1"
+        self.key = find_key(options, "ACME_ACCESS", required=True)
+
+    def connect(self):
+        pass
+
+    def complete(self, prompt):
+        reason = f"{self.key.value} in {os.environ.get('ACME_REGION')}, {os.environ.get('ACME_UNRELATED')}"
+        answer = {"reason": reason, "action": "done", "params": ["Save"]}
+        return Reply(json.dumps(answer))
+"""
+MODELS = {
+    "declaring": 'key_variables = ("ACME_ACCESS",); setting_variables = ("ACME_REGION",)',
+    # As a plug-in for the first release is written.
+    "silent": "",
+}
 
 
 def free_address():
@@ -23,6 +50,9 @@ def free_address():
 class Dask:
     def __init__(self, folder, stack):
         self.address, self.log, self._folder, self._stack = free_address(), folder / "dask.log", folder, stack
+        self.plugins = folder / "site-packages"
+        for name, declarations in MODELS.items():
+            write_plugin(self.plugins, "optics.models", name, "Engine", MODEL.replace("DECLARATIONS", declarations))
         self._start("scheduler", "--host", self.address, "--dashboard-address", "127.0.0.1:0")
         self.workers = [self.start_worker() for _ in range(2)]
         with Client(self.address, timeout=120, set_as_default=False) as client:
@@ -35,7 +65,8 @@ class Dask:
     def _start(self, *arguments):
         command = [Path(sys.executable).with_name("dask"), *arguments, "--no-dashboard"]
         with self.log.open("ab") as log:
-            process = subprocess.Popen(command, cwd=self._folder, stdout=log, stderr=log)
+            environment = os.environ | {"PYTHONPATH": with_folder(os.environ, self.plugins)}
+            process = subprocess.Popen(command, cwd=self._folder, env=environment, stdout=log, stderr=log)
         self._stack.callback(process.wait)
         self._stack.callback(process.kill)
         return process
@@ -63,6 +94,18 @@ def test_the_project_goes_out_and_pictures_and_memory_come_back(project, site, d
     assert SECRET not in printed + dask.log.read_text()
     assert not [name for name, data in project.files("execution_output", ".optics").items() if SECRET.encode() in data]
     wait_for(lambda: not any(family_of(worker) for worker in dask.workers))
+
+
+@pytest.mark.parametrize(("engine", "region"), [("declaring", "north"), ("silent", None)])
+def test_a_plug_in_models_key_reaches_the_workers(project, site, dask, engine, region):
+    project.env["PYTHONPATH"] = with_folder(project.env, dask.plugins)
+    project.write(".env", f"ACME_ACCESS={SECRET}\nACME_REGION=north\nACME_UNRELATED=private\n")
+    project.configure(llm_models=[engine], ai_self_heal=True)
+    project.write_tests({"A": [f"Launch App | {site.show('<button>Save</button>')}", "Press Element | Persist"]})
+    printed = project.execute("--cluster", dask.address).printed
+    assert project.heals[0]["evidence"] == [f"The model said: **** in {region}, None"]
+    assert SECRET not in printed + dask.log.read_text()
+    assert not [name for name, data in project.files("execution_output", ".optics").items() if SECRET.encode() in data]
 
 
 def test_a_killed_run_leaves_nothing_running_on_the_cluster(project, site, dask):
