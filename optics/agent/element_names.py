@@ -1,13 +1,14 @@
 """The cell for an element that a model chose: a name that the project has for it, or else a durable locator."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
 
 from optics.agent.task import SessionView
 from optics.errors import Code, OpticsError
-from optics.keywords.binding import bind
-from optics.keywords.parameters import ELEMENT, ELEMENTS
 from optics.keywords.targets import read_target
+from optics.keywords.typed_text import calls_of
 from optics.locate.durable import durable_locator
 from optics.locate.query import Interaction, Query, Target
 from optics.locator import Kind
@@ -21,15 +22,21 @@ from optics.words import fold
 _MOST_SELECTORS_TRIED = 150
 
 
+class _NameUses(NamedTuple):
+    """The names that the project's steps use as elements, and those that they use only as data."""
+
+    elements: set[str]
+    data: set[str]
+
+
 class ElementNamer:
     def __init__(self, session: SessionView, preferred: Sequence[str] = ()) -> None:
-        self._session, self._preferred = session, preferred
+        """`preferred` holds the cells to try first, such as those of the steps that are being rewritten."""
+        self._session = session
+        self._preferred = preferred
 
     def cell_for(self, node: Node, screen: Screen, interaction: Interaction) -> str:
-        named = [f"${{{name}}}" for name in self._session.project.elements if name not in self._uses[1]]
-        targets = ((cell, self._target(cell)) for cell in dict.fromkeys([*self._preferred, *named]))
-        likely = [(cell, target) for cell, target in targets if target and self._could_be(cell, target, node)]
-        for cell, target in likely[:_MOST_SELECTORS_TRIED]:
+        for cell, target in islice(self._likely_cells(node), _MOST_SELECTORS_TRIED):
             if self._finds_only(target, node, interaction):
                 return cell
         locator = durable_locator(
@@ -41,26 +48,27 @@ class ElementNamer:
 
     def data_names(self) -> list[str]:
         """The variables that are worth offering as something to type."""
-        as_element, as_data = self._uses
-        return sorted(
-            (name for name in self._session.variables.names() if name in as_data or name not in as_element),
-            key=lambda name: name not in as_data,
-        )
+        uses = self._uses
+        names = [name for name in self._session.variables.names() if name in uses.data or name not in uses.elements]
+        return sorted(names, key=lambda name: name not in uses.data)
+
+    def _likely_cells(self, node: Node) -> Iterator[tuple[str, Target]]:
+        named = [f"${{{name}}}" for name in self._session.project.elements if name not in self._uses.data]
+        for cell in dict.fromkeys([*self._preferred, *named]):
+            target = self._target(cell)
+            if target and self._could_be(cell, target, node):
+                yield cell, target
 
     @cached_property
-    def _uses(self) -> tuple[set[str], set[str]]:
-        """The names that the modules use as elements, and those that they use as data."""
-        as_element: set[str] = set()
-        as_data: set[str] = set()
-        for step in (step for module in self._session.project.modules.values() for step in module.steps):
-            try:
-                arguments = bind(step).arguments
-            except OpticsError:
-                continue
-            for argument in arguments:
-                is_element = argument.parameter.type in (ELEMENT, ELEMENTS)
-                (as_element if is_element else as_data).update(names_in(argument.cell))
-        return as_element, as_data - as_element
+    def _uses(self) -> _NameUses:
+        elements: set[str] = set()
+        data: set[str] = set()
+        for module in self._session.project.modules.values():
+            for call in calls_of(module.steps):
+                for argument in call.arguments:
+                    uses = elements if argument.parameter.is_element else data
+                    uses.update(names_in(argument.cell))
+        return _NameUses(elements, data - elements)
 
     def _target(self, cell: str) -> Target | None:
         elements = self._session.project.elements
@@ -74,11 +82,11 @@ class ElementNamer:
     def _could_be(self, cell: str, target: Target, node: Node) -> bool:
         if cell in self._preferred:
             return True
-        # A position finds something on any page, so a match says nothing of what the name means.
+        # A position finds something on any page, so its match does not show that the name means this node.
         if any(each.is_positional or each.kind in (Kind.IMAGE, Kind.OCR_TEXT) for each in target.locators):
             return False
-        said = fold(" ".join([node.wording, node.text, node.label, node.attributes.get("placeholder", "")]))
-        return any(not each.is_wording or fold(each.value) in said for each in target.locators)
+        shown = fold(" ".join([node.wording, node.text, node.label, node.attributes.get("placeholder", "")]))
+        return any(not each.is_wording or fold(each.value) in shown for each in target.locators)
 
     def _finds_only(self, target: Target, node: Node, interaction: Interaction) -> bool:
         try:

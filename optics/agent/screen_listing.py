@@ -2,7 +2,9 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Sequence
+from itertools import islice
 
 from optics.locate.not_found import likeness
 from optics.matching.attributes import test_ids_of
@@ -15,6 +17,7 @@ _ROW = re.compile(r"\[?e(\d+)\]?")
 _SHOWN_ATTRIBUTES = ("id", "name", "type", "placeholder", "href")
 _GROUP_ROLES = ("row", "listitem", "article", "dialog", "alertdialog", "group", "form")
 _LIKELY = 60
+_MOST_OF_A_RARE_SHAPE = 5
 
 
 class ScreenListing:
@@ -23,25 +26,31 @@ class ScreenListing:
         self.screen = screen
         self._secrets = secrets
         listable = [node for node in screen.nodes if _is_listable(node)]
-        phrases = [" ".join(words_of(phrase)) for phrase in wanted]
-        kept = listable if len(listable) <= most else _most_useful(listable, phrases, screen, most)
-        self.nodes = kept
-        self.left_out = len(listable) - len(kept)
+        self.nodes = listable
+        if len(listable) > most:
+            phrases = [" ".join(words_of(phrase)) for phrase in wanted]
+            self.nodes = _most_useful(listable, phrases, screen, most)
+        self.left_out = len(listable) - len(self.nodes)
 
     def row(self, reference: str) -> Node | None:
         """Raises LookupError for a row that is not listed, and gives None for anything that is not a row's name."""
         found = _ROW.fullmatch(reference.strip())
-        if found and not 1 <= int(found[1]) <= len(self.nodes):
+        if not found:
+            return None
+        number = int(found[1])
+        if not 1 <= number <= len(self.nodes):
             raise LookupError(f"the listing has no row {reference}")
-        return self.nodes[int(found[1]) - 1] if found else None
+        return self.nodes[number - 1]
 
     def __str__(self) -> str:
         rows = [f"e{number} {self.describe(node)}" for number, node in enumerate(self.nodes, 1)]
-        more = [f"({self.left_out} more are not listed. Scrolling brings others into the list.)"] * bool(self.left_out)
-        return "\n".join(rows + more) or "(The screen is empty.)"
+        if self.left_out:
+            rows.append(f"({self.left_out} more are not listed. Scrolling brings others into the list.)")
+        return "\n".join(rows) or "(The screen is empty.)"
 
     def describe(self, node: Node) -> str:
-        parts = [node.role or ("control" if node.is_control else "text"), self._quoted(node.wording)]
+        kind = "control" if node.is_control else "text"
+        parts = [node.role or kind, self._quoted(node.wording)]
         shown = {name: node.attributes[name] for name in _SHOWN_ATTRIBUTES if name in node.attributes}
         parts += [f"{name}={self._quoted(value, 50)}" for name, value in (shown | test_ids_of(node)).items()]
         if node.value:
@@ -68,24 +77,30 @@ def _is_listable(node: Node) -> bool:
         return False
     if node.is_control:
         return True
-    around = node.control()
-    return bool(node.own_text or (node.role == "img" and node.name)) and not (around and node.text in around.wording)
+    has_content = bool(node.own_text or (node.role == "img" and node.name))
+    control = node.control()
+    is_listed_with_control = control is not None and node.text in control.wording
+    return has_content and not is_listed_with_control
 
 
 def _most_useful(nodes: list[Node], phrases: list[str], screen: Screen, most: int) -> list[Node]:
-    """A third for what resembles the step, and the rest for what is in view, then for the controls nearest to it."""
+    """Up to a third for what resembles the step. The rest for rare controls, and then for what is in view."""
     scores = {node: max((likeness(phrase, node) for phrase in phrases), default=0) for node in nodes}
-    likely = sorted((node for node in nodes if scores[node] >= _LIKELY), key=lambda node: -scores[node])
-    repeats: dict[tuple[str, str], int] = {}
-    for node in nodes:
-        shape = (node.role, re.sub(r"\d+", "", node.wording))
-        repeats[shape] = repeats.get(shape, 0) + 1
+    resembling = sorted((node for node in nodes if scores[node] >= _LIKELY), key=lambda node: -scores[node])
+    repeats = Counter(map(_shape, nodes))
 
-    def usefulness(node: Node) -> tuple[bool, bool, bool, bool, float]:
+    def rank(node: Node) -> tuple[bool, bool, bool, bool, float]:
         # One button at the end of a thousand like links is worth more than the hundredth link.
-        common = repeats[node.role, re.sub(r"\d+", "", node.wording)] > 5
-        rare_control = node.is_control and not common and node.role != "link"
-        return not rare_control, not node.on_screen, not node.is_control, common, abs(node.box.y - screen.height / 2)
+        is_common = repeats[_shape(node)] > _MOST_OF_A_RARE_SHAPE
+        is_rare_control = node.is_control and not is_common and node.role != "link"
+        distance_from_middle = abs(node.box.y - screen.height / 2)
+        return not is_rare_control, not node.on_screen, not node.is_control, is_common, distance_from_middle
 
-    kept = set(list(dict.fromkeys([*likely[: most // 3], *sorted(nodes, key=usefulness)]))[:most])
+    best_first = dict.fromkeys([*resembling[: most // 3], *sorted(nodes, key=rank)])
+    kept = set(islice(best_first, most))
     return [node for node in nodes if node in kept]
+
+
+def _shape(node: Node) -> tuple[str, str]:
+    """The same for "Article 7" and "Article 8"."""
+    return node.role, re.sub(r"\d+", "", node.wording)

@@ -19,7 +19,9 @@ _NEAR_ENOUGH = 75
 class MaskedScreenshots:
     def __init__(self, driver: Driver, secrets: Secrets, detector_cache: DetectorCache | None = None) -> None:
         """With `detector_cache`, a secret that is only drawn is blanked too."""
-        self._driver, self._secrets, self._detector_cache = driver, secrets, detector_cache
+        self._driver = driver
+        self._secrets = secrets
+        self._detector_cache = detector_cache
 
     def take(self, outline: Node | None = None) -> bytes:
         """A PNG in which fields and text that hold a secret are blanked."""
@@ -31,11 +33,14 @@ class MaskedScreenshots:
         # Read on both sides of the picture, in case a secret appears or moves meanwhile.
         before = self._driver.screen()
         picture = self._driver.screenshot()
-        screens = [before, self._driver.screen()] if self._secrets.values else [before]
-        blanks = {box for screen in screens for box in self._secret_boxes(screen)}
+        blanks = set(self._secret_boxes(before))
+        if self._secrets.values:
+            blanks.update(self._secret_boxes(self._driver.screen()))
         blanks.update(self._drawn_secrets(picture, before.width))
-        marked = (before.twin(outline) or outline).box if outline else None
-        return painted(picture, before.width, blanks, marked) if blanks or marked else picture, before
+        outline_box = (before.twin(outline) or outline).box if outline else None
+        if blanks or outline_box:
+            picture = painted(picture, before.width, blanks, outline_box)
+        return picture, before
 
     def _drawn_secrets(self, picture: bytes, screen_width: float) -> list[Box]:
         if not (self._detector_cache and self._secrets.values):
@@ -59,19 +64,27 @@ class MaskedScreenshots:
 
     def _secret_boxes(self, screen: Screen) -> list[Box]:
         visible = [node for node in screen.nodes if node.visible]
-        texts = list({text: None for node in visible for text in (node.value, node.own_text, node.text) if text})
-        secret = {
-            text for text, masked in zip(texts, self._secrets.mask_together(texts), strict=True) if masked != text
-        }
-        holders = [node for node in visible if node.password or secret & {node.value, node.own_text, node.text}]
+        texts = list(dict.fromkeys(text for node in visible for text in _texts_of(node)))
+        masked_texts = self._secrets.mask_together(texts)
+        secret = {text for text, masked in zip(texts, masked_texts, strict=True) if masked != text}
+        holders = [node for node in visible if node.password or not secret.isdisjoint(_texts_of(node))]
         # A wrapper holds the secret only through its child, and blanking it would hide half the page.
         wrappers = {outer for node in holders for outer in node.ancestors() if outer.own_text not in secret}
         boxes = [node.box for node in holders if node not in wrappers]
-        # What could not be read could show anything.
-        frames = [node for node in screen.nodes if node.tag == "iframe" and node.visible and not node.children]
         if not screen.complete:
-            boxes += [node.box for node in frames] if screen.nodes else [Box(0, 0, 100_000, 100_000)]
+            boxes += _unread_areas(screen)
         return boxes
+
+
+def _texts_of(node: Node) -> list[str]:
+    return [text for text in (node.value, node.own_text, node.text) if text]
+
+
+def _unread_areas(screen: Screen) -> list[Box]:
+    """What could not be read could show anything, so it is blanked too."""
+    if not screen.nodes:
+        return [Box(0, 0, 100_000, 100_000)]
+    return [node.box for node in screen.nodes if node.tag == "iframe" and node.visible and not node.children]
 
 
 def painted(picture: bytes, screen_width: float, blanks: Iterable[Box], outline: Box | None) -> bytes:

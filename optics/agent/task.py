@@ -16,7 +16,7 @@ from optics.variables import Variables
 
 
 class SessionView(Protocol):
-    """The part of a session that authoring uses."""
+    """The part of a Session that authoring uses."""
 
     @property
     def project(self) -> Project: ...

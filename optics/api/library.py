@@ -34,10 +34,13 @@ class StepFailed(OpticsError, AssertionError):
 
     def __init__(self, failure: Failure, screenshot: Path | None = None) -> None:
         super().__init__(Code(failure.code), failure.message)
-        self.failure, self.screenshot = failure, screenshot
+        self.failure = failure
+        self.screenshot = screenshot
 
     def __str__(self) -> str:
-        details = [*lines.failure_details(self.failure), *([("Screenshot", self.screenshot)] * bool(self.screenshot))]
+        details = list(lines.failure_details(self.failure))
+        if self.screenshot:
+            details.append(("Screenshot", str(self.screenshot)))
         return "\n".join([f"{self.code} {self.failure}", *(f"{label}: {text}" for label, text in details)])
 
 
@@ -183,9 +186,17 @@ class Optics(KeywordMethods):
             # An empty cell of a Condition runs nothing, which `${EMPTY}` would not mean.
             return [None if each == "" else self._cell(each, keyword) for each in value]
         if isinstance(value, str) and PLACEHOLDER.fullmatch(value):
-            name, _, rest = (cell := cell_for(value, self._secret_refs)).partition("=")
-            return rest if name in (parameter.name for parameter in keyword.parameters) and rest else cell
-        return os.fspath(value) if isinstance(value, Path) else value
+            return self._secret_cell(value, keyword)
+        if isinstance(value, Path):
+            return os.fspath(value)
+        return value
+
+    def _secret_cell(self, placeholder: str, keyword: Keyword) -> str:
+        """The project's own cell that an export's placeholder stands for, without any `name=` before it."""
+        cell = cell_for(placeholder, self._secret_refs)
+        name, _, value = cell.partition("=")
+        is_named = any(parameter.name == name for parameter in keyword.parameters)
+        return value if is_named and value else cell
 
     def _failed(self, failure: Failure, screenshot: str | None) -> StepFailed:
         self._has_failed = True

@@ -31,7 +31,8 @@ class RobotListener:
 
     def start_test(self, *_: Any) -> None:
         self._optics.begin_test()
-        self._is_in_body, self._error_screen = True, ""
+        self._is_in_body = True
+        self._error_screen = ""
 
     def start_keyword(self, keyword: Any, _: Any) -> None:
         if keyword.type == "TEARDOWN":
@@ -40,7 +41,8 @@ class RobotListener:
     def end_test(self, _: Any, result: Any) -> None:
         self._end_body()
         if self._error_screen and result.passed:
-            result.status, result.message = "FAIL", self._error_screen
+            result.status = "FAIL"
+            result.message = self._error_screen
         elif result.passed and self._optics.heals:
             heals = [f"Healed: {heal_line(heal)}." for heal in self._optics.heals]
             result.message = " ".join([result.message, *heals]).strip()

@@ -1,4 +1,4 @@
-"""What a driver provides. Only the abstract methods are required; the rest are built on them or give E0105."""
+"""What a driver provides. Only the abstract methods are required. The rest build on them, or give E0105."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Candidates from the step's own words: a name that begins with them, or the one that its instruction gives."""
+"""Healing by text. The candidates come from the step's own words: its locator, or its instruction."""
 
 import re
 
@@ -10,6 +10,7 @@ from optics.matching.labels import adds_only_neutral_words
 from optics.screen import Node, Screen
 from optics.words import fold, holds_words
 
+_QUOTE_MARK = re.compile(r"""(?<!\w)["']|["'](?!\w)""")
 _ARTICLE = r"(?:(?:the|a|an|your|my) )?"
 _PRESSING = re.compile(rf"(?:{'|'.join(lexicon.PRESSING_VERBS)})(?: on)? {_ARTICLE}(.+)")
 _TYPING = re.compile(rf"(?:{'|'.join(lexicon.TYPING_VERBS)})\b.*? (?:into|in|from|as) {_ARTICLE}(.+)")
@@ -21,21 +22,25 @@ _AFTER_NAME = re.compile(
 )
 
 
-def _able(screen: Screen, interaction: Interaction) -> list[Node]:
-    def is_able(node: Node) -> bool:
-        return suits(node, interaction) if interaction is not Interaction.PRESS else node.clickable
-
-    return [node for node in screen.nodes if node.visible and is_able(node)]
+def _usable_nodes(screen: Screen, interaction: Interaction) -> list[Node]:
+    visible = [node for node in screen.nodes if node.visible]
+    if interaction is Interaction.PRESS:
+        return [node for node in visible if node.clickable]
+    return [node for node in visible if suits(node, interaction)]
 
 
 def beginning_with_its_text(query: Query, screen: Screen) -> list[Node]:
-    """`Save` begins "Save changes" and "Save as draft", but not "Don't save" or "Saved"."""
+    """The nodes whose name begins with the step's text: "Save changes" for `Save`, but not "Don't save" or "Saved"."""
+    if query.index:
+        return []
+    texts = _texts(query)
 
-    def begins(node: Node) -> bool:
+    def begins_with_a_text(node: Node) -> bool:
         name = re.sub(r"^\W+", "", fold(node.wording))
-        return any(name.startswith(text) and holds_words(name[: len(text) + 3], text) for text in _texts(query))
+        # The few letters after the text show whether its last word ends there.
+        return any(name.startswith(text) and holds_words(name[: len(text) + 3], text) for text in texts)
 
-    return _innermost([node for node in _able(screen, query.interaction) if begins(node)]) if not query.index else []
+    return _innermost([node for node in _usable_nodes(screen, query.interaction) if begins_with_a_text(node)])
 
 
 def adds_nothing(query: Query, node: Node) -> bool:
@@ -48,16 +53,25 @@ def _texts(query: Query) -> list[str]:
     return [fold(each.value) for each in worded if each.value]
 
 
+def _described_element(instruction: str, interaction: Interaction) -> str:
+    """What follows the verb: "save button" for "Click the 'Save' button." """
+    sentence = _QUOTE_MARK.sub("", fold(instruction)).rstrip(".!")
+    is_press = interaction in (Interaction.PRESS, Interaction.TOGGLE)
+    patterns = [_PRESSING] if is_press else [_TYPING, _FILLING]
+    for pattern in patterns:
+        if found := pattern.fullmatch(sentence):
+            return found[1]
+    return sentence
+
+
 def named_by_instruction(instruction: str, query: Query, screen: Screen) -> list[Node]:
-    said = re.sub(r"""(?<!\w)["']|["'](?!\w)""", "", fold(instruction)).rstrip(".!")
-    patterns = (_PRESSING,) if query.interaction in (Interaction.PRESS, Interaction.TOGGLE) else (_TYPING, _FILLING)
-    subject = next((found[1] for pattern in patterns if (found := pattern.fullmatch(said))), said)
+    subject = _described_element(instruction, query.interaction)
 
     def is_named(node: Node) -> bool:
         name = bare_caption(node.wording)
         return bool(name) and subject.startswith(name) and _AFTER_NAME.fullmatch(subject[len(name) :]) is not None
 
-    named = _innermost([node for node in _able(screen, query.interaction) if is_named(node)])
+    named = _innermost([node for node in _usable_nodes(screen, query.interaction) if is_named(node)])
     # "Add" also begins "Add to cart", so the longest name is the one that was meant.
     longest = max((len(node.wording) for node in named), default=0)
     return [node for node in named if len(node.wording) == longest]

@@ -1,6 +1,15 @@
-"""A session's view of the store: what it recalls, and what the running test has yet to earn by passing."""
+"""What a session remembers of each element. What the running test learns is held back until it has passed."""
 
-from optics.heal.records import MOST_LOOKS_A_PLACE, ElementKey, KnownHeal, MemoryUpdate, PageKey, RejectedHeal, Snapshot
+from optics.heal.records import (
+    MOST_SNAPSHOTS_A_PLACE,
+    ElementKey,
+    KnownHeal,
+    MemoryUpdate,
+    PageKey,
+    RejectedHeal,
+    Slot,
+    Snapshot,
+)
 from optics.heal.redaction import Redactor
 from optics.heal.request import HealRequest
 from optics.heal.store import MemoryStore
@@ -25,23 +34,31 @@ class Memory:
         if not target.fixed or any(self._secrets.held_by(locator.written) for locator in target.locators):
             return None
         subject = ElementKey.of(request.query)
-        return RememberedElement(self, request, self._store, self._pending.setdefault(subject, MemoryUpdate(subject)))
+        pending = self._pending.setdefault(subject, MemoryUpdate(subject))
+        return RememberedElement(self, request, self._store, pending)
 
     def await_verdict(self, heal: Heal) -> None:
+        """Have `conclude` mark this heal as confirmed if the test passes."""
         self._reported.append(heal)
 
     def conclude(self, *, passed: bool, lasting: bool) -> None:
+        """Hand what the test has learned to the store. `lasting` is for a suite's setup: see `Redactor.end_test`."""
         for heal in self._reported:
             heal.confirmed = passed
-        pending = self._pending.values()
-        self._store.learn(pending if passed else (MemoryUpdate(each.subject, glimpsed=each.seen) for each in pending))
-        self._pending, self._reported = {}, []
+        updates = list(self._pending.values())
+        if not passed:
+            # Its heals are dropped, and what it saw may have been the wrong element.
+            updates = [MemoryUpdate(update.subject, glimpsed=update.seen) for update in updates]
+        self._store.learn(updates)
+        self._pending = {}
+        self._reported = []
         self.redactor.end_test(lasting=lasting)
 
     def place_of(self, screen: Screen) -> PageKey:
         return PageKey(page_of(self.redactor.text(screen.url)), f"{screen.width:g}x{screen.height:g}")
 
     def fits(self, fingerprint: Fingerprint, node: Node) -> bool:
+        """Whether the node is unchanged since the fingerprint. It needs only the node and its ancestors."""
         return is_unchanged(fingerprint, node) or is_unchanged(fingerprint, self.redactor.node(node))
 
     def fingerprint(self, node: Node, screen: Screen, purpose: Purpose) -> Fingerprint | None:
@@ -52,14 +69,16 @@ class Memory:
 
 
 class RememberedElement:
-    """What is known of one attempt's element."""
+    """What earlier runs, this run and the running test know of one step's element."""
 
     def __init__(self, memory: Memory, request: HealRequest[object], store: MemoryStore, pending: MemoryUpdate) -> None:
-        self._memory, self._request, self._pending = memory, request, pending
-        self._stored, self._this_run = store.stored(pending.subject), store.update(pending.subject)
         self.subject = pending.subject
-        query = request.query
-        is_positional = any(locator.is_positional for locator in query.target.locators)
+        self._memory = memory
+        self._purpose = request.purpose
+        self._this_test = pending
+        self._this_run = store.update(self.subject)
+        self._stored = store.stored(self.subject)
+        is_positional = any(locator.is_positional for locator in request.query.target.locators)
         self._test = request.case if is_positional else ""
 
     @property
@@ -67,53 +86,68 @@ class RememberedElement:
         return self._stored.rejected
 
     def heals(self) -> list[KnownHeal]:
-        """The running test's own first, then those that other tests confirmed."""
-        heals = [*self._pending.heals, *self._this_run.heals, *self._stored.heals]
-        unique = {heal.identity: heal for heal in reversed(heals) if heal.fingerprint.purpose is self._request.purpose}
-        return list(unique.values())[::-1]
+        """The running test's own first, then those that other tests confirmed. Of equal ones, the newest."""
+        newest_first = [*self._this_test.heals, *self._this_run.heals, *self._stored.heals]
+        fitting = [heal for heal in newest_first if heal.fingerprint.purpose is self._purpose]
+        by_identity = {heal.identity: heal for heal in reversed(fitting)}
+        return list(reversed(by_identity.values()))
 
     def is_from_earlier_run(self, heal: KnownHeal) -> bool:
         return any(heal.identity == stored.identity for stored in self._stored.heals)
 
     def fingerprints(self, screen: Screen) -> list[Fingerprint]:
-        """Those from the place most like this one."""
+        """Those to heal from: of this page, of this screen size and of this test, as far as there are any such."""
         place = self._memory.place_of(screen)
-        looks = self._looks(stored_only=False)
-        same_page = [look for look in looks if look.place.page == place.page]
-        same_size = [look for look in same_page or looks if look.place.size == place.size]
-        nearest = same_size or same_page or looks
-        ours = [look for look in nearest if look.test == self._test] or nearest
-        return list(dict.fromkeys(look.fingerprint for look in ours))
+        snapshots = self._all_snapshots()
+        snapshots = [snapshot for snapshot in snapshots if snapshot.place.page == place.page] or snapshots
+        snapshots = [snapshot for snapshot in snapshots if snapshot.place.size == place.size] or snapshots
+        snapshots = [snapshot for snapshot in snapshots if snapshot.test == self._test] or snapshots
+        return list(dict.fromkeys(snapshot.fingerprint for snapshot in snapshots))
 
     def expected(self, screen: Screen) -> list[Fingerprint]:
-        """How earlier runs of this test saw it here. This run's own sightings say nothing of a change in the app."""
+        """How earlier runs of this test saw it here. Only they can show that the app has changed."""
         place = self._memory.place_of(screen)
-        looks = self._looks(stored_only=True)
-        here = [look for look in looks if look.test == self._test and look.place.size == place.size]
-        return [look.fingerprint for look in [look for look in here if look.place == place] or here]
+        of_this_test = [snapshot for snapshot in self._stored_snapshots() if snapshot.test == self._test]
+        of_this_size = [snapshot for snapshot in of_this_test if snapshot.place.size == place.size]
+        on_this_page = [snapshot for snapshot in of_this_size if snapshot.place == place]
+        return [snapshot.fingerprint for snapshot in on_this_page or of_this_size]
 
     def recognise(self, lookup: Lookup) -> Snapshot | None:
+        """The snapshot that the node still fits, if it is unchanged."""
         if not (lookup.node and lookup.screen):
             return None
-        slot = (self._memory.place_of(lookup.screen), self._request.purpose, self._test)
-        looks = (look for look in self._looks(stored_only=False) if look.slot == slot)
-        return next((look for look in looks if self._memory.fits(look.fingerprint, lookup.node)), None)
+        slot = self._slot(lookup.screen)
+        for snapshot in self._all_snapshots():
+            if snapshot.slot == slot and self._memory.fits(snapshot.fingerprint, lookup.node):
+                return snapshot
+        return None
 
     def new_snapshot(self, node: Node, screen: Screen) -> Snapshot | None:
-        fingerprint = self._memory.fingerprint(node, screen, self._request.purpose)
-        return Snapshot(self._memory.place_of(screen), fingerprint, self._test) if fingerprint else None
+        fingerprint = self._memory.fingerprint(node, screen, self._purpose)
+        if fingerprint is None:
+            return None
+        return Snapshot(self._memory.place_of(screen), fingerprint, self._test)
 
     def has_room(self, screen: Screen) -> bool:
-        """An element that looks different every time is not worth reading the whole screen for again and again."""
-        slot = (self._memory.place_of(screen), self._request.purpose, self._test)
-        return sum(look.slot == slot for look in (*self._pending.seen, *self._this_run.seen)) < MOST_LOOKS_A_PLACE
+        """Whether to take another snapshot here. Each reads the whole screen, and some elements differ every time."""
+        slot = self._slot(screen)
+        taken = [snapshot for snapshot in (*self._this_test.seen, *self._this_run.seen) if snapshot.slot == slot]
+        return len(taken) < MOST_SNAPSHOTS_A_PLACE
 
-    def saw(self, look: Snapshot) -> None:
-        self._pending.absorb(MemoryUpdate(self._pending.subject, seen=[look], recovered=[look.place]))
+    def saw(self, snapshot: Snapshot) -> None:
+        """The step's own locator has worked."""
+        self._this_test.absorb(MemoryUpdate(self.subject, seen=[snapshot], recovered=[snapshot.place]))
 
     def healed(self, heal: KnownHeal) -> None:
-        self._pending.absorb(MemoryUpdate(self._pending.subject, heals=[heal]))
+        self._this_test.absorb(MemoryUpdate(self.subject, heals=[heal]))
 
-    def _looks(self, *, stored_only: bool) -> list[Snapshot]:
-        fresh = () if stored_only else (*self._pending.seen, *self._this_run.seen, *self._this_run.glimpsed)
-        return [look for look in (*self._stored.looks, *fresh) if look.fingerprint.purpose is self._request.purpose]
+    def _slot(self, screen: Screen) -> Slot:
+        return self._memory.place_of(screen), self._purpose, self._test
+
+    def _stored_snapshots(self) -> list[Snapshot]:
+        return [snapshot for snapshot in self._stored.looks if snapshot.fingerprint.purpose is self._purpose]
+
+    def _all_snapshots(self) -> list[Snapshot]:
+        fresh = (*self._this_test.seen, *self._this_run.seen, *self._this_run.glimpsed)
+        fitting = [snapshot for snapshot in fresh if snapshot.fingerprint.purpose is self._purpose]
+        return self._stored_snapshots() + fitting

@@ -1,8 +1,9 @@
-"""The row that a step's own words ask for, when nothing is remembered of its element."""
+"""Keeping a heal in the table row or card that the step names, when nothing is remembered of its element."""
 
 import re
 
 from optics.heal.request import HealRequest
+from optics.locate.query import Target
 from optics.locator import Kind
 from optics.matching.fingerprint import capture
 from optics.matching.spelling import spelling
@@ -15,26 +16,42 @@ _ASKED_TEXT = re.compile(
 )
 
 
-def outside_named_row(request: HealRequest[object], node: Node, screen: Screen, *, is_risky: bool) -> str:
+def outside_named_row(request: HealRequest[object], node: Node, screen: Screen, *, is_risky: bool) -> str | None:
+    """Why the node is in the wrong row, if it is."""
     row = capture(node, screen, request.purpose).row
     if not row.keys:
-        return ""
+        return None
+    belongs = f"{node} belongs to '{row.keys[0]}'"
     target = request.query.target
-    texts = (*row.keys, *row.details, *row.codes, *row.words)
-    paths = [locator.value for locator in target.locators if locator.kind in (Kind.XPATH, Kind.CSS)]
-    asked = [found["text"] for path in paths for found in _ASKED_TEXT.finditer(path) if "/" not in found["text"]]
-    if asked and not any(holds_words(text, wanted) for text in texts for wanted in asked):
-        return f"{node} belongs to '{row.keys[0]}', not '{asked[0]}'"
-    said = [target.name, request.step.instruction, *(locator.value for locator in target.locators)]
-    if asked or not row.repeats or any(_names(words, text) for words in said for text in (*row.keys, *row.codes)):
-        return ""
-    if stranger := next((other for other in row.others if any(_names(words, other) for words in said)), ""):
-        return f"{node} belongs to '{row.keys[0]}', not '{stranger}'"
+
+    if asked := _texts_asked_by_paths(target):
+        row_texts = (*row.keys, *row.details, *row.codes, *row.words)
+        if any(holds_words(text, wanted) for text in row_texts for wanted in asked):
+            return None
+        return f"{belongs}, not '{asked[0]}'"
+
+    steps_words = [target.name, request.step.instruction, *(locator.value for locator in target.locators)]
+    if not row.repeats or any(_mentions(steps_words, text) for text in (*row.keys, *row.codes)):
+        return None
+    for other_row in row.others:
+        if _mentions(steps_words, other_row):
+            return f"{belongs}, not '{other_row}'"
     # A bare text meant the first match, whichever row that is.
-    is_any_row = all(locator.is_wording for locator in target.locators) and not request.step.instruction
-    return f"{node} belongs to '{row.keys[0]}', which the step does not name" if is_risky and not is_any_row else ""
+    means_any_row = all(locator.is_wording for locator in target.locators) and not request.step.instruction
+    if is_risky and not means_any_row:
+        return f"{belongs}, which the step does not name"
+    return None
 
 
-def _names(words: str, text: str) -> bool:
-    """Also inside an identifier: `delete_jan` names Jan."""
-    return f" {' '.join(spelling(text))} " in f" {' '.join(spelling(words))} "
+def _texts_asked_by_paths(target: Target) -> list[str]:
+    texts = []
+    for locator in target.locators:
+        if locator.kind in (Kind.XPATH, Kind.CSS):
+            texts += [found["text"] for found in _ASKED_TEXT.finditer(locator.value)]
+    return [text for text in texts if "/" not in text]
+
+
+def _mentions(phrases: list[str], text: str) -> bool:
+    """Also inside an identifier: `delete_jan` mentions Jan."""
+    wanted = f" {' '.join(spelling(text))} "
+    return any(wanted in f" {' '.join(spelling(phrase))} " for phrase in phrases)

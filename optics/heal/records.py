@@ -1,4 +1,4 @@
-"""What is stored about one element, and the lessons that a run has for it."""
+"""What is stored about one element, and the updates that a run has for it. Field names are the file format."""
 
 import hashlib
 import re
@@ -13,7 +13,7 @@ from optics.matching.fingerprint import Fingerprint
 from optics.results import SuggestedStep
 
 FORMAT = 1
-MOST_LOOKS_A_PLACE = 8
+MOST_SNAPSHOTS_A_PLACE = 8
 
 
 @dataclass(frozen=True)
@@ -28,27 +28,40 @@ class ElementKey:
     @classmethod
     def of(cls, query: Query) -> "ElementKey":
         area = query.area
-        pick = [f"index={query.index}"] * bool(query.index)
-        pick += [f"area={area.x:g},{area.y:g},{area.width:g},{area.height:g}"] * (area != WHOLE_SCREEN)
+        pick = []
+        if query.index:
+            pick.append(f"index={query.index}")
+        if area != WHOLE_SCREEN:
+            pick.append(f"area={area.x:g},{area.y:g},{area.width:g},{area.height:g}")
         target = query.target
         return cls(str(target), bool(target.name), tuple(map(str, target.locators)), " ".join(pick))
 
     @property
     def takes_new_value(self) -> bool:
-        """An index counts among the old value's matches, so a new value cannot serve every use of the element."""
+        """Whether `heals apply` can add the new locator to the element's values, and leave its steps alone.
+
+        It cannot when a step gives an index or an area, since those count among the old value's matches.
+        """
         return self.named and not self.pick
 
     @property
     def file_name(self) -> str:
-        """The digest keeps names apart on file systems that ignore case."""
+        words = re.findall(r"[a-z0-9]+", self.element.lower()[-48:])
+        # The digest keeps names apart on file systems that ignore case.
         digest = hashlib.sha256(f"{self.named}|{self.element}|{self.pick}".encode(errors="replace")).hexdigest()
-        return "-".join([*re.findall(r"[a-z0-9]+", self.element.lower()[-48:]), digest[:8]]) + ".json"
+        return "-".join([*words, digest[:8]]) + ".json"
 
 
 @dataclass(frozen=True, order=True)
 class PageKey:
-    page: str
-    size: str
+    """Where an element was seen. The fields that hold one are called `place`."""
+
+    page: str  # Its address, without the parts that change.
+    size: str  # Of the screen.
+
+
+# Snapshots in one slot replace each other. It is the place, what the element was used for, and the test.
+Slot = tuple[PageKey, str, str]
 
 
 @dataclass(frozen=True)
@@ -61,13 +74,13 @@ class Snapshot:
     test: str = ""
 
     @property
-    def slot(self) -> tuple[PageKey, str, str]:
+    def slot(self) -> Slot:
         return self.place, self.fingerprint.purpose, self.test
 
 
 @dataclass(frozen=True, order=True)
 class StepPlace:
-    """A step, in a way that lasts while others are added around it: the nth of its module to hold this cell."""
+    """Names a step as the nth of its module to hold this cell, which stays true when other steps are added."""
 
     module: str
     cell: str
@@ -87,8 +100,8 @@ class KnownHeal:
     since: date
     was: str = ""
     evidence: tuple[str, ...] = ()
-    way: tuple[SuggestedStep, ...] = ()
-    start: PageKey | None = None  # Where the way begins.
+    way: tuple[SuggestedStep, ...] = ()  # The steps that must be taken first, such as opening a menu.
+    start: PageKey | None = None  # Where the first of those is taken.
     steps: tuple[StepPlace, ...] = ()  # Those that `heals apply` must rewrite, where a new value is not enough.
 
     @property
@@ -113,8 +126,8 @@ class MemoryUpdate:
     recovered: list[PageKey] = field(default_factory=list)  # Where the user's own locator worked in a test that passed.
 
     def absorb(self, other: "MemoryUpdate") -> None:
-        for mine, theirs in ((self.seen, other.seen), (self.glimpsed, other.glimpsed)):
-            mine += [look for place, look in enumerate(theirs) if look not in mine and look not in theirs[:place]]
+        _add_new(self.seen, other.seen)
+        _add_new(self.glimpsed, other.glimpsed)
         self.heals += [heal for heal in other.heals if heal not in self.heals]
         self.recovered = sorted({*self.recovered, *other.recovered})
 
@@ -125,7 +138,7 @@ class ElementRecord:
 
     format: int
     subject: ElementKey
-    looks: tuple[Snapshot, ...] = ()
+    looks: tuple[Snapshot, ...] = ()  # How the element has looked.
     heals: tuple[KnownHeal, ...] = ()
     rejected: tuple[RejectedHeal, ...] = ()
 
@@ -135,27 +148,37 @@ class ElementRecord:
 
     def for_subject(self, subject: ElementKey) -> "ElementRecord":
         """Editing a locator drops what was remembered for it. A rejection is for good."""
-        return self if self.subject == subject else ElementRecord(FORMAT, subject, rejected=self.rejected)
+        if self.subject == subject:
+            return self
+        return ElementRecord(FORMAT, subject, rejected=self.rejected)
 
     def after(self, update: MemoryUpdate) -> "ElementRecord":
-        entry = self.for_subject(update.subject)
-        return replace(entry, looks=entry._looks_after(update), heals=entry._heals_after(update))
+        record = self.for_subject(update.subject)
+        return replace(record, looks=record._snapshots_after(update), heals=record._heals_after(update))
 
-    def _looks_after(self, update: MemoryUpdate) -> tuple[Snapshot, ...]:
-        changed = {look.slot for look in update.seen if look not in self.looks}
-        looks = [look for look in self.looks if look.slot not in changed]
-        looks += [look for look in update.seen if look.slot in changed]
-        known = {look.slot for look in looks}
-        looks += [look for look in update.glimpsed if look.slot not in known]
-        return tuple(sorted(looks, key=lambda look: (look.slot, look.fingerprint.describe())))
+    def _snapshots_after(self, update: MemoryUpdate) -> tuple[Snapshot, ...]:
+        """A slot in which a passing test saw something new is replaced. A failed test only fills empty slots."""
+        changed_slots = {snapshot.slot for snapshot in update.seen if snapshot not in self.looks}
+        snapshots = [snapshot for snapshot in self.looks if snapshot.slot not in changed_slots]
+        snapshots += [snapshot for snapshot in update.seen if snapshot.slot in changed_slots]
+        filled_slots = {snapshot.slot for snapshot in snapshots}
+        snapshots += [snapshot for snapshot in update.glimpsed if snapshot.slot not in filled_slots]
+        return tuple(sorted(snapshots, key=lambda snapshot: (snapshot.slot, snapshot.fingerprint.describe())))
 
     def _heals_after(self, update: MemoryUpdate) -> tuple[KnownHeal, ...]:
-        # A heal that was not needed where it used to be has been outlived, by the original or by another heal.
-        outlived = {*update.recovered, *(heal.place for heal in update.heals)}
+        # A stored heal is dropped where the step's own locator, or another heal, has worked instead.
+        settled_places = {*update.recovered, *(heal.place for heal in update.heals)}
         earlier = {heal.identity: heal for heal in self.heals}
-        heals = {identity: heal for identity, heal in earlier.items() if heal.place not in outlived}
+        heals = {identity: heal for identity, heal in earlier.items() if heal.place not in settled_places}
         for heal in update.heals:
             known = heals.get(heal.identity) or earlier.get(heal.identity) or heal
-            heals[heal.identity] = replace(heal, since=known.since, steps=tuple(sorted({*known.steps, *heal.steps})))
-        refused = {rejection.to for rejection in self.rejected}
-        return tuple(heal for _, heal in sorted(heals.items()) if heal.to not in refused)
+            steps = tuple(sorted({*known.steps, *heal.steps}))
+            heals[heal.identity] = replace(heal, since=known.since, steps=steps)
+        rejected_locators = {rejected.to for rejected in self.rejected}
+        return tuple(heal for _, heal in sorted(heals.items()) if heal.to not in rejected_locators)
+
+
+def _add_new(snapshots: list[Snapshot], more: list[Snapshot]) -> None:
+    for snapshot in more:
+        if snapshot not in snapshots:
+            snapshots.append(snapshot)

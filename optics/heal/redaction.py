@@ -23,7 +23,7 @@ class Redactor:
     def __init__(self, secrets: Secrets) -> None:
         self._secrets = secrets
         self._typed: dict[str, str] = {}
-        self._lasting = 0
+        self._lasting = 0  # How many of the typed values outlast a test.
         self._pattern: re.Pattern[str] | None = None
         self._tokens: dict[str, str] = {}
 
@@ -34,15 +34,18 @@ class Redactor:
             self._pattern = None
 
     def end_test(self, *, lasting: bool) -> None:
-        """What a suite's setup typed, such as the user's name, stays on the screen in every test."""
-        self._lasting = len(self._typed) if lasting else self._lasting
+        """Forget what the test typed. What a suite's setup typed is `lasting`: a user's name stays on every page."""
+        if lasting:
+            self._lasting = len(self._typed)
         self._typed = dict(list(self._typed.items())[: self._lasting])
         self._pattern = None
 
     def text(self, text: str) -> str:
         text = self._secrets.mask(text)
         lowered = text.lower()
-        if not any(value[:_SHORTEST] in lowered or not value[:_SHORTEST].isalnum() for value in self._typed):
+        # A quick test first. A beginning with a sign in it may be spelt differently in an address.
+        beginnings = (value[:_SHORTEST] for value in self._typed)
+        if not any(beginning in lowered or not beginning.isalnum() for beginning in beginnings):
             return text
         return self._compiled().sub(lambda found: self._tokens.get(found[0].lower(), found[0]), text)
 
@@ -55,7 +58,10 @@ class Redactor:
 
     def node(self, node: Node) -> Node:
         """A copy with its ancestors."""
-        return self._copies(reversed(list(node.lineage())))[-1] if self._typed or self._secrets.values else node
+        if not self._typed and not self._secrets.values:
+            return node
+        outermost_first = reversed(list(node.lineage()))
+        return self._copies(outermost_first)[-1]
 
     def _copies(self, nodes: Iterable[Node]) -> list[Node]:
         copies: dict[Node, Node] = {}

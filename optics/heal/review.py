@@ -38,9 +38,19 @@ class HealInUse:
 
     def as_data(self) -> dict[str, Any]:
         heal = self.heal
-        contract = {"element": self.element, "from": heal.from_, "to": heal.to, "by": heal.by, "confirmed": True}
-        account = {"since": heal.since.isoformat(), "was": heal.was, "now": heal.now, "evidence": list(heal.evidence)}
-        return contract | account | {"page": heal.place.page, "first": [as_data(step) for step in heal.way]}
+        return {
+            "element": self.element,
+            "from": heal.from_,
+            "to": heal.to,
+            "by": heal.by,
+            "confirmed": True,
+            "since": heal.since.isoformat(),
+            "was": heal.was,
+            "now": heal.now,
+            "evidence": list(heal.evidence),
+            "page": heal.place.page,
+            "first": [as_data(step) for step in heal.way],
+        }
 
 
 class Review:
@@ -50,48 +60,52 @@ class Review:
         self._variables = Variables(project.elements, Secrets())
 
     def heals(self) -> list[HealInUse]:
-        return [HealInUse(entry.subject, heal) for entry in self._entries([]) for heal in entry.heals]
+        return [HealInUse(record.subject, heal) for record in self._records([]) for heal in record.heals]
 
     def apply(self, elements: Sequence[str]) -> list[str]:
         """What was done, a line for each heal. The files and the store change together or not at all."""
-        edits, said = Edits(self._project, keywords()), []
+        edits = Edits(self._project, keywords())
+        summary = []
         changes: dict[Step, _StepChange] = {}
         with self._store.locked():
-            for entry in self._entries(elements):
-                said += [self._apply(entry.subject, heal, edits, changes) for heal in entry.heals]
-                self._write(edits, _once_applied(entry))
+            for record in self._records(elements):
+                summary += [self._apply(record.subject, heal, edits, changes) for heal in record.heals]
+                self._write(edits, _once_applied(record))
             self._rewrite_steps(edits, changes)
             edits.commit()
-        return list(dict.fromkeys(said))
+        return list(dict.fromkeys(summary))
 
     def reject(self, elements: Sequence[str]) -> list[str]:
-        edits, said = Edits(self._project, keywords()), []
+        edits = Edits(self._project, keywords())
+        summary = []
         with self._store.locked():
-            for entry in self._entries(elements):
-                rejected = {*entry.rejected, *(RejectedHeal(heal.to, heal.now) for heal in entry.heals)}
-                self._write(edits, replace(entry, heals=(), rejected=tuple(sorted(rejected))))
-                said += [f"'{entry.subject.element}' will not be healed to {heal.now} again." for heal in entry.heals]
+            for record in self._records(elements):
+                rejected = {*record.rejected, *(RejectedHeal(heal.to, heal.now) for heal in record.heals)}
+                self._write(edits, replace(record, heals=(), rejected=tuple(sorted(rejected))))
+                summary += [
+                    f"'{record.subject.element}' will not be healed to {heal.now} again." for heal in record.heals
+                ]
             edits.commit()
-        return said
+        return summary
 
-    def _write(self, edits: Edits, entry: ElementRecord) -> None:
-        edits.write(self._store.path_of(entry), None if entry.is_empty else as_json(entry))
+    def _write(self, edits: Edits, record: ElementRecord) -> None:
+        edits.write(self._store.path_of(record), None if record.is_empty else as_json(record))
 
-    def _entries(self, elements: Sequence[str]) -> list[ElementRecord]:
-        entries = [entry for entry in self._store.entries() if entry.heals and self._is_current(entry)]
-        names = [entry.subject.element for entry in entries]
+    def _records(self, elements: Sequence[str]) -> list[ElementRecord]:
+        records = [record for record in self._store.records() if record.heals and self._is_current(record)]
+        names = [record.subject.element for record in records]
         for element in elements:
             if element not in names:
                 fix = did_you_mean(element, names) or " 'optics heals list' shows those in use."
                 raise OpticsError(Code.BAD_PARAMETER, f"there is no heal for '{element}'.{fix}")
-        return [entry for entry in entries if not elements or entry.subject.element in elements]
+        return [record for record in records if not elements or record.subject.element in elements]
 
-    def _is_current(self, entry: ElementRecord) -> bool:
+    def _is_current(self, record: ElementRecord) -> bool:
         """A heal is for the locators that it was made for, and the user may since have edited them."""
-        subject = entry.subject
+        subject = record.subject
         if subject.named:
             return self._locators(f"${{{subject.element}}}") == subject.locators
-        return any(self._uses(subject, heal) for heal in entry.heals)
+        return any(self._uses(subject, heal) for heal in record.heals)
 
     def _locators(self, cell: str) -> tuple[str, ...]:
         try:
@@ -125,11 +139,11 @@ class Review:
     def _apply(self, subject: ElementKey, heal: KnownHeal, edits: Edits, changes: dict[Step, _StepChange]) -> str:
         """Add what the heal needs to `edits` and `changes`, and say what that is."""
         has_moved = heal.to != heal.from_
-        said = []
+        summary = []
         if has_moved and subject.takes_new_value:
             edits.add_value(subject.element, literal(heal.to))
             source = self._project.elements[subject.element][0].source
-            said.append(f"{source}: added {heal.to} to '{subject.element}'")
+            summary.append(f"{source}: added {heal.to} to '{subject.element}'")
         new_locator = heal.to if has_moved and not subject.takes_new_value else None
         way = [Step(keywords()[each.keyword].name, tuple(map(literal, each.params))) for each in heal.way]
         for step, element in self._uses(subject, heal):
@@ -141,9 +155,9 @@ class Review:
                     Code.BAD_PARAMETER, f"this step has healed to more than one element. {fix}", step.source
                 )
             if new_locator:
-                said.append(f"{step.source}: replaced {heal.from_} with {heal.to}")
-            said += [f"{step.source}: put {each.keyword} {' '.join(each.cells)} before it" for each in way]
-        return "; ".join(said) or f"'{subject.element}' needed no change."
+                summary.append(f"{step.source}: replaced {heal.from_} with {heal.to}")
+            summary += [f"{step.source}: put {each.keyword} {' '.join(each.cells)} before it" for each in way]
+        return "; ".join(summary) or f"'{subject.element}' needed no change."
 
     def _rewrite_steps(self, edits: Edits, changes: dict[Step, _StepChange]) -> None:
         for module in self._project.modules.values():
@@ -181,6 +195,6 @@ def _rewritten(step: Step, change: _StepChange) -> list[Step]:
     return [*on_the_way, replace(step, cells=tuple(cells), escapes=False)]
 
 
-def _once_applied(entry: ElementRecord) -> ElementRecord:
+def _once_applied(record: ElementRecord) -> ElementRecord:
     """The new locator starts with no memory, and learns its own in the next run."""
-    return replace(entry, looks=(), heals=())
+    return replace(record, looks=(), heals=())

@@ -33,8 +33,8 @@ class MemoryStore:
         """As earlier runs left it."""
         with self._mutex:
             if subject not in self._stored:
-                entry = self._read(self.folder / subject.file_name) or ElementRecord(FORMAT, subject)
-                self._stored[subject] = entry.for_subject(subject)
+                record = self._read(self.folder / subject.file_name) or ElementRecord(FORMAT, subject)
+                self._stored[subject] = record.for_subject(subject)
             return self._stored[subject]
 
     def update(self, subject: ElementKey) -> MemoryUpdate:
@@ -47,28 +47,29 @@ class MemoryStore:
                 self._updates.setdefault(update.subject, MemoryUpdate(update.subject)).absorb(update)
 
     def updates(self) -> list[MemoryUpdate]:
-        """Masked once more, since a later step can show that a text on the screen was a secret."""
+        """All that this run has learned, masked again since a later step may have shown a text to be secret."""
         scrub = self._secrets.scrub
         return [
-            replace(each, seen=scrub(each.seen), glimpsed=scrub(each.glimpsed), heals=scrub(each.heals))
-            for each in self._updates.values()
+            replace(update, seen=scrub(update.seen), glimpsed=scrub(update.glimpsed), heals=scrub(update.heals))
+            for update in self._updates.values()
         ]
 
-    def entries(self) -> list[ElementRecord]:
-        return [entry for path in sorted(self.folder.glob("*.json")) if (entry := self._read(path))]
+    def records(self) -> list[ElementRecord]:
+        records = map(self._read, sorted(self.folder.glob("*.json")))
+        return [record for record in records if record]
 
     def save(self) -> None:
-        """Merge the lessons into the files as they are now, since another run may have written meanwhile."""
+        """Merge the updates into the files as they are now, since another run may have written meanwhile."""
         with self._mutex:
             self.saved = self.updates()
-            news = [each for each in self.saved if self.stored(each.subject).after(each) != self.stored(each.subject)]
+            changes = [update for update in self.saved if self._changes_its_record(update)]
             self._updates.clear()
             self._stored.clear()
-        if not news:
+        if not changes:
             return
         try:
             with self.locked():
-                for update in news:
+                for update in changes:
                     self._merge(update)
         except OSError as error:
             reason = error.strerror or "another run holds it"
@@ -81,22 +82,26 @@ class MemoryStore:
         with FileLock(local_folder(self._root) / "memory.lock", timeout=_LOCK_SECONDS):
             yield
 
-    def path_of(self, entry: ElementRecord) -> Path:
-        return self.folder / entry.subject.file_name
+    def path_of(self, record: ElementRecord) -> Path:
+        return self.folder / record.subject.file_name
+
+    def _changes_its_record(self, update: MemoryUpdate) -> bool:
+        record = self.stored(update.subject)
+        return record.after(update) != record
 
     def _merge(self, update: MemoryUpdate) -> None:
         path = self.folder / update.subject.file_name
         try:
-            entry = _parse(path.read_bytes())
+            record = _parse(path.read_bytes(), path.name)
         except FileNotFoundError:
-            entry = ElementRecord(FORMAT, update.subject)
+            record = ElementRecord(FORMAT, update.subject)
         except NewerFormat:
             return
         except ValueError:
             spares = (path.with_name(f"{path.name}.damaged{number or ''}") for number in count())
             path.rename(next(spare for spare in spares if not spare.exists()))
-            entry = ElementRecord(FORMAT, update.subject)
-        write_atomically(path, as_json(entry.after(update)))
+            record = ElementRecord(FORMAT, update.subject)
+        write_atomically(path, as_json(record.after(update)))
 
     def _read(self, path: Path) -> ElementRecord | None:
         name = path.relative_to(self._root).as_posix()
@@ -113,12 +118,12 @@ class MemoryStore:
         return None
 
 
-def as_json(entry: ElementRecord) -> str:
-    data = _codec().dump_python(replace(entry, format=FORMAT), mode="json", by_alias=True, exclude_defaults=True)
+def as_json(record: ElementRecord) -> str:
+    data = _codec().dump_python(replace(record, format=FORMAT), mode="json", by_alias=True, exclude_defaults=True)
     return json.dumps(data, indent=1, ensure_ascii=False) + "\n"
 
 
-def _parse(data: bytes, file: str = "The file") -> ElementRecord:
+def _parse(data: bytes, file: str) -> ElementRecord:
     plain = json.loads(data)
     refuse_newer_format(plain, FORMAT, file)
     return _codec().validate_python(plain)

@@ -1,6 +1,7 @@
 """Pictures of elements as they were last found, so that a heal can be shown before and after.
 
 They are kept in `.optics/local/portraits/`, out of git. Elements that were on the screen together share one picture.
+Each element has a card: a small JSON file that names its picture and gives its box there.
 """
 
 import contextlib
@@ -21,34 +22,36 @@ PicturePair = tuple[bytes | None, bytes | None]  # PNGs of a healed element, bef
 
 class ElementThumbnails:
     def __init__(self, project_root: Path, screenshots: MaskedScreenshots) -> None:
-        self._root, self._screenshots = project_root, screenshots
+        self._root = project_root
+        self._screenshots = screenshots
         self._folder = project_root / FOLDER
         self._latest: tuple[Screen, str] | None = None
-        self._settled: set[tuple[ElementKey, PageKey]] = set()
+        self._already_asked: set[tuple[ElementKey, PageKey]] = set()
 
     def lacks(self, subject: ElementKey, place: PageKey) -> bool:
-        if (subject, place) in self._settled:
+        """Whether there is no picture yet. It is true once at most, so that one that cannot be kept is not retaken."""
+        if (subject, place) in self._already_asked:
             return False
-        self._settled.add((subject, place))
+        self._already_asked.add((subject, place))
         return not self._card(subject, place).exists()
 
     def take(self, subject: ElementKey, place: PageKey, node: Node) -> None:
-        """A portrait is only an illustration, so failing to keep one is not worth a word."""
+        """A thumbnail is only an illustration, so failing to keep one gives no warning."""
         with contextlib.suppress(OSError, OpticsError):
             local_folder(self._root)
             self._folder.mkdir(exist_ok=True)
-            screen, picture = self._latest if self._latest and _shows(self._latest[0], node) else self._shoot()
+            screen, picture = self._picture_showing(node)
             card = {"format": FORMAT, "picture": picture, "box": (screen.twin(node) or node).box, "width": screen.width}
             self._card(subject, place).write_text(json.dumps(card), encoding="utf-8")
 
     def recall(self, subject: ElementKey, place: PageKey) -> bytes | None:
         """A PNG with the element outlined, from this place or else from any other."""
-        for path in (self._card(subject, place), *sorted(self._folder.glob(f"{Path(subject.file_name).stem}.*.json"))):
+        from_any_place = sorted(self._folder.glob(f"{Path(subject.file_name).stem}.*.json"))
+        for path in (self._card(subject, place), *from_any_place):
             with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
                 card = json.loads(path.read_bytes())
-                return painted(
-                    (self._folder / Path(card["picture"]).name).read_bytes(), card["width"], [], Box(*card["box"])
-                )
+                picture = (self._folder / Path(card["picture"]).name).read_bytes()
+                return painted(picture, card["width"], blanks=[], outline=Box(*card["box"]))
         return None
 
     def keep_heal(self, subject: ElementKey, heal: KnownHeal, pair: PicturePair) -> None:
@@ -67,16 +70,19 @@ class ElementThumbnails:
 
     def tidy(self) -> None:
         """Remove the pictures that newer ones have replaced."""
+        if not self._latest:
+            return
         with contextlib.suppress(OSError):
-            if self._latest:
-                cards = "".join(
-                    path.read_text(encoding="utf-8", errors="replace") for path in self._folder.glob("*.json")
-                )
-                for picture in self._folder.glob("*.png"):
-                    if picture.name not in cards:
-                        picture.unlink()
+            cards = [path.read_text(encoding="utf-8", errors="replace") for path in self._folder.glob("*.json")]
+            all_cards = "".join(cards)
+            for picture in self._folder.glob("*.png"):
+                if picture.name not in all_cards:
+                    picture.unlink()
 
-    def _shoot(self) -> tuple[Screen, str]:
+    def _picture_showing(self, node: Node) -> tuple[Screen, str]:
+        """A screen and the name of its picture. The last one serves while the node is still where it was."""
+        if self._latest and _shows(self._latest[0], node):
+            return self._latest
         picture, screen = self._screenshots.take_with_screen()
         name = f"{hashlib.sha256(picture).hexdigest()[:16]}.png"
         (self._folder / name).write_bytes(picture)

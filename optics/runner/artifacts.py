@@ -36,7 +36,7 @@ class ArtifactStore:
         return True
 
     def _record(self, name: str) -> None:
-        pass
+        """Only a run lists its files."""
 
 
 class RunArtifactStore(ArtifactStore):
@@ -50,7 +50,7 @@ class RunArtifactStore(ArtifactStore):
 
 
 def is_artifact_name(name: str) -> bool:
-    """Lists and results may have come from elsewhere, and must not reach any other file."""
+    """Whether Optics could have written a file of this name. A list from elsewhere must not reach any other."""
     return _FILE_NAME.fullmatch(name) is not None
 
 

@@ -13,14 +13,15 @@ from optics.words import fold
 
 def blank_result(case: Case, configuration: str = "") -> CaseResult:
     objectives = [ObjectiveResult(objective.module, objective.text) for objective in case.objectives]
-    hook = case.hook and case.hook.value
+    hook = case.hook.value if case.hook else None
     source = str(case.source or "")
     return CaseResult(case.name, source=source, hook=hook, configuration=configuration, objectives=objectives)
 
 
 def fail(result: CaseResult, failure: Failure) -> None:
-    """The first failure is the cause."""
-    result.status, result.error = Status.FAILED, result.error or failure
+    """Mark the result as failed. It keeps its first failure, which is the cause."""
+    result.status = Status.FAILED
+    result.error = result.error or failure
 
 
 def failed_hook(hook: CaseResult) -> Failure:
@@ -57,7 +58,8 @@ class CaseRunner:
         self.session = step_runner.session
         self.project = step_runner.session.project
         self._mistakes = mistakes
-        self._setups, self._teardowns = self.project.hooks(Hook.SETUP), self.project.hooks(Hook.TEARDOWN)
+        self._setups = self.project.hooks(Hook.SETUP)
+        self._teardowns = self.project.hooks(Hook.TEARDOWN)
 
     def run_test(self, case: Case, result: CaseResult) -> None:
         """One attempt at the test that the session has begun, which this ends.
@@ -67,13 +69,12 @@ class CaseRunner:
         with self._concluded(result):
             if self.refuse(case, result):
                 return
-            for setup in self._setups:
-                if not self._run_hook_of(result, setup):
-                    self.skip(case, result)
-                    break
-            else:
+            is_set_up = all(self._run_hook_of(result, setup) for setup in self._setups)
+            if is_set_up:
                 self._run_strategy.play(self, case, result)
                 self.look_for_error_screens(result)
+            else:
+                self.skip(case, result)
             for teardown in self._teardowns:
                 self._run_hook_of(result, teardown)
 
@@ -98,8 +99,12 @@ class CaseRunner:
 
     def note_failure(self, result: CaseResult, error: OpticsError) -> None:
         step = result.failed_step()
-        fail(result, step.error if step and step.error else Failure.of(error))
-        result.screenshot = step.screenshot if step else None
+        if step is None:
+            fail(result, Failure.of(error))
+            result.screenshot = None
+        else:
+            fail(result, step.error or Failure.of(error))
+            result.screenshot = step.screenshot
 
     def skip(self, case: Case, result: CaseResult, start: int = 0) -> None:
         self.step_runner.case = result
@@ -113,7 +118,7 @@ class CaseRunner:
         return [problem for problem in problems if not problem.warning and not self._run_strategy.excuses(problem)]
 
     def refuse(self, case: Case, result: CaseResult) -> bool:
-        """A case with a mistake fails with it, before it touches the app."""
+        """Fail the case if its files have a mistake, before it touches the app. True if it did."""
         mistakes = self.mistakes_of(case)
         if not mistakes:
             return False
@@ -122,8 +127,10 @@ class CaseRunner:
             failure = Failure(mistake.code.value, mistake.message, str(mistake.source or ""))
             step = next((step for step in result.steps if step.source == failure.source and not step.error), None)
             if step is None:
-                result.steps.append(step := StepResult("", "Check", source=failure.source))
-            step.status, step.error = Status.FAILED, failure
+                step = StepResult("", "Check", source=failure.source)
+                result.steps.append(step)
+            step.status = Status.FAILED
+            step.error = failure
             fail(result, failure)
         if result.error:
             result.error.notes += [str(mistake) for mistake in mistakes[1:]]

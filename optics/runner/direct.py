@@ -30,23 +30,16 @@ class DirectSteps:
 
     def run(self, step: Step, *, may_heal: bool = True) -> StepOutcome:
         self.step_runner.case = case = CaseResult(self._name)
-        value, failure = None, None
         try:
             value = self.step_runner.run_step(step, may_heal=may_heal)
         except OpticsError as error:
-            failure = error
-        return StepOutcome(value, self.session.secrets.scrub(case.steps), failure)
+            return StepOutcome(None, self.session.secrets.scrub(case.steps), error)
+        return StepOutcome(value, self.session.secrets.scrub(case.steps))
 
     def call(self, keyword: str, positional: Sequence[Any] = (), named: Mapping[str, Any] | None = None) -> StepOutcome:
         """A list stands for fallback values, and None leaves a parameter at its default. Raises for an unknown name."""
         known = find_keyword(keyword)
-        names = [*(parameter.name for parameter in known.parameters), *known.aliases, STORE_AS.name]
-        for name in named or {}:
-            if name not in names:
-                raise OpticsError(
-                    Code.BAD_PARAMETER, f"{known.name} has no parameter '{name}'.{did_you_mean(name, names)}"
-                )
-        given = {name: named[name] for name in names if named and named.get(name) is not None}
+        given = _given_by_name(known, named or {})
         if any(parameter.repeats for parameter in known.parameters):
             positional = [*positional, *_in_order(known, given)]
         lists: list[str] = []
@@ -60,12 +53,29 @@ class DirectSteps:
                 self.session.variables.forget(name)
 
     def _cell(self, value: Any, lists: list[str]) -> str:
+        """A list becomes a temporary variable with those values, whose name is added to `lists`."""
+        if value == "":
+            return "${EMPTY}"
         if not isinstance(value, list | tuple):
-            return "${EMPTY}" if value == "" else as_text(value)
+            return as_text(value)
         variables = self.session.variables
-        lists.append(name := f"value {len(lists) + 1}")
-        variables.store(name, *(text for each in value for text in variables.expand(as_text(each), data=False)))
+        name = f"value {len(lists) + 1}"
+        lists.append(name)
+        texts: list[str] = []
+        for item in value:
+            texts += variables.expand(as_text(item), data=False)
+        variables.store(name, *texts)
         return f"${{{name}}}"
+
+
+def _given_by_name(keyword: Keyword, named: Mapping[str, Any]) -> dict[str, Any]:
+    """The values that are not None, in the keyword's own order. Raises for a name that it does not have."""
+    names = [*(parameter.name for parameter in keyword.parameters), *keyword.aliases, STORE_AS.name]
+    for name in named:
+        if name not in names:
+            message = f"{keyword.name} has no parameter '{name}'.{did_you_mean(name, names)}"
+            raise OpticsError(Code.BAD_PARAMETER, message)
+    return {name: named[name] for name in names if named.get(name) is not None}
 
 
 def _in_order(keyword: Keyword, given: dict[str, Any]) -> list[Any]:
@@ -73,5 +83,8 @@ def _in_order(keyword: Keyword, given: dict[str, Any]) -> list[Any]:
     values: list[Any] = []
     for parameter in (parameter for parameter in keyword.parameters if parameter.name in given):
         value = given.pop(parameter.name)
-        values += value if parameter.repeats and isinstance(value, list | tuple) else [value]
+        if parameter.repeats and isinstance(value, list | tuple):
+            values += value
+        else:
+            values.append(value)
     return values

@@ -17,7 +17,8 @@ class ElementRefs:
     def read(self, wanted: str = "") -> ScreenListing:
         """What resembles `wanted` is listed however long the page is."""
         self._session.driver.settle()
-        self._listing = ScreenListing(self._session.driver.screen(), self._session.secrets, [wanted] * bool(wanted))
+        phrases = [wanted] if wanted else []
+        self._listing = ScreenListing(self._session.driver.screen(), self._session.secrets, phrases)
         return self._listing
 
     def resolve(self, reference: str, parameter: Parameter | None = None) -> tuple[Node, str] | None:
@@ -30,7 +31,7 @@ class ElementRefs:
             return None
         screen = self._session.driver.screen()
         node = screen.twin(listed)
-        # Frameworks reuse an element for other content, and the row meant what it said when it was listed.
+        # Frameworks reuse an element for other content, so it must still say what it said in the listing.
         if node is None or node.tag != listed.tag or (node.is_control and node.wording != listed.wording):
             raise OpticsError(Code.NOT_FOUND, f"{reference} was {listed}, which is gone. List the screen again.")
         if locator := self.locator_of(node, screen, parameter):

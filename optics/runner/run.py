@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
-from functools import partial
 
 from optics.errors import Code, Interrupted, OpticsError, Problem
 from optics.lint.suite import check_cases
@@ -30,17 +29,24 @@ def run_tests(
     run_strategy: RunStrategy,
     elsewhere: RunUnits | None = None,
 ) -> RunResult:
-    """Always returns results with their secrets masked, also when no driver starts or a signal comes."""
+    """Always returns results with their secrets masked, also when no driver starts or a signal comes.
+
+    `elsewhere` runs the tests in workers. Without it they run in this process.
+    """
     began = time.perf_counter()
     units = [(test, blank_result(test, name)) for name in configurations_of(run_context) for test in tests]
     result = _blank_run(run_context, units)
     try:
-        (elsewhere or partial(_run_here, run_context, run_strategy))(units, result.hooks)
+        if elsewhere:
+            elsewhere(units, result.hooks)
+        else:
+            _run_here(run_context, run_strategy, units, result.hooks)
         signals.hold()
         result.status = verdict(result.tests, result.hooks)
     except OpticsError as error:
         signals.hold()
-        result.status, result.error = Status.FAILED, Failure.of(error)
+        result.status = Status.FAILED
+        result.error = Failure.of(error)
     except Interrupted:
         result.status = Status.INTERRUPTED
     finally:
@@ -55,7 +61,8 @@ def run_tests(
 
 def configurations_of(run_context: RunContext) -> list[str]:
     """The names to run under. A project without configurations has one, whose name is empty."""
-    known, wanted = run_context.project.settings.configurations, run_context.options.configuration
+    known = run_context.project.settings.configurations
+    wanted = run_context.options.configuration
     if wanted is None:
         return list(known) or [""]
     if wanted not in known:
@@ -109,7 +116,8 @@ def _blank_run(run_context: RunContext, units: Sequence[Unit]) -> RunResult:
 
 
 def find_mistakes(run_context: RunContext, units: Sequence[Unit]) -> dict[str, list[Problem]]:
-    hooks, tests = run_context.project.hooks, {test.name: test for test, _ in units}.values()
+    hooks = run_context.project.hooks
+    tests = {test.name: test for test, _ in units}.values()
     in_order = [
         *hooks(Hook.SUITE_SETUP),
         *hooks(Hook.SETUP),

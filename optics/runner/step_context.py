@@ -10,7 +10,7 @@ from typing import Protocol, TypeVar
 
 from optics.drivers.keys import split_keys
 from optics.drivers.protocol import Driver
-from optics.errors import Code, OpticsError
+from optics.errors import Code, OpticsError, Problem
 from optics.heal.request import ActionResult, HealRequest, PicturePaths
 from optics.keywords.binding import Call, shown_cells
 from optics.keywords.parameters import TYPED
@@ -30,6 +30,7 @@ from optics.words import did_you_mean
 T = TypeVar("T")
 
 _PAGE_FILE = re.compile(r"(?!\w{2,}:)([^?#]+\.x?html?)([?#].*)?", re.IGNORECASE | re.DOTALL)
+_STARTS_WITH_HOST = re.compile(r"(localhost|[\w-]+(\.[\w-]+)+)(:\d+)?/")
 
 
 class StepHost(Protocol):
@@ -62,7 +63,7 @@ class StepContext:
         self.project = self._session.project
         self.variables = self._session.variables
         self.secrets = self._session.secrets
-        self._only_in_the_open = True
+        self._only_in_the_open = True  # Whether all that the step has typed went into plain fields.
 
     @property
     def driver(self) -> Driver:
@@ -125,7 +126,7 @@ class StepContext:
         if lookup.equals > 1 and not query.index and not self._call.argument("index"):
             warning = f"'{query.target}' matches {lookup.equals} elements, and the first was used."
             self.note(f"{warning} Add index=0 or another index to choose.")
-            self._session.run_context.warn(f"{self._step.source}: {warning}" if self._step.source else warning)
+            self.warn(str(Problem(warning, self._step.source)))
         if query.interaction is Interaction.PRESS and node.role in PROSE_ROLES and not node.control():
             self.note(f"Pressed {node}, which is plain text and not a control.")
 
@@ -133,16 +134,21 @@ class StepContext:
         if field and field.password:
             self.secrets.add(text)
         self.secrets.typing(text)
-        self._only_in_the_open &= bool(field and field.editable and not field.password and not field.by_sight)
-        for cell in (argument.cell for argument in self._call.arguments if argument.parameter.type is TYPED):
-            # In `ana<tab>hunter2` the text after the key goes into a field that is not known yet.
-            later = [piece for _, piece in split_keys(cell)[1] if piece]
-            is_last = not later or text == self.variables.fill(later[-1])
-            in_the_open = self._only_in_the_open and is_last
-            self._record.params = shown_cells(self._step, typed_in_the_open=in_the_open)
-            if is_last:
-                self._step_runner.step_secrets.typed(cell, in_the_open=in_the_open)
+        is_plain_field = field is not None and field.editable and not field.password and not field.by_sight
+        self._only_in_the_open = self._only_in_the_open and is_plain_field
+        for argument in self._call.of_type(TYPED):
+            self._show_or_mask(argument.cell, text)
         self._session.memory.redactor.typed(text)
+
+    def _show_or_mask(self, cell: str, text: str) -> None:
+        """A typed cell is shown in reports only once all of it has gone into plain fields."""
+        # In `ana<tab>hunter2` the text after the key goes into a field that is not known yet.
+        later_pieces = [piece for _, piece in split_keys(cell)[1] if piece]
+        is_last = not later_pieces or text == self.variables.fill(later_pieces[-1])
+        in_the_open = self._only_in_the_open and is_last
+        self._record.params = shown_cells(self._step, typed_in_the_open=in_the_open)
+        if is_last:
+            self._step_runner.step_secrets.typed(cell, in_the_open=in_the_open)
 
     def matched(self, what: str) -> None:
         self._record.matched = what
@@ -176,9 +182,11 @@ class StepContext:
 
     def address(self, written: str) -> str:
         page = _PAGE_FILE.fullmatch(written)
-        looks_like_host = re.match(r"(localhost|[\w-]+(\.[\w-]+)+)(:\d+)?/", written) is not None
-        if page and not (looks_like_host and not self._step_runner.resolve(page[1]).is_file()):
-            return self.file(page[1]).as_uri() + (page[2] or "")
+        if page:
+            path, query_or_fragment = page[1], page[2] or ""
+            # `example.com/index.html` is an address, unless the project has such a file.
+            if not _STARTS_WITH_HOST.match(written) or self._step_runner.resolve(path).is_file():
+                return self.file(path).as_uri() + query_or_fragment
         self.secrets.add_url(written)
         return written
 

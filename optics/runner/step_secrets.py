@@ -1,4 +1,4 @@
-"""What a step's record may show of its cells, by what the run has seen of where their values go."""
+"""Which values of loops and formulas to mask in a step's record, because they may be typed as passwords."""
 
 from optics.keywords.binding import Call, shown_cells
 from optics.keywords.typed_text import TypedVariables, calls_of, entries_of
@@ -12,7 +12,8 @@ class StepSecrets:
     def __init__(self, project: Project, variables: Variables) -> None:
         self._variables = variables
         self._typed_variables = TypedVariables(project, variables)
-        self._only_in_the_open: dict[str, bool] = {}  # For each variable that was typed since its loop began.
+        # For each variable that was typed since its loop began, whether it went only into plain fields.
+        self._only_in_the_open: dict[str, bool] = {}
 
     def shown_before(self, step: Step) -> list[str]:
         hidden = [name for call in calls_of([step]) for name in self._maybe_passwords(call)]
@@ -50,7 +51,10 @@ class StepSecrets:
         return {name for name in call.assignments() if self._may_be_password(name, call)}
 
     def _may_be_password(self, name: str, setter: Call) -> bool:
-        """A loop's values can be shown once it has typed them. Evaluate has ended by then, so it goes by names."""
+        """A loop's value counts if any step types it, since the loop's record can be unmasked when it ends.
+
+        A formula's record is final before anything is typed, so its value counts only if the field's name is secret.
+        """
         entries = self._typed_variables.entries(name, setter)
         if setter.is_loop:
             return bool(entries)

@@ -24,7 +24,7 @@ from optics.screen import Node
 from optics.secrets import MASK
 from optics.words import did_you_mean, slug
 
-# A page chooses its address, and a shorter value in it would be masked where it stands by chance.
+# A shorter value in a page's address is not taken for a token, since masking it would hit ordinary text.
 _SHORTEST_TOKEN = 8
 
 
@@ -37,10 +37,13 @@ class StepRunner:
         self.case = CaseResult("")  # Steps are recorded here.
         self.objective = 0
         self.step_secrets = StepSecrets(session.project, session.variables)
-        self._explained: OpticsError | None = None
+        self._explained: OpticsError | None = None  # The last error for which evidence was gathered.
 
     def run_module(self, name: str, *, inside: StepResult | None = None, tried: bool = False) -> None:
-        """Raises the error of the first step that fails, and records the rest as skipped."""
+        """Raises the error of the first step that fails, and records the rest as skipped.
+
+        A module that is `tried` is a Condition's question: nothing in it heals, and its failure gets no evidence.
+        """
         modules = self.session.project.modules
         if name not in modules:
             raise OpticsError(Code.BAD_PARAMETER, f"unknown module '{name}'.{did_you_mean(name, modules)}")
@@ -64,10 +67,11 @@ class StepRunner:
 
     def record(self, step: Step, module: str, depth: int = 0, tried: bool = False) -> StepResult:
         known = keywords().get(slug(step.keyword))
-        name, source = known.name if known else step.keyword, str(step.source or "")
+        name = known.name if known else step.keyword
         shown = self.step_secrets.shown_before(step)
-        record = StepResult(module, name, shown, source=source, objective=self.objective)
-        record.depth, record.tried = depth, tried
+        record = StepResult(
+            module, name, shown, source=str(step.source or ""), objective=self.objective, depth=depth, tried=tried
+        )
         self.case.steps.append(record)
         return record
 
@@ -89,7 +93,7 @@ class StepRunner:
             raise
         else:
             record.status = Status.PASSED
-            self._illustrate(record)
+            self._keep_screenshot_if_asked(record)
             return result
         finally:
             record.seconds = round(time.perf_counter() - began, 3)
@@ -104,9 +108,9 @@ class StepRunner:
         if call.is_loop:
             self.step_secrets.begin_loop(call)
         try:
-            self._heed_dialog_guard(ends_it=call.keyword.group in (Group.ACTION, Group.APP))
+            self._fail_on_dismissed_dialog(remove_guard=call.keyword.group in (Group.ACTION, Group.APP))
             result = call.run(self.context_type(self, step, call, record, may_heal=may_heal))
-            self._heed_dialog_guard(ends_it=False)
+            self._fail_on_dismissed_dialog(remove_guard=False)
             return result
         except NotDelivered as refusal:
             raise OpticsError(Code.FAILED, f"the page changed under the step: {refusal}.") from refusal
@@ -120,18 +124,18 @@ class StepRunner:
         finally:
             self._hide_secrets(step, call, record)
 
-    def _heed_dialog_guard(self, *, ends_it: bool) -> None:
-        """A question that a model's action brought up, and that was dismissed, fails the step at which it shows."""
+    def _fail_on_dismissed_dialog(self, *, remove_guard: bool) -> None:
+        """A model's action may open a risky dialog late. Its guard stays until the user's next action."""
         guard = self.session.driver.dialog_guard if self.session.is_running else None
         if guard is None or guard.is_acting:
             return
-        if ends_it:
+        if remove_guard:
             self.session.driver.dialog_guard = None
         if guard.dismissal:
             raise OpticsError(Code.FAILED, f"after a model's action, {guard.dismissal}.")
 
     def _hide_secrets(self, step: Step, call: Call, record: StepResult) -> None:
-        """By what the step has shown of where its values go."""
+        """Mask the cells that running the step has shown to be secret."""
         if call.is_loop:
             record.params = self.step_secrets.end_loop(step, call)
         event = call.argument("event_name")
@@ -139,15 +143,20 @@ class StepRunner:
             record.event = MASK
 
     def _open_app_for(self, keyword: Keyword, step: Step, record: StepResult) -> None:
+        """Under `isolation: test`, repeat the suite's launch before the first step that needs the app."""
+        session = self.session
+        launch = session.pending_launch
         if keyword.effect is Effect.LAUNCH:
-            self.session.last_launch, self.session.pending_launch = step, None
-        elif self.session.pending_launch and keyword.group is not Group.FLOW:
-            launch, self.session.pending_launch = self.session.pending_launch, None
+            session.last_launch = step
+            session.pending_launch = None
+        elif launch and keyword.group is not Group.FLOW:
+            session.pending_launch = None
             call = bind(launch)
             call.run(self.context_type(self, launch, call, record))
 
     def _fail(self, record: StepResult, error: OpticsError) -> None:
-        record.status, record.error = Status.FAILED, Failure.of(error)
+        record.status = Status.FAILED
+        record.error = Failure.of(error)
         # The steps around a nested step fail with its error, which needs explaining only once.
         if error is self._explained or record.tried:
             return
@@ -172,19 +181,20 @@ class StepRunner:
                 return self.artifacts.keep("captures", self.case.name, ".txt", source.encode(errors="replace"))
         return None
 
-    def _illustrate(self, record: StepResult) -> None:
+    def _keep_screenshot_if_asked(self, record: StepResult) -> None:
         touches_app = keywords()[slug(record.keyword)].group in (Group.ACTION, Group.CHECK, Group.APP)
         if self.session.project.settings.screenshots == "steps" and touches_app and not record.screenshot:
             record.screenshot = self.photograph()
 
     def photograph(self) -> str | None:
+        """Keep a screenshot, and give its path from the output folder."""
         return self.keep_picture(self.picture())
 
     def keep_picture(self, picture: bytes | None, label: str = "") -> str | None:
         return self.artifacts.keep("screenshots", label or self.case.name, ".png", picture) if picture else None
 
     def picture(self, outline: Node | None = None) -> bytes | None:
-        """Of the screen, if there is one. Failing to take it must not hide the reason for wanting it."""
+        """A PNG of the screen, or None. An error in taking it must not replace the step's own error."""
         if self.session.project.settings.screenshots == "off" or not self.session.is_running:
             return None
         with contextlib.suppress(OpticsError):

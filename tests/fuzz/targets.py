@@ -61,7 +61,7 @@ def data_file(data):
 
 def memory(data):
     with _folder({".optics/memory/a.json": data}) as folder:
-        MemoryStore(folder, lambda _: None).entries()
+        MemoryStore(folder, lambda _: None).records()
 
 
 def step(data):
