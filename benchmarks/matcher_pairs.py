@@ -22,8 +22,8 @@ from optics.screen import Node, Screen
 
 _COST_OF_WRONG = 10  # In lost heals.
 CHOICES = [
-    replace(STANDARD, least=least, margin=margin, weights=STANDARD.weights._replace(company=company, place=place))
-    for least, margin, company, place in product((3, 3.5, 4, 4.5, 5), (0.3, 0.6, 0.9), (1, 1.5, 2), (0.5, 1, 1.5))
+    replace(STANDARD, min_score=score, margin=margin, weights=STANDARD.weights._replace(neighbours=near, place=place))
+    for score, margin, near, place in product((3, 3.5, 4, 4.5, 5), (0.3, 0.6, 0.9), (1, 1.5, 2), (0.5, 1, 1.5))
 ]
 Case = tuple[Fingerprint, Screen, list[Node], list[Node]]
 

@@ -1,1 +1,1 @@
-"""Recognising an element again after the app has changed. Pure functions over `Screen`."""
+"""The matcher, which finds a remembered element again after the app has changed. Pure functions over `Screen`."""

@@ -1,4 +1,4 @@
-"""What a node says about itself, without a look at the rest of the screen."""
+"""What can be read from one node without the rest of the screen: its kind, name, identities, address and icon."""
 
 import re
 import zlib
@@ -14,7 +14,7 @@ from optics.words import words_of
 LONGEST_NAME = 120
 _TEST_ID = re.compile(lexicon.TEST_ID_PATTERN)
 _DIGIT = re.compile(r"\d")
-# Ids that frameworks count out or draw at random.
+# Ids that frameworks generate from a counter or at random.
 _GENERATED = re.compile(r"\d|^[:«_]r\w*[:»_]$|:r\w+:")
 # Session tokens and signatures in an address: they change, and they may be secret.
 _TOKEN = re.compile(r"(?=[\w+=%~]*\d)(?=[\w+=%~]*[A-Za-z])[A-Za-z\d+=%~]{20,}")
@@ -42,7 +42,9 @@ def kind_of(node: Node) -> ControlKind:
         return ControlKind.TOGGLE
     if node.role == "combobox" or node.tag == "select":
         return ControlKind.CHOICE
-    return ControlKind.BUTTON if node.clickable else ControlKind.PLAIN
+    if node.clickable:
+        return ControlKind.BUTTON
+    return ControlKind.PLAIN
 
 
 def holds_value(node: Node) -> bool:
@@ -51,17 +53,20 @@ def holds_value(node: Node) -> bool:
 
 
 def name_of(node: Node) -> str:
+    """Its accessible name, or else its placeholder or its text. Plain text that is too long for a name has none."""
     if node.name:
         return node.name[:LONGEST_NAME]
     if holds_value(node):
         return node.attributes.get("placeholder", "")[:LONGEST_NAME]
     if node.clickable:
         return node.text[:LONGEST_NAME]
-    return node.text if len(node.text) <= LONGEST_NAME else ""
+    if len(node.text) > LONGEST_NAME:
+        return ""
+    return node.text
 
 
 def aliases_of(node: Node) -> list[str]:
-    """Other wordings that a person sees on it."""
+    """The texts other than its name that a person sees on it."""
     shown = "" if holds_value(node) else node.text
     wordings = (shown, node.label, node.attributes.get("placeholder", ""), node.attributes.get("title", ""))
     name = name_of(node)
@@ -74,25 +79,33 @@ def _is_test_id(attribute: str) -> bool:
 
 
 def test_ids_of(node: Node) -> dict[str, str]:
-    """By attribute, of which each test tool has its own: `data-testid`, `data-cy`, `data-qa` and so on."""
+    """Its test ids by attribute. Each test tool has its own: `data-testid`, `data-cy`, `data-qa` and so on."""
     return {attribute: value for attribute, value in node.attributes.items() if value and _is_test_id(attribute)}
 
 
 def identities_of(node: Node) -> list[str]:
-    """The attributes that could single it out, each as `attribute=value`."""
+    """Its test ids, `id` and `name`, which could identify it, each as `attribute=value`."""
     attributes = node.attributes
-    found = [f"testid={value}" for value in test_ids_of(node).values()]
+    identities = [f"testid={value}" for value in test_ids_of(node).values()]
     if attributes.get("id"):
-        found.append(f"id={attributes['id']}")
+        identities.append(f"id={attributes['id']}")
     if attributes.get("name"):
-        # Radio buttons share a name, and differ by the value that the app gave them.
-        option = attributes.get("value", "") if node.clickable and not holds_value(node) else ""
-        found.append(f"name={attributes['name']}" + (f"={option}" if option and option != node.name else ""))
-    return found
+        identities.append(_name_identity(node))
+    return identities
+
+
+def _name_identity(node: Node) -> str:
+    identity = f"name={node.attributes['name']}"
+    # Radio buttons share a name, and differ by the value that the app gave them.
+    if node.clickable and not holds_value(node):
+        option = node.attributes.get("value", "")
+        if option and option != node.name:
+            return f"{identity}={option}"
+    return identity
 
 
 def is_lasting(identity: str) -> bool:
-    """A numbered identity passes to another element when the page is reordered."""
+    """Whether it is neither numbered nor generated. Those pass to another element when the page is reordered."""
     return not _GENERATED.search(identity.partition("=")[2])
 
 
@@ -103,39 +116,71 @@ def has_digit(text: str) -> bool:
 def address_of(href: str, page: str) -> str:
     """Where a link leads, the same on every host that serves the app. Empty when it leads nowhere."""
     href = href.strip()
-    if not href or href.endswith(("#", "#!")) or href.lower().startswith(("javascript:", "data:", "blob:")):
+    if _leads_nowhere(href):
         return ""
     if href.startswith("#"):
         return _TOKEN.sub("*", href)[:LONGEST_NAME]
     try:
-        target, host = urlsplit(urljoin(page, href)), urlsplit(page).hostname
+        target = urlsplit(urljoin(page, href))
+        own_host = urlsplit(page).hostname
     except ValueError:
         return ""
-    query = urlencode([pair for pair in parse_qsl(target.query, True) if not _PRIVATE_PARAMETER.search(pair[0])])
-    address = (target.hostname or "" if target.hostname != host else "") + (target.path.rstrip("/") or "/")
-    address += (f"?{query}" if query else "") + (f"#{target.fragment}" if target.fragment else "")
+    address = target.path.rstrip("/") or "/"
+    if target.hostname and target.hostname != own_host:
+        address = target.hostname + address
+    if query := _without_private_parameters(target.query):
+        address += f"?{query}"
+    if target.fragment:
+        address += f"#{target.fragment}"
     return _TOKEN.sub("*", address)[: 2 * LONGEST_NAME]
 
 
+def _leads_nowhere(href: str) -> bool:
+    return not href or href.endswith(("#", "#!")) or href.lower().startswith(("javascript:", "data:", "blob:"))
+
+
+def _without_private_parameters(query: str) -> str:
+    parameters = parse_qsl(query, keep_blank_values=True)
+    return urlencode([(name, value) for name, value in parameters if not _PRIVATE_PARAMETER.search(name)])
+
+
 def icon_classes(node: Node) -> list[str]:
-    styles = node.attributes.get("class", "").split()
-    return [word for style in styles if (found := _ICON_CLASS.search(style)) for word in words_of(found[1] or found[2])]
+    """The words in its icon classes: `fa-trash-can` gives `trash` and `can`."""
+    words = []
+    for class_name in node.attributes.get("class", "").split():
+        if found := _ICON_CLASS.search(class_name):
+            words += words_of(found[1] or found[2])
+    return words
 
 
 def icon_of(node: Node) -> list[str]:
-    """Words for the picture on a control, and a checksum for one that is drawn inline."""
+    """Words for the picture on a control. One that is drawn inline adds a checksum, last and with a leading `~`."""
     words: list[str] = []
-    drawing = ""
+    inline_drawing = ""
     for part in (node, *islice(node.descendants(), 8)):
-        attributes = part.attributes
         words += icon_classes(part)
         # An inline drawing is either its outline or a reference to a sprite.
-        drawn = attributes.get("drawing", "")
-        source = drawn if "#" in drawn else attributes.get("src") or attributes.get("data-icon", "")
-        if source.startswith("data:"):
-            drawing += source
+        drawing = part.attributes.get("drawing", "")
+        if "#" in drawing:
+            source = drawing
+            outline = ""
         else:
-            words += words_of(re.split(r"[/#]", source.partition("?")[0])[-1].partition(".")[0])
-        drawing += "" if "#" in drawn else drawn
-    named = sorted({word for word in words if len(word) > 1 and word.isalpha()} - _ICON_STYLES)[:5]
-    return [*named, f"~{zlib.crc32(drawing.encode()):08x}"] if drawing else named
+            source = part.attributes.get("src") or part.attributes.get("data-icon", "")
+            outline = drawing
+        if source.startswith("data:"):
+            inline_drawing += source
+        else:
+            words += words_of(_picture_name(source))
+        inline_drawing += outline
+    real_words = {word for word in words if len(word) > 1 and word.isalpha()}
+    icon = sorted(real_words - _ICON_STYLES)[:5]
+    if inline_drawing:
+        icon.append(f"~{zlib.crc32(inline_drawing.encode()):08x}")
+    return icon
+
+
+def _picture_name(source: str) -> str:
+    """The name of the file or sprite: `trash` for both `/img/trash.png?v=2` and `icons.svg#trash`."""
+    path = source.partition("?")[0]
+    last_part = re.split(r"[/#]", path)[-1]
+    return last_part.partition(".")[0]

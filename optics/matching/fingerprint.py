@@ -1,20 +1,19 @@
-"""What is remembered of an element: its own traits, its row, and what could be mistaken for it."""
+"""`Fingerprint`: what is remembered of an element. Its own traits, its row, and what could be mistaken for it."""
 
-from bisect import bisect_left
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
-from optics.matching import attributes
-from optics.matching.labels import Likeness, likeness, overlap
-from optics.matching.lookalikes import namesakes, twins_of, values_called
-from optics.matching.quick_check import QuickCheck, seal
+from optics.matching import attributes, other_elements
+from optics.matching.lookalikes import duplicates_of
+from optics.matching.quick_check import QuickCheck, quick_check_for
 from optics.matching.rows import LookalikeRows, Row
 from optics.matching.screen_index import ScreenIndex, index_of_screen
-from optics.matching.spelling import same_words, spelling
+from optics.matching.spelling import same_words
 from optics.matching.surroundings import LONGEST_TEXT
-from optics.matching.traits import Purpose, Traits, is_value, traits_of, unit_of, value_caption
+from optics.matching.traits import Purpose, Traits, element_to_match, is_value, traits_of
 from optics.screen import Node, Screen
 from optics.words import holds_words, shorten
 
@@ -23,23 +22,21 @@ if TYPE_CHECKING:
 
 __all__ = ["Fingerprint", "Purpose", "capture", "is_unchanged"]
 
-_MOST_RIVALS = 6
-_MOST_NAMES = 20
-_NEIGHBOURS = 3
-
 
 @dataclass(frozen=True)
 class Fingerprint:
+    """The fields are the stored format."""
+
     purpose: Purpose
     traits: Traits
     password: bool = False
     row: Row = field(default_factory=Row)
-    rivals: tuple[Traits, ...] = ()  # Other elements with its name or its address, or with no name at all.
+    rivals: tuple[Traits, ...] = ()  # Its lookalikes: other elements with its name or its address, or with no name.
     other_names: tuple[str, ...] = ()  # Its neighbours' names, and those that share a word with its own.
     part: str = ""  # The text that was pressed, when it is only a part of its control.
-    page: str = ""
-    title: str = ""
-    seal: QuickCheck = field(default_factory=QuickCheck)
+    page: str = ""  # See `page_of`.
+    title: str = ""  # The page's title.
+    seal: QuickCheck = field(default_factory=QuickCheck)  # What `is_unchanged` checks.
 
     @property
     def role(self) -> str:
@@ -56,25 +53,31 @@ class Fingerprint:
     @property
     def is_value(self) -> bool:
         """Whether it is known by its caption, as a value to read and an area to scroll are."""
-        return (
-            self.purpose in (Purpose.READ, Purpose.SCROLL)
-            and self.traits.kind is attributes.ControlKind.PLAIN
-            and not self.name
-        )
+        is_nameless_text = self.traits.kind is attributes.ControlKind.PLAIN and not self.name
+        return self.purpose in (Purpose.READ, Purpose.SCROLL) and is_nameless_text
 
     def describe(self) -> str:
-        """One line, such as `button 'Edit' in the row of 'Ben', under 'Users'`."""
-        traits = self.traits
-        text = f"{self.role or 'element'} '{shorten(self.name, 60)}'" if self.name else self.role or "element"
-        if not self.name:
-            hints = [*traits.identities, *(f"icon={word}" for word in traits.icon if word.isalpha())]
-            text += f" beside '{self.caption}'" if self.caption else ""
-            text += f" [{hints[0]}]" if hints else ""
+        """One line, such as `button 'Edit' in the row of 'Ben' under 'Users'`."""
+        text = self.role or "element"
+        if self.name:
+            text += f" '{shorten(self.name, 60)}'"
+        else:
+            text += self._describe_nameless()
         if self.row.keys:
             text += f" in the row of '{', '.join(self.row.keys)}'"
-        if traits.section and traits.section not in (*self.row.keys, self.name, self.caption):
-            text += f" under '{traits.section}'"
+        section = self.traits.section
+        if section and section not in (*self.row.keys, self.name, self.caption):
+            text += f" under '{section}'"
         return " ".join(text.split())
+
+    def _describe_nameless(self) -> str:
+        text = ""
+        if self.caption:
+            text += f" beside '{self.caption}'"
+        icon_hints = [f"icon={word}" for word in self.traits.icon if word.isalpha()]
+        if hints := [*self.traits.identities, *icon_hints]:
+            text += f" [{hints[0]}]"
+        return text
 
     def to_json(self) -> dict[str, Any]:
         """Plain data for `json.dumps`, with whatever is empty left out."""
@@ -102,146 +105,111 @@ def _codec() -> "TypeAdapter[Fingerprint]":
 
 def is_unchanged(fingerprint: Fingerprint, node: Node) -> bool:
     """Whether a node from a lookup is plainly the remembered element, in the same row or card."""
-    return fingerprint.seal.fits(node, fingerprint.purpose)
+    return fingerprint.seal.passes(node, fingerprint.purpose)
 
 
 def capture(node: Node, screen: Screen, purpose: Purpose) -> Fingerprint:
-    """`screen` is a whole reading, and `node` is one of its nodes."""
-    screen_index = index_of_screen(screen)
+    """Take the node's fingerprint. `screen` is a whole screen, and `node` is one of its nodes."""
+    index = index_of_screen(screen)
     value = is_value(node, purpose)
-    unit = node if value else unit_of(node, screen_index)
-    traits = traits_of(unit, screen_index, purpose)
-    twins = twins_of(unit, screen_index, purpose)
-    row = LookalikeRows(twins, screen_index).remember(unit, traits.label)
-    rivals = [
-        traits_of(rival, screen_index, purpose) for rival in _rivals(unit, traits, twins, row, screen_index, purpose)
-    ]
-    other_names = _other_captions(unit, screen_index) if value else _other_names(unit, traits, screen_index)
+    element = element_to_match(node, index, purpose)
+    traits = traits_of(element, index, purpose)
+    duplicates = duplicates_of(element, index, purpose)
+    row = LookalikeRows(duplicates, index).remember(element, traits.label)
+    lookalikes = other_elements.lookalikes_to_remember(element, traits, duplicates, row, index, purpose)
+    if value:
+        other_names = other_elements.other_captions(element, index)
+    else:
+        other_names = other_elements.other_names(element, traits, index)
     if any(name.startswith(traits.title) for name in other_names):
+        # A title that another element's name begins with does not identify this one.
         traits = replace(traits, title="")
-    title = screen.title[:LONGEST_TEXT]
-    if value and purpose is Purpose.READ:
-        traits, *rivals = (_without(node.text, each) for each in (traits, *rivals))
-        keys = tuple(key for key in row.keys if not same_words(key, node.text))
-        row = replace(row, keys=keys, details=_free_of(node.text, row.details), others=_free_of(node.text, row.others))
-        codes, names, words = (_free_of(node.text, texts) for texts in (row.codes, row.names, row.words))
-        row = replace(row, codes=codes, names=names, words=words)
-        other_names, title = list(_free_of(node.text, other_names)), "".join(_free_of(node.text, [title]))
-    return Fingerprint(
+    fingerprint = Fingerprint(
         purpose=purpose,
         traits=traits,
-        password=unit.password,
+        password=element.password,
         row=row,
-        rivals=tuple(rivals),
+        rivals=tuple(traits_of(lookalike, index, purpose) for lookalike in lookalikes),
         other_names=tuple(other_names),
-        part=_part(node, unit, screen_index),
+        part=_pressed_part(node, element, index),
         page=page_of(screen.url),
-        title=title,
-        seal=seal(node, traits, row, screen_index, purpose, len(twins) > 1),
+        title=screen.title[:LONGEST_TEXT],
     )
+    if value and purpose is Purpose.READ:
+        fingerprint = _without_value(fingerprint, node.text)
+    has_duplicates = len(duplicates) > 1
+    quick_check = quick_check_for(node, fingerprint.traits, fingerprint.row, index, purpose, has_duplicates)
+    return replace(fingerprint, seal=quick_check)
 
 
-def _part(node: Node, unit: Node, screen_index: ScreenIndex) -> str:
-    is_inside = node is not unit and screen_index.holds(unit, node) and not attributes.holds_value(unit)
-    return node.text[:LONGEST_TEXT] if is_inside and node.text != unit.text else ""
+def _pressed_part(node: Node, control: Node, index: ScreenIndex) -> str:
+    """The node's text, when that is only a part of its control's."""
+    is_inside = node is not control and index.contains(control, node) and not attributes.holds_value(control)
+    if is_inside and node.text != control.text:
+        return node.text[:LONGEST_TEXT]
+    return ""
 
 
 def page_of(url: str) -> str:
-    """The address without its host or query, and with `*` for each part that names a record."""
+    """The address without its host or query, and with `*` for each part that names a record: `/orders/*/edit`."""
     parts = urlsplit(url)
-    route = parts.path + (f"#{parts.fragment.partition('?')[0]}" if parts.fragment.startswith(("/", "!/")) else "")
-    if parts.scheme in ("file", "data"):
-        route = route.rpartition("/")[2] if parts.scheme == "file" else ""
-    return "/".join("*" if attributes.has_digit(part) else part for part in route.rstrip("/").split("/"))
+    if parts.scheme == "data":
+        return ""
+    route = parts.path
+    if parts.fragment.startswith(("/", "!/")):
+        # A single-page app keeps its route in the fragment.
+        route += "#" + parts.fragment.partition("?")[0]
+    if parts.scheme == "file":
+        route = route.rpartition("/")[2]
+    segments = route.rstrip("/").split("/")
+    return "/".join("*" if attributes.has_digit(segment) else segment for segment in segments)
 
 
-def _neighbours(node: Node, screen_index: ScreenIndex) -> list[Node]:
-    place = bisect_left(screen_index.control_positions, screen_index.index[node])
-    around = screen_index.controls[max(0, place - 4 * _NEIGHBOURS) : place + 4 * _NEIGHBOURS]
-    return _nearest([other for other in around if other.visible], node, screen_index)[: 2 * _NEIGHBOURS]
-
-
-def _nearest(nodes: list[Node], node: Node, screen_index: ScreenIndex) -> list[Node]:
-    """Without the node itself and what is nested with it."""
-    ranked = sorted(set(nodes), key=lambda other: (not other.visible, *_distance(other, node, screen_index)))
-    return [
-        other for other in ranked[:60] if not screen_index.holds(other, node) and not screen_index.holds(node, other)
-    ]
-
-
-def _distance(other: Node, node: Node, screen_index: ScreenIndex) -> tuple[int, int]:
-    return abs(screen_index.index[other] - screen_index.index[node]), screen_index.index[other]
-
-
-def _rivals(
-    node: Node, traits: Traits, twins: list[Node], row: Row, screen_index: ScreenIndex, purpose: Purpose
-) -> list[Node]:
-    if is_value(node, purpose):
-        called = values_called(traits.lead or traits.caption, screen_index)
-        alike = [other for other in called if traits.caption and value_caption(other, screen_index) == traits.caption]
-    else:
-        named = (
-            nodes for nodes in namesakes(traits, screen_index) if _is_close(attributes.name_of(nodes[0]), traits.label)
-        )
-        alike = [other for nodes in named for other in nodes if not _labels(other, node)]
-        alike += screen_index.by_href.get(node.attributes.get("href", ""), []) if traits.address else []
-        alike += [other for other in _neighbours(node, screen_index) if not attributes.name_of(other)]
-        alike += [] if row.keys else twins
-    # Its row's name already tells it from the same control in other rows.
-    in_other_rows = set(twins) if row.keys and row.repeats else set()
-    nearest = _nearest([other for other in alike if other not in in_other_rows], node, screen_index)
-    return sorted(nearest, key=lambda other: not same_words(attributes.name_of(other), traits.name))[:_MOST_RIVALS]
-
-
-def _is_close(name: str, ours: str) -> bool:
-    return likeness(ours, name) >= Likeness.EXTENDED and len(spelling(name)) <= len(spelling(ours)) + 2
-
-
-def _labels(control: Node, label: Node) -> bool:
-    return not label.is_control and bool(control.label) and same_words(control.label, label.text)
-
-
-def _other_names(node: Node, traits: Traits, screen_index: ScreenIndex) -> list[str]:
-    own = set(spelling(traits.label))
-    related = [nodes[0] for nodes in namesakes(traits, screen_index)]
-    related.sort(key=lambda other: -overlap(own, set(spelling(attributes.name_of(other)))))
-    others = [*_neighbours(node, screen_index), *related[: 2 * _MOST_NAMES]]
-    names = (
-        attributes.name_of(other)
-        for other in others
-        if not screen_index.holds(other, node) and not screen_index.holds(node, other)
-    )
-    return sorted([name for name in dict.fromkeys(names) if name and not same_words(name, traits.label)][:_MOST_NAMES])
-
-
-def _other_captions(node: Node, screen_index: ScreenIndex) -> list[str]:
-    """The captions of the values around this one."""
-    texts = screen_index.visible_texts
-    place = bisect_left(texts, screen_index.index[node])
-    near = [
-        screen_index.nodes[at]
-        for at in texts[max(0, place - 8) : place + 8]
-        if not screen_index.holds(node, screen_index.nodes[at])
-    ]
-    captions = {value_caption(other, screen_index) for other in near if other.tag == node.tag}
-    return sorted(
-        caption for caption in captions - {"", value_caption(node, screen_index)} if not attributes.has_digit(caption)
+def _without_value(fingerprint: Fingerprint, value: str) -> Fingerprint:
+    """The fingerprint without the value that was read, which is not stored even where the page repeats it."""
+    return replace(
+        fingerprint,
+        traits=_traits_without(value, fingerprint.traits),
+        row=_row_without(value, fingerprint.row),
+        rivals=tuple(_traits_without(value, lookalike) for lookalike in fingerprint.rivals),
+        other_names=_texts_without(value, fingerprint.other_names),
+        title=_text_without(value, fingerprint.title),
     )
 
 
-def _free_of(value: str, texts: "tuple[str, ...] | list[str]") -> tuple[str, ...]:
-    return tuple(text for text in texts if not holds_words(text, value) and not holds_words(value, text))
-
-
-def _without(value: str, traits: Traits) -> Traits:
-    """The value that was read is not kept, even where the page repeats it."""
+def _traits_without(value: str, traits: Traits) -> Traits:
     return replace(
         traits,
         caption="" if holds_words(traits.caption, value) else traits.caption,
-        identities=_free_of(value, traits.identities),
-        style=_free_of(value, traits.style),
-        sole_style=_free_of(value, traits.sole_style),
-        section="".join(_free_of(value, [traits.section])),
-        chapter="".join(_free_of(value, [traits.chapter])),
-        company=_free_of(value, traits.company),
+        identities=_texts_without(value, traits.identities),
+        style=_texts_without(value, traits.style),
+        sole_style=_texts_without(value, traits.sole_style),
+        section=_text_without(value, traits.section),
+        chapter=_text_without(value, traits.chapter),
+        company=_texts_without(value, traits.company),
     )
+
+
+def _row_without(value: str, row: Row) -> Row:
+    return replace(
+        row,
+        keys=tuple(key for key in row.keys if not same_words(key, value)),
+        details=_texts_without(value, row.details),
+        others=_texts_without(value, row.others),
+        codes=_texts_without(value, row.codes),
+        names=_texts_without(value, row.names),
+        words=_texts_without(value, row.words),
+    )
+
+
+def _texts_without(value: str, texts: Iterable[str]) -> tuple[str, ...]:
+    return tuple(text for text in texts if not _reveals(text, value))
+
+
+def _text_without(value: str, text: str) -> str:
+    return "" if _reveals(text, value) else text
+
+
+def _reveals(text: str, value: str) -> bool:
+    """Whether the text contains the value, or is a part of it."""
+    return holds_words(text, value) or holds_words(value, text)

@@ -1,22 +1,23 @@
-"""Whether two labels say the same thing. They do only if every difference between them is known to be neutral."""
+"""Compares labels by meaning. Two labels say the same only if every difference between them is known to be neutral."""
 
 import re
 from collections.abc import Collection, Sequence
 from enum import IntEnum
 from functools import lru_cache
+from itertools import product
 
 from optics import lexicon
-from optics.matching.spelling import bracketed_number, index_key, is_sign, letters, numbers, same_words, spelling
+from optics.matching.spelling import bracketed_number, index_key, is_symbol, letters, numbers, same_words, spelling
 
 _ENDING = re.compile(r"(?:ies|ing|es|(?<!s)s|e|y)$")
 _CAPITALS = re.compile(r"(?<=\s)[A-Z]{1,2}\b")
 _LEAST_SHARED_LETTERS = 0.5
-_LONGEST_COUNT = 2  # In digits. A longer number in brackets may as well be a room's.
+_LONGEST_COUNT = 2  # In digits. A longer number in brackets may be an identifier, such as a room number.
 
 
 class Likeness(IntEnum):
     UNRELATED = 0
-    CONTRARY = 1  # The same but for a number, a sign or a contrast: Page 2 and Page 3.
+    CONTRARY = 1  # The same but for a number, a symbol or a pair of opposites: Page 2 and Page 3.
     OVERLAPPING = 2  # Each has words or letters of its own: Blue mug and Red mug, Jan and Jane.
     EXTENDED = 3  # One is the other and more words.
     REWORDED = 4
@@ -25,7 +26,7 @@ class Likeness(IntEnum):
 
 @lru_cache(maxsize=4096)
 def stem(word: str) -> str:
-    """Always a beginning of the word, so that a stem can be searched for in raw text."""
+    """The word without its ending. It is always a prefix of the word, so it can be searched for in raw text."""
     shorter = _ENDING.sub("", word)
     return shorter if len(shorter) >= 3 else word
 
@@ -34,32 +35,48 @@ def _phrases(text: str) -> list[tuple[str, ...]]:
     return [spelling(phrase) for phrase in text.split(",")]
 
 
-_GROUPS = [_phrases(line) for line in lexicon.SYNONYMS.strip().splitlines()]
-_PHRASES = {" ".join(map(stem, group[0])): group for group in _GROUPS}
-_MEANINGS = {phrase: term for term, group in _PHRASES.items() for phrase in group}
-_LONGEST_PHRASE = max(map(len, _MEANINGS))
-_LEADING, _TRAILING = _phrases(lexicon.NEUTRAL_BEFORE), _phrases(lexicon.NEUTRAL_AFTER)
+# A "term" is one word, or one group of synonyms. A group's term is made from the stems of its first phrase.
+_SYNONYM_GROUPS = [_phrases(line) for line in lexicon.SYNONYMS.strip().splitlines()]
+_PHRASES_BY_TERM = {" ".join(map(stem, group[0])): group for group in _SYNONYM_GROUPS}
+_TERM_BY_PHRASE = {phrase: term for term, group in _PHRASES_BY_TERM.items() for phrase in group}
+_LONGEST_PHRASE = max(map(len, _TERM_BY_PHRASE))
+_NEUTRAL_BEFORE = _phrases(lexicon.NEUTRAL_BEFORE)
+_NEUTRAL_AFTER = _phrases(lexicon.NEUTRAL_AFTER)
 _ARTICLES = frozenset(lexicon.ARTICLES.split())
 
 
 def _known_terms(words: Sequence[str]) -> list[str]:
     """The words, with each known phrase as one term. `Sign in` and `Sign up` then have nothing in common."""
-    terms, at = [], 0
-    while at < len(words):
-        size = next((size for size in range(_LONGEST_PHRASE, 1, -1) if tuple(words[at : at + size]) in _MEANINGS), 1)
-        terms.append(_MEANINGS.get(tuple(words[at : at + size]), words[at]))
-        at += size
+    terms = []
+    start = 0
+    while start < len(words):
+        size = _phrase_length(words, start)
+        phrase = tuple(words[start : start + size])
+        terms.append(_TERM_BY_PHRASE.get(phrase, words[start]))
+        start += size
     return terms
+
+
+def _phrase_length(words: Sequence[str], start: int) -> int:
+    """The number of words in the longest known phrase that begins at `start`, or 1 when none does."""
+    for size in range(_LONGEST_PHRASE, 1, -1):
+        if tuple(words[start : start + size]) in _TERM_BY_PHRASE:
+            return size
+    return 1
+
+
+def _stem_of_term(term: str) -> str:
+    return term if term in _PHRASES_BY_TERM else stem(term)
 
 
 @lru_cache(maxsize=4096)
 def meaning(text: str) -> tuple[str, ...]:
-    """The terms, cut to their stems. That is good for finding and scoring, but `Jan` and `Jane` have one stem."""
-    terms = _known_terms(spelling(text))
-    return tuple(term if term in _PHRASES else stem(term) for term in terms)
+    """The label's terms, cut to their stems. Good for finding and scoring only: `Jan` and `Jane` have one stem."""
+    return tuple(map(_stem_of_term, _known_terms(spelling(text))))
 
 
 def terms_of(words: str) -> frozenset[str]:
+    """The terms for a word list of the lexicon, in which spaces separate the entries."""
     return frozenset(term for word in words.split() for term in meaning(word))
 
 
@@ -68,15 +85,16 @@ OBJECTS = terms_of(lexicon.OBJECTS)
 _QUALIFIERS = terms_of(lexicon.QUALIFIERS)
 _CONTRASTS = [terms_of(line) for line in lexicon.CONTRASTS.strip().splitlines()]
 _SCOPE_WORDS = frozenset(lexicon.SCOPE_WORDS.split())
-_PICTURED = {line.split()[0]: terms_of(line[1:]) for line in lexicon.PICTURES.strip().splitlines()}
+_TERMS_BY_PICTURE = {line.split()[0]: terms_of(line[1:]) for line in lexicon.PICTURES.strip().splitlines()}
 
 
 def _without_neutral_ends(words: tuple[str, ...]) -> tuple[str, ...]:
-    # `Open account` is a phrase of its own.
-    for phrase in _LEADING if words not in _MEANINGS else ():
-        if len(words) > len(phrase) and words[: len(phrase)] == phrase:
-            return _without_neutral_ends(words[len(phrase) :])
-    for phrase in _TRAILING:
+    # A known phrase, such as `Open account`, keeps its first word.
+    if words not in _TERM_BY_PHRASE:
+        for phrase in _NEUTRAL_BEFORE:
+            if len(words) > len(phrase) and words[: len(phrase)] == phrase:
+                return _without_neutral_ends(words[len(phrase) :])
+    for phrase in _NEUTRAL_AFTER:
         if len(words) > len(phrase) and words[-len(phrase) :] == phrase:
             return _without_neutral_ends(words[: -len(phrase)])
     return words
@@ -84,155 +102,224 @@ def _without_neutral_ends(words: tuple[str, ...]) -> tuple[str, ...]:
 
 @lru_cache(maxsize=4096)
 def _parts(text: str) -> tuple[str, ...]:
-    """Its spelling, without a picture that only repeats one of its words, as in `🔍 Search`."""
+    """The label's spelling, without a picture that only repeats one of its words, as in `🔍 Search`."""
     parts = spelling(text)
-    said = set(meaning(" ".join(part for part in parts if not is_sign(part))))
-    return tuple(part for part in parts if not said.intersection(_PICTURED.get(part, ())))
+    words = " ".join(part for part in parts if not is_symbol(part))
+    terms = set(meaning(words))
+    return tuple(part for part in parts if terms.isdisjoint(_TERMS_BY_PICTURE.get(part, ())))
 
 
 @lru_cache(maxsize=4096)
-def _readings(text: str) -> tuple[tuple[str, ...], ...]:
-    """Its terms with its neutral ends and without them, since `me` is a part of the phrase `Remember me`."""
+def _variants(text: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The label's terms twice: in full, and without the neutral words at its ends.
+
+    Both are needed because a neutral word can be a part of a known phrase, as `me` is in `Remember me`.
+    """
     # The capitals in `Plan A` or `Ship to US` are no article and no pronoun.
-    capitals = set() if text.isupper() else {word.lower() for word in _CAPITALS.findall(text)}
+    capitals: set[str] = set()
+    if not text.isupper():
+        capitals = {word.lower() for word in _CAPITALS.findall(text)}
     parts = _parts(text)
-    bare = parts if capitals.intersection(parts[-1:]) else _without_neutral_ends(parts)
+    ends_in_capitals = bool(capitals.intersection(parts[-1:]))
+    trimmed = parts if ends_in_capitals else _without_neutral_ends(parts)
     articles = _ARTICLES - capitals
-    readings = map(_known_terms, (parts, bare))
-    return tuple((*(term for term in terms[:-1] if term not in articles), *terms[-1:]) for terms in readings)
+    return _terms_without_articles(parts, articles), _terms_without_articles(trimmed, articles)
+
+
+def _terms_without_articles(words: Sequence[str], articles: frozenset[str]) -> tuple[str, ...]:
+    """The words' terms without the articles. The last word is never taken for an article."""
+    terms = _known_terms(words)
+    kept = [term for term in terms[:-1] if term not in articles]
+    return (*kept, *terms[-1:])
 
 
 def _stems(terms: Collection[str]) -> frozenset[str]:
-    return frozenset(term if term in _PHRASES else stem(term) for term in terms)
+    return frozenset(map(_stem_of_term, terms))
 
 
 def key_terms(text: str) -> frozenset[str]:
-    """The stems that carry the meaning."""
-    return _stems(min(_readings(text), key=len))
+    """The stems that carry the label's meaning, without articles and neutral words."""
+    return _stems(min(_variants(text), key=len))
 
 
 _ROW_ACTIONS = {key_terms(action) for action in lexicon.ROW_ACTIONS.split(",")}
 
 
 def is_plain_verb(text: str) -> bool:
+    """Whether the label is a verb such as `Save`, which does the same when its object is spelled out."""
     return key_terms(text) <= _PLAIN_VERBS
 
 
 def acts_on_row(text: str) -> bool:
+    """Whether the label is an action such as `Edit`, which acts on whatever is named beside it."""
     return key_terms(text) in _ROW_ACTIONS
 
 
-def clues(text: str) -> set[str]:
-    """Strings of which any related label holds at least one, once squeezed."""
-    phrases = (phrase for term in key_terms(text) for phrase in _PHRASES.get(term, [(term,)]))
-    return {index_key(stem(max(phrase, key=len))) for phrase in phrases} | {index_key(text)} if text else set()
+def search_strings(text: str) -> set[str]:
+    """Strings to search an index for: the `index_key` of any related label contains at least one."""
+    if not text:
+        return set()
+    strings = {index_key(text)}
+    for term in key_terms(text):
+        for phrase in _PHRASES_BY_TERM.get(term, [(term,)]):
+            longest_word = max(phrase, key=len)
+            strings.add(index_key(stem(longest_word)))
+    return strings
 
 
-def overlap(ours: Collection[str], theirs: Collection[str]) -> float:
-    shared = len(set(ours).intersection(theirs))
-    return shared and 2 * shared / (len(ours) + len(theirs))
+def overlap(one: Collection[str], other: Collection[str]) -> float:
+    """The share of their items that the two have in common, from 0 to 1 (the Dice coefficient)."""
+    shared = len(set(one).intersection(other))
+    if not shared:
+        return 0
+    return 2 * shared / (len(one) + len(other))
 
 
-def _signs(text: str) -> list[str]:
-    """A lone sign that stands for a word, such as `×` for Close, is that word."""
+def _symbols(text: str) -> list[str]:
+    """The label's symbols. A lone symbol that stands for a word, such as `×` for Close, counts as that word."""
     parts = _parts(text)
-    return [] if parts in _MEANINGS else [part for part in parts if is_sign(part)]
+    if parts in _TERM_BY_PHRASE:
+        return []
+    return [part for part in parts if is_symbol(part)]
 
 
-def contrasts(ours: str, theirs: str) -> bool:
-    """Whether the two stand on different sides of a known pair, or have different numbers or signs."""
-    old, new = set(meaning(ours)), set(meaning(theirs))
-    if any((old - new) & sides and (new - old) & sides for sides in _CONTRASTS):
+def contrasts(old: str, new: str) -> bool:
+    """Whether the two have opposite words of a known pair, or different numbers or symbols."""
+    old_terms, new_terms = set(meaning(old)), set(meaning(new))
+    lost = old_terms - new_terms
+    gained = new_terms - old_terms
+    if any(lost & opposites and gained & opposites for opposites in _CONTRASTS):
         return True
-    both_have_numbers = bool(numbers(ours) and numbers(theirs))
-    if both_have_numbers and numbers(ours) != numbers(theirs):
+    both_have_numbers = bool(numbers(old) and numbers(new))
+    if both_have_numbers and numbers(old) != numbers(new):
         return True
-    both_have_signs = bool(_signs(ours) and _signs(theirs))
-    return (both_have_numbers or both_have_signs) and _signs(ours) != _signs(theirs)
+    both_have_symbols = bool(_symbols(old) and _symbols(new))
+    return (both_have_numbers or both_have_symbols) and _symbols(old) != _symbols(new)
 
 
-def qualified(ours: str, theirs: str) -> bool:
+def differ_by_qualifier(old: str, new: str) -> bool:
     """Whether only one of the two has a word such as `draft` or `again`."""
-    return bool(_QUALIFIERS & (set(meaning(ours)) ^ set(meaning(theirs)))) or _scope(ours) != _scope(theirs)
+    unshared = set(meaning(old)) ^ set(meaning(new))
+    return bool(_QUALIFIERS & unshared) or _scope_words(old) != _scope_words(new)
 
 
-def _scope(text: str) -> set[str]:
+def _scope_words(text: str) -> set[str]:
+    """The label's words that deny an action, widen it or add another to it, such as `all`."""
     joined = "".join(spelling(text))
     unspaced = {part for part in lexicon.SCOPE_PARTS.split() if part in joined}
     return unspaced | _SCOPE_WORDS.intersection(spelling(text))
 
 
-def changes_meaning(ours: str, theirs: str) -> bool:
-    """Whether theirs is plainly another action than ours, whatever else speaks for it: `Approve all`, `Pay €50`."""
-    alike = likeness(ours, theirs)
+def changes_meaning(old: str, new: str) -> bool:
+    """Whether the new label is plainly another action, whatever else speaks for it: `Approve all`, `Pay €50`."""
+    alike = likeness(old, new)
     if alike in (Likeness.EXTENDED, Likeness.OVERLAPPING):
-        return bool(_scope(ours)) != bool(_scope(theirs))
+        return bool(_scope_words(old)) != bool(_scope_words(new))
     return alike is Likeness.CONTRARY
 
 
-def is_longer(ours: str, theirs: str) -> bool:
-    """Whether theirs is ours and more, by whole words or, as in a script without spaces, by letters."""
-    if likeness(ours, theirs) not in (Likeness.EXTENDED, Likeness.OVERLAPPING):
+def is_longer(old: str, new: str) -> bool:
+    """Whether the new label is the old one and more, by whole words or, in a script without spaces, by letters."""
+    if likeness(old, new) not in (Likeness.EXTENDED, Likeness.OVERLAPPING):
         return False
-    return key_terms(ours) < key_terms(theirs) or (letters(ours) != "" and letters(ours) in letters(theirs))
+    if key_terms(old) < key_terms(new):
+        return True
+    return letters(old) != "" and letters(old) in letters(new)
 
 
-def adds_only_neutral_words(ours: str, theirs: str) -> bool:
-    """`Save` and `Save changes`. With nothing remembered, not even `Save profile` is known to be the same."""
-    return likeness(ours, theirs) >= Likeness.REWORDED and key_terms(ours) == key_terms(theirs)
+def adds_only_neutral_words(old: str, new: str) -> bool:
+    """Whether the two differ only as `Save` and `Save changes` do.
+
+    This is the test for a step with no fingerprint, where not even `Save profile` is known to be the same.
+    """
+    return likeness(old, new) >= Likeness.REWORDED and key_terms(old) == key_terms(new)
 
 
-def likeness(ours: str, theirs: str, understood: Collection[str] = ()) -> Likeness:
-    """`understood` are terms that went without saying, such as those of the heading above."""
-    if not ours or not theirs:
+def likeness(old: str, new: str, implied: Collection[str] = ()) -> Likeness:
+    """How the two labels are related. Either may add `implied` terms, such as those of the heading above."""
+    if not old or not new:
         return Likeness.UNRELATED
-    if same_words(ours, theirs):
-        return Likeness.CONTRARY if _numbered_apart(ours, theirs) else Likeness.SAME
-    old, new = key_terms(ours), key_terms(theirs)
-    shares_terms = bool(old & new)
-    is_wordless = not letters(ours) and not letters(theirs)
-    if not (shares_terms or is_wordless or _share_letters(ours, theirs) or _readings(ours)[0] == _readings(theirs)[0]):
-        return Likeness.UNRELATED
-    if contrasts(ours, theirs):
+    if not same_words(old, new):
+        return _likeness_of_different_words(old, new, implied)
+    if _differ_by_bracketed_number(old, new):
         return Likeness.CONTRARY
-    if any(_differ_needlessly(one, other, understood) for one in _readings(ours) for other in _readings(theirs)):
-        if _turned_round(ours, theirs):
+    return Likeness.SAME
+
+
+def _likeness_of_different_words(old: str, new: str, implied: Collection[str]) -> Likeness:
+    old_terms, new_terms = key_terms(old), key_terms(new)
+    share_terms = bool(old_terms & new_terms)
+    if not share_terms and not _may_be_related(old, new):
+        return Likeness.UNRELATED
+    if contrasts(old, new):
+        return Likeness.CONTRARY
+    if _differ_only_by_implied_terms(old, new, implied):
+        if _is_reordered(old, new):
             return Likeness.CONTRARY
-        if old == new or not qualified(ours, theirs):
+        if old_terms == new_terms or not differ_by_qualifier(old, new):
             return Likeness.REWORDED
-    if old < new or new < old:
+    return _partial_likeness(old, new, old_terms, new_terms)
+
+
+def _partial_likeness(old: str, new: str, old_terms: frozenset[str], new_terms: frozenset[str]) -> Likeness:
+    """The likeness of two labels that say neither the same nor the opposite."""
+    if old_terms < new_terms or new_terms < old_terms:
         return Likeness.EXTENDED
-    return Likeness.OVERLAPPING if shares_terms or not is_wordless else Likeness.UNRELATED
+    if old_terms.isdisjoint(new_terms) and _have_no_letters(old, new):
+        return Likeness.UNRELATED
+    return Likeness.OVERLAPPING
 
 
-def _numbered_apart(ours: str, theirs: str) -> bool:
-    old, new = bracketed_number(ours), bracketed_number(theirs)
-    return old != new and min(len(old), len(new)) > _LONGEST_COUNT
+def _may_be_related(old: str, new: str) -> bool:
+    """Whether two labels that share no key term are still worth comparing."""
+    return _have_no_letters(old, new) or _share_letters(old, new) or _variants(old)[0] == _variants(new)[0]
 
 
-def _share_letters(ours: str, theirs: str) -> bool:
-    """For names that no space divides, such as `保存しない` or `Rechnungsadresse`."""
-    if len(spelling(ours)) > 1 and len(spelling(theirs)) > 1 and ours.isascii():
+def _have_no_letters(old: str, new: str) -> bool:
+    return not letters(old) and not letters(new)
+
+
+def _differ_by_bracketed_number(old: str, new: str) -> bool:
+    """Whether the two end in different numbers that are too long to be counts, as `Ana (101)` and `Ana (102)` do."""
+    old_number, new_number = bracketed_number(old), bracketed_number(new)
+    return old_number != new_number and min(len(old_number), len(new_number)) > _LONGEST_COUNT
+
+
+def _share_letters(old: str, new: str) -> bool:
+    """Whether two names that no space divides, such as `保存しない` or `Rechnungsadresse`, have a part in common."""
+    if len(spelling(old)) > 1 and len(spelling(new)) > 1 and old.isascii():
         return False
-    short, long = sorted((letters(ours), letters(theirs)), key=len)
+    short, long = sorted((letters(old), letters(new)), key=len)
     if len(short) < 2:
         return False
-    least = max(2 if not short.isascii() else 3, round(len(short) * _LEAST_SHARED_LETTERS))
-    return short in long or long.startswith(short[:least]) or long.endswith(short[-least:])
+    fewest_letters = 3 if short.isascii() else 2
+    needed = max(fewest_letters, round(len(short) * _LEAST_SHARED_LETTERS))
+    return short in long or long.startswith(short[:needed]) or long.endswith(short[-needed:])
 
 
-def _differ_needlessly(ours: Sequence[str], theirs: Sequence[str], understood: Collection[str]) -> bool:
-    """Whether one has all the terms of the other, letter for letter, and the rest go without saying."""
-    old, new = set(ours), set(theirs)
-    if not (old <= new or new <= old):
-        return False
-    objects = OBJECTS if _stems(old & new) <= _PLAIN_VERBS else ()
-    return all(term in objects or term in understood for term in _stems(old ^ new))
+def _differ_only_by_implied_terms(old: str, new: str, implied: Collection[str]) -> bool:
+    """Whether one label has all the terms of the other, letter for letter, and its other terms are implied."""
+    for old_terms, new_terms in product(map(set, _variants(old)), map(set, _variants(new))):
+        if not (old_terms <= new_terms or new_terms <= old_terms):
+            continue
+        added = _stems(old_terms ^ new_terms)
+        if _stems(old_terms & new_terms) <= _PLAIN_VERBS:
+            # A plain verb implies its object: `Submit` and `Submit form`.
+            added -= OBJECTS
+        if added.issubset(implied):
+            return True
+    return False
 
 
-def _turned_round(ours: str, theirs: str) -> bool:
-    """`Low to high` is not `High to low`, though `Health & Beauty` is `Beauty, Health`."""
-    shared = key_terms(ours) & key_terms(theirs)
-    old, new = ([term for term in meaning(text) if term in shared and not is_sign(term)] for text in (ours, theirs))
-    listed = any(joint in ours.lower() for joint in ("&", " and ", " or "))
-    return list(dict.fromkeys(old)) != list(dict.fromkeys(new)) and not listed
+def _is_reordered(old: str, new: str) -> bool:
+    """Whether the shared terms come in another order, where that matters.
+
+    `Low to high` is not `High to low`, but a list may be in any order: `Health & Beauty` is `Beauty, Health`.
+    """
+    shared = key_terms(old) & key_terms(new)
+
+    def shared_in_order(text: str) -> list[str]:
+        return [term for term in dict.fromkeys(meaning(text)) if term in shared and not is_symbol(term)]
+
+    is_list = any(conjunction in old.lower() for conjunction in ("&", " and ", " or "))
+    return shared_in_order(old) != shared_in_order(new) and not is_list

@@ -1,4 +1,4 @@
-"""The elements of a screen that could be taken for a described one."""
+"""Finds the elements of a screen that could be mistaken for a given one."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -6,123 +6,160 @@ from itertools import islice
 
 from optics.matching import attributes
 from optics.matching.attributes import ControlKind
-from optics.matching.labels import Likeness, clues, likeness
+from optics.matching.labels import Likeness, likeness, search_strings
 from optics.matching.screen_index import ScreenIndex, text_of
 from optics.matching.spelling import index_key, same_words
-from optics.matching.surroundings import LONGEST_TEXT, caption_of, column_of
-from optics.matching.traits import Purpose, Traits, is_value, lead_of, unit_of, value_caption
+from optics.matching.surroundings import LONGEST_TEXT, caption_of, column_of, table_around
+from optics.matching.traits import Purpose, Traits, element_to_match, is_value, lead_of, value_caption
 from optics.screen import Node
 
 _MOST_CAPTIONS = 60
 
 
-def twins_of(node: Node, screen_index: ScreenIndex, purpose: Purpose) -> list[Node]:
-    """The node and the others that only their surroundings tell from it."""
-    if is_value(node, purpose):
-        called = _called(node, screen_index)
-        same = [other for other in values_called(called, screen_index) if other.tag == node.tag]
-        same = [other for other in same if other.visible == node.visible and _called(other, screen_index) == called]
-    else:
-        name, kind = attributes.name_of(node), attributes.kind_of(node)
-        index = screen_index.controls_by_name if node.is_control else screen_index.plain_by_name
-        same = [other for other in index.get(index_key(name), []) if other.visible == node.visible]
-        same = [other for other in same if attributes.kind_of(other) is kind]
-        if len(same) > 1:
-            look = _look(node, screen_index)
-            same = [other for other in same if _look(other, screen_index) == look]
-    return [
-        node,
-        *(other for other in same if not screen_index.holds(other, node) and not screen_index.holds(node, other)),
-    ]
+def duplicates_of(node: Node, index: ScreenIndex, purpose: Purpose) -> list[Node]:
+    """The node, and the others that differ from it only by their surroundings, such as the Edit of every row."""
+    same = _same_values(node, index) if is_value(node, purpose) else _same_elements(node, index)
+    others = [other for other in same if not index.are_nested(other, node)]
+    return [node, *others]
 
 
-def _look(node: Node, screen_index: ScreenIndex) -> object:
-    """What tells apart two controls of one name and kind in the same row."""
-    if node not in screen_index.looks:
+def _same_values(node: Node, index: ScreenIndex) -> list[Node]:
+    """The values with the node's tag, visibility and caption."""
+    caption = _lead_or_caption(node, index)
+    same = [other for other in values_for_caption(caption, index) if other.tag == node.tag]
+    return [other for other in same if other.visible == node.visible and _lead_or_caption(other, index) == caption]
+
+
+def _same_elements(node: Node, index: ScreenIndex) -> list[Node]:
+    """The elements with the node's name, visibility, kind and `_distinction`."""
+    kind = attributes.kind_of(node)
+    by_name = index.controls_by_name if node.is_control else index.plain_by_name
+    named = by_name.get(index_key(attributes.name_of(node)), [])
+    same = [other for other in named if other.visible == node.visible and attributes.kind_of(other) is kind]
+    if len(same) <= 1:
+        return same
+    distinction = _distinction(node, index)
+    return [other for other in same if _distinction(other, index) == distinction]
+
+
+def _distinction(node: Node, index: ScreenIndex) -> object:
+    """What tells apart two controls of one name and kind in the same row: the column, the icon or the caption."""
+    if node not in index.distinctions:
         if attributes.name_of(node):
-            screen_index.looks[node] = column_of(node, screen_index)
+            index.distinctions[node] = column_of(node, index)
         elif attributes.kind_of(node) is ControlKind.BUTTON:
-            screen_index.looks[node] = attributes.icon_of(node) or (node.tag, node.attributes.get("class"))
+            index.distinctions[node] = attributes.icon_of(node) or (node.tag, node.attributes.get("class"))
         else:
-            screen_index.looks[node] = caption_of(node, screen_index)
-    return screen_index.looks[node]
+            index.distinctions[node] = caption_of(node, index)
+    return index.distinctions[node]
 
 
-def _called(value: Node, screen_index: ScreenIndex) -> str:
-    caption = value_caption(value, screen_index)
+def _lead_or_caption(value: Node, index: ScreenIndex) -> str:
+    caption = value_caption(value, index)
     return lead_of(value, caption) or caption
 
 
-def values_called(caption: str, screen_index: ScreenIndex) -> list[Node]:
-    """The texts that this caption may belong to: those beside it, under it in a table, or led by it."""
+def values_for_caption(caption: str, index: ScreenIndex) -> list[Node]:
+    """The nodes that this caption may belong to: those beside it, under it in a table, or beginning with it."""
     found: list[Node] = []
-    texts, nodes = screen_index.all_texts, screen_index.nodes
-    for place in _mentions(caption, screen_index)[:_MOST_CAPTIONS]:
-        near = nodes[texts[place]]
-        cell = next((outer for outer in near.lineage() if outer.role == "columnheader"), None)
-        found += (part for whole in (_column(cell) if cell else []) for part in _layers(whole))
-        found += [near, *([near.parent] if near.parent else [])]
-        around = (outer for at in texts[max(0, place - 1) : place + 3] for outer in islice(nodes[at].lineage(), 5))
-        found += [outer for outer in around if not screen_index.holds(outer, near)]
+    for place in _places_of_caption(caption, index)[:_MOST_CAPTIONS]:
+        caption_node = index.nodes[index.all_texts[place]]
+        for cell in _cells_under(caption_node):
+            found += _nodes_with_all_its_text(cell)
+        found.append(caption_node)
+        if caption_node.parent:
+            found.append(caption_node.parent)
+        for neighbour in index.nodes_at(index.all_texts[max(0, place - 1) : place + 3]):
+            wrappers = islice(neighbour.lineage(), 5)
+            found += [wrapper for wrapper in wrappers if not index.contains(wrapper, caption_node)]
     return [node for node in dict.fromkeys(found) if not attributes.holds_value(node)]
 
 
-def _mentions(caption: str, screen_index: ScreenIndex) -> list[int]:
+def _places_of_caption(caption: str, index: ScreenIndex) -> list[int]:
+    """The places in `index.all_texts` of the texts that are this caption, or that begin with it."""
     if not caption:
         return []
-    search = _finder(clues(caption))
-    places = [place for place, text in enumerate(screen_index.squeezed_texts) if search(text)]
-    wordings = {place: text_of(screen_index.nodes[screen_index.all_texts[place]]) for place in places}
-    leads = (
-        place
-        for place in places
-        if likeness(caption, re.split(r"[:：]|\S*\d", wordings[place])[0]) >= Likeness.REWORDED
-    )
-    return sorted({*leads, *(place for place in places if same_words(caption, wordings[place][:LONGEST_TEXT]))})
+    search = _search_for_any(search_strings(caption))
+    likely_places = [place for place, key in enumerate(index.text_keys) if search(key)]
+    places = []
+    for place in likely_places:
+        text = text_of(index.nodes[index.all_texts[place]])
+        lead = re.split(r"[:：]|\S*\d", text)[0]
+        if likeness(caption, lead) >= Likeness.REWORDED or same_words(caption, text[:LONGEST_TEXT]):
+            places.append(place)
+    return places
 
 
-def _layers(node: Node) -> Iterator[Node]:
+def _nodes_with_all_its_text(node: Node) -> Iterator[Node]:
     """The node, and those inside it that hold all of its text."""
     yield node
     for child in node.children:
         if child.text and child.text == node.text:
-            yield from _layers(child)
+            yield from _nodes_with_all_its_text(child)
 
 
-def _column(header: Node) -> list[Node]:
-    table = next((outer for outer in header.ancestors() if outer.role in ("table", "grid")), None)
-    if not table or not header.parent:
+def _cells_under(text: Node) -> list[Node]:
+    """The cells of the column whose header has this text. Empty when the text is in no column header."""
+    header = next((outer for outer in text.lineage() if outer.role == "columnheader"), None)
+    if not header or not header.parent:
         return []
-    place, width = header.parent.children.index(header), len(header.parent.children)
-    rows = [row for part in table.children for row in (part, *part.children) if row.role == "row"]
-    return [row.children[place] for row in rows if len(row.children) == width and row is not header.parent]
+    table = table_around(header)
+    if not table:
+        return []
+    header_row = header.parent
+    column = header_row.children.index(header)
+    cells = []
+    for row in _rows_of(table):
+        if row is not header_row and len(row.children) == len(header_row.children):
+            cells.append(row.children[column])
+    return cells
 
 
-def _finder(strings: set[str]) -> Callable[[str], object]:
-    return re.compile("|".join(map(re.escape, sorted(strings))) or r"(?!)").search
+def _rows_of(table: Node) -> Iterator[Node]:
+    """The rows that stand in the table itself or in one of its groups, such as `tbody`."""
+    for part in table.children:
+        for row in (part, *part.children):
+            if row.role == "row":
+                yield row
 
 
-def namesakes(traits: Traits, screen_index: ScreenIndex) -> list[list[Node]]:
+def _search_for_any(strings: set[str]) -> Callable[[str], object]:
+    """A function that tests whether a text contains any of the strings."""
+    pattern = "|".join(map(re.escape, sorted(strings)))
+    never_matches = r"(?!)"
+    return re.compile(pattern or never_matches).search
+
+
+def similarly_named(traits: Traits, index: ScreenIndex) -> list[list[Node]]:
     """The elements whose name shares a word or a meaning with this one's, grouped by name."""
-    search = _finder({clue for text in (traits.label, *traits.aliases) for clue in clues(text)})
-    indexes = [
-        screen_index.controls_by_name,
-        *([screen_index.plain_by_name] if traits.kind is ControlKind.PLAIN else []),
-    ]
-    return [nodes for index in indexes for name, nodes in index.items() if search(name)]
+    strings: set[str] = set()
+    for text in (traits.label, *traits.aliases):
+        strings |= search_strings(text)
+    search = _search_for_any(strings)
+    groups = [nodes for name, nodes in index.controls_by_name.items() if search(name)]
+    if traits.kind is ControlKind.PLAIN:
+        groups += [nodes for name, nodes in index.plain_by_name.items() if search(name)]
+    return groups
 
 
-def marked_alike(traits: Traits, screen_index: ScreenIndex, purpose: Purpose) -> Iterator[Node]:
-    """The elements that share an identity, an address or a rare style with this one."""
-    found = [node for identity in traits.identities for node in screen_index.by_identity.get(identity, [])[:4]]
+def sharing_attributes(traits: Traits, index: ScreenIndex, purpose: Purpose) -> list[Node]:
+    """The elements that share an identity, an address or a unique style with this one."""
+    found = []
+    for identity in traits.identities:
+        found += index.by_identity.get(identity, [])[:4]
     if traits.address:
-        found += screen_index.links_to(traits.address)[:8]
-    rare = {style for style in traits.sole_style if screen_index.class_counts[style] == 1}
-    found += [
-        screen_index.by_role[style][0] for style in traits.sole_style if len(screen_index.by_role.get(style, [])) == 1
-    ]
-    if rare and not traits.name:
-        search = _finder(rare)
-        styled = (node for node in screen_index.nodes if search(node.attributes.get("class", "")))
-        found += [node for node in styled if rare.intersection(node.attributes["class"].split())]
-    return (node if is_value(node, purpose) else unit_of(node, screen_index) for node in found)
+        found += index.links_to(traits.address)[:8]
+    for style in traits.sole_style:
+        with_role = index.by_role.get(style, [])
+        if len(with_role) == 1:
+            found += with_role
+    unique_classes = {style for style in traits.sole_style if index.class_counts[style] == 1}
+    if unique_classes and not traits.name:
+        found += _with_any_class(unique_classes, index)
+    return [element_to_match(node, index, purpose) for node in found]
+
+
+def _with_any_class(classes: set[str], index: ScreenIndex) -> list[Node]:
+    search = _search_for_any(classes)
+    likely = (node for node in index.nodes if search(node.attributes.get("class", "")))
+    return [node for node in likely if classes.intersection(node.attributes["class"].split())]

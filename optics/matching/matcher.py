@@ -4,16 +4,17 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from optics import lexicon
-from optics.matching import row_vetoes, vetoes
+from optics.matching import place_vetoes, row_vetoes, value_vetoes, vetoes
 from optics.matching.attributes import ControlKind
-from optics.matching.candidates import Candidates
+from optics.matching.candidates import CandidateSearch
+from optics.matching.evidence import evidence_for
 from optics.matching.fingerprint import Fingerprint
 from optics.matching.labels import Likeness, acts_on_row, is_plain_verb, key_terms, likeness, terms_of
 from optics.matching.scoring import STANDARD, Comparison, Thresholds, compare
 from optics.matching.screen_index import index_of_screen
 from optics.matching.spelling import same_words
 from optics.matching.surroundings import LONGEST_TEXT
-from optics.matching.traits import COMPANY_EACH_SIDE, Purpose, Traits, is_value, traits_of, unit_of
+from optics.matching.traits import NEIGHBOURS_EACH_SIDE, Purpose, Traits, element_to_match, is_value, traits_of
 from optics.screen import Node, Screen
 
 _MOST_TURNED_DOWN = 3
@@ -21,232 +22,311 @@ _MOST_TURNED_DOWN = 3
 
 @dataclass
 class Verdict:
-    node: Node | None = None
-    evidence: list[str] = field(default_factory=list)
-    turned_down: list[tuple[Node, str]] = field(default_factory=list)
+    node: Node | None = None  # The element to use, when one can be trusted.
+    evidence: list[str] = field(default_factory=list)  # What speaks for `node` or `blocked`.
+    turned_down: list[tuple[Node, str]] = field(default_factory=list)  # The likeliest others, each with the reason.
     blocked: Node | None = None  # The remembered element, still there but hidden or disabled.
-    impostor: bool = False  # From `relocated`: what was found is another remembered element, and ours is gone.
+    impostor: bool = False  # From `relocated`: the remembered element is gone, and the locator found another known one.
 
 
 @dataclass(frozen=True)
 class ScoredCandidate:
     node: Node
     traits: Traits
-    found: Comparison
-    objection: str
+    comparison: Comparison
+    veto: str  # Why it cannot be the remembered element, or "".
 
 
 def match(fingerprint: Fingerprint, screen: Screen) -> Verdict:
+    """Find the remembered element on a whole screen."""
     return Ranking(fingerprint, screen).verdict(STANDARD)
 
 
 def relocated(fingerprint: Fingerprint, found: Node, screen: Screen) -> Verdict:
-    """For a locator that still finds something: a node only if that is not ours, and ours is clearly elsewhere."""
-    trial = Ranking(fingerprint, screen)
-    own = found if found in trial.screen_index.index else screen.twin(found)
-    if own is None:
+    """Return a replacement if the locator now finds another element, and the remembered one is clearly elsewhere.
+
+    `found` is what the locator finds. An empty verdict means that nothing speaks clearly against it.
+    """
+    ranking = Ranking(fingerprint, screen)
+    node = found if found in ranking.index.position else screen.twin(found)
+    if node is None:
         return Verdict()
-    here = trial.fit(own if is_value(own, fingerprint.purpose) else unit_of(own, trial.screen_index))
-    verdict = trial.verdict(STANDARD)
-    ours = trial.judge(STANDARD)[0]
-    if ours and (trial.same_effect(here, ours) or (not here.objection and _are_nested(here.node, ours.node))):
+    located = ranking.assess(element_to_match(node, ranking.index, fingerprint.purpose))
+    verdict = ranking.verdict(STANDARD)
+    best, _ = ranking.choose(STANDARD)
+    if best and _is_same_target(located, best, ranking):
         return Verdict()
-    known_as = trial.known_as_another(here) or _known_as_heading(fingerprint, own)
+    known_as = ranking.known_as_another(located) or _known_as_heading(fingerprint, node)
     # A hidden copy of the old text proves nothing against text that changed in place.
-    if ours and (known_as or verdict.node) and _is_clearly(ours, rather_than=here):
-        verdict.turned_down = [(here.node, known_as or here.objection or "another fits better")]
+    if best and (known_as or verdict.node) and _is_clearly_better(best, located):
+        verdict.turned_down = [(located.node, known_as or located.veto or "another fits better")]
         return verdict
-    return Verdict(turned_down=[(here.node, known_as)], impostor=True) if known_as else Verdict()
+    if known_as:
+        return Verdict(turned_down=[(located.node, known_as)], impostor=True)
+    return Verdict()
+
+
+def _is_same_target(located: ScoredCandidate, best: ScoredCandidate, ranking: "Ranking") -> bool:
+    if ranking.same_effect(located, best):
+        return True
+    return not located.veto and ranking.index.are_nested(located.node, best.node)
 
 
 def _known_as_heading(fingerprint: Fingerprint, node: Node) -> str:
-    """A row may share its words with the heading above it, which stays when the row is removed."""
+    """A reason, if the node is a remembered heading. One may have a row's words, and stays when the row is removed."""
     old = fingerprint.traits
-    is_heading = node.role == "heading" and not node.control() and old.kind is not ControlKind.PLAIN
-    was_there = is_heading and any(same_words(node.text, words) for words in (old.section, fingerprint.title) if words)
-    return "it was a heading on the remembered screen" if was_there else ""
+    if node.role != "heading" or node.control() or old.kind is ControlKind.PLAIN:
+        return ""
+    for heading in (old.section, fingerprint.title):
+        if heading and same_words(node.text, heading):
+            return "it was a heading on the remembered screen"
+    return ""
 
 
-def _are_nested(one: Node, other: Node) -> bool:
-    return one in other.lineage() or other in one.lineage()
-
-
-def _is_clearly(ours: ScoredCandidate, rather_than: ScoredCandidate) -> bool:
-    theirs = rather_than.found
-    if not rather_than.objection and (theirs.identity or theirs.same_address) and not ours.found.identity:
+def _is_clearly_better(best: ScoredCandidate, located: ScoredCandidate) -> bool:
+    """Whether the matcher's choice has enough for it to overrule what the locator found."""
+    if best.comparison.identity:
+        return True
+    if not located.veto and (located.comparison.identity or located.comparison.same_address):
         return False
-    found = ours.found
-    return bool(found.identity) or found.same_address or found.same_icon or found.likeness >= Likeness.REWORDED
+    return best.comparison.same_address or best.comparison.same_icon or best.comparison.likeness >= Likeness.REWORDED
 
 
-def _disputes(other: Comparison, best: Comparison) -> bool:
-    """One has the name and the other the identity, and nothing says which of the two moved."""
+def _name_and_identity_disagree(other: Comparison, best: Comparison) -> bool:
+    """Whether one candidate has the remembered name and the other the identity, with nothing to say which moved."""
     if best.likeness < Likeness.REWORDED:
-        is_sure = best.identity.startswith("testid") or (best.identity and best.same_address)
+        is_sure = best.same_test_id or (best.identity and best.same_address)
         return other.likeness is Likeness.SAME and not is_sure
-    return other.identity.startswith("testid") and not best.identity
+    return other.same_test_id and not best.identity
+
+
+def _implied_terms(fingerprint: Fingerprint) -> frozenset[str]:
+    """The terms that the element's name may gain and still mean the same, since its surroundings said them."""
+    old = fingerprint.traits
+    # `Name` under `Product` may become `Product name`, but `Delete` may not become `Delete product`.
+    section = old.section
+    if old.kind is ControlKind.BUTTON and not is_plain_verb(old.name):
+        section = ""
+    implied = key_terms(" . ".join([section, *old.aliases])) - key_terms(old.label)
+    implied |= key_terms(" . ".join(fingerprint.row.keys))
+    if old.kind in (ControlKind.FIELD, ControlKind.CHOICE, ControlKind.TOGGLE):
+        implied |= terms_of(lexicon.FIELD_WORDS)
+    elif old.role == "link" and not acts_on_row(old.name):
+        implied |= terms_of(lexicon.LINK_WORDS)
+    return implied
 
 
 class Ranking:
-    """One fingerprint held against one screen."""
+    """The candidates for one fingerprint on one screen, and the choice between them."""
 
     def __init__(self, fingerprint: Fingerprint, screen: Screen) -> None:
-        self.fingerprint, self.screen_index = fingerprint, index_of_screen(screen)
-        self._candidates = Candidates(fingerprint, self.screen_index)
-        old = fingerprint.traits
-        # `Name` under `Product` may become `Product name`, but `Delete` may not become `Delete product`.
-        section = old.section if old.kind is not ControlKind.BUTTON or is_plain_verb(old.name) else ""
-        gained = key_terms(" . ".join([section, *old.aliases])) - key_terms(old.label)
-        self._understood = gained | key_terms(" . ".join(fingerprint.row.keys))
-        if old.kind in (ControlKind.FIELD, ControlKind.CHOICE, ControlKind.TOGGLE):
-            self._understood |= terms_of(lexicon.FIELD_WORDS)
-        elif old.role == "link" and not acts_on_row(old.name):
-            self._understood |= terms_of(lexicon.LINK_WORDS)
+        self.fingerprint = fingerprint
+        self.index = index_of_screen(screen)
+        self._search = CandidateSearch(fingerprint, self.index)
+        self._implied = _implied_terms(fingerprint)
 
     @cached_property
-    def fits(self) -> list[ScoredCandidate]:
-        return [self.fit(node) for node in self._candidates.shortlist()]
+    def candidates(self) -> list[ScoredCandidate]:
+        return [self.assess(node) for node in self._search.shortlist()]
 
-    def fit(self, node: Node) -> ScoredCandidate:
-        fingerprint, screen_index = self.fingerprint, self.screen_index
-        new = traits_of(node, screen_index, fingerprint.purpose, 2 * COMPANY_EACH_SIDE)
-        found = compare(fingerprint.traits, new, self._understood)
-        objection = (
-            vetoes.wrong_kind(fingerprint, node, new, found)
-            or vetoes.known_as_another(fingerprint, new, found, screen_index)
-            or vetoes.struck_out(fingerprint, new)
-            or vetoes.other_meaning(fingerprint, new, found)
-            or vetoes.nothing_ties(fingerprint, new, found)
-            or (is_value(node, fingerprint.purpose) and vetoes.wrong_value(fingerprint, node, new, found, screen_index))
-            or row_vetoes.other_row(fingerprint, new, found, self.row_wording(node))
-            or row_vetoes.other_question(fingerprint, new)
-            or vetoes.out_of_place(fingerprint, new, found, screen_index)
+    def assess(self, node: Node) -> ScoredCandidate:
+        """Compare one node with the remembered element, and apply the vetoes."""
+        new = traits_of(node, self.index, self.fingerprint.purpose, 2 * NEIGHBOURS_EACH_SIDE)
+        comparison = compare(self.fingerprint.traits, new, self._implied)
+        veto = self._veto_on_element(node, new, comparison) or self._veto_on_context(node, new, comparison)
+        return ScoredCandidate(node, new, comparison, veto)
+
+    def _veto_on_element(self, node: Node, new: Traits, comparison: Comparison) -> str:
+        fingerprint = self.fingerprint
+        veto = (
+            vetoes.wrong_kind(fingerprint, node, new, comparison)
+            or vetoes.known_as_another(fingerprint, new, comparison, self.index)
+            or value_vetoes.struck_out(fingerprint, new)
+            or vetoes.other_meaning(fingerprint, new, comparison)
+            or vetoes.nothing_in_common(fingerprint, new, comparison)
         )
-        if fingerprint.part and not objection and not found.same_address and not self._part_of(node):
-            objection = f"it no longer holds '{fingerprint.part}'"
-        return ScoredCandidate(node, new, found, objection)
+        if not veto and is_value(node, fingerprint.purpose):
+            return value_vetoes.wrong_value(fingerprint, node, new, comparison, self.index)
+        return veto
 
-    def row_wording(self, node: Node) -> list[str]:
-        return self._candidates.row_wording(node)
+    def _veto_on_context(self, node: Node, new: Traits, comparison: Comparison) -> str:
+        fingerprint = self.fingerprint
+        return (
+            row_vetoes.other_row(fingerprint, new, comparison, self.row_texts(node))
+            or row_vetoes.other_question(fingerprint, new)
+            or place_vetoes.out_of_place(fingerprint, new, comparison, self.index)
+            or self._lost_part(node, comparison)
+        )
 
-    def _part_of(self, control: Node) -> Node | None:
-        """A row that takes presses may hold text that does something else, so the same text is pressed again."""
+    def _lost_part(self, control: Node, comparison: Comparison) -> str:
         part = self.fingerprint.part
-        inside = [node for node in control.descendants() if node.visible and node.text] if part else []
-        alike = {node: likeness(part, node.text[:LONGEST_TEXT]) for node in inside}
-        # Reworded text counts only while it still leaves its presses to the control.
-        reworded = (node for node in inside if alike[node] is Likeness.REWORDED and node.control() is control)
-        found = next((node for node in inside if alike[node] is Likeness.SAME), None) or next(reworded, None)
-        return found or (control if part and (control.role in ("button", "link") or part in control.own_text) else None)
+        if part and not comparison.same_address and not self._part_to_press(control):
+            return f"it no longer holds '{part}'"
+        return ""
 
-    def judge(self, standard: Thresholds) -> tuple[ScoredCandidate | None, dict[Node, str]]:
-        """The one that fits, if one does, and what speaks against each candidate, the likeliest first."""
-        ranked = sorted(self.fits, key=lambda fit: -fit.found.score(standard))
-        reasons = {fit.node: fit.objection or self._doubt(fit, standard) for fit in ranked}
-        standing = [fit for fit in ranked if not reasons[fit.node]]
-        best = self._leader(standing, standard)
-        if best and not self._is_blocked(best.node) and (equals := self._equals(best, standing, standard)):
-            return None, reasons | {fit.node: "two fit equally" for fit in (best, *equals)}
+    def row_texts(self, node: Node) -> list[str]:
+        return self._search.row_texts(node)
+
+    def _part_to_press(self, control: Node) -> Node | None:
+        """The node with the text that was pressed, when that was only a part of its control.
+
+        A row that takes presses may hold other text that does something else, so the same text is pressed again.
+        """
+        part = self.fingerprint.part
+        if not part:
+            return None
+        if node := _descendant_saying(part, control):
+            return node
+        if control.role in ("button", "link") or part in control.own_text:
+            return control
+        return None
+
+    def choose(self, thresholds: Thresholds) -> tuple[ScoredCandidate | None, dict[Node, str]]:
+        """The candidate that fits, if one does, and the reason against each candidate, the likeliest first."""
+        ranked = sorted(self.candidates, key=lambda candidate: -candidate.comparison.score(thresholds))
+        reasons = {candidate.node: self._reason_against(candidate, thresholds) for candidate in ranked}
+        eligible = [candidate for candidate in ranked if not reasons[candidate.node]]
+        if not eligible:
+            return None, reasons
+        best = self._leader(eligible, thresholds)
+        if self._is_blocked(best.node):
+            return best, reasons
+        if tied := self._tied_with(best, eligible, thresholds):
+            for candidate in (best, *tied):
+                reasons[candidate.node] = "two fit equally"
+            return None, reasons
         return best, reasons
 
-    def verdict(self, standard: Thresholds) -> Verdict:
-        best, reasons = self.judge(standard)
+    def verdict(self, thresholds: Thresholds) -> Verdict:
+        best, reasons = self.choose(thresholds)
         verdict = Verdict()
-        if best and not self._is_blocked(best.node):
-            verdict = Verdict(self._part_of(best.node) or best.node, self._evidence(best))
-        elif best:
-            verdict = Verdict(blocked=best.node, evidence=self._evidence(best))
-            reasons[best.node] = "it is the remembered element, but " + ("disabled" if best.node.visible else "hidden")
-        others = [node for node in reasons if (verdict.blocked if best and node is best.node else node.visible)]
-        verdict.turned_down = [(node, reasons[node] or "another fits better") for node in others[:_MOST_TURNED_DOWN]]
+        if best:
+            verdict.evidence = evidence_for(self.fingerprint, best.traits, best.comparison)
+            if self._is_blocked(best.node):
+                verdict.blocked = best.node
+                state = "disabled" if best.node.visible else "hidden"
+                reasons[best.node] = f"it is the remembered element, but {state}"
+            else:
+                verdict.node = self._part_to_press(best.node) or best.node
+                del reasons[best.node]
+        reported = [node for node in reasons if node.visible or node is verdict.blocked]
+        verdict.turned_down = [(node, reasons[node] or "another fits better") for node in reported[:_MOST_TURNED_DOWN]]
         return verdict
 
     def _is_blocked(self, node: Node) -> bool:
-        return not node.visible or not (node.enabled or self.fingerprint.purpose in (Purpose.READ, Purpose.SCROLL))
+        """Whether the node is hidden, or is disabled for a step that needs it enabled."""
+        if not node.visible:
+            return True
+        return not node.enabled and self.fingerprint.purpose not in (Purpose.READ, Purpose.SCROLL)
 
-    def _doubt(self, fit: ScoredCandidate, standard: Thresholds) -> str:
-        if fit.found.score(standard) < standard.least:
+    def _reason_against(self, candidate: ScoredCandidate, thresholds: Thresholds) -> str:
+        if candidate.veto:
+            return candidate.veto
+        if candidate.comparison.score(thresholds) < thresholds.min_score:
             return "too little of it matches"
-        return self._claimed(fit, standard)
-
-    def _claimed(self, fit: ScoredCandidate, standard: Thresholds) -> str:
-        """A look-alike of the remembered screen that fits this candidate as well, and has no better one."""
-        for rival in self.fingerprint.rivals:
-            claim = compare(rival, fit.traits)
-            if fit.found.same_icon and not claim.signs.icon and not fit.traits.name:
-                continue
-            lead = fit.found.proof(standard) - claim.proof(standard)
-            if lead > (0 if rival.hidden and fit.node.visible else standard.margin / 2):
-                continue
-            if not any(self._prefers(rival, other, fit, claim, standard) for other in self.fits if other is not fit):
-                return "it fits another element of the remembered screen at least as well"
+        if any(self._may_be_lookalike(candidate, lookalike, thresholds) for lookalike in self.fingerprint.rivals):
+            return "it fits another element of the remembered screen at least as well"
         return ""
 
-    def _prefers(
-        self, rival: Traits, other: ScoredCandidate, fit: ScoredCandidate, claim: Comparison, standard: Thresholds
-    ) -> bool:
-        """Whether giving the rival the other candidate explains the screen better than the reverse."""
-        theirs = compare(rival, other.traits)
-        if theirs.score(standard) < max(standard.least, claim.score(standard) - standard.margin):
+    def _may_be_lookalike(self, candidate: ScoredCandidate, lookalike: Traits, thresholds: Thresholds) -> bool:
+        """Whether the candidate fits this remembered lookalike about as well, and no other candidate fits it better."""
+        as_remembered = candidate.comparison
+        as_lookalike = compare(lookalike, candidate.traits)
+        if as_remembered.same_icon and not as_lookalike.features.icon and not candidate.traits.name:
             return False
-        straight = fit.found.score(standard) + theirs.score(standard)
-        return straight - other.found.score(standard) - claim.score(standard) > standard.margin
+        lead = as_remembered.score_without_place(thresholds) - as_lookalike.score_without_place(thresholds)
+        lead_needed = thresholds.margin / 2
+        if lookalike.hidden and candidate.node.visible:
+            lead_needed = 0
+        if lead > lead_needed:
+            return False
+        others = (other for other in self.candidates if other is not candidate)
+        return not any(_lookalike_is_other(lookalike, other, candidate, as_lookalike, thresholds) for other in others)
 
-    def _leader(self, standing: list[ScoredCandidate], standard: Thresholds) -> ScoredCandidate | None:
-        """A hidden copy, such as a menu for small screens, gives way to one that is shown."""
-        shown = next((fit for fit in standing if fit.node.visible), None)
-        if not shown or shown is standing[0]:
-            return standing[0] if standing else None
-        hidden = standing[0]
-        outranks = hidden.found.proof(standard) > shown.found.proof(standard) + standard.margin / 2
-        return hidden if outranks and not self.same_effect(hidden, shown) else shown
+    def _leader(self, eligible: list[ScoredCandidate], thresholds: Thresholds) -> ScoredCandidate:
+        """The top candidate. A hidden copy, such as a menu for small screens, yields to a visible one."""
+        top = eligible[0]
+        visible = next((candidate for candidate in eligible if candidate.node.visible), None)
+        if not visible or visible is top:
+            return top
+        score_to_beat = visible.comparison.score_without_place(thresholds) + thresholds.margin / 2
+        if top.comparison.score_without_place(thresholds) > score_to_beat and not self.same_effect(top, visible):
+            return top
+        return visible
 
-    def _equals(
-        self, best: ScoredCandidate, standing: list[ScoredCandidate], standard: Thresholds
+    def _tied_with(
+        self, best: ScoredCandidate, eligible: list[ScoredCandidate], thresholds: Thresholds
     ) -> list[ScoredCandidate]:
-        others = [fit for fit in standing if fit.node.visible and not self.same_effect(fit, best)]
-        score, proof = best.found.score(standard) - standard.margin, best.found.proof(standard) - standard.margin / 2
-        close = (fit for fit in others if fit.found.score(standard) > score or fit.found.proof(standard) > proof)
-        return [*close, *(fit for fit in others if _disputes(fit.found, best.found))]
+        """The visible candidates that do something else than the best, and that it does not clearly beat."""
+        close_score = best.comparison.score(thresholds) - thresholds.margin
+        close_score_without_place = best.comparison.score_without_place(thresholds) - thresholds.margin / 2
+        tied = []
+        for other in eligible:
+            if not other.node.visible or self.same_effect(other, best):
+                continue
+            if (
+                other.comparison.score(thresholds) > close_score
+                or other.comparison.score_without_place(thresholds) > close_score_without_place
+                or _name_and_identity_disagree(other.comparison, best.comparison)
+            ):
+                tied.append(other)
+        return tied
 
     def same_effect(self, one: ScoredCandidate, other: ScoredCandidate) -> bool:
         """Whether it makes no difference which of the two is acted on."""
         first, second = one.node, other.node
-        if first is second or (one.traits.address and one.traits.address == other.traits.address):
+        if first is second:
             return True
-        if self.screen_index.holds(first, second) or self.screen_index.holds(second, first):
+        if one.traits.address and one.traits.address == other.traits.address:
+            return True
+        if self.index.are_nested(first, second):
             return first.text == second.text
-        is_label = {one.traits.role, other.traits.role} & {"label"} and one.traits.kind is not other.traits.kind
-        return bool(is_label) and same_words(first.label or first.text, second.label or second.text)
+        is_label_and_control = (
+            "label" in (one.traits.role, other.traits.role) and one.traits.kind is not other.traits.kind
+        )
+        return is_label_and_control and same_words(first.label or first.text, second.label or second.text)
 
-    def known_as_another(self, fit: ScoredCandidate) -> str:
-        """Why this is plainly another of the remembered screen's elements, if it is."""
+    def known_as_another(self, candidate: ScoredCandidate) -> str:
+        """Why the candidate is plainly another of the remembered screen's elements, if it is."""
         fingerprint = self.fingerprint
-        if stranger := row_vetoes.row_known_as_another(fingerprint, self.row_wording(fit.node)):
-            return f"it belongs to '{stranger}'"
-        if known := vetoes.known_as_another(fingerprint, fit.traits, fit.found, self.screen_index):
-            return known
-        ours = fit.found.proof(STANDARD)
-        claims = (compare(rival, fit.traits).proof(STANDARD) for rival in fingerprint.rivals)
-        is_claimed = any(claim > max(ours + STANDARD.margin, STANDARD.least) for claim in claims)
-        return "it was a different element on the remembered screen" if is_claimed else ""
+        if other_row := row_vetoes.name_of_other_row(fingerprint, self.row_texts(candidate.node)):
+            return f"it belongs to '{other_row}'"
+        if reason := vetoes.known_as_another(fingerprint, candidate.traits, candidate.comparison, self.index):
+            return reason
+        own_score = candidate.comparison.score_without_place(STANDARD)
+        score_to_beat = max(own_score + STANDARD.margin, STANDARD.min_score)
+        for lookalike in fingerprint.rivals:
+            if compare(lookalike, candidate.traits).score_without_place(STANDARD) > score_to_beat:
+                return "it was a different element on the remembered screen"
+        return ""
 
-    def _evidence(self, fit: ScoredCandidate) -> list[str]:
-        old, new, found = self.fingerprint.traits, fit.traits, fit.found
-        word = "name" if new.name and old.kind is not ControlKind.PLAIN else "text" if new.name else "caption"
-        ours, theirs = old.label or old.caption, new.label or new.caption
-        keys = self.fingerprint.row.keys
-        claims = {
-            f"same {word} '{theirs}'": found.likeness is Likeness.SAME,
-            f"'{theirs}' says the same as '{ours}'": found.likeness is Likeness.REWORDED,
-            f"'{theirs}' shares words with '{ours}'": found.likeness in (Likeness.EXTENDED, Likeness.OVERLAPPING),
-            f"same {found.identity}": bool(found.identity),
-            f"same address {new.address}": found.same_address,
-            "same picture": found.same_icon,
-            f"same row, '{', '.join(keys)}'": bool(keys),
-            f"same role, {new.role}": old.role == new.role,
-            "same style": found.signs.style > 0.7,
-            "same neighbours": found.signs.company > 0.6,
-            "about the same place": found.signs.place > 0.6,
-        }
-        return [claim for claim, holds in claims.items() if holds]
+
+def _descendant_saying(text: str, control: Node) -> Node | None:
+    """The first visible node inside the control with this text, or else with a rewording of it."""
+    inside = [node for node in control.descendants() if node.visible and node.text]
+    reworded = []
+    for node in inside:
+        alike = likeness(text, node.text[:LONGEST_TEXT])
+        if alike is Likeness.SAME:
+            return node
+        # Reworded text counts only while a press on it still reaches this control.
+        if alike is Likeness.REWORDED and node.control() is control:
+            reworded.append(node)
+    return reworded[0] if reworded else None
+
+
+def _lookalike_is_other(
+    lookalike: Traits,
+    other: ScoredCandidate,
+    candidate: ScoredCandidate,
+    candidate_as_lookalike: Comparison,
+    thresholds: Thresholds,
+) -> bool:
+    """Whether pairing the lookalike with `other`, and the remembered element with `candidate`, beats the reverse."""
+    other_score = compare(lookalike, other.traits).score(thresholds)
+    candidate_score = candidate_as_lookalike.score(thresholds)
+    if other_score < max(thresholds.min_score, candidate_score - thresholds.margin):
+        return False
+    this_pairing = candidate.comparison.score(thresholds) + other_score
+    lead_over_reverse = this_pairing - other.comparison.score(thresholds) - candidate_score
+    return lead_over_reverse > thresholds.margin

@@ -1,57 +1,65 @@
-"""What speaks against an element that something other than the matcher has proposed: a text, a model or a replay."""
+"""Vetoes for an element that was proposed by something other than the matcher: a text search, a model or a replay."""
 
 from functools import cached_property
 
-from optics.matching import row_vetoes, vetoes
+from optics.matching import place_vetoes, row_vetoes, value_vetoes
 from optics.matching.fingerprint import Fingerprint, capture, page_of
 from optics.matching.labels import Likeness
 from optics.matching.matcher import Ranking
 from optics.matching.rows import Row
-from optics.matching.traits import is_value, unit_of
+from optics.matching.traits import element_to_match
 from optics.screen import Node, Screen
 
 
 class ProposedElementVetoes:
-    """One node of a whole screen, held against one fingerprint. Each method gives a reason, or none."""
+    """Checks one node of a whole screen against one fingerprint. Each method returns a reason to refuse it, or ""."""
 
     def __init__(self, fingerprint: Fingerprint, node: Node, screen: Screen) -> None:
-        self._fingerprint, self._screen = fingerprint, screen
-        self._trial = trial = Ranking(fingerprint, screen)
-        self._node = node if is_value(node, fingerprint.purpose) else unit_of(node, trial.screen_index)
-        fit = trial.fit(self._node)
-        self._new, self._found = fit.traits, fit.found
+        self._fingerprint = fingerprint
+        self._screen = screen
+        self._ranking = Ranking(fingerprint, screen)
+        self._node = element_to_match(node, self._ranking.index, fingerprint.purpose)
+        candidate = self._ranking.assess(self._node)
+        self._new = candidate.traits
+        self._comparison = candidate.comparison
 
     def as_stand_in(self) -> str:
-        """It may have any name and any place, but it may not be about something else."""
+        """Check it as a replacement, which may have any name and any place, but may not be about something else."""
         fingerprint = self._fingerprint
         # An action may have moved from its row into a menu or a toolbar.
-        in_row = bool(self._own_row.keys) or self._own_row.repeats
+        is_in_row = bool(self._own_row.keys) or self._own_row.repeats
+        reason = value_vetoes.struck_out(fingerprint, self._new)
+        if not reason and is_in_row:
+            reason = self._other_row()
         return (
-            vetoes.struck_out(fingerprint, self._new)
-            or (self._other_row() if in_row else "")
+            reason
             or row_vetoes.other_question(fingerprint, self._new)
-            or vetoes.contrary_section(fingerprint, self._new)
+            or place_vetoes.contrary_section(fingerprint, self._new)
         )
 
     def as_the_same(self) -> str:
-        """Nothing but its name speaks for it, so it must also stand where the remembered element stood."""
+        """Check it as the same element. Only its name says so, so it must also be where the remembered one was."""
         fingerprint = self._fingerprint
         if page_of(self._screen.url) != fingerprint.page:
             return self.as_stand_in()
         return (
             self.as_stand_in()
             or self._other_row()
-            or vetoes.out_of_place(fingerprint, self._new, self._found, self._trial.screen_index)
+            or place_vetoes.out_of_place(fingerprint, self._new, self._comparison, self._ranking.index)
         )
 
     def as_step_on_the_way(self) -> str:
-        """A banner or a menu may be anywhere. Another row's menu leads to that row's actions."""
-        if self._found.likeness >= Likeness.REWORDED:
+        """Check it as something to press first, such as a banner or a menu. It may be anywhere but in another row."""
+        if self._comparison.likeness >= Likeness.REWORDED:
             return self.as_stand_in()
-        return self._other_row() if self._own_row.repeats and self._fingerprint.row.keys else ""
+        # Another row's menu leads to that row's actions.
+        if self._own_row.repeats and self._fingerprint.row.keys:
+            return self._other_row()
+        return ""
 
     def _other_row(self) -> str:
-        return row_vetoes.other_row(self._fingerprint, self._new, self._found, self._trial.row_wording(self._node))
+        row_texts = self._ranking.row_texts(self._node)
+        return row_vetoes.other_row(self._fingerprint, self._new, self._comparison, row_texts)
 
     @cached_property
     def _own_row(self) -> Row:

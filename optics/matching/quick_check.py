@@ -1,8 +1,11 @@
-"""The part of a fingerprint that can be checked against a node that comes with its ancestors and nothing else."""
+"""`QuickCheck`: a cheap test that a node from a lookup is still the remembered element.
+
+It needs only the node and its ancestors, so a step that passes does not have to read the whole screen.
+"""
 
 import zlib
-from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 from optics.matching import attributes
@@ -14,11 +17,13 @@ from optics.matching.traits import Purpose, Traits, is_value
 from optics.screen import Node
 from optics.words import holds_words
 
-_HIGHEST_ANCHOR = 8
+_HIGHEST_ANCHOR = 8  # In ancestors above the element.
 _LONGEST_ANCHOR = 200
 
 
 class Anchor(NamedTuple):
+    """A text that one of the element's ancestors must show, such as its row's name or its caption."""
+
     level: int  # How many ancestors up.
     text: str
     touches: bool = False  # Whether the element's own text follows at once.
@@ -26,8 +31,8 @@ class Anchor(NamedTuple):
 
 @dataclass(frozen=True)
 class QuickCheck:
-    look: str = ""  # A checksum of its role and name.
-    marks: tuple[str, ...] = ()  # Kept only when its name alone does not single it out.
+    look: str = ""  # A checksum of its landmark, role and name.
+    marks: tuple[str, ...] = ()  # Its identities, address and icon. Kept only when its name does not identify it.
     anchors: tuple[Anchor, ...] = ()
     strangers: tuple[str, ...] = ()  # Names of other rows, which the first anchor's ancestor must not hold.
 
@@ -35,109 +40,171 @@ class QuickCheck:
         if any(anchor.level < 0 for anchor in self.anchors):
             raise ValueError("an anchor's level is negative")
 
-    def fits(self, node: Node, purpose: Purpose) -> bool:
-        if self.look != _look(node, purpose) or not set(self.marks) <= set(_marks(node, purpose)):
+    def passes(self, node: Node, purpose: Purpose) -> bool:
+        if self.look != _checksum(node, purpose):
             return False
+        if not set(self.marks) <= set(_identifying_attributes(node, purpose)):
+            return False
+        if not self.anchors:
+            return True
         lineage = list(node.lineage())
-        if not all(
-            anchor.level < len(lineage) and _holds(lineage[anchor.level], anchor, node) for anchor in self.anchors
-        ):
-            return False
-        return not any(
-            holds_words(lineage[self.anchors[0].level].text, text) for text in self.strangers if self.anchors
-        )
+        for anchor in self.anchors:
+            if anchor.level >= len(lineage) or not _shows(lineage[anchor.level], anchor, node):
+                return False
+        row = lineage[self.anchors[0].level]
+        return not any(holds_words(row.text, name) for name in self.strangers)
 
 
-def seal(
-    node: Node, traits: Traits, row: Row, screen_index: ScreenIndex, purpose: Purpose, has_twins: bool
+def quick_check_for(
+    node: Node, traits: Traits, row: Row, index: ScreenIndex, purpose: Purpose, has_duplicates: bool
 ) -> QuickCheck:
+    """Build the check for a node of a whole screen."""
+    checksum = _checksum(node, purpose)
+    identifying = tuple(_identifying_attributes(node, purpose))
     value = is_value(node, purpose)
-    texts = [*row.keys, traits.lead, *([] if traits.name or traits.lead else [traits.caption])]
-    if value and not row.keys and _marks(node, purpose) and set(_marks(node, purpose)) & set(traits.identities):
+    if value and not row.keys and set(identifying) & set(traits.identities):
         # What seemed a caption may be another value, or a part of this one. A lasting identity is surer.
-        return QuickCheck(_look(node, purpose), tuple(_marks(node, purpose)))
-    anchors = [anchor for text in texts if text for anchor in _anchor(node, text, purpose is Purpose.READ and value)]
+        return QuickCheck(look=checksum, marks=identifying)
+
+    anchors = _row_and_caption_anchors(node, traits, row, index, purpose)
+    if traits.caption and (value or has_duplicates or not traits.name):
+        anchors += _header_anchor(node, index)
+    if not _needs_attributes(node, traits, row, value=value, has_duplicates=has_duplicates, has_anchors=bool(anchors)):
+        identifying = ()
+    other_rows = _rows_with_longer_names(node, row, anchors)
+    # One locator may serve several dialogs or records, and each has a fingerprint of its own.
+    for text in (*row.codes, *traits.question):
+        anchors += _text_anchor(node, text, may_touch=False)
+    return QuickCheck(look=checksum, marks=identifying, anchors=tuple(dict.fromkeys(anchors)), strangers=other_rows)
+
+
+def _row_and_caption_anchors(
+    node: Node, traits: Traits, row: Row, index: ScreenIndex, purpose: Purpose
+) -> list[Anchor]:
+    value = is_value(node, purpose)
+    texts = list(row.keys)
+    if traits.lead:
+        texts.append(traits.lead)
+    elif not traits.name:
+        texts.append(traits.caption)
+    anchors: list[Anchor] = []
+    for text in filter(None, texts):
+        anchors += _text_anchor(node, text, may_touch=value and purpose is Purpose.READ)
     if row.keys and anchors and not value:
-        anchors += _flat_list_anchor(node, anchors[0], row, screen_index)
-    if traits.caption and (value or has_twins or not traits.name):
-        anchors += _header_anchor(node, screen_index)
-    needs_marks = (
-        not anchors
-        if value or row.keys
-        else has_twins or not traits.name or (node.checked is not None and traits.role == "button")
-    )
-    home = list(node.lineage())[anchors[0].level] if anchors else node
-    strangers = [text for text in row.others if any(holds_words(text, key) for key in row.keys)]
-    # One locator may serve several dialogs or records, and each is remembered apart.
-    anchors += [anchor for text in (*row.codes, *traits.question) for anchor in _anchor(node, text, value=False)]
-    return QuickCheck(
-        look=_look(node, purpose),
-        marks=tuple(_marks(node, purpose)) if needs_marks or not (value or traits.name) else (),
-        anchors=tuple(dict.fromkeys(anchors)),
-        strangers=tuple(text for text in strangers if not holds_words(home.text, text)),
-    )
+        anchors += _flat_list_anchor(node, anchors[0], row, index)
+    return anchors
 
 
-def _look(node: Node, purpose: Purpose) -> str:
+def _needs_attributes(
+    node: Node, traits: Traits, row: Row, *, value: bool, has_duplicates: bool, has_anchors: bool
+) -> bool:
+    """Whether the node's name and anchors are too little to identify it."""
+    if value:
+        return not has_anchors
+    if not traits.name:
+        return True
+    if row.keys:
+        return not has_anchors
+    is_toggle_button = node.checked is not None and traits.role == "button"
+    return has_duplicates or is_toggle_button
+
+
+def _rows_with_longer_names(node: Node, row: Row, anchors: list[Anchor]) -> tuple[str, ...]:
+    """The names of the other rows that would pass for this one, as `Ben Smith` would for `Ben`."""
+    container = node
+    if anchors:
+        container = list(node.lineage())[anchors[0].level]
+    longer_names = [name for name in row.others if any(holds_words(name, key) for key in row.keys)]
+    return tuple(name for name in longer_names if not holds_words(container.text, name))
+
+
+def _checksum(node: Node, purpose: Purpose) -> str:
     if is_value(node, purpose):
         parts = [node.role or node.tag]
     else:
-        unit = node.control() or node
-        named = node if unit is not node and not unit.role and node.text else unit
-        # A button that stays pressed changes its name with its state, as Mute does.
-        name = "" if unit.checked is not None and unit.role == "button" else attributes.name_of(named)
-        parts = [unit.role or unit.tag, "password" * unit.password, *spelling(name)]
-    return f"{zlib.crc32(' '.join([landmark_of(node), *parts]).encode(errors='replace')):08x}"
+        control = node.control() or node
+        password = "password" if control.password else ""
+        parts = [control.role or control.tag, password, *spelling(_stable_name(node, control))]
+    description = " ".join([landmark_of(node), *parts])
+    return f"{zlib.crc32(description.encode(errors='replace')):08x}"
 
 
-def _marks(node: Node, purpose: Purpose) -> list[str]:
-    unit = node if is_value(node, purpose) else node.control() or node
-    kept = [mark for mark in attributes.identities_of(unit) if attributes.is_lasting(mark) or mark.startswith("name=")]
+def _stable_name(node: Node, control: Node) -> str:
+    """The name to check: the control's, or the node's own text inside a control that has no role."""
+    # A button that stays pressed changes its name with its state, as Mute does.
+    if control.checked is not None and control.role == "button":
+        return ""
+    if not control.role and node.text:
+        return attributes.name_of(node)
+    return attributes.name_of(control)
+
+
+def _identifying_attributes(node: Node, purpose: Purpose) -> list[str]:
+    """The entries for `QuickCheck.marks`, each as `attribute=value`."""
     if is_value(node, purpose):
-        return [mark for mark in kept if not holds_words(mark, node.text)]
-    address = attributes.address_of(unit.attributes.get("href", ""), "")
-    return [
-        *kept,
-        *([f"href={address}"] if address else []),
-        *(f"icon={word}" for word in attributes.icon_classes(unit)),
-    ]
+        return [identity for identity in _stable_identities(node) if not holds_words(identity, node.text)]
+    control = node.control() or node
+    found = _stable_identities(control)
+    if address := attributes.address_of(control.attributes.get("href", ""), ""):
+        found.append(f"href={address}")
+    found += [f"icon={word}" for word in attributes.icon_classes(control)]
+    return found
 
 
-def _holds(outer: Node, anchor: Anchor, node: Node) -> bool:
+def _stable_identities(node: Node) -> list[str]:
+    identities = attributes.identities_of(node)
+    return [identity for identity in identities if attributes.is_lasting(identity) or identity.startswith("name=")]
+
+
+def _shows(outer: Node, anchor: Anchor, node: Node) -> bool:
+    """Whether this ancestor of the node shows the anchor's text."""
     # Inline elements run together, so the element's own text may be stuck to the anchor.
-    apart = outer.text.replace(node.text, " ") if node.text else outer.text
-    if not (holds_words(outer.text, anchor.text) or holds_words(apart, anchor.text)):
+    without_own_text = outer.text
+    if node.text:
+        without_own_text = outer.text.replace(node.text, " ")
+    if not holds_words(outer.text, anchor.text) and not holds_words(without_own_text, anchor.text):
         return False
-    if not anchor.touches or outer.text.endswith("…"):
+    is_cut_short = outer.text.endswith("…")
+    if not anchor.touches or is_cut_short:
         return True
     return any(holds_words(outer.text, anchor.text + gap + node.text) for gap in (" ", ""))
 
 
-def _anchor(node: Node, text: str, value: bool) -> Iterator[Anchor]:
-    """The nearest ancestor that shows the text. Text beyond the part that a lookup reads gives no anchor."""
-    for level, outer in zip(range(_HIGHEST_ANCHOR), node.lineage(), strict=False):
-        if _holds(outer, Anchor(level, text), node):
-            touching = Anchor(level, text, True)
-            yield touching if value and level and node.text and _holds(outer, touching, node) else Anchor(level, text)
-            return
+def _text_anchor(node: Node, text: str, may_touch: bool) -> list[Anchor]:
+    """An anchor at the nearest ancestor that shows the text. Text beyond the part that a lookup reads gives none."""
+    for level, outer in enumerate(islice(node.lineage(), _HIGHEST_ANCHOR)):
+        anchor = Anchor(level, text)
+        if not _shows(outer, anchor, node):
+            continue
+        touching = Anchor(level, text, touches=True)
+        if may_touch and level > 0 and node.text and _shows(outer, touching, node):
+            return [touching]
+        return [anchor]
+    return []
 
 
-def _flat_list_anchor(node: Node, key: Anchor, row: Row, screen_index: ScreenIndex) -> Iterator[Anchor]:
-    """Rows that share one parent are told apart by all that comes before this one."""
-    outer = list(node.lineage())[key.level]
-    inside = (screen_index.nodes[at] for at in screen_index.within(screen_index.control_positions, outer))
-    if any(holds_words(outer.text, other) for other in row.others) and not any(map(attributes.holds_value, inside)):
-        opening = Anchor(key.level, outer.text.partition(key.text)[0] + key.text)
-        if _holds(outer, opening, node):
-            yield opening
+def _flat_list_anchor(node: Node, key: Anchor, row: Row, index: ScreenIndex) -> list[Anchor]:
+    """For rows that share one parent, an anchor with all the parent's text up to this row's name."""
+    parent = list(node.lineage())[key.level]
+    if not any(holds_words(parent.text, name) for name in row.others):
+        return []
+    if any(map(attributes.holds_value, index.controls_within(parent))):
+        return []
+    text_before_key = parent.text.partition(key.text)[0]
+    anchor = Anchor(key.level, text_before_key + key.text)
+    if _shows(parent, anchor, node):
+        return [anchor]
+    return []
 
 
-def _header_anchor(node: Node, screen_index: ScreenIndex) -> Iterator[Anchor]:
-    """A cell is in the same column while the headers come in the same order."""
+def _header_anchor(node: Node, index: ScreenIndex) -> list[Anchor]:
+    """An anchor with its table's header row, since a cell keeps its column while the headers keep their order."""
     for level, outer in enumerate(node.lineage()):
-        headers = screen_index.header_rows.get(outer)
-        if headers and headers[0].parent:
-            anchor = Anchor(level, headers[0].parent.text)
-            if len(anchor.text) <= _LONGEST_ANCHOR and _holds(outer, anchor, node):
-                yield anchor
-            return
+        headers = index.header_rows.get(outer)
+        if not headers or not headers[0].parent:
+            continue
+        anchor = Anchor(level, headers[0].parent.text)
+        if len(anchor.text) <= _LONGEST_ANCHOR and _shows(outer, anchor, node):
+            return [anchor]
+        break
+    return []

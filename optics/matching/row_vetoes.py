@@ -1,9 +1,15 @@
-"""Whether a candidate is in the remembered row, and answers the remembered question. Each gives a reason, or none."""
+"""Vetoes for a candidate that is in another row, or that answers another question.
+
+Each veto returns its reason, or "" when it has nothing against the candidate. `row_texts` is always the text of the
+candidate's row, its likeliest name first.
+"""
+
+from collections.abc import Sequence
 
 from optics.matching.attributes import ControlKind, has_digit
 from optics.matching.fingerprint import Fingerprint
 from optics.matching.labels import OBJECTS, Likeness, contrasts, key_terms, likeness
-from optics.matching.questions import asks
+from optics.matching.questions import is_question
 from optics.matching.row_identifiers import codes_in, is_name_like
 from optics.matching.rows import Row
 from optics.matching.scoring import Comparison, words_in
@@ -13,102 +19,160 @@ from optics.matching.traits import Traits
 from optics.words import holds_words, shorten
 
 
-def other_row(fingerprint: Fingerprint, new: Traits, found: Comparison, wording: list[str]) -> str:
-    """`wording` is the text of the candidate's row, its likeliest name first."""
+def other_row(fingerprint: Fingerprint, new: Traits, comparison: Comparison, row_texts: list[str]) -> str:
+    """Veto a candidate that is not known to be in the remembered row."""
     row = fingerprint.row
     if not row.keys:
-        has_witness = found.same_address or bool(set(fingerprint.traits.identities) & set(new.identities))
-        return "nothing tells its row from the others" if row.repeats and not has_witness else ""
-    if stranger := row_known_as_another(fingerprint, wording):
-        return f"it belongs to '{stranger}', not '{row.keys[0]}'"
-    if found.same_address and not has_digit(new.address):
+        return _unknown_row(fingerprint, new, comparison)
+    if other_name := name_of_other_row(fingerprint, row_texts):
+        return f"it belongs to '{other_name}', not '{row.keys[0]}'"
+    if comparison.same_address and not has_digit(new.address):
         return ""
-    if _has_keys(row, wording):
-        return _other_record(row, wording)
-    if _is_named_by_identity(fingerprint, new, found, wording) or _is_retitled_section(fingerprint, wording):
+    if _has_keys(row, row_texts):
+        return _other_record(row, row_texts)
+    if _identity_implies_row(fingerprint, new, comparison, row_texts) or _is_renamed_section(fingerprint, row_texts):
         return ""
-    return f"it belongs to '{wording[0]}', not '{row.keys[0]}'" if wording else f"it is not beside '{row.keys[0]}'"
+    if row_texts:
+        return f"it belongs to '{row_texts[0]}', not '{row.keys[0]}'"
+    return f"it is not beside '{row.keys[0]}'"
 
 
-def row_known_as_another(fingerprint: Fingerprint, wording: list[str]) -> str:
-    if wording and any(_is_key(key, wording[0]) for key in fingerprint.row.keys[:1]):
+def _unknown_row(fingerprint: Fingerprint, new: Traits, comparison: Comparison) -> str:
+    """Where no text told the remembered row from the others, only an address or an identity can."""
+    shares_identity = bool(set(fingerprint.traits.identities) & set(new.identities))
+    if fingerprint.row.repeats and not comparison.same_address and not shares_identity:
+        return "nothing tells its row from the others"
+    return ""
+
+
+def name_of_other_row(fingerprint: Fingerprint, row_texts: list[str]) -> str:
+    """The text in the candidate's row that named another row on the remembered screen, if there is one."""
+    row = fingerprint.row
+    if row_texts and row.keys and _is_same(row.keys[0], row_texts[0]):
         return ""
-    return next((text for text in wording for name in fingerprint.row.others if _is_key(name, text)), "")
+    return next((text for text in row_texts if _is_among(text, row.others)), "")
 
 
-def _is_key(key: str, text: str) -> bool:
-    return same_text(key, text[:LONGEST_TEXT])
+def _is_same(remembered: str, text: str) -> bool:
+    """Whether the text is the remembered one, which was cut short for storing."""
+    return same_text(remembered, text[:LONGEST_TEXT])
 
 
-def _has_keys(row: Row, wording: list[str]) -> bool:
-    if not all(any(_is_key(key, text) for text in wording) for key in row.keys):
-        return False
-    keeps_detail = any(_is_key(detail, text) for detail in row.details for text in wording)
-    return keeps_detail or any(_is_key(row.keys[0], text) for text in wording[:2])
+def _is_among(text: str, remembered: Sequence[str]) -> bool:
+    return any(_is_same(known, text) for known in remembered)
 
 
-def _other_record(row: Row, wording: list[str]) -> str:
-    """One customer has many invoices, and many people have one first name."""
-    # Memory from before `codes` were kept has some of them among its details.
-    codes = row.codes or [code for detail in row.details if not row.words for code in codes_in(detail)]
-    if lost := next((code for code in codes if not any(holds_words(text, code) for text in wording)), ""):
-        return f"its row has '{row.keys[0]}', but not '{lost}'"
-    lost = next((name for name in row.names if not any(holds_words(text, name) for text in wording)), "")
+def _has_keys(row: Row, row_texts: list[str]) -> bool:
+    """Whether the row has all the keys, and either keeps a detail or has the first key among its likeliest names."""
+    for key in row.keys:
+        if not any(_is_same(key, text) for text in row_texts):
+            return False
+    keeps_detail = any(_is_among(text, row.details) for text in row_texts)
+    return keeps_detail or any(_is_same(row.keys[0], text) for text in row_texts[:2])
+
+
+def _other_record(row: Row, row_texts: list[str]) -> str:
+    """Veto another record with the same keys: one customer has many invoices, and many people have one first name."""
+    if lost_code := _first_missing(_codes_of(row), row_texts):
+        return f"its row has '{row.keys[0]}', but not '{lost_code}'"
+    lost_name = _first_missing(row.names, row_texts)
     known = (*row.keys, *row.words)
-    gained = next((text for text in wording if is_name_like(text) and not any(_is_key(k, text) for k in known)), "")
-    # A column may be dropped, but a name that gave way to another is another record's.
-    return f"its row has '{gained}' where the remembered one had '{lost}'" if lost and gained else ""
+    new_names = (text for text in row_texts if is_name_like(text) and not _is_among(text, known))
+    new_name = next(new_names, "")
+    # A column may be dropped, but a name that was replaced by another means another record.
+    if lost_name and new_name:
+        return f"its row has '{new_name}' where the remembered one had '{lost_name}'"
+    return ""
 
 
-def _is_named_by_identity(fingerprint: Fingerprint, new: Traits, found: Comparison, wording: list[str]) -> bool:
-    """`id=edit-jan` stays with Jan's row, and a field's name with its field. `id=first` stays with nothing."""
-    if not found.identity:
+def _codes_of(row: Row) -> Sequence[str]:
+    if row.codes or row.words:
+        return row.codes
+    # A fingerprint stored without `codes` and `words` has some of its codes among its details.
+    return [code for detail in row.details for code in codes_in(detail)]
+
+
+def _first_missing(phrases: Sequence[str], row_texts: list[str]) -> str:
+    """The first of the phrases that no text of the row contains."""
+    for phrase in phrases:
+        if not any(holds_words(text, phrase) for text in row_texts):
+            return phrase
+    return ""
+
+
+def _identity_implies_row(fingerprint: Fingerprint, new: Traits, comparison: Comparison, row_texts: list[str]) -> bool:
+    """Whether a shared identity shows that the row is the same.
+
+    `id=edit-jan` stays with Jan's row, and a field's name with its field. `id=first` passes to whichever row is first.
+    """
+    if not comparison.identity:
         return False
-    key = words_in(fingerprint.row.keys[0])
-    return not wording or new.kind is ControlKind.FIELD or (bool(key) and key <= words_in(found.identity))
-
-
-def _is_retitled_section(fingerprint: Fingerprint, wording: list[str]) -> bool:
-    """The fields under `Billing address` may come under `Billing details`."""
-    row, old = fingerprint.row, fingerprint.traits
-    if not wording or row.keys != (old.section,) or old.kind not in (ControlKind.FIELD, ControlKind.CHOICE):
-        return False
-    title = wording[0]
-    if likeness(old.section, title) >= Likeness.REWORDED:
+    if not row_texts or new.kind is ControlKind.FIELD:
         return True
-    own = key_terms(old.section).difference(*map(key_terms, row.others))
-    return own == key_terms(title) - OBJECTS != key_terms(title) and not contrasts(old.section, title)
+    key_words = words_in(fingerprint.row.keys[0])
+    return bool(key_words) and key_words <= words_in(comparison.identity)
+
+
+def _is_renamed_section(fingerprint: Fingerprint, row_texts: list[str]) -> bool:
+    """Whether a field's "row" is a section that was renamed, as from `Billing address` to `Billing details`."""
+    row = fingerprint.row
+    old = fingerprint.traits
+    if not row_texts or row.keys != (old.section,) or old.kind not in (ControlKind.FIELD, ControlKind.CHOICE):
+        return False
+    heading = row_texts[0]
+    if likeness(old.section, heading) >= Likeness.REWORDED:
+        return True
+    # The new heading must be the terms that only this section had (`Billing`), and a generic object (`details`).
+    distinctive_terms = key_terms(old.section).difference(*map(key_terms, row.others))
+    new_terms = key_terms(heading)
+    has_generic_object = bool(new_terms & OBJECTS)
+    return has_generic_object and new_terms - OBJECTS == distinctive_terms and not contrasts(old.section, heading)
 
 
 def other_question(fingerprint: Fingerprint, new: Traits) -> str:
-    """A dialog's button belongs to what the dialog says."""
+    """Veto a control that answers another question, since a dialog's button belongs to what the dialog says."""
     old = fingerprint.traits
     if same_words(" ".join(old.question), " ".join(new.question)):
         return ""
+    lost, gained = _changed_sentences(old, new)
+    if lost and gained:
+        return f"it answers '{shorten(gained[0])}', not '{shorten(lost[0])}'"
+    if lost:
+        return f"it no longer answers '{shorten(lost[0])}'"
+    if not gained:
+        return ""
+    is_another_dialog = old.landmark == "dialog" and gained == list(new.question)
+    if is_another_dialog or any(map(is_question, gained)):
+        return f"it answers '{shorten(gained[0])}'"
+    return ""
+
+
+def _changed_sentences(old: Traits, new: Traits) -> tuple[list[str], list[str]]:
+    """The sentences that the question has lost, and those that it has gained."""
     remembered = old.question or _question_among_neighbours(old, new)
     lost = [text for text in remembered if not any(_says_the_same(text, other) for other in new.question)]
-    seen = (*remembered, old.section, *old.company)
-    gained = [text for text in new.question if not any(_says_the_same(other, text) for other in seen)]
-    is_all_new = old.landmark == "dialog" and gained == list(new.question) != []
-    if not lost and not is_all_new and not any(map(asks, gained)):
-        return ""
-    if not gained:
-        return f"it no longer answers '{shorten(lost[0])}'"
-    return f"it answers '{shorten(gained[0])}'" + (f", not '{shorten(lost[0])}'" if lost else "")
+    known = (*remembered, old.section, *old.company)
+    gained = [text for text in new.question if not any(_says_the_same(other, text) for other in known)]
+    return lost, gained
 
 
 def _question_among_neighbours(old: Traits, new: Traits) -> tuple[str, ...]:
-    """For memory from before questions were kept."""
-    asked = next(filter(asks, old.company), "")
+    """The dialog's question for a fingerprint stored without `question`, taken from its neighbouring texts."""
+    asked = next(filter(is_question, old.company), "")
     if not asked or old.landmark != "dialog":
         return ()
-    # It has `Delete <b>Jan</b>?` as two neighbours, `Jan` and then `Delete ?`.
+    # `Delete <b>Jan</b>?` is stored as two neighbours, `Jan` and then `Delete ?`.
     place = old.company.index(asked)
-    words = sorted(spelling(" ".join(old.company[max(place - 1, 0) : place + 1])))
-    return (next((text for text in new.question if sorted(spelling(text)) == words), asked),)
+    pieces = old.company[max(place - 1, 0) : place + 1]
+    words = sorted(spelling(" ".join(pieces)))
+    for sentence in new.question:
+        if sorted(spelling(sentence)) == words:
+            return (sentence,)
+    return (asked,)
 
 
 def _says_the_same(remembered: str, text: str) -> bool:
-    is_cut = len(remembered) == LONGEST_TEXT
-    shown = text[:LONGEST_TEXT] if is_cut else text
-    return likeness(remembered, shown) >= Likeness.REWORDED and key_terms(remembered) == key_terms(shown)
+    was_cut_short = len(remembered) == LONGEST_TEXT
+    if was_cut_short:
+        text = text[:LONGEST_TEXT]
+    return likeness(remembered, text) >= Likeness.REWORDED and key_terms(remembered) == key_terms(text)

@@ -1,4 +1,4 @@
-"""The row or card that a control belongs to, and the text that tells it from the other rows."""
+"""Finds the row or card that a control belongs to, and the text that tells it from the other rows."""
 
 import re
 from bisect import bisect_left
@@ -7,10 +7,17 @@ from itertools import islice
 
 from optics.matching.attributes import holds_value
 from optics.matching.labels import acts_on_row, meaning
-from optics.matching.row_identifiers import STATES, is_name_like, marks_of
+from optics.matching.row_identifiers import STATES, codes_and_names, is_name_like
 from optics.matching.screen_index import ScreenIndex, text_of
 from optics.matching.spelling import same_words, spelling
-from optics.matching.surroundings import CELL_ROLES, LONGEST_TEXT, SITE_WIDE, in_heading, is_worded, landmark_of
+from optics.matching.surroundings import (
+    CELL_ROLES,
+    LONGEST_TEXT,
+    SITE_WIDE,
+    has_letter_or_digit,
+    in_heading,
+    landmark_of,
+)
 from optics.screen import Node
 
 _MOST_TEXTS = 24
@@ -21,219 +28,311 @@ _SERIAL = re.compile(r"^\D{0,8}\d{3,}$")
 
 @dataclass(frozen=True)
 class Row:
-    keys: tuple[str, ...] = ()  # All of these together name the row.
+    """What is stored about the row that an element was in. A "flat list" has no element around each row."""
+
+    keys: tuple[str, ...] = ()  # The texts that together tell it from the other rows.
     details: tuple[str, ...] = ()  # More of its text, which may change.
-    others: tuple[str, ...] = ()  # What named the nearest other rows.
+    others: tuple[str, ...] = ()  # The names of the nearest other rows.
     span: int = 0  # In a flat list: how many texts the row had.
     repeats: bool = False  # Whether other rows had the same control.
-    codes: tuple[str, ...] = ()  # Its record's numbers, addresses and dates, which must all stay.
-    names: tuple[str, ...] = ()  # Words that only this row had, which no others may replace.
-    words: tuple[str, ...] = ()  # All its short texts, to tell a new one by.
+    codes: tuple[str, ...] = ()  # Its record's numbers, email addresses and dates. A match must have them all.
+    names: tuple[str, ...] = ()  # Names that only this row had. A match may lack one, but not have another instead.
+    words: tuple[str, ...] = ()  # All its name-like texts, by which a name in a candidate's row is known to be new.
 
 
 class LookalikeRows:
-    """The rows of a set of look-alikes: each has the largest part of the page that holds none of the others."""
+    """The rows of a set of duplicates. Each one's row is the largest part of the page that holds none of the others."""
 
-    def __init__(self, twins: list[Node], screen_index: ScreenIndex, remembered: Row | None = None) -> None:
-        self._screen_index, self._span = screen_index, remembered.span if remembered else 0
-        self._positions = sorted(screen_index.index[twin] for twin in twins)
+    def __init__(self, duplicates: list[Node], index: ScreenIndex, remembered: Row | None = None) -> None:
+        remembered = remembered or Row()
+        self._index = index
+        self._span = remembered.span
+        self._positions = sorted(index.position[node] for node in duplicates)
         # A row ends where it meets a remembered name, even when the next row has lost its control.
-        self._keys = [screen_index.saying(key) for key in remembered.keys] if remembered else []
-        self._others = (
-            sorted(at for name in remembered.others for at in screen_index.saying(name)) if remembered else []
-        )
+        self._positions_per_key = [index.positions_of_text(key) for key in remembered.keys]
+        self._other_name_positions: list[int] = []
+        for name in remembered.others:
+            self._other_name_positions += index.positions_of_text(name)
+        self._other_name_positions.sort()
 
-    def home(self, node: Node) -> Node:
-        screen_index, home = self._screen_index, node
-        own = screen_index.count_within(self._positions, node)
+    def container(self, node: Node) -> Node:
+        """The element around the node's row. In a flat list, that is the node itself or a wrapper of it."""
+        own_count = self._index.count_within(self._positions, node)
+        container = node
         for outer in node.ancestors():
-            if screen_index.count_within(self._positions, outer) > own or self._joins_rows(home, outer):
+            has_other_duplicates = self._index.count_within(self._positions, outer) > own_count
+            if has_other_duplicates or self._joins_rows(container, outer):
                 break
-            home = outer
-            has_keys = self._keys and all(screen_index.count_within(places, outer) for places in self._keys)
-            if has_keys or screen_index.count_within(self._others, outer) or self._is_row(outer, node):
+            container = outer
+            if self._has_remembered_name(outer) or self._is_row(outer, node):
                 break
-        return home
+        return container
+
+    def _has_remembered_name(self, outer: Node) -> bool:
+        """Whether it contains all the keys of the remembered row, or the name of one of the other rows."""
+        index = self._index
+        keys = self._positions_per_key
+        if keys and all(index.count_within(positions, outer) for positions in keys):
+            return True
+        return index.count_within(self._other_name_positions, outer) > 0
 
     def _joins_rows(self, branch: Node, outer: Node) -> bool:
-        """Whether the remembered name is in a branch beside this one, and this one has a name in the same spot."""
-        screen_index = self._screen_index
-        if not self._keys or branch.role in CELL_ROLES or screen_index.count_within(self._keys[0], branch):
+        """Whether `outer` holds both the remembered row and another, which is `branch`.
+
+        It does when the remembered key is outside `branch`, and `branch` has a text of its own in the same markup.
+        """
+        index = self._index
+        if not self._positions_per_key or branch.role in CELL_ROLES:
             return False
-        keys = {_shape(screen_index.nodes[at]) for at in screen_index.within(self._keys[0], outer)[:3]}
-        texts = screen_index.within(screen_index.all_texts, branch)[:_MOST_TEXTS] if keys else []
-        return any(_shape(screen_index.nodes[at]) in keys and not screen_index.nodes[at].is_control for at in texts)
+        key_positions = self._positions_per_key[0]
+        if index.count_within(key_positions, branch):
+            return False
+        keys = index.nodes_at(index.within(key_positions, outer)[:3])
+        if not keys:
+            return False
+        key_markups = {_markup_path(key) for key in keys}
+        texts = index.nodes_at(index.within(index.all_texts, branch)[:_MOST_TEXTS])
+        return any(_markup_path(text) in key_markups and not text.is_control for text in texts)
 
     def _is_row(self, outer: Node, node: Node) -> bool:
-        screen_index = self._screen_index
-        if outer.role in ("row", "article", "listitem") or _is_card(outer, screen_index):
-            most = _MOST_TEXTS
-        elif len(self._positions) == 1 and not self._keys and self._acts_on(outer, node):
-            most = _FEW_TEXTS
+        if outer.role in ("row", "article", "listitem") or _is_card(outer, self._index):
+            most_texts = _MOST_TEXTS
+        elif len(self._positions) == 1 and not self._positions_per_key and self._acts_on_texts_in(outer, node):
+            most_texts = _FEW_TEXTS
         else:
             return False
-        texts = screen_index.texts(node)
-        return 0 < screen_index.count_within(texts, outer) - screen_index.count_within(texts, node) <= most
+        return 0 < self._index.count_texts_around(node, outer) <= most_texts
 
-    def _acts_on(self, outer: Node, node: Node) -> bool:
-        """A lone Edit beside a few words acts on what they name, whatever holds them."""
-        screen_index = self._screen_index
-        if (
-            not outer.parent
-            or outer.tag == "body"
-            or screen_index.count_within(screen_index.control_positions, outer) > _FEW_TEXTS
-        ):
+    def _acts_on_texts_in(self, outer: Node, node: Node) -> bool:
+        """Whether the node is an action such as Edit beside some plain text, which makes any small block a row."""
+        index = self._index
+        if not outer.parent or outer.tag == "body" or index.count_controls(outer) > _FEW_TEXTS:
             return False
-        controls = [screen_index.nodes[at] for at in screen_index.within(screen_index.control_positions, outer)]
-        texts = (screen_index.nodes[at] for at in screen_index.within(screen_index.texts(node), outer))
-        is_named = any(not text.control() for text in texts)
-        return is_named and acts_on_row(node.name) and not any(map(holds_value, controls))
+        texts = (index.nodes[at] for at in index.within(index.texts_for(node), outer))
+        has_plain_text = any(not text.control() for text in texts)
+        if not has_plain_text or not acts_on_row(node.name):
+            return False
+        return not any(map(holds_value, index.controls_within(outer)))
 
-    def texts(self, node: Node) -> list[Node]:
+    def text_nodes(self, node: Node) -> list[Node]:
         """The nodes that hold its row's text, its own among them."""
-        screen_index, home = self._screen_index, self.home(node)
-        positions = screen_index.within(screen_index.texts(node), home)[: 2 * _MOST_TEXTS]
-        if self._is_flat(node, home) and home.parent:
-            positions = self._stretch(node, home.parent)
-        if self._span and node.parent in (home, home.parent):
-            others = [at for at in positions if not screen_index.holds(node, screen_index.nodes[at])]
-            positions = sorted(sorted(others, key=lambda at: abs(at - screen_index.index[node]))[: self._span])
-        found = (screen_index.nodes[at] for at in positions)
-        return [text for text in found if not holds_value(text) and is_worded(text_of(text))]
+        index = self._index
+        container = self.container(node)
+        if self._is_flat(node, container) and container.parent:
+            positions = self._flat_row_positions(node, container.parent)
+        else:
+            positions = index.within(index.texts_for(node), container)[: 2 * _MOST_TEXTS]
+        if self._span and node.parent in (container, container.parent):
+            positions = self._nearest_within_span(positions, node)
+        return [
+            text for text in index.nodes_at(positions) if not holds_value(text) and has_letter_or_digit(text_of(text))
+        ]
 
-    def _is_flat(self, node: Node, home: Node) -> bool:
-        texts = self._screen_index.texts(node)
-        return self._screen_index.count_within(texts, home) == self._screen_index.count_within(texts, node)
+    def _nearest_within_span(self, positions: list[int], node: Node) -> list[int]:
+        """The positions nearest to the node and outside it, as many as the remembered row had texts."""
+        index = self._index
+        outside = [at for at in positions if not index.contains(node, index.nodes[at])]
+        outside.sort(key=lambda at: abs(at - index.position[node]))
+        return sorted(outside[: self._span])
 
-    def _stretch(self, node: Node, parent: Node) -> list[int]:
-        """In a flat list, a row is the text that runs up to its control, or on from it."""
-        screen_index = self._screen_index
-        texts = screen_index.within(screen_index.texts(node), parent)
+    def _is_flat(self, node: Node, container: Node) -> bool:
+        """Whether the container has no text but the node's, so that the row's text lies beside the container."""
+        return self._index.count_texts_around(node, container) == 0
+
+    def _flat_row_positions(self, node: Node, parent: Node) -> list[int]:
+        """The positions of a row's texts in a flat list: those that lead up to its control, or those that follow it."""
+        index = self._index
+        texts = index.within(index.texts_for(node), parent)
         if parent.role == "row":
             return texts[:_MOST_TEXTS]
-        twins = screen_index.within(self._positions, parent)
-        place = bisect_left(twins, screen_index.index[node])
-        if not texts or place == len(twins):
+        duplicates = index.within(self._positions, parent)
+        place = bisect_left(duplicates, index.position[node])
+        if not texts or place == len(duplicates):
             return []
-        if texts[0] < twins[0]:
-            start, end = (
-                screen_index.end(screen_index.nodes[twins[place - 1]]) + 1 if place else 0,
-                screen_index.index[node],
-            )
-            return texts[bisect_left(texts, start) : bisect_left(texts, end)][-_MOST_TEXTS:]
-        end = twins[place + 1] if place + 1 < len(twins) else len(screen_index.nodes)
-        return texts[bisect_left(texts, screen_index.end(node) + 1) : bisect_left(texts, end)][:_MOST_TEXTS]
+        text_comes_first = texts[0] < duplicates[0]
+        if text_comes_first:
+            start = 0
+            if place > 0:
+                previous = index.nodes[duplicates[place - 1]]
+                start = index.end(previous) + 1
+            return _between(texts, start, index.position[node])[-_MOST_TEXTS:]
+        end = len(index.nodes)
+        if place + 1 < len(duplicates):
+            end = duplicates[place + 1]
+        return _between(texts, index.end(node) + 1, end)[:_MOST_TEXTS]
 
-    def wording(self, node: Node) -> list[str]:
-        """Its row's other texts, the likeliest name of the row first."""
-        return list(dict.fromkeys(map(text_of, sorted(self._other_texts(node), key=_rank))))
+    def texts(self, node: Node) -> list[str]:
+        """Its row's texts other than its own, the likeliest name of the row first."""
+        ranked = sorted(self._other_text_nodes(node), key=_rank_as_name)
+        return list(dict.fromkeys(map(text_of, ranked)))
 
-    def _short_wording(self, node: Node) -> list[str]:
-        return list(dict.fromkeys(text[:LONGEST_TEXT] for text in self.wording(node)))
+    def _short_texts(self, node: Node) -> list[str]:
+        return list(dict.fromkeys(text[:LONGEST_TEXT] for text in self.texts(node)))
 
-    def _other_texts(self, node: Node) -> list[Node]:
-        return [text for text in self.texts(node) if not self._screen_index.holds(node, text)]
+    def _other_text_nodes(self, node: Node) -> list[Node]:
+        return [text for text in self.text_nodes(node) if not self._index.contains(node, text)]
 
     def remember(self, node: Node, name: str) -> Row:
-        screen_index = self._screen_index
-        place = bisect_left(self._positions, screen_index.index[node])
-        near = [screen_index.nodes[at] for at in self._positions[max(0, place - _MOST_ROWS // 2) :][:_MOST_ROWS]]
-        near.sort(key=lambda twin: abs(screen_index.index[twin] - screen_index.index[node]))
-        peers = [twin for twin in near if twin is not node and _built_alike(node, twin)]
-        if not peers and not self._stands_in_row(node, name):
+        """What to store about the node's row. `name` is the node's own label."""
+        peers = self._peers(node)
+        if not peers and not self._is_in_row(node, name):
             return Row()
-        others = [self._short_wording(peer) for peer in peers]
-        ours = self._short_wording(node)
-        rows = [ours, *others]
-        shared = set(ours).intersection(*others) if others else set()
-        keys = _keys([text for text in ours if text not in shared], others)
-        if keys and len(peers) <= 2 and ours[0] in shared:
-            # Two sizes of one mug: what so few rows share may be their name, and not a label.
-            keys.append(ours[0])
-        details = [text for text in ours if text not in shared and text not in keys and len(text) > 2]
-        names = (next((text for text in row if text not in shared), "") for row in rows[1:])
-        other_names = [name for name in dict.fromkeys(names) if name and name not in ours]
-        span = len(self.texts(node)) if peers and self.home(node) is node and self._is_flat(node, node) else 0
-        row = Row(tuple(keys), tuple(details[:3]), tuple(other_names[:8]), span, bool(peers))
-        return self._with_marks(row, node, peers) if keys else row
+        other_rows = [self._short_texts(peer) for peer in peers]
+        row = _row_from_texts(self._short_texts(node), other_rows)
+        if peers and self.container(node) is node:
+            row = replace(row, span=len(self.text_nodes(node)))
+        if not row.keys:
+            return row
+        return self._with_identifiers(row, node, peers)
 
-    def _with_marks(self, row: Row, node: Node, peers: list[Node]) -> Row:
-        texts = self._other_texts(node)
-        other_rows = [[text_of(text) for text in self._other_texts(peer)] for peer in peers]
-        codes, names = marks_of(texts, other_rows, self._screen_index)
-        words = dict.fromkeys([*row.keys, *filter(is_name_like, map(text_of, texts))])
-        # A section or a menu also passes for a row, and its texts come and go.
-        role = self.home(node).role
-        is_record = role == "row" or (len(texts) <= _FEW_TEXTS and (bool(peers) or role == "listitem"))
-        names = [name for name in names if is_record and name not in row.keys]
+    def _peers(self, node: Node) -> list[Node]:
+        """The same control in the other rows of the node's list, nearest first."""
+        index = self._index
+        position = index.position[node]
+        first = max(0, bisect_left(self._positions, position) - _MOST_ROWS // 2)
+        near = index.nodes_at(self._positions[first : first + _MOST_ROWS])
+        near.sort(key=lambda other: abs(index.position[other] - position))
+        return [other for other in near if other is not node and _share_template(node, other)]
+
+    def _with_identifiers(self, row: Row, node: Node, peers: list[Node]) -> Row:
+        """The row with its `codes`, `names` and `words` filled in."""
+        texts = self._other_text_nodes(node)
+        other_rows = [list(map(text_of, self._other_text_nodes(peer))) for peer in peers]
+        codes, names = codes_and_names(texts, other_rows, self._index)
+        name_like = filter(is_name_like, map(text_of, texts))
+        words = dict.fromkeys([*row.keys, *name_like])
+        # A section or a menu also passes for a row, but its texts come and go, so only a record keeps names.
+        role = self.container(node).role
+        is_list_entry = bool(peers) or role == "listitem"
+        is_record = role == "row" or (is_list_entry and len(texts) <= _FEW_TEXTS)
+        if not is_record:
+            names = []
+        names = [name for name in names if name not in row.keys]
         return replace(row, codes=tuple(codes), names=tuple(names), words=tuple(words))
 
-    def _stands_in_row(self, node: Node, name: str) -> bool:
-        """The only Edit of a table with one row still belongs to that row. A row's own title belongs to none."""
-        screen_index = self._screen_index
-        if not self._is_row(self.home(node), node) or landmark_of(node) in SITE_WIDE:
+    def _is_in_row(self, node: Node, name: str) -> bool:
+        """Whether a control with no peers belongs to a row, as the only Edit of a table with one row does."""
+        index = self._index
+        if not self._is_row(self.container(node), node) or landmark_of(node) in SITE_WIDE:
             return False
-        texts = self.texts(node)
-        title = min(texts, key=_rank, default=node)
-        if screen_index.holds(node, title) or same_words(text_of(title), name):
+        texts = self.text_nodes(node)
+        title = min(texts, key=_rank_as_name, default=node)
+        # A row's own title does not belong to the row.
+        if index.contains(node, title) or same_words(text_of(title), name):
             return False
         # Controls side by side are a menu, and one of them is not the name of the others.
-        titled = title.control()
-        if titled and not screen_index.holds(titled, node) and not in_heading(title):
-            alike = {control for text in texts if (control := text.control()) and _shape(control) == _shape(node)}
-            is_action = acts_on_row(name) or (self.home(node).role == "row" and len(alike) <= 3) or not node.name
-            return titled.role == "link" and is_action and not any(text.role == "columnheader" for text in texts)
+        title_control = title.control()
+        if title_control and not index.contains(title_control, node) and not in_heading(title):
+            return title_control.role == "link" and self._is_row_action(node, name, texts)
         return not any(outer.role == "columnheader" for outer in node.lineage())
 
+    def _is_row_action(self, node: Node, name: str, texts: list[Node]) -> bool:
+        """Whether the node acts on the row that has these texts, and is not just one more item of a menu."""
+        if any(text.role == "columnheader" for text in texts):
+            return False
+        if acts_on_row(name) or not node.name:
+            return True
+        controls = {text.control() for text in texts}
+        alike = [control for control in controls if control and _markup_path(control) == _markup_path(node)]
+        return self.container(node).role == "row" and len(alike) <= 3
 
-def _shape(node: Node) -> tuple[tuple[str, str], ...]:
+
+def _between(positions: list[int], start: int, end: int) -> list[int]:
+    """The positions from `start` up to but not including `end`."""
+    return positions[bisect_left(positions, start) : bisect_left(positions, end)]
+
+
+def _markup_path(node: Node) -> tuple[tuple[str, str], ...]:
+    """The tag and class of the node and of each ancestor, which are equal for the same part of two rows."""
     return tuple((outer.tag, outer.attributes.get("class", "")) for outer in node.lineage())
 
 
-def _is_card(outer: Node, screen_index: ScreenIndex) -> bool:
-    style = outer.attributes.get("class")
-    if not style or not outer.parent or screen_index.count_within(screen_index.headings, outer) != 1:
+def _is_card(outer: Node, index: ScreenIndex) -> bool:
+    """Whether it has one heading, and a sibling of the same class that has a heading too."""
+    classes = outer.attributes.get("class")
+    if not classes or not outer.parent or index.count_within(index.headings, outer) != 1:
         return False
-    siblings = islice(outer.parent.children, 8)
-    return any(
-        other is not outer
-        and other.attributes.get("class") == style
-        and screen_index.count_within(screen_index.headings, other)
-        for other in siblings
-    )
+    for sibling in islice(outer.parent.children, 8):
+        is_alike = sibling is not outer and sibling.attributes.get("class") == classes
+        if is_alike and index.count_within(index.headings, sibling):
+            return True
+    return False
 
 
-def _built_alike(node: Node, twin: Node) -> bool:
-    """Two rows come from one template. A link in the header and again in the footer does not."""
-    if [outer.tag for outer in node.lineage()] == [outer.tag for outer in twin.lineage()]:
+def _share_template(node: Node, other: Node) -> bool:
+    """Whether the two come from one template, as in two rows. A link in the header and again in the footer does not."""
+    if [outer.tag for outer in node.lineage()] == [outer.tag for outer in other.lineage()]:
         return True
-    style = node.attributes.get("class")
-    return bool(style) and style == twin.attributes.get("class") and landmark_of(node) == landmark_of(twin)
+    classes = node.attributes.get("class")
+    return bool(classes) and classes == other.attributes.get("class") and landmark_of(node) == landmark_of(other)
 
 
-def _rank(text: Node) -> int:
-    """Headings name a row best, then words, then a state or a figure, which may be another row's tomorrow."""
-    wording = text_of(text)
-    if in_heading(text):
+def _rank_as_name(node: Node) -> int:
+    """How well a text names its row: 0 for a heading, 1 for words or a serial number, and 2 for the rest.
+
+    A state or a number ranks last because it may be another row's tomorrow.
+    """
+    if in_heading(node):
         return 0
-    control = text.control()
-    if not text.own_text or (control and control.role == "button" and control.text == wording):
+    if not node.own_text or _is_button_text(node):
         return 2
-    terms = [term for term in meaning(wording) if not term[0].isdigit()]
-    is_figure = (wording.isascii() and sum(map(str.isalpha, wording)) < 2) or not terms or wording[0].isdigit()
-    if _SERIAL.match(wording) and spelling(wording)[-1].isdigit() and wording[0] not in "$€£¥₹":
+    text = text_of(node)
+    if _is_serial_number(text):
         return 1
-    return 2 if is_figure or STATES.issuperset(terms) else 1
+    if _is_number_or_state(text):
+        return 2
+    return 1
 
 
-def _keys(ours: list[str], others: list[list[str]]) -> list[str]:
-    """The fewest leading texts that no other row has all of. None when another row reads the same."""
+def _is_button_text(node: Node) -> bool:
+    control = node.control()
+    return control is not None and control.role == "button" and control.text == text_of(node)
+
+
+def _is_serial_number(text: str) -> bool:
+    return bool(_SERIAL.match(text)) and spelling(text)[-1].isdigit() and text[0] not in "$€£¥₹"
+
+
+def _is_number_or_state(text: str) -> bool:
+    terms = [term for term in meaning(text) if not term[0].isdigit()]
+    has_too_few_letters = text.isascii() and sum(map(str.isalpha, text)) < 2
+    is_number = has_too_few_letters or not terms or text[0].isdigit()
+    return is_number or STATES.issuperset(terms)
+
+
+def _row_from_texts(texts: list[str], other_rows: list[list[str]]) -> Row:
+    """The row with its `keys`, `details` and `others`, from its own texts and those of the other rows."""
+    in_every_row: set[str] = set()
+    if other_rows:
+        in_every_row = set(texts).intersection(*other_rows)
+    distinctive = [text for text in texts if text not in in_every_row]
+    keys = _keys(distinctive, other_rows)
+    if keys and len(other_rows) <= 2 and texts[0] in in_every_row:
+        # What so few rows share may be their name and not a label, as with two sizes of one mug.
+        keys.append(texts[0])
+    details = [text for text in distinctive if text not in keys and len(text) > 2]
+    other_names = [name for name in _row_names(other_rows, in_every_row) if name not in texts]
+    return Row(keys=tuple(keys), details=tuple(details[:3]), others=tuple(other_names[:8]), repeats=bool(other_rows))
+
+
+def _row_names(rows: list[list[str]], in_every_row: set[str]) -> list[str]:
+    """The first distinctive text of each row that has one."""
+    names = []
+    for row in rows:
+        name = next((text for text in row if text not in in_every_row), "")
+        if name and name not in names:
+            names.append(name)
+    return names
+
+
+def _keys(texts: list[str], other_rows: list[list[str]]) -> list[str]:
+    """The fewest leading texts that no other row has all of. Empty when another row has the same texts."""
     keys: list[str] = []
-    for text in ours:
-        remaining = [row for row in others if text in row]
-        if not keys or len(remaining) < len(others):
+    for text in texts:
+        rows_with_text = [row for row in other_rows if text in row]
+        if not keys or len(rows_with_text) < len(other_rows):
             keys.append(text)
-            others = remaining
-        if not others:
+            other_rows = rows_with_text
+        if not other_rows:
             return keys
     return []

@@ -1,4 +1,4 @@
-"""How alike two described elements are, and what ties one to the other."""
+"""Scores how alike two described elements are, feature by feature."""
 
 import math
 import operator
@@ -9,23 +9,23 @@ from typing import NamedTuple
 import regex
 
 from optics.matching.attributes import ControlKind, is_lasting
-from optics.matching.labels import Likeness, key_terms, likeness, meaning, overlap, qualified, stem
+from optics.matching.labels import Likeness, differ_by_qualifier, key_terms, likeness, meaning, overlap, stem
 from optics.matching.spelling import index_key, same_words, spelling
 from optics.matching.traits import Traits
 from optics.words import words_of
 
 
 class Features(NamedTuple):
-    """Each sign runs from 0 to 1. As weights, the same shape says what each is worth."""
+    """How well each feature of two elements agrees, from 0 to 1. The same tuple also holds the features' weights."""
 
     name: float
     identity: float
     address: float
-    other_address: float
+    other_address: float  # How far the addresses differ, which counts against a candidate.
     icon: float
     style: float
     role: float
-    company: float
+    neighbours: float
     section: float
     place: float
     size: float
@@ -36,8 +36,8 @@ class Thresholds:
     """What a candidate must reach. `benchmarks/matcher_pairs.py` measures other choices with sites left out."""
 
     weights: Features
-    least: float
-    margin: float  # By which it must beat the next.
+    min_score: float
+    margin: float  # How far its score must be above the next candidate's.
 
 
 STANDARD = Thresholds(
@@ -49,138 +49,220 @@ STANDARD = Thresholds(
         icon=1,
         style=0.75,
         role=0.5,
-        company=1.5,
+        neighbours=1.5,
         section=0.5,
         place=1,
         size=0.5,
     ),
-    least=4,
+    min_score=4,
     margin=0.6,
 )
+WEAK = 0.3  # A feature below this says nothing.
 # A row of settings keeps its title while its summary changes, but a serial number or a price is no summary.
 _IDENTIFYING = regex.compile(r"\d{3}|\p{Sc}|[#@]|\p{L}-\d")
-_NAME_WORTH = {Likeness.SAME: 1.0, Likeness.REWORDED: 0.85}
+_NAME_SCORES = {Likeness.SAME: 1.0, Likeness.REWORDED: 0.85}
+_OTHER_COLUMN_PENALTY = 0.3
+_UNKNOWN = 0.5  # The score of a feature that cannot be compared.
+_NOISE_WORDS = frozenset({"www", "com", "html", "htm", "typ", "btn", "button"})  # As stems.
 
 
 @dataclass(frozen=True)
 class Comparison:
-    likeness: Likeness
+    """How a candidate compares with a remembered element."""
+
+    likeness: Likeness  # Of their names.
     identity: str  # A lasting identity that both have.
     same_address: bool
     same_icon: bool
-    signs: Features
+    features: Features
 
-    def score(self, standard: Thresholds) -> float:
-        return sum(map(operator.mul, self.signs, standard.weights), 0.0)
+    @property
+    def same_test_id(self) -> bool:
+        return self.identity.startswith("testid")
 
-    def proof(self, standard: Thresholds) -> float:
-        """The score without place, since whatever follows a removed element moves into its place."""
-        return self.score(standard) - self.signs.place * standard.weights.place
+    def score(self, thresholds: Thresholds) -> float:
+        """The weighted sum of the features."""
+        return sum(map(operator.mul, self.features, thresholds.weights), 0.0)
+
+    def score_without_place(self, thresholds: Thresholds) -> float:
+        """The score that place cannot raise, since whatever follows a removed element moves into its place."""
+        return self.score(thresholds) - self.features.place * thresholds.weights.place
 
 
-def compare(old: Traits, new: Traits, understood: frozenset[str] = frozenset()) -> Comparison:
-    alike, name = _names(old, new, understood)
-    shared = [identity for identity in old.identities if identity in new.identities]
-    identity = next(filter(is_lasting, shared), "")
+def compare(old: Traits, new: Traits, implied: frozenset[str] = frozenset()) -> Comparison:
+    """Compare two elements. Their names may differ by the `implied` terms and still mean the same."""
+    alike, name_score = _compare_names(old, new, implied)
+    shared_identities = [identity for identity in old.identities if identity in new.identities]
+    lasting_identity = next(filter(is_lasting, shared_identities), "")
     same_address = bool(old.address) and old.address == new.address
-    address = 1 if same_address else overlap(words_in(old.address), words_in(new.address))
-    icon = _icons(old, new)
-    signs = Features(
-        name=name,
-        identity=1 if identity else _passing_identity(old, new, shared),
-        address=address**3,
-        other_address=1 - address if old.address and new.address else 0.5 * bool(old.address),
-        icon=icon,
-        style=overlap(words_in(" ".join(old.style)), words_in(" ".join(new.style))) if old.style or new.style else 0.5,
+    address_overlap = 1 if same_address else overlap(words_in(old.address), words_in(new.address))
+    features = Features(
+        name=name_score,
+        identity=1 if lasting_identity else _weak_identity_score(old, new, shared_identities),
+        address=address_overlap**3,
+        other_address=_other_address_score(old, new, address_overlap),
+        icon=_icon_score(old, new),
+        style=_style_score(old, new),
         role=old.role == new.role,
-        company=company_kept(old, new),
-        section=_section(old, new),
-        place=_place(old, new),
-        size=_size(old, new),
+        neighbours=_neighbours_score(old, new),
+        section=_section_score(old, new),
+        place=_place_score(old, new),
+        size=_size_score(old, new),
     )
-    return Comparison(alike, identity, same_address, icon == 1, signs)
+    return Comparison(alike, lasting_identity, same_address, same_icon=features.icon == 1, features=features)
 
 
-def _passing_identity(old: Traits, new: Traits, shared: list[str]) -> float:
-    """A numbered name is what the server reads, so it is worth more than a numbered id."""
-    if any(identity.startswith("name=") for identity in shared):
+def _compare_names(old: Traits, new: Traits, implied: frozenset[str]) -> tuple[Likeness, float]:
+    """The likeness of the two names, and its score. Buttons with no name are compared by their captions."""
+    old_label, new_label = old.label, new.label
+    if old.kind is ControlKind.BUTTON and not old.name and not new.name:
+        old_label, new_label = old.caption, new.caption
+    alike = likeness(old_label, new_label, implied)
+    if alike in _NAME_SCORES:
+        score = _NAME_SCORES[alike]
+        if _is_in_other_column(old, new):
+            score -= _OTHER_COLUMN_PENALTY
+        return alike, score
+    if _has_same_title(old, new, old_label, new_label):
+        return Likeness.REWORDED, _NAME_SCORES[Likeness.REWORDED]
+    if alike is Likeness.CONTRARY:
+        return alike, 0
+    if _matches_by_alias(old, new, old_label, new_label):
+        return Likeness.REWORDED, _NAME_SCORES[Likeness.REWORDED]
+    return alike, 0.7 * overlap(key_terms(old_label), key_terms(new_label))
+
+
+def _is_in_other_column(old: Traits, new: Traits) -> bool:
+    # An element that has a name has a caption only in a table, where it is the column's header.
+    if not (old.name and old.caption and new.name and new.caption):
+        return False
+    return likeness(old.caption, new.caption) < Likeness.EXTENDED
+
+
+def _has_same_title(old: Traits, new: Traits, old_label: str, new_label: str) -> bool:
+    """Whether a control of several lines has kept its first, and the rest is only a summary."""
+    if not old.title or not same_words(old.title, new.title or new_label):
+        return False
+    return not _IDENTIFYING.search(old_label + new_label)
+
+
+def _matches_by_alias(old: Traits, new: Traits, old_label: str, new_label: str) -> bool:
+    """Whether the label of one is an alias of the other, as when a tooltip becomes the name."""
+    is_spelled_out = len(new_label) > len(old_label) and new_label in old.aliases
+    if is_spelled_out:
+        return True
+    pairs = [(alias, new_label) for alias in old.aliases]
+    pairs += [(old_label, alias) for alias in new.aliases]
+    is_alias = any(likeness(*pair) is Likeness.SAME for pair in pairs)
+    return is_alias and not differ_by_qualifier(old_label, new_label)
+
+
+def _weak_identity_score(old: Traits, new: Traits, shared_identities: list[str]) -> float:
+    """The identity score of two elements that share no lasting identity."""
+    # A numbered `name` is what the server reads, so it is worth more than a numbered id.
+    if any(identity.startswith("name=") for identity in shared_identities):
         return 0.7
     return 0.4 * overlap(identity_words(old), identity_words(new))
 
 
-def _names(old: Traits, new: Traits, understood: frozenset[str]) -> tuple[Likeness, float]:
-    ours, theirs = old.label, new.label
-    if old.kind is ControlKind.BUTTON and not old.name and not new.name:
-        ours, theirs = old.caption, new.caption
-    alike = likeness(ours, theirs, understood)
-    if alike in _NAME_WORTH:
-        in_other_column = old.name and old.caption and new.name and new.caption and not _agree(old.caption, new.caption)
-        return alike, _NAME_WORTH[alike] - (0.3 if in_other_column else 0)
-    if old.title and same_words(old.title, new.title or theirs) and not _IDENTIFYING.search(ours + theirs):
-        return Likeness.REWORDED, _NAME_WORTH[Likeness.REWORDED]
-    if alike is Likeness.CONTRARY:
-        return alike, 0
-    pairs = [(alias, theirs) for alias in old.aliases] + [(ours, alias) for alias in new.aliases]
-    spelled_out = len(theirs) > len(ours) and theirs in old.aliases
-    is_alias = any(likeness(*pair) is Likeness.SAME for pair in pairs)
-    if spelled_out or (is_alias and not qualified(ours, theirs)):
-        return Likeness.REWORDED, _NAME_WORTH[Likeness.REWORDED]
-    return alike, 0.7 * overlap(key_terms(ours), key_terms(theirs))
+def _other_address_score(old: Traits, new: Traits, address_overlap: float) -> float:
+    if not old.address:
+        return 0.0
+    if not new.address:
+        return _UNKNOWN
+    return 1 - address_overlap
 
 
-def _agree(ours: str, theirs: str) -> bool:
-    return likeness(ours, theirs) >= Likeness.EXTENDED
+def _icon_score(old: Traits, new: Traits) -> float:
+    if not old.icon:
+        return _icon_as_name_score(with_icon=new, with_name=old)
+    if not new.icon:
+        return _icon_as_name_score(with_icon=old, with_name=new)
+    same_drawing = old.icon[-1].startswith("~") and old.icon[-1] == new.icon[-1]
+    if shared_words := overlap(_icon_terms(old), _icon_terms(new)):
+        return shared_words
+    return float(same_drawing)
 
 
-def _icons(old: Traits, new: Traits) -> float:
-    """A picture may also have become a word, or a word a picture."""
-    if old.icon and new.icon:
-        drawn_alike = old.icon[-1].startswith("~") and old.icon[-1] == new.icon[-1]
-        ours, theirs = (key_terms(" ".join(filter(str.isalpha, each.icon))) for each in (old, new))
-        return 1 if ours == theirs and (ours or drawn_alike) else overlap(ours, theirs) or drawn_alike
-    pictured, worded = (old, new) if old.icon else (new, old)
-    words = key_terms(" ".join(filter(str.isalpha, pictured.icon)))
-    return float(bool(words) and not pictured.name and words == key_terms(worded.name))
+def _icon_as_name_score(with_icon: Traits, with_name: Traits) -> float:
+    """1 when a picture has become the word for it, or a word its picture. Otherwise 0."""
+    terms = _icon_terms(with_icon)
+    return float(bool(terms) and not with_icon.name and terms == key_terms(with_name.name))
+
+
+def _icon_terms(traits: Traits) -> frozenset[str]:
+    return key_terms(" ".join(filter(str.isalpha, traits.icon)))
+
+
+def _style_score(old: Traits, new: Traits) -> float:
+    if not old.style and not new.style:
+        return _UNKNOWN
+    return overlap(words_in(" ".join(old.style)), words_in(" ".join(new.style)))
+
+
+def share_unique_style(old: Traits, new: Traits) -> bool:
+    """Whether both have a class or a role that nothing else on their screens has."""
+    return not set(old.sole_style).isdisjoint(new.sole_style)
 
 
 @lru_cache(maxsize=1024)
 def words_in(text: str) -> frozenset[str]:
-    return frozenset(map(stem, words_of(text))) - {"www", "com", "html", "htm", "typ", "btn", "button"}
+    """The stems of the words in an id, a class or an address."""
+    return frozenset(map(stem, words_of(text))) - _NOISE_WORDS
 
 
 def identity_words(traits: Traits) -> frozenset[str]:
-    return words_in(" ".join(identity.partition("=")[2] for identity in traits.identities))
+    values = [identity.partition("=")[2] for identity in traits.identities]
+    return words_in(" ".join(values))
 
 
-def company_kept(old: Traits, new: Traits) -> float:
-    """The share of the remembered neighbouring texts that are still near."""
+def _neighbours_score(old: Traits, new: Traits) -> float:
+    """The share of the remembered neighbouring texts that are still near. A reworded one counts in part."""
     if not old.company:
-        return 0.5
-    near = {index_key(text) for text in new.company}
-    terms = {term for text in new.company for term in meaning(text)}
-    kept = (
-        index_key(text) in near or 0.7 * (len(key_terms(text) & terms) / (len(key_terms(text)) or 1)) ** 2
-        for text in old.company
-    )
-    return sum(kept) / len(old.company)
+        return _UNKNOWN
+    near_texts = {index_key(text) for text in new.company}
+    near_terms = {term for text in new.company for term in meaning(text)}
+    scores: list[float] = []
+    for text in old.company:
+        if index_key(text) in near_texts:
+            scores.append(1)
+        elif terms := key_terms(text):
+            share_kept = len(terms & near_terms) / len(terms)
+            scores.append(0.7 * share_kept**2)
+    return sum(scores) / len(old.company)
 
 
-def _section(old: Traits, new: Traits) -> float:
-    heading = overlap(spelling(old.section), spelling(new.section)) if old.section or new.section else 1
-    return (heading + (old.landmark == new.landmark)) / 2
+def _section_score(old: Traits, new: Traits) -> float:
+    heading_score = 1.0
+    if old.section or new.section:
+        heading_score = overlap(spelling(old.section), spelling(new.section))
+    landmark_score = float(old.landmark == new.landmark)
+    return (heading_score + landmark_score) / 2
 
 
-def _place(old: Traits, new: Traits) -> float:
+def _place_score(old: Traits, new: Traits) -> float:
+    """1 for the same place on the page, falling towards 0 with the distance."""
     if old.hidden or new.hidden:
-        return 0.5
-    (x, y, width, height, rest), (new_x, new_y, new_width, new_height, new_rest) = old.place, new.place
-    across = min(abs(x - new_x), abs(x + width / 2 - new_x - new_width / 2))
-    down = min(abs(y + height / 2 - new_y - new_height / 2), abs(rest - new_rest) + 50)
+        return _UNKNOWN
+    x, y, width, height, from_bottom = old.place
+    new_x, new_y, new_width, new_height, new_from_bottom = new.place
+    left_edge_shift = abs(x - new_x)
+    centre_shift = abs(x + width / 2 - new_x - new_width / 2)
+    shift_from_top = abs(y + height / 2 - new_y - new_height / 2)
+    shift_from_bottom = abs(from_bottom - new_from_bottom)
+    across = min(left_edge_shift, centre_shift)
+    down = min(shift_from_top, shift_from_bottom + 50)
     return 1 / (1 + math.hypot(across / 400, down / 120))
 
 
-def _size(old: Traits, new: Traits) -> float:
+def _size_score(old: Traits, new: Traits) -> float:
     if old.hidden or new.hidden:
-        return 0.5
-    sides = zip(old.place[2:4], new.place[2:4], strict=True)
-    return math.sqrt(math.prod(max(min(side), 1) / max(*side, 1) for side in sides))
+        return _UNKNOWN
+    old_width, old_height = old.place[2:4]
+    new_width, new_height = new.place[2:4]
+    return math.sqrt(_ratio(old_width, new_width) * _ratio(old_height, new_height))
+
+
+def _ratio(one: int, other: int) -> float:
+    """The shorter length divided by the longer. Each counts as at least 1."""
+    return max(min(one, other), 1) / max(one, other, 1)

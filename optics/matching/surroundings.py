@@ -1,6 +1,7 @@
 """The text around an element: its caption, the heading above it and its neighbours."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 from itertools import islice
 
 from optics.matching.attributes import ControlKind, holds_value, kind_of
@@ -8,7 +9,7 @@ from optics.matching.screen_index import ScreenIndex, is_heading, text_of
 from optics.screen import DIALOG_ROLES, TOGGLE_ROLES, Node
 
 LONGEST_TEXT = 60
-_COLUMN_GAP = 200  # A heading this far to the right heads another column.
+_COLUMN_GAP = 200  # A heading this many pixels to the right belongs to another column.
 CELL_ROLES = frozenset({"cell", "gridcell", "columnheader", "rowheader"})
 SITE_WIDE = frozenset({"banner", "navigation", "contentinfo"})
 _LANDMARKS = SITE_WIDE | DIALOG_ROLES | {"complementary", "main"}
@@ -16,126 +17,184 @@ _LANDMARKS = SITE_WIDE | DIALOG_ROLES | {"complementary", "main"}
 _ENCLOSURES = DIALOG_ROLES | {"article", "complementary", "form", "group", "listitem", "navigation", "region", "table"}
 
 
-def is_worded(text: str) -> bool:
+def has_letter_or_digit(text: str) -> bool:
     return any(map(str.isalnum, text))
 
 
 def landmark_of(node: Node) -> str:
+    """`dialog` inside any dialog, or else the role of the outermost landmark around it, such as `navigation`."""
     roles = [outer.role for outer in node.ancestors() if outer.role in _LANDMARKS]
     if DIALOG_ROLES.intersection(roles):
         return "dialog"
     return roles[-1] if roles else ""
 
 
-def texts_beside(node: Node, outer: Node, screen_index: ScreenIndex, most: int) -> tuple[list[Node], list[Node]]:
+def _root_of(node: Node) -> Node:
+    return list(node.lineage())[-1]
+
+
+def texts_beside(node: Node, outer: Node, index: ScreenIndex, most: int) -> tuple[list[Node], list[Node]]:
     """The nodes with text before and after this one inside `outer`, nearest first."""
-    texts = screen_index.texts(node)
-    first, last = bisect_left(texts, screen_index.index[outer]), bisect_right(texts, screen_index.end(outer))
-    start, end = bisect_left(texts, screen_index.index[node]), bisect_right(texts, screen_index.end(node))
-    before, after = texts[max(first, start - most) : start][::-1], texts[end : min(last, end + most)]
-    return [screen_index.nodes[at] for at in before], [screen_index.nodes[at] for at in after]
+    texts = index.texts_for(node)
+    outer_start = bisect_left(texts, index.position[outer])
+    outer_end = bisect_right(texts, index.end(outer))
+    start = bisect_left(texts, index.position[node])
+    end = bisect_right(texts, index.end(node))
+    before = texts[max(outer_start, start - most) : start]
+    after = texts[end : min(outer_end, end + most)]
+    return index.nodes_at(reversed(before)), index.nodes_at(after)
 
 
-def company_of(node: Node, screen_index: ScreenIndex, each_side: int) -> list[str]:
-    """The nearest texts on both sides."""
-    company: list[str] = []
-    for side in texts_beside(node, list(node.lineage())[-1], screen_index, 2 * each_side):
+def neighbouring_texts(node: Node, index: ScreenIndex, each_side: int) -> list[str]:
+    """The nearest texts with letters in them: those before the node, and then those after it."""
+    neighbours: list[str] = []
+    for side in texts_beside(node, _root_of(node), index, 2 * each_side):
         texts = dict.fromkeys(text_of(near)[:LONGEST_TEXT] for near in side)
-        company += islice((text for text in texts if any(map(str.isalpha, text))), each_side)
-    return list(dict.fromkeys(company))
+        with_letters = (text for text in texts if any(map(str.isalpha, text)))
+        neighbours += islice(with_letters, each_side)
+    return list(dict.fromkeys(neighbours))
 
 
-def text_before(node: Node, screen_index: ScreenIndex) -> str:
-    before, _ = texts_beside(node, list(node.lineage())[-1], screen_index, 3)
-    return next(filter(is_worded, map(text_of, before)), "")[:LONGEST_TEXT]
+def text_before(node: Node, index: ScreenIndex) -> str:
+    before, _ = texts_beside(node, _root_of(node), index, 3)
+    for text in map(text_of, before):
+        if has_letter_or_digit(text):
+            return text[:LONGEST_TEXT]
+    return ""
 
 
-def column_of(node: Node, screen_index: ScreenIndex) -> str:
+def table_around(node: Node) -> Node | None:
+    return next((outer for outer in node.ancestors() if outer.role in ("table", "grid")), None)
+
+
+def column_of(node: Node, index: ScreenIndex) -> str:
     """The header of the table column that it stands in."""
     cell = next((outer for outer in islice(node.lineage(), 6) if outer.role in CELL_ROLES), None)
-    table = cell and next((outer for outer in cell.ancestors() if outer.role in ("table", "grid")), None)
-    if not cell or not table or not cell.parent:
+    if not cell or not cell.parent:
         return ""
-    if table not in screen_index.header_rows:
-        first = next((inner for inner in table.descendants() if inner.role == "row"), table)
-        headers = [inner for inner in first.children if inner.role == "columnheader"]
-        is_header_row = headers and not any(inner.text for inner in first.children if inner not in headers)
-        screen_index.header_rows[table] = first.children if is_header_row else []
-    headers, cells = screen_index.header_rows[table], cell.parent.children
+    table = table_around(cell)
+    if not table:
+        return ""
+    if table not in index.header_rows:
+        index.header_rows[table] = _header_cells(table)
+    headers = index.header_rows[table]
+    cells = cell.parent.children
     if len(headers) != len(cells) or cell in headers:
         return ""
     return headers[cells.index(cell)].text[:LONGEST_TEXT]
 
 
-def caption_of(node: Node, screen_index: ScreenIndex) -> str:
+def _header_cells(table: Node) -> list[Node]:
+    """The cells of the table's first row, if it has column headers and its other cells are empty."""
+    first_row = next((inner for inner in table.descendants() if inner.role == "row"), table)
+    cells = first_row.children
+    has_headers = any(cell.role == "columnheader" for cell in cells)
+    has_data = any(cell.text for cell in cells if cell.role != "columnheader")
+    if has_headers and not has_data:
+        return cells
+    return []
+
+
+def caption_of(node: Node, index: ScreenIndex) -> str:
     """The text that a person would take for the name of a control or value that has none."""
     for outer in islice(node.ancestors(), 5):
-        if outer.role == "row" and (column := column_of(node, screen_index)):
-            return column
-        before, after = (
-            _loose_text(side, node, outer, screen_index) for side in texts_beside(node, outer, screen_index, 3)
-        )
-        # A checkbox stands before its words, and a figure may stand above them.
-        leads = kind_of(node) is ControlKind.TOGGLE and outer.children[0].role == node.role
-        if caption := (after or before) if leads else (before or after):
+        if outer.role == "row":
+            column = column_of(node, index)
+            if column:
+                return column
+        if caption := _caption_within(outer, node, index):
             return caption
-        if (
-            screen_index.count_within(screen_index.texts(node), outer)
-            > screen_index.count_within(screen_index.texts(node), node) + 2
-        ):
+        if index.count_texts_around(node, outer) > 2:
             break
     return ""
 
 
-def _loose_text(side: list[Node], node: Node, outer: Node, screen_index: ScreenIndex) -> str:
+def _caption_within(outer: Node, node: Node, index: ScreenIndex) -> str:
+    texts_before, texts_after = texts_beside(node, outer, index, 3)
+    before = _caption_on_side(texts_before, node, outer, index)
+    after = _caption_on_side(texts_after, node, outer, index)
+    # A checkbox stands before its caption.
+    if kind_of(node) is ControlKind.TOGGLE and outer.children[0].role == node.role:
+        return after or before
+    # Anything else usually follows its caption, though a number may stand above it.
+    return before or after
+
+
+def _caption_on_side(side: list[Node], node: Node, outer: Node, index: ScreenIndex) -> str:
     """The nearest text on one side, unless it is another control's or another field stands between."""
-    # A figure is another value, unless it is the choice that a checkbox or radio button stands for.
-    counts = str.isalnum if node.role in TOGGLE_ROLES else str.isalpha
-    near = next((near for near in side if any(map(counts, text_of(near)))), None)
-    if not near or holds_value(near):
+    nearest = next((text for text in side if _can_be_caption(text_of(text), node)), None)
+    if not nearest or holds_value(nearest):
         return ""
-    control = near.control()
-    if control and not screen_index.holds(control, node):
+    control = nearest.control()
+    if control and not index.contains(control, node):
         return ""
-    low, high = sorted((screen_index.index[near], screen_index.index[node]))
-    positions = screen_index.control_positions
-    between = [screen_index.nodes[at] for at in positions[bisect_right(positions, low) : bisect_left(positions, high)]]
-    if any(other.visible and kind_of(other) is kind_of(node) for other in between):
+    if _has_same_kind_between(nearest, node, index):
         return ""
-    return text_of(_first_line(near, outer, screen_index))[:LONGEST_TEXT]
+    return text_of(_first_line(nearest, outer, index))[:LONGEST_TEXT]
 
 
-def _first_line(near: Node, outer: Node, screen_index: ScreenIndex) -> Node:
-    """Of a title with a line of explanation under it, the title."""
-    block = next((part for part in near.lineage() if part.parent is outer), near)
-    lines = screen_index.within(screen_index.texts(near), block)
-    if len(lines) != 2 or block is outer or screen_index.count_within(screen_index.control_positions, block):
-        return near
-    first = screen_index.nodes[lines[0]]
-    is_stacked = screen_index.nodes[lines[1]].box.y > first.box.centre.y
-    return first if is_stacked and is_worded(text_of(first)) else near
+def _can_be_caption(text: str, node: Node) -> bool:
+    # A number is another value, unless it is the choice that a checkbox or radio button stands for.
+    if node.role in TOGGLE_ROLES:
+        return has_letter_or_digit(text)
+    return any(map(str.isalpha, text))
 
 
-def sections_of(node: Node, screen_index: ScreenIndex) -> tuple[str, str]:
+def _has_same_kind_between(text: Node, node: Node, index: ScreenIndex) -> bool:
+    """Whether a visible control of the node's own kind stands between the text and the node."""
+    low, high = sorted((index.position[text], index.position[node]))
+    controls = index.control_positions
+    between = index.nodes_at(controls[bisect_right(controls, low) : bisect_left(controls, high)])
+    return any(other.visible and kind_of(other) is kind_of(node) for other in between)
+
+
+def _first_line(text: Node, outer: Node, index: ScreenIndex) -> Node:
+    """The title, when the text is part of a title with one line of explanation under it. Otherwise the text."""
+    block = next((part for part in text.lineage() if part.parent is outer), text)
+    lines = index.within(index.texts_for(text), block)
+    if len(lines) != 2 or block is outer or index.count_controls(block):
+        return text
+    first, second = index.nodes_at(lines)
+    is_stacked = second.box.y > first.box.centre.y
+    if is_stacked and has_letter_or_digit(text_of(first)):
+        return first
+    return text
+
+
+def sections_of(node: Node, index: ScreenIndex) -> tuple[str, str]:
     """The heading that it stands under, and the higher one above that."""
-    below = 0 if is_heading(node) else bisect_left(screen_index.headings, screen_index.index[node])
-    above = (screen_index.nodes[at] for at in screen_index.headings[max(0, below - 6) : below][::-1])
-    above = (heading for heading in above if heading.visible or not node.visible)
-    reaching = (
-        heading for heading in above if not screen_index.holds(heading, node) and _reaches(heading, node, screen_index)
-    )
-    nearest = next(reaching, None)
-    higher = nearest and next((heading for heading in reaching if heading.tag < nearest.tag), None)
-    return nearest.text[:LONGEST_TEXT] if nearest else "", higher.text[:LONGEST_TEXT] if higher else ""
+    headings = _headings_above(node, index)
+    nearest = next(headings, None)
+    if not nearest:
+        return "", ""
+    section = nearest.text[:LONGEST_TEXT]
+    for heading in headings:
+        if heading.tag < nearest.tag:  # As `h2` sorts before `h3`.
+            return section, heading.text[:LONGEST_TEXT]
+    return section, ""
 
 
-def _reaches(heading: Node, node: Node, screen_index: ScreenIndex) -> bool:
+def _headings_above(node: Node, index: ScreenIndex) -> Iterator[Node]:
+    """Those of the last few headings before the node that apply to it, nearest first. A heading has none."""
+    if is_heading(node):
+        return
+    count_before = bisect_left(index.headings, index.position[node])
+    last_few = index.headings[max(0, count_before - 6) : count_before]
+    for heading in index.nodes_at(reversed(last_few)):
+        if node.visible and not heading.visible:
+            continue
+        if not index.contains(heading, node) and _applies_to(heading, node, index):
+            yield heading
+
+
+def _applies_to(heading: Node, node: Node, index: ScreenIndex) -> bool:
+    """Whether the heading is in the node's part of the page: not in another column, enclosure, dialog or menu."""
     if node.visible and heading.box.x > node.box.x + node.box.width + _COLUMN_GAP:
         return False
     for outer in heading.ancestors():
-        if screen_index.holds(outer, node):
-            walls = (inner for inner in node.ancestors() if inner.role in SITE_WIDE or inner.role in DIALOG_ROLES)
-            return all(screen_index.holds(wall, heading) for wall in walls)
+        if index.contains(outer, node):
+            regions = (part for part in node.ancestors() if part.role in SITE_WIDE or part.role in DIALOG_ROLES)
+            return all(index.contains(region, heading) for region in regions)
         if outer.role in _ENCLOSURES:
             return False
     return False

@@ -1,34 +1,36 @@
-"""An element described so that it can be compared with one from another screen."""
+"""`Traits`: an element described so that it can be compared with one from another screen."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from optics.matching import attributes
 from optics.matching.attributes import ControlKind
 from optics.matching.questions import question_of
 from optics.matching.rows import LookalikeRows
-from optics.matching.screen_index import ScreenIndex, is_heading, role_mark
+from optics.matching.screen_index import ScreenIndex, is_heading, role_style
 from optics.matching.spelling import index_key, spelling
 from optics.matching.surroundings import (
     LONGEST_TEXT,
     caption_of,
     column_of,
-    company_of,
     landmark_of,
+    neighbouring_texts,
     sections_of,
     text_before,
 )
 from optics.screen import Node
 
-COMPANY_EACH_SIDE = 3
-ROW_SELECTORS = ("select", "selectrow")
-_LEAST_AREA = 48
+NEIGHBOURS_EACH_SIDE = 3
+ROW_SELECTORS = ("select", "selectrow")  # The index keys of the names that a checkbox has for selecting its row.
+_LOWEST_SCROLL_AREA = 48  # In pixels.
 _LEAD = re.compile(r"([^\d:：]{2,40})(?:: |：)\s*\S")
-_LEAD_OF_FIGURE = re.compile(r"((?:[^\W\d]+ ){1,4})\S*\d")
+_LEAD_OF_NUMBER = re.compile(r"((?:[^\W\d]+ ){1,4})\S*\d")
 
 
 class Purpose(StrEnum):
+    """What the step does with the element."""
+
     PRESS = "press"
     TYPE = "type"
     READ = "read"
@@ -38,26 +40,28 @@ class Purpose(StrEnum):
 
 @dataclass(frozen=True)
 class Traits:
+    """The fields are the stored format. A "value" is an element for which `is_value` holds."""
+
     kind: ControlKind
     role: str = ""  # Its tag, when it has no role.
     name: str = ""
-    aliases: tuple[str, ...] = ()
+    aliases: tuple[str, ...] = ()  # Its other texts, such as a placeholder or a tooltip.
     title: str = ""  # The first line of a control that has several, such as a row of settings.
     caption: str = ""  # The text beside it when it has no name, or the header of its column.
     lead: str = ""  # For a value: the caption that is part of its own text, as in `Total: 5`.
     loose: bool = False  # For a value: whether its caption is only the text that happens to come before it.
     composite: bool = False  # For a value: whether it is several texts, as a whole card is.
     figure: bool = False  # For a value: whether it holds a digit.
-    identities: tuple[str, ...] = ()  # Those that no other element on the screen has.
-    address: str = ""
-    icon: tuple[str, ...] = ()
+    identities: tuple[str, ...] = ()  # Its test ids, `id` and `name`, where no other element has the same.
+    address: str = ""  # Where it leads, if it is a link.
+    icon: tuple[str, ...] = ()  # See `attributes.icon_of`.
     style: tuple[str, ...] = ()  # Its rarest classes, its type, and the identities that it shares.
     sole_style: tuple[str, ...] = ()  # The part of its style that nothing else on the screen has.
     place: tuple[int, int, int, int, int] = (0, 0, 0, 0, 0)  # x, y, width, height, and distance from the page's end.
-    landmark: str = ""
-    section: str = ""
+    landmark: str = ""  # The part of the page that it is in, such as `navigation` or `dialog`.
+    section: str = ""  # The heading that it stands under.
     chapter: str = ""  # The higher heading above its section's.
-    company: tuple[str, ...] = ()
+    company: tuple[str, ...] = ()  # The neighbouring texts, before and after it.
     hidden: bool = False
     question: tuple[str, ...] = ()  # What its dialog says, or what is asked just before it.
     struck: bool = False  # For a value: whether any of it is struck out.
@@ -65,155 +69,234 @@ class Traits:
     @property
     def label(self) -> str:
         """What a person would call it. The text beside a button is its subject, and not its name."""
-        return self.name or self.lead or ("" if self.kind is ControlKind.BUTTON else self.caption)
+        if self.kind is ControlKind.BUTTON:
+            return self.name or self.lead
+        return self.name or self.lead or self.caption
 
 
 def is_value(node: Node, purpose: Purpose) -> bool:
-    """Whether its text is the thing that changes: a value to read, or an area to scroll. A field has a name too."""
+    """Whether the node's text is expected to change: it is a value to read, or an area to scroll.
+
+    Such a node is known by its caption. A field is no value, since it has a name of its own.
+    """
     if attributes.holds_value(node):
         return False
-    is_area = (
-        not (node.own_text or node.clickable or node.role in ("heading", "img")) and node.box.height >= _LEAST_AREA
-    )
-    return purpose is Purpose.READ or (purpose is Purpose.SCROLL and is_area)
+    if purpose is Purpose.SCROLL:
+        is_content = node.own_text or node.clickable or node.role in ("heading", "img")
+        return not is_content and node.box.height >= _LOWEST_SCROLL_AREA
+    return purpose is Purpose.READ
 
 
-def unit_of(node: Node, screen_index: ScreenIndex) -> Node:
-    """The control that a press on this node reaches, or else the node."""
+def element_to_match(node: Node, index: ScreenIndex, purpose: Purpose) -> Node:
+    """The element that a step on this node is about: a value itself, or else the control that a press reaches."""
+    if is_value(node, purpose):
+        return node
     control = node.control()
-    if control and (control is node or not screen_index.is_backdrop(control)):
+    if control and (control is node or not index.is_backdrop(control)):
         return control
-    inside = [screen_index.nodes[at] for at in screen_index.within(screen_index.control_positions, node)[:2]]
-    fills = (
-        len(inside) == 1 and inside[0].visible and not attributes.holds_value(inside[0]) and inside[0].text == node.text
-    )
-    return inside[0] if fills and (node.text or inside[0].box.holds(node.box.centre)) else node
+    return _control_filling(node, index) or node
 
 
-def traits_of(node: Node, screen_index: ScreenIndex, purpose: Purpose, each_side: int = COMPANY_EACH_SIDE) -> Traits:
+def _control_filling(wrapper: Node, index: ScreenIndex) -> Node | None:
+    """The only control inside the wrapper, if it has all of the wrapper's text or, with no text, is at its centre."""
+    inside = index.within(index.control_positions, wrapper)
+    if len(inside) != 1:
+        return None
+    control = index.nodes[inside[0]]
+    if not control.visible or attributes.holds_value(control) or control.text != wrapper.text:
+        return None
+    if wrapper.text or control.box.holds(wrapper.box.centre):
+        return control
+    return None
+
+
+def traits_of(node: Node, index: ScreenIndex, purpose: Purpose, each_side: int = NEIGHBOURS_EACH_SIDE) -> Traits:
+    """Describe the node. `each_side` is how many neighbouring texts to keep from before it, and from after it."""
+    common = _common_traits(node, index, each_side)
+    if is_value(node, purpose):
+        return _with_value_traits(common, node, index, purpose)
+    return _with_named_traits(common, node, index)
+
+
+def _common_traits(node: Node, index: ScreenIndex, each_side: int) -> Traits:
+    """The traits that every element has, whether it is a value or not."""
     identities = attributes.identities_of(node)
-    own = [identity for identity in identities if _is_sole(identity, node, screen_index)]
-    classes = sorted(node.attributes.get("class", "").split(), key=screen_index.class_counts.__getitem__)[:4]
-    input_type = [f"type={node.attributes['type']}"] if "type" in node.attributes else []
-    value = is_value(node, purpose)
-    name = "" if value else attributes.name_of(node)
-    kind = ControlKind.PLAIN if value else attributes.kind_of(node)
-    caption = (
-        value_caption(node, screen_index)
-        if value
-        else column_of(node, screen_index)
-        if name
-        else caption_of(node, screen_index)
-    )
-    section, chapter = sections_of(node, screen_index)
-    read = value and purpose is Purpose.READ
+    unique_identities = [identity for identity in identities if _is_unique(identity, node, index)]
+    shared_identities = [identity for identity in identities if identity not in unique_identities]
+    classes = node.attributes.get("class", "").split()
+    rarest_classes = sorted(classes, key=index.class_counts.__getitem__)[:4]
+    style = list(rarest_classes)
+    if "type" in node.attributes:
+        style.append(f"type={node.attributes['type']}")
+    style += shared_identities
+    section, chapter = sections_of(node, index)
     return Traits(
-        kind=kind,
+        kind=ControlKind.PLAIN,
         role=node.role or node.tag,
-        name=name,
-        aliases=() if value else (*attributes.aliases_of(node), *_selected_row(node, screen_index)),
-        title="" if value else _title(node, screen_index),
-        caption=caption,
-        lead=lead_of(node, caption) if read else "",
-        loose=value and bool(caption) and not _is_own_caption(node, caption),
-        composite=read and is_composite(node),
-        figure=read and attributes.has_digit(node.text),
-        identities=tuple(own),
-        address="" if value else _address(node, screen_index),
-        icon=() if value or kind is ControlKind.FIELD else tuple(attributes.icon_of(node)),
-        style=(*classes, *input_type, *(identity for identity in identities if identity not in own)),
-        sole_style=tuple(
-            style for style in (*classes, *([role_mark(node)] if value else [])) if screen_index.is_sole_style(style)
-        ),
-        place=_place(node, screen_index),
+        identities=tuple(unique_identities),
+        style=tuple(style),
+        sole_style=tuple(filter(index.is_unique_style, rarest_classes)),
+        place=_place(node, index),
         landmark=landmark_of(node),
         section=section,
         chapter=chapter,
-        company=tuple(company_of(node, screen_index, each_side)),
+        company=tuple(neighbouring_texts(node, index, each_side)),
         hidden=not node.visible,
-        question=() if value else tuple(question_of(node, screen_index)),
-        struck=read and is_struck(node),
     )
 
 
-def value_caption(node: Node, screen_index: ScreenIndex) -> str:
-    if stated := node.label or node.attributes.get("aria-label", ""):
-        return stated.replace(node.text, "").strip() if node.text and node.text != stated else stated
-    inside = screen_index.within(screen_index.visible_texts, node)[:2] if node.children else []
-    if len(inside) > 1 and is_heading(screen_index.nodes[inside[0]]):
-        return screen_index.nodes[inside[0]].text[:LONGEST_TEXT]
-    # A heading is a caption itself, and what stands after it is something else's.
-    caption = "" if node.role == "heading" and not attributes.has_digit(node.text) else caption_of(node, screen_index)
-    return caption or text_before(node, screen_index)
+def _with_value_traits(common: Traits, node: Node, index: ScreenIndex, purpose: Purpose) -> Traits:
+    caption = value_caption(node, index)
+    sole_style = common.sole_style
+    if index.is_unique_style(role_style(node)):
+        sole_style += (role_style(node),)
+    is_loose = bool(caption) and not _is_own_caption(node, caption)
+    traits = replace(common, caption=caption, loose=is_loose, sole_style=sole_style)
+    if purpose is not Purpose.READ:
+        return traits
+    return replace(
+        traits,
+        lead=lead_of(node, caption),
+        composite=is_composite(node),
+        figure=attributes.has_digit(node.text),
+        struck=is_struck(node),
+    )
+
+
+def _with_named_traits(common: Traits, node: Node, index: ScreenIndex) -> Traits:
+    """Add the traits of a control or a fixed text, which is known by its own name."""
+    name = attributes.name_of(node)
+    kind = attributes.kind_of(node)
+    caption = column_of(node, index) if name else caption_of(node, index)
+    icon = [] if kind is ControlKind.FIELD else attributes.icon_of(node)
+    return replace(
+        common,
+        kind=kind,
+        name=name,
+        aliases=(*attributes.aliases_of(node), *_selected_row_name(node, index)),
+        title=_title(node, index),
+        caption=caption,
+        address=_address(node, index),
+        icon=tuple(icon),
+        question=tuple(question_of(node, index)),
+    )
+
+
+def value_caption(node: Node, index: ScreenIndex) -> str:
+    """The caption of a value: its label, or else the heading that it begins with, or else the text beside it."""
+    if label := node.label or node.attributes.get("aria-label", ""):
+        if node.text and node.text != label:
+            return label.replace(node.text, "").strip()
+        return label
+    if heading := _opening_heading(node, index):
+        return heading.text[:LONGEST_TEXT]
+    # A heading is a caption itself, and the text after it belongs to something else.
+    if node.role == "heading" and not attributes.has_digit(node.text):
+        return text_before(node, index)
+    return caption_of(node, index) or text_before(node, index)
+
+
+def _opening_heading(node: Node, index: ScreenIndex) -> Node | None:
+    """The first of the node's texts, if it has several and the first is a heading."""
+    if not node.children:
+        return None
+    texts = index.within(index.visible_texts, node)
+    if len(texts) > 1 and is_heading(index.nodes[texts[0]]):
+        return index.nodes[texts[0]]
+    return None
 
 
 def is_struck(node: Node) -> bool:
-    return any(part.struck and part.text for part in (node, *node.descendants()) if part.visible)
+    """Whether any of its visible text is struck out."""
+    return any(part.visible and part.struck and part.text for part in (node, *node.descendants()))
 
 
 def is_composite(node: Node) -> bool:
-    while len(worded := [child for child in node.children if child.text]) == 1 and not node.own_text:
-        node = worded[0]
-    return len(worded) > 1 and " " in node.text and not node.own_text
+    """Whether its text is several separate texts, as a whole card's is."""
+    if node.own_text:
+        return False
+    with_text = [child for child in node.children if child.text]
+    while len(with_text) == 1:
+        node = with_text[0]
+        if node.own_text:
+            return False
+        with_text = [child for child in node.children if child.text]
+    return len(with_text) > 1 and " " in node.text
 
 
 def lead_of(node: Node, caption: str) -> str:
+    """The caption that the value's own text begins with: `Total` for both `Total: 5` and `Total 5`."""
     if found := _LEAD.match(node.text):
         return found[1].strip()
+    found = _LEAD_OF_NUMBER.match(node.text)
+    if not found:
+        return ""
     # Beside a caption of its own, `May 5` is all value.
-    found = _LEAD_OF_FIGURE.match(node.text)
-    return found[1].strip() if found and not (caption and _is_own_caption(node, caption)) else ""
+    if caption and _is_own_caption(node, caption):
+        return ""
+    return found[1].strip()
 
 
 def _is_own_caption(node: Node, caption: str) -> bool:
+    """Whether the caption clearly belongs to this value, and is not just the text that comes before it."""
     outer = node
     for outer in node.lineage():
         if outer.text != node.text:
             break
         if outer.role == "cell" or outer.tag == "dd" or outer.label:
             return True
+    # `outer` is now the nearest ancestor that has more text than the value.
     if any(child.role == "heading" for child in outer.children) or attributes.has_digit(caption):
         return False
-    return caption.endswith(":") or index_key(outer.text) in (
-        index_key(caption + node.text),
-        index_key(node.text + caption),
-    )
+    if caption.endswith(":"):
+        return True
+    caption_and_value = (index_key(caption + node.text), index_key(node.text + caption))
+    return index_key(outer.text) in caption_and_value
 
 
-def _selected_row(node: Node, screen_index: ScreenIndex) -> list[str]:
-    """A checkbox that says only `Select` goes by the name of its row too."""
+def _selected_row_name(node: Node, index: ScreenIndex) -> list[str]:
+    """The name of its row, as an alias for a checkbox that says only `Select`."""
     if node.role != "checkbox" or index_key(node.name) not in ROW_SELECTORS:
         return []
-    return LookalikeRows([node], screen_index).wording(node)[:1]
+    return LookalikeRows([node], index).texts(node)[:1]
 
 
-def _title(node: Node, screen_index: ScreenIndex) -> str:
+def _title(node: Node, index: ScreenIndex) -> str:
+    """The first line of a control that has a second line below it."""
     if not node.clickable or attributes.holds_value(node):
         return ""
-    lines = [
-        screen_index.nodes[at]
-        for at in screen_index.within(screen_index.texts(node), node)[:6]
-        if screen_index.nodes[at].own_text
-    ]
-    if len(lines) < 2 or (lines[0] is not node and lines[1].box.y < lines[0].box.centre.y):
+    texts = index.nodes_at(index.within(index.texts_for(node), node)[:6])
+    lines = [text for text in texts if text.own_text]
+    if len(lines) < 2:
         return ""
-    is_below = lines[0] is not node or lines[1].box.y > node.box.y + lines[1].box.height / 2
-    return lines[0].own_text[:LONGEST_TEXT] if is_below else ""
+    first, second = lines[:2]
+    if first is node:
+        # The node's box includes the second line, so only its top says where the first line is.
+        is_stacked = second.box.y > node.box.y + second.box.height / 2
+    else:
+        is_stacked = second.box.y >= first.box.centre.y
+    if not is_stacked:
+        return ""
+    return first.own_text[:LONGEST_TEXT]
 
 
-def _is_sole(identity: str, node: Node, screen_index: ScreenIndex) -> bool:
-    """A hidden copy, such as a menu for small screens, does not make an identity common."""
-    holders = screen_index.by_identity.get(identity, [])
-    return len(holders) < 5 and all(other is node or (node.visible and not other.visible) for other in holders)
+def _is_unique(identity: str, node: Node, index: ScreenIndex) -> bool:
+    """Whether only this node has the identity. A hidden copy, such as a menu for small screens, does not count."""
+    holders = index.by_identity.get(identity, [])
+    if len(holders) >= 5:
+        return False
+    return all(other is node or (node.visible and not other.visible) for other in holders)
 
 
-def _address(node: Node, screen_index: ScreenIndex) -> str:
+def _address(node: Node, index: ScreenIndex) -> str:
     href = node.attributes.get("href", "")
-    # An address that many different links share is a stand-in for a script.
-    names = {spelling(link.name) for link in screen_index.by_href.get(href, [])[:8]}
-    return attributes.address_of(href, screen_index.url) if len(names) < 4 else ""
+    # An address that many different links share is a placeholder, and a script decides where each leads.
+    names = {spelling(link.name) for link in index.by_href.get(href, [])[:8]}
+    if len(names) >= 4:
+        return ""
+    return attributes.address_of(href, index.url)
 
 
-def _place(node: Node, screen_index: ScreenIndex) -> tuple[int, int, int, int, int]:
-    box = node.box if node.floating else node.box.moved(screen_index.scroll)
-    return round(box.x), round(box.y), round(box.width), round(box.height), round(screen_index.bottom - box.y)
+def _place(node: Node, index: ScreenIndex) -> tuple[int, int, int, int, int]:
+    box = node.box if node.floating else node.box.moved(index.scroll)
+    return round(box.x), round(box.y), round(box.width), round(box.height), round(index.bottom - box.y)

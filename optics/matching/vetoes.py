@@ -1,24 +1,18 @@
-"""Reasons why a candidate is not the remembered element, however well it scores. Each is a sentence, or empty."""
+"""Vetoes about a candidate's kind and name: reasons why it is not the remembered element, however well it scores.
 
-from optics.matching.attributes import ControlKind, holds_value, is_lasting
-from optics.matching.fingerprint import Fingerprint, page_of
-from optics.matching.labels import (
-    Likeness,
-    acts_on_row,
-    changes_meaning,
-    contrasts,
-    is_longer,
-    likeness,
-    qualified,
-)
-from optics.matching.scoring import Comparison, identity_words
+Each veto returns its reason, or "" when it has nothing against the candidate. The others are in `place_vetoes.py`,
+`row_vetoes.py` and `value_vetoes.py`.
+"""
+
+from optics.matching.attributes import ControlKind, is_lasting
+from optics.matching.fingerprint import Fingerprint
+from optics.matching.labels import Likeness, changes_meaning, contrasts, differ_by_qualifier, is_longer
+from optics.matching.scoring import WEAK, Comparison, identity_words, share_unique_style
 from optics.matching.screen_index import ScreenIndex
-from optics.matching.spelling import bracketed_number, index_key, numbers, same_words
-from optics.matching.surroundings import LONGEST_TEXT, SITE_WIDE, sections_of
+from optics.matching.spelling import bracketed_number, numbers, same_words
 from optics.matching.traits import Purpose, Traits
 from optics.screen import Node
 
-_SOME = 0.3  # Below this, a sign says nothing.
 _KIND_NAMES = {
     ControlKind.BUTTON: "a button or link",
     ControlKind.TOGGLE: "a checkbox or switch",
@@ -29,268 +23,182 @@ _KIND_NAMES = {
 _SPECIAL_FIELDS = {f"type={kind}" for kind in ("email", "tel", "url", "number", "date", "time", "search", "range")}
 
 
-def wrong_kind(fingerprint: Fingerprint, node: Node, new: Traits, found: Comparison) -> str:
+def wrong_kind(fingerprint: Fingerprint, node: Node, new: Traits, comparison: Comparison) -> str:
+    """Veto another kind of element, such as a checkbox for a button or a plain field for a password."""
     old = fingerprint.traits
     if fingerprint.password != node.password:
         return "it is a password field" if node.password else "it is not a password field"
-    if old.kind is ControlKind.PLAIN and not old.name and new.name and not found.identity and not found.same_icon:
+    was_nameless_text = old.kind is ControlKind.PLAIN and not old.name
+    if was_nameless_text and new.name and not comparison.identity and not comparison.same_icon:
         return "it is a text of its own, and the remembered element had none"
     if old.kind is new.kind:
-        ours, theirs = (_SPECIAL_FIELDS.intersection(each.style) for each in (old, new))
-        differs = ours and theirs and ours != theirs and found.likeness < Likeness.REWORDED
-        return "it takes another type of input" if differs else ""
-    kinds = {old.kind, new.kind}
-    if fingerprint.purpose is Purpose.TYPE:
-        fits = new.kind is ControlKind.FIELD
-    elif old.kind is ControlKind.PLAIN:
-        fits = new.kind is not ControlKind.FIELD or old.role == "label" or bool(found.identity)
-    else:
-        fits = bool(found.identity) or (
-            kinds == {ControlKind.BUTTON, ControlKind.CHOICE} and fingerprint.purpose is Purpose.SELECT
-        )
-    return "" if fits else f"it is {_KIND_NAMES[new.kind]}, not {_KIND_NAMES[old.kind]}"
-
-
-def other_meaning(fingerprint: Fingerprint, new: Traits, found: Comparison) -> str:
-    """A name that says something else outweighs an id. Only a link's address shows that it does the same."""
-    old = fingerprint.traits
-    if found.same_address or not (old.label and new.label):
+        return _other_input_type(old, new, comparison)
+    if _may_change_kind(fingerprint, new, comparison):
         return ""
-    if found.likeness is Likeness.CONTRARY or _is_numbered_sibling(fingerprint, new):
+    return f"it is {_KIND_NAMES[new.kind]}, not {_KIND_NAMES[old.kind]}"
+
+
+def _other_input_type(old: Traits, new: Traits, comparison: Comparison) -> str:
+    old_type = _SPECIAL_FIELDS.intersection(old.style)
+    new_type = _SPECIAL_FIELDS.intersection(new.style)
+    if old_type and new_type and old_type != new_type and comparison.likeness < Likeness.REWORDED:
+        return "it takes another type of input"
+    return ""
+
+
+def _may_change_kind(fingerprint: Fingerprint, new: Traits, comparison: Comparison) -> bool:
+    old = fingerprint.traits
+    if fingerprint.purpose is Purpose.TYPE:
+        return new.kind is ControlKind.FIELD
+    if comparison.identity:
+        return True
+    if old.kind is ControlKind.PLAIN:
+        return new.kind is not ControlKind.FIELD or old.role == "label"
+    return fingerprint.purpose is Purpose.SELECT and {old.kind, new.kind} == {ControlKind.BUTTON, ControlKind.CHOICE}
+
+
+def other_meaning(fingerprint: Fingerprint, new: Traits, comparison: Comparison) -> str:
+    """Veto a name that says something else, even with the same id. Only a link's address outweighs the name."""
+    old = fingerprint.traits
+    if comparison.same_address or not old.label or not new.label:
+        return ""
+    if comparison.likeness is Likeness.CONTRARY or _is_numbered_sibling(fingerprint, new):
         return f"'{new.label}' means something other than '{old.label}'"
     if shown := _contrary_alias(old, new):
         return f"it now shows '{shown}'"
-    if found.likeness >= Likeness.REWORDED:
-        return ""
-    may_differ = changes_meaning(old.label, new.label)
-    if not found.identity.startswith("testid") and not old.address:
-        may_differ |= found.likeness is Likeness.EXTENDED and qualified(old.label, new.label)
-        may_differ |= old.kind is ControlKind.BUTTON and is_longer(old.label, new.label)
-    return f"'{new.label}' may do something other than '{old.label}'" if may_differ else ""
+    if comparison.likeness < Likeness.REWORDED and _may_do_something_else(old, new, comparison):
+        return f"'{new.label}' may do something other than '{old.label}'"
+    return ""
+
+
+def _may_do_something_else(old: Traits, new: Traits, comparison: Comparison) -> bool:
+    if changes_meaning(old.label, new.label):
+        return True
+    if comparison.same_test_id or old.address:
+        return False
+    if comparison.likeness is Likeness.EXTENDED and differ_by_qualifier(old.label, new.label):
+        return True
+    return old.kind is ControlKind.BUTTON and is_longer(old.label, new.label)
 
 
 def _is_numbered_sibling(fingerprint: Fingerprint, new: Traits) -> bool:
-    """Beside `Box (2)`, the number in `Box (1)` was no count."""
+    """Whether the names differ by a number that is no count, as in `Box (1)` when the screen also had `Box (2)`."""
     name = fingerprint.name
     number = bracketed_number(name)
     if not number or number == bracketed_number(new.name) or not same_words(name, new.name):
         return False
-    siblings = (rival.name for rival in fingerprint.rivals if same_words(rival.name, name))
+    siblings = (lookalike.name for lookalike in fingerprint.rivals if same_words(lookalike.name, name))
     return any(bracketed_number(sibling) not in ("", number) for sibling in siblings)
 
 
 def _contrary_alias(old: Traits, new: Traits) -> str:
-    """A button may keep the name that it gives a screen reader while what it shows changes."""
+    """A new text on a button that contradicts the one that it replaced, if there is one.
+
+    A button may keep the name that it gives a screen reader while what it shows changes.
+    """
     if old.kind is not ControlKind.BUTTON or old.title:
         return ""
-    ours = [old.name, *old.aliases]
-    gained = [alias for alias in new.aliases if alias not in ours and not alias.isdecimal()]
-    lost = [alias for alias in old.aliases if alias not in (new.name, *new.aliases)] or ours[:1]
-    return next((alias for alias in gained if any(changes_meaning(text, alias) for text in lost)), "")
+    lost = [alias for alias in old.aliases if alias not in (new.name, *new.aliases)]
+    replaced = lost or [old.name]
+    for alias in new.aliases:
+        is_gained = alias not in (old.name, *old.aliases) and not alias.isdecimal()
+        if is_gained and any(changes_meaning(text, alias) for text in replaced):
+            return alias
+    return ""
 
 
-def nothing_ties(fingerprint: Fingerprint, new: Traits, found: Comparison) -> str:
-    """Place and style are never enough: a name, a lasting identity or a picture must carry over."""
+def nothing_in_common(fingerprint: Fingerprint, new: Traits, comparison: Comparison) -> str:
+    """Veto a candidate with only the same place and style: a name, a lasting identity or a picture must carry over."""
     old = fingerprint.traits
-    if found.identity or found.same_address:
+    if comparison.identity or comparison.same_address:
         return ""
-    if not old.name and not new.name and old.icon and new.icon and _shows_other_picture(old, new, found):
+    if _shows_other_picture(old, new, comparison):
         return "it shows another picture"
-    if found.likeness >= Likeness.REWORDED:
+    if comparison.likeness >= Likeness.REWORDED or _matches_without_name(old, new, comparison):
         return ""
-    if not (old.name and new.name) and (found.same_icon or _same_marks(old, new)):
-        return ""
-    if found.likeness is Likeness.UNRELATED:
+    if comparison.likeness is Likeness.UNRELATED:
         return "its name shares nothing with the remembered one, and neither does its id or address"
-    if _is_retitled(old, new, found):
+    if _is_rename_confirmed(old, new, comparison):
         return ""
     return f"'{new.label}' may be something other than '{old.label}'"
 
 
-def _shows_other_picture(old: Traits, new: Traits, found: Comparison) -> bool:
-    """`arrow-up` is not `arrow-down`, though they share a word."""
-    ours, theirs = ({word for word in each.icon if word.isalpha()} for each in (old, new))
-    return not found.signs.icon or (not found.same_icon and bool(ours - theirs and theirs - ours))
+def _shows_other_picture(old: Traits, new: Traits, comparison: Comparison) -> bool:
+    """Whether two nameless icons differ. `arrow-up` is not `arrow-down`, though they share a word."""
+    if old.name or new.name or not old.icon or not new.icon:
+        return False
+    if not comparison.features.icon:
+        return True
+    old_words = set(filter(str.isalpha, old.icon))
+    new_words = set(filter(str.isalpha, new.icon))
+    each_has_own_word = bool(old_words - new_words and new_words - old_words)
+    return not comparison.same_icon and each_has_own_word
 
 
-def _same_marks(old: Traits, new: Traits) -> bool:
-    """For what has no name: a numbered identity, an identity spelled another way, or a class that it alone has."""
+def _matches_without_name(old: Traits, new: Traits, comparison: Comparison) -> bool:
+    """Whether at least one of the two has no name, and their icon or their attributes match instead."""
+    if old.name and new.name:
+        return False
+    return comparison.same_icon or _share_weak_attributes(old, new)
+
+
+def _share_weak_attributes(old: Traits, new: Traits) -> bool:
+    """Whether they share a numbered identity, an identity spelled another way, or a class that nothing else has."""
     shared = set(old.identities) & set(new.identities)
     if old.loose and new.loose:
-        return bool(set(old.sole_style) & set(new.sole_style))
+        return share_unique_style(old, new)
     if old.label and new.label:
         return len(shared) > 1 and not contrasts(old.label, new.label)
-    ours = identity_words(old) if any(map(is_lasting, old.identities)) else None
-    if (ours and ours == identity_words(new)) or any(identity.startswith("name=") for identity in shared):
+    if _has_respelled_identity(old, new) or any(identity.startswith("name=") for identity in shared):
         return True
-    return not old.name and not new.name and bool(shared or set(old.sole_style) & set(new.sole_style))
-
-
-def _is_retitled(old: Traits, new: Traits, found: Comparison) -> bool:
-    """A label that changed in part needs a second witness, which must not have changed along with it."""
-    if old.address and new.address:
-        same_record = numbers(old.address.partition("?")[0]) == numbers(new.address.partition("?")[0])
-        same_end = _last_part(old.address) == _last_part(new.address)
-        return same_record and same_end and found.signs.address >= 0.4 and found.signs.company >= _SOME
-    if found.likeness is not Likeness.EXTENDED or qualified(old.label, new.label) or old.role == "button":
+    if old.name or new.name:
         return False
-    # A counted id such as `el-12` says too little to be a witness.
-    ours = identity_words(old)
-    is_telling = sum(map(str.isalpha, ours)) >= (1 if any(map(is_lasting, old.identities)) else 2)
-    return is_telling and ours == identity_words(new)
+    return bool(shared) or share_unique_style(old, new)
 
 
-def _last_part(address: str) -> str:
-    """It names the page or the action, where the parts before it only say where the site keeps that."""
-    return address.rpartition("/")[2]
+def _has_respelled_identity(old: Traits, new: Traits) -> bool:
+    """Whether a lasting identity has kept its words, as when `saveOrder` becomes `save-order`."""
+    if not any(map(is_lasting, old.identities)):
+        return False
+    words = identity_words(old)
+    return bool(words) and words == identity_words(new)
 
 
-def known_as_another(fingerprint: Fingerprint, new: Traits, found: Comparison, screen_index: ScreenIndex) -> str:
-    if found.likeness is Likeness.SAME or found.same_address or not new.label or new.loose:
+def _is_rename_confirmed(old: Traits, new: Traits, comparison: Comparison) -> bool:
+    """Whether the address or the identity confirms a partly changed label, by not having changed along with it."""
+    if old.address and new.address:
+        features = comparison.features
+        return (
+            _is_same_destination(old.address, new.address) and features.address >= 0.4 and features.neighbours >= WEAK
+        )
+    if comparison.likeness is not Likeness.EXTENDED or old.role == "button":
+        return False
+    if differ_by_qualifier(old.label, new.label):
+        return False
+    # A numbered id such as `el-12` says too little to confirm anything, so it needs a second word.
+    words_needed = 1 if any(map(is_lasting, old.identities)) else 2
+    words = identity_words(old)
+    return sum(map(str.isalpha, words)) >= words_needed and words == identity_words(new)
+
+
+def _is_same_destination(old_address: str, new_address: str) -> bool:
+    """Whether the two have the same record numbers in their paths, and the same last part.
+
+    The last part names the page or the action. The parts before it only say where the site keeps that.
+    """
+    same_record = numbers(old_address.partition("?")[0]) == numbers(new_address.partition("?")[0])
+    same_last_part = old_address.rpartition("/")[2] == new_address.rpartition("/")[2]
+    return same_record and same_last_part
+
+
+def known_as_another(fingerprint: Fingerprint, new: Traits, comparison: Comparison, index: ScreenIndex) -> str:
+    """Veto a candidate with the name that another element had on the remembered screen."""
+    if comparison.likeness is Likeness.SAME or comparison.same_address or not new.label or new.loose:
         return ""
     if not any(same_words(new.label, name) for name in fingerprint.other_names):
         return ""
-    # Ours may have taken a name that the other element still has too.
-    shown = [node for node in screen_index.controls_by_name.get(index_key(new.name), []) if node.visible]
-    if new.name and found.identity and len(shown) > 1:
+    # The remembered element may have been given a name that the other element still has too.
+    with_this_name = sum(control.visible for control in index.controls_named(new.name))
+    if new.name and comparison.identity and with_this_name > 1:
         return ""
     return f"'{new.label}' was a different element on the remembered screen"
-
-
-def out_of_place(fingerprint: Fingerprint, new: Traits, found: Comparison, screen_index: ScreenIndex) -> str:
-    if fingerprint.row.keys:
-        return _in_other_list(fingerprint, new, found, screen_index)
-    return _elsewhere(fingerprint, new, found, screen_index) or _strayed(fingerprint, new, found)
-
-
-def contrary_section(fingerprint: Fingerprint, new: Traits) -> str:
-    ours = fingerprint.traits.section
-    return f"it is under '{new.section}', not '{ours}'" if likeness(ours, new.section) is Likeness.CONTRARY else ""
-
-
-def _in_other_list(fingerprint: Fingerprint, new: Traits, found: Comparison, screen_index: ScreenIndex) -> str:
-    """Ben has a row among the users, and another among the invoices."""
-    old, keys = fingerprint.traits, fingerprint.row.keys
-    if found.same_address or found.identity or old.section in keys or new.section in keys:
-        return ""
-    on_other_page = page_of(screen_index.url) != fingerprint.page and _under_other_heading(
-        old, new, found.signs.company
-    )
-    if on_other_page or _names_other_subject(old.section, new.section, same_identity=False):
-        return f"it is under '{new.section}', not '{old.section}'"
-    return ""
-
-
-def _strayed(fingerprint: Fingerprint, new: Traits, found: Comparison) -> str:
-    """Pages repeat the words of their links, so one that has left its place and its neighbours is a namesake."""
-    old, signs = fingerprint.traits, found.signs
-    if old.address and not found.same_address and not found.identity and acts_on_row(old.name) and not signs.style:
-        return f"'{new.name}' could be about anything, and this one has another address and style"
-    if found.identity or signs.company >= _SOME or (old.role != "link" and old.kind is not ControlKind.PLAIN):
-        return ""
-    if found.same_address:
-        is_stray = {old.landmark, new.landmark} == {"banner", "contentinfo"} and signs.place < _SOME
-    else:
-        is_stray = signs.place < (_SOME if signs.company else 0.5)
-    return "it has neither the remembered place nor the remembered neighbours" if is_stray else ""
-
-
-def _elsewhere(fingerprint: Fingerprint, new: Traits, found: Comparison, screen_index: ScreenIndex) -> str:
-    """The same words in another form, dialog or page are another control."""
-    old = fingerprint.traits
-    if found.same_address or (old.landmark in SITE_WIDE and new.landmark in SITE_WIDE):
-        return ""
-    if old.section and new.section and _names_other_subject(old.section, new.section, bool(found.identity)):
-        return f"it is under '{new.section}', not '{old.section}'"
-    on_other_page = page_of(screen_index.url) != fingerprint.page
-    if found.identity and not on_other_page:
-        return ""
-    if _acts_on_heading(old) and likeness(old.section, new.section) is Likeness.EXTENDED:
-        return f"it is under '{new.section}', not '{old.section}'"
-    kept = found.signs.company if old.company else 0
-    if _under_other_heading(old, new, kept) and not _only_retitled(fingerprint, new, found, screen_index):
-        return f"it is under '{new.section}', not '{old.section}'"
-    if new.section and not old.section and not found.identity and _apart_from_company(old, new, screen_index):
-        return f"it is under '{new.section}', apart from the controls that stood with it"
-    if (old.landmark == "dialog") != (new.landmark == "dialog") and kept < _SOME:
-        return "it is in a dialog" if new.landmark == "dialog" else "it is not in a dialog"
-    if len(old.company) > 1 and kept < 0.1 and not _still_shown(old.company, screen_index):
-        return "nothing that stood around the remembered element is on this screen"
-    return ""
-
-
-def _acts_on_heading(old: Traits) -> bool:
-    """Buy under `Pro` buys something else than Buy under `Pro Max`."""
-    return old.role == "button" and acts_on_row(old.name)
-
-
-def _under_other_heading(old: Traits, new: Traits, kept: float) -> bool:
-    """A heading that was only added or dropped, under one that stayed, changes nothing."""
-    pairs = [(old.section, new.section)] + [(old.section, new.chapter), (old.chapter, new.section)] * (kept >= _SOME)
-    return bool(old.section and new.section) and all(likeness(*pair) < Likeness.EXTENDED for pair in pairs)
-
-
-def _only_retitled(fingerprint: Fingerprint, new: Traits, found: Comparison, screen_index: ScreenIndex) -> bool:
-    """A form whose fields are the same, or a link among the same neighbours, may get a new heading."""
-    old = fingerprint.traits
-    may_be_other_page = page_of(screen_index.url) != fingerprint.page or "*" in fingerprint.page
-    if may_be_other_page and likeness(fingerprint.title, screen_index.title[:LONGEST_TEXT]) < Likeness.REWORDED:
-        return False
-    if _acts_on_heading(old):
-        return False
-    if found.identity or (old.role == "link" and not acts_on_row(old.name) and not found.signs.other_address):
-        return found.signs.company >= _SOME
-    fields = [
-        text for text in new.company if any(map(holds_value, screen_index.controls_by_name.get(index_key(text), [])))
-    ]
-    kept = {field for field in fields for text in old.company if likeness(text, field) >= Likeness.REWORDED}
-    return len(kept | ({new.name} if new.kind is ControlKind.FIELD else set())) >= 2
-
-
-def _apart_from_company(old: Traits, new: Traits, screen_index: ScreenIndex) -> bool:
-    others = (text for text in old.company if not same_words(text, new.name))
-    named = (node for text in others for node in screen_index.controls_by_name.get(index_key(text), [])[:4])
-    sections = [sections_of(node, screen_index)[0] for node in named if node.visible and node.role != "link"]
-    return bool(sections) and new.section not in sections
-
-
-def _names_other_subject(ours: str, theirs: str, same_identity: bool) -> bool:
-    """`Billing address` and `Shipping address`, or `Edit Ana` and `Edit Ben`."""
-    alike = likeness(ours, theirs)
-    return alike is Likeness.CONTRARY or (alike is Likeness.OVERLAPPING and not same_identity)
-
-
-def _still_shown(texts: tuple[str, ...], screen_index: ScreenIndex) -> bool:
-    return sum(bool(screen_index.saying(text)) for text in texts) * 3 >= len(texts)
-
-
-def struck_out(fingerprint: Fingerprint, new: Traits) -> str:
-    """A former price is not the price, nor the other way round."""
-    old = fingerprint.traits
-    was_struck = old.struck or old.role in ("s", "del", "strike")
-    if not fingerprint.is_value or was_struck == new.struck:
-        return ""
-    return "it is struck out" if new.struck else "the remembered value was struck out, and this is not"
-
-
-def wrong_value(fingerprint: Fingerprint, node: Node, new: Traits, found: Comparison, screen_index: ScreenIndex) -> str:
-    old = fingerprint.traits
-    if found.identity:
-        return ""
-    if (old.lead and not new.lead) or (new.lead and not old.lead):
-        return "its text begins with another caption" if new.lead else f"its text does not begin with '{old.lead}'"
-    if any(
-        same_words(node.text[:LONGEST_TEXT], text)
-        for text in (old.caption, *old.company, *fingerprint.other_names)
-        if text
-    ):
-        return "it is text that stood beside the value"
-    if old.figure and not new.figure and not set(old.sole_style) & set(new.sole_style):
-        return "it holds no figure"
-    if old.composite != new.composite and not old.lead:
-        return "it is only a part of what was read" if old.composite else "it holds more than the value"
-    if old.loose and not set(old.sole_style) & set(new.sole_style):
-        looks_different = old.role != new.role or (not found.signs.style and bool(new.style))
-        if any(map(screen_index.is_sole_style, old.sole_style)) or (looks_different and not old.figure):
-            return "it only stands where the value stood"
-    return ""
