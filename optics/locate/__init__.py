@@ -1,1 +1,1 @@
-"""From a step's values to one element that is ready, under one deadline."""
+"""Finds the element that a step's locators name, and waits under one deadline until it is ready."""

@@ -1,60 +1,90 @@
-"""The field that a caption names, when the app has not tied the two together."""
+"""Finds the field that a caption names, when the app has not tied the two together with a label."""
+
+from typing import NamedTuple
 
 from optics.locate.query import Interaction
 from optics.locate.text_match import bare_caption, suits
 from optics.screen import Node, Screen
 
 _FARTHEST_SHARED_ANCESTOR = 4
+_NO_SHARED_ANCESTOR = 99
+
+
+class _Distance(NamedTuple):
+    """How far a field is from a caption. It sorts nearest first."""
+
+    levels: int  # How many of the caption's ancestors do not contain the field.
+    on_other_line: bool
+    gap: float  # From side to side.
 
 
 def field_for(caption: Node, screen: Screen, interaction: Interaction) -> Node | None:
-    """`caption` is a node of the whole `screen`: a text beside the field, or a wrapper around it."""
-    if around := next((node for node in caption.ancestors() if suits(node, interaction)), None):
-        return around
+    """The field for a caption, which is a node of the whole `screen`: a text beside the field, or its wrapper."""
+    for outer in caption.ancestors():
+        if suits(outer, interaction):
+            return outer
     inside = [node for node in caption.descendants() if _is_usable(node, interaction)]
-    if inside:
-        return inside[0] if len(inside) == 1 else None
-    if caption.is_control:
+    if len(inside) == 1:
+        return inside[0]
+    if inside or caption.is_control:
         return None
-    place = screen.nodes.index(caption)
-    neighbours = [_first_field(caption, screen.nodes[place + 1 :], interaction)]
+    return _field_beside(caption, screen, interaction)
+
+
+def _field_beside(caption: Node, screen: Screen, interaction: Interaction) -> Node | None:
+    position = screen.nodes.index(caption)
+    neighbours = [_first_field(caption, screen.nodes[position + 1 :], interaction)]
     if interaction is Interaction.TOGGLE:
-        neighbours.append(_first_field(caption, screen.nodes[:place][::-1], interaction))
-    # A box between two captions belongs to the one that it shares a line and a wrapper with.
-    ranked = sorted((_distance(caption, field), place, field) for place, field in enumerate(neighbours) if field)
-    return ranked[0][2] if ranked else None
+        neighbours.append(_first_field(caption, screen.nodes[:position][::-1], interaction))
+    # A checkbox between two captions belongs to the one that it shares a wrapper and a line with.
+    fields = [field for field in neighbours if field]
+    return min(fields, key=lambda field: _distance(caption, field), default=None)
 
 
 def _is_usable(node: Node, interaction: Interaction) -> bool:
     return suits(node, interaction) and (node.visible or interaction is Interaction.UPLOAD)
 
 
-def _first_field(caption: Node, onward: list[Node], interaction: Interaction) -> Node | None:
-    """Other words or another control on the way mean that the caption's own field is gone."""
-    own = {*caption.lineage(), *caption.descendants()}
-    for node in onward:
+def _first_field(caption: Node, nodes: list[Node], interaction: Interaction) -> Node | None:
+    """The first field among the nodes, if it is the caption's.
+
+    Other words or another control on the way mean that the caption's own field is gone.
+    """
+    nested_with_caption = {*caption.lineage(), *caption.descendants()}
+    for node in nodes:
         if _is_usable(node, interaction):
-            labelled_otherwise = node.label and bare_caption(node.label) != bare_caption(caption.text)
-            return None if labelled_otherwise or not _is_beside(caption, node) else node
-        if node.visible and node not in own and (node.is_control or any(map(str.isalnum, node.own_text))):
+            has_other_label = node.label and bare_caption(node.label) != bare_caption(caption.text)
+            if has_other_label or not _is_beside(caption, node):
+                return None
+            return node
+        if not node.visible or node in nested_with_caption:
+            continue
+        if node.is_control or any(map(str.isalnum, node.own_text)):
             return None
     return None
 
 
 def _is_beside(caption: Node, field: Node) -> bool:
-    levels, off_line, _ = _distance(caption, field)
-    rows = [
-        next((node for node in part.ancestors() if node.role in ("row", "listitem")), None) for part in (caption, field)
-    ]
-    if levels > _FARTHEST_SHARED_ANCESTOR or (off_line and field.checked is not None):
+    distance = _distance(caption, field)
+    if distance.levels > _FARTHEST_SHARED_ANCESTOR:
+        return False
+    if distance.on_other_line and field.checked is not None:
         return False
     # Below the caption is fine, unless that is another row which has a caption of its own.
-    return rows[0] is rows[1] or rows[1] is None or not rows[1].text
+    row = _row_around(field)
+    return row is None or row is _row_around(caption) or not row.text
 
 
-def _distance(caption: Node, field: Node) -> tuple[int, bool, float]:
+def _row_around(node: Node) -> Node | None:
+    return next((outer for outer in node.ancestors() if outer.role in ("row", "listitem")), None)
+
+
+def _distance(caption: Node, field: Node) -> _Distance:
     around_field = set(field.ancestors())
-    levels = next((level for level, node in enumerate(caption.ancestors()) if node in around_field), 99)
+    shared_levels = (level for level, outer in enumerate(caption.ancestors()) if outer in around_field)
     text, box = caption.box, field.box
-    off_line = box.y >= text.y + text.height or text.y >= box.y + box.height
-    return levels, off_line, max(box.x - text.x - text.width, text.x - box.x - box.width)
+    return _Distance(
+        levels=next(shared_levels, _NO_SHARED_ANCESTOR),
+        on_other_line=box.y >= text.y + text.height or text.y >= box.y + box.height,
+        gap=max(box.x - text.x - text.width, text.x - box.x - box.width),
+    )

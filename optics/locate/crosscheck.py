@@ -1,38 +1,59 @@
-"""What the app's own tree says of a thing that sight has found. Where the tree knows it, the tree is believed."""
+"""Checks what was found in a screenshot against the app's element tree. Where the two disagree, the tree wins."""
 
-from optics.locate.text_match import TextMatch, fit_of
+from itertools import islice
+
+from optics.locate.text_match import TextMatch, match_of
 from optics.locator import Kind, Locator
-from optics.screen import Node, Screen
-from optics.vision.geometry import coincidence
+from optics.screen import Node, Point, Screen
+from optics.vision.geometry import overlap_ratio
 from optics.words import fold, words_of
 
-_SAME_TEXT = 75
-_SAME_BOX = 0.2
-_DRAWN_ON = ("canvas", "iframe", "embed", "object", "video")
+_SAME_TEXT = 75  # The least fuzzy ratio, out of 100.
+_SAME_BOX = 0.2  # The least share of their area that two boxes have in common.
+_DRAWING_SURFACES = ("canvas", "iframe", "embed", "object", "video")
 
 
-def elements_behind(seen: Node, tree: Screen) -> list[Node]:
-    """The tree's own nodes for it, innermost last. There are none for what is only drawn."""
+def elements_behind(detected: Node, tree: Screen) -> list[Node]:
+    """The tree's nodes for something detected in a screenshot, innermost last. What is only drawn has none."""
+    nodes = _elements_at(detected.box.centre, tree)
+    if detected.text:
+        return [node for node in nodes if _shows(node, detected.text)]
+    controls = (node for node in nodes if node.is_control)
+    return [control for control in controls if overlap_ratio(control.box, detected.box) >= _SAME_BOX]
+
+
+def _elements_at(point: Point, tree: Screen) -> list[Node]:
+    return [node for node in tree.nodes if node.visible and node.box.holds(point) and node.tag not in _DRAWING_SURFACES]
+
+
+def _shows(node: Node, detected_text: str) -> bool:
     from rapidfuzz.fuzz import partial_ratio
 
-    there = (node for node in tree.nodes if node.visible and node.box.holds(seen.box.centre))
-    under = [node for node in there if node.tag not in _DRAWN_ON]
-    if not seen.text:
-        return [node for node in under if node.is_control and coincidence(node.box, seen.box) >= _SAME_BOX]
-
-    def shows(node: Node) -> bool:
-        texts = (node.value, node.attributes.get("placeholder", ""), node.own_text)
-        return any(partial_ratio(fold(seen.text), fold(text)) >= _SAME_TEXT for text in texts if text)
-
-    return list(filter(shows, under))
+    texts = (node.value, node.attributes.get("placeholder", ""), node.own_text)
+    return any(partial_ratio(fold(detected_text), fold(text)) >= _SAME_TEXT for text in texts if text)
 
 
-def says_otherwise(behind: list[Node], locator: Locator, loosest: TextMatch) -> bool:
-    """Whether the words are a misreading, a piece of a longer name, or only what was typed into a field."""
+def tree_contradicts(behind: list[Node], locator: Locator, loosest: TextMatch) -> bool:
+    """Whether the nodes behind a detected text show it to be a misreading, part of a longer name, or a typed value."""
+    if not behind:
+        return False
     if locator.kind is Kind.OCR_TEXT:
-        # It is written for text that the tree's rules do not find, so only a longer name on a control counts.
-        controls = [node for node in behind if node.clickable and not node.editable]
-        others = [node for node in controls if words_of(node.own_text) != words_of(locator.value)]
-        return loosest is not TextMatch.WHOLE_WORDS and bool(others) and others == behind
-    fits = (fit_of(part, locator) for node in behind for part in (node, node.parent) if part)
-    return locator.kind is Kind.TEXT and bool(behind) and not any(fit is not None and fit <= loosest for fit in fits)
+        # `text_only:` is for text that the tree's rules do not find, so only a longer name on a control counts.
+        return loosest is not TextMatch.WHOLE_WORDS and all(
+            _is_control_with_other_name(node, locator) for node in behind
+        )
+    if locator.kind is Kind.TEXT:
+        return not any(_node_or_parent_matches(node, locator, loosest) for node in behind)
+    return False
+
+
+def _is_control_with_other_name(node: Node, locator: Locator) -> bool:
+    return node.clickable and not node.editable and words_of(node.own_text) != words_of(locator.value)
+
+
+def _node_or_parent_matches(node: Node, locator: Locator, loosest: TextMatch) -> bool:
+    for part in islice(node.lineage(), 2):
+        match = match_of(part, locator)
+        if match is not None and match <= loosest:
+            return True
+    return False

@@ -1,4 +1,4 @@
-"""The one way of waiting."""
+"""`Deadline`: polling with growing pauses until time is up. Every wait uses it."""
 
 import time
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ class Deadline:
         return max(0.0, self._end - time.monotonic())
 
     def polls(self) -> Iterator[bool]:
-        """Yields at once, then after growing pauses. It yields True for the last look, taken when time is up."""
+        """Yields at once, then after growing pauses. The value is True for the last poll, made when time is up."""
         for pause in growing_pauses():
             last = not self.remaining
             yield last

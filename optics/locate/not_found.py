@@ -1,4 +1,4 @@
-"""Saying why an element could not be used, and what is on the screen instead."""
+"""`ElementNotFound`: the error that says why an element could not be used, and what is on the screen instead."""
 
 from optics.errors import Code, Evidence, OpticsError
 from optics.lexicon import TEST_ID_ATTRIBUTES
@@ -12,11 +12,11 @@ _SELECTOR_NOISE = frozenset({"css", "xpath", "id", "html", "body", "div", "span"
 
 class ElementNotFound(OpticsError):
     def __init__(self, query: Query, lookup: Lookup, waited: float, sources: list[str], screen: Screen) -> None:
-        evidence = Evidence(
-            tried=[f"{locator} ({locator.kind}) in {', '.join(sources)}" for locator in query.target.readings],
-            notes=list(lookup.doubts),
-            closest=[] if lookup.is_blocked else [str(node) for node in closest(query, screen)],
-        )
+        tried = [f"{locator} ({locator.kind}) in {', '.join(sources)}" for locator in query.target.locators_to_try]
+        suggestions = []
+        if not lookup.is_blocked:
+            suggestions = [str(node) for node in closest(query, screen)]
+        evidence = Evidence(tried=tried, notes=list(lookup.doubts), closest=suggestions)
         super().__init__(Code.NOT_FOUND, _explain(query, lookup, waited), evidence=evidence)
         self.lookup = lookup
         self.screen = screen
@@ -24,7 +24,9 @@ class ElementNotFound(OpticsError):
 
 def _explain(query: Query, lookup: Lookup, waited: float) -> str:
     target = query.target
-    subject = f"'{target}'" + (f" ({lookup.locator or target.locators[0]})" if target.name else "")
+    subject = f"'{target}'"
+    if target.name:
+        subject += f" ({lookup.locator or target.locators[0]})"
     after = f"after {waited:g} s"
     match lookup.obstacle:
         case Obstacle.COVERED:
@@ -41,7 +43,10 @@ def _explain(query: Query, lookup: Lookup, waited: float) -> str:
 
 
 def likeness(wanted: str, node: Node) -> float:
-    """From 0 to 100. It only orders suggestions and listings, and never decides a match."""
+    """How like the wanted words the node is, from 0 to 100.
+
+    It only sorts suggestions and listings, and never decides a match.
+    """
     from rapidfuzz import fuzz
 
     identities = (node.attributes.get(name, "") for name in ("id", "name", *TEST_ID_ATTRIBUTES))
@@ -50,20 +55,32 @@ def likeness(wanted: str, node: Node) -> float:
 
 
 def wanted_words(query: Query) -> list[str]:
-    """Each of the names that the step has for its element, as plain words."""
-    names = (query.target.name, *(locator.value for locator in query.target.locators))
-    phrases = (" ".join(word for word in words_of(name) if word not in _SELECTOR_NOISE) for name in names)
-    return [phrase for phrase in phrases if phrase]
+    """The element's name and each of its locators, as plain words: `css=#save-order` gives `save order`."""
+    names = [query.target.name, *(locator.value for locator in query.target.locators)]
+    phrases = []
+    for name in names:
+        if words := [word for word in words_of(name) if word not in _SELECTOR_NOISE]:
+            phrases.append(" ".join(words))
+    return phrases
 
 
 def closest(query: Query, screen: Screen) -> list[Node]:
-    if query.interaction is Interaction.TYPE:
-        pool = [node for node in screen.nodes if node.visible and node.editable]
-    elif query.interaction in (Interaction.READ, Interaction.INSPECT, Interaction.SCROLL):
-        pool = [node for node in screen.nodes if node.visible and (node.own_text or node.is_control)]
-    else:
-        pool = [node for node in screen.nodes if node.visible and node.is_control]
+    """The few visible nodes that are most like what the step wants, the best first."""
+    usable = [node for node in screen.nodes if node.visible and _could_be_meant(node, query.interaction)]
     phrases = wanted_words(query)
-    distinct = {str(node): node for node in reversed(pool)}.values()
-    ranked = sorted(distinct, key=lambda node: max((likeness(phrase, node) for phrase in phrases), default=0))
+
+    def best_likeness(node: Node) -> float:
+        return max((likeness(phrase, node) for phrase in phrases), default=0)
+
+    # Reversed before and after sorting, so that of nodes that are described or score alike, the first one wins.
+    by_description = {str(node): node for node in reversed(usable)}
+    ranked = sorted(by_description.values(), key=best_likeness)
     return ranked[::-1][:_MOST_CLOSEST]
+
+
+def _could_be_meant(node: Node, interaction: Interaction) -> bool:
+    if interaction is Interaction.TYPE:
+        return node.editable
+    if interaction in (Interaction.READ, Interaction.INSPECT, Interaction.SCROLL):
+        return bool(node.own_text) or node.is_control
+    return node.is_control

@@ -1,4 +1,4 @@
-"""What a step is looking for, and what a look at the screen gave."""
+"""What a step is looking for (`Query`), and the results of looking for it (`Lookup` and `Inspection`)."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -9,23 +9,29 @@ from optics.screen import Box, Node, Screen
 
 @dataclass(frozen=True)
 class Target:
-    """An element with all its fallback values."""
+    """An element with all its locators. Each is a fallback for the one before."""
 
     locators: tuple[Locator, ...]
     name: str = ""  # Empty for a locator written straight into a step.
-    fixed: bool = True  # False when a value came from the run, so that it may mean another element next time.
+    fixed: bool = True  # False when a locator was made during the run, so it may mean another element next time.
 
     @property
-    def readings(self) -> list[Locator]:
-        """The values in the order in which they are tried. One that only looks like a selector is also text."""
-        readings = []
+    def locators_to_try(self) -> list[Locator]:
+        """The locators in the order in which they are tried. One that may only look like a selector is also text."""
+        to_try = []
         for locator in self.locators:
-            readings.append(locator)
-            # `id: 42` is also how a page labels a number, and a value from a page or a file may begin with anything.
-            has_prefix = has_locator_prefix(locator.written) and not locator.written.startswith("id:")
-            if locator.kind not in (Kind.TEXT, Kind.OCR_TEXT, Kind.IMAGE) and not (has_prefix and self.fixed):
-                readings.append(locator.as_text())
-        return readings
+            to_try.append(locator)
+            if self._may_be_text(locator):
+                to_try.append(locator.as_text())
+        return to_try
+
+    def _may_be_text(self, locator: Locator) -> bool:
+        """Whether the locator was parsed as a selector, but may be meant as text."""
+        if locator.kind in (Kind.TEXT, Kind.OCR_TEXT, Kind.IMAGE):
+            return False
+        # `id: 42` is also how a page labels a number, and a value from a page or a file may begin with anything.
+        has_prefix = has_locator_prefix(locator.written) and not locator.written.startswith("id:")
+        return not has_prefix or not self.fixed
 
     def __str__(self) -> str:
         return self.name or self.locators[0].written
@@ -55,10 +61,13 @@ class Area:
     height: float = 100
 
     def holds(self, node: Node, screen: Screen) -> bool:
+        """Whether the node's centre is in the area."""
         if self == WHOLE_SCREEN:
             return True
-        across, down = screen.width / 100, screen.height / 100
-        return Box(self.x * across, self.y * down, self.width * across, self.height * down).holds(node.box.centre)
+        x_scale = screen.width / 100
+        y_scale = screen.height / 100
+        box = Box(self.x * x_scale, self.y * y_scale, self.width * x_scale, self.height * y_scale)
+        return box.holds(node.box.centre)
 
 
 WHOLE_SCREEN = Area()
@@ -68,11 +77,13 @@ WHOLE_SCREEN = Area()
 class Query:
     target: Target
     interaction: Interaction = Interaction.PRESS
-    index: int = 0
+    index: int = 0  # Which of several equal matches, counted from 0.
     area: Area = WHOLE_SCREEN
 
 
 class Obstacle(StrEnum):
+    """Why an element cannot be used yet."""
+
     MISSING = "missing"
     HIDDEN = "hidden"
     OFF_SCREEN = "outside the screen"
@@ -86,13 +97,15 @@ class Obstacle(StrEnum):
 
 @dataclass
 class Lookup:
+    """The result of looking once for an action's element. It is ready when there is no obstacle."""
+
     obstacle: Obstacle | None = Obstacle.MISSING
     node: Node | None = None
     locator: Locator | None = None
     screen: Screen | None = None
     equals: int = 0  # How many visible nodes fitted equally well.
-    detail: str = ""
-    doubts: list[str] = field(default_factory=list)  # What a failure should say of the values.
+    detail: str = ""  # More about the obstacle, such as what covers the element.
+    doubts: list[str] = field(default_factory=list)  # Notes about the locators, for the error if the step fails.
 
     @property
     def ready(self) -> Node | None:
@@ -100,17 +113,17 @@ class Lookup:
 
     @property
     def is_blocked(self) -> bool:
-        """The element is still there, so no other may take its place."""
+        """Whether the element is there but not usable. No other may then take its place."""
         return self.obstacle not in (None, Obstacle.MISSING, Obstacle.NOT_A_FIELD)
 
 
 @dataclass
 class Inspection:
-    """What a check saw, without touching anything."""
+    """The result of looking once for a check's element, without touching anything."""
 
-    nodes: list[Node] = field(default_factory=list)  # Every match of every value, hidden ones too.
-    present: list[Node] = field(default_factory=list)  # Without the texts that are not rendered.
+    nodes: list[Node] = field(default_factory=list)  # Every match of every locator, hidden ones too.
+    present: list[Node] = field(default_factory=list)  # `nodes`, less the hidden ones that were found by their text.
     best: Node | None = None  # The one that the step most plainly means.
-    complete: bool = True
+    complete: bool = True  # False when a part of the screen could not be read.
     gap: str = ""  # Why it is not complete.
-    doubts: list[str] = field(default_factory=list)  # What the step's record should say of the values.
+    doubts: list[str] = field(default_factory=list)  # Notes about the locators, for the step's record.

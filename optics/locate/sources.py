@@ -1,4 +1,4 @@
-"""Where elements are looked for: the enabled element sources, in order."""
+"""The element sources that the settings enable, and `TreeSource`, which reads the app's element tree."""
 
 from collections.abc import Callable
 from typing import Protocol
@@ -20,11 +20,11 @@ class ElementSource(Protocol):
     def handles(self, locator: Locator) -> bool: ...
 
     def read(self, locator: Locator) -> Screen:
-        """For wording, at least the nodes that hold it. For any other kind, a screen with its `matches`."""
+        """A screen with at least the nodes that hold a locator's text, or with a selector's `matches`."""
 
 
 class TreeSource:
-    """The app's own tree. `find_element` and `page_source` see the same one, so it is asked once for both."""
+    """The app's element tree. `find_element` and `page_source` see the same one, so one source serves both."""
 
     def __init__(self, name: str, driver: Driver) -> None:
         self.name = name
@@ -36,7 +36,9 @@ class TreeSource:
     def read(self, locator: Locator) -> Screen:
         if locator.kind is Kind.ROLE:
             return self._driver.with_role(locator.qualifier, locator.value)
-        return self._driver.mentioning(locator.value) if locator.is_wording else self._driver.select(locator)
+        if locator.is_wording:
+            return self._driver.mentioning(locator.value)
+        return self._driver.select(locator)
 
 
 def enabled_sources(settings: Settings, driver: Driver) -> list[str]:
@@ -55,7 +57,7 @@ def screenshot_comes_first(settings: Settings, driver: Driver) -> bool:
 
 
 def open_sources(settings: Settings, driver: Driver, warn: Callable[[str], None]) -> list[ElementSource]:
-    """Those of the tree. `sighted_finder.py` adds the screenshot."""
+    """The enabled sources that read the tree. `VisualFinder` is given the screenshot source separately."""
     sources: list[ElementSource] = []
     known = [f"{driver.engine.name}_{kind}" for kind in _ALL_SOURCES]
     for kind in enabled_sources(settings, driver):

@@ -1,4 +1,4 @@
-"""Which nodes a text means. The rules are the same on every platform."""
+"""Decides which nodes a text locator matches, and which of them is best. The rules are the same on every platform."""
 
 from collections.abc import Iterable
 from enum import IntEnum
@@ -10,13 +10,15 @@ from optics.words import fold, holds_unspaced_part, holds_words, shorten, stands
 
 LIST_ROLES = frozenset({"combobox", "listbox"})
 PROSE_ROLES = frozenset({"heading", "paragraph", "columnheader"})
-_SAME_ROLES = {"image": "img"}
+_ROLE_ALIASES = {"image": "img"}
 
 
 class TextMatch(IntEnum):
+    """How closely a node's text matches. Lower is closer."""
+
     EXACT = 0
-    ANY_CASE = 1
-    WHOLE_WORDS = 2
+    ANY_CASE = 1  # The whole text, but for its case and a caption's colon or asterisk.
+    WHOLE_WORDS = 2  # A part of the text.
 
 
 def bare_caption(text: str) -> str:
@@ -24,113 +26,168 @@ def bare_caption(text: str) -> str:
     return fold(text).strip(" :*：") or fold(text)
 
 
-def fit_of(node: Node, locator: Locator) -> TextMatch | None:
+def match_of(node: Node, locator: Locator) -> TextMatch | None:
+    """How closely the node matches a text, label, placeholder or role locator, if it does at all."""
     if locator.kind is Kind.ROLE:
-        if node.role != _SAME_ROLES.get(locator.qualifier, locator.qualifier):
+        if node.role != _ROLE_ALIASES.get(locator.qualifier, locator.qualifier):
             return None
         if not locator.value:
             return TextMatch.EXACT
     wanted = tidy(locator.value)
-    wordings = [wording for wording in _whole_wordings(node, locator.kind) if wording]
-    if wanted in wordings:
+    whole_match = _match_of_whole_text(wanted, _whole_texts(node, locator.kind))
+    if whole_match is not None:
+        return whole_match
+    if any(holds_words(text, wanted) for text in _passages(node, locator)):
+        return TextMatch.WHOLE_WORDS
+    return None
+
+
+def _match_of_whole_text(wanted: str, texts: tuple[str, ...]) -> TextMatch | None:
+    if wanted and wanted in texts:
         return TextMatch.EXACT
     folded = fold(wanted)
-    holders = [wording for wording in wordings if folded in fold(wording)]
-    if any(folded in (fold(wording), bare_caption(wording)) for wording in holders):
-        return TextMatch.ANY_CASE
-    return TextMatch.WHOLE_WORDS if any(holds_words(text, wanted) for text in _passages(node, locator)) else None
+    for text in filter(None, texts):
+        folded_text = fold(text)
+        # The test for a substring is cheap, and rules out nearly every node.
+        if folded in folded_text and folded in (folded_text, bare_caption(text)):
+            return TextMatch.ANY_CASE
+    return None
 
 
 def _placeholder_of(node: Node) -> str:
     return node.attributes.get("placeholder") or node.attributes.get("aria-placeholder", "")
 
 
-def _whole_wordings(node: Node, kind: Kind) -> tuple[str, ...]:
+def _whole_texts(node: Node, kind: Kind) -> tuple[str, ...]:
+    """The node's texts that a locator of this kind may equal. Some may be empty."""
     if kind is Kind.PLACEHOLDER:
         return (_placeholder_of(node),)
     if kind is Kind.LABEL:
         return (node.label, node.attributes.get("aria-label", ""))
     if kind is Kind.ROLE:
         return (node.name or node.text,)
+    return _shown_texts(node)
+
+
+def _shown_texts(node: Node) -> tuple[str, ...]:
+    texts = [node.label, _placeholder_of(node)]
+    if _stands_alone(node, node.text):
+        texts.append(node.text)
+    # A control may be named by words that only a screen reader gets. Plain text matches only by what it shows.
+    if node.is_control or node.label or not node.named_by_content:
+        texts.append(node.name)
     # A button's own text counts without its icon or badge. A paragraph's pieces are not a text that anyone sees.
-    own_text = node.own_text if node.clickable and node.own_text in node.text else ""
-    text = node.text if _stands_alone(node, node.text) else ""
-    # A control may be named by words that only a screen reader gets. Plain text is what it shows.
-    name = "" if node.named_by_content and not (node.is_control or node.label) else node.name
-    return (text, name, node.label, _placeholder_of(node), own_text)
+    if node.clickable and node.own_text in node.text:
+        texts.append(node.own_text)
+    return tuple(texts)
 
 
 def _passages(node: Node, locator: Locator) -> list[str]:
     """The texts inside which a partial match may lie."""
     if locator.kind in (Kind.PLACEHOLDER, Kind.LABEL):
-        return list(_whole_wordings(node, locator.kind))
-    blocks = [block for block in node.blocks or (node.text,) if not _is_cut_by_neighbours(node, block, locator.value)]
-    # A name that is read from elements runs across their blocks, and takes in what they hide.
-    is_icon = node.clickable and not node.text and not node.label
-    if not node.named_by_content or is_icon or (locator.kind is Kind.ROLE and node.label):
-        blocks += [node.name, node.label]
-    return blocks if locator.kind is Kind.ROLE else [*blocks, _placeholder_of(node)]
+        return list(_whole_texts(node, locator.kind))
+    blocks = node.blocks or (node.text,)
+    passages = [block for block in blocks if not _is_cut_by_neighbours(node, block, locator.value)]
+    if _name_may_match_in_part(node, locator):
+        passages += [node.name, node.label]
+    if locator.kind is not Kind.ROLE:
+        passages.append(_placeholder_of(node))
+    return passages
+
+
+def _name_may_match_in_part(node: Node, locator: Locator) -> bool:
+    # A name that is read from elements runs across their blocks, and includes text that they hide.
+    if not node.named_by_content:
+        return True
+    if node.label:
+        return locator.kind is Kind.ROLE
+    # An icon button has nothing but its name.
+    return node.clickable and not node.text
 
 
 def _stands_alone(node: Node, text: str) -> bool:
-    """False for the `<b>` in `non-<b>refundable</b>`. A link or a button is a thing of its own wherever it stands."""
+    """Whether the text is not just a piece of a word, as the `<b>` in `non-<b>refundable</b>` is.
+
+    A link or a button always stands alone.
+    """
     before, after = node.beside
     return node.is_control or stands_alone(before, text, after)
 
 
 def _is_cut_by_neighbours(node: Node, block: str, phrase: str) -> bool:
+    """Whether the block runs into the text beside it, and together they do not hold the phrase as whole words."""
     if _stands_alone(node, block):
         return False
     before, after = node.beside
     return not holds_words(before + block + after, phrase)
 
 
-def unspaced_doubts(fits: dict[Node, TextMatch], locator: Locator) -> list[str]:
-    """What to say when the only matches are pieces of a text that has no spaces to show where its words end."""
-    shown = {node: fit for node, fit in fits.items() if node.visible}
-    if locator.value.isascii() or not shown or min(shown.values()) is not TextMatch.WHOLE_WORDS:
+def unspaced_match_warnings(matches: dict[Node, TextMatch], locator: Locator) -> list[str]:
+    """A warning, if the only matches are pieces of a text that has no spaces to show where its words end."""
+    visible = {node: match for node, match in matches.items() if node.visible}
+    if locator.value.isascii() or not visible or min(visible.values()) is not TextMatch.WHOLE_WORDS:
         return []
-    holders = [text for node in shown for text in _passages(node, locator) if holds_words(text, locator.value)]
-    if not all(holds_unspaced_part(text, locator.value) for text in holders):
+    passages = []
+    for node in visible:
+        passages += [text for text in _passages(node, locator) if holds_words(text, locator.value)]
+    if not all(holds_unspaced_part(text, locator.value) for text in passages):
         return []
-    found = f"'{locator.value}' is a partial match in '{shorten(tidy(holders[0]))}'"
+    found = f"'{locator.value}' is a partial match in '{shorten(tidy(passages[0]))}'"
     return [f"{found}, whose script has no spaces between words. Assert Text checks the whole text."]
 
 
 def worded(nodes: Iterable[Node], locator: Locator, loosest: TextMatch) -> dict[Node, TextMatch]:
-    """One node for each place where the text stands, and not also the wrappers around it."""
-    fits = {node: fit for node in nodes if (fit := fit_of(node, locator)) is not None and fit <= loosest}
+    """The nodes that match the locator, and how closely. A text gives one node, and not also the wrappers around it."""
+    matches = {}
+    for node in nodes:
+        match = match_of(node, locator)
+        if match is not None and match <= loosest:
+            matches[node] = match
     if locator.kind is not Kind.TEXT:
-        return fits
-    wrappers = {
-        outer
-        for node, fit in fits.items()
-        for outer in node.ancestors()
-        if outer in fits and fit <= fits[outer] and (node.visible or not outer.visible)
-    }
-    places: dict[Node, TextMatch] = {}
-    for node, fit in fits.items():
+        return matches
+    wrappers = _wrappers(matches)
+    innermost: dict[Node, TextMatch] = {}
+    for node, match in matches.items():
         if node not in wrappers:
-            control = node.control()
-            places.setdefault(control if control and control in fits and control.visible == node.visible else node, fit)
-    return places
+            innermost.setdefault(_matching_control(node, matches) or node, match)
+    return innermost
 
 
-def preference(node: Node, interaction: Interaction) -> int:
-    """Lower is better."""
+def _wrappers(matches: dict[Node, TextMatch]) -> set[Node]:
+    """The nodes that contain a match as close as their own. A hidden match does not displace a visible wrapper."""
+    wrappers = set()
+    for node, match in matches.items():
+        for outer in node.ancestors():
+            if outer in matches and match <= matches[outer] and (node.visible or not outer.visible):
+                wrappers.add(outer)
+    return wrappers
+
+
+def _matching_control(node: Node, matches: dict[Node, TextMatch]) -> Node | None:
+    """The control around the node, if it matches too, as a button does around the `<span>` with its text."""
     control = node.control()
+    if control and control in matches and control.visible == node.visible:
+        return control
+    return None
+
+
+def _preference(node: Node, interaction: Interaction) -> int:
+    """How well the kind of node serves the interaction. Lower is better."""
     if suits(node, interaction):
         return 0
     if interaction in (Interaction.READ, Interaction.SCROLL):
         return 1
+    control = node.control()
+    if control is node and not node.editable and node.role not in LIST_ROLES:
+        return 1
+    # A field that the text only labels, or a card that it lies in, yields to a button or link of that name.
     if control:
-        # A field that the text only labels, or a card that it lies in, yields to a button or link of that name.
-        return 1 if control is node and not node.editable and node.role not in LIST_ROLES else 2
+        return 2
     return 3
 
 
 def suits(node: Node, interaction: Interaction) -> bool:
-    """Whether it is the very kind of control that the need calls for."""
+    """Whether it is exactly the kind of control that the interaction is for, such as a field for typing."""
     match interaction:
         case Interaction.TYPE:
             return node.editable
@@ -145,20 +202,32 @@ def suits(node: Node, interaction: Interaction) -> bool:
     return False
 
 
-def best_worded(fits: dict[Node, TextMatch], interaction: Interaction) -> list[Node]:
-    """The visible nodes that fit equally well, or else the hidden ones."""
-    if not fits:
-        return []
+def is_visible_enough(node: Node, interaction: Interaction) -> bool:
     # A file input is nearly always hidden behind its label, and takes files all the same.
-    seen = [node for node in fits if node.visible or (interaction is Interaction.UPLOAD and suits(node, interaction))]
-    waiting = [node for node in fits if not node.visible and node.control()]
+    return node.visible or (interaction is Interaction.UPLOAD and suits(node, interaction))
+
+
+def best_matches(matches: dict[Node, TextMatch], interaction: Interaction) -> list[Node]:
+    """The visible nodes that match equally well, or else the hidden ones."""
+    if not matches:
+        return []
+    ranks = {}
+    for node in _eligible(list(matches), interaction):
+        is_partial = matches[node] is TextMatch.WHOLE_WORDS
+        ranks[node] = (is_partial, _preference(node, interaction), matches[node])
+    best_rank = min(ranks.values())
+    return [node for node, rank in ranks.items() if rank == best_rank]
+
+
+def _eligible(nodes: list[Node], interaction: Interaction) -> list[Node]:
+    visible = [node for node in nodes if is_visible_enough(node, interaction)]
     # A heading that happens to share the words must not stand in for a control that has yet to show.
-    only_prose = all(node.role in PROSE_ROLES and not node.control() for node in seen)
-    pool = (
-        waiting
-        if waiting and only_prose and interaction in (Interaction.PRESS, Interaction.TOGGLE)
-        else seen or list(fits)
-    )
-    ranks = {node: (fits[node] is TextMatch.WHOLE_WORDS, preference(node, interaction), fits[node]) for node in pool}
-    best = min(ranks.values())
-    return [node for node in pool if ranks[node] == best]
+    if interaction in (Interaction.PRESS, Interaction.TOGGLE) and all(map(_is_prose, visible)):
+        hidden_controls = [node for node in nodes if not node.visible and node.control()]
+        if hidden_controls:
+            return hidden_controls
+    return visible or nodes
+
+
+def _is_prose(node: Node) -> bool:
+    return node.role in PROSE_ROLES and not node.control()

@@ -1,1 +1,1 @@
-"""A picture in, boxes out. Everything here is measured in the picture's own pixels."""
+"""Finds text, images and fields in a screenshot. Everything here is measured in the picture's own pixels."""

@@ -1,4 +1,4 @@
-"""The enabled detectors, and what they have made of the last few pictures."""
+"""`DetectorCache`: the enabled detectors, and their results for the last few screenshots."""
 
 import io
 from collections.abc import Callable, Iterator
@@ -32,12 +32,13 @@ class DetectorCache:
 
 
 class AnalysedScreenshot:
-    """One picture. Each detector reads it at most once, and only when those before it did not suffice."""
+    """One screenshot. Each detector reads it at most once, and only when the caller asks for that detector's result."""
 
     def __init__(self, png: bytes, detector_cache: DetectorCache) -> None:
-        self._png, self._detector_cache = png, detector_cache
+        self._png = png
+        self._detector_cache = detector_cache
         self._labels: dict[str, list[Word]] = {}
-        self._places: dict[tuple[str, bytes], list[Box]] = {}
+        self._hits: dict[tuple[str, bytes], list[Box]] = {}
 
     @cached_property
     def picture(self) -> "Image":
@@ -46,7 +47,7 @@ class AnalysedScreenshot:
         return Image.open(io.BytesIO(self._png)).convert("RGB")
 
     def readings(self) -> Iterator[list[Word]]:
-        """The labels that each text detector gives."""
+        """The labels that each text detector reads, one list for each detector, lazily."""
         for name, detector in self._detector_cache.text.ready.items():
             if name not in self._labels:
                 from optics.vision.labels import labels_of
@@ -55,12 +56,12 @@ class AnalysedScreenshot:
                 self._labels[name] = labels_of(words, self.picture)
             yield self._labels[name]
 
-    def places(self, file: Path) -> Iterator[list[Box]]:
-        """Where each image detector finds the template, in reading order."""
+    def template_hits(self, file: Path) -> Iterator[list[Box]]:
+        """Where each image detector finds the template, in reading order. One list for each detector, lazily."""
         template = load_template(file)
         for name, detector in self._detector_cache.images.ready.items():
-            # By content, because a session may be given a new picture under an old name.
+            # Cached by the template's content, because a session may be given a new picture under an old name.
             key = (name, template.tobytes())
-            if key not in self._places:
-                self._places[key] = in_reading_order(detector.find(template, self.picture), lambda box: box)
-            yield self._places[key]
+            if key not in self._hits:
+                self._hits[key] = in_reading_order(detector.find(template, self.picture), lambda box: box)
+            yield self._hits[key]

@@ -1,4 +1,4 @@
-"""What a detector provides, and opening the enabled ones through their entry points."""
+"""The plug-in API for text and image detectors, and `Detectors`, which loads the enabled ones."""
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -25,21 +25,21 @@ class Word(NamedTuple):
 
 class Detector(Protocol):
     def __init__(self, engine: Engine) -> None:
-        """Quick, with no library imported. Raises OpticsError when a program is missing or a setting is wrong."""
+        """Must be quick and import no library. Raises OpticsError when a program is missing or a setting is wrong."""
 
     def prepare(self) -> None:
-        """Import libraries and load models. Called once, when sight is first needed."""
+        """Import libraries and load models. Called once, when a screenshot is first to be searched."""
 
 
 class TextDetector(Detector, Protocol):
-    """What an `optics.text_detectors` entry point names."""
+    """The class that an `optics.text_detectors` entry point refers to."""
 
     def read(self, picture: "Image") -> list[Word]:
         """Every word of an RGB picture, in any order."""
 
 
 class ImageDetector(Detector, Protocol):
-    """What an `optics.image_detectors` entry point names."""
+    """The class that an `optics.image_detectors` entry point refers to."""
 
     def find(self, template: "Image", picture: "Image") -> list[Box]:
         """Each place where an RGBA template shows in an RGB picture, in any order."""
@@ -53,7 +53,8 @@ class Detectors(Generic[D]):
 
     def __init__(self, group: str, engines: Sequence[Engine], warn: Callable[[str], None]) -> None:
         self.problems: list[str] = []
-        self._group, self._warn = group, warn
+        self._group = group
+        self._warn = warn
         self._opened: dict[str, D] = {}
         for engine in engines:
             try:
@@ -67,20 +68,24 @@ class Detectors(Generic[D]):
 
     @cached_property
     def ready(self) -> dict[str, D]:
-        """By name. Asking loads their libraries."""
+        """The usable detectors by name. The first access loads their libraries."""
         return {name: detector for name, detector in self._opened.items() if self._prepare(name, detector)}
 
     def _prepare(self, name: str, detector: D) -> bool:
         try:
             detector.prepare()
         except ImportError as error:
-            damaged = not_installed(self._group, name, f"cannot be loaded ({error})").message
-            self._leave_out(f"The detector '{name}' {_NO_DESKTOP}" if "libGL" in str(error) else damaged)
+            self._leave_out(self._import_problem(name, error))
         except OpticsError as error:
             self._leave_out(error.message)
         else:
             return True
         return False
+
+    def _import_problem(self, name: str, error: ImportError) -> str:
+        if "libGL" in str(error):
+            return f"The detector '{name}' {_NO_DESKTOP}"
+        return not_installed(self._group, name, f"cannot be loaded ({error})").message
 
     def _leave_out(self, problem: str) -> None:
         self.problems.append(problem)
@@ -88,5 +93,6 @@ class Detectors(Generic[D]):
 
 
 def bad_capability(engine: Engine, name: str, rule: str) -> OpticsError:
+    """The error for a detector's wrong setting. `rule` completes "should be", as in "a number from 0.5 to 1"."""
     place = f"{engine.source}: " if engine.source else ""
     return OpticsError(Code.BAD_PARAMETER, f"{place}The detector '{engine.name}' is off: its {name} should be {rule}.")

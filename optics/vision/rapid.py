@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from optics.project.settings import Engine
 from optics.screen import Box
 from optics.vision.detectors import Word
-from optics.vision.geometry import around
+from optics.vision.geometry import around, gap_across
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -34,27 +34,35 @@ class RapidText:
 
     def read(self, picture: "Image") -> list[Word]:
         result = _reader()(picture)
-        lines = zip(getattr(result, "txts", None) or (), getattr(result, "word_results", ()), strict=False)
-        return [word for line, pieces in lines for word in _words(line, pieces)]
+        lines = getattr(result, "txts", None) or ()
+        pieces_per_line = getattr(result, "word_results", ())
+        words: list[Word] = []
+        for line, pieces in zip(lines, pieces_per_line, strict=False):
+            words += _words(line, pieces)
+        return words
 
 
 @cache
 def _reader() -> Any:
     # ONNX Runtime otherwise reports its use to Microsoft.
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-    import onnxruntime  # noqa: F401  RapidOCR would miss it only at the first picture.
+    import onnxruntime  # noqa: F401  RapidOCR would not notice that it is missing until the first picture.
     from rapidocr import RapidOCR
 
     return RapidOCR(params=_SETTINGS)
 
 
 def _words(line: str, pieces: Any) -> Iterator[Word]:
-    """RapidOCR also cuts at a wide letter, and at every Chinese one. Only the line's text says where spaces are."""
-    word, rest = None, line
+    """Join the pieces of one line into words.
+
+    RapidOCR also cuts at a wide letter, and at every Chinese one. Only the line's text says where the spaces are.
+    """
+    word = None
+    rest_of_line = line
     for text, _, corners in pieces:
         piece = Word(text, around(Box(float(x), float(y)) for x, y in corners))
-        before, _, rest = rest.partition(text)
-        if word and not before and piece.box.x - word.box.x - word.box.width < word.box.height:
+        separator, _, rest_of_line = rest_of_line.partition(text)
+        if word and not separator and gap_across(word.box, piece.box) < word.box.height:
             word = Word(word.text + text, around([word.box, piece.box]))
             continue
         if word:

@@ -1,4 +1,4 @@
-"""Image detection by template matching, and reading a template's file."""
+"""`TemplateMatch`, the built-in image detector, and the loading of template files."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -29,14 +29,14 @@ class TemplateMatch:
         import optics.vision.template_search  # noqa: F401
 
     def find(self, template: "Image", picture: "Image") -> list[Box]:
-        from optics.vision.template_search import places_like
+        from optics.vision.template_search import find_template
 
-        return [box for box, likeness in places_like(template, picture) if likeness >= self._threshold]
+        return [hit.box for hit in find_template(template, picture) if hit.score >= self._threshold]
 
 
 def load_template(path: Path) -> "Image":
-    """In RGBA. A template with nothing in it would be found on any empty part of any screen."""
-    from PIL import Image, ImageStat
+    """Read a template as RGBA. Refuses a blank or tiny one, which would be found on any screen."""
+    from PIL import Image
 
     try:
         with Image.open(path) as file:
@@ -44,12 +44,26 @@ def load_template(path: Path) -> "Image":
     except (OSError, Image.DecompressionBombError) as error:
         message = f"the image template '{path.name}' cannot be read. Save it again as PNG, JPEG or BMP."
         raise OpticsError(Code.UNPARSABLE, message) from error
-    flattened = (
-        Image.alpha_composite(Image.new("RGBA", template.size, paper), template) for paper in ("white", "black")
-    )
-    contrast = max(high - low for each in flattened for low, high in ImageStat.Stat(each).extrema)
-    if contrast < _LEAST_CONTRAST or min(template.size) < _SHORTEST_SIDE:
-        fault = "blank" if contrast < _LEAST_CONTRAST else f"under {_SHORTEST_SIDE} pixels on one side"
+    if fault := _fault_in(template):
         message = f"the image template '{path.name}' is {fault}, so it would match anywhere. Cut out the whole element."
         raise OpticsError(Code.BAD_PARAMETER, message)
     return template
+
+
+def _fault_in(template: "Image") -> str:
+    if _contrast(template) < _LEAST_CONTRAST:
+        return "blank"
+    if min(template.size) < _SHORTEST_SIDE:
+        return f"under {_SHORTEST_SIDE} pixels on one side"
+    return ""
+
+
+def _contrast(template: "Image") -> float:
+    """The widest range of any colour channel, with the template drawn on white and on black."""
+    from PIL import Image, ImageStat
+
+    ranges = []
+    for colour in ("white", "black"):
+        flattened = Image.alpha_composite(Image.new("RGBA", template.size, colour), template)
+        ranges += [high - low for low, high in ImageStat.Stat(flattened).extrema]
+    return max(ranges)

@@ -15,8 +15,10 @@ if TYPE_CHECKING:
 
 _SPARSE_TEXT = "--psm 11 -c tessedit_do_invert=0"
 _TIMEOUT = 60
-# Tesseract wants letters of about 30 pixels, and a screen's are half that until it is a dense one.
+# Tesseract wants letters about 30 pixels high. They are half that on a screen of up to this many pixels.
 _LARGEST_ENLARGED = 2_500_000
+_BOX_COLUMNS = slice(6, 10)
+_TEXT_COLUMN = 11
 
 
 class TesseractText:
@@ -49,6 +51,16 @@ class TesseractText:
             table = pytesseract.image_to_data(page, self._language, _SPARSE_TEXT, timeout=_TIMEOUT)
         except RuntimeError as error:
             raise OpticsError(Code.FAILED, f"Tesseract could not read the screenshot: {error}.") from error
-        # Read as text, because pytesseract's own tables turn a word such as 007 into a number.
-        rows = (line.split("\t") for line in table.splitlines()[1:])
-        return [Word(row[11], scaled(Box(*map(int, row[6:10])), 1 / zoom)) for row in rows if "".join(row[11:]).strip()]
+        return _words_in_table(table, zoom)
+
+
+def _words_in_table(table: str, zoom: int) -> list[Word]:
+    """Parse Tesseract's TSV output. pytesseract's own parsing would turn a word such as 007 into a number."""
+    words = []
+    for line in table.splitlines()[1:]:
+        cells = line.split("\t")
+        text_cells = cells[_TEXT_COLUMN:]
+        if "".join(text_cells).strip():
+            box = Box(*map(int, cells[_BOX_COLUMNS]))
+            words.append(Word(text_cells[0], scaled(box, 1 / zoom)))
+    return words
