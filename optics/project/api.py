@@ -12,7 +12,7 @@ class ApiCall:
     base_url: str = ""
     endpoint: str = ""
     method: str = "GET"
-    headers: dict[str, str] = field(default_factory=dict)  # The collection's, under the call's own.
+    headers: dict[str, str] = field(default_factory=dict)  # The collection's headers, overridden by the call's own.
     body: Any = None
     timeout: float = 30.0
     expected_status: int | None = None

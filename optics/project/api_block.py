@@ -1,7 +1,8 @@
-"""Reading an `api` block."""
+"""Reading the `api` block of a YAML file into ApiCall objects."""
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from optics.errors import Problem, Source
 from optics.project.api import ApiCall
@@ -11,7 +12,7 @@ from optics.project.settings import parse_duration
 from optics.project.yaml_nodes import YamlNode, lost_text
 from optics.words import did_you_mean
 
-_NOTHING = YamlNode("text", 0, 0, 0)
+_ABSENT = YamlNode("text", 0, 0, 0)
 _LABELS = ("name", "description")
 _CHECKS = ("expected_status", "json_schema", "jsonpath_assertions", "extract")
 
@@ -23,7 +24,7 @@ class ApiBlock:
 
     @staticmethod
     def is_one(node: YamlNode) -> bool:
-        """Other tools' files have `api` keys too."""
+        """Whether the value of an `api` key is Optics' own block. Other tools' files have `api` keys too."""
         return any(misspelling_of(key.text, ["collections"]) for key, _ in node.pairs)
 
     def read(self, block: YamlNode) -> None:
@@ -33,9 +34,9 @@ class ApiBlock:
             if fault := lost_text(node, self.text):
                 self.contents.error(node.line, fault)
         collections = self._fields(block, "api", ("collections", "global_defaults"))["collections"]
-        for name, collection in self._named(collections, "collections"):
+        for name, collection in self._pairs(collections, "collections"):
             fields = self._fields(collection, "a collection", ("base_url", "global_headers", "apis"))
-            for call_name, call in self._named(fields["apis"], "apis"):
+            for call_name, call in self._pairs(fields["apis"], "apis"):
                 self._add(self._call(f"{name.text}.{call_name.text}", call_name.line, call, fields))
 
     def _add(self, call: ApiCall) -> None:
@@ -48,7 +49,8 @@ class ApiBlock:
         call = self._fields(node, "an API", ("endpoint", "request", "expected_result"), strict=True)
         request = self._fields(call["request"], "request", ("method", "headers", "body", "timeout"), strict=True)
         expected = self._fields(call["expected_result"], "expected_result", _CHECKS, strict=True)
-        base_url, endpoint = self._text(collection["base_url"], "base_url"), self._text(call["endpoint"], "endpoint")
+        base_url = self._text(collection["base_url"], "base_url")
+        endpoint = self._text(call["endpoint"], "endpoint")
         if not base_url and not re.match(r"https?://|\$\{", endpoint, re.IGNORECASE):
             self.contents.error(line, f"the API '{name}' has no address. Give its collection a base_url.")
         return ApiCall(
@@ -60,13 +62,13 @@ class ApiBlock:
             body=request["body"].data(),
             timeout=self._timeout(request["timeout"]),
             expected_status=self._status(expected["expected_status"]),
-            json_schema=expected["json_schema"].data() if self._named(expected["json_schema"], "json_schema") else None,
+            json_schema=self._schema(expected["json_schema"]),
             assertions=list(self._assertions(expected["jsonpath_assertions"])),
             extract=self._texts(expected["extract"], "extract"),
             source=Source(self.contents.file, line),
         )
 
-    def _named(self, node: YamlNode, what: str) -> list[tuple[YamlNode, YamlNode]]:
+    def _pairs(self, node: YamlNode, what: str) -> list[tuple[YamlNode, YamlNode]]:
         if node.shape != "map" and not node.null:
             self.contents.error(node.line, f"{what} should hold `name: value` lines. Check the indentation.")
         return node.pairs
@@ -74,20 +76,28 @@ class ApiBlock:
     def _fields(
         self, node: YamlNode, what: str, known: tuple[str, ...], *, strict: bool = False
     ) -> dict[str, YamlNode]:
-        """The known keys' values. With `strict` any other key is an error, since it may be a check gone astray."""
-        fields = dict.fromkeys(known, _NOTHING)
+        """Return the value of each known key, or `_ABSENT`.
+
+        With `strict` an unknown key is an error and not a warning, since it may be a misspelt or misplaced check.
+        """
+        fields = dict.fromkeys(known, _ABSENT)
         by_key = {key_of(name): name for name in known}
-        for key, value in self._named(node, what):
+        for key, value in self._pairs(node, what):
             if name := by_key.get(key_of(key.text)):
-                if fields[name] is not _NOTHING and key.text != name:
+                if fields[name] is not _ABSENT and key.text != name:
                     self.contents.error(key.line, f"'{name}' is set twice. Remove one.")
                 fields[name] = value
             elif key_of(key.text) not in _LABELS:
-                fix = did_you_mean(key.text, known) or f" It takes {', '.join(known)}."
-                astray = strict or misspelling_of(key.text, (*_CHECKS, "expected_result"))
-                report = self.contents.error if astray else self.contents.warn
-                report(key.line, f"unknown key '{key.text}' in {what}.{fix}")
+                self._report_unknown_key(key, what, known, strict)
         return fields
+
+    def _report_unknown_key(self, key: YamlNode, what: str, known: tuple[str, ...], strict: bool) -> None:
+        fix = did_you_mean(key.text, known) or f" It takes {', '.join(known)}."
+        message = f"unknown key '{key.text}' in {what}.{fix}"
+        if strict or misspelling_of(key.text, (*_CHECKS, "expected_result")):
+            self.contents.error(key.line, message)
+        else:
+            self.contents.warn(key.line, message)
 
     def _text(self, node: YamlNode, what: str) -> str:
         if node.shape != "text":
@@ -95,11 +105,18 @@ class ApiBlock:
         return "" if node.null else node.text.strip()
 
     def _texts(self, node: YamlNode, what: str) -> dict[str, str]:
-        return {key.text: self._text(value, f"'{key.text}'") for key, value in self._named(node, what)}
+        return {key.text: self._text(value, f"'{key.text}'") for key, value in self._pairs(node, what)}
 
     def _headers(self, shared: YamlNode, own: YamlNode) -> dict[str, str]:
+        """Merge the collection's headers with the call's own, which win. Names are compared in any case."""
         headers = [*self._texts(shared, "global_headers").items(), *self._texts(own, "headers").items()]
-        return dict({name.lower(): (name, value) for name, value in headers}.values())
+        by_lower_name = {name.lower(): (name, value) for name, value in headers}
+        return dict(by_lower_name.values())
+
+    def _schema(self, node: YamlNode) -> Any:
+        if not self._pairs(node, "json_schema"):
+            return None
+        return node.data()
 
     def _method(self, node: YamlNode) -> str:
         method = self._text(node, "method").upper() or "GET"
@@ -108,8 +125,10 @@ class ApiBlock:
         return method
 
     def _timeout(self, node: YamlNode) -> float:
+        if node.null:
+            return ApiCall.timeout
         try:
-            seconds = ApiCall.timeout if node.null else parse_duration(node.text)
+            seconds = parse_duration(node.text)
         except ValueError:
             seconds = 0
         if not seconds:
@@ -124,9 +143,12 @@ class ApiBlock:
         return None
 
     def _assertions(self, node: YamlNode) -> Iterator[tuple[str, str]]:
-        for item in [] if node.null else node.items:
+        if node.null:
+            return
+        for item in node.items:
             fields = self._fields(item, "an assertion", ("path", "condition"), strict=True)
-            path, condition = self._text(fields["path"], "path"), self._text(fields["condition"], "condition")
+            path = self._text(fields["path"], "path")
+            condition = self._text(fields["condition"], "condition")
             if not (path and condition):
                 self.contents.error(item.line, "an assertion needs a path and a condition, such as `$ == 'paid'`.")
             yield path, condition

@@ -1,4 +1,4 @@
-"""Reading and checking the settings of one level."""
+"""Reading and checking the settings of one level, such as the project's config or the command line's flags."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, get_args
@@ -36,6 +36,8 @@ _EXPECTED = {
 
 
 class _UnsetError(Exception):
+    """A setting refers to an environment variable that is not set."""
+
     def __init__(self, variable: str, line: int) -> None:
         self.variable = variable
         self.line = line
@@ -50,21 +52,32 @@ class LevelReader:
         self.problems = problems
 
     def read(self, inherited_drivers: list[str]) -> dict[str, Any]:
-        """The valid values that this level sets, shaped like `Settings`."""
+        """Return the valid values that this level sets, shaped like `Settings`."""
         try:
-            documents = [document for document in parse(self.text, self.file) if not document.null]
+            documents = parse(self.text, self.file)
         except OpticsError as error:
             self.problems.append(problem_of(error))
             return {}
-        children = [node for document in documents for pair in self._pairs(document, "the file") for node in pair]
-        fields = self._fields(YamlNode("map", 1, 0, 0, children=children), list(Settings.model_fields), "")
-        engines = {name: list(self._engines(name, fields.pop(name))) for name in ENGINE_LISTS if name in fields}
+        fields = self._fields(self._as_one_map(documents), list(Settings.model_fields), "")
+        engines = {}
+        for name in ENGINE_LISTS:
+            if name in fields:
+                engines[name] = list(self._engines(name, fields.pop(name)))
         configurations = fields.pop("configurations", None)
         values = self._checked(Settings, fields, "") | engines
         if configurations:
-            drivers = [engine.name for engine in engines.get("driver_sources", [])] or inherited_drivers
-            values["configurations"] = self._configurations(configurations, drivers)
+            own_drivers = [engine.name for engine in engines.get("driver_sources", [])]
+            values["configurations"] = self._configurations(configurations, own_drivers or inherited_drivers)
         return values
+
+    def _as_one_map(self, documents: list[YamlNode]) -> YamlNode:
+        merged = YamlNode("map", 1, 0, 0)
+        for document in documents:
+            if document.null:
+                continue
+            for key, value in self._pairs(document, "the file"):
+                merged.children += [key, value]
+        return merged
 
     def _source(self, line: int) -> Source | None:
         return Source(self.file, line) if self.file else None
@@ -73,6 +86,7 @@ class LevelReader:
         self.problems.append(Problem(message, self._source(line), code, warning))
 
     def _report_unset(self, unset: _UnsetError, outcome: str = "") -> None:
+        """Report an error or, if `outcome` says how the run goes on without the variable, a warning."""
         message = f"the environment variable {unset.variable} is not set{outcome}. Set it, or add it to .env."
         self._report(unset.line, message, Code.MISSING, warning=bool(outcome))
 
@@ -87,35 +101,42 @@ class LevelReader:
             self._report(key.line, message, warning=True)
 
     def _fields(self, node: YamlNode, known: Sequence[str], prefix: str) -> dict[str, YamlNode]:
-        """The known keys that have a value."""
-        by_key = {key_of(name): name for name in known} | ({} if prefix else {"elementsources": "elements_sources"})
+        """Return the values of the known keys that have one, and warn of unknown keys.
+
+        `prefix` is the path to this map, such as `monitor.`, and is empty at the top level.
+        """
+        is_top_level = not prefix
+        by_key = {key_of(name): name for name in known}
+        if is_top_level:
+            by_key["elementsources"] = "elements_sources"
         self._warn_of_repeats(node, any_spelling=True)
         fields = {}
         for key, value in self._pairs(node, prefix.rstrip(".")):
-            name = by_key.get(key_of(key.text))
-            if name and not value.null:
-                fields[name] = value
-            elif not name and not value.anchor and (prefix or key_of(key.text) not in _NOT_SETTINGS):
+            if name := by_key.get(key_of(key.text)):
+                if not value.null:
+                    fields[name] = value
+                continue
+            is_expected = is_top_level and key_of(key.text) in _NOT_SETTINGS
+            if not is_expected and not value.anchor:
                 message = f"unknown setting '{prefix}{key.text}' is ignored.{did_you_mean(key.text, known)}"
                 self._report(key.line, message, warning=True)
         return fields
 
     def _checked(self, model: type[Section], fields: dict[str, YamlNode], prefix: str) -> dict[str, Any]:
+        """Return the values that are valid for the model's fields, and report the others."""
         values: dict[str, Any] = {}
         for name, node in fields.items():
-            annotation = model.model_fields[name].annotation
-            options = (annotation, *get_args(annotation))
-            inner = next((kind for kind in options if isinstance(kind, type) and issubclass(kind, Section)), None)
+            nested = _nested_section(model, name)
             try:
-                if inner:
-                    values[name] = self._section(inner, node, f"{prefix}{name}.")
+                if nested:
+                    values[name] = self._section(nested, node, f"{prefix}{name}.")
                 else:
                     values |= self._value(model, name, node, prefix)
             except _UnsetError as unset:
                 if model is not ModelOptions:
                     self._report_unset(unset)
                 elif name == "api_key":
-                    # The model then reports its missing key by the right name, and only when it is wanted.
+                    # The language model then reports its missing key under this name, and only if it is used.
                     values["api_key_env"] = unset.variable
                 else:
                     raise
@@ -125,7 +146,8 @@ class LevelReader:
         return self._checked(model, self._fields(node, list(model.model_fields), prefix), prefix)
 
     def _value(self, model: type[Section], name: str, node: YamlNode, prefix: str) -> dict[str, Any]:
-        # Text goes to pydantic, which knows the type: `locale: no` is Norwegian and `file_log: no` is false.
+        """Return `{name: value}`, or nothing if the value is invalid."""
+        # Pydantic gets text, since only it knows the type: `locale: no` is Norwegian and `file_log: no` is false.
         written = self._data(node, typed=False)
         try:
             value = getattr(model.model_validate({name: written}), name)
@@ -139,15 +161,20 @@ class LevelReader:
         return {name: value}
 
     def _data(self, node: YamlNode, *, typed: bool) -> Any:
+        """Return plain data with `${ENV_VAR}` filled in. Unless `typed`, numbers and booleans stay text."""
         if node.shape == "list":
             return [self._data(item, typed=typed) for item in node.children if typed or not item.null]
-        if node.shape == "map":
-            self._warn_of_repeats(node)
+        if node.shape == "text":
+            return self._scalar(node, typed=typed)
+        self._warn_of_repeats(node)
+        data = {}
+        for key, value in node.pairs:
             # As a number, `platformVersion: 17.10` would be 17.1.
-            return {
-                key.text: self._data(value, typed=typed and not key.text.lower().endswith("version"))
-                for key, value in node.pairs
-            }
+            is_version = key.text.lower().endswith("version")
+            data[key.text] = self._data(value, typed=typed and not is_version)
+        return data
+
+    def _scalar(self, node: YamlNode, *, typed: bool) -> Any:
         # Flags may come from a server's client, who must not read the environment.
         if "${" not in node.text or self.level is Level.RUN:
             return node.data() if typed else node.text
@@ -157,35 +184,57 @@ class LevelReader:
         return text
 
     def _engines(self, key: str, node: YamlNode) -> Iterator[Engine]:
+        """Yield the enabled engines of a list such as `driver_sources`."""
+        for name, body in self._engine_entries(key, node):
+            if key_of(name.text) in _ENGINE_KEYS:
+                self._report(name.line, f"'{name.text}' belongs under the engine's name. Indent it further.")
+                continue
+            try:
+                if engine := self._engine(key, name, body):
+                    yield engine
+            except _UnsetError as unset:
+                if key == "llm_models":
+                    self._report_unset(unset, f", so the model '{name.text}' is not used")
+                else:
+                    self._report_unset(unset)
+
+    def _engine_entries(self, key: str, node: YamlNode) -> Iterator[tuple[YamlNode, YamlNode | None]]:
+        """Yield the name and the body of each `- name: body`. A plain `- name` has no body."""
         for item in node.items:
             if item.shape == "list":
                 self._report(item.line, f"{key} should list entries such as `- name: {{enabled: true}}`.")
-            for name, body in [(item, None)] if item.text else item.pairs:
-                try:
-                    if key_of(name.text) in _ENGINE_KEYS:
-                        self._report(name.line, f"'{name.text}' belongs under the engine's name. Indent it further.")
-                    elif engine := self._engine(key, name, body):
-                        yield engine
-                except _UnsetError as unset:
-                    self._report_unset(unset, f", so the model '{name.text}' is not used" * (key == "llm_models"))
+            elif item.text:
+                yield item, None
+            else:
+                yield from item.pairs
 
     def _engine(self, key: str, name_node: YamlNode, body: YamlNode | None) -> Engine | None:
+        """Return the engine, or None if it is disabled."""
         if body is None or body.null:
             body = YamlNode("map", name_node.line, 0, 0)
-        switches = [body] if body.shape == "text" else [v for k, v in body.pairs if key_of(k.text) == "enabled"]
-        if switches and not self._is_on(switches[-1], name_node.text):
+        if not self._is_enabled(body, name_node.text):
             return None
         name = str(self._data(name_node, typed=False)).strip().lower()
-        fields = {} if body.shape == "text" else self._fields(body, _ENGINE_KEYS, f"{name}.")
         engine = Engine(name=name, source=self._source(name_node.line))
-        if "url" in fields and fields["url"].shape != "text":
-            self._report(fields["url"].line, f"{name}.url should be text.")
-        elif "url" in fields:
-            engine.url = self._data(fields["url"], typed=False).strip() or None
-        if "capabilities" in fields:
-            model = ModelOptions if key == "llm_models" else BrowserOptions if name == "playwright" else None
-            engine.capabilities = self._capabilities(model, fields["capabilities"], f"{name}.capabilities.")
+        if body.shape == "text":
+            return engine
+        fields = self._fields(body, _ENGINE_KEYS, f"{name}.")
+        if url := fields.get("url"):
+            if url.shape == "text":
+                engine.url = self._data(url, typed=False).strip() or None
+            else:
+                self._report(url.line, f"{name}.url should be text.")
+        if capabilities := fields.get("capabilities"):
+            model = _capabilities_model(key, name)
+            engine.capabilities = self._capabilities(model, capabilities, f"{name}.capabilities.")
         return engine
+
+    def _is_enabled(self, body: YamlNode, engine: str) -> bool:
+        """Read `name: false` or `name: {enabled: false}`. An engine with neither is enabled."""
+        if body.shape == "text":
+            return self._is_on(body, engine)
+        switches = [value for key, value in body.pairs if key_of(key.text) == "enabled"]
+        return not switches or self._is_on(switches[-1], engine)
 
     def _is_on(self, switch: YamlNode, engine: str) -> bool:
         try:
@@ -197,29 +246,55 @@ class LevelReader:
     def _capabilities(self, model: type[Section] | None, node: YamlNode, prefix: str) -> dict[str, Any]:
         if model:
             return self._section(model, node, prefix)
-        return self._data(node, typed=True) if self._pairs(node, prefix.rstrip(".")) else {}
+        if not self._pairs(node, prefix.rstrip(".")):
+            return {}
+        capabilities: dict[str, Any] = self._data(node, typed=True)
+        return capabilities
 
     def _configurations(self, node: YamlNode, drivers: list[str]) -> dict[str, dict[str, Any]]:
         model = BrowserOptions if set(drivers) == {"playwright"} else None
         self._warn_of_repeats(node)
-        configurations = {}
+        configurations: dict[str, dict[str, Any]] = {}
         for name, overrides in self._pairs(node, "configurations"):
+            if overrides.null:
+                configurations[name.text] = {}
+                continue
             try:
-                prefix = f"configurations.{name.text}."
-                configurations[name.text] = {} if overrides.null else self._capabilities(model, overrides, prefix)
+                configurations[name.text] = self._capabilities(model, overrides, f"configurations.{name.text}.")
             except _UnsetError as unset:
                 self._report_unset(unset)
         return configurations
 
 
+def _nested_section(model: type[Section], name: str) -> type[Section] | None:
+    """Return the model of a field that is a section of its own, such as `monitor`."""
+    annotation = model.model_fields[name].annotation
+    for option in (annotation, *get_args(annotation)):
+        if isinstance(option, type) and issubclass(option, Section):
+            return option
+    return None
+
+
+def _capabilities_model(engine_list: str, engine: str) -> type[Section] | None:
+    """Return the model that checks an engine's capabilities, or None if they are passed on unchecked."""
+    if engine_list == "llm_models":
+        return ModelOptions
+    if engine == "playwright":
+        return BrowserOptions
+    return None
+
+
 def _complaint(error: ValidationError) -> str:
-    """What the value should be. The value itself is left out, as it may be a secret."""
+    """Say what the value should be. The value itself is left out, as it may be a secret."""
     detail = error.errors()[0]
     expected = detail.get("ctx", {}).get("expected", "")
     if expected:
-        choices = [choice for choice in expected.split("'")[1::2] if choice != Strategy.RETRY_ON_FAILURE]
+        # Pydantic gives the choices as text: `'a', 'b' or 'c'`.
+        quoted_words = expected.split("'")[1::2]
+        choices = [choice for choice in quoted_words if choice != Strategy.RETRY_ON_FAILURE]
         return f"should be one of {', '.join(choices)}.{did_you_mean(str(detail['input']), choices)}"
     if detail["type"] == "string_too_short":
         return "should not be empty."
-    complaint = detail["msg"].removeprefix("Value error, ").removeprefix("Input ")
-    return f"{_EXPECTED.get(detail['type'].partition('_')[0], complaint)}."
+    wanted_type = detail["type"].partition("_")[0]  # `int` from `int_parsing`.
+    pydantic_wording = detail["msg"].removeprefix("Value error, ").removeprefix("Input ")
+    return f"{_EXPECTED.get(wanted_type, pydantic_wording)}."

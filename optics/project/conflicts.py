@@ -1,4 +1,4 @@
-"""The markers that an unfinished merge leaves in a file."""
+"""Finding the conflict markers that an unfinished merge leaves in a file."""
 
 import re
 
@@ -18,16 +18,31 @@ def is_marker(line: str) -> bool:
 
 
 def conflict_line(text: str) -> int | None:
-    """Where the first conflict starts. A rule of = signs, or a heading between <<< and >>>, is none."""
+    """Return the line on which the first conflict starts. A line of = signs, or `<<< a heading >>>`, is no conflict."""
     if "<<<<<<<" not in text and ">>>>>>>" not in text:
         return None
     lines = _LINE_END.split(text)
-    markers = {number: found[1] for number, line in enumerate(lines, 1) if (found := _MARKER.fullmatch(line))}
-    if whole := re.search(r"<\|?=>", "".join(markers.values())):
-        return list(markers)[whole.start()]
+    return _complete_conflict_line(lines) or _stray_marker_line(lines)
+
+
+def _complete_conflict_line(lines: list[str]) -> int | None:
+    """Look for markers in the order that git writes them: <, perhaps |, then = and >."""
+    signs = ""
+    line_numbers = []
+    for number, line in enumerate(lines, 1):
+        if marker := _MARKER.fullmatch(line):
+            signs += marker[1]
+            line_numbers.append(number)
+    if conflict := re.search(r"<\|?=>", signs):
+        return line_numbers[conflict.start()]
+    return None
+
+
+def _stray_marker_line(lines: list[str]) -> int | None:
+    """Look for a lone opening or closing marker that is not inside a quoted cell."""
     quotes = 0
     for number, line in enumerate(lines, 1):
-        inside_quotes = quotes % 2
+        inside_quotes = quotes % 2 == 1
         if not inside_quotes and _STRAY_MARKER.fullmatch(line):
             return number
         quotes += line.count('"')
@@ -40,5 +55,5 @@ def refuse_conflict(text: str, file: str) -> None:
 
 
 def without_markers(text: str) -> str:
-    """Both sides of each conflict, with every line in its place."""
+    """Blank out the marker lines. Both sides of each conflict stay, and so do the line numbers."""
     return "\n".join("" if is_marker(line) else line for line in _LINE_END.split(text))

@@ -26,9 +26,12 @@ class Contents:
         return [problem for problem in self.problems if not problem.warning]
 
     def entries(self, kind: ContentKind, name: str) -> Sequence[Entry]:
+        """Return a test's rows, a module's steps or an element's values."""
         if kind is ContentKind.TESTS:
             return self.cases[name].objectives
-        return self.modules[name].steps if kind is ContentKind.MODULES else self.elements[name]
+        if kind is ContentKind.MODULES:
+            return self.modules[name].steps
+        return self.elements[name]
 
     def error(self, line: int, message: str) -> None:
         self.problems.append(Problem(message, Source(self.file, line)))

@@ -1,4 +1,4 @@
-"""Changes to a CSV suite file. Each gives the new text, in which every other row is as it was."""
+"""Editing a CSV suite file. Each method returns the new text, with every other row untouched."""
 
 from collections.abc import Sequence
 
@@ -18,36 +18,42 @@ class CsvEditor:
         self.separator = suite.header.separator
 
     def define(self, kind: ContentKind, name: str, entries: Sequence[Entry]) -> str:
+        """Add a definition after the last row."""
         header, splices = self._widened(entries)
         end = max(row.end for row in (self.suite.header.row, *self.suite.rows.values()))
         rows = "".join(self._render(header, kind, name, entry) for entry in entries)
         return spliced(self.text, [*splices, Splice(end, end, rows)])
 
     def arrange(self, kind: ContentKind, name: str, plan: Plan) -> str:
+        """Replace a definition's rows with those of the plan."""
         header, splices = self._widened([item for item in plan if not isinstance(item, int)])
         rows = self._rows(kind, name)
+
+        def text_of(item: int | Entry) -> str:
+            if isinstance(item, int):
+                return self._raw(rows[item])
+            return self._render(header, kind, name, item)
+
         for row, items in zip(rows, fill_places(plan, len(rows)), strict=True):
-            texts = (
-                self._raw(rows[item]) if isinstance(item, int) else self._render(header, kind, name, item)
-                for item in items
-            )
-            splices.append(Splice(row.start, row.end, "".join(texts)))
+            splices.append(Splice(row.start, row.end, "".join(map(text_of, items))))
         return spliced(self.text, splices)
 
     def prepend_value(self, name: str, value: ElementValue) -> str:
         start = self._rows(ContentKind.ELEMENTS, name)[0].start
-        return spliced(
-            self.text, [Splice(start, start, self._render(self.suite.header, ContentKind.ELEMENTS, name, value))]
-        )
+        row = self._render(self.suite.header, ContentKind.ELEMENTS, name, value)
+        return spliced(self.text, [Splice(start, start, row)])
 
     def replace_cell(self, module: str, index: int, position: int, text: str) -> str:
-        header, splices = self._widened([Step("", ("",) * position + (text,))])
+        step_with_that_cell = Step("").with_cell(position, text)
+        header, splices = self._widened([step_with_that_cell])
         row = self._rows(ContentKind.MODULES, module)[index]
-        return spliced(self.text, [*splices, self._with_cells(row, {header.parameters[position]: escape(text)})])
+        column = header.parameters[position]
+        return spliced(self.text, [*splices, self._with_cells(row, {column: escape(text)})])
 
     def replace_module(self, test: str, index: int, module: str) -> str:
         row = self._rows(ContentKind.TESTS, test)[index]
-        return spliced(self.text, [self._with_cells(row, {self.suite.header.values(ContentKind.TESTS)[0]: module})])
+        column = self.suite.header.values(ContentKind.TESTS)[0]
+        return spliced(self.text, [self._with_cells(row, {column: module})])
 
     def _rows(self, kind: ContentKind, name: str) -> list[CsvRow]:
         return [self.suite.rows[entry.source.line] for entry in self.contents.entries(kind, name) if entry.source]
@@ -56,21 +62,17 @@ class CsvEditor:
         return self.text[row.start : row.end]
 
     def _widened(self, entries: Sequence[Entry]) -> tuple[Header, list[Splice]]:
-        """The header with the columns that these entries need, and the change that makes it so."""
+        """Return the header with the columns that these entries need, and the splice, if any, that adds them."""
         header = self.suite.header
-        steps = [entry for entry in entries if isinstance(entry, Step)]
-        missing = max((len(step.cells) for step in steps), default=0) - len(header.parameters)
-        last = max((int("0" + "".join(filter(str.isdigit, header.keys[at]))) for at in header.parameters), default=0)
-        titles = [f"param_{last + number}" for number in range(1, missing + 1)]
-        if any(step.instruction for step in steps) and header.column("instruction") is None:
-            titles.append("instruction")
-        described = any(isinstance(entry, Objective) and entry.text for entry in entries)
-        if described and header.column("objective") is None:
-            titles.append("objective")
+        titles = _missing_titles(header, entries)
         wider = Header(header.row._replace(cells=[*header.row.cells, *titles]), self.separator)
-        return wider, [self._with_cells(header.row, dict(enumerate(titles, len(header.keys))))] if titles else []
+        if not titles:
+            return wider, []
+        titles_by_column = dict(enumerate(titles, start=len(header.keys)))
+        return wider, [self._with_cells(header.row, titles_by_column)]
 
     def _with_cells(self, row: CsvRow, changed: dict[int, str]) -> Splice:
+        """Return the splice that writes these cells, by column, and leaves the row's others as they are written."""
         raw = self._raw(row).rstrip("\r\n")
         cells = raw_cells(raw, self.separator) or []
         cells += [""] * (max(changed) + 1 - len(cells))
@@ -83,12 +85,12 @@ class CsvEditor:
         cells: dict[int | None, str] = {header.column(kind.name_column): name}
         if isinstance(entry, Step):
             cells |= {value_column: entry.keyword, header.column("instruction"): entry.instruction}
-            written = entry.cells if entry.escapes else map(escape, entry.cells)
+            written = [_with_escapes(cell, entry) for cell in entry.cells]
             cells |= zip(header.parameters, written, strict=False)
         elif isinstance(entry, Objective):
             cells |= {value_column: entry.module, header.column("objective"): entry.text}
         else:
-            cells[value_column] = entry.text if entry.escapes else escape(entry.text)
+            cells[value_column] = _with_escapes(entry.text, entry)
         row = self.separator.join(self._quoted(cells.get(column, "")) for column in range(len(header.keys)))
         return row + line_end(self.text)
 
@@ -97,3 +99,33 @@ class CsvEditor:
         if any(character in cell for character in (self.separator, '"', "\n", "\r")):
             return '"' + cell.replace('"', '""') + '"'
         return cell
+
+
+def _with_escapes(text: str, entry: Step | ElementValue) -> str:
+    """Return one of the entry's texts as CSV writes it. An entry that came from CSV has its escapes already."""
+    return text if entry.escapes else escape(text)
+
+
+def _missing_titles(header: Header, entries: Sequence[Entry]) -> list[str]:
+    """Return the titles of the columns that these entries need and the header lacks."""
+    steps = [entry for entry in entries if isinstance(entry, Step)]
+    titles = _missing_parameter_titles(header, steps)
+    has_instruction = any(step.instruction for step in steps)
+    if has_instruction and header.column("instruction") is None:
+        titles.append("instruction")
+    has_objective = any(isinstance(entry, Objective) and entry.text for entry in entries)
+    if has_objective and header.column("objective") is None:
+        titles.append("objective")
+    return titles
+
+
+def _missing_parameter_titles(header: Header, steps: list[Step]) -> list[str]:
+    needed = max((len(step.cells) for step in steps), default=0)
+    missing = needed - len(header.parameters)
+    highest = max((_number_in(header.keys[column]) for column in header.parameters), default=0)
+    return [f"param_{highest + number}" for number in range(1, missing + 1)]
+
+
+def _number_in(title: str) -> int:
+    digits = "".join(filter(str.isdigit, title))
+    return int(digits or 0)

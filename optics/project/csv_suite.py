@@ -1,6 +1,7 @@
-"""Tests, modules, elements and error screens from CSV."""
+"""Reading tests, modules, elements and error screens from a CSV file."""
 
 import re
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePosixPath
@@ -32,30 +33,42 @@ class Header:
 
     @cached_property
     def kinds(self) -> list[ContentKind]:
+        """The kinds of content for which there is both a name column and a value column."""
         return [kind for kind in ContentKind if self.column(kind.name_column) is not None and self.values(kind)]
 
     @cached_property
     def parameters(self) -> list[int]:
-        numbered = ((_PARAMETER.fullmatch(key), index) for index, key in enumerate(self.keys))
-        return [index for _, index in sorted((int(match[1] or 0), index) for match, index in numbered if match)]
+        """The indexes of the `param_N` columns, in the order of N."""
+        numbered = []
+        for column, key in enumerate(self.keys):
+            if match := _PARAMETER.fullmatch(key):
+                numbered.append((int(match[1] or 0), column))
+        return [column for _, column in sorted(numbered)]
 
     def column(self, title: str) -> int | None:
-        return self.keys.index(key_of(title)) if key_of(title) in self.keys else None
+        key = key_of(title)
+        return self.keys.index(key) if key in self.keys else None
 
     def values(self, kind: ContentKind) -> list[int]:
+        """Return the indexes of the kind's value columns. Elements may have more, such as `Element_ID_2`."""
         wanted = key_of(kind.value_column)
-        exact = [index for index, key in enumerate(self.keys) if key == wanted]
-        further = [index for index, key in enumerate(self.keys) if key != wanted and key.startswith(wanted)]
-        return exact + further if kind is ContentKind.ELEMENTS else exact
+        columns = [index for index, key in enumerate(self.keys) if key == wanted]
+        if kind is ContentKind.ELEMENTS:
+            columns += [index for index, key in enumerate(self.keys) if key != wanted and key.startswith(wanted)]
+        return columns
 
 
 def _header_candidates(text: str) -> list[Header]:
-    return [
-        Header(CsvRow(number, cells_of(line, separator), 0, 0), separator)
-        for number, line in enumerate(lines_of(text[:65536])[:HEADER_LINES], 1)
-        for separator in separators_of(text)
-        if separator in line
-    ]
+    """Return each of the first lines as a header, once for each separator that it holds."""
+    first_lines = lines_of(text[:65536])[:HEADER_LINES]
+    separators = separators_of(text)
+    candidates = []
+    for number, line in enumerate(first_lines, 1):
+        for separator in separators:
+            if separator in line:
+                row = CsvRow(number, cells_of(line, separator), 0, 0)
+                candidates.append(Header(row, separator))
+    return candidates
 
 
 def find_header(text: str) -> Header | None:
@@ -63,92 +76,122 @@ def find_header(text: str) -> Header | None:
 
 
 def near_miss(text: str, file: str) -> Problem | None:
-    """A warning for a file that has no suite header, but looks as if it was meant to."""
-    faults = (
-        (header.row.line, _header_fault(header, kind))
-        for header in _header_candidates(text)[:10]
-        for kind in ContentKind
-    )
-    for line, fault in faults:
-        if fault:
-            return Problem(f"this file is ignored: {fault}", Source(file, line), warning=True)
+    """Return a warning if a file that has no suite header looks as if it was meant to have one."""
+    for header in _header_candidates(text)[:10]:
+        for kind in ContentKind:
+            if fault := _header_fault(header, kind):
+                return Problem(f"this file is ignored: {fault}", Source(file, header.row.line), warning=True)
+    stem = key_of(PurePosixPath(file).stem)
     for kind in ContentKind:
-        if kind.section and key_of(PurePosixPath(file).stem).endswith(key_of(kind.section)) and text.strip():
+        is_named_for_kind = kind.section and stem.endswith(key_of(kind.section))
+        if is_named_for_kind and text.strip():
             fault = f"it has no header with the columns {kind.name_column} and {kind.value_column}."
             return Problem(f"this file is ignored: {fault}", Source(file, 1), warning=True)
     return None
 
 
 def _header_fault(header: Header, kind: ContentKind) -> str:
+    """Return what keeps this from being a header of that kind, or "" if it does not resemble one."""
     needed = (kind.name_column, kind.value_column)
-    meant = {misspelling_of(cell, needed): cell for cell in reversed(header.row.cells[:50])}
-    slips = [title for title in needed if title in meant and header.column(title) is None]
-    if slips and all(title in meant for title in needed):
-        return f"unknown column '{meant[slips[0]]}'. Did you mean '{slips[0]}'?"
-    # Data files have columns such as `test_case` too, but hardly `test_step`.
+    # In reverse, so that each title gets the first cell that resembles it.
+    cell_by_title = {misspelling_of(cell, needed): cell for cell in reversed(header.row.cells[:50])}
+    if all(title in cell_by_title for title in needed):
+        for title in needed:
+            if header.column(title) is None:
+                return f"unknown column '{cell_by_title[title]}'. Did you mean '{title}'?"
+    # Only the value column is a sign of a suite: data files have columns such as `test_case`, but hardly `test_step`.
     if header.column(kind.value_column) is not None:
         return f"it has the column {kind.value_column} but no {kind.name_column}."
     return ""
 
 
 def cell_at(row: CsvRow, column: int | None) -> str:
-    return unguarded(row.cells[column]) if column is not None and column < len(row.cells) else ""
+    """Return the cell's text, or "" if the header or the row has no such column."""
+    if column is None or column >= len(row.cells):
+        return ""
+    return unguarded(row.cells[column])
+
+
+def _cells_at(row: CsvRow, columns: Sequence[int | None]) -> list[str]:
+    return [cell_at(row, column) for column in columns]
 
 
 class CsvSuite:
+    """Parses the file into `contents`, which also collects its errors and warnings."""
+
     def __init__(self, file: str, text: str, layout: Header) -> None:
         self.text = text
         header_row, *rows = rows_of(lines_of(text), layout.separator, layout.row.line - 1)
         self.header = Header(header_row, layout.separator)
         self.contents = Contents(file, set(self.header.kinds))
         self.rows = {row.line: row for row in rows if row.fault or not self._is_filler(row)}
-        if conflict := conflict_line(text):
-            self.contents.error(conflict, CONFLICT)
-            self.rows = {line: row for line, row in self.rows.items() if not is_marker(cell_at(row, 0))}
-        self._used = {*self.header.parameters, *(at for kind in self.header.kinds for at in self._columns(kind))}
-        if ContentKind.ERROR_SCREENS in self.header.kinds:
-            self._used |= set(map(self.header.column, _ERROR_SCREEN_COLUMNS))
+        self._drop_conflict_markers()
+        self._used_columns = self._find_used_columns()
         self._check_header()
-        self._faulty: set[int] = set()
+        self._faulty_lines: set[int] = set()
         for row in (header_row, *self.rows.values()):
             self._check_shape(row)
         for kind in self.header.kinds:
             self._read(kind)
+
+    def _drop_conflict_markers(self) -> None:
+        """Report a merge conflict once, and leave its marker lines out of the rows."""
+        if conflict := conflict_line(self.text):
+            self.contents.error(conflict, CONFLICT)
+            self.rows = {line: row for line, row in self.rows.items() if not is_marker(cell_at(row, 0))}
+
+    def _find_used_columns(self) -> set[int | None]:
+        used: set[int | None] = set(self.header.parameters)
+        for kind in self.header.kinds:
+            used.update(self._columns(kind))
+        if ContentKind.ERROR_SCREENS in self.header.kinds:
+            used.update(map(self.header.column, _ERROR_SCREEN_COLUMNS))
+        return used
 
     def _is_filler(self, row: CsvRow) -> bool:
         """Whether the row is empty, a comment, or the header over again."""
         if len(row.cells) <= 1:
             return row.empty or row.cells[0].startswith("#")
         keys = self.header.keys
-        return len(row.cells) == len(keys) and all(
-            key_of(cell) == key for cell, key in zip(row.cells, keys, strict=True)
-        )
+        if len(row.cells) != len(keys):
+            return False
+        return all(key_of(cell) == key for cell, key in zip(row.cells, keys, strict=True))
 
     def _check_header(self) -> None:
-        header, line = self.header, self.header.row.line
+        header = self.header
         for kind in header.kinds:
             for title in (kind.name_column, kind.value_column):
                 if header.keys.count(key_of(title)) > 1 and title != ContentKind.ELEMENTS.value_column:
-                    self.contents.error(line, f"two columns are named '{title}'. Rename or remove one.")
+                    self.contents.error(header.row.line, f"two columns are named '{title}'. Rename or remove one.")
         for column, title in enumerate(header.row.cells):
-            if column not in self._used and any(cell_at(row, column) for row in self.rows.values()):
+            if column not in self._used_columns and any(cell_at(row, column) for row in self.rows.values()):
                 self._check_unused_column(column, title)
 
     def _check_shape(self, row: CsvRow) -> None:
-        """No message quotes a cell: it may be the end of a password that holds the separator."""
+        """Report misplaced quotes and surplus cells.
+
+        No message quotes a cell, since it may be the end of a password that holds the separator.
+        """
         header = self.header
-        surplus = width_fault(row, header.row, header.separator)
-        if row.fault or (surplus and len(header.keys) - 1 in self._used):
-            self.contents.error(row.line, row.fault or surplus)
-            self._faulty.add(row.line)
-        elif surplus:
-            self.contents.warn(row.line, f"the cells after the last column are ignored: {surplus}")
+        too_wide = width_fault(row, header.row, header.separator)
+        is_last_column_used = len(header.keys) - 1 in self._used_columns
+        if row.fault or (too_wide and is_last_column_used):
+            self.contents.error(row.line, row.fault or too_wide)
+            self._faulty_lines.add(row.line)
+        elif too_wide:
+            self.contents.warn(row.line, f"the cells after the last column are ignored: {too_wide}")
 
     def _check_unused_column(self, column: int, title: str) -> None:
-        kinds, line = self.header.kinds, self.header.row.line
-        letters, number = re.sub(r"\d", "", title), re.sub(r"\D", "", title)
-        optional = [name for kind in kinds for name in _OPTIONAL_COLUMNS.get(kind, ())]
-        optional += [ContentKind.ELEMENTS.value_column] * (ContentKind.ELEMENTS in kinds)
+        """Report a column that has data but is not read, if its title is misspelt or missing."""
+        kinds = self.header.kinds
+        line = self.header.row.line
+        letters = re.sub(r"\d", "", title)
+        number = re.sub(r"\D", "", title)
+        optional: list[str] = []
+        for kind in kinds:
+            optional += _OPTIONAL_COLUMNS.get(kind, ())
+        if ContentKind.ELEMENTS in kinds:
+            optional.append(ContentKind.ELEMENTS.value_column)
         if ContentKind.MODULES in kinds and misspelling_of(letters, ("param", "parameter", "arg", "argument")):
             self.contents.error(line, f"unknown column '{title}'. Did you mean 'param_{number or 1}'?")
         elif meant := misspelling_of(letters, optional):
@@ -157,67 +200,76 @@ class CsvSuite:
             self.contents.warn(line, f"column {column + 1} has no name, so its cells are ignored. Name it.")
 
     def _columns(self, kind: ContentKind) -> list[int | None]:
+        """Return the indexes of the kind's name column, optional columns and value columns, in that order."""
         titles = (kind.name_column, *_OPTIONAL_COLUMNS.get(kind, ()))
         return [*map(self.header.column, titles), *self._value_columns(kind)]
 
     def _value_columns(self, kind: ContentKind) -> list[int]:
-        return self.header.values(kind) + (self.header.parameters if kind is ContentKind.MODULES else [])
+        if kind is ContentKind.MODULES:
+            return self.header.values(kind) + self.header.parameters
+        return self.header.values(kind)
 
     def _read(self, kind: ContentKind) -> None:
         name_column, *other_columns = self._columns(kind)
         value_columns = self._value_columns(kind)
         extra_titles = _OPTIONAL_COLUMNS.get(kind, _ERROR_SCREEN_COLUMNS)
         extra_columns = [self.header.column(title) for title in extra_titles]
-        bare: list[tuple[CsvRow, str]] = []
-        names: dict[str, int] = {}
+        name_only_rows: list[tuple[CsvRow, str]] = []
+        first_lines: dict[str, int] = {}  # By name.
         for row in self.rows.values():
             name = cell_at(row, name_column)
-            if not any(cell_at(row, column) for column in other_columns):
-                bare += [(row, name)] * bool(name)
-            elif not name:
+            has_content = any(cell_at(row, column) for column in other_columns)
+            if has_content and name:
+                first_lines.setdefault(name, row.line)
+                self._check_cells(row, name, value_columns)
+                source = Source(self.contents.file, row.line)
+                self._add(kind, name, _cells_at(row, value_columns), _cells_at(row, extra_columns), source)
+            elif has_content:
                 message = f"this row has no {kind.name_column}. Write the {kind.noun}'s name on each of its rows."
                 self.contents.error(row.line, message)
-            else:
-                names.setdefault(name, row.line)
-                self._check_cells(row, name, value_columns)
-                values = [cell_at(row, column) for column in value_columns]
-                extras = [cell_at(row, column) for column in extra_columns]
-                self._add(kind, name, values, extras, Source(self.contents.file, row.line))
-        for row, name in bare:
-            self._report_bare(kind, row, name, names)
+            elif name:
+                name_only_rows.append((row, name))
+        for row, name in name_only_rows:
+            self._report_name_only(kind, row, name, first_lines)
         if kind in (ContentKind.TESTS, ContentKind.MODULES):
-            self._report_respellings(kind, names)
+            self._report_respellings(kind, first_lines)
 
-    def _report_respellings(self, kind: ContentKind, names: dict[str, int]) -> None:
-        """A slip in one row's name takes that row out of its test or module."""
-        spellings: dict[str, str] = {}
-        for name, line in names.items():
-            if (first := spellings.setdefault(slug(name).rstrip("."), name)) != name:
-                message = f"'{name}' is a different {kind.noun} from '{first}' on line {names[first]}."
+    def _report_respellings(self, kind: ContentKind, first_lines: dict[str, int]) -> None:
+        """Warn of names that are nearly the same, since a typo in one row takes it out of its test or module."""
+        first_spellings: dict[str, str] = {}
+        for name, line in first_lines.items():
+            first = first_spellings.setdefault(slug(name).rstrip("."), name)
+            if first != name:
+                message = f"'{name}' is a different {kind.noun} from '{first}' on line {first_lines[first]}."
                 self.contents.warn(line, f"{message} If they are one, spell them alike.")
 
     def _add(self, kind: ContentKind, name: str, values: list[str], extras: list[str], source: Source) -> None:
+        """Add one row to its definition. `extras` are the cells of the kind's optional columns."""
         contents = self.contents
         if kind is ContentKind.TESTS:
-            # An objective that has no module yet lends its text as the module's name.
-            objective = Objective(values[0] or extras[0], extras[0], source)
+            text = extras[0]
+            # A row that has no module yet uses its objective's text as the module's name.
+            objective = Objective(values[0] or text, text, source)
             contents.cases.setdefault(name, Case(name, [], source)).objectives.append(objective)
         elif kind is ContentKind.MODULES:
             if not values[0]:
                 contents.error(source.line, "this row has no module_step. Write its keyword there.")
             while len(values) > 1 and not values[-1]:
                 values.pop()
-            step = Step(values[0], tuple(values[1:]), source, extras[0], escapes=True)
+            keyword, *cells = values
+            step = Step(keyword, tuple(cells), source, instruction=extras[0], escapes=True)
             contents.modules.setdefault(name, Module(name, [], source)).steps.append(step)
         elif kind is ContentKind.ELEMENTS:
-            contents.elements.setdefault(name, []).extend(ElementValue(text, source, True) for text in values if text)
+            element_values = [ElementValue(value, source, escapes=True) for value in values if value]
+            contents.elements.setdefault(name, []).extend(element_values)
         else:
-            contents.error_screens.append(ErrorScreen(name, values[0], extras[0], extras[1], source))
+            description, severity = extras
+            contents.error_screens.append(ErrorScreen(name, values[0], description, severity, source))
 
     def _check_cells(self, row: CsvRow, name: str, columns: list[int]) -> None:
-        """Catch the slips of quoting that still leave a row of the right width."""
+        """Report the quoting mistakes that still leave a row of the right width."""
         separator = self.header.separator
-        if row.line in self._faulty:
+        if row.line in self._faulty_lines:
             return
         for column in columns:
             cell = cell_at(row, column)
@@ -229,17 +281,17 @@ class CsvSuite:
                 return
 
     def _closes_later(self, row: CsvRow, column: int) -> bool:
+        """Whether a later cell of the row closes a bracket that it did not open."""
         return any(_open_brackets(cell) < 0 for cell in row.cells[column + 1 :])
 
-    def _report_bare(self, kind: ContentKind, row: CsvRow, name: str, names: dict[str, int]) -> None:
-        """A row with a name and nothing else is a heading or a note, unless it is a whole row in one cell."""
-        start = _NAME_THEN_SEPARATOR.match(name)
+    def _report_name_only(self, kind: ContentKind, row: CsvRow, name: str, defined: Collection[str]) -> None:
+        """Warn of a row with only a name, such as a heading or a note. A whole row in one cell is an error."""
         if row.fault:
             return
-        if start and (start[1] in names or not names):
-            message = (
-                f"this whole row is one cell. Separate its cells with {self.header.separator!r}, as the header does."
-            )
+        start = _NAME_THEN_SEPARATOR.match(name)
+        if start and (start[1] in defined or not defined):
+            separator = self.header.separator
+            message = f"this whole row is one cell. Separate its cells with {separator!r}, as the header does."
             self.contents.error(row.line, message)
         else:
             self.contents.warn(row.line, f"this row has no {kind.value_column}, so it is ignored.")

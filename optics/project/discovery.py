@@ -1,4 +1,4 @@
-"""Which files under a project's root are its own."""
+"""Finding a project's config, suite files and images, and telling them from other tools' files."""
 
 import os
 import re
@@ -23,50 +23,75 @@ _FLOW_START = re.compile(r"(?:\s++|#.*+|---)*+\{")
 _QUOTED_OR_FLOW_KEY = re.compile(r"""[{,]\s*+["']?([A-Za-z][\w -]{1,30}?)["']?\s*+:""")
 
 
-def outline(path: Path, limit: int = LARGEST_SUITE_FILE) -> str:
-    """The ASCII in a file's start. That tells its kind in any encoding, and spares decoding others' large files."""
+def ascii_preview(path: Path, limit: int = LARGEST_SUITE_FILE) -> str:
+    """Return the ASCII characters at the start of a file.
+
+    That is enough to tell the kind of file in any encoding, without decoding other tools' large files.
+    """
     with path.open("rb") as file:
-        return file.read(limit).replace(b"\0", b"").decode("ascii", "ignore").replace("\r\n", "\n").replace("\r", "\n")
+        start = file.read(limit)
+    text = start.replace(b"\0", b"").decode("ascii", "ignore")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def top_keys(text: str) -> set[str]:
-    """The outermost keys of YAML that may not even parse."""
+    """Return the top-level keys of a YAML text, even of one that does not parse."""
     if _FLOW_START.match(text):
-        try:
-            return {key_of(key.text) for document in parse(text, "") for key, _ in document.pairs}
-        except OpticsError:
-            return set(map(key_of, _QUOTED_OR_FLOW_KEY.findall(text)))
+        return _top_keys_of_flow_style(text)
     keys = _KEY_LINE.findall(text)
-    # The first key counts even when a slip has indented it.
-    return {key_of(key) for indent, key in keys if len(indent) <= len(keys[0][0])}
+    if not keys:
+        return set()
+    # The first key is top-level even when it was indented by mistake.
+    first_indent, _ = keys[0]
+    return {key_of(key) for indent, key in keys if len(indent) <= len(first_indent)}
+
+
+def _top_keys_of_flow_style(text: str) -> set[str]:
+    try:
+        documents = parse(text, "")
+    except OpticsError:
+        return set(map(key_of, _QUOTED_OR_FLOW_KEY.findall(text)))
+    keys: set[str] = set()
+    for document in documents:
+        keys.update(key_of(key.text) for key, _ in document.pairs)
+    return keys
 
 
 def holds_suite(text: str) -> bool:
+    """Whether the YAML has a suite section or an `api` block."""
     keys = top_keys(text)
-    return bool(keys & SECTIONS.keys()) or ("api" in keys and "collection" in text.lower())
+    if keys & SECTIONS.keys():
+        return True
+    return "api" in keys and "collection" in text.lower()
 
 
 def resembles_suite(text: str) -> bool:
+    """Whether a top-level key of the YAML may be a misspelt suite section."""
     keys = top_keys(text)
     return len(keys) < 20 and any(misspelling_of(key, SECTIONS) for key in keys)
 
 
 def is_config(path: Path) -> bool:
+    """Whether this is a YAML file that sets `driver_sources`."""
     try:
-        return path.suffix.lower() in YAML_SUFFIXES and path.is_file() and "driversources" in top_keys(outline(path))
+        if path.suffix.lower() not in YAML_SUFFIXES or not path.is_file():
+            return False
+        return "driversources" in top_keys(ascii_preview(path))
     except OSError:
         return False
 
 
 def root_config(root: Path, problems: list[Problem]) -> str | None:
-    """The config that lies in the root itself. A `config.yaml` that leaves its drivers to the organization counts."""
-    if named := next((name for name in CONFIG_NAMES if is_config(root / name)), None):
-        return named
+    """Return the name of the config directly in the root, preferring `config.yaml`. Only `is_config` files count."""
+    for name in CONFIG_NAMES:
+        if is_config(root / name):
+            return name
     names = sorted(path.name for path in root.iterdir() if not path.name.startswith("."))
     return choose_config([name for name in names if is_config(root / name)], problems)
 
 
 def choose_config(names: list[str], problems: list[Problem]) -> str | None:
+    """Return the first of the configs, with a warning if there are others."""
     if len(names) > 1:
         message = f"this config is used, and {', '.join(names[1:])} not. Put the right one at the root as config.yaml."
         problems.append(Problem(message, Source(names[0]), warning=True))
@@ -82,7 +107,10 @@ def find_files(root: Path, outputs: Collection[Path], problems: list[Problem], *
 def every_file(
     root: Path, outputs: Collection[Path], problems: list[Problem], *, skip_projects: bool
 ) -> Iterator[Path]:
-    """Those outside hidden folders, virtual environments and the outputs."""
+    """Yield the files under the root, except in hidden folders, virtual environments and the output folders.
+
+    With `skip_projects`, a folder that has a config of its own is skipped too.
+    """
 
     def unreadable(error: OSError) -> None:
         name = Path(error.filename).relative_to(root).as_posix()
@@ -92,21 +120,42 @@ def every_file(
     for name, folders, files in os.walk(root, onerror=unreadable, followlinks=True):
         folder = Path(name)
         real = folder.resolve()
-        foreign = folder != root and (
-            # A link to a folder inside the project, or above it, would give the same files twice.
-            (folder.is_symlink() and (real.is_relative_to(root) or root.is_relative_to(real)))
-            or not _ENVIRONMENT_MARKS.isdisjoint(folders + files)
-            or (skip_projects and any(is_config(folder / file) for file in files))
+        is_foreign = folder != root and (
+            _is_link_to_same_files(folder, real, root)
+            or _is_virtual_environment(folders + files)
+            or (skip_projects and _holds_config(folder, files))
         )
-        if foreign or real in seen:
+        if is_foreign or real in seen:
             folders.clear()
             continue
         seen.add(real)
-        folders[:] = sorted(name for name in folders if not name.startswith(".") and name not in _SKIPPED_FOLDERS)
-        yield from (folder / file for file in files)
+        folders[:] = sorted(filter(_is_searched_folder, folders))
+        for file in files:
+            yield folder / file
+
+
+def _is_link_to_same_files(folder: Path, real: Path, root: Path) -> bool:
+    """Whether the folder links to one inside the project or above it, which would give the same files twice."""
+    return folder.is_symlink() and (real.is_relative_to(root) or root.is_relative_to(real))
+
+
+def _is_virtual_environment(names_inside: list[str]) -> bool:
+    return not _ENVIRONMENT_MARKS.isdisjoint(names_inside)
+
+
+def _holds_config(folder: Path, files: list[str]) -> bool:
+    return any(is_config(folder / file) for file in files)
+
+
+def _is_searched_folder(name: str) -> bool:
+    return not name.startswith(".") and name not in _SKIPPED_FOLDERS
 
 
 def _is_wanted(path: Path) -> bool:
     suffixes = (*CSV_SUFFIXES, *YAML_SUFFIXES, *IMAGE_SUFFIXES, *WORKBOOK_SUFFIXES)
+    if path.suffix.lower() not in suffixes:
+        return False
     # Office leaves `~$name` beside an open file.
-    return path.suffix.lower() in suffixes and not path.name.startswith((".", "~$")) and os.path.isfile(path)  # noqa: PTH113
+    if path.name.startswith((".", "~$")):
+        return False
+    return os.path.isfile(path)  # noqa: PTH113

@@ -1,4 +1,4 @@
-"""The project's `.env`, `${ENV_VAR}` in settings, and which of those values are secret."""
+"""Loading the project's `.env`, expanding `${ENV_VAR}` in settings, and collecting the secrets among those values."""
 
 import io
 import os
@@ -29,8 +29,6 @@ def read_env(root: Path, decoder: Decoder, secrets: Secrets, problems: list[Prob
     """Load `.env`, and gather its secrets and what is wrong with it."""
     if not (root / ".env").is_file():
         return
-    from dotenv.parser import parse_stream
-
     try:
         text = decoder.read(root / ".env", ".env")
     except OpticsError as error:
@@ -40,6 +38,18 @@ def read_env(root: Path, decoder: Decoder, secrets: Secrets, problems: list[Prob
         problems.append(Problem(CONFLICT, Source(".env", conflict)))
         # The rest is still read, so that the monitor has its addresses for the alert.
         text = without_markers(text)
+    values = _parse_env(text, secrets, problems)
+    for name, value in values.items():
+        try:
+            os.environ.setdefault(name, value)
+        except UnicodeEncodeError:
+            cause = f"{name} is ignored, since this system's locale cannot hold its text. Set PYTHONUTF8=1."
+            problems.append(Problem(cause, Source(".env"), warning=True))
+
+
+def _parse_env(text: str, secrets: Secrets, problems: list[Problem]) -> dict[str, str]:
+    from dotenv.parser import parse_stream
+
     text = re.sub(r"\r\n?", "\n", text)
     # The library reads a backslash in single quotes as an escape, so each is doubled for it.
     text = _SINGLE_QUOTED_LINE.sub(lambda line: line[0].replace("\\", "\\\\"), text)
@@ -47,18 +57,17 @@ def read_env(root: Path, decoder: Decoder, secrets: Secrets, problems: list[Prob
     for binding in parse_stream(io.StringIO(text)):
         written = binding.original.string
         if binding.error or "=" in (binding.key or ""):
-            line = binding.original.line + written[: len(written) - len(written.lstrip())].count("\n")
+            # A binding includes the empty lines before it.
+            leading_space = written.removesuffix(written.lstrip())
+            line = binding.original.line + leading_space.count("\n")
             problems.append(Problem("this line is ignored. Write NAME=value.", Source(".env", line), warning=True))
         elif binding.key and binding.value is not None:
-            literal = _OPENS_SINGLE_QUOTE.match(written)
-            values[binding.key] = binding.value if literal else _interpolated(binding.value, values)
-            gather_secrets(binding.key, [binding.value, values[binding.key], os.environ.get(binding.key)], secrets)
-    for name, value in values.items():
-        try:
-            os.environ.setdefault(name, value)
-        except UnicodeEncodeError:
-            cause = f"{name} is ignored, since this system's locale cannot hold its text. Set PYTHONUTF8=1."
-            problems.append(Problem(cause, Source(".env"), warning=True))
+            value = binding.value
+            if not _OPENS_SINGLE_QUOTE.match(written):
+                value = _interpolated(value, values)
+            values[binding.key] = value
+            gather_secrets(binding.key, [binding.value, value, os.environ.get(binding.key)], secrets)
+    return values
 
 
 def _interpolated(value: str, earlier: dict[str, str]) -> str:
@@ -87,6 +96,7 @@ def expand(text: str, secrets: Secrets) -> tuple[str, list[str]]:
 
 
 def names_a_secret(name: str) -> bool:
+    """Whether a setting or a `.env` variable with this name holds a secret."""
     words = words_of(name)
     if not words or words[-1] in lexicon.POINTER_WORDS or name == "PWD":
         return False
@@ -94,7 +104,7 @@ def names_a_secret(name: str) -> bool:
 
 
 def gather_secrets(name: str, value: Any, secrets: Secrets) -> None:
-    """Keep the values under secret-like names and the credentials in addresses, at any depth."""
+    """Add to `secrets` the values under secret-like names and the credentials in addresses, at any depth."""
     if isinstance(value, dict):
         for key, inner in value.items():
             gather_secrets(key, inner, secrets)

@@ -29,18 +29,21 @@ class FileDraft:
         if self.file.text and self.file.encode() != data:
             message = f"writing this file as {self.file.encoding} would change other rows. Save it as UTF-8."
             raise OpticsError(Code.UNPARSABLE, message, Source(name))
-        # Editors work on whole lines, so a last line is lent the end that it lacks.
-        self.lent_end = "" if self.file.text.endswith(("\n", "\r")) else line_end(self.file.text)
+        # Editors work on whole lines, so a missing last line end is added for them, and removed again on writing.
+        self.added_line_end = ""
+        if not self.file.text.endswith(("\n", "\r")):
+            self.added_line_end = line_end(self.file.text)
         self.editor = self._editor(self.file)
         if errors := self.editor.contents.errors:
-            raise OpticsError(
-                errors[0].code, f"fix this before the file is changed: {errors[0].message}", errors[0].source
-            )
+            first = errors[0]
+            raise OpticsError(first.code, f"fix this before the file is changed: {first.message}", first.source)
 
     def change(self, kind: ContentKind, name: str, expected: Sequence[Entry], edit: Callable[[Editor], str]) -> None:
         """Make the edit, if afterwards this one definition holds `expected` and nothing else has changed."""
-        wanted = _meanings(self.editor.contents) | {(kind, name): list(map(meaning, expected))}
-        data = self._encoded(edit(self.editor).removesuffix(self.lent_end))
+        wanted = _meanings(self.editor.contents)
+        wanted[kind, name] = list(map(meaning, expected))
+        text = edit(self.editor).removesuffix(self.added_line_end)
+        data = self._encoded(text)
         try:
             editor = self._editor(self.decoder.decode(data, self.file.name))
         except OpticsError:
@@ -53,18 +56,19 @@ class FileDraft:
                 "Make this change by hand."
             )
             raise OpticsError(Code.FAILED, message, Source(self.file.name))
-        self.data, self.editor = data, editor
+        self.data = data
+        self.editor = editor
 
     def _encoded(self, text: str) -> bytes:
         # A file of plain ASCII shows no encoding, so it takes the project's if that can hold the new text.
-        named = self.decoder.encoding
+        project_encoding = self.decoder.encoding
         with contextlib.suppress(UnicodeEncodeError):
-            if named and self.file.text.encode(named) == self.file.encode():
-                return text.encode(named)
+            if project_encoding and self.file.text.encode(project_encoding) == self.file.encode():
+                return text.encode(project_encoding)
         return replace(self.file, text=text).encode()
 
     def _editor(self, file: TextFile) -> Editor:
-        text = file.text + self.lent_end
+        text = file.text + self.added_line_end
         if PurePosixPath(file.name).suffix.lower() not in CSV_SUFFIXES:
             return YamlEditor(YamlSuite(file.name, text, self.keywords, is_config=True))
         header = find_header(text)
@@ -74,8 +78,8 @@ class FileDraft:
 
 
 def _meanings(contents: Contents) -> dict[object, object]:
-    names: dict[ContentKind, Collection[str]]
-    names = {
+    """Return all that the file defines, without line numbers, to compare it before and after an edit."""
+    names_by_kind: dict[ContentKind, Collection[str]] = {
         ContentKind.TESTS: contents.cases,
         ContentKind.MODULES: contents.modules,
         ContentKind.ELEMENTS: contents.elements,
@@ -84,6 +88,7 @@ def _meanings(contents: Contents) -> dict[object, object]:
         "apis": [replace(call, source=None) for call in contents.apis.values()],
         "error screens": [replace(screen, source=None) for screen in contents.error_screens],
     }
-    for kind, defined in names.items():
-        found |= {(kind, name): list(map(meaning, contents.entries(kind, name))) for name in defined}
+    for kind, names in names_by_kind.items():
+        for name in names:
+            found[kind, name] = list(map(meaning, contents.entries(kind, name)))
     return found

@@ -1,4 +1,4 @@
-"""A user's file as text, and the way back to the same bytes."""
+"""Decoding a user's file, and encoding it back to the same bytes."""
 
 import codecs
 import hashlib
@@ -43,7 +43,7 @@ class Decoder:
 
     def __init__(self, encoding: str | None = None) -> None:
         self.encoding = encoding
-        self._guessed: dict[str, str] = {}
+        self._guessed: dict[str, str] = {}  # The encoding of each file that had to be guessed.
 
     def read(self, path: Path, name: str, limit: int = LARGEST_SUITE_FILE) -> str:
         return self.decode(read_bytes(path, name, limit), name).text
@@ -59,12 +59,14 @@ class Decoder:
         decoded = UnicodeDammit(data, user_encodings=["utf-8", self.encoding or "windows-1252"])
         text = decoded.unicode_markup
         if text and "\0" in text:
-            source = Source(name, text.count("\n", 0, text.index("\0")) + 1)
+            line = text.count("\n", 0, text.index("\0")) + 1
+            source = Source(name, line)
             raise OpticsError(Code.UNPARSABLE, "the file holds NUL characters. Save it as UTF-8, without them.", source)
         if text is None or decoded.contains_replacement_characters:
             raise OpticsError(Code.UNPARSABLE, "this is not text in a known encoding. Save it as UTF-8.", Source(name))
-        mark = data[: len(data) - len(decoded.detector.markup)]
-        file = TextFile(name, text, decoded.original_encoding or "utf-8", mark)
+        # The detector's markup is the data without its byte order mark.
+        byte_order_mark = data[: len(data) - len(decoded.detector.markup)]
+        file = TextFile(name, text, decoded.original_encoding or "utf-8", byte_order_mark)
         if not file.is_unicode:
             self._check_code_page(file)
         return file
@@ -80,8 +82,9 @@ class Decoder:
         """One warning for all the files so far that were not Unicode, when no code page is named."""
         if not self._guessed:
             return []
-        (first, encoding), *others = self._guessed.items()
-        also = f" Not Unicode either: {', '.join(name for name, _ in others)}." if others else ""
+        first, *others = self._guessed
+        encoding = self._guessed[first]
+        also = f" Not Unicode either: {', '.join(others)}." if others else ""
         message = (
             f"this file is not Unicode, and was read as {encoding}, which may garble its text.{also} "
             f"Save as UTF-8, or name the code page in the config, as in `encoding: {encoding}`."
@@ -110,7 +113,7 @@ def read_text(path: Path, name: str | None = None, decoder: Decoder | None = Non
 
 
 def composed(text: str) -> str:
-    """The text with each accent and its letter as one character, however the keyboard or the system stored them."""
+    """Normalise to NFC: each accent and its letter become one character, however the keyboard or system stored them."""
     return unicodedata.normalize("NFC", text)
 
 

@@ -2,14 +2,18 @@
 
 import re
 
-# An apostrophe would be ambiguous, since users' own cells start with one. The empty text changes no value.
+# The usual guard, an apostrophe, would be ambiguous: users' own cells may start with one. `${EMPTY}` changes no value.
 _GUARD = "${EMPTY}"
 _NEEDS_GUARD = re.compile(f"(?:{re.escape(_GUARD)})*[-=+@＝＋－＠]")
 
 
 def guarded(text: str) -> str:
-    return _GUARD + text if _NEEDS_GUARD.match(text) else text
+    if _NEEDS_GUARD.match(text):
+        return _GUARD + text
+    return text
 
 
 def unguarded(cell: str) -> str:
-    return cell.removeprefix(_GUARD) if _NEEDS_GUARD.match(cell) else cell
+    if _NEEDS_GUARD.match(cell):
+        return cell.removeprefix(_GUARD)
+    return cell

@@ -1,4 +1,4 @@
-"""Changing several files all or nothing, even if the process is killed halfway."""
+"""A journal on disk that makes a change to several files all or nothing, even if the process is killed halfway."""
 
 import base64
 import contextlib
@@ -33,18 +33,20 @@ def current_bytes(root: Path, file: str) -> bytes | None:
 
 
 def changed_meanwhile(file: str) -> OpticsError:
+    """Return the error for a file that someone else has changed."""
     message = "this file has changed since it was read, so nothing was written. Run the command again."
     return OpticsError(Code.FAILED, message, Source(file))
 
 
 def commit(root: Path, changes: list[FileChange]) -> None:
+    """Write all the changes, or raise OpticsError and leave the files as they were."""
     try:
         with _locked(root):
-            _settle(root)
+            _finish_or_undo(root)
             for change in changes:
-                _check(root, change)
+                _check_can_write(root, change)
             try:
-                _save(root, changes)
+                _save_journal(root, changes)
                 _complete(root, changes)
             except BaseException:
                 # If this fails too, the journal stays for the next load.
@@ -60,7 +62,7 @@ def recover(root: Path) -> list[Problem]:
         return []
     try:
         with _locked(root):
-            return _settle(root)
+            return _finish_or_undo(root)
     except OpticsError as error:
         return [problem_of(error)]
     except OSError as error:
@@ -75,78 +77,78 @@ def _locked(root: Path) -> Iterator[None]:
         yield
 
 
-def _check(root: Path, change: FileChange) -> None:
+def _check_can_write(root: Path, change: FileChange) -> None:
     if current_bytes(root, change.file) != change.before:
         raise changed_meanwhile(change.file)
     if change.before is not None and not os.access(root / change.file, os.W_OK):
         raise OpticsError(Code.FAILED, "this file is read-only, so nothing was written.", Source(change.file))
 
 
-def _settle(root: Path) -> list[Problem]:
-    changes = _load(root)
+def _finish_or_undo(root: Path) -> list[Problem]:
+    """Finish the change in the journal, if any. Undo it instead if a file that it has yet to write was edited since."""
+    changes = _load_journal(root)
     waiting = [change for change in changes if not change.done]
     edited = [change for change in waiting if current_bytes(root, change.file) not in (change.before, change.after)]
     if not edited:
         _complete(root, changes)
         return []
-    kept = _roll_back(root, changes)
+    not_restored = _roll_back(root, changes)
     message = "this file was edited after a change to it was interrupted, so that change was undone. Make it again."
-    if kept:
-        message += f" Check {', '.join(kept)}, which was edited too and still holds its part."
+    if not_restored:
+        message += f" Check {', '.join(not_restored)}, which was edited too and still holds its part."
     return [Problem(message, Source(edited[0].file), Code.FAILED, warning=True)]
 
 
 def _complete(root: Path, changes: list[FileChange]) -> None:
+    """Write the files that are not done yet, recording each in the journal, and then delete the journal."""
     for change in changes:
         if not change.done:
-            _put(root / change.file, change.after)
+            _write_or_delete(root / change.file, change.after)
             change.done = True
-            _save(root, changes)
+            _save_journal(root, changes)
     (root / JOURNAL).unlink(missing_ok=True)
 
 
 def _roll_back(root: Path, changes: list[FileChange]) -> list[str]:
-    """Restore the files, and name those that were changed but have been edited since."""
-    kept = []
+    """Restore the files. Return the names of those that cannot be restored because they have been edited since."""
+    not_restored = []
     for change in changes:
         now = current_bytes(root, change.file)
         if now == change.after:
-            _put(root / change.file, change.before)
+            _write_or_delete(root / change.file, change.before)
         elif change.done and now != change.before:
-            kept.append(change.file)
+            not_restored.append(change.file)
     (root / JOURNAL).unlink(missing_ok=True)
-    return kept
+    return not_restored
 
 
-def _put(path: Path, data: bytes | None) -> None:
+def _write_or_delete(path: Path, data: bytes | None) -> None:
     if data is None:
         path.unlink(missing_ok=True)
     else:
         write_atomically(path, data)
 
 
-def _save(root: Path, changes: list[FileChange]) -> None:
-    def packed(data: bytes | None) -> str | None:
-        return None if data is None else base64.b64encode(data).decode()
-
-    entries = [[change.file, packed(change.before), packed(change.after), change.done] for change in changes]
+def _save_journal(root: Path, changes: list[FileChange]) -> None:
+    entries = [[change.file, _to_base64(change.before), _to_base64(change.after), change.done] for change in changes]
     write_atomically(root / JOURNAL, json.dumps({"format": FORMAT, "changes": entries}))
 
 
-def _load(root: Path) -> list[FileChange]:
-    def unpacked(text: str | None) -> bytes | None:
-        return None if text is None else base64.b64decode(text)
-
+def _load_journal(root: Path) -> list[FileChange]:
     data = current_bytes(root, JOURNAL)
     if data is None:
         return []
     with contextlib.suppress(ValueError, KeyError, TypeError):
         stored = json.loads(data)
-        changes = [FileChange(file, unpacked(old), unpacked(new), done) for file, old, new, done in stored["changes"]]
+        changes = [
+            FileChange(file, _from_base64(before), _from_base64(after), done)
+            for file, before, after, done in stored["changes"]
+        ]
         if stored["format"] == FORMAT and all(is_inside(change.file) for change in changes):
             # A roll-back that was itself killed leaves files that are marked done but are as they were.
             for change in changes:
-                change.done &= current_bytes(root, change.file) != change.before
+                is_changed = current_bytes(root, change.file) != change.before
+                change.done &= is_changed
             return changes
     message = (
         "this record of an interrupted change is damaged or from a newer Optics. Check your files, then delete it."
@@ -154,5 +156,14 @@ def _load(root: Path) -> list[FileChange]:
     raise OpticsError(Code.UNPARSABLE, message, Source(JOURNAL))
 
 
+def _to_base64(data: bytes | None) -> str | None:
+    return None if data is None else base64.b64encode(data).decode()
+
+
+def _from_base64(text: str | None) -> bytes | None:
+    return None if text is None else base64.b64decode(text)
+
+
 def is_inside(file: str) -> bool:
+    """Whether the path is relative and cannot lead out of the project with `..`."""
     return not Path(file).anchor and ".." not in Path(file).parts

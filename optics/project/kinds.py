@@ -22,12 +22,12 @@ class ContentKind(Enum):
 
 
 def key_of(name: str) -> str:
-    """The form in which headers and keys are compared: `Element Name`, `element_name` and `ElementName` are one."""
+    """Return the form in which headers and keys are compared, so `Element Name` equals `element_name`."""
     return _NOT_ALPHANUMERIC.sub("", name).lower()
 
 
 def misspelling_of(name: str, known: Iterable[str]) -> str | None:
-    """The known name from which this one is only a slip away."""
+    """Return the known name that this one equals or nearly equals, or None."""
     by_key = {key_of(candidate): candidate for candidate in known}
     near = difflib.get_close_matches(key_of(name), by_key, n=1, cutoff=0.8)
     return by_key[near[0]] if near else None
@@ -37,4 +37,5 @@ SECTIONS = {key_of(kind.section): kind for kind in ContentKind if kind.section}
 
 
 def names_a_suite(file: str) -> bool:
+    """Whether the file's name holds a word such as `modules` or `suite`."""
     return any(word in key_of(file) for word in (*SECTIONS, "suite"))

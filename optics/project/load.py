@@ -1,4 +1,4 @@
-"""From a folder to a Project, with every mistake in its files gathered on the way."""
+"""Loading a folder as a Project, and collecting every mistake in its files on the way."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import replace
@@ -18,7 +18,7 @@ from optics.project.encoding import LARGEST_SUITE_FILE, Decoder, digest, problem
 from optics.project.journal import recover
 from optics.project.kinds import names_a_suite
 from optics.project.model import Case, Module, Project, SuiteFile
-from optics.project.selection import idle_includes
+from optics.project.selection import unmatched_includes
 from optics.project.settings import Settings
 from optics.project.workbooks import SAVE_AS_CSV, is_workbook, may_hold_suite
 from optics.project.yaml_suite import YamlSuite
@@ -27,7 +27,7 @@ from optics.secrets import Secrets
 __all__ = ["load_env", "load_project", "load_settings", "read_table", "read_text"]
 
 _NO_FLAGS: Mapping[str, Any] = MappingProxyType({})
-_CSV_OUTLINE_BYTES = 128 * 1024
+_CSV_PREVIEW_BYTES = 128 * 1024
 Definition = TypeVar("Definition", Case, Module, ApiCall)
 
 
@@ -39,17 +39,21 @@ def load_settings(root: Path, flags: Mapping[str, Any] = _NO_FLAGS, *, need_conf
 def load_project(
     root: Path, keywords: Collection[str], flags: Mapping[str, Any] = _NO_FLAGS, *, need_config: bool = True
 ) -> Project:
-    """`keywords` are slugs, and `flags` is shaped like the config. Mistakes go into `problems`."""
+    """Load the settings and the suite. Mistakes go into `problems`.
+
+    `keywords` are slugs, and `flags` is shaped like the config.
+    """
     loader = _Loader(root, flags, need_config)
     loader.read_suite(frozenset(keywords))
-    loader.problems += idle_includes(loader.project)
+    loader.problems += unmatched_includes(loader.project)
     return loader.finish()
 
 
 class _Loader:
     def __init__(self, root: Path, flags: Mapping[str, Any], need_config: bool) -> None:
-        self.root = _folder(root)
+        self.root = _resolved_folder(root)
         self.secrets = Secrets()
+        self._workbooks: dict[str, bool] = {}  # Whether each may hold a suite.
         self.problems = recover(self.root)
         self.config = self._find_config()
         self.decoder = Decoder(named_encoding(self.root, self.config))
@@ -58,7 +62,8 @@ class _Loader:
         # The setting may have come from a variable in `.env`.
         self.decoder.encoding = settings.encoding
         self.project = Project(self.root, settings, config_file=self.config)
-        if need_config and not settings.driver_sources and all(problem.warning for problem in self.problems):
+        has_errors = any(not problem.warning for problem in self.problems)
+        if need_config and not settings.driver_sources and not has_errors:
             self.problems.append(self._no_driver())
 
     def _find_config(self) -> str | None:
@@ -66,8 +71,10 @@ class _Loader:
             return config
         files = discovery.find_files(self.root, [self._default_output()], [], skip_projects=False)
         configs = [name for name in files if discovery.is_config(self.root / name)]
-        plain = next((name for name in discovery.CONFIG_NAMES if name in files), None)
-        return discovery.choose_config(configs, self.problems) or plain
+        if config := discovery.choose_config(configs, self.problems):
+            return config
+        # A `config.yaml` that leaves its drivers to the organization's config counts too.
+        return next((name for name in discovery.CONFIG_NAMES if name in files), None)
 
     def _default_output(self) -> Path:
         return self.root / Settings().execution_output_path
@@ -81,29 +88,32 @@ class _Loader:
 
     def read_suite(self, keywords: Collection[str]) -> None:
         outputs = [self._default_output(), self.project.output_folder]
-        at_root = self.config is not None and "/" not in self.config
-        workbooks = {}
-        for name in discovery.find_files(self.root, outputs, self.problems, skip_projects=at_root):
-            path = self.root / name
+        config_is_at_root = self.config is not None and "/" not in self.config
+        for name in discovery.find_files(self.root, outputs, self.problems, skip_projects=config_is_at_root):
             try:
-                if path.suffix.lower() in discovery.IMAGE_SUFFIXES:
-                    self.project.images.setdefault(path.name, path)
-                elif is_workbook(path):
-                    workbooks[name] = may_hold_suite(path)
-                elif path.suffix.lower() in discovery.CSV_SUFFIXES:
-                    self._read_csv(path, name)
-                else:
-                    self._read_yaml(path, name, keywords)
+                self._read_file(name, keywords)
             except OpticsError as error:
                 self.problems.append(problem_of(error))
             except OSError as error:
                 message = f"the file cannot be read: {error.strerror}."
                 self.problems.append(Problem(message, Source(name), Code.MISSING, warning=not names_a_suite(name)))
-        for name, like_a_suite in workbooks.items():
+        for name, like_a_suite in self._workbooks.items():
             if like_a_suite or not self.project.tests:
                 self._report_workbook(name)
 
+    def _read_file(self, name: str, keywords: Collection[str]) -> None:
+        path = self.root / name
+        if path.suffix.lower() in discovery.IMAGE_SUFFIXES:
+            self.project.images.setdefault(path.name, path)
+        elif is_workbook(path):
+            self._workbooks[name] = may_hold_suite(path)
+        elif path.suffix.lower() in discovery.CSV_SUFFIXES:
+            self._read_csv(path, name)
+        else:
+            self._read_yaml(path, name, keywords)
+
     def _report_workbook(self, name: str) -> None:
+        """Warn that the workbook is ignored, unless it has been exported to a file that was read."""
         # Spreadsheets name an export after its workbook, as in `shop.csv` or `shop - Modules.csv`.
         stem = name.rpartition(".")[0]
         if not any(file.startswith((f"{stem}.", f"{stem}-", f"{stem} - ")) for file in self.project.files):
@@ -111,26 +121,27 @@ class _Loader:
             self.problems.append(Problem(message, Source(name), warning=True))
 
     def _read_csv(self, path: Path, name: str) -> None:
-        outline = discovery.outline(path, _CSV_OUTLINE_BYTES)
-        if find_header(outline):
+        preview = discovery.ascii_preview(path, _CSV_PREVIEW_BYTES)
+        if find_header(preview):
             data = read_bytes(path, name, LARGEST_SUITE_FILE)
             text = self.decoder.decode(data, name).text
             if header := find_header(text):
                 self._merge(CsvSuite(name, text, header).contents, data)
-        elif warning := near_miss(outline, name):
+        elif warning := near_miss(preview, name):
             self.problems.append(warning)
 
     def _read_yaml(self, path: Path, name: str, keywords: Collection[str]) -> None:
-        outline = discovery.outline(path)
-        ours = discovery.holds_suite(outline)
-        if not ours and (name == self.config or not discovery.resembles_suite(outline)):
+        preview = discovery.ascii_preview(path)
+        holds_suite = discovery.holds_suite(preview)
+        if not holds_suite and (name == self.config or not discovery.resembles_suite(preview)):
             return
         is_config = name == self.config or discovery.is_config(path)
         try:
             data = read_bytes(path, name, LARGEST_SUITE_FILE)
-            contents = YamlSuite(name, self.decoder.decode(data, name).text, keywords, is_config=is_config).contents
+            text = self.decoder.decode(data, name).text
+            contents = YamlSuite(name, text, keywords, is_config=is_config).contents
         except OpticsError:
-            if ours:
+            if holds_suite:
                 raise
             return
         if is_config and name != self.config:
@@ -148,8 +159,15 @@ class _Loader:
             project.elements.setdefault(name, []).extend(values)
         project.error_screens += contents.error_screens
         for call in contents.apis.values():
-            headers = {name: value for name, value in call.headers.items() if "${" not in value}
-            gather_secrets("", [call.base_url * ("${" not in call.base_url), headers], self.secrets)
+            self._gather_api_secrets(call)
+
+    def _gather_api_secrets(self, call: ApiCall) -> None:
+        """Collect the credentials that are written out in the call. One with a `${name}` is not known yet."""
+        if "${" not in call.base_url:
+            gather_secrets("", call.base_url, self.secrets)
+        for name, value in call.headers.items():
+            if "${" not in value:
+                gather_secrets(name, value, self.secrets)
 
     def _override(self, noun: str, known: dict[str, Definition], later: dict[str, Definition]) -> None:
         for name, definition in later.items():
@@ -166,9 +184,9 @@ class _Loader:
         return self.project
 
 
-def _folder(root: Path) -> Path:
+def _resolved_folder(root: Path) -> Path:
     try:
-        next(root.iterdir(), None)
+        next(root.iterdir(), None)  # Raises unless it is a folder that can be listed.
     except OSError as error:
         message = f"'{root}' is not a project folder: {error.strerror}. Name the folder that holds config.yaml."
         raise OpticsError(Code.MISSING, message) from None

@@ -1,4 +1,7 @@
-"""A project as its files describe it. Nothing here has been substituted or checked against the keywords."""
+"""The data model of a project: tests, modules, steps and elements, as its files describe them.
+
+Nothing here has been substituted or checked against the keywords.
+"""
 
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -17,9 +20,10 @@ class Step:
     cells: tuple[str, ...] = ()  # As written, with "" for an empty cell and none trailing.
     source: Source | None = None
     instruction: str = ""
-    escapes: bool = False  # Whether `\n` and its kin are escapes, as they are in CSV.
+    escapes: bool = False  # Whether `\n`, `\t`, `\r` and `\\` are escapes, as they are in CSV.
 
     def with_cell(self, position: int, cell: str) -> "Step":
+        """Return a copy with this cell replaced, padded with empty cells if the step is shorter."""
         padded = self.cells + ("",) * (position - len(self.cells))
         return replace(self, cells=(*padded[:position], cell, *padded[position + 1 :]))
 
@@ -57,14 +61,15 @@ class Case:
 
     @property
     def hook(self) -> Hook | None:
-        words = words_of(self.name)
-        for around_each, around_all in ((Hook.SETUP, Hook.SUITE_SETUP), (Hook.TEARDOWN, Hook.SUITE_TEARDOWN)):
-            # `SetUp` and `tearDown` split into two words, so the plain spelling is tried as well.
-            for spelling in (words, words_of(self.name.lower())):
-                if "suite" in spelling and around_each in spelling:
-                    return around_all
-                if spelling[-1:] == [around_each]:
-                    return around_each
+        """The kind of hook that the name marks this as, or None for a test."""
+        # `SetUp` and `tearDown` split into two words, so the lower-case spelling is tried as well.
+        spellings = (words_of(self.name), words_of(self.name.lower()))
+        for test_hook, suite_hook in ((Hook.SETUP, Hook.SUITE_SETUP), (Hook.TEARDOWN, Hook.SUITE_TEARDOWN)):
+            for words in spellings:
+                if "suite" in words and test_hook in words:
+                    return suite_hook
+                if words[-1:] == [test_hook]:
+                    return test_hook
         return None
 
 
@@ -86,7 +91,7 @@ class ErrorScreen:
 
 @dataclass(frozen=True)
 class SuiteFile:
-    digest: str  # Of its bytes as they were loaded.
+    digest: str  # SHA-256 of the file as it was loaded.
     kinds: frozenset[ContentKind]
 
 
@@ -100,7 +105,7 @@ class Project:
     error_screens: list[ErrorScreen] = field(default_factory=list)
     apis: dict[str, ApiCall] = field(default_factory=dict)  # By `collection.api`.
     images: dict[str, Path] = field(default_factory=dict)  # By file name.
-    secrets: set[str] = field(default_factory=set)  # Those that the config and `.env` hold.
+    secrets: set[str] = field(default_factory=set)  # The secret values in the config and `.env`.
     problems: list[Problem] = field(default_factory=list)
     files: dict[str, SuiteFile] = field(default_factory=dict)  # By path from the root.
     config_file: str | None = None

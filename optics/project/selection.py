@@ -1,4 +1,4 @@
-"""Which tests `include` and `exclude` leave."""
+"""Selecting tests by the `include` and `exclude` settings."""
 
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
@@ -9,27 +9,38 @@ from optics.words import did_you_mean
 
 
 def matches_any(name: str, globs: Iterable[str]) -> bool:
-    """In any case. A name is also its own glob, whatever brackets it holds."""
+    """Whether a glob matches the name, in any case. A name always matches itself, even if it holds brackets."""
     return any(name.lower() == glob.lower() or fnmatchcase(name.lower(), glob.lower()) for glob in globs)
 
 
 def select_tests(project: Project) -> list[Case]:
-    include, exclude = project.settings.include or ["*"], project.settings.exclude
+    include = project.settings.include or ["*"]
+    exclude = project.settings.exclude
     return [test for test in project.tests if matches_any(test.name, include) and not matches_any(test.name, exclude)]
 
 
-def idle_includes(project: Project) -> list[Problem]:
-    """A warning for each pattern that matches nothing. When all do, `why_none` says so instead."""
-    include, names = project.settings.include, list(project.cases)
-    idle = [glob for glob in include if not any(matches_any(name, [glob]) for name in names)]
-    if idle == include:
+def unmatched_includes(project: Project) -> list[Problem]:
+    """Return a warning for each `include` glob that matches nothing. If none matches, `why_none` says so instead."""
+    include = project.settings.include
+    names = list(project.cases)
+    unmatched = []
+    for glob in include:
+        if not any(matches_any(name, [glob]) for name in names):
+            unmatched.append(glob)
+    if unmatched == include:
         return []
-    return [Problem(f"include '{glob}' matches no test.{did_you_mean(glob, names)}", warning=True) for glob in idle]
+    return [
+        Problem(f"include '{glob}' matches no test.{did_you_mean(glob, names)}", warning=True) for glob in unmatched
+    ]
 
 
 def why_none(project: Project) -> str:
+    """Return the message for a run in which no test is selected."""
     if not project.tests:
         return "The project has no tests. Add a CSV file with the columns test_case and test_step."
     include = project.settings.include
-    near = did_you_mean(include[0], (test.name for test in project.tests)) if include else ""
-    return f"No test was selected by include and exclude.{near or ' A * in them stands for any text.'}"
+    suggestion = ""
+    if include:
+        suggestion = did_you_mean(include[0], (test.name for test in project.tests))
+    hint = suggestion or " A * in them stands for any text."
+    return f"No test was selected by include and exclude.{hint}"

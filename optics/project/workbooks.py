@@ -1,4 +1,4 @@
-"""Workbooks, which Optics does not read, so that a suite kept in one is not passed over in silence."""
+"""Recognising spreadsheet workbooks. Optics does not read them, but warns when a suite may be kept in one."""
 
 import re
 import zipfile
@@ -9,7 +9,9 @@ from optics.project.kinds import ContentKind, key_of, names_a_suite
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers")
 SAVE_AS_CSV = "Save each sheet as CSV UTF-8; renaming the file does not convert it."
-_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+# The first bytes of each file format.
+_ZIP = b"PK\x03\x04"
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _TEXT_PART = re.compile(r"content\.xml|xl/sharedStrings\.\w+|xl/worksheets/sheet\d\.xml")
 _SAMPLE_BYTES = 256 * 1024
 
@@ -26,7 +28,7 @@ def is_workbook(path: Path) -> bool:
 
 
 def may_hold_suite(path: Path) -> bool:
-    """By its name, or by the titles of a suite's columns among its texts."""
+    """Whether the workbook is named like a suite, or its text holds the titles of a suite's columns."""
     if names_a_suite(path.name):
         return True
     letters = key_of(_sample(path).decode("ascii", "ignore"))
@@ -34,6 +36,7 @@ def may_hold_suite(path: Path) -> bool:
 
 
 def _sample(path: Path) -> bytes:
+    """Return some of the workbook's text: from its parts if it is a zip, and otherwise its first bytes."""
     try:
         with zipfile.ZipFile(path) as archive:
             parts = filter(_TEXT_PART.fullmatch, archive.namelist())

@@ -1,4 +1,4 @@
-"""Tests, modules and elements from YAML."""
+"""Reading tests, modules and elements from a YAML file."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -28,53 +28,72 @@ _TAKES_FREE_TEXT = ("assert", "validate", "enter")
 
 
 class YamlSuite:
+    """Parses the file into `contents`, which also collects its errors and warnings."""
+
     def __init__(self, file: str, text: str, keywords: Collection[str], *, is_config: bool = False) -> None:
         self.text = text
         self.keywords = keywords
         self.contents = Contents(file)
         self.documents = parse(text, file)
-        self._defined: dict[tuple[ContentKind, str], int] = {}
-        others = []
-        for key, value in (pair for document in self.documents for pair in document.pairs):
+        self._first_lines: dict[tuple[ContentKind, str], int] = {}  # Of each definition so far.
+        other_keys = []
+        for key, value in self._top_level_pairs():
             if kind := SECTIONS.get(key_of(key.text)):
                 self._read_section(kind, value)
             elif key_of(key.text) == "api" and (is_config or ApiBlock.is_one(value)):
                 ApiBlock(self.contents, text).read(value)
             elif not any(node.anchor for node in value.walk()):
-                others.append(key)
-        if others and not is_config:
-            self._report_other_keys(others)
+                other_keys.append(key)
+        if other_keys and not is_config:
+            self._report_other_keys(other_keys)
 
     def sections(self, kind: ContentKind) -> list[tuple[YamlNode, YamlNode]]:
-        pairs = (pair for document in self.documents for pair in document.pairs)
-        return [(key, value) for key, value in pairs if SECTIONS.get(key_of(key.text)) is kind]
+        """Return the key and the value of each section of this kind, such as `Modules:`."""
+        return [(key, value) for key, value in self._top_level_pairs() if SECTIONS.get(key_of(key.text)) is kind]
 
     def definitions(self, kind: ContentKind) -> Iterator[tuple[YamlNode, YamlNode]]:
-        return (pair for _, section in self.sections(kind) for item in section.items for pair in item.pairs)
+        """Yield the name and the value of each definition in those sections."""
+        for _, section in self.sections(kind):
+            for item in section.items:
+                yield from item.pairs
+
+    def _top_level_pairs(self) -> Iterator[tuple[YamlNode, YamlNode]]:
+        for document in self.documents:
+            yield from document.pairs
 
     def _report_other_keys(self, keys: list[YamlNode]) -> None:
-        contents = self.contents
-        steps = (step for module in contents.modules.values() for step in module.steps)
-        ours = contents.cases or contents.apis or any(slug(step.keyword) in self.keywords for step in steps)
-        if not ours and (contents.modules or contents.errors or not contents.elements):
-            # Other tools have `modules` and `elements` keys too.
-            had_sections, contents = bool(contents.kinds), Contents(contents.file)
-            self.contents = contents
+        """Warn of unknown top-level keys. If the file is another tool's, drop all that was read from it."""
+        if self._is_another_tools_file():
+            had_sections = bool(self.contents.kinds)
+            self.contents = Contents(self.contents.file)
             if had_sections:
-                contents.warn(keys[0].line, f"this file is ignored: with the key '{keys[0].text}' it is no suite file.")
+                message = f"this file is ignored: with the key '{keys[0].text}' it is no suite file."
+                self.contents.warn(keys[0].line, message)
+        known_keys = [*(kind.section for kind in SECTIONS.values()), "api"]
         for key in keys:
-            if meant := misspelling_of(key.text, [*(kind.section for kind in SECTIONS.values()), "api"]):
-                contents.warn(key.line, f"the key '{key.text}' is ignored. Did you mean '{meant}'?")
-            elif contents.kinds:
-                contents.warn(key.line, f"the key '{key.text}' is ignored. If it belongs to a section, indent it.")
+            ignored = f"the key '{key.text}' is ignored."
+            if meant := misspelling_of(key.text, known_keys):
+                self.contents.warn(key.line, f"{ignored} Did you mean '{meant}'?")
+            elif self.contents.kinds:
+                self.contents.warn(key.line, f"{ignored} If it belongs to a section, indent it.")
+
+    def _is_another_tools_file(self) -> bool:
+        """Judge a file that has unknown keys. Other tools have `modules` and `elements` keys too."""
+        contents = self.contents
+        if contents.cases or contents.apis:
+            return False
+        for module in contents.modules.values():
+            if any(slug(step.keyword) in self.keywords for step in module.steps):
+                return False
+        has_only_valid_elements = contents.elements and not contents.modules and not contents.errors
+        return not has_only_valid_elements
 
     def _read_section(self, kind: ContentKind, section: YamlNode) -> None:
         self.contents.kinds.add(kind)
         for item in section.items:
             if item.shape != "map" and not item.blank:
-                self.contents.error(
-                    item.line, f"this is no {kind.noun}. Write `{_SHAPES[kind]}`, and check the indentation."
-                )
+                message = f"this is no {kind.noun}. Write `{_SHAPES[kind]}`, and check the indentation."
+                self.contents.error(item.line, message)
             for key, value in item.pairs:
                 if key.text.strip():
                     self._read_definition(kind, key, value)
@@ -82,60 +101,83 @@ class YamlSuite:
                     self.contents.error(key.line, f"this {kind.noun} has no name. Write `{_SHAPES[kind]}`.")
 
     def _read_definition(self, kind: ContentKind, key: YamlNode, value: YamlNode) -> None:
-        name, contents = key.text.strip(), self.contents
-        items = [item for item in value.items if not item.blank]
-        for blank in (node for node in (value, *value.items) if node.blank):
-            if fault := lost_text(blank, self.text):
-                contents.error(blank.line, fault)
-                return
+        if self._report_lost_value(value):
+            return
+        contents = self.contents
+        name = key.text.strip()
+        items = value.nonblank_items
         if not items:
-            lack = (
-                "value. Write ${EMPTY} for the empty text"
-                if kind is ContentKind.ELEMENTS
-                else "steps, so it is ignored"
-            )
-            contents.warn(key.line, f"the {kind.noun} '{name}' has no {lack}.")
-        elif kind is ContentKind.ELEMENTS:
+            self._report_empty(kind, name, key.line)
+            return
+        if kind is ContentKind.ELEMENTS:
             self._check_brackets(value)
             contents.elements.setdefault(name, []).extend(map(self._element_value, items))
-        elif (kind, name) in self._defined:
-            first = self._defined[kind, name]
-            contents.error(
-                key.line, f"the {kind.noun} '{name}' is already defined on line {first}. Rename or remove one."
-            )
+        elif (kind, name) in self._first_lines:
+            first_line = self._first_lines[kind, name]
+            message = f"the {kind.noun} '{name}' is already defined on line {first_line}. Rename or remove one."
+            contents.error(key.line, message)
         elif kind is ContentKind.TESTS:
             contents.cases[name] = Case(name, list(map(self._objective, items)), self._source(key))
         else:
             contents.modules[name] = Module(name, list(map(self._step, items)), self._source(key))
-        if items:
-            self._defined.setdefault((kind, name), key.line)
+        self._first_lines.setdefault((kind, name), key.line)
+
+    def _report_lost_value(self, value: YamlNode) -> bool:
+        """Report a value or an item that is blank only because YAML dropped it, as in `button: #save`. True if so."""
+        for node in (value, *value.items):
+            if not node.blank:
+                continue
+            if fault := lost_text(node, self.text):
+                self.contents.error(node.line, fault)
+                return True
+        return False
+
+    def _report_empty(self, kind: ContentKind, name: str, line: int) -> None:
+        if kind is ContentKind.ELEMENTS:
+            self.contents.warn(line, f"the {kind.noun} '{name}' has no value. Write ${{EMPTY}} for the empty text.")
+        else:
+            self.contents.warn(line, f"the {kind.noun} '{name}' has no steps, so it is ignored.")
 
     def _source(self, node: YamlNode) -> Source:
         return Source(self.contents.file, node.line)
 
     def _text(self, node: YamlNode) -> str:
+        """Return the node's text, and report it if YAML has read it differently from how it was meant."""
         if fault := lost_text(node, self.text):
             self.contents.error(node.line, fault)
-        elif not node.quoted and any(map(self._starts_an_item, self.text[node.start : node.end].splitlines()[1:])):
+        elif not node.quoted and self._swallows_next_item(node):
             message = "YAML joins this item to the one above. Start each with '- ', and indent them alike."
             self.contents.error(node.line + 1, message)
         return node.text
 
+    def _swallows_next_item(self, node: YamlNode) -> bool:
+        continuation_lines = self.text[node.start : node.end].splitlines()[1:]
+        return any(map(self._starts_an_item, continuation_lines))
+
     def _starts_an_item(self, line: str) -> bool:
+        """Whether the line starts with a dash or a keyword."""
+        if line.lstrip().startswith("- "):
+            return True
         words = line.lstrip("- \t").split()
-        return line.lstrip().startswith("- ") or any("_".join(words[:n]).lower() in self.keywords for n in range(1, 5))
+        return any("_".join(words[:count]).lower() in self.keywords for count in range(1, 5))
 
     def _check_brackets(self, value: YamlNode) -> None:
-        only = value.children[0] if value.shape == "list" and value.flow and len(value.children) == 1 else None
-        if only and not only.quoted and _ATTRIBUTE_SELECTOR.match(only.text):
+        """Report a CSS selector such as `[name=q]` that has no quotes."""
+        if value.shape != "list" or not value.flow or len(value.children) != 1:
+            return
+        [item] = value.children
+        if not item.quoted and _ATTRIBUTE_SELECTOR.match(item.text):
             self.contents.error(value.line, "YAML reads [...] as a list. Put the whole selector in quotes.")
 
     def _element_value(self, node: YamlNode) -> ElementValue:
         if node.shape != "text":
             message = "an element's value is text or a list of texts. If it holds ': ' or brackets, put it in quotes."
             self.contents.error(node.line, message)
-        text, is_block = self._text(node), self.text.startswith(("|", ">"), node.start)
-        return ElementValue(text.rstrip("\n") if is_block else text, self._source(node))
+        text = self._text(node)
+        is_block_scalar = self.text.startswith(("|", ">"), node.start)
+        if is_block_scalar:
+            text = text.rstrip("\n")
+        return ElementValue(text, self._source(node))
 
     def _text_and_note(self, item: YamlNode, shape: str) -> tuple[YamlNode, YamlNode | None]:
         """The two halves of `text` or `{text: note}`."""
@@ -148,32 +190,66 @@ class YamlSuite:
 
     def _objective(self, item: YamlNode) -> Objective:
         module, note = self._text_and_note(item, "`- Module` or `- Module: objective`")
-        return Objective(self._text(module).strip(), note.text.strip() if note else "", self._source(item))
+        return Objective(self._text(module).strip(), _note_text(note), self._source(item))
 
     def _step(self, item: YamlNode) -> Step:
         line, note = self._text_and_note(item, "`- Keyword arguments` or `- Keyword arguments: instruction`")
-        errors_before = len(self.contents.problems)
+        problems_before = len(self.contents.problems)
         text = self._text(line)
+        is_already_reported = len(self.contents.problems) > problems_before
         unquoted_colon = note is not None and not line.quoted and not item.flow
         try:
             keyword, cells = split_step(text, self.keywords)
         except OpticsError as error:
-            if len(self.contents.problems) == errors_before:
+            if not is_already_reported:
                 self.contents.error(line.line, _COLON if unquoted_colon else error.message)
             keyword, cells = split_step(text.replace('"', ""), self.keywords)
         else:
             if note and unquoted_colon:
                 self._check_instruction(line, note, keyword, cells)
-        return Step(keyword, cells, self._source(item), note.text.strip() if note else "")
+        return Step(keyword, cells, self._source(item), _note_text(note))
 
     def _check_instruction(self, line: YamlNode, note: YamlNode, keyword: str, cells: tuple[str, ...]) -> None:
-        """Tell `Press Element ${go}: press the Go button` from `Assert Presence Total: 5`."""
+        """Report a colon that YAML took for the start of an instruction, but that seems to be part of the step.
+
+        `Press Element ${go}: press the Go button` has an instruction, and `Assert Presence Total: 5` has none.
+        """
         words = note.text.split()
-        left_open = sum(map(line.text.count, "([{")) > sum(map(line.text.count, ")]}"))
-        left_open |= any(cell.startswith("'") and cell.count("'") == 1 for cell in cells)
-        after_word = bool(cells) and _ENDS_IN_WORD.search(line.text[-200:]) is not None and not cells[-1].isdigit()
-        in_words = bool(words) and words[0][0].isalpha() and not re.search(r"[=/]|\.\w", words[0])
-        if left_open or not in_words or (len(words) == 1 and words[0].isascii() and (after_word or not cells)):
+        if _is_left_open(line.text, cells) or not _starts_like_prose(words):
             self.contents.error(line.line, _COLON)
-        elif after_word and slug(keyword).startswith(_TAKES_FREE_TEXT):
+            return
+        colon_follows_word = _ends_in_plain_word(line.text, cells)
+        # Some scripts write a whole sentence without spaces.
+        is_one_word = len(words) == 1 and words[0].isascii()
+        if is_one_word and (colon_follows_word or not cells):
+            self.contents.error(line.line, _COLON)
+        elif colon_follows_word and slug(keyword).startswith(_TAKES_FREE_TEXT):
             self.contents.warn(line.line, _COLON)
+
+
+def _note_text(note: YamlNode | None) -> str:
+    return note.text.strip() if note else ""
+
+
+def _is_left_open(step: str, cells: tuple[str, ...]) -> bool:
+    """Whether the step ends inside brackets or single quotes."""
+    opened = sum(map(step.count, "([{"))
+    closed = sum(map(step.count, ")]}"))
+    if opened > closed:
+        return True
+    return any(cell.startswith("'") and cell.count("'") == 1 for cell in cells)
+
+
+def _starts_like_prose(words: list[str]) -> bool:
+    """Whether the first word starts with a letter and is no locator, path or address."""
+    if not words:
+        return False
+    first = words[0]
+    return first[0].isalpha() and not re.search(r"[=/]|\.\w", first)
+
+
+def _ends_in_plain_word(step: str, cells: tuple[str, ...]) -> bool:
+    """Whether the last cell ends in an unquoted word, and is no number."""
+    if not cells or cells[-1].isdigit():
+        return False
+    return _ENDS_IN_WORD.search(step[-200:]) is not None
