@@ -1,1 +1,1 @@
-"""Views of the results."""
+"""Reports of a run's results: the console, JUnit, HTML, logs and the evidence pack."""

@@ -1,4 +1,4 @@
-"""Removing what the last run wrote, and nothing else, so that its pass is never read as a later run's."""
+"""Deleting the files that the last run wrote, and no others, so that an old pass is never taken for a new one."""
 
 import contextlib
 import json
@@ -22,8 +22,10 @@ _LAST_OUTPUT = f"{STATE_FOLDER}/local/output.json"
 
 
 def clear_last_run(project: Project) -> None:
+    """Clear the output folder, and remember which folder the config names."""
     clear_folder(project.output_folder)
-    setting, last = project.settings.execution_output_path, _last_output(project.root)
+    setting = project.settings.execution_output_path
+    last = _last_output(project.root)
     if setting == last or project.settings.level_of("execution_output_path") is Level.RUN:
         return
     if project.errors:
@@ -43,13 +45,15 @@ def clear_folder(folder: Path) -> None:
 
 
 def recorded_files(folder: Path) -> list[str]:
-    """The pictures and captures in the folder that its run recorded as its own."""
-    present = {f"{inner}/{path.name}" for inner in FOLDERS for path in (folder / inner).glob("*")}
+    """Return the screenshots and captures in the folder that its run recorded as its own."""
+    present: set[str] = set()
+    for subfolder in FOLDERS:
+        present.update(f"{subfolder}/{path.name}" for path in (folder / subfolder).glob("*"))
     recorded = set(listed_files(folder))
     # Older releases kept no list, and a CI server may drop hidden files from its artifacts.
     if not present <= recorded:
         with contextlib.suppress(OpticsError):
-            recorded.update(_named_in(read_results(folder)))
+            recorded.update(_files_named_in(read_results(folder)))
     return sorted(filter(is_artifact_name, present & recorded))
 
 
@@ -63,16 +67,21 @@ def copy_recorded_files(folder: Path, target: Path, warn: Warn) -> None:
             warn(f"Cannot read {folder / name}: {error.strerror}.")
 
 
-def _named_in(result: RunResult) -> Iterator[str]:
+def _files_named_in(result: RunResult) -> Iterator[str]:
     yield from picture_names(result)
-    yield from (hook.screenshot for case in every_case(result) for hook in case.hooks if hook.screenshot)
+    for case in every_case(result):
+        yield from (hook.screenshot for hook in case.hooks if hook.screenshot)
     for step in every_step(result):
         if step.page_source:
             yield step.page_source
-        yield from (note.removeprefix("Saved ") for note in step.notes if note.startswith("Saved "))
+        # `results.json` names a captured file only in a note.
+        for note in step.notes:
+            if note.startswith("Saved "):
+                yield note.removeprefix("Saved ")
 
 
 def _last_output(root: Path) -> str:
+    """Return the output folder that the config last named, or the default."""
     with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
         stored = json.loads((root / _LAST_OUTPUT).read_bytes())
         if stored["format"] == FORMAT:

@@ -1,4 +1,4 @@
-"""A run on the terminal: live progress where there is a screen, and plain lines where there is a pipe."""
+"""Showing a run on the console: live progress on a terminal, and plain lines in a pipe."""
 
 import os
 import shlex
@@ -18,18 +18,32 @@ from optics.runner.events import Listener
 if TYPE_CHECKING:
     from optics.report.progress import LiveProgress
 
-STYLES = {"passed": "green", "failed": "red", "healed": "yellow", "skipped": "dim", "interrupted": "magenta"}
-STYLES |= {"flaky": "yellow"}
+STYLES = {
+    "passed": "green",
+    "failed": "red",
+    "healed": "yellow",
+    "skipped": "dim",
+    "interrupted": "magenta",
+    "flaky": "yellow",
+}
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan", " ": "dim"}
-_BADGES = {"passed": "PASS", "failed": "FAIL", "healed": "HEALED", "skipped": "SKIP", "interrupted": "STOPPED"}
-_BADGES |= {"flaky": "FLAKY"}
+_BADGES = {
+    "passed": "PASS",
+    "failed": "FAIL",
+    "healed": "HEALED",
+    "skipped": "SKIP",
+    "interrupted": "STOPPED",
+    "flaky": "FLAKY",
+}
 _INDENT = 8
-_LABEL = 12
+_LABEL_WIDTH = 12
 
 
 def nearby(path: Path) -> str:
-    """A path as short as it can be said from here."""
-    relative = os.path.relpath(path) if path.anchor == Path.cwd().anchor else str(path)
+    """Return the path relative to the current folder if it is inside it, and otherwise as it is."""
+    if path.anchor != Path.cwd().anchor:
+        return str(path)
+    relative = os.path.relpath(path)
     return str(path) if relative.startswith("..") else relative
 
 
@@ -41,7 +55,7 @@ class ConsoleView(Listener):
         self._progress: LiveProgress | None = None
 
     def say(self, *parts: str | tuple[str, str], indent: int = 0) -> None:
-        """Text goes in as text, so that nothing from a page is read as markup or as a terminal's code."""
+        """Print a line from texts and (text, style) pairs. Nothing in them is read as markup or as a terminal code."""
         styled = [(part, "") if isinstance(part, str) else part for part in parts]
         text = Text.assemble(*((lines.printable(words), style) for words, style in styled))
         if self.console.is_terminal:
@@ -51,11 +65,12 @@ class ConsoleView(Listener):
 
     def overview(self, facts: Sequence[tuple[str, str]]) -> None:
         for label, fact in facts:
-            self.say((f"{label:<{_LABEL}}", "bold"), fact)
+            self.say((f"{label:<{_LABEL_WIDTH}}", "bold"), fact)
         self.say()
 
     @contextmanager
     def live(self, tests: int, wanted: bool) -> Iterator[None]:
+        """Show live progress during the block, if it is wanted and the console is a terminal."""
         if not (wanted and self.console.is_terminal):
             yield
             return
@@ -88,51 +103,70 @@ class ConsoleView(Listener):
     def case_finished(self, case: CaseResult) -> None:
         if self._progress:
             self._progress.case_finished(case)
-        kind = "healed" if case.healed and case.status is Status.PASSED else case.status.value
-        kind = "flaky" if case.flaky else kind
-        if case.hook and kind == "passed":
+        outcome = _outcome(case)
+        if case.hook and outcome == "passed":
             return
-        badge = (f"{_BADGES[kind]:<{_INDENT}}", f"bold {STYLES[kind]}")
-        attempt = f", at attempt {case.attempts}" * (case.attempts > 1)
-        self.say(badge, case.title, (f"  {lines.duration(case.seconds)}{attempt}", "dim"))
-        if case.healed and (cause := next((step for step in case.set_aside if step.error), None)):
-            self.say(
-                (f"{cause.source}  ", "cyan"), f"re-authored after {lines.step_line(cause)} failed", indent=_INDENT
-            )
+        badge = (f"{_BADGES[outcome]:<{_INDENT}}", f"bold {STYLES[outcome]}")
+        timing = lines.duration(case.seconds)
+        if case.attempts > 1:
+            timing += f", at attempt {case.attempts}"
+        self.say(badge, case.title, (f"  {timing}", "dim"))
+        self._heals(case)
+        step, failure = lines.cause_of(case)
+        if failure:
+            self._failure(step, failure, case.screenshot)
+
+    def _heals(self, case: CaseResult) -> None:
+        replaced = next((step for step in case.set_aside if step.error), None)
+        if case.healed and replaced:
+            message = f"re-authored after {lines.step_line(replaced)} failed"
+            self.say((f"{replaced.source}  ", "cyan"), message, indent=_INDENT)
         for step in case.every_step():
             if step.heal:
                 self.say((f"{step.source}  ", "cyan"), lines.heal_line(step.heal), indent=_INDENT)
-        cause, failure = lines.cause_of(case)
-        if failure:
-            self._failure(cause, failure, case.screenshot)
 
     def _failure(self, step: StepResult | None, failure: Failure, screenshot: str | None) -> None:
-        where = (f"{failure.source}  " if failure.source else "", "cyan")
+        where: str | tuple[str, str] = ""
+        if failure.source:
+            where = (f"{failure.source}  ", "cyan")
+        code = (f"{failure.code} ", "red")
+        details = lines.failure_details(failure)
         if step:
             self.say(where, (lines.step_line(step), "bold"), indent=_INDENT)
-        self.say("" if step else where, (f"{failure.code} ", "red"), failure.message, indent=_INDENT)
-        details = lines.failure_details(failure) + [("Note", note) for note in (step.notes if step else ())]
-        details += [("Screenshot", nearby(self._output_folder / screenshot))] if screenshot else []
-        previous = ""
+            self.say(code, failure.message, indent=_INDENT)
+            details += [("Note", note) for note in step.notes]
+        else:
+            self.say(where, code, failure.message, indent=_INDENT)
+        if screenshot:
+            details.append(("Screenshot", nearby(self._output_folder / screenshot)))
+        previous_label = ""
         for label, text in details:
-            self.say((f"{label if label != previous else '':<{_LABEL}}", "dim"), text, indent=_INDENT)
-            previous = label
+            shown_label = "" if label == previous_label else label
+            self.say((f"{shown_label:<{_LABEL_WIDTH}}", "dim"), text, indent=_INDENT)
+            previous_label = label
 
     def summary(self, result: RunResult, reports: Sequence[Path]) -> None:
         self._what_to_change(result)
-        for test, draft in {test.name: test.draft for test in result.tests if test.draft}.items():
-            self._draft(test, draft)
+        drafts = {test.name: test.draft for test in result.tests if test.draft}
+        for name, draft in drafts.items():
+            self._draft(name, draft)
         self.say()
         for purpose, usage in result.usage_by_purpose.items():
             if usage.model_calls:
-                self.say((f"{'Model':<{_LABEL}}", "bold"), f"{purpose}: {lines.usage_line(usage)}")
+                self.say((f"{'Model':<{_LABEL_WIDTH}}", "bold"), f"{purpose}: {lines.usage_line(usage)}")
         if reports:
-            self.say((f"{'Reports':<{_LABEL}}", "bold"), ", ".join(map(nearby, reports)))
-        counts: list[str | tuple[str, str]] = []
-        for kind, words in lines.totals(result):
-            counts += [", " * bool(counts), (words, f"bold {STYLES[kind]}")]
-        stopped = ("Stopped: ", "bold magenta") if result.status is Status.INTERRUPTED else ""
-        self.say(stopped, *counts, f" in {lines.duration(result.seconds)}")
+            self.say((f"{'Reports':<{_LABEL_WIDTH}}", "bold"), ", ".join(map(nearby, reports)))
+        self._totals(result)
+
+    def _totals(self, result: RunResult) -> None:
+        parts: list[str | tuple[str, str]] = []
+        if result.status is Status.INTERRUPTED:
+            parts.append(("Stopped: ", "bold magenta"))
+        for index, (outcome, words) in enumerate(lines.totals(result)):
+            if index > 0:
+                parts.append(", ")
+            parts.append((words, f"bold {STYLES[outcome]}"))
+        self.say(*parts, f" in {lines.duration(result.seconds)}")
 
     def diff(self, changes: Sequence[str], indent: int = 0) -> None:
         for line in changes:
@@ -147,32 +181,47 @@ class ConsoleView(Listener):
         for note in draft.notes:
             self.say(note, indent=2)
         name = shlex.quote(test) + self.project_option
-        choices = f"optics versions approve {name}  or  optics versions decline {name}"
-        self.say(
-            ("Next: ", "dim"),
-            f"to undo it, optics versions revert {name}" if draft.auto_approved else choices,
-            indent=2,
-        )
+        if draft.auto_approved:
+            next_step = f"to undo it, optics versions revert {name}"
+        else:
+            next_step = f"optics versions approve {name}  or  optics versions decline {name}"
+        self.say(("Next: ", "dim"), next_step, indent=2)
 
     def _what_to_change(self, result: RunResult) -> None:
-        steps = [(step, step.heal) for step in result.healed_steps() if step.heal]
-        confirmed = [(step, heal) for step, heal in steps if heal.confirmed]
-        rows = dict.fromkeys(lines.element_row(heal) for _, heal in confirmed if heal.element and heal.to != heal.from_)
-        rewrites = {step.source: heal for step, heal in confirmed if _needs_steps(heal)}
-        if rows:
+        """Say how to write the run's heals into the suite."""
+        heals = [(step.source, step.heal) for step in result.healed_steps() if step.heal]
+        confirmed = [(source, heal) for source, heal in heals if heal.confirmed]
+        self._elements_to_add([heal for _, heal in confirmed])
+        self._steps_to_rewrite({source: heal for source, heal in confirmed if _needs_steps(heal)})
+        if len(confirmed) < len(heals):
             self.say()
-            self.say(("To keep these heals, add to elements.csv, or run 'optics heals apply --all':", "yellow"))
-            for row in rows:
-                self.say(row, indent=2)
-        for source, heal in rewrites.items():
+            self.say(("A heal in a test that did not pass is not kept. It may be why the test failed.", "yellow"))
+
+    def _elements_to_add(self, heals: list[Heal]) -> None:
+        rows = [lines.element_row(heal) for heal in heals if heal.element and heal.to != heal.from_]
+        if not rows:
+            return
+        self.say()
+        self.say(("To keep these heals, add to elements.csv, or run 'optics heals apply --all':", "yellow"))
+        for row in dict.fromkeys(rows):
+            self.say(row, indent=2)
+
+    def _steps_to_rewrite(self, heals_by_source: dict[str, Heal]) -> None:
+        for source, heal in heals_by_source.items():
             self.say()
             self.say((f"To keep the heal at {source}, write that step as:", "yellow"))
             for step in heal.steps:
                 self.say(lines.suggested_line(step), indent=2)
-        if len(confirmed) < len(steps):
-            self.say()
-            self.say(("A heal in a test that did not pass is not kept. It may be why the test failed.", "yellow"))
+
+
+def _outcome(case: CaseResult) -> str:
+    if case.flaky:
+        return "flaky"
+    if case.healed and case.status is Status.PASSED:
+        return "healed"
+    return case.status.value
 
 
 def _needs_steps(heal: Heal) -> bool:
+    """Whether keeping the heal means rewriting the step: it took extra steps, or the locator is in the step itself."""
     return len(heal.steps) > 1 or (not heal.element and heal.to != heal.from_)

@@ -1,4 +1,4 @@
-"""The reports that every run leaves in its output folder."""
+"""Writing the reports that every run leaves in its output folder, and reading `results.json` back."""
 
 import contextlib
 import os
@@ -32,8 +32,10 @@ Warn = Callable[[str], None]
 
 
 def write_reports(result: RunResult, run_context: "RunContext") -> list[Path]:
-    """The reports that could be written."""
-    project, folder, warn = run_context.project, run_context.output_folder, run_context.warn
+    """Write all the reports, and return the paths of those that could be written."""
+    project = run_context.project
+    folder = run_context.output_folder
+    warn = run_context.warn
     _mask_page_sources(result, folder, run_context.secrets)
     written = write_views(result, project, folder, warn)
     if written:
@@ -44,7 +46,10 @@ def write_reports(result: RunResult, run_context: "RunContext") -> list[Path]:
 
 
 def write_views(result: RunResult, project: Project, folder: Path, warn: Warn) -> list[Path]:
-    """Everything that is made from the results alone. The files that tools read are written first."""
+    """Write the reports that need only the results, and add the run to the history. Return the reports' paths.
+
+    The files that tools read are written first.
+    """
     from optics.history.database import History
     from optics.report.trend import RUNS
 
@@ -52,7 +57,8 @@ def write_views(result: RunResult, project: Project, folder: Path, warn: Warn) -
         *write_report(folder / RESULTS, result.to_json(), warn),
         *write_report(folder / JUNIT, junit_xml(result), warn),
     ]
-    history, recent = History(project.root), {}
+    history = History(project.root)
+    recent: RecordsByTest = {}
     if history.add(result, folder, project.settings.monitor.keep_runs, warn):
         with contextlib.suppress(OpticsError):
             recent = history.by_test(RUNS)
@@ -82,12 +88,18 @@ def read_results(folder: Path) -> RunResult:
 
 
 def _mask_page_sources(result: RunResult, folder: Path, secrets: Secrets) -> None:
-    """A page can hold a value before a later step shows it to be a password."""
-    names = [step.page_source for step in every_step(result) if step.page_source and secrets.values]
-    for path in filter(None, (file_in(folder, name) for name in names)):
+    """Mask the saved page sources again, since a page can hold a value before a later step shows it to be secret."""
+    if not secrets.values:
+        return
+    names = [step.page_source for step in every_step(result) if step.page_source]
+    for name in names:
+        path = file_in(folder, name)
+        if path is None:
+            continue
         with contextlib.suppress(OSError):
             source = path.read_bytes().decode(errors="replace")
-            if (masked := secrets.mask_markup(source)) != source:
+            masked = secrets.mask_markup(source)
+            if masked != source:
                 write_atomically(path, masked)
 
 
@@ -102,6 +114,7 @@ def _add_job_summary(result: RunResult, path: Path, warn: Warn) -> None:
 
 
 def write_report(path: Path, data: bytes | str, warn: Warn) -> list[Path]:
+    """Write one file and return `[path]`, or warn and return `[]`."""
     try:
         make_room(path, warn)
         write_atomically(path, data)

@@ -3,9 +3,8 @@
 import base64
 import hashlib
 import re
+from collections import Counter
 from datetime import datetime
-from itertools import takewhile
-from operator import eq
 from pathlib import Path
 
 import jinja2
@@ -20,7 +19,8 @@ from optics.words import plural, shorten
 
 _PAGE = Path(__file__).with_name("page")
 _LONGEST_VALUE = 5000
-_PIECE = re.compile(r"\w+|\W")
+_WORD_OR_SIGN = re.compile(r"\w+|\W")
+_WAYS_TO_PASS = {"healed": "by healing", "flaky": "on a retry"}
 
 
 def html_report(result: RunResult, folder: Path, history: RecordsByTest) -> str:
@@ -41,7 +41,7 @@ def html_report(result: RunResult, folder: Path, history: RecordsByTest) -> str:
     return templates.get_template("report.html.j2").render(
         result=result,
         verdict=_verdict(result),
-        started=f"{datetime.fromisoformat(result.started):%d %b %Y, %H:%M %Z}" if result.started else "",
+        started=_start_time(result),
         counts=outline.outcome_counts(result),
         tests=sorted(result.tests, key=lambda test: outline.OUTCOMES.index(outline.outcome_of(test))),
         heals=outline.heals_to_review(result),
@@ -54,38 +54,72 @@ def html_report(result: RunResult, folder: Path, history: RecordsByTest) -> str:
     )
 
 
+def _start_time(result: RunResult) -> str:
+    if not result.started:
+        return ""
+    return f"{datetime.fromisoformat(result.started):%d %b %Y, %H:%M %Z}"
+
+
 def _verdict(result: RunResult) -> tuple[str, str]:
-    """An outcome for its colour, and the words."""
+    """Return the outcome that colours the report's heading, and the heading's text."""
     counts = outline.outcome_counts(result)
     if result.status is Status.INTERRUPTED:
         return "interrupted", "The run was stopped"
     if counts["failed"]:
         return "failed", f"{counts['failed']:,} of {plural(len(result.tests), 'test')} failed"
-    if result.status is not Status.PASSED:
-        return "failed", "The tests could not run" if result.error else "A suite hook failed"
-    passed = "The test passed" if len(result.tests) == 1 else f"All {len(result.tests):,} tests passed"
-    ways = {"healed": "by healing", "flaky": "on a retry"}
-    how = [f"{counts[kind]:,} {way}" if len(result.tests) > 1 else way for kind, way in ways.items() if counts[kind]]
-    outcome = next((kind for kind in ways if counts[kind]), "passed")
-    return outcome, f"{passed}, {' and '.join(how)}" if how else passed
+    if result.status is Status.PASSED:
+        return _passing_verdict(len(result.tests), counts)
+    if result.error:
+        return "failed", "The tests could not run"
+    return "failed", "A suite hook failed"
+
+
+def _passing_verdict(tests: int, counts: Counter[str]) -> tuple[str, str]:
+    heading = "The test passed" if tests == 1 else f"All {tests:,} tests passed"
+    outcomes = [outcome for outcome in _WAYS_TO_PASS if counts[outcome]]
+    if not outcomes:
+        return "passed", heading
+    ways = []
+    for outcome in outcomes:
+        way = _WAYS_TO_PASS[outcome]
+        if tests > 1:
+            way = f"{counts[outcome]:,} {way}"
+        ways.append(way)
+    return outcomes[0], f"{heading}, {' and '.join(ways)}"
 
 
 def _compared(text: str, other: str | None) -> tuple[str, str, str]:
-    """The text cut in three, around the words in which it differs from the other."""
-    ours, theirs = (_PIECE.findall(shorten(each, _LONGEST_VALUE)) for each in (text, other or ""))
-    start = sum(takewhile(bool, map(eq, ours, theirs)))
-    end = len(ours) - sum(takewhile(bool, map(eq, reversed(ours[start:]), reversed(theirs[start:]))))
-    if (start, end) == (0, len(ours)):
+    """Split the text into the start that it shares with the other, the words that differ, and the shared end.
+
+    If the two share nothing, the whole text is the first part, so that none of it is highlighted.
+    """
+    ours = _WORD_OR_SIGN.findall(shorten(text, _LONGEST_VALUE))
+    theirs = _WORD_OR_SIGN.findall(shorten(other or "", _LONGEST_VALUE))
+    start = _common_prefix_length(ours, theirs)
+    shared_at_end = _common_prefix_length(ours[start:][::-1], theirs[start:][::-1])
+    if start == 0 and shared_at_end == 0:
         return "".join(ours), "", ""
+    end = len(ours) - shared_at_end
     return "".join(ours[:start]), "".join(ours[start:end]), "".join(ours[end:])
 
 
+def _common_prefix_length(ours: list[str], theirs: list[str]) -> int:
+    length = 0
+    for our_word, their_word in zip(ours, theirs, strict=False):
+        if our_word != their_word:
+            break
+        length += 1
+    return length
+
+
 def _took(seconds: float) -> str:
-    return f"{seconds * 1000:.0f} ms" if seconds < 1 else lines.duration(seconds)
+    if seconds < 1:
+        return f"{seconds * 1000:.0f} ms"
+    return lines.duration(seconds)
 
 
 def _visible(value: object) -> object:
-    """Control characters are spelled out, so that a page's text cannot turn the words around it back to front."""
+    """Escape control characters, so that a page's text cannot reverse the direction of the words around it."""
     if type(value) is str and not value.isprintable():
         return "\n".join(map(lines.printable, value.split("\n")))
     return value

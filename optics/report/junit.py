@@ -1,11 +1,12 @@
-"""`junit_output.xml`: one case a test, and one for each suite hook that failed."""
+"""`junit_output.xml`: a test case for each test, and one for each suite hook that failed."""
 
 import io
+from collections.abc import Iterable, Iterator
 
 from junitparser import Error, Failure, JUnitXml, Properties, Property, Skipped, TestCase, TestSuite
 
 from optics.report import lines
-from optics.results import CaseResult, RunResult, Status, StepResult
+from optics.results import CaseResult, Heal, RunResult, Status
 
 
 def junit_xml(result: RunResult) -> bytes:
@@ -17,9 +18,7 @@ def junit_xml(result: RunResult) -> bytes:
     cases = [_case(case, result.project) for case in (*result.tests, *failed_hooks)]
     # A CI server that reads only this file must not take a run that did nothing for a pass.
     if result.status is not Status.PASSED and all(case.is_passed or case.is_skipped for case in cases):
-        cases.append(run := TestCase("The run", lines.printable(result.project), 0))
-        why = (result.error.message, result.error.code) if result.error else ("The run was stopped.", "interrupted")
-        run.result = [Error(*map(lines.printable, why))]
+        cases.append(_case_for_the_run(result))
     suite.add_testcases(cases)
     report = JUnitXml()
     report.add_testsuite(suite)
@@ -29,42 +28,75 @@ def junit_xml(result: RunResult) -> bytes:
     return written.getvalue()
 
 
+def _case_for_the_run(result: RunResult) -> TestCase:
+    element = TestCase("The run", lines.printable(result.project), 0)
+    if result.error:
+        element.result = [Error(lines.printable(result.error.message), lines.printable(result.error.code))]
+    else:
+        element.result = [Error("The run was stopped.", "interrupted")]
+    return element
+
+
 def _case(case: CaseResult, project: str) -> TestCase:
     element = TestCase(lines.printable(case.title), lines.printable(project), case.seconds)
     step, failure = lines.cause_of(case)
     if case.status is Status.FAILED and failure:
         outcome = Failure(lines.printable(str(case.error or failure)), failure.code)
-        details = [f"{label}: {text}" for label, text in lines.failure_details(failure)]
-        outcome.text = _text([*([lines.step_line(step)] if step else []), str(failure), *details])
+        explanation = []
+        if step:
+            explanation.append(lines.step_line(step))
+        explanation.append(str(failure))
+        explanation += [f"{label}: {text}" for label, text in lines.failure_details(failure)]
+        outcome.text = _text(explanation)
         element.result = [outcome]
     elif case.status is Status.INTERRUPTED:
         element.result = [Error("The run was stopped during this test.", "interrupted")]
     elif case.status is Status.SKIPPED:
         element.result = [Skipped("The run ended before this test.")]
-    if properties := _properties(case):
-        element.append(properties)
-    element.system_out = _text([line for step in case.every_step() for line in _step_lines(step)])
+    if facts := _facts(case):
+        element.append(_properties(facts))
+    element.system_out = _text(_step_lines(case))
     return element
 
 
-def _properties(case: CaseResult) -> Properties | None:
-    facts = [("healed", "true")] * case.healed + [("flaky", "true")] * case.flaky
-    facts += [("failed attempt", str(attempt.error)) for attempt in case.earlier_attempts]
-    facts += [("draft", lines.draft_line(case.draft))] if case.draft else []
-    for heal in (step.heal for step in case.every_step() if step.heal):
-        cost = f" ({lines.usage_line(heal.usage)})" if heal.usage.model_calls else ""
-        facts.append(("heal", f"{heal.from_} -> {heal.to}, by {heal.by}{cost}"))
+def _facts(case: CaseResult) -> list[tuple[str, str]]:
+    """Return the name and the value of each property of the test case."""
+    facts = []
+    if case.healed:
+        facts.append(("healed", "true"))
+    if case.flaky:
+        facts.append(("flaky", "true"))
+    for attempt in case.earlier_attempts:
+        facts.append(("failed attempt", str(attempt.error)))
+    if case.draft:
+        facts.append(("draft", lines.draft_line(case.draft)))
+    for step in case.every_step():
+        if step.heal:
+            facts.append(("heal", _heal_fact(step.heal)))
+    return facts
+
+
+def _heal_fact(heal: Heal) -> str:
+    fact = f"{heal.from_} -> {heal.to}, by {heal.by}"
+    if heal.usage.model_calls:
+        fact += f" ({lines.usage_line(heal.usage)})"
+    return fact
+
+
+def _properties(facts: list[tuple[str, str]]) -> Properties:
     properties = Properties()
     for name, value in facts:
         properties.add_property(Property(name, lines.printable(value)))
-    return properties if facts else None
+    return properties
 
 
-def _step_lines(step: StepResult) -> list[str]:
-    indent = "  " * step.depth
-    said = [f"{step.status.value:<8}{indent}{lines.step_line(step)}"]
-    return said + ([f"{'healed':<8}{indent}{lines.heal_line(step.heal)}"] if step.heal else [])
+def _step_lines(case: CaseResult) -> Iterator[str]:
+    for step in case.every_step():
+        indent = "  " * step.depth
+        yield f"{step.status.value:<8}{indent}{lines.step_line(step)}"
+        if step.heal:
+            yield f"{'healed':<8}{indent}{lines.heal_line(step.heal)}"
 
 
-def _text(said: list[str]) -> str:
-    return "\n".join(map(lines.printable, said))
+def _text(raw_lines: Iterable[str]) -> str:
+    return "\n".join(map(lines.printable, raw_lines))

@@ -1,4 +1,4 @@
-"""Results in words, for the console, JUnit and the logs alike."""
+"""One-line descriptions of steps, heals and failures, shared by the console, JUnit and the logs."""
 
 import csv
 import io
@@ -11,10 +11,11 @@ from optics.words import plural, shorten
 
 # A page's text must not move a terminal's cursor, start a log line of its own, or break XML.
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
-_RUNGS = {"memory": "from memory", "text": "by the step's own words", "model": "by the model"}
+_HEALED_BY = {"memory": "from memory", "text": "by the step's own words", "model": "by the model"}
 
 
 def printable(text: str) -> str:
+    """Return the text with its control characters written as escapes, such as `\\x1b`."""
     return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
@@ -27,9 +28,12 @@ def suggested_line(step: SuggestedStep) -> str:
 
 
 def failure_details(failure: Failure) -> list[tuple[str, str]]:
-    """Labelled lines, without the message itself."""
-    single = [("Expected", failure.expected), ("Actual", failure.actual)]
-    listed = {
+    """Return the failure's evidence as (label, text) pairs, without the message itself."""
+    details = []
+    for label, value in (("Expected", failure.expected), ("Actual", failure.actual)):
+        if value is not None:
+            details.append((label, shorten(value, 1000) or "(empty)"))
+    lists = {
         "Tried": failure.tried,
         "Closest": failure.closest,
         "Turned down": failure.turned_down,
@@ -37,23 +41,28 @@ def failure_details(failure: Failure) -> list[tuple[str, str]]:
         "Console": failure.console_errors[-3:],
         "Request": failure.failed_requests[-3:],
     }
-    lines = [(label, shorten(text, 1000) or "(empty)") for label, text in single if text is not None]
-    return lines + [(label, text) for label, texts in listed.items() for text in texts]
+    for label, texts in lists.items():
+        details += [(label, text) for text in texts]
+    return details
 
 
 def cause_of(case: CaseResult) -> tuple[StepResult | None, Failure | None]:
-    """The step that failed a test, in it or in a hook, with the fullest account of why."""
+    """Return the step that failed the test or one of its hooks, if a step did, and the most detailed error."""
     for part in (case, *case.hooks):
-        if (step := part.failed_step()) and part.error:
+        step = part.failed_step()
+        if step and part.error:
             return step, part.error
     return None, case.error
 
 
 def heal_line(heal: Heal) -> str:
-    how = _RUNGS[heal.by] + (", as in an earlier run" if heal.replayed else "")
+    subject = heal.element or heal.from_
+    how = _HEALED_BY[heal.by]
+    if heal.replayed:
+        how += ", as in an earlier run"
     if heal.to == heal.from_:
-        return f"'{heal.element or heal.from_}' was reached {how}"
-    return f"'{heal.element or heal.from_}' is now {heal.now or heal.to}, found {how}"
+        return f"'{subject}' was reached {how}"
+    return f"'{subject}' is now {heal.now or heal.to}, found {how}"
 
 
 def element_row(heal: Heal) -> str:
@@ -68,17 +77,19 @@ def usage_line(usage: Usage) -> str:
 
 
 def totals(result: RunResult) -> list[tuple[str, str]]:
-    """Each count that is worth saying, with its kind."""
-    counts = [(status.value, f"{result.count(status)} {status}") for status in Status if result.count(status)]
-    if hooks := sum(hook.status is Status.FAILED for hook in result.hooks):
-        counts.append(("failed", f"{plural(hooks, 'suite hook')} failed"))
-    if healed := len(result.healed_steps()):
-        counts.append(("healed", plural(healed, "healed step")))
-    if authored := sum(test.healed and bool(test.set_aside) for test in result.tests):
-        counts.append(("healed", f"{authored} re-authored"))
-    if flaky := sum(test.flaky for test in result.tests):
-        counts.append(("flaky", f"{flaky} flaky"))
-    return counts
+    """Return the counts that are not zero, as pairs such as ("healed", "2 healed steps")."""
+    failed_hooks = sum(hook.status is Status.FAILED for hook in result.hooks)
+    healed_steps = len(result.healed_steps())
+    reauthored = sum(test.healed and bool(test.set_aside) for test in result.tests)
+    flaky = sum(test.flaky for test in result.tests)
+    counts = [(result.count(status), status.value, f"{result.count(status)} {status}") for status in Status]
+    counts += [
+        (failed_hooks, "failed", f"{plural(failed_hooks, 'suite hook')} failed"),
+        (healed_steps, "healed", plural(healed_steps, "healed step")),
+        (reauthored, "healed", f"{reauthored} re-authored"),
+        (flaky, "flaky", f"{flaky} flaky"),
+    ]
+    return [(outcome, words) for count, outcome, words in counts if count]
 
 
 def draft_line(draft: DraftResult) -> str:
@@ -87,4 +98,6 @@ def draft_line(draft: DraftResult) -> str:
 
 
 def duration(seconds: float) -> str:
-    return f"{seconds:.1f} s" if seconds < 60 else f"{int(seconds // 60)} min {int(seconds % 60)} s"
+    if seconds < 60:
+        return f"{seconds:.1f} s"
+    return f"{int(seconds // 60)} min {int(seconds % 60)} s"

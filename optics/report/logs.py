@@ -14,14 +14,20 @@ from optics.runner.events import Listener
 from optics.runner.run_context import RunContext
 from optics.storage import write_atomically
 
-INTERNAL_LOG, EXECUTION_LOG, JSON_LOG = LOGS = ("internal_logs.log", "execution_logs.log", "logs.json")
+INTERNAL_LOG = "internal_logs.log"
+EXECUTION_LOG = "execution_logs.log"
+JSON_LOG = "logs.json"
+LOGS = (INTERNAL_LOG, EXECUTION_LOG, JSON_LOG)
+# Optics' own words, which a secret such as "passed" must not erase.
+_UNMASKED_KEYS = ("time", "event", "status", "keyword", "source")
 
 
 class _LogFile:
-    """Written as things happen, so that a killed run leaves its log."""
+    """A text log that is written line by line, so that a killed run still leaves it."""
 
     def __init__(self, path: Path, run_context: RunContext) -> None:
-        self._path, self._run_context = path, run_context
+        self._path = path
+        self._run_context = run_context
         self._secrets_at_start = len(run_context.secrets.values)
         self._file: TextIO | None = None
         try:
@@ -40,14 +46,20 @@ class _LogFile:
                 self._give_up(error)
 
     def close(self) -> None:
-        file, self._file = self._file, None
+        file = self._file
+        if file is None:
+            return
+        self._file = None
         with contextlib.suppress(OSError):
-            if file:
-                file.close()
-            # A value can be written before a later step shows it to be a password.
-            if file and len(self._run_context.secrets.values) > self._secrets_at_start and self._path.is_file():
-                masked = map(self._run_context.secrets.mask, self._path.read_text(encoding="utf-8").split("\n"))
-                write_atomically(self._path, "\n".join(masked))
+            file.close()
+            self._mask_new_secrets()
+
+    def _mask_new_secrets(self) -> None:
+        """Mask the file again, since a value can be logged before a later step shows it to be a password."""
+        secrets = self._run_context.secrets
+        if len(secrets.values) > self._secrets_at_start and self._path.is_file():
+            written = self._path.read_text(encoding="utf-8").split("\n")
+            write_atomically(self._path, "\n".join(map(secrets.mask, written)))
 
     def _give_up(self, error: OSError) -> None:
         self.close()
@@ -64,17 +76,24 @@ class _Handler(logging.Handler):
 
 
 class Logs(Listener):
-    """Joins the environment's listeners and its logger until it is closed."""
+    """Writes the logs that the settings ask for. It adds itself to the run's listeners and logger. Close it after."""
 
     def __init__(self, run_context: RunContext) -> None:
         self._run_context = run_context
-        settings, root, output = run_context.project.settings, run_context.project.root, run_context.output_folder
-        self._files: list[_LogFile] = []
+        settings = run_context.project.settings
+        root = run_context.project.root
+        output = run_context.output_folder
+        self._internal_log: _LogFile | None = None
+        self._execution_log: _LogFile | None = None
         if settings.file_log:
             internal = _file_at(root, settings.log_path, output, INTERNAL_LOG)
-            self._files = [_LogFile(path, run_context) for path in (internal, internal.with_name(EXECUTION_LOG))]
-            run_context.log.addHandler(_Handler(self._files[0]))
-        self._json_path = _file_at(root, settings.json_path, output, JSON_LOG) if settings.json_log else None
+            execution = internal.with_name(EXECUTION_LOG)
+            self._internal_log = _LogFile(internal, run_context)
+            self._execution_log = _LogFile(execution, run_context)
+            run_context.log.addHandler(_Handler(self._internal_log))
+        self._json_path: Path | None = None
+        if settings.json_log:
+            self._json_path = _file_at(root, settings.json_path, output, JSON_LOG)
         self._events: list[dict[str, Any]] = []
         self._worker = 0
         run_context.listener.listeners.append(self)
@@ -90,9 +109,15 @@ class Logs(Listener):
         self._event("test_started", name=case.name, configuration=case.configuration, attempt=case.attempts)
 
     def step_finished(self, step: StepResult) -> None:
-        outcome = "healed" if step.healed and step.status is Status.PASSED else step.status.value
-        said = f"{'  ' * step.depth}{outcome} {lines.step_line(step)} ({step.source}, {step.seconds:.3f} s)"
-        self._line("ERROR" if step.error else "INFO", said + (f": {step.error.message}" if step.error else ""))
+        outcome = step.status.value
+        if step.healed and step.status is Status.PASSED:
+            outcome = "healed"
+        indent = "  " * step.depth
+        message = f"{indent}{outcome} {lines.step_line(step)} ({step.source}, {step.seconds:.3f} s)"
+        if step.error:
+            self._line("ERROR", f"{message}: {step.error.message}")
+        else:
+            self._line("INFO", message)
         self._run_context.log.debug("%s matched %s", lines.step_line(step), step.matched or "nothing")
         if self._json_path:
             self._event("step", **as_data(step))
@@ -102,14 +127,19 @@ class Logs(Listener):
         self._event("attempt_failed", name=case.name, attempt=case.attempts, message=str(case.error))
 
     def case_finished(self, case: CaseResult) -> None:
-        said = f"Finished '{case.title}': {case.status}" + (f": {case.error}" if case.error else "")
-        self._line("ERROR" if case.error else "INFO", said)
-        self._run_context.log.info(said)
+        message = f"Finished '{case.title}': {case.status}"
+        level = "INFO"
+        if case.error:
+            message += f": {case.error}"
+            level = "ERROR"
+        self._line(level, message)
+        self._run_context.log.info(message)
         self._event("test_finished", name=case.name, status=case.status.value, seconds=case.seconds, healed=case.healed)
 
     def close(self) -> None:
-        for file in self._files:
-            file.close()
+        for file in (self._internal_log, self._execution_log):
+            if file:
+                file.close()
         if self._json_path:
             events = (self._masked(event) for event in self._events)
             try:
@@ -119,29 +149,38 @@ class Logs(Listener):
                 self._run_context.warn(f"Cannot write {self._json_path}: {error.strerror}.")
 
     def _masked(self, event: dict[str, Any]) -> dict[str, Any]:
-        own_words = {name: event[name] for name in ("time", "event", "status", "keyword", "source") if name in event}
-        return self._run_context.secrets.scrub(event) | own_words
+        unmasked = {key: event[key] for key in _UNMASKED_KEYS if key in event}
+        return self._run_context.secrets.scrub(event) | unmasked
 
     def _line(self, level: str, message: str) -> None:
-        if self._files:
-            self._files[1].write(level, f"[worker {self._worker}] {message}" if self._worker else message)
+        if not self._execution_log:
+            return
+        if self._worker:
+            message = f"[worker {self._worker}] {message}"
+        self._execution_log.write(level, message)
 
     def _event(self, kind: str, /, **details: Any) -> None:
-        if self._json_path:
-            details["event_name"] = details.pop("event", "")
-            details |= {"worker": self._worker} if self._worker else {}
-            self._events.append(
-                {"time": datetime.now(UTC).isoformat(timespec="milliseconds"), "event": kind, **details}
-            )
+        if not self._json_path:
+            return
+        # A step has an `event` of its own, and here that key holds the kind of entry.
+        details["event_name"] = details.pop("event", "")
+        if self._worker:
+            details["worker"] = self._worker
+        now = datetime.now(UTC).isoformat(timespec="milliseconds")
+        self._events.append({"time": now, "event": kind, **details})
 
 
 def _make_room(path: Path, run_context: RunContext) -> None:
-    # A link, such as /dev/stdout, is there to be written through.
+    # A link, such as /dev/stdout, is meant to be written to and is not moved away.
     if not path.is_symlink():
         make_room(path, run_context.warn)
 
 
 def _file_at(root: Path, setting: str | None, output: Path, name: str) -> Path:
-    """A setting names the file, or a folder for it."""
-    path = root / Path(setting).expanduser() if setting else output
-    return path if setting and path.suffix and not path.is_dir() else path / name
+    """Return a log's path. The setting may name the file or its folder, and by default it goes in `output`."""
+    if not setting:
+        return output / name
+    path = root / Path(setting).expanduser()
+    if path.suffix and not path.is_dir():
+        return path
+    return path / name

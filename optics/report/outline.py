@@ -1,4 +1,4 @@
-"""The results as a reader takes them in: outcomes, steps under their objectives, and what waits for a decision."""
+"""Results arranged for reports: outcomes, steps grouped by objective, and the heals and drafts to review."""
 
 import shlex
 from collections import Counter
@@ -14,33 +14,48 @@ TOTALS = ("passed", "healed", "flaky", "failed", "interrupted", "skipped")
 
 
 def outcome_of(case: CaseResult) -> str:
+    """Return the one word of `OUTCOMES` that describes the case best."""
     if case.status is not Status.PASSED:
         return case.status.value
-    return "flaky" if case.flaky else "healed" if case.healed else "passed"
+    if case.flaky:
+        return "flaky"
+    if case.healed:
+        return "healed"
+    return "passed"
 
 
 def outcomes_of(case: CaseResult) -> list[str]:
-    """All that it counts as. A test that healed, or needed a retry, has passed too."""
-    passed = case.status is Status.PASSED
-    return [case.status.value, *["healed"] * (passed and case.healed), *["flaky"] * (passed and case.flaky)]
+    """Return every outcome that the case counts towards. A test that healed, or needed a retry, has passed too."""
+    outcomes = [case.status.value]
+    if case.status is Status.PASSED:
+        if case.healed:
+            outcomes.append("healed")
+        if case.flaky:
+            outcomes.append("flaky")
+    return outcomes
 
 
 def every_case(result: RunResult) -> Iterator[CaseResult]:
+    """Yield the suite hooks and the tests, each followed by its earlier attempts."""
     for case in (*result.hooks, *result.tests):
         yield from (case, *case.earlier_attempts)
 
 
 def every_step(result: RunResult) -> Iterator[StepResult]:
-    """Those of earlier attempts, and those that re-authoring set aside, too."""
+    """Yield all steps, including those of earlier attempts and those that re-authoring set aside."""
     for case in every_case(result):
         yield from (*case.every_step(), *case.set_aside)
 
 
 def outcome_counts(result: RunResult) -> Counter[str]:
-    return Counter(outcome for test in result.tests for outcome in outcomes_of(test))
+    counts: Counter[str] = Counter()
+    for test in result.tests:
+        counts.update(outcomes_of(test))
+    return counts
 
 
 def headline(result: RunResult) -> str:
+    """Return the totals in words, such as `3 passed, 1 failed`."""
     counts = outcome_counts(result)
     return ", ".join(f"{counts[outcome]} {outcome}" for outcome in TOTALS if counts[outcome]) or "No test ran"
 
@@ -50,7 +65,7 @@ class StepGroup:
     """An objective, or a hook that ran around the test, with its steps."""
 
     title: str
-    aside: str
+    aside: str  # Shown beside the title: the module's name, or the kind of hook.
     steps: list[StepResult]
 
     @property
@@ -59,43 +74,58 @@ class StepGroup:
 
 
 def step_groups_of(case: CaseResult) -> list[StepGroup]:
-    def hooks(kind: str) -> list[StepGroup]:
-        return [StepGroup(hook.name, kind, hook.steps) for hook in case.hooks if hook.hook == kind]
+    """Return the case's setups, objectives and teardowns, in the order that they ran."""
+    objectives = []
+    for index, steps in groupby(case.steps, lambda step: step.objective):
+        objectives.append(_objective_group(case, index, list(steps)))
+    return [*_hook_groups(case, "setup"), *objectives, *_hook_groups(case, "teardown")]
 
-    own = []
-    for place, group in groupby(case.steps, lambda step: step.objective):
-        steps = list(group)
-        objective = case.objectives[place] if 0 <= place < len(case.objectives) else None
-        module, text = (objective.module, objective.text) if objective else (steps[0].module, "")
-        own.append(StepGroup(text or module, module if text and text != module else "", steps))
-    return [*hooks("setup"), *own, *hooks("teardown")]
+
+def _hook_groups(case: CaseResult, kind: str) -> list[StepGroup]:
+    return [StepGroup(hook.name, kind, hook.steps) for hook in case.hooks if hook.hook == kind]
+
+
+def _objective_group(case: CaseResult, index: int, steps: list[StepResult]) -> StepGroup:
+    if not 0 <= index < len(case.objectives):
+        return StepGroup(steps[0].module, "", steps)
+    objective = case.objectives[index]
+    if objective.text in ("", objective.module):
+        return StepGroup(objective.module, "", steps)
+    return StepGroup(objective.text, objective.module, steps)
 
 
 @dataclass
 class HealToReview:
     heal: Heal
-    tests: dict[str, None] = field(default_factory=dict)  # In order, each once.
+    tests: dict[str, None] = field(default_factory=dict)  # An ordered set of their titles.
 
 
 def subject_of(heal: Heal) -> str:
-    """What `optics heals` calls it."""
+    """Return the name that `optics heals` uses for the heal: the element's, or else the old locator."""
     return heal.element or heal.from_
 
 
 def heals_to_review(result: RunResult) -> list[HealToReview]:
-    """Each confirmed heal once, however many steps went through it."""
+    """Return each confirmed heal once, however many steps used it."""
     found: dict[tuple[str, str], HealToReview] = {}
     for case in (*result.hooks, *result.tests):
-        for heal in (step.heal for step in case.every_step() if step.heal and step.heal.confirmed):
-            found.setdefault((subject_of(heal), heal.to), HealToReview(heal)).tests[case.title] = None
+        for step in case.every_step():
+            heal = step.heal
+            if heal and heal.confirmed:
+                review = found.setdefault((subject_of(heal), heal.to), HealToReview(heal))
+                review.tests[case.title] = None
     return list(found.values())
 
 
 def drafts_to_review(result: RunResult) -> list[CaseResult]:
-    """One test gives one draft, however many configurations ran it."""
-    return list({test.name: test for test in result.tests if test.draft and not test.draft.auto_approved}.values())
+    """Return each test whose draft waits for review once, however many configurations ran it."""
+    by_name = {test.name: test for test in result.tests if test.draft and not test.draft.auto_approved}
+    return list(by_name.values())
 
 
 def command(words: str, subject: str) -> str:
-    """A command that a POSIX shell reads as written, whatever the subject holds."""
-    return shlex.join(["optics", *words.split(), *(["--"] if subject.startswith("-") else []), subject])
+    """Return `optics WORDS SUBJECT`, quoted for a POSIX shell whatever the subject holds."""
+    arguments = ["optics", *words.split()]
+    if subject.startswith("-"):
+        arguments.append("--")
+    return shlex.join([*arguments, subject])

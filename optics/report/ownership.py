@@ -20,7 +20,7 @@ _OUR_START = re.compile(b"|".join(_OUR_STARTS.values()), re.DOTALL)
 
 
 def is_ours(path: Path) -> bool:
-    """By how it starts, which stays true when another tool has since written under the same name."""
+    """Whether Optics wrote the file, judged by its first bytes, since another tool may have reused the name."""
     try:
         if not path.is_file():
             return False
@@ -31,7 +31,7 @@ def is_ours(path: Path) -> bool:
 
 
 def make_room(path: Path, warn: Callable[[str], None]) -> None:
-    """Keep, under another name, a file that is about to be overwritten and that Optics did not write."""
+    """Rename a file that is about to be overwritten, with a warning, unless Optics wrote it."""
     if path.is_file() and not is_ours(path):
         kept = set_aside(path)
         warn(f"{path} was not written by Optics, so it is kept as {kept.name}.")

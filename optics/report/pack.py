@@ -22,23 +22,31 @@ FORMAT = 1
 
 
 def evidence_pack(result: RunResult, folder: Path, project: Project) -> bytes:
-    """Only files that a run writes are taken, since the output folder may hold the user's own."""
-    manifest = {"format": FORMAT, "optics": __version__, "project": result.project, "started": result.started}
-    manifest |= {"status": result.status, "tests": outline.outcome_counts(result)}
-    made = {"manifest.json": json.dumps(manifest, indent=1).encode(), "steps.txt": steps_as_run(result).encode()}
-    packed, sums = io.BytesIO(), []
+    """Return the zip. It takes only files that a run writes, since the output folder may hold the user's own."""
+    manifest = {
+        "format": FORMAT,
+        "optics": __version__,
+        "project": result.project,
+        "started": result.started,
+        "status": result.status,
+        "tests": outline.outcome_counts(result),
+    }
+    packed = io.BytesIO()
+    sums = []
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
 
         def add(name: str, data: bytes) -> None:
             entry = zipfile.ZipInfo(name, datetime.now().timetuple()[:6])
             entry.external_attr = 0o644 << 16
-            archive.writestr(entry, data, zipfile.ZIP_STORED if name.endswith(".png") else zipfile.ZIP_DEFLATED)
+            compression = zipfile.ZIP_STORED if name.endswith(".png") else zipfile.ZIP_DEFLATED
+            archive.writestr(entry, data, compression)
             sums.append(f"{hashlib.sha256(data).hexdigest()}  {name}\n")
 
-        for name, data in made.items():
-            add(name, data)
+        add("manifest.json", json.dumps(manifest, indent=1).encode())
+        add("steps.txt", steps_as_run(result).encode())
         secrets = Secrets(project.secrets)
-        for name, path in (_files(folder) | _logs(result, folder, project)).items():
+        files = _reports_and_artifacts(folder) | _logs(result, folder, project)
+        for name, path in files.items():
             data = path.read_bytes()
             if path.suffix in (".txt", ".log"):
                 data = secrets.mask(data.decode(errors="replace")).encode()
@@ -56,15 +64,21 @@ def is_evidence_pack(path: Path) -> bool:
 
 
 def steps_as_run(result: RunResult) -> str:
-    return "".join(f"{lines.printable(line)}\n" for case in outline.every_case(result) for line in _case_lines(case))
+    """Return `steps.txt`: each step of each case, with its outcome."""
+    all_lines: list[str] = []
+    for case in outline.every_case(result):
+        all_lines += _case_lines(case)
+    return "".join(f"{lines.printable(line)}\n" for line in all_lines)
 
 
 def _case_lines(case: CaseResult) -> Iterator[str]:
     yield f"{case.title}: {outline.outcome_of(case)}"
-    set_aside = [outline.StepGroup("Set aside by re-authoring", "", case.set_aside)] if case.set_aside else []
-    for stage in (*outline.step_groups_of(case), *set_aside):
-        yield f"  {stage.title}"
-        for step in stage.steps:
+    groups = outline.step_groups_of(case)
+    if case.set_aside:
+        groups.append(outline.StepGroup("Set aside by re-authoring", "", case.set_aside))
+    for group in groups:
+        yield f"  {group.title}"
+        for step in group.steps:
             indent = "    " + "  " * step.depth
             written = "  ".join([step.keyword, *step.params]).rstrip()
             yield f"{indent}{step.status:<12}{written}  ({step.source or 'not in a file'}, {step.seconds:.3f} s)"
@@ -75,29 +89,41 @@ def _case_lines(case: CaseResult) -> Iterator[str]:
     yield ""
 
 
-def _files(folder: Path) -> dict[str, Path]:
-    names = [*(name for name in REPORTS if is_ours(folder / name)), *recorded_files(folder)]
-    found = filter(None, (file_in(folder, name) for name in names))
-    return {path.relative_to(folder.resolve()).as_posix(): path for path in found}
+def _reports_and_artifacts(folder: Path) -> dict[str, Path]:
+    reports = [name for name in REPORTS if is_ours(folder / name)]
+    files = {}
+    for name in (*reports, *recorded_files(folder)):
+        if path := file_in(folder, name):
+            files[path.relative_to(folder.resolve()).as_posix()] = path
+    return files
 
 
 def _logs(result: RunResult, folder: Path, project: Project) -> dict[str, Path]:
-    """`log_path` and `json_path` each name a file, or a folder for it."""
-    settings = project.settings
-    text, events = (
-        project.root / Path(setting).expanduser() if setting else folder
-        for setting in (settings.log_path, settings.json_path)
-    )
-    places = {
-        "internal_logs.log": text,
-        "execution_logs.log": text.parent if text.is_file() else text,
-        "logs.json": events,
+    """Return the run's logs, by their names in the pack. `log_path` and `json_path` each name a file or a folder."""
+
+    def location_of(setting: str | None) -> Path:
+        if not setting:
+            return folder
+        return project.root / Path(setting).expanduser()
+
+    log_location = location_of(project.settings.log_path)
+    log_folder = log_location.parent if log_location.is_file() else log_location
+    locations = {
+        "internal_logs.log": log_location,
+        "execution_logs.log": log_folder,
+        "logs.json": location_of(project.settings.json_path),
     }
-    paths = {name: place if place.is_file() else place / name for name, place in places.items()}
-    return {name: path for name, path in paths.items() if _is_of(result, path)}
+    logs = {}
+    for name, location in locations.items():
+        path = location if location.is_file() else location / name
+        if _was_written_by(result, path):
+            logs[name] = path
+    return logs
 
 
-def _is_of(result: RunResult, path: Path) -> bool:
-    """What was last written before the run began is another run's, or the user's own."""
-    began = datetime.fromisoformat(result.started).timestamp() if result.started else 0
+def _was_written_by(result: RunResult, path: Path) -> bool:
+    """Whether this run wrote the log. One that is older than the run is another run's, or the user's own."""
+    began = 0.0
+    if result.started:
+        began = datetime.fromisoformat(result.started).timestamp()
     return is_ours(path) and path.stat().st_mtime >= began

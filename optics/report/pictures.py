@@ -1,6 +1,7 @@
-"""The pictures inside `report.html`, within a budget of bytes and of time."""
+"""Embedding screenshots in `report.html`, within a budget of bytes and of time."""
 
 import base64
+import contextlib
 import hashlib
 import io
 from dataclasses import dataclass
@@ -14,70 +15,86 @@ _BUDGET_BYTES = 6_000_000
 _SMALL_ENOUGH = 60_000
 _LARGEST = (1280, 1600)
 # Shrinking takes time, of which a run that is being stopped has little.
-_MOST_SHRUNK, _MOST_SHRUNK_WHEN_STOPPED = 60, 4
+_MOST_SHRUNK = 60
+_MOST_SHRUNK_WHEN_STOPPED = 4
 
 
 @dataclass
 class Picture:
     id: str
-    address: str  # Its data, or else its file beside the report.
+    address: str  # A data URL if it is embedded, and otherwise a link to its file beside the report.
     embedded: bool
     shown: bool = False
 
     def source(self) -> str | None:
-        """The data goes into the page once. Later uses point to the first by its id."""
-        repeated, self.shown = self.shown and self.embedded, True
-        return None if repeated else self.address
+        """Return the address, or None if the data is already in the page. Such a use points to the first by its id."""
+        if self.shown and self.embedded:
+            return None
+        self.shown = True
+        return self.address
 
 
 def file_in(folder: Path, name: str) -> Path | None:
-    """`results.json` may have come from elsewhere, and must not reach outside its folder."""
+    """Return the file's path if it exists inside the folder.
+
+    The name is from `results.json`, which may have come from elsewhere and must not reach outside its folder.
+    """
     path = (folder / name).resolve()
-    return path if path.is_relative_to(folder.resolve()) and path.is_file() else None
+    if path.is_relative_to(folder.resolve()) and path.is_file():
+        return path
+    return None
 
 
 def picture_names(result: RunResult) -> list[str]:
-    """Those that explain most come first: failures, then heals, then steps that passed."""
+    """Return the run's pictures, the most useful first: failures, then heals, then steps that passed."""
     steps = list(every_step(result))
-    names = [case.screenshot for case in every_case(result)] + [step.screenshot for step in steps if step.error]
-    names += [name for step in steps if step.heal for name in (step.heal.before, step.heal.after)]
-    return list(filter(None, dict.fromkeys([*names, *(step.screenshot for step in steps)])))
+    names = [case.screenshot for case in every_case(result)]
+    names += [step.screenshot for step in steps if step.error]
+    for step in steps:
+        if step.heal:
+            names += [step.heal.before, step.heal.after]
+    names += [step.screenshot for step in steps]
+    return [name for name in dict.fromkeys(names) if name]
 
 
 def gather_pictures(result: RunResult, folder: Path) -> dict[str, Picture]:
-    budget = _PictureBudget(_MOST_SHRUNK_WHEN_STOPPED if result.status is Status.INTERRUPTED else _MOST_SHRUNK)
+    """Return the readable pictures by file name. Files with the same content share one Picture."""
+    was_stopped = result.status is Status.INTERRUPTED
+    budget = _PictureBudget(_MOST_SHRUNK_WHEN_STOPPED if was_stopped else _MOST_SHRUNK)
     by_content: dict[str, Picture] = {}
     pictures = {}
     for name in picture_names(result):
-        try:
-            data = path.read_bytes() if (path := file_in(folder, name)) else b""
+        with contextlib.suppress(OSError):
+            path = file_in(folder, name)
+            data = path.read_bytes() if path else b""
+            if not data:
+                continue
             key = f"p{hashlib.sha256(data).hexdigest()[:12]}"
-            if data and key not in by_content:
-                address = budget.embed(data)
-                by_content[key] = Picture(key, address or quote(name), embedded=bool(address))
-        except OSError:
-            continue
-        if data:
+            if key not in by_content:
+                data_url = budget.embed(data)
+                by_content[key] = Picture(key, data_url or quote(name), embedded=bool(data_url))
             pictures[name] = by_content[key]
     return pictures
 
 
 @dataclass
 class _PictureBudget:
-    shrinks: int
-    room: int = _BUDGET_BYTES
+    shrinks_left: int
+    bytes_left: int = _BUDGET_BYTES
 
     def embed(self, data: bytes) -> str | None:
+        """Return the picture as a data URL, shrunk if it is large, or None when the budget is used up."""
         kind = "png"
         if len(data) > _SMALL_ENOUGH:
-            if not self.shrinks or self.room < _SMALL_ENOUGH:
+            if not self.shrinks_left or self.bytes_left < _SMALL_ENOUGH:
                 return None
-            self.shrinks -= 1
-            kind, data = "webp", _shrunk(data)
+            self.shrinks_left -= 1
+            kind = "webp"
+            data = _shrunk(data)
         address = f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
-        if len(address) > self.room:
+        if len(address) > self.bytes_left:
             return None
-        self.room -= len(address)
+        self.bytes_left -= len(address)
         return address
 
 
