@@ -1,1 +1,1 @@
-"""What earlier runs found, kept on this machine."""
+"""The history of earlier runs on this machine, and statistics from it."""

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from optics.errors import Code, OpticsError
-from optics.results import RunResult, Status
+from optics.results import CaseResult, RunResult, Status
 from optics.storage import STATE_FOLDER, local_folder, refuse_newer_format
 
 FORMAT = 1
@@ -50,7 +50,7 @@ class History:
         self.path = project_root / STATE_FOLDER / "local" / "history.sqlite"
 
     def add(self, result: RunResult, folder: Path, keep_runs: int, warn: Callable[[str], None]) -> bool:
-        """Whether the run was added. History never fails a run, so its troubles are warnings."""
+        """Add the run, and return whether that worked. History never fails a run, so its errors are only warnings."""
         try:
             try:
                 self._add(result, folder, keep_runs)
@@ -67,13 +67,13 @@ class History:
         return False
 
     def forget(self, result: RunResult, folder: Path) -> None:
-        """For a shard that ran here, which would otherwise count again as part of the merged run."""
+        """Remove a run. A shard that ran here would otherwise count again as part of the merged run."""
         if self.path.is_file():
             with suppress(OpticsError), self._open() as database:
                 database.execute("DELETE FROM runs WHERE started = ? AND folder = ?", [result.started, folder.as_uri()])
 
     def records(self, runs: int = _LARGEST_LIMIT) -> list[Record]:
-        """Those of the latest runs, oldest first."""
+        """Return the records of the latest `runs` runs, oldest first."""
         if not self.path.is_file():
             return []
         query = f"""SELECT test, configuration, started, passed, healed, flaky, tests.seconds
@@ -90,7 +90,7 @@ class History:
     def _add(self, result: RunResult, folder: Path, keep_runs: int) -> None:
         local_folder(self._root)
         identity = (result.started, folder.as_uri())
-        judged = [test for test in result.tests if test.status in (Status.PASSED, Status.FAILED)]
+        finished = [test for test in result.tests if test.status in (Status.PASSED, Status.FAILED)]
         with self._open() as database:
             # Only a run that was cut short is ever added twice: the monitor gives it its verdict afterwards.
             database.execute(
@@ -98,18 +98,7 @@ class History:
             )
             row = [*identity, result.status, result.seconds]
             run = database.execute("INSERT INTO runs VALUES (NULL, ?, ?, ?, ?)", row).lastrowid
-            rows = (
-                (
-                    run,
-                    test.name,
-                    test.configuration,
-                    test.status is Status.PASSED,
-                    test.healed,
-                    test.flaky,
-                    test.seconds,
-                )
-                for test in judged
-            )
+            rows = (_test_row(run, test) for test in finished)
             database.executemany("INSERT INTO tests VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
             database.execute(f"DELETE FROM runs WHERE id NOT IN ({_LATEST})", [min(keep_runs, _LARGEST_LIMIT)])
 
@@ -117,9 +106,9 @@ class History:
     def _open(self) -> Iterator[sqlite3.Connection]:
         try:
             with closing(sqlite3.connect(self.path, timeout=_LOCK_SECONDS)) as database, database:
-                [found] = database.execute("PRAGMA user_version").fetchone()
-                refuse_newer_format({"format": found}, FORMAT, self.path)
-                if not found:
+                [stored_format] = database.execute("PRAGMA user_version").fetchone()
+                refuse_newer_format({"format": stored_format}, FORMAT, self.path)
+                if not stored_format:
                     database.executescript(_SCHEMA)
                 database.execute("PRAGMA foreign_keys = ON")
                 yield database
@@ -128,6 +117,11 @@ class History:
                 message = f"{self.path} is damaged. The next run sets it aside and starts a new one."
                 raise _DamagedError(Code.UNPARSABLE, message) from error
             raise OpticsError(Code.UNPARSABLE, f"cannot use {self.path}: {error}.") from error
+
+
+def _test_row(run: int | None, test: CaseResult) -> tuple[object, ...]:
+    passed = test.status is Status.PASSED
+    return run, test.name, test.configuration, passed, test.healed, test.flaky, test.seconds
 
 
 class _DamagedError(OpticsError):

@@ -1,4 +1,4 @@
-"""How each test has fared over the runs that are kept."""
+"""Statistics for each test over the runs in the history: pass rate, heal rate, flakiness and times."""
 
 import re
 from collections.abc import Sequence
@@ -13,11 +13,12 @@ _FORMULA_START = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@＝＋－＠])")
 
 
 def figures(records: Sequence[Record]) -> pd.DataFrame:
-    """A row for each test. Rates run from 0 to 1, and `records` are oldest first."""
+    """Return a table with a row for each test. Rates run from 0 to 1, and `records` must be oldest first."""
     kinds = {"passed": bool, "healed": bool, "flaky": bool, "seconds": float}
     runs = pd.DataFrame(records, columns=list(Record._fields)).astype(kinds)
-    before = runs.groupby(_KEYS)["passed"].shift()
-    runs["unsteady"] = runs["flaky"] | (before.notna() & (before != runs["passed"]))
+    passed_before = runs.groupby(_KEYS)["passed"].shift()
+    verdict_changed = passed_before.notna() & (passed_before != runs["passed"])
+    runs["unsteady"] = runs["flaky"] | verdict_changed
     runs["status"] = runs["passed"].map({True: "passed", False: "failed"})
     by_test = runs.groupby(_KEYS, sort=False)
     table = by_test.agg(
@@ -34,5 +35,8 @@ def figures(records: Sequence[Record]) -> pd.DataFrame:
 
 
 def as_csv(table: pd.DataFrame) -> str:
-    names = {key: [_FORMULA_START.sub(r"\1'", name) for name in table[key]] for key in _KEYS}
-    return table.assign(**names).to_csv(index=False, lineterminator="\n")
+    """Return the table as CSV, with an apostrophe before each name that a spreadsheet would run as a formula."""
+    guarded = {}
+    for column in _KEYS:
+        guarded[column] = [_FORMULA_START.sub(r"\1'", name) for name in table[column]]
+    return table.assign(**guarded).to_csv(index=False, lineterminator="\n")

@@ -1,4 +1,4 @@
-"""The monitor's settings, read afresh for each run, and from a broken config too."""
+"""Reading the monitor's settings afresh for each run, even from a broken config."""
 
 import contextlib
 import os
@@ -21,7 +21,10 @@ _MONITOR_BLOCK = re.compile(r"^monitor\s*:.*(?:\n(?:[ \t#\r].*)?$)*", re.MULTILI
 
 @contextlib.contextmanager
 def environment_of(variables: Mapping[str, str]) -> Iterator[None]:
-    """Loading a project adds its `.env` to the environment, which would hide a later edit from a loop."""
+    """Use these environment variables during the block, and restore the old ones afterwards.
+
+    Loading a project adds its `.env` to the environment, which would hide later edits of that file from the next cycle.
+    """
     before = dict(os.environ)
     _replace_environment(dict(variables))
     try:
@@ -31,7 +34,7 @@ def environment_of(variables: Mapping[str, str]) -> Iterator[None]:
 
 
 def read_project(folder: Path) -> tuple[Project, Failure | None]:
-    """The project's settings, and why it cannot run if it cannot."""
+    """Return the project with only its settings loaded, and the failure that keeps it from running, if any."""
     project = load_settings(folder, need_config=True)
     if not project.errors:
         return project, None
@@ -42,7 +45,10 @@ def read_project(folder: Path) -> tuple[Project, Failure | None]:
 
 
 def _salvage_monitor_block(project: Project) -> None:
-    """A slip elsewhere in the file must not silence the alert about it. Addresses are never stored, so read them."""
+    """Read the config's `monitor` block by itself, so that a mistake elsewhere in the file can still be alerted.
+
+    The addresses of alerts are never stored, so the config is the only place to get them.
+    """
     if project.config_file is None:
         return
     secrets = Secrets()

@@ -3,22 +3,25 @@
 import os
 import shlex
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 from optics.errors import Code, OpticsError
 from optics.monitor.configuration import environment_of
 from optics.project.load import load_settings
-from optics.project.settings import ModelOptions
+from optics.project.settings import ModelOptions, Settings
 
-# Cron does not read a shell's profile. These name places and are no secret, so the line carries them.
-_CARRIED = ("OPTICS_ORG_CONFIG", "XDG_CONFIG_HOME", "PLAYWRIGHT_BROWSERS_PATH")
+# Cron does not read a shell's profile, so the line sets these itself. They are paths, and no secret.
+_PATH_VARIABLES = ("OPTICS_ORG_CONFIG", "XDG_CONFIG_HOME", "PLAYWRIGHT_BROWSERS_PATH")
 _SET_BY_CRON = ("HOME", "LOGNAME", "USER", "PATH", "SHELL")
 
 
 def cron_line(root: Path, seconds: float) -> str:
     program = Path(sys.argv[0]).absolute()
-    words = [sys.executable, "-m", "optics"] if program.suffix == ".py" else [str(program)]
-    settings = [f"{name}={shlex.quote(value)}" for name, value in _carried().items()]
+    words = [str(program)]
+    if program.suffix == ".py":
+        words = [sys.executable, "-m", "optics"]
+    settings = [f"{name}={shlex.quote(value)}" for name, value in _path_variables().items()]
     command = " ".join([*settings, shlex.join([*words, "monitor", str(root)])])
     if "\n" in command or "\\" in command:
         message = "cron cannot take a path with a line break or a backslash. Move the project, or use --every."
@@ -28,28 +31,44 @@ def cron_line(root: Path, seconds: float) -> str:
 
 
 def missing_under_cron(root: Path) -> list[str]:
-    """What is wrong with the settings once this shell's variables are gone."""
-    bare = {name: os.environ[name] for name in _SET_BY_CRON if name in os.environ} | _carried()
-    with environment_of(bare):
+    """Return what would be wrong with the settings under cron, which does not have this shell's variables."""
+    set_by_cron = {name: os.environ[name] for name in _SET_BY_CRON if name in os.environ}
+    with environment_of(set_by_cron | _path_variables()):
         project = load_settings(root, need_config=True)
-        left = set(os.environ)
-    problems = [str(problem) for problem in project.problems if not problem.warning]
-    settings = project.settings
-    for engine in settings.llm_models if settings.ai_self_heal or settings.self_maintenance.strategy != "off" else ():
-        key = ModelOptions.model_validate(engine.capabilities).api_key_env or f"{engine.name.upper()}_API_KEY"
-        if key in os.environ and key not in left:
+        available_under_cron = set(os.environ)
+    problems = [str(problem) for problem in project.errors]
+    for key in _model_key_variables(project.settings):
+        if key in os.environ and key not in available_under_cron:
             problems.append(f"{key} is set only in this shell. Add it to .env.")
     return problems
 
 
-def _carried() -> dict[str, str]:
-    values = {name: value for name in _CARRIED if (value := os.environ.get(name))}
-    # To Playwright, 0 means inside its own package.
-    return {name: value if value == "0" else str(Path(value).expanduser().absolute()) for name, value in values.items()}
+def _model_key_variables(settings: Settings) -> Iterator[str]:
+    """Yield the name of the variable that holds each model's API key, if a run would use a model."""
+    if not settings.ai_self_heal and settings.self_maintenance.strategy == "off":
+        return
+    for engine in settings.llm_models:
+        options = ModelOptions.model_validate(engine.capabilities)
+        yield options.api_key_env or f"{engine.name.upper()}_API_KEY"
+
+
+def _path_variables() -> dict[str, str]:
+    """Return those of `_PATH_VARIABLES` that are set, as absolute paths."""
+    variables = {}
+    for name in _PATH_VARIABLES:
+        value = os.environ.get(name)
+        # To Playwright, 0 means inside its own package.
+        if value == "0":
+            variables[name] = value
+        elif value:
+            variables[name] = str(Path(value).expanduser().absolute())
+    return variables
 
 
 def _schedule(seconds: float) -> str:
-    minutes, hours = seconds / 60, seconds / 3600
+    """Return the five time fields of a crontab line that runs this often."""
+    minutes = seconds / 60
+    hours = seconds / 3600
     if minutes in (1, 2, 3, 4, 5, 6, 10, 12, 15, 20, 30):
         return f"{_every(minutes)} * * * *"
     if hours in (1, 2, 3, 4, 6, 8, 12):

@@ -1,4 +1,4 @@
-"""A round of monitoring: take the lock, run, compare, tell, and tidy up."""
+"""One cycle of monitoring: take the lock, run the tests, compare with the last state, send alerts, and clean up."""
 
 import os
 import sys
@@ -12,7 +12,7 @@ from optics.errors import Code, Exit, Interrupted, OpticsError
 from optics.keywords.registry import keywords
 from optics.monitor import runs
 from optics.monitor.configuration import environment_of, read_project
-from optics.monitor.delivery import beat, deliver
+from optics.monitor.delivery import deliver, send_heartbeat
 from optics.monitor.message import compose
 from optics.monitor.state import MonitorState, read_state, write_state
 from optics.monitor.transitions import Transition, note_changes, note_gone
@@ -29,11 +29,11 @@ Say = Callable[[str], None]
 
 
 def monitor_once(folder: Path, say: Say, complain: Say) -> int:
-    """The exit code."""
+    """Run one cycle and return its exit code. `say` prints alerts, and `complain` prints warnings and errors."""
     with environment_of(os.environ):
-        project, obstacle = read_project(folder)
-        if obstacle and not project.config_file and not (project.root / STATE_FOLDER).is_dir():
-            raise OpticsError(Code(obstacle.code), str(obstacle))
+        project, config_error = read_project(folder)
+        if config_error and not project.config_file and not (project.root / STATE_FOLDER).is_dir():
+            raise OpticsError(Code(config_error.code), str(config_error))
         try:
             # The system drops this lock when its holder dies, so it is never stale.
             lock = FileLock(local_folder(project.root) / "monitor.lock").acquire(blocking=False)
@@ -44,11 +44,11 @@ def monitor_once(folder: Path, say: Say, complain: Say) -> int:
             message = f"the monitor keeps its state in {project.root / STATE_FOLDER}: {error.strerror}."
             raise OpticsError(Code.MISSING, f"{message} Let this user write there.") from error
         with lock:
-            return _Cycle(project, say, complain).play(obstacle)
+            return _Cycle(project, say, complain).run(config_error)
 
 
 def monitor_every(seconds: float, folder: Path, say: Say, complain: Say) -> None:
-    """Rounds start that far apart, or at once after one that took longer. Only a signal ends this."""
+    """Start a cycle every `seconds`, or at once after one that took longer. Only a signal ends this."""
     began = time.monotonic()
     monitor_once(folder, say, complain)
     while True:
@@ -63,36 +63,40 @@ def monitor_every(seconds: float, folder: Path, say: Say, complain: Say) -> None
 
 class _Cycle:
     def __init__(self, project: Project, say: Say, complain: Say) -> None:
-        self._project, self._settings = project, project.settings.monitor
-        self._say, self._complain = say, complain
+        self._project = project
+        self._settings = project.settings.monitor
+        self._say = say
+        self._complain = complain
         self._secrets = Secrets(project.secrets)
         self._state_file = local_folder(project.root) / "monitor.json"
         self._warnings = [str(problem) for problem in project.problems if problem.warning]
         self._warn = self._warnings.append
 
-    def play(self, obstacle: Failure | None) -> int:
+    def run(self, config_error: Failure | None) -> int:
         project = self._project
         clear_last_run(project)
         state = read_state(self._state_file, self._warn)
-        if self._settings.metrics_file or not obstacle:
+        # A broken config may fail to name the metrics file, and then the last one is used.
+        if self._settings.metrics_file or not config_error:
             state.metrics_file = self._settings.metrics_file
-        if obstacle:
-            run, gone = runs.Run(runs.not_run(project, obstacle), Exit.NOTHING_DONE), []
+        if config_error:
+            run = runs.Run(runs.not_run(project, config_error), Exit.NOTHING_DONE)
+            gone = []
         else:
-            run = self._perform(state)
+            run = self._run_tests(state)
             gone = self._check_suite(state)
-        self._tell(run, gone, state)
+        self._send_alerts(run, gone, state)
         if self._settings.heartbeat_url and run.code in (Exit.PASSED, Exit.FAILED):
-            beat(self._settings.heartbeat_url, self._warn)
+            send_heartbeat(self._settings.heartbeat_url, self._warn)
         self._write_metrics(run.result, state)
         if run.folder:
             runs.publish(run.folder, project, self._warn)
             runs.prune(project, {run.folder.name, *state.runs_in_use()})
-        self._save(state)
+        self._print_new_warnings(state)
         return run.code
 
     def _check_suite(self, state: MonitorState) -> list[Transition]:
-        """Pass on its warnings, and tell which tests it has lost."""
+        """Collect the suite's warnings, and return a transition for each test that it no longer defines."""
         suite = load_project(self._project.root, keywords())
         warnings = [str(problem) for problem in suite.problems if problem.warning]
         self._warnings += warnings
@@ -101,28 +105,30 @@ class _Cycle:
             return []
         return note_gone(state.standings, suite.cases, [f"Warning: {warning}" for warning in warnings])
 
-    def _perform(self, state: MonitorState) -> runs.Run:
+    def _run_tests(self, state: MonitorState) -> runs.Run:
         folder = runs.new_folder(self._project.root)
         try:
             return runs.perform(self._project, folder, self._warn)
         except Interrupted:
-            # Somebody asked for this, so it is no alert. It is no pass either.
+            # Somebody stopped the monitor on purpose, so send no alert. But the metrics must not show a pass.
             self._write_metrics(RunResult(status=Status.INTERRUPTED, project=self._project.root.name), state)
             runs.publish(folder, self._project, self._warn)
             raise
 
-    def _tell(self, run: runs.Run, gone: list[Transition], state: MonitorState) -> None:
-        name = run.folder.name if run.folder else ""
-        if changes := [*gone, *note_changes(state.standings, run.result, name, self._settings, time.time())]:
-            state.outbox.append(compose(changes, run, self._project.root))
-        news = state.outbox[-1] if changes else None
-        # Saved on both sides of sending, so that a kill in between repeats an alert and never loses one.
+    def _send_alerts(self, run: runs.Run, gone: list[Transition], state: MonitorState) -> None:
+        """Add an alert for what has changed to the outbox, deliver all that is waiting there, and save the state."""
+        changes = gone + note_changes(state.standings, run.result, run.folder_name, self._settings, time.time())
+        new_alert = None
+        if changes:
+            new_alert = compose(changes, run, self._project.root)
+            state.outbox.append(new_alert)
+        # Saved before and after sending, so that a kill in between repeats an alert and never loses one.
         if state.outbox:
             write_state(self._state_file, state, self._warn)
         state.outbox = deliver(state.outbox, self._settings.alerts, self._warn)
         write_state(self._state_file, state, self._warn)
-        if news:
-            self._say(str(news))
+        if new_alert:
+            self._say(str(new_alert))
         elif run.result.error and sys.stderr.isatty():
             self._complain(printable(f"{run.result.error.code} {run.result.error}"))
 
@@ -138,9 +144,10 @@ class _Cycle:
         except OSError as error:
             self._warn(f"Cannot write {path}: {error.strerror}. Change monitor.metrics_file.")
 
-    def _save(self, state: MonitorState) -> None:
-        """Cron mails whatever is printed, so a warning is printed when it first appears."""
-        warnings = list(dict.fromkeys(printable(self._secrets.mask(warning)) for warning in self._warnings))
+    def _print_new_warnings(self, state: MonitorState) -> None:
+        """Print the warnings that the last cycle did not have, and save them all. Cron mails whatever is printed."""
+        masked = [printable(self._secrets.mask(warning)) for warning in self._warnings]
+        warnings = list(dict.fromkeys(masked))
         for warning in warnings:
             if warning not in state.warnings:
                 self._complain(f"Warning: {warning}")

@@ -19,13 +19,14 @@ def deliver(outbox: Sequence[Alert], addresses: Sequence[str], warn: Warn) -> li
         warn(f"Alerts cannot be sent, because Apprise is not installed. Run: {install_command('alerts')}")
     else:
         for number, address in enumerate(addresses, 1):
-            if trouble := _catch_up(outbox, address):
+            if trouble := _send_waiting(outbox, address):
                 warn(f"Address {number} of monitor.alerts {trouble}. The next run tries again.")
-    everyone = set(map(_mark, addresses))
-    return [alert for alert in outbox if not everyone <= set(alert.delivered_to)][-_MOST_WAITING:]
+    everyone = set(map(_address_hash, addresses))
+    undelivered = [alert for alert in outbox if not everyone <= set(alert.delivered_to)]
+    return undelivered[-_MOST_WAITING:]
 
 
-def beat(address: str, warn: Warn) -> None:
+def send_heartbeat(address: str, warn: Warn) -> None:
     import httpx
 
     try:
@@ -37,9 +38,9 @@ def beat(address: str, warn: Warn) -> None:
         warn(f"monitor.heartbeat_url could not be reached ({type(error).__name__}). Check the address.")
 
 
-def _catch_up(outbox: Sequence[Alert], address: str) -> str | None:
-    """What went wrong, if anything did."""
-    waiting = [alert for alert in outbox if _mark(address) not in alert.delivered_to]
+def _send_waiting(outbox: Sequence[Alert], address: str) -> str | None:
+    """Send the alerts that this address has not had. Return what went wrong, or None."""
+    waiting = [alert for alert in outbox if _address_hash(address) not in alert.delivered_to]
     if not waiting:
         return None
     from apprise import Apprise, NotifyFormat
@@ -51,10 +52,10 @@ def _catch_up(outbox: Sequence[Alert], address: str) -> str | None:
         body = f"{inert(alert.body)}\n\n{alert.footer}"
         if not service.notify(body, inert(alert.title), alert.level, NotifyFormat.TEXT, timeout=_ALERT_SECONDS):
             return "did not take the alert"
-        alert.delivered_to.append(_mark(address))
+        alert.delivered_to.append(_address_hash(address))
     return None
 
 
-def _mark(address: str) -> str:
-    """Long enough to tell addresses apart, and too short to confirm a guess at one."""
+def _address_hash(address: str) -> str:
+    """Return a hash that is long enough to tell addresses apart, and too short to confirm a guess at one."""
     return hashlib.sha256(address.encode(errors="replace")).hexdigest()[:6]

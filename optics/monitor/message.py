@@ -1,4 +1,4 @@
-"""One run's changes as one message."""
+"""Composing one alert from the transitions of one run."""
 
 import re
 import shlex
@@ -15,13 +15,16 @@ from optics.secrets import MASK
 from optics.words import shorten
 
 # Chat services cut long messages, and the report has the rest.
-_MOST_GROUPS, _MOST_NAMES, _MOST_DETAILS, _LONGEST_LINE = 8, 10, 4, 300
+_MOST_GROUPS = 8
+_MOST_NAMES = 10
+_MOST_DETAILS = 4
+_LONGEST_LINE = 300
 _LEVELS = {
     TransitionKind.FAILING: "failure",
     TransitionKind.STILL_FAILING: "failure",
     TransitionKind.RECOVERED: "success",
 }
-_REVIEWS = {TransitionKind.HEALED: "heals", TransitionKind.DRAFT: "versions"}
+_REVIEW_COMMANDS = {TransitionKind.HEALED: "heals", TransitionKind.DRAFT: "versions"}
 # A zero-width space after these breaks mentions, tags and links, and cannot be seen.
 _OPENERS = re.compile(r"@|<(?=\S)|\](?=\()|:(?=//)|&(?=#?\w+;)|\|(?=\|)")
 _EMPHASIS = re.compile(rf"{re.escape(MASK)}|[*`~]|(?<![^\W_])_|_(?![^\W_])")
@@ -29,44 +32,57 @@ _LOOK_ALIKES = {"*": "∗", "`": "'", "~": "∼", "_": "＿"}
 
 
 def compose(changes: Sequence[Transition], run: Run, root: Path) -> Alert:
-    changes = sorted(changes, key=lambda change: list(TransitionKind).index(change.news))
+    """Return the alert, with the worst changes first. Tests that changed in the same way share a paragraph."""
+    changes = sorted(changes, key=lambda change: list(TransitionKind).index(change.kind))
     groups: dict[tuple[TransitionKind, tuple[str, ...]], list[str]] = defaultdict(list)
     for change in changes:
-        groups[change.news, change.details].append(_name(change))
-    paragraphs = [_paragraph(news, names, details) for (news, details), names in groups.items()]
-    footer = [f"Run at {run.result.started}", *([f"Report: {run.folder / HTML}"] if run.folder else [])]
-    for news in _REVIEWS.keys() & {change.news for change in changes}:
-        footer.append(f"Review: {shlex.join(['optics', _REVIEWS[news], 'list', '-p', str(root)])}")
+        groups[change.kind, change.details].append(_name(change))
+    paragraphs = [_paragraph(kind, names, details) for (kind, details), names in groups.items()]
     return Alert(
-        printable(f"Optics, {root.name}: {_summary(changes)}"),
-        "\n\n".join(_first(paragraphs, _MOST_GROUPS)),
-        "\n".join(map(printable, footer)),
-        _LEVELS.get(changes[0].news, "warning"),
-        run.folder.name if run.folder else "",
+        title=printable(f"Optics, {root.name}: {_summary(changes)}"),
+        body="\n\n".join(_at_most(paragraphs, _MOST_GROUPS)),
+        footer=_footer(changes, run, root),
+        level=_LEVELS.get(changes[0].kind, "warning"),
+        run=run.folder_name,
     )
 
 
+def _footer(changes: Sequence[Transition], run: Run, root: Path) -> str:
+    lines = [f"Run at {run.result.started}"]
+    if run.folder:
+        lines.append(f"Report: {run.folder / HTML}")
+    for kind in _REVIEW_COMMANDS.keys() & {change.kind for change in changes}:
+        command = shlex.join(["optics", _REVIEW_COMMANDS[kind], "list", "-p", str(root)])
+        lines.append(f"Review: {command}")
+    return "\n".join(map(printable, lines))
+
+
 def inert(text: str) -> str:
-    """Text that no chat service reads as a mention, a link or markup. Some do so even in plain-text messages."""
+    """Alter the text so that no chat service finds a mention, a link or markup in it. Some do even in plain text."""
     text = _OPENERS.sub("\\g<0>\u200b", text)
     return _EMPHASIS.sub(lambda found: _LOOK_ALIKES.get(found[0], found[0]), text)
 
 
 def _name(change: Transition) -> str:
-    return "the run itself" if change.subject == THE_RUN else shorten(change.subject, 100)
+    if change.subject == THE_RUN:
+        return "the run itself"
+    return shorten(change.subject, 100)
 
 
 def _summary(changes: Sequence[Transition]) -> str:
     if len(changes) == 1:
-        return f"{_name(changes[0])} ({changes[0].news})"
-    return ", ".join(f"{count} {news}" for news, count in Counter(change.news for change in changes).items())
+        return f"{_name(changes[0])} ({changes[0].kind})"
+    counts = Counter(change.kind for change in changes)
+    return ", ".join(f"{count} {kind}" for kind, count in counts.items())
 
 
-def _paragraph(news: TransitionKind, names: list[str], details: Sequence[str]) -> str:
-    heading = f"{news.capitalize()}: {', '.join(_first(names, _MOST_NAMES))}"
-    said = [heading, *(f"  {shorten(detail, _LONGEST_LINE)}" for detail in _first(details, _MOST_DETAILS))]
-    return "\n".join(map(printable, said))
+def _paragraph(kind: TransitionKind, names: list[str], details: Sequence[str]) -> str:
+    heading = f"{kind.capitalize()}: {', '.join(_at_most(names, _MOST_NAMES))}"
+    indented = [f"  {shorten(detail, _LONGEST_LINE)}" for detail in _at_most(details, _MOST_DETAILS)]
+    return "\n".join(map(printable, [heading, *indented]))
 
 
-def _first(items: Sequence[str], most: int) -> list[str]:
-    return [*items[:most], f"and {len(items) - most} more"] if len(items) > most else list(items)
+def _at_most(items: Sequence[str], most: int) -> list[str]:
+    if len(items) <= most:
+        return list(items)
+    return [*items[:most], f"and {len(items) - most} more"]

@@ -7,7 +7,7 @@ from prometheus_client import CollectorRegistry, Gauge, generate_latest
 
 from optics.results import CaseResult, RunResult, Status
 
-_OF_TESTS: dict[str, tuple[str, Callable[[CaseResult], float]]] = {
+_TEST_GAUGES: dict[str, tuple[str, Callable[[CaseResult], float]]] = {
     "success": ("1 if the test passed.", lambda test: test.status is Status.PASSED),
     "healed": ("1 if the test healed.", lambda test: test.healed),
     "draft_waiting": ("1 if a draft waits for review.", lambda test: bool(test.draft and not test.draft.auto_approved)),
@@ -17,18 +17,19 @@ _OF_TESTS: dict[str, tuple[str, Callable[[CaseResult], float]]] = {
 
 def metrics(result: RunResult, undelivered: int) -> bytes:
     registry = CollectorRegistry()
-    of_the_run = {
+    run_gauges = {
         "run_success": ("1 if every test passed.", result.status is Status.PASSED),
         "run_timestamp_seconds": ("When the run ended.", round(time.time())),
         "run_duration_seconds": ("How long the run took.", result.seconds),
         "run_model_calls": ("Calls to a model in the run.", result.usage.model_calls),
         "alerts_undelivered": ("Alerts that wait to be sent again.", undelivered),
     }
-    for name, (meaning, value) in of_the_run.items():
-        Gauge(f"optics_{name}", meaning, ["project"], registry=registry).labels(result.project).set(value)
-    judged = [test for test in result.tests if test.status is not Status.SKIPPED]
-    for name, (meaning, measure) in _OF_TESTS.items():
-        gauge = Gauge(f"optics_test_{name}", meaning, ["project", "test", "configuration"], registry=registry)
-        for test in judged:
+    for name, (description, value) in run_gauges.items():
+        gauge = Gauge(f"optics_{name}", description, ["project"], registry=registry)
+        gauge.labels(result.project).set(value)
+    tests_that_ran = [test for test in result.tests if test.status is not Status.SKIPPED]
+    for name, (description, measure) in _TEST_GAUGES.items():
+        gauge = Gauge(f"optics_test_{name}", description, ["project", "test", "configuration"], registry=registry)
+        for test in tests_that_ran:
             gauge.labels(result.project, test.name, test.configuration).set(measure(test))
     return generate_latest(registry)

@@ -22,15 +22,19 @@ from optics.runner.artifacts import FOLDERS
 from optics.secrets import Secrets
 from optics.storage import STATE_FOLDER, write_atomically
 
-_NAME = "%Y%m%dT%H%M%S.%fZ"
+_FOLDER_NAME_FORMAT = "%Y%m%dT%H%M%S.%fZ"
 _OUR_FOLDER = re.compile(r"\d{8}T\d{6}\.\d{6}Z")
-_CODED_LINE = re.compile(r"^(E\d{4}) (.+)", re.MULTILINE)
+_ERROR_LINE = re.compile(r"^(E\d{4}) (.+)", re.MULTILINE)
 
 
 class Run(NamedTuple):
     result: RunResult
-    code: int
-    folder: Path | None = None
+    code: int  # The monitor's exit code.
+    folder: Path | None = None  # None if the run never started.
+
+    @property
+    def folder_name(self) -> str:
+        return self.folder.name if self.folder else ""
 
 
 def runs_folder(root: Path) -> Path:
@@ -38,50 +42,65 @@ def runs_folder(root: Path) -> Path:
 
 
 def not_run(project: Project, failure: Failure) -> RunResult:
+    """Return the result of a run that failed with no results of its own."""
     started = datetime.now(UTC).isoformat(timespec="seconds")
     return RunResult(status=Status.FAILED, project=project.root.name, started=started, error=failure)
 
 
 def new_folder(root: Path) -> Path:
-    return runs_folder(root) / datetime.now(UTC).strftime(_NAME)
+    return runs_folder(root) / datetime.now(UTC).strftime(_FOLDER_NAME_FORMAT)
 
 
 def perform(project: Project, folder: Path, warn: Warn) -> Run:
+    """Run the tests into this folder. A run that crashes or overruns its deadline gets a failed result."""
     began = time.monotonic()
     command = [sys.executable, "-P", "-m", "optics", "execute", str(project.root), "--output", str(folder)]
     try:
-        ending = supervise(command, project.settings.monitor.deadline)
+        exit_info = supervise(command, project.settings.monitor.deadline)
     except OSError as error:
         failure = Failure(Code.MISSING.value, f"the run could not be started: {error.strerror}.")
         return Run(not_run(project, failure), Exit.NOTHING_DONE)
-    result = _read(folder)
+    result = _results_if_readable(folder)
     if result and result.status is not Status.INTERRUPTED:
-        code = Exit.NOTHING_DONE if result.error else Exit.PASSED if result.status is Status.PASSED else Exit.FAILED
-        return Run(result, code, folder)
-    failure = Secrets(project.secrets).scrub(_why_unfinished(ending, project, folder))
+        return Run(result, _exit_code(result), folder)
+    failure = Secrets(project.secrets).scrub(_why_unfinished(exit_info, project, folder))
     if result:
         _fail_unfinished(result, failure)
     else:
         result = not_run(project, failure)
         result.seconds = round(time.monotonic() - began, 3)
     write_views(result, project, folder, warn)
-    did_nothing = not ending.overdue and ending.code in (Exit.NOTHING_DONE, Exit.NO_TESTS)
-    return Run(result, ending.code if did_nothing else Exit.FAILED, folder)
+    did_nothing = not exit_info.overdue and exit_info.code in (Exit.NOTHING_DONE, Exit.NO_TESTS)
+    if did_nothing:
+        return Run(result, exit_info.code, folder)
+    return Run(result, Exit.FAILED, folder)
+
+
+def _exit_code(result: RunResult) -> Exit:
+    if result.error:
+        return Exit.NOTHING_DONE
+    if result.status is Status.PASSED:
+        return Exit.PASSED
+    return Exit.FAILED
 
 
 def publish(folder: Path, project: Project, warn: Warn) -> None:
-    """The output folder shows the latest run, as it does after `optics execute`."""
+    """Copy a run's files to the output folder, so that it shows the latest run as it does after `optics execute`."""
     clear_folder(project.output_folder)
     copy_recorded_files(folder, project.output_folder, warn)
     try:
-        for file in filter(Path.is_file, (folder / name for name in (*REPORTS, *LOGS))):
-            make_room(project.output_folder / file.name, warn)
-            write_atomically(project.output_folder / file.name, file.read_bytes())
+        for name in (*REPORTS, *LOGS):
+            source = folder / name
+            target = project.output_folder / name
+            if source.is_file():
+                make_room(target, warn)
+                write_atomically(target, source.read_bytes())
     except OSError as error:
         warn(f"Cannot write into {project.output_folder}: {error.strerror}.")
 
 
 def prune(project: Project, in_use: Collection[str]) -> None:
+    """Delete the folders of all but the latest `keep_runs` runs, except those named in `in_use`."""
     folders = sorted(path for path in runs_folder(project.root).glob("*") if _OUR_FOLDER.fullmatch(path.name))
     for folder in folders[: -project.settings.monitor.keep_runs]:
         if folder.name not in in_use:
@@ -89,39 +108,42 @@ def prune(project: Project, in_use: Collection[str]) -> None:
 
 
 def _remove(folder: Path) -> None:
-    """What the user has put there, such as an evidence pack, stays."""
+    """Delete a run's folder. Anything that the user has put there, such as an evidence pack, stays."""
     clear_folder(folder)
     for emptied in (*(folder / name for name in FOLDERS), folder):
         with contextlib.suppress(OSError):
             emptied.rmdir()
 
 
-def _read(folder: Path) -> RunResult | None:
+def _results_if_readable(folder: Path) -> RunResult | None:
     try:
         return read_results(folder)
     except OpticsError:
         return None
 
 
-def _why_unfinished(ending: ExitInfo, project: Project, folder: Path) -> Failure:
-    said = ending.printed.strip().splitlines() or [""]
-    if ending.overdue:
+def _why_unfinished(exit_info: ExitInfo, project: Project, folder: Path) -> Failure:
+    if exit_info.overdue:
         limit = duration(project.settings.monitor.deadline)
         return Failure(Code.FAILED.value, f"the run was ended at its deadline of {limit} (monitor.deadline).")
-    if ending.code == Exit.NO_TESTS:
-        return Failure(Code.MISSING.value, said[-1])
-    if ending.code == Exit.NOTHING_DONE and (errors := _CODED_LINE.findall(ending.printed)):
-        (code, first), *others = errors
-        return Failure(code, first, notes=[message for _, message in others])
-    if ending.code < 0 or ending.code > 128:
-        return Failure(Code.FAILED.value, f"the run was ended by signal {abs(ending.code) % 128}.")
+    if exit_info.code == Exit.NO_TESTS:
+        printed_lines = exit_info.printed.strip().splitlines() or [""]
+        return Failure(Code.MISSING.value, printed_lines[-1])
+    if exit_info.code == Exit.NOTHING_DONE:
+        errors = _ERROR_LINE.findall(exit_info.printed)
+        if errors:
+            code, first_message = errors[0]
+            return Failure(code, first_message, notes=[message for _, message in errors[1:]])
+    # Death by signal N shows as -N, or as 128 + N when the process caught it.
+    if exit_info.code < 0 or exit_info.code > 128:
+        return Failure(Code.FAILED.value, f"the run was ended by signal {abs(exit_info.code) % 128}.")
     # What a crash prints has not been through masking, so none of it is passed on.
     fix = f"Check that {folder.parent} can be written, and run 'optics execute' to see why."
-    return Failure(Code.FAILED.value, f"the run ended with exit code {ending.code} and left no results. {fix}")
+    return Failure(Code.FAILED.value, f"the run ended with exit code {exit_info.code} and left no results. {fix}")
 
 
 def _fail_unfinished(result: RunResult, failure: Failure) -> None:
-    """Nobody asked for this run to stop, so the step that it stopped in has failed."""
+    """Turn an interrupted run into a failed one. Nobody asked it to stop, so the step that it stopped in has failed."""
     result.status = Status.FAILED
     unfinished = [case for case in (*result.hooks, *result.tests) if case.status is Status.INTERRUPTED]
     for case in unfinished:
@@ -138,5 +160,7 @@ def _fail(case: CaseResult, failure: Failure) -> None:
     for step in case.steps:
         if step.status is Status.INTERRUPTED:
             step.status = Status.FAILED
-            step.error = cause = Failure(failure.code, failure.message, step.source)
-    case.status, case.error = Status.FAILED, case.error or cause
+            step.error = Failure(failure.code, failure.message, step.source)
+            cause = step.error
+    case.status = Status.FAILED
+    case.error = case.error or cause

@@ -25,11 +25,11 @@ class AnnouncedState:
     """What was last announced about a test."""
 
     health: CaseHealth = CaseHealth.PASSING
-    since: float = 0
-    announced: float = 0
+    since: float = 0  # When this health was first announced, as a Unix time.
+    announced: float = 0  # When it was last announced, reminders included.
     run: str = ""  # The folder of the run that its alert points to.
     failures: int = 0  # In a row, announced or not.
-    heals: list[str] = field(default_factory=list)
+    heals: list[str] = field(default_factory=list)  # The elements and locators whose heals have been announced.
     test: str = ""  # Its name without the configuration. Older releases did not store it.
 
 
@@ -38,9 +38,9 @@ class Alert:
     title: str
     body: str
     footer: str  # Optics' own words, with paths and commands that must stay as they are.
-    level: str  # As Apprise names them.
-    run: str = ""
-    delivered_to: list[str] = field(default_factory=list)
+    level: str  # Apprise's notification type: failure, warning or success.
+    run: str = ""  # The folder of the run that it points to.
+    delivered_to: list[str] = field(default_factory=list)  # A short hash of each address that has it.
 
     def __str__(self) -> str:
         return f"{self.title}\n\n{self.body}\n\n{self.footer}"
@@ -49,14 +49,15 @@ class Alert:
 @dataclass
 class MonitorState:
     format: int = FORMAT
-    standings: dict[str, AnnouncedState] = field(default_factory=dict)
-    outbox: list[Alert] = field(default_factory=list)
+    standings: dict[str, AnnouncedState] = field(default_factory=dict)  # By the test's title.
+    outbox: list[Alert] = field(default_factory=list)  # Alerts that some address has yet to get.
     warnings: list[str] = field(default_factory=list)  # Those of the last run, which are not printed again.
-    metrics_file: str | None = None  # For a round whose config is too broken to name it.
+    metrics_file: str | None = None  # For a cycle whose config is too broken to name it.
 
     def runs_in_use(self) -> set[str]:
-        still_open = (standing for standing in self.standings.values() if standing.health is not CaseHealth.PASSING)
-        return {standing.run for standing in still_open} | {alert.run for alert in self.outbox}
+        """Return the folders of the runs that an open problem or an undelivered alert points to."""
+        open_problems = {state.run for state in self.standings.values() if state.health is not CaseHealth.PASSING}
+        return open_problems | {alert.run for alert in self.outbox}
 
 
 _ADAPTER = TypeAdapter(MonitorState)

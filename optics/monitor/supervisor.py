@@ -1,7 +1,7 @@
 """Running a command under a deadline, so that nothing it started outlives it.
 
-A browser leads its own process group and its crash handler leaves the family altogether, so a signal to one group
-is not enough. Descendants are noted as the command runs, and on Linux orphans are handed to this process.
+A browser leads its own process group and its crash handler leaves the process tree altogether, so a signal to one
+group is not enough. Descendants are noted as the command runs, and on Linux orphans are handed to this process.
 """
 
 import contextlib
@@ -21,20 +21,22 @@ import psutil
 # Time for a run to write its reports: after the deadline, and when the monitor is itself being stopped.
 _GRACE_SECONDS = 15
 _HURRIED_SECONDS = 4
-_LOOK_SECONDS = 1
+_POLL_SECONDS = 1
 _REAP_SECONDS = 1
-_SWEEPS = 3
-_PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER = 1, 36
+_KILL_PASSES = 3
+# Options of Linux's prctl(2).
+_PR_SET_PDEATHSIG = 1
+_PR_SET_CHILD_SUBREAPER = 36
 
 
 class ExitInfo(NamedTuple):
     code: int
-    overdue: bool
-    printed: str
+    overdue: bool  # It was still running at the deadline.
+    printed: str  # Its stdout and stderr together.
 
 
 def supervise(command: Sequence[str], deadline: float) -> ExitInfo:
-    family = _ProcessTree()
+    tree = _ProcessTree()
     # A browser that is killed leaves its profile behind, so its temporary files go where they can be removed.
     with tempfile.TemporaryDirectory(prefix="optics-", ignore_cleanup_errors=True) as scratch:
         log = Path(scratch, "printed")
@@ -51,20 +53,20 @@ def supervise(command: Sequence[str], deadline: float) -> ExitInfo:
                 preexec_fn=_tie_to_this_process(),
             )
         try:
-            overdue = not family.watch(process, deadline)
+            overdue = not tree.watch(process, deadline)
             process.terminate()
-            family.watch(process, _GRACE_SECONDS)
+            tree.watch(process, _GRACE_SECONDS)
         finally:
             process.terminate()
-            family.watch(process, _HURRIED_SECONDS)
+            tree.watch(process, _HURRIED_SECONDS)
             process.kill()
             process.wait()
-            family.end()
+            tree.kill_all()
         return ExitInfo(process.returncode, overdue, log.read_text(encoding="utf-8", errors="replace"))
 
 
 def _tie_to_this_process() -> Callable[[], object] | None:
-    """Adopt the command's orphans. The result, called in the child, has it stopped if this process is killed."""
+    """Make this process adopt orphans. Return a `preexec_fn` that gets the child SIGTERM if this process is killed."""
     if sys.platform != "linux":
         return None
     prctl = ctypes.CDLL(None).prctl
@@ -74,7 +76,10 @@ def _tie_to_this_process() -> Callable[[], object] | None:
 
 
 class _ProcessTree:
-    """psutil knows a process by its id and its start, so one that has taken over an id is never signalled."""
+    """The processes that the command has started.
+
+    psutil identifies a process by its id and its start time, so one that has reused an id is never signalled.
+    """
 
     def __init__(self) -> None:
         # A shell may have left us children of its own, such as the `tee` that takes our output.
@@ -82,23 +87,26 @@ class _ProcessTree:
         self._members: set[psutil.Process] = set()
 
     def watch(self, process: subprocess.Popen[bytes], seconds: float) -> bool:
-        """Whether the process ended in time."""
+        """Wait up to `seconds` for the process, noting its descendants meanwhile. Return whether it has ended."""
         end = time.monotonic() + seconds
-        while process.poll() is None and (left := end - time.monotonic()) > 0:
+        while process.poll() is None:
+            left = end - time.monotonic()
+            if left <= 0:
+                break
             with contextlib.suppress(subprocess.TimeoutExpired):
-                process.wait(min(left, _LOOK_SECONDS))
-            self._look()
+                process.wait(min(left, _POLL_SECONDS))
+            self._update_members()
         return process.poll() is not None
 
-    def end(self) -> None:
-        for _ in range(_SWEEPS):
-            self._look()
+    def kill_all(self) -> None:
+        for _ in range(_KILL_PASSES):
+            self._update_members()
             for member in self._members:
                 with contextlib.suppress(psutil.Error):
                     member.kill()
             psutil.wait_procs(self._members, timeout=_REAP_SECONDS)
 
-    def _look(self) -> None:
+    def _update_members(self) -> None:
         self._members = {member for member in self._members if member.is_running()}
         for child in set(psutil.Process().children()) - self._outsiders:
             with contextlib.suppress(psutil.Error):

@@ -1,4 +1,4 @@
-"""Which tests have changed state since the last alert."""
+"""Finding the tests whose state has changed since the last alert."""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
@@ -8,13 +8,15 @@ from optics.monitor.state import AnnouncedState, CaseHealth
 from optics.project.settings import Monitor
 from optics.report import lines
 from optics.report.outline import subject_of
-from optics.results import CaseResult, RunResult, Status
+from optics.results import CaseResult, DraftResult, RunResult, Status
 
-# No test can have this name.
+# The subject of an alert about the run as a whole. No test can have this name.
 THE_RUN = ""
 
 
 class TransitionKind(StrEnum):
+    """In the order that an alert lists them."""
+
     FAILING = "failing"
     STILL_FAILING = "still failing"
     GONE = "gone"
@@ -25,96 +27,124 @@ class TransitionKind(StrEnum):
 
 @dataclass(frozen=True)
 class Transition:
-    subject: str
-    news: TransitionKind
+    subject: str  # A test's title, or THE_RUN.
+    kind: TransitionKind
     details: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class _Observation:
+    """What one run showed about one test."""
+
     health: CaseHealth
     details: tuple[str, ...] = ()
     heals: tuple[str, ...] = ()
-    settled: bool = False  # The change has been written into the test, so the next plain pass is no news.
+    auto_approved: bool = False  # A draft has been written into the test, so the next plain pass needs no alert.
 
 
 def note_changes(
-    standings: dict[str, AnnouncedState], result: RunResult, run: str, settings: Monitor, now: float
+    states: dict[str, AnnouncedState], result: RunResult, run: str, settings: Monitor, now: float
 ) -> list[Transition]:
-    """Bring the standings up to date. A test that the run did not reach keeps its own."""
-    sightings = dict(_sightings(result))
+    """Update `states` from the result, and return what to announce. A test that the run did not reach is left as is."""
+    observations = dict(_observations(result))
     names = {case.title: case.name for case in (*result.hooks, *result.tests)}
     changes = []
-    for subject, observation in sightings.items():
-        standing = standings.setdefault(subject, AnnouncedState())
-        standing.test = names.get(subject, THE_RUN)
-        if change := _change(subject, standing, observation, settings, now):
+    for subject, observation in observations.items():
+        state = states.setdefault(subject, AnnouncedState())
+        state.test = names.get(subject, THE_RUN)
+        if observation.health is CaseHealth.FAILING:
+            state.failures += 1
+            change = _failing_transition(subject, state, observation, settings, now)
+        else:
+            state.failures = 0
+            change = _passing_transition(subject, state, observation, now)
+        if change:
             changes.append(change)
-            if change.news is not TransitionKind.STILL_FAILING:
-                standing.since, standing.run = now, run
-            standing.health = CaseHealth.PASSING if observation.settled else observation.health
-            standing.announced = now
-            standing.heals = sorted({*standing.heals, *observation.heals}) if observation.heals else []
-    if result.tests and not result.error and not result.count(Status.SKIPPED):
-        for removed in standings.keys() - sightings.keys():
-            del standings[removed]
+            _mark_announced(state, change, observation, run, now)
+    ran_every_test = result.tests and not result.error and not result.count(Status.SKIPPED)
+    if ran_every_test:
+        for removed in states.keys() - observations.keys():
+            del states[removed]
     return changes
 
 
-def note_gone(standings: dict[str, AnnouncedState], defined: Collection[str], hints: Sequence[str]) -> list[Transition]:
-    """Forget the tests that the project no longer defines. One that a filter leaves out is still defined."""
+def note_gone(states: dict[str, AnnouncedState], defined: Collection[str], hints: Sequence[str]) -> list[Transition]:
+    """Forget the tests that the project no longer defines, and return a transition for each.
+
+    A test that a filter leaves out is still defined.
+    """
     changes = []
-    for subject, standing in list(standings.items()):
-        name = standing.test or subject.rpartition(" [")[0]
+    for subject, state in list(states.items()):
+        # Older releases stored only the title, which is `name [configuration]`.
+        name = state.test or subject.rpartition(" [")[0]
         if subject == THE_RUN or subject in defined or name in defined:
             continue
-        was = " It was failing." if standing.health is CaseHealth.FAILING else ""
-        changes.append(
-            Transition(
-                subject, TransitionKind.GONE, (f"The project no longer has it, so nothing watches it.{was}", *hints)
-            )
-        )
-        del standings[subject]
+        detail = "The project no longer has it, so nothing watches it."
+        if state.health is CaseHealth.FAILING:
+            detail += " It was failing."
+        changes.append(Transition(subject, TransitionKind.GONE, (detail, *hints)))
+        del states[subject]
     return changes
 
 
-def _change(
-    subject: str, standing: AnnouncedState, observation: _Observation, settings: Monitor, now: float
+def _failing_transition(
+    subject: str, state: AnnouncedState, observation: _Observation, settings: Monitor, now: float
 ) -> Transition | None:
-    was, health, details = standing.health, observation.health, observation.details
-    standing.failures = standing.failures + 1 if health is CaseHealth.FAILING else 0
-    if health is CaseHealth.FAILING and was is CaseHealth.FAILING:
-        due = settings.remind_every and now - standing.announced >= settings.remind_every
-        return Transition(subject, TransitionKind.STILL_FAILING, (*details, _lasted(standing, now))) if due else None
-    if health is CaseHealth.FAILING:
-        return (
-            Transition(subject, TransitionKind.FAILING, details) if standing.failures >= settings.alert_after else None
-        )
-    if health is was and set(observation.heals) <= set(standing.heals) and not observation.settled:
+    """Announce a failure after `alert_after` runs in a row, and then remind of it every `remind_every`."""
+    if state.health is CaseHealth.FAILING:
+        is_reminder_due = settings.remind_every and now - state.announced >= settings.remind_every
+        if is_reminder_due:
+            details = (*observation.details, _first_reported(state, now))
+            return Transition(subject, TransitionKind.STILL_FAILING, details)
+    elif state.failures >= settings.alert_after:
+        return Transition(subject, TransitionKind.FAILING, observation.details)
+    return None
+
+
+def _passing_transition(
+    subject: str, state: AnnouncedState, observation: _Observation, now: float
+) -> Transition | None:
+    """Announce a recovery, a new heal or a draft."""
+    has_new_heals = not set(observation.heals) <= set(state.heals)
+    if observation.health is state.health and not has_new_heals and not observation.auto_approved:
         return None
-    if health is CaseHealth.PASSING:
-        return Transition(
-            subject,
-            TransitionKind.RECOVERED,
-            (_lasted(standing, now) if was is CaseHealth.FAILING else "It passes as written.",),
-        )
-    if was is CaseHealth.FAILING:
+    was_failing = state.health is CaseHealth.FAILING
+    if observation.health is CaseHealth.PASSING:
+        detail = _first_reported(state, now) if was_failing else "It passes as written."
+        return Transition(subject, TransitionKind.RECOVERED, (detail,))
+    details = observation.details
+    if was_failing:
         details = ("It has recovered, but not as written.", *details)
-    return Transition(subject, TransitionKind.DRAFT if health is CaseHealth.DRAFT else TransitionKind.HEALED, details)
+    if observation.health is CaseHealth.DRAFT:
+        return Transition(subject, TransitionKind.DRAFT, details)
+    return Transition(subject, TransitionKind.HEALED, details)
 
 
-def _lasted(standing: AnnouncedState, now: float) -> str:
-    minutes = round((now - standing.since) / 60)
-    hours = f"{minutes // 60} h " if minutes >= 60 else ""
-    return f"First reported {hours}{minutes % 60} min ago."
+def _mark_announced(state: AnnouncedState, change: Transition, observation: _Observation, run: str, now: float) -> None:
+    state.announced = now
+    if change.kind is not TransitionKind.STILL_FAILING:
+        state.since = now
+        state.run = run
+    state.health = CaseHealth.PASSING if observation.auto_approved else observation.health
+    if observation.heals:
+        state.heals = sorted({*state.heals, *observation.heals})
+    else:
+        state.heals = []
 
 
-def _sightings(result: RunResult) -> Iterator[tuple[str, _Observation]]:
+def _first_reported(state: AnnouncedState, now: float) -> str:
+    hours, minutes = divmod(round((now - state.since) / 60), 60)
+    if hours > 0:
+        return f"First reported {hours} h {minutes} min ago."
+    return f"First reported {minutes} min ago."
+
+
+def _observations(result: RunResult) -> Iterator[tuple[str, _Observation]]:
     if error := result.error:
         yield THE_RUN, _Observation(CaseHealth.FAILING, (f"{error.code} {error}", *error.notes))
     else:
         yield THE_RUN, _Observation(CaseHealth.PASSING)
-    # A suite hook runs again when a browser has died, and then its failure is what counts.
+    # A suite hook runs again when a browser has died. Failures come last, so that they replace a pass of that hook.
     for case in sorted((*result.hooks, *result.tests), key=lambda case: case.status is Status.FAILED):
         if case.status in (Status.PASSED, Status.FAILED):
             yield case.title, _observation(case)
@@ -122,15 +152,33 @@ def _sightings(result: RunResult) -> Iterator[tuple[str, _Observation]]:
 
 def _observation(case: CaseResult) -> _Observation:
     if case.status is Status.FAILED:
-        step, failure = lines.cause_of(case)
-        details = [f"Step: {lines.step_line(step)} ({step.source})"] if step else []
-        details += [f"Cause: {failure.code} {failure.message}"] if failure else []
-        return _Observation(CaseHealth.FAILING, tuple(details))
-    if draft := case.draft:
-        details = [f"Re-authored: {lines.draft_line(draft)}.", *[f"Cause: {draft.cause}"] * bool(draft.cause)]
-        health = CaseHealth.HEALED if draft.auto_approved else CaseHealth.DRAFT
-        return _Observation(health, (*details, *draft.cautions), settled=draft.auto_approved)
-    healed = [(step, step.heal) for step in case.every_step() if step.heal]
-    said = dict.fromkeys(f"{step.keyword} ({step.source}): {lines.heal_line(heal)}" for step, heal in healed)
-    subjects = tuple(subject_of(heal) for _, heal in healed)
-    return _Observation(CaseHealth.HEALED if case.healed else CaseHealth.PASSING, tuple(said), subjects)
+        return _failure_observation(case)
+    if case.draft:
+        return _draft_observation(case.draft)
+    details = []
+    subjects = []
+    for step in case.every_step():
+        if step.heal:
+            details.append(f"{step.keyword} ({step.source}): {lines.heal_line(step.heal)}")
+            subjects.append(subject_of(step.heal))
+    health = CaseHealth.HEALED if case.healed else CaseHealth.PASSING
+    return _Observation(health, tuple(dict.fromkeys(details)), tuple(subjects))
+
+
+def _failure_observation(case: CaseResult) -> _Observation:
+    step, failure = lines.cause_of(case)
+    details = []
+    if step:
+        details.append(f"Step: {lines.step_line(step)} ({step.source})")
+    if failure:
+        details.append(f"Cause: {failure.code} {failure.message}")
+    return _Observation(CaseHealth.FAILING, tuple(details))
+
+
+def _draft_observation(draft: DraftResult) -> _Observation:
+    details = [f"Re-authored: {lines.draft_line(draft)}."]
+    if draft.cause:
+        details.append(f"Cause: {draft.cause}")
+    details += draft.cautions
+    health = CaseHealth.HEALED if draft.auto_approved else CaseHealth.DRAFT
+    return _Observation(health, tuple(details), auto_approved=draft.auto_approved)

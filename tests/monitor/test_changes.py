@@ -45,7 +45,7 @@ def test_each_change_of_state_is_told_once(runs, settings, expected):
     for minute, letter in enumerate(runs):
         for change in note_changes(standings, RunResult(tests=[case(letter)]), "", Monitor(**settings), minute * 60):
             assert change.subject == "Pay"
-            told[minute] = change.news
+            told[minute] = change.kind
     assert told == expected
 
 
@@ -54,7 +54,7 @@ def test_a_run_that_cannot_start_leaves_the_tests_states_and_a_removed_test_free
 
     def news(run, **result):
         changes = note_changes(state.standings, RunResult(**result), run, Monitor(), 0)
-        return [(change.subject, change.news) for change in changes]
+        return [(change.subject, change.kind) for change in changes]
 
     assert news("first", tests=[case("F")]) == [("Pay", "failing")]
     assert news("second", error=Failure("E0102", "no browser.")) == [("", "failing")]
