@@ -1,4 +1,4 @@
-"""Which values are secret, and how they are kept out of everything that Optics writes or sends."""
+"""`Secrets`: the known secret values, and masking them in everything that Optics writes or sends."""
 
 import base64
 import contextlib
@@ -18,10 +18,11 @@ from optics.words import tidy
 __all__ = ["MARK", "MASK", "SHORTEST_MASKED_INSIDE", "Secrets", "is_secret_environment_name", "is_secret_name"]
 
 MASK = "****"
-MARK = "@:"
+MARK = "@:"  # A value that is written with this prefix is a secret.
 # Shorter secrets would match inside ordinary words, and the masks would then spell them out.
 SHORTEST_MASKED_INSIDE = 6
 
+# So a short secret is masked only as a whole value: from a quote or `=` to a quote or `&`, or at the text's ends.
 _VALUE_END = re.compile(r"""$|['"`&]""")
 _SHORT_VALUE_START = re.compile(
     rf"""(?:^|['"`=])(?=.{{1,{SHORTEST_MASKED_INSIDE - 1}}}(?:{_VALUE_END.pattern}))""", re.DOTALL
@@ -35,11 +36,12 @@ class Secrets:
         self.values: set[str] = set()
         self._long = TextIndex()
         self._short: set[str] = set()
-        self._echoes = TypedBeginnings()
+        self._typed = TypedBeginnings()
         for value in values:
             self.add(value)
 
     def add(self, value: str) -> None:
+        """Mask this value from now on. A long one is also masked with its spaces tidied, and in base64."""
         if not value.strip() or value == MASK or value in self.values:
             return
         if len(value.strip()) < SHORTEST_MASKED_INSIDE:
@@ -51,12 +53,12 @@ class Secrets:
         self.values.add(value)
 
     def add_named(self, name: str, value: str) -> None:
-        """Keep the value if its variable, column or key is named like a secret."""
+        """Add the value if its variable, column or key is named like a secret."""
         if is_secret_name(name) and not is_switch(value):
             self.add(value)
 
     def add_url(self, url: str, shortest: int = 1) -> None:
-        """Keep the credentials in an address, so that they are masked outside it too."""
+        """Add the credentials in an address, so that they are masked outside it too."""
         found = [url[start:end] for start, end in credentials_in(url)]
         with contextlib.suppress(ValueError):
             found.append(urlsplit(url).password or "")
@@ -65,40 +67,51 @@ class Secrets:
                 self.add(unquote(credential))
 
     def typing(self, text: str) -> None:
-        """The text is about to be typed. From now on the beginnings of the secrets in it are masked too."""
-        inside = (match.value for match in self._long.matches(text) if match.is_whole)
-        for secret in [text] if text in self.values else inside:
-            self._echoes.add(secret)
+        """Note that the text is about to be typed. From now on the beginnings of the secrets in it are masked too."""
+        if text in self.values:
+            self._typed.add(text)
+            return
+        for match in self._long.matches(text):
+            if match.is_whole:
+                self._typed.add(match.value)
 
     def unmark(self, value: str) -> str:
-        """The value as it is typed. One that starts with `@:` loses the mark and becomes a secret."""
+        """Return the value without a leading `@:`. If it had one, it is added as a secret."""
         if not value.startswith(MARK):
             return value
-        self.add(value.removeprefix(MARK))
-        return value.removeprefix(MARK)
+        secret = value.removeprefix(MARK)
+        self.add(secret)
+        return secret
 
     def held_by(self, text: str) -> bool:
+        """Whether the text holds anything that would be masked."""
         return self.mask(text) != text
 
     def mask(self, text: str) -> str:
-        return self.mask_together([text])[0] if text else text
+        if not text:
+            return text
+        return self.mask_together([text])[0]
 
     def mask_together(self, texts: Sequence[str]) -> list[str]:
-        """For texts that belong together, such as a console's lines, in which an echo can be seen to grow."""
-        echoes = self._echoes.spans(texts) if self._echoes else [[]] * len(texts)
-        return [_masked(text, [*self._spans(text), *spans]) for text, spans in zip(texts, echoes, strict=True)]
+        """Mask related texts, such as a console's lines, across which a typed secret may appear key by key."""
+        if not self._typed:
+            return [_masked(text, list(self._spans(text))) for text in texts]
+        typed_spans = self._typed.spans(texts)
+        return [_masked(text, [*self._spans(text), *spans]) for text, spans in zip(texts, typed_spans, strict=True)]
 
     def mask_markup(self, markup: str) -> str:
-        """Also masks a short secret that is an element's whole text."""
+        """Mask HTML or XML. A short secret is masked too where it is an element's whole text."""
 
         def whole_text(found: re.Match[str]) -> str:
             return MASK if found[0].strip() in self._short else found[0]
 
         masked = self.mask(markup)
-        return re.sub(r"(?<=>)[^<>]{1,20}(?=<)", whole_text, masked) if self._short else masked
+        if not self._short:
+            return masked
+        return re.sub(r"(?<=>)[^<>]{1,20}(?=<)", whole_text, masked)
 
     def scrub(self, data: T) -> T:
-        """A copy of plain data or dataclasses with every secret masked."""
+        """Return a copy of plain data or dataclasses with every secret masked."""
         return cast(T, self._scrub(data))
 
     def _scrub(self, data: Any) -> Any:
@@ -109,15 +122,26 @@ class Secrets:
         if isinstance(data, dict):
             return {key: self._scrub(value) for key, value in data.items()}
         if type(data) in (list, tuple):
-            are_lines = all(type(item) is str for item in data)
-            return type(data)(self.mask_together(data) if are_lines else map(self._scrub, data))
+            return type(data)(self._scrub_items(data))
         if is_dataclass(data) and not isinstance(data, type):
-            # Fields marked public hold Optics' own words, which a secret such as "passed" must not erase.
-            private = (field.name for field in fields(data) if not field.metadata.get("public"))
-            return replace(data, **{name: self._scrub(getattr(data, name)) for name in private})
+            return self._scrub_dataclass(data)
         return data
 
+    def _scrub_items(self, items: Sequence[Any]) -> list[Any]:
+        if all(type(item) is str for item in items):
+            return self.mask_together(items)
+        return [self._scrub(item) for item in items]
+
+    def _scrub_dataclass(self, data: Any) -> Any:
+        scrubbed = {}
+        for field in fields(data):
+            # Fields marked public hold Optics' own words, which a secret such as "passed" must not erase.
+            if not field.metadata.get("public"):
+                scrubbed[field.name] = self._scrub(getattr(data, field.name))
+        return replace(data, **scrubbed)
+
     def _spans(self, text: str) -> Iterator[Span]:
+        """Yield the start and end of each secret in the text."""
         if text in self.values or text.strip() in self.values:
             yield 0, len(text)
             return
@@ -137,8 +161,9 @@ class Secrets:
 
 
 def _masked(text: str, spans: list[Span]) -> str:
-    """Spans that overlap become one mask."""
-    pieces, done = [], 0
+    """Replace each span with the mask. Spans that overlap become one mask."""
+    pieces = []
+    done = 0
     for start, end in sorted(spans):
         if start >= done:
             pieces += [text[done:start], MASK]

@@ -1,4 +1,4 @@
-"""Credentials that an address gives away by its form, so that they need not be known beforehand."""
+"""Finding credentials in URLs by their form, so that they need not be known beforehand."""
 
 import re
 from collections.abc import Iterator
@@ -22,7 +22,7 @@ _VARIABLE = re.compile(r"\$\{[^{}]+\}")
 
 
 def credentials_in(text: str) -> Iterator[tuple[int, int]]:
-    """The start and end of each password and each secret parameter's value, in a query or after `#`."""
+    """Yield the start and end of each password, and of each secret parameter's value in a query or after `#`."""
     for start, end in _candidates(text):
         if not _VARIABLE.match(text, start):
             yield start, end
@@ -30,7 +30,9 @@ def credentials_in(text: str) -> Iterator[tuple[int, int]]:
 
 def _candidates(text: str) -> Iterator[tuple[int, int]]:
     if "@" in text:
-        yield from (found.span(str(found.lastgroup)) for found in _USER_INFO.finditer(text))
+        for found in _USER_INFO.finditer(text):
+            password_or_token = str(found.lastgroup)
+            yield found.span(password_or_token)
     if "=" in text:
         yield from _secret_values(text, _PARAMETER, _VALUE)
     if "%3" in text:
@@ -38,8 +40,11 @@ def _candidates(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _secret_values(text: str, parameter: re.Pattern[str], value: re.Pattern[str]) -> Iterator[tuple[int, int]]:
-    for name in parameter.finditer(text):
-        shortest = _SHORTEST_BY_NAME.get(name[1].lower(), 0)
-        found = value.match(text, name.end()) if shortest or is_secret_name(name[1]) else None
+    for found_parameter in parameter.finditer(text):
+        name = found_parameter[1]
+        shortest = _SHORTEST_BY_NAME.get(name.lower(), 0)
+        if not shortest and not is_secret_name(name):
+            continue
+        found = value.match(text, found_parameter.end())
         if found and len(found[0]) >= shortest and not is_switch(found[0]):
             yield found.span()

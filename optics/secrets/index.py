@@ -1,6 +1,6 @@
-"""Finding any of many texts, or their beginnings, in any case and however their characters are escaped.
+"""`TextIndex`: finding any of many values, or their beginnings, in any case and however their characters are escaped.
 
-A search takes time by the length of what is searched, and hardly by the number of texts.
+The time of a search grows with the length of the text, and hardly with the number of values.
 """
 
 import html
@@ -14,8 +14,9 @@ from itertools import compress, count, product
 from operator import itemgetter
 from typing import NamedTuple
 
-HEAD_LENGTH = 3  # No shorter text or beginning is found.
+HEAD_LENGTH = 3  # A match's first characters are its "head". No shorter value or beginning is found.
 _OTHER_SPELLINGS = {" ": {"+", "&nbsp;", "\u00a0"}, "'": {"&apos;", "&#039;"}}
+_THIRD_CASE = {"i": "İ", "σ": "ς"}  # What `lowered` also turns into these letters.
 _ESCAPE_STARTS = frozenset("%&\\+\u00a0")
 
 
@@ -38,7 +39,7 @@ class TextIndex:
     def __init__(self) -> None:
         self._values: dict[str, str] = {}  # By their lowered form.
         self._sorted: list[str] = []  # Lowered, so those with one beginning are neighbours.
-        self._heads: set[tuple[str, ...]] = set()  # The characters that a match can start with.
+        self._heads: set[tuple[str, ...]] = set()  # Every head that a match can have, in every spelling.
         self._lock = threading.Lock()
 
     def __bool__(self) -> bool:
@@ -54,15 +55,15 @@ class TextIndex:
                     self._heads.add(tuple("".join(spelled)[:HEAD_LENGTH]))
 
     def matches(self, text: str) -> list[Match]:
-        """From each place in the text, the longest whole value and the longest beginning that stand there."""
+        """Return, for each position in the text, the longest whole value and the longest beginning that start there."""
         if not self._values:
             return []
         text = lowered(text)
-        heads = zip(*(text[shift:] for shift in range(HEAD_LENGTH)), strict=False)
         found: list[Match] = []
-        last_head, last_end = "", 0
+        last_head = ""
+        last_end = 0
         with self._lock:
-            for start in compress(count(), map(self._heads.__contains__, heads)):
+            for start in self._head_positions(text):
                 head = text[start : start + HEAD_LENGTH]
                 # In a long run of zeros, `000000` would be found again from each of them.
                 if head == last_head and start < last_end:
@@ -70,33 +71,49 @@ class TextIndex:
                 for match in self._matches_at(text, start):
                     found.append(match)
                     if match.is_whole:
-                        last_head, last_end = head, match.end
+                        last_head = head
+                        last_end = match.end
         return found
 
+    def _head_positions(self, text: str) -> Iterator[int]:
+        """Return the positions at which a known head starts. Built from iterators, as a Python loop is much slower."""
+        shifted_texts = [text[shift:] for shift in range(HEAD_LENGTH)]
+        head_at_each_position = zip(*shifted_texts, strict=False)
+        is_known = map(self._heads.__contains__, head_at_each_position)
+        return compress(count(), is_known)
+
     def _matches_at(self, text: str, start: int) -> set[Match]:
-        """Follows every reading of the text, since `%41` may be an escape or a part of the value."""
+        """Return the longest whole value and the longest beginning at `start`.
+
+        Every way to read the text is tried, since `%41` may be an escape or a literal part of the value.
+        """
+        # Each is (characters found, end in the text, index in `_sorted`), so `max` picks the longest.
         whole = longest = (0, start, 0)
-        # Each reading has found `length` characters, up to `end`, of the values from `first` to before `last`.
+        # A reading has found the first `length` characters of the values in `_sorted[first:last]`, up to `end`.
         readings = [(0, start, 0, len(self._sorted))]
         followed = set()
         while readings:
-            length, end, first, last = reading = readings.pop()
+            reading = readings.pop()
             if reading in followed:
                 continue
             followed.add(reading)
+            length, end, first, last = reading
             longest = max(longest, (length, end, first))
             if len(self._sorted[first]) == length:
                 whole = max(whole, (length, end, first))
             for width, low, high in self._continuations(text, end, length, first, last):
                 readings.append((length + 1, end + width, low, high))
         return {
-            Match(start, end, self._values[self._sorted[place]], length)
-            for length, end, place in (whole, longest)
+            Match(start, end, self._values[self._sorted[index]], length)
+            for length, end, index in (whole, longest)
             if length >= HEAD_LENGTH
         }
 
     def _continuations(self, text: str, at: int, length: int, first: int, last: int) -> Iterator[tuple[int, int, int]]:
-        """For each next character of these values that the text spells here: its width, and the values that have it."""
+        """Yield each way in which the text at `at` spells the next character of a value in `_sorted[first:last]`.
+
+        Each is the width of that spelling in the text, and the start and end of the values that have that character.
+        """
         if at == len(text):
             return
         next_character = itemgetter(slice(length, length + 1))
@@ -109,30 +126,36 @@ class TextIndex:
         while first < last:
             character = next_character(self._sorted[first])
             high = bisect_right(self._sorted, character, first, last, key=next_character)
-            for spelling in _spellings(character) if character else ():
-                if text.startswith(spelling, at):
-                    yield len(spelling), first, high
+            if character:  # Empty for a value that has no more characters.
+                for spelling in _spellings(character):
+                    if text.startswith(spelling, at):
+                        yield len(spelling), first, high
             first = high
 
 
 def lowered(text: str) -> str:
-    """In lower case, with each character in its place. `İ` would become two, and `Σ` depends on what follows."""
+    """Return the text in lower case, with the same length. `str.lower` doubles `İ`, and lowers `Σ` by what follows."""
     return text.replace("İ", "i").lower().replace("ς", "σ")
 
 
 @cache
 def _spellings(lower: str) -> frozenset[str]:
-    """How a page, an address, JSON or Python may write this character, in either case."""
-    cases = {lower, lower.upper(), *{"i": "İ", "σ": "ς"}.get(lower, "")}
-    escaped = (each for each in cases if len(each) == 1 and not (each.isascii() and each.isalnum()))
-    return frozenset({lower, *(lowered(spelling) for each in escaped for spelling in _escapes(each))})
+    """Return, lowered, each way that a page, an address, JSON or Python may write this character in either case."""
+    spellings = {lower}
+    for character in {lower, lower.upper(), _THIRD_CASE.get(lower, lower)}:
+        is_never_escaped = character.isascii() and character.isalnum()
+        if len(character) == 1 and not is_never_escaped:
+            spellings.update(map(lowered, _escapes(character)))
+    return frozenset(spellings)
 
 
 def _escapes(character: str) -> set[str]:
-    code, data = ord(character), character.encode(errors="replace")
+    code = ord(character)
+    data = character.encode(errors="replace")
     escapes = {html.escape(character), json.dumps(character)[1:-1], ascii(character)[1:-1]}
     escapes |= {"\\" + character, f"\\u{code:04x}", f"\\x{code:02x}", f"&#{code};", f"&#x{code:x};"}
-    escapes |= {"".join(f"{percent}{byte:02x}" for byte in data) for percent in ("%", "%25")}
+    for percent in ("%", "%25"):  # URL-encoded once, and twice.
+        escapes.add("".join(f"{percent}{byte:02x}" for byte in data))
     if entity := html.entities.codepoint2name.get(code):
         escapes.add(f"&{entity};")
     return escapes | _OTHER_SPELLINGS.get(character, set())

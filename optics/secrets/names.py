@@ -1,4 +1,4 @@
-"""Which names say that their value is a secret."""
+"""Telling from a name, such as `password` or `API_TOKEN`, that its value is a secret."""
 
 import re
 from functools import lru_cache
@@ -12,26 +12,31 @@ _SECRET_WORD = re.compile(lexicon.SECRET_WORD_PATTERN)
 
 @lru_cache(maxsize=4096)
 def is_secret_name(name: str) -> bool:
-    """For a variable, a column, an element or a parameter of an address."""
+    """Whether a variable, a column, an element or a parameter of an address is named like a secret."""
     words = _words(name)
     joined = [first + second for first, second in pairwise(words)]
     if any(map(_SECRET_WORD.fullmatch, [*words, *joined])):
         return True
-    *_, before, last = ["", "", *words]
+    before, last = _last_two(words)
     return last in lexicon.SHORT_FOR_PASSWORD and before not in lexicon.OTHER_PASSES
 
 
 def is_secret_environment_name(name: str) -> bool:
-    """In the environment a key is a credential, as `STRIPE_KEY` is, unless its name says otherwise."""
-    *_, before, last = ["", "", *_words(name)]
+    """Whether an environment variable is named like a secret. Here most keys are, as `STRIPE_KEY` is."""
+    before, last = _last_two(_words(name))
     if last == "key" and before not in lexicon.OTHER_KEYS:
         return True
     return name != "PWD" and (last in lexicon.CREDENTIAL_VARIABLE_WORDS or is_secret_name(name))
 
 
 def is_switch(value: str) -> bool:
-    """Such a value is no secret, even under a name like `show_password`."""
+    """Whether the value is a word such as `true` or `off`. That is no secret, even when named `show_password`."""
     return value.strip().lower() in lexicon.SWITCH_VALUES
+
+
+def _last_two(words: list[str]) -> tuple[str, str]:
+    padded = ["", "", *words]
+    return padded[-2], padded[-1]
 
 
 def _words(name: str) -> list[str]:
