@@ -27,7 +27,7 @@ def download_browser() -> bool:
 
 
 def _installer() -> tuple[str, tuple[str, ...]]:
-    """pipx lends its environments a pip. Those that uv makes have none."""
+    """Return the installer's name and its command. pipx's environments can use pip, and uv's have none."""
     if not importlib.util.find_spec("pip"):
         if uv := _find_uv():
             return "uv", (uv, "pip", "install", "--python", sys.executable)
@@ -39,7 +39,10 @@ def _installer() -> tuple[str, tuple[str, ...]]:
 def _find_uv() -> str | None:
     folders = (sysconfig.get_path("scripts"), Path.home() / ".local/bin", Path.home() / ".cargo/bin")
     candidates = (os.environ.get("UV", "uv"), "uv", *(str(Path(folder, "uv")) for folder in folders))
-    return next(filter(None, map(shutil.which, candidates)), None)
+    for candidate in candidates:
+        if found := shutil.which(candidate):
+            return found
+    return None
 
 
 def _succeeds(*command: str) -> bool:

@@ -1,4 +1,4 @@
-"""What kind of locator a value is."""
+"""Parsing a locator into its kind and its value, and writing text as a locator."""
 
 import re
 from dataclasses import dataclass
@@ -74,7 +74,7 @@ class Locator:
         return has_locator_prefix(self.written) or _SURELY_SELECTOR.search(self.written) is not None
 
     def as_text(self) -> "Locator":
-        """For a value such as `#A1001`, which may be text on the page though it looks like a selector."""
+        """Return it as a text locator, for a value such as `#A1001` that only looks like a selector."""
         return Locator(self.written, Kind.TEXT, self.written)
 
     def __str__(self) -> str:
@@ -98,6 +98,7 @@ def parse_locator(written: str) -> Locator:
 
 
 def _classify(written: str) -> Locator:
+    """Return the locator by the first rule that fits. A value that fits none is text."""
     if written.startswith("text="):
         return Locator(written, Kind.TEXT, _unquoted(written.removeprefix("text=")))
     if written.startswith("text_only:"):
@@ -106,15 +107,8 @@ def _classify(written: str) -> Locator:
         return Locator(written, Kind.IMAGE, written)
     if written.startswith(("/", "(")):
         return Locator(written, Kind.XPATH, written)
-    for prefix, kind in _PREFIXES.items():
-        if written.startswith(prefix):
-            value = written.removeprefix(prefix).strip()
-            if kind is Kind.ROLE:
-                return _role(written, value)
-            return Locator(written, kind, value if kind in (Kind.CSS, Kind.XPATH) else _unquoted(value))
-    for prefix, attribute in _ATTRIBUTE_PREFIXES.items():
-        if written.startswith(prefix):
-            return Locator(written, Kind.ATTRIBUTE, _unquoted(written.removeprefix(prefix)), attribute)
+    if locator := _by_prefix(written):
+        return locator
     if written.startswith(("android.", "XCUI")):
         return Locator(written, Kind.NATIVE_CLASS, written)
     if _CSS_START.match(written) or _is_css_with_attribute(written):
@@ -122,11 +116,31 @@ def _classify(written: str) -> Locator:
     return Locator(written, Kind.TEXT, written)
 
 
+def _by_prefix(written: str) -> Locator | None:
+    """Read a locator such as `css=...`, `label=...` or `id=...`."""
+    for prefix, kind in _PREFIXES.items():
+        if written.startswith(prefix):
+            value = written.removeprefix(prefix).strip()
+            if kind is Kind.ROLE:
+                return _role(written, value)
+            if kind in (Kind.CSS, Kind.XPATH):
+                return Locator(written, kind, value)
+            return Locator(written, kind, _unquoted(value))
+    for prefix, attribute in _ATTRIBUTE_PREFIXES.items():
+        if written.startswith(prefix):
+            return Locator(written, Kind.ATTRIBUTE, _unquoted(written.removeprefix(prefix)), attribute)
+    return None
+
+
 def _is_css_with_attribute(written: str) -> bool:
-    """Only real tags count as CSS, so that `Download [PDF]` stays text."""
-    rest, attributes = _ATTRIBUTE_SELECTOR.subn("\0", written)
-    compounds = re.split(r"[\s>+~,]+", re.sub(r"\([^()]*\)", "()", rest).strip())
-    return attributes > 0 and all(_COMPOUND.fullmatch(compound) for compound in compounds)
+    """Whether it is a selector like `form [name=q]`. Only real tags count, so that `Download [PDF]` stays text."""
+    # Each `[...]` becomes a NUL and each `(...)` is emptied, so that the spaces inside them split nothing.
+    simplified, attribute_count = _ATTRIBUTE_SELECTOR.subn("\0", written)
+    if not attribute_count:
+        return False
+    simplified = re.sub(r"\([^()]*\)", "()", simplified)
+    compounds = re.split(r"[\s>+~,]+", simplified.strip())
+    return all(_COMPOUND.fullmatch(compound) for compound in compounds)
 
 
 def _role(written: str, value: str) -> Locator:
@@ -134,33 +148,47 @@ def _role(written: str, value: str) -> Locator:
     if not parts:
         message = f"cannot read the locator '{written}'. Write it as role=button or role=button[name=\"Save\"]."
         raise OpticsError(Code.BAD_PARAMETER, message)
-    return Locator(written, Kind.ROLE, _unquoted(parts[2] or ""), parts[1].lower())
+    role, name = parts.groups(default="")
+    return Locator(written, Kind.ROLE, _unquoted(name), role.lower())
 
 
 def _unquoted(value: str) -> str:
     value = value.strip()
     inside = re.fullmatch(r"""(["'])((?:\\.|(?!\1)[^\\])*)\1""", value, re.DOTALL)
-    return re.sub(r"""\\(["'\\])""", r"\1", inside[2]) if inside else value
+    if not inside:
+        return value
+    return re.sub(r"""\\(["'\\])""", r"\1", inside[2])
 
 
 def quoted(text: str) -> str:
-    """The text in double quotes, as CSS and `role=` read it back."""
+    """Return the text in double quotes, as CSS and `role=` read it back."""
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
 def text_locator(text: str) -> str:
-    """A locator that finds this text, even when it looks like a path, a selector or a file name."""
-    try:
-        plain = _classify(text)
-    except OpticsError:
-        plain = None
-    if plain and plain.kind is Kind.TEXT and plain.value == text and not text.startswith("@:") and "=" not in text:
+    """Return a locator that finds this text, even when it looks like a path, a selector or a file name."""
+    if _reads_as_plain_text(text):
         return text
     return f"text={quoted(text)}"
 
 
+def _reads_as_plain_text(text: str) -> bool:
+    # In a step, `@:` marks a secret and `name=` a named parameter.
+    if text.startswith("@:") or "=" in text:
+        return False
+    try:
+        locator = _classify(text)
+    except OpticsError:
+        return False
+    return locator.kind is Kind.TEXT and locator.value == text
+
+
 def xpath_string(text: str) -> str:
-    """XPath has no escapes, so a text with both kinds of quote is joined from pieces."""
-    if "'" not in text or '"' not in text:
-        return f'"{text}"' if "'" in text else f"'{text}'"
-    return "concat(" + ', "\'", '.join(f"'{piece}'" for piece in text.split("'")) + ")"
+    """Return the text as an XPath string. XPath has no escapes, so one with both kinds of quote needs `concat`."""
+    if "'" not in text:
+        return f"'{text}'"
+    if '"' not in text:
+        return f'"{text}"'
+    pieces = [f"'{piece}'" for piece in text.split("'")]
+    arguments = """, "'", """.join(pieces)
+    return f"concat({arguments})"

@@ -1,4 +1,4 @@
-"""What a run found. Every report is a view of this, and `results.json` is its stored form."""
+"""The results of a run. Every report is made from these classes, and `results.json` is their stored form."""
 
 from collections.abc import Iterator
 from dataclasses import astuple, dataclass, field
@@ -12,7 +12,7 @@ from pydantic import ConfigDict, Field, TypeAdapter
 from optics.errors import OpticsError
 
 FORMAT = 1
-# Names and Optics' own words, which masking leaves alone.
+# Marks the fields that masking leaves alone: names, and Optics' own words.
 _PUBLIC = {"public": True}
 
 
@@ -30,9 +30,9 @@ class Failure:
     source: str = field(default="", metadata=_PUBLIC)
     expected: str | None = None
     actual: str | None = None
-    tried: list[str] = field(default_factory=list)
-    closest: list[str] = field(default_factory=list)
-    turned_down: list[str] = field(default_factory=list)
+    tried: list[str] = field(default_factory=list)  # What was looked for.
+    closest: list[str] = field(default_factory=list)  # What on the screen was most like it.
+    turned_down: list[str] = field(default_factory=list)  # The candidates that healing rejected, and why.
     notes: list[str] = field(default_factory=list)
     console_errors: list[str] = field(default_factory=list)
     failed_requests: list[str] = field(default_factory=list)
@@ -69,10 +69,10 @@ class Heal:
     __pydantic_config__ = ConfigDict(validate_by_name=True)
 
     by: Literal["memory", "text", "model"] = field(metadata=_PUBLIC)
-    from_: Annotated[str, Field(alias="from")]
-    to: str
+    from_: Annotated[str, Field(alias="from")]  # The locator that failed.
+    to: str  # The locator that worked. The same one, if only steps before it were needed.
     steps: list[SuggestedStep]  # What worked, ending with the step itself.
-    replayed: bool = False
+    replayed: bool = False  # The heal was found in an earlier run.
     element: str = ""  # Its name, or nothing for a locator written straight into the step.
     was: str = ""  # What the element used to look like.
     now: str = ""
@@ -92,9 +92,9 @@ class StepResult:
     status: Status = Status.SKIPPED
     seconds: float = 0
     source: str = field(default="", metadata=_PUBLIC)
-    objective: int = 0  # Its place in the test's objectives.
+    objective: int = 0  # An index into the test's objectives.
     depth: int = 0  # Steps inside Execute Module, Run Loop and Condition follow that step, one deeper.
-    tried: bool = False  # Part of a module that a Condition tried, so its failure is only an answer.
+    tried: bool = False  # Part of a module that a Condition ran as its test, so its failure fails nothing.
     authored: bool = False  # A model wrote it, in this run or for a waiting draft.
     event: str = ""
     matched: str = ""
@@ -143,7 +143,7 @@ class CaseResult:
     draft: DraftResult | None = None
     objectives: list[ObjectiveResult] = field(default_factory=list)
     steps: list[StepResult] = field(default_factory=list)
-    # Steps that ran but are not part of the verdict: failures that re-authoring got past, or its vain attempts.
+    # Steps that ran but are not part of the verdict: failures that re-authoring got past, or its failed attempts.
     set_aside: list[StepResult] = field(default_factory=list)
     hooks: "list[CaseResult]" = field(default_factory=list)  # The setups and teardowns that ran around it.
     error: Failure | None = None  # Why it failed, whether in a step, in a hook or at its end.
@@ -154,12 +154,12 @@ class CaseResult:
         return f"{self.name} [{self.configuration}]" if self.configuration else self.name
 
     def every_step(self) -> Iterator[StepResult]:
-        """Its own steps and its hooks', in the order that they ran."""
+        """Yield its own steps and those of its hooks, in the order that they ran."""
         for part in (*self._hooks("setup"), self, *self._hooks("teardown")):
             yield from part.steps
 
     def failed_step(self) -> StepResult | None:
-        """The innermost step that failed it."""
+        """Return the most deeply nested step that made it fail, or None."""
         failed = [step for step in self.steps if step.status is Status.FAILED and not step.tried]
         return max(failed, key=lambda step: step.depth, default=None)
 
@@ -175,7 +175,7 @@ class StrategyUsed:
 
 @dataclass
 class Shard:
-    """Which part of the selected tests a run had."""
+    """Which part of the selected tests a run had, such as 2 of 4."""
 
     number: int
     count: int
@@ -209,7 +209,10 @@ class RunResult:
         return sum(test.status is status for test in self.tests)
 
     def healed_steps(self) -> list[StepResult]:
-        return [step for case in (*self.hooks, *self.tests) for step in case.every_step() if step.heal]
+        healed = []
+        for case in (*self.hooks, *self.tests):
+            healed += [step for step in case.every_step() if step.heal]
+        return healed
 
     def to_json(self) -> bytes:
         return _adapter().dump_json(self, by_alias=True, indent=1)
@@ -225,5 +228,5 @@ def _adapter() -> TypeAdapter[RunResult]:
 
 
 def as_data(result: Any) -> Any:
-    """Any part of the results in the shape that `results.json` gives it."""
+    """Return any part of the results as plain data, in the shape that it has in `results.json`."""
     return TypeAdapter(type(result)).dump_python(result, mode="json", by_alias=True)

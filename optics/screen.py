@@ -1,4 +1,7 @@
-"""The one picture of the app. Text matching, the matcher, the guards and the prompts see nothing else."""
+"""`Screen` and `Node`: the app's elements, in one form for every platform.
+
+Text matching, the matcher, the guards and the prompts see nothing else of the app.
+"""
 
 import math
 from collections.abc import Hashable, Iterator
@@ -18,7 +21,7 @@ class Point(NamedTuple):
 
 
 class Box(NamedTuple):
-    """Measured from the top left of the screen, in the units that the driver presses in."""
+    """A rectangle, measured from the top left of the screen in the units that the driver presses in."""
 
     x: float = 0
     y: float = 0
@@ -37,8 +40,9 @@ class Box(NamedTuple):
         return self.x <= point.x <= self.x + self.width and self.y <= point.y <= self.y + self.height
 
     def overlaps(self, other: "Box") -> bool:
-        across = self.x < other.x + other.width and other.x < self.x + self.width
-        return across and self.y < other.y + other.height and other.y < self.y + self.height
+        horizontally = self.x < other.x + other.width and other.x < self.x + self.width
+        vertically = self.y < other.y + other.height and other.y < self.y + self.height
+        return horizontally and vertically
 
     def moved(self, by: Point) -> "Box":
         return Box(self.x + by.x, self.y + by.y, self.width, self.height)
@@ -75,22 +79,22 @@ class Node:
     struck: bool = False  # Its text is struck out, as a former price is.
     named_by_content: bool = False  # Its name or label is read from elements, and may hold words that nobody sees.
 
-    # For partial matches. A tab parts the cells of a row. With no blocks, `text` is one.
-    blocks: tuple[str, ...] = ()  # The parts of its text that each read as one, such as paragraphs and rows.
-    beside: tuple[str, str] = ("", "")  # The text that runs into it and on from it, where it is part of a line.
+    # For partial matches. A tab separates the cells of a row. With no blocks, all of `text` counts as one block.
+    blocks: tuple[str, ...] = ()  # Its text, split into units such as paragraphs and rows.
+    beside: tuple[str, str] = ("", "")  # The text just before and just after it on the same line.
 
     # Known only for the nodes that a lookup matched.
     obscured: bool = False  # It, or the words that it was found by, is scrolled away or under something solid.
-    veil: str = ""  # What hides it from the eye wherever the page is scrolled, such as a splash screen.
+    veil: str = ""  # What hides it however the page is scrolled, such as a splash screen.
     age: float = math.inf  # Seconds since it came up or its text changed.
     notice: bool = False  # In a live region or a layer above the page, as a toast is.
-    aimed: bool = False  # Whether the three below were looked at.
+    aimed: bool = False  # Whether the driver has checked `moving`, `cover` and `spot`.
     moving: bool = False
     cover: str = ""  # What lies over it.
     spot: Point | None = None  # Where in its box a press reaches it, when the centre does not.
 
     frame: str = ""  # Empty in the main document.
-    handle: Hashable = None  # The driver's own token. Equal in two readings when it is the same element.
+    handle: Hashable = None  # The driver's own token. Equal in two screens when it is the same element.
     parent: "Node | None" = field(default=None, repr=False)
     children: "list[Node]" = field(default_factory=list, repr=False)
 
@@ -100,7 +104,7 @@ class Node:
 
     @property
     def wording(self) -> str:
-        """What a person would call it."""
+        """What a person would call it: its accessible name, or else its text or its placeholder."""
         return self.name or self.text or self.attributes.get("placeholder", "")
 
     def ancestors(self) -> Iterator["Node"]:
@@ -110,6 +114,7 @@ class Node:
             node = node.parent
 
     def lineage(self) -> Iterator["Node"]:
+        """Yield this node and then its ancestors."""
         yield self
         yield from self.ancestors()
 
@@ -121,7 +126,7 @@ class Node:
             pending += node.children[::-1]
 
     def control(self) -> "Node | None":
-        """The control that a press on this node reaches: itself, or the nearest around it."""
+        """Return the control that a press on this node reaches: itself, or its nearest ancestor that is one."""
         return next((node for node in self.lineage() if node.is_control), None)
 
     def adopt(self, child: "Node") -> None:
@@ -153,5 +158,5 @@ class Screen:
     gap: str = ""  # Why it is not complete, with the fix, when the driver knows.
 
     def twin(self, node: Node) -> Node | None:
-        """This reading's node for an element of another reading."""
+        """Return this screen's node for the same element as a node of another screen, or None."""
         return next((own for own in self.nodes if own.handle == node.handle), None)

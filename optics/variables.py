@@ -1,10 +1,11 @@
-"""Elements, `--var` values and stored results, and how `${name}` is replaced by them."""
+"""Variables (elements, `--var` values and stored results), and substituting them for `${name}`."""
 
 import contextlib
 import json
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import chain
 
 from optics.errors import Code, OpticsError
 from optics.project.entries import unescape
@@ -13,7 +14,8 @@ from optics.secrets import MARK, Secrets
 from optics.words import did_you_mean
 
 EMPTY = "EMPTY"
-PLACEHOLDER = re.compile(r"(\$?)\$\{([^{}]+)\}")
+# `$${name}` is escaped: it stands for the literal text `${name}`.
+PLACEHOLDER = re.compile(r"(?P<escape>\$?)\$\{(?P<name>[^{}]+)\}")
 DEEPEST_REFERENCE = 100  # For code that follows references by recursion. `Variables` has no such limit.
 LONGEST_VALUE = 10_000_000
 _LONGEST_SHOWN_CYCLE = 8
@@ -34,31 +36,39 @@ class DottedNumber(str):
 
 
 def names_in(cell: str) -> list[str]:
-    return [found[2].strip() for found in PLACEHOLDER.finditer(cell) if not found[1]]
+    """Return the name of each `${name}` in the cell, leaving out escaped ones."""
+    return [found["name"].strip() for found in PLACEHOLDER.finditer(cell) if not found["escape"]]
 
 
 def whole_name(cell: str) -> str | None:
-    """The name, when the cell is exactly `${name}`."""
+    """Return the name if the cell is exactly `${name}`, and otherwise None."""
     found = PLACEHOLDER.fullmatch(cell)
-    return found[2].strip() if found and not found[1] else None
+    if not found or found["escape"]:
+        return None
+    return found["name"].strip()
 
 
 def literal(text: str) -> str:
-    """A cell that stands for exactly this text, with nothing substituted."""
+    """Return a cell that stands for exactly this text, with each `${name}` escaped."""
     return re.sub(r"\$\{[^{}]+\}", lambda found: f"${found[0]}", text)
 
 
 def as_text(value: object) -> str:
-    """A keyword's result as a variable holds it."""
+    """Return a keyword's result as the text that a variable holds."""
     if isinstance(value, str):
         return value
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
-    return "" if value is None else json.dumps(value, ensure_ascii=False, default=str)
+    if value is None:
+        return ""
+    return json.dumps(value, ensure_ascii=False, default=str)
 
 
 class Variables:
-    """An element may refer to other variables. A stored value came from a page or a file, so it is only data."""
+    """The variables of a session.
+
+    An element may refer to other variables. A stored value came from a page or a file, so it is never expanded.
+    """
 
     def __init__(
         self,
@@ -75,7 +85,7 @@ class Variables:
         for values in elements.values():
             for element in values:
                 if element.text.startswith(MARK) and not names_in(element.text):
-                    secrets.unmark(unescape(element.text) if element.escapes else element.text)
+                    secrets.unmark(_unescaped(element))
 
     def __contains__(self, name: str) -> bool:
         return name in self._stored or name in self._elements
@@ -86,7 +96,9 @@ class Variables:
     def store(self, name: str, *values: object, rows: bool = False) -> None:
         """Keep a result. Several values are fallbacks for each other, unless they are `rows` of data."""
         texts = [as_text(value) for value in values]
-        self._stored[name] = DataRows(texts) if rows and len(texts) > 1 else texts
+        if rows and len(texts) > 1:
+            texts = DataRows(texts)
+        self._stored[name] = texts
         self._overridden.discard(name)
         for text in texts:
             self.secrets.add_named(name, text)
@@ -98,25 +110,25 @@ class Variables:
         return name in self._stored
 
     def is_written(self, name: str) -> bool:
-        """Whether the user wrote the value, in the project or after `--var`, so that no page or file had a say."""
+        """Whether the user wrote the value, in the project or after `--var`, so that no page or file affects it."""
         return name in self._overridden or self.is_fixed(f"${{{name}}}")
 
     def is_fixed(self, cell: str) -> bool:
         """Whether the cell means the same in every run, because only the project's files decide it."""
         try:
-            names = self._in_order(names_in(cell))
+            names = self._dependency_order(names_in(cell))
         except OpticsError:
             return False
         return all(name == EMPTY or (name in self._elements and name not in self._stored) for name in names)
 
     def behind(self, cell: str) -> list[str]:
-        """The variables that a cell uses, itself or through elements."""
+        """Return the variables that a cell uses, directly or through elements."""
         with contextlib.suppress(OpticsError):
-            return self._in_order(names_in(cell))
+            return self._dependency_order(names_in(cell))
         return names_in(cell)
 
     def rows_behind(self, cell: str) -> str | None:
-        """The name of a variable that the cell uses, whose rows of data are not all the same."""
+        """Return the name of a variable that the cell uses and that holds differing rows of data, or None."""
         for name in self.behind(cell):
             values = self._stored.get(name)
             if isinstance(values, DataRows) and len(set(values)) > 1:
@@ -124,34 +136,39 @@ class Variables:
         return None
 
     def templates(self, name: str, *, path: bool = False) -> list[str]:
-        """A variable's values as cells, before anything in them is substituted."""
+        """Return a variable's values as cells, with nothing substituted. With `path`, backslashes are not escapes."""
         if name in self._stored:
             return [literal(value) for value in self._stored[name]]
         if name not in self._elements:
             fix = did_you_mean(name, self.names()) or " Add it to the elements, or pass it with --var."
             raise UnknownVariable(Code.BAD_PARAMETER, f"unknown variable '${{{name}}}'.{fix}")
-        return [unescape(value.text) if value.escapes and not path else value.text for value in self._elements[name]]
+        if path:
+            return [value.text for value in self._elements[name]]
+        return [_unescaped(value) for value in self._elements[name]]
 
     def values(self, name: str, *, data: bool = True, path: bool = False) -> list[str]:
-        """All of a variable's values. `data` is false for a locator, which a name like `password` leaves public."""
-        known: dict[str, list[str]] = {}
-        for each in self._in_order([name], path=path):
-            if each in self._stored:
-                known[each] = self._stored[each]
+        """Return all of a variable's values, fully substituted.
+
+        Values under a name like `password` become secrets, unless `data` is false, as it is for a locator.
+        """
+        resolved: dict[str, list[str]] = {}
+        for variable in self._dependency_order([name], path=path):
+            if variable in self._stored:
+                resolved[variable] = self._stored[variable]
             else:
-                known[each] = _joined(
-                    [self._expand(cell, known.__getitem__) for cell in self.templates(each, path=path)]
-                )
-            for value in known[each] if data else ():
-                self.secrets.add_named(each, value)
-        return known[name]
+                cells = self.templates(variable, path=path)
+                resolved[variable] = _joined([self._expand(cell, resolved.__getitem__) for cell in cells])
+            if data:
+                for value in resolved[variable]:
+                    self.secrets.add_named(variable, value)
+        return resolved[name]
 
     def expand(self, cell: str, *, data: bool = True, path: bool = False) -> list[str]:
-        """A cell that is exactly `${name}` stands for all its values. Any other has one."""
+        """Return a cell's values: all of the variable's if it is exactly `${name}`, and otherwise one."""
         return self._expand(cell, partial(self.values, data=data, path=path))
 
     def fill(self, text: str, escape: Callable[[str], str] = str, *, data: bool = True, path: bool = False) -> str:
-        """The text with each variable's first value in it, passed through `escape` for the place that it goes to."""
+        """Replace each `${name}` with the variable's first value, passed through `escape`."""
         return _fill(text, escape, partial(self.values, data=data, path=path))
 
     def _expand(self, cell: str, values_of: ValuesOf) -> list[str]:
@@ -162,22 +179,23 @@ class Variables:
             self.secrets.add(text)
         return [text]
 
-    def _in_order(self, names: list[str], *, path: bool = False) -> list[str]:
-        """These variables and all that they refer to, each after those that it needs. Raises for a cycle."""
-        done: dict[str, None] = {}
-        # With a stack of its own, since a chain may be longer than Python's.
-        trail: dict[str | None, Iterator[str]] = {None: iter(names)}
-        while trail:
-            current = next(reversed(trail))
-            inner = next(trail[current], None)
-            if inner is None:
-                trail.popitem()
+    def _dependency_order(self, names: list[str], *, path: bool = False) -> list[str]:
+        """Return these variables and all that they refer to, each after those that it needs. Raises for a cycle."""
+        done: dict[str, None] = {}  # An ordered set.
+        # A depth-first search without recursion, since a chain may be deeper than Python's stack allows.
+        # Each variable being visited has the references that are left to follow. None is the starting point.
+        stack: dict[str | None, Iterator[str]] = {None: iter(names)}
+        while stack:
+            current = next(reversed(stack))
+            reference = next(stack[current], None)
+            if reference is None:
+                stack.popitem()
                 if current is not None:
                     done[current] = None
-            elif inner in trail:
-                raise _cycle([name for name in trail if name is not None], inner)
-            elif inner not in done:
-                trail[inner] = self._references(inner, path)
+            elif reference in stack:
+                raise _cycle_error([name for name in stack if name is not None], reference)
+            elif reference not in done:
+                stack[reference] = self._references(reference, path)
         return list(done)
 
     def _references(self, name: str, path: bool) -> Iterator[str]:
@@ -186,35 +204,43 @@ class Variables:
                 yield from names_in(cell)
 
 
+def _unescaped(value: ElementValue) -> str:
+    return unescape(value.text) if value.escapes else value.text
+
+
 def _fill(text: str, escape: Callable[[str], str], values_of: ValuesOf) -> str:
     def first_value(found: re.Match[str]) -> str:
-        if found[1]:
-            return found[0][1:]
-        return escape(next(iter(values_of(found[2].strip())), ""))
+        if found["escape"]:
+            return found[0].removeprefix("$")
+        values = values_of(found["name"].strip())
+        return escape(values[0] if values else "")
 
     filled = PLACEHOLDER.sub(first_value, text)
-    _refuse_longer(len(filled))
+    _check_length(len(filled))
     return filled
 
 
 def _joined(fallbacks: list[list[str]]) -> list[str]:
-    """An element that only stands for another variable keeps that one's rows as rows."""
+    """Join the values of an element's fallbacks into one list."""
+    # Not copied, so that an element which only stands for another variable keeps that one's DataRows type.
     if len(fallbacks) == 1:
         return fallbacks[0]
-    _refuse_longer(sum(len(value) + 1 for values in fallbacks for value in values))
-    return [value for values in fallbacks for value in values]
+    # Measured before the list is built, since it may be huge.
+    _check_length(sum(len(value) + 1 for value in chain.from_iterable(fallbacks)))
+    return list(chain.from_iterable(fallbacks))
 
 
-def _refuse_longer(length: int) -> None:
+def _check_length(length: int) -> None:
     if length > LONGEST_VALUE:
         raise OpticsError(Code.BAD_PARAMETER, f"a value grew past the limit of {LONGEST_VALUE:,} characters.")
 
 
-def _cycle(trail: list[str], repeated: str) -> OpticsError:
-    ring = [f"${{{name}}}" for name in (*trail[trail.index(repeated) :], repeated)]
-    if len(ring) == 2:
-        return OpticsError(Code.BAD_PARAMETER, f"'{ring[0]}' refers to itself. Give it a value of its own.")
-    if len(ring) > _LONGEST_SHOWN_CYCLE:
-        ring[_LONGEST_SHOWN_CYCLE - 2 : -2] = ["..."]
-    message = f"'{ring[0]}' refers to itself: {' -> '.join(ring)}. Give one of them a value of its own."
+def _cycle_error(visiting: list[str], repeated: str) -> OpticsError:
+    names = [*visiting[visiting.index(repeated) :], repeated]
+    cycle = [f"${{{name}}}" for name in names]
+    if len(cycle) == 2:
+        return OpticsError(Code.BAD_PARAMETER, f"'{cycle[0]}' refers to itself. Give it a value of its own.")
+    if len(cycle) > _LONGEST_SHOWN_CYCLE:
+        cycle[_LONGEST_SHOWN_CYCLE - 2 : -2] = ["..."]
+    message = f"'{cycle[0]}' refers to itself: {' -> '.join(cycle)}. Give one of them a value of its own."
     return OpticsError(Code.BAD_PARAMETER, message)

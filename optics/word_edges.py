@@ -1,8 +1,8 @@
-"""Where a reader would say that a word, a number or an address begins and ends."""
+"""Word boundaries as a reader sees them: where a word, a number or an address begins and ends."""
 
 import regex
 
-# How far from a place a number or an address is followed.
+# How many characters on each side of a position are searched for a number or an address around it.
 _CONTEXT = 120
 
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Line_Break=Complex_Context}\p{Tibetan}ー]"
@@ -13,7 +13,7 @@ _ADDRESS_PART = rf"[{_LETTER}.%+~-]"
 _URL_REST = r"[[!-~]--[\"<>]]*[a-z0-9_/=]"
 
 # Unicode's word rules break inside each of these, where a reader does not.
-_WHOLES = [
+_UNBREAKABLE = [
     rf"{_LETTER}[-‐‑.]{_LETTER}",  # non-refundable, 2026-12-25, report-1.pdf
     r"\d[:/'’–‒]\d",  # 12:30, 1/2, 1'250, 10–20
     rf"{_DIGIT_RUN_START}\d{{1,3}}(?: \d{{3}})+{_DIGIT_RUN_END}",  # 1 250
@@ -26,7 +26,7 @@ _WHOLES = [
     rf"[a-z\d]\.[a-z]{{2,}}(?::\d+)?/{_URL_REST}",  # shop.test/cart
     rf"(?<![^\s(\"'])(?:~|[a-z]:)?(?:[/\\]{_ADDRESS_PART}*{_LETTER}){{2,}}",  # /home/ana
 ]
-_WHOLE_PATTERNS = [regex.compile(pattern, regex.V1 | regex.IGNORECASE) for pattern in _WHOLES]
+_UNBREAKABLE_PATTERNS = [regex.compile(pattern, regex.V1 | regex.IGNORECASE) for pattern in _UNBREAKABLE]
 _AT_SPACE = regex.compile(r"(?<=\s)|(?=\s)")
 _AT_SPACE_IN_NUMBER = regex.compile(r"(?<=[\d)] )(?=[\d(])|(?<=[\d)])(?= [\d(])")
 _UNICODE_EDGE = regex.compile(r"\b", regex.V1 | regex.WORD)
@@ -51,11 +51,19 @@ def is_word_edge(text: str, place: int) -> bool:
     if _AT_SPACE.match(text, place) and not _AT_SPACE_IN_NUMBER.match(text, place):
         return True
     start = max(place - _CONTEXT, 0)
-    text, place = text[start : place + _CONTEXT], place - start
-    wholes = (whole for pattern in _WHOLE_PATTERNS for whole in pattern.finditer(text, overlapped=True))
-    if any(whole.start() < place < whole.end() for whole in wholes):
+    excerpt = text[start : place + _CONTEXT]
+    place_in_excerpt = place - start
+    if _is_inside_unbreakable(excerpt, place_in_excerpt):
         return False
-    return any(edge.match(text, place) for edge in (_UNICODE_EDGE, _EXTRA_EDGE))
+    return any(edge.match(excerpt, place_in_excerpt) for edge in (_UNICODE_EDGE, _EXTRA_EDGE))
+
+
+def _is_inside_unbreakable(text: str, place: int) -> bool:
+    for pattern in _UNBREAKABLE_PATTERNS:
+        for found in pattern.finditer(text, overlapped=True):
+            if found.start() < place < found.end():
+                return True
+    return False
 
 
 def is_element_edge(text: str, place: int) -> bool:

@@ -1,4 +1,4 @@
-"""How text is compared. `drivers/web/text.js` tidies and folds in the same way."""
+"""Normalising, comparing and shortening text. `drivers/web/text.js` tidies and folds in the same way."""
 
 import difflib
 import re
@@ -16,46 +16,48 @@ _WORD = re.compile(r"[^\W\d_]+|\d+")
 
 
 def tidy(text: str) -> str:
-    """The text as a person reads it: one space between words, and nothing invisible."""
+    """Return the text as a person reads it: one space between words, and nothing invisible."""
     return " ".join(without_invisible(text).split())
 
 
 def without_invisible(text: str) -> str:
-    """One spelling for each letter, and no character that has no width."""
-    return text if text.isascii() else unicodedata.normalize("NFC", _NO_WIDTH.sub("", text))
+    """Remove zero-width characters and normalise to NFC."""
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFC", _NO_WIDTH.sub("", text))
 
 
 def fold(text: str) -> str:
-    """Tidy, with no difference left between cases, between curly and straight quotes, or between hyphens."""
+    """Tidy the text for comparing: also lower case, with straight quotes and plain hyphens."""
     return tidy(text).lower().translate(_PLAIN_MARKS)
 
 
 def slug(name: str) -> str:
-    """The form in which keywords, headers and keys are compared: `Press Element` is `press_element`."""
+    """Return the form in which keywords, headers and keys are compared: `Press Element` is `press_element`."""
     return "_".join(name.replace("_", " ").lower().split())
 
 
 def words_of(text: str) -> list[str]:
-    """The lower-case words of a label or an identifier: `signIn_button2` is sign, in, button, 2."""
+    """Split a label or an identifier into lower-case words: `signIn_button2` is sign, in, button, 2."""
     return _WORD.findall(_CAMEL_HUMP.sub(" ", text).lower())
 
 
 def holds_words(text: str, phrase: str) -> bool:
-    """Whether the phrase stands in the text as whole words, in any case. `5` is not in `15`, `1.5` or `-5`."""
-    return next(_places_of(fold(phrase), _folded_cells(text)), None) is not None
+    """Whether the text contains the phrase as whole words, in any case. `5` is not in `15`, `1.5` or `-5`."""
+    return next(_whole_word_spans(fold(phrase), _folded_cells(text)), None) is not None
 
 
 def holds_unspaced_part(text: str, phrase: str) -> bool:
-    """Whether the text holds the phrase only where a script without spaces leaves its edges in doubt."""
+    """Whether the phrase is found, but only inside a script without spaces, where it may be part of a longer word."""
     from optics.word_edges import is_guessed_edge
 
     text = _folded_cells(text)
-    places = list(_places_of(fold(phrase), text))
-    return bool(places) and all(is_guessed_edge(text, start) or is_guessed_edge(text, end) for start, end in places)
+    spans = list(_whole_word_spans(fold(phrase), text))
+    return bool(spans) and all(is_guessed_edge(text, start) or is_guessed_edge(text, end) for start, end in spans)
 
 
 def stands_alone(before: str, text: str, after: str) -> bool:
-    """Whether an element's text is no mere piece of a word, a number or an address that goes on beside it."""
+    """Whether an element's text is whole, and not part of a word, number or address that goes on before or after it."""
     if not before and not after:
         return True
     from optics.word_edges import is_element_edge
@@ -65,15 +67,19 @@ def stands_alone(before: str, text: str, after: str) -> bool:
 
 
 def _folded_cells(text: str) -> str:
-    """Tabs stay, since the digits of two cells are not one number."""
-    return "\t".join(filter(None, map(fold, text.split("\t"))))
+    """Fold the text but keep the tabs between a row's cells, since the digits of two cells are not one number."""
+    cells = map(fold, text.split("\t"))
+    return "\t".join(filter(None, cells))
 
 
-def _places_of(phrase: str, text: str) -> Iterator[tuple[int, int]]:
+def _whole_word_spans(phrase: str, text: str) -> Iterator[tuple[int, int]]:
+    """Yield the start and end of each occurrence of the phrase that begins and ends at a word's edge."""
+    if not phrase:
+        return
     spaced = text.replace("\t", " ")
-    start = spaced.find(phrase) if phrase else -1
+    start = spaced.find(phrase)
     while start >= 0:
-        # Most texts do not hold the phrase at all, and the rules take a while to load.
+        # Imported late, since most texts do not hold the phrase at all and the rules take a while to load.
         from optics.word_edges import is_word_edge
 
         end = start + len(phrase)
@@ -83,7 +89,9 @@ def _places_of(phrase: str, text: str) -> Iterator[tuple[int, int]]:
 
 
 def shorten(text: str, limit: int = 80) -> str:
-    return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
+    if len(text) <= limit:
+        return text
+    return text[: limit - 1].rstrip() + "…"
 
 
 def plural(count: int, noun: str) -> str:
@@ -91,7 +99,9 @@ def plural(count: int, noun: str) -> str:
 
 
 def did_you_mean(name: str, known: Iterable[str]) -> str:
-    """A sentence to append to an error, with a leading space, or nothing when no name is near."""
+    """Return " Did you mean 'x'?" to append to an error, or "" when no known name is close."""
     by_slug = {slug(candidate): candidate for candidate in known}
     near = difflib.get_close_matches(slug(name), by_slug, n=1)
-    return f" Did you mean '{by_slug[near[0]]}'?" if near else ""
+    if not near:
+        return ""
+    return f" Did you mean '{by_slug[near[0]]}'?"

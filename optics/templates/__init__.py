@@ -20,6 +20,7 @@ _ALIASES = {"web-csv": "web", "csv": "web", "playwright": "web", "default": "web
 
 
 def template_named(typed: str) -> str:
+    """Return the key in `TEMPLATES` for a name or an alias that the user typed. Raises for an unknown one."""
     name = typed.strip().lower().replace("_", "-")
     name = _ALIASES.get(name, name)
     if name not in TEMPLATES:
