@@ -174,7 +174,7 @@ def played(stage):
 
 
 @pytest.mark.parametrize("name", SCENES)
-def test_ladder(played, name):
+def test_healing(played, name):
     played[name].verify()
 
 

@@ -1,4 +1,4 @@
-"""The model as the last rung: what it is told, what it may do, and what stops it."""
+"""The model as the last resort: what it is told, what it may do, and what stops it."""
 
 import re
 import xml.etree.ElementTree as ET
