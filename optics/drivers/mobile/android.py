@@ -2,7 +2,7 @@
 
 import re
 
-from optics.drivers.mobile.tree import HIDDEN_VALUE, Tree, XmlElement, first_words, words
+from optics.drivers.mobile.tree import HIDDEN_VALUE, Tree, XmlElement, control_around, first_words, words
 from optics.screen import TOGGLE_ROLES, Box, Node, Point
 
 # By the end of the class's name, the most particular first.
@@ -37,8 +37,10 @@ class AndroidTree(Tree):
     platform = "android"
     other_platform = re.compile(r"XCUIElementType|AppiumAUT")
     value_attribute = "text"
+    usual_depth = 70
     # The server reads the tree by recursion, and overflows its stack on some apps before the greatest depth.
-    usual_depth, deeper_depth, greatest_depth = 70, 200, 500
+    deeper_depth = 200
+    greatest_depth = 500
 
     def has_id(self, node: Node, wanted: str) -> bool:
         return wanted in (node.attributes.get("id"), self.elements[node].get("resource-id"))
@@ -52,32 +54,37 @@ class AndroidTree(Tree):
     def is_over(self, node: Node, other: Node) -> bool:
         if not _is(self.elements[node], "clickable"):
             return False
+        # Compare the two branches just below the nodes' nearest common ancestor.
         around_other = {outer.parent: outer for outer in other.lineage()}
         ours = next(outer for outer in node.lineage() if outer.parent in around_other)
         return self._layer(ours) > self._layer(around_other[ours.parent])
 
     def _layer(self, node: Node) -> tuple[int, int]:
-        order = self.elements[node].get("drawing-order", "")
-        return int(order) if order.isdecimal() else 0, node.parent.children.index(node) if node.parent else 0
+        """Sorts siblings from the lowest to the one that is drawn on top."""
+        drawing_order = _number(self.elements[node], "drawing-order")
+        if node.parent is None:
+            return drawing_order, 0
+        return drawing_order, node.parent.children.index(node)
 
     def _node_of(self, element: XmlElement) -> Node:
-        kind, description = _class_of(element), words(element, "content-desc")
-        role = next((role for ending, role in _ROLES.items() if kind.endswith(ending)), "")
-        if _is(element, "checkable") and role not in TOGGLE_ROLES:
-            role = "checkbox"
-        node = Node(role=role or ("heading" if _is(element, "heading") else ""), name=description, box=_box(element))
-        node.attributes = {"id": element.get("resource-id", "").rpartition(":id/")[2], "aria-label": description}
-        node.attributes["aria-selected"] = "true" * _is(element, "selected")
+        description = words(element, "content-desc")
+        node = Node(role=_role_of(element), name=description, box=_box(element))
+        node.attributes["id"] = element.get("resource-id", "").rpartition(":id/")[2]
+        node.attributes["aria-label"] = description
+        if _is(element, "selected"):
+            node.attributes["aria-selected"] = "true"
         node.visible = element.get("displayed") != "false" and node.box.area > 0
-        node.enabled, node.focused = element.get("enabled") != "false", _is(element, "focused")
-        node.checked = _is(element, "checked") if role in TOGGLE_ROLES else None
+        node.enabled = element.get("enabled") != "false"
+        node.focused = _is(element, "focused")
+        if node.role in TOGGLE_ROLES:
+            node.checked = _is(element, "checked")
         node.password = _is(element, "password")
-        node.editable = role in ("textbox", "searchbox", "slider") or node.password
-        # React Native marks what can be pressed only as a focusable group with a description.
-        is_touchable = kind.endswith("ViewGroup") and _is(element, "focusable") and bool(description)
-        is_control = _is(element, "clickable") or is_touchable or role in (*TOGGLE_ROLES, "button", "tab")
-        node.clickable = is_control and not node.editable and role != "list" and not kind.endswith("WebView")
-        _read_text(node, element)
+        node.editable = node.role in ("textbox", "searchbox", "slider") or node.password
+        node.clickable = _is_clickable(node, element)
+        if node.editable:
+            _read_field(node, element)
+        else:
+            _read_text(node, element)
         return node
 
     def _size(self) -> Point:
@@ -95,19 +102,24 @@ class AndroidTree(Tree):
                 self._add_web_view(node)
             if node.role == "list":
                 _mark_rows(node, are_pressed=not kind.endswith("RecyclerView"))
-        for node in self.nodes:
-            if node.role in TOGGLE_ROLES and not _is(self.elements[node], "clickable"):
-                _take_over_from_row(node)
-        for node in self.nodes:
-            _tie_caption(node)
+        self._tie_toggles_to_rows()
         self._read_window()
         self._read_toasts()
+
+    def _tie_toggles_to_rows(self) -> None:
+        toggles = [node for node in self.nodes if node.role in TOGGLE_ROLES]
+        for toggle in toggles:
+            if not _is(self.elements[toggle], "clickable"):
+                _take_over_from_row(toggle)
+        for toggle in toggles:
+            _label_from_row(toggle)
 
     def _read_toasts(self) -> None:
         """The server adds the latest toast to the root, with no bounds. It may be anywhere on the screen."""
         self.toasts = [node for node in self.nodes[0].children if self.class_of(node) == _TOAST and node.own_text]
         for toast in self.toasts:
-            toast.role, toast.box = "status", self.view
+            toast.role = "status"
+            toast.box = self.view
             toast.visible = toast.notice = True
 
     def _read_window(self) -> None:
@@ -117,14 +129,22 @@ class AndroidTree(Tree):
         if window is None:
             return
         self.app = self.elements[window].get("package", "")
-        if heading := next((node for node in self.nodes if _is_title(node)), None):
-            heading.role, self.title = "heading", heading.own_text
+        self._read_title()
         is_inset = window.box.y > 0 and window.box.area < 0.8 * self.view.area
-        if is_system := _SYSTEM_PACKAGES.fullmatch(self.app) is not None:
+        is_system = _SYSTEM_PACKAGES.fullmatch(self.app) is not None
+        if is_system:
             self.system_dialog = self.title or first_words(window)
         if is_inset or is_system:
-            window.role, window.floating = "dialog", True
+            window.role = "dialog"
+            window.floating = True
             window.attributes["aria-modal"] = "true"
+
+    def _read_title(self) -> None:
+        for node in self.nodes:
+            if _is_title(node):
+                node.role = "heading"
+                self.title = node.own_text
+                return
 
 
 def turned_like(display: Point | None, window: Point) -> Point:
@@ -132,48 +152,94 @@ def turned_like(display: Point | None, window: Point) -> Point:
     if display is None:
         return window
     short, long = sorted(display)
-    return Point(long, short) if window.x > window.y else Point(short, long)
+    if window.x > window.y:
+        return Point(long, short)
+    return Point(short, long)
+
+
+def _role_of(element: XmlElement) -> str:
+    kind = _class_of(element)
+    role = next((role for ending, role in _ROLES.items() if kind.endswith(ending)), "")
+    if _is(element, "checkable") and role not in TOGGLE_ROLES:
+        return "checkbox"
+    if not role and _is(element, "heading"):
+        return "heading"
+    return role
+
+
+def _is_clickable(node: Node, element: XmlElement) -> bool:
+    kind = _class_of(element)
+    if node.editable or node.role == "list" or kind.endswith("WebView"):
+        return False
+    # React Native marks what can be pressed only as a focusable group with a description.
+    is_touchable = kind.endswith("ViewGroup") and _is(element, "focusable") and bool(node.name)
+    return _is(element, "clickable") or is_touchable or node.role in (*TOGGLE_ROLES, "button", "tab")
+
+
+def _read_field(node: Node, element: XmlElement) -> None:
+    """An empty field reports its hint as its text."""
+    text = element.get("text", "")
+    hint = words(element, "hint")
+    is_showing_hint = text == hint
+    if "showing-hint" in element.attrib:
+        is_showing_hint = _is(element, "showing-hint")
+    node.attributes["placeholder"] = hint
+    if is_showing_hint:
+        node.attributes["placeholder"] = hint or words(element, "text")
+    elif not node.password:
+        node.value = text
+    elif text:
+        element.set("text", HIDDEN_VALUE)
 
 
 def _read_text(node: Node, element: XmlElement) -> None:
-    text, hint = element.get("text", ""), words(element, "hint")
-    if node.editable:
-        is_hint = _is(element, "showing-hint") or (element.get("showing-hint") is None and text == hint)
-        node.attributes["placeholder"] = hint or (words(element, "text") if is_hint else "")
-        node.value = "" if is_hint or node.password else text
-        if node.password and text and not is_hint:
-            element.set("text", HIDDEN_VALUE)
-    elif node.role == "switch" and text.lower() in ("on", "off"):
+    text = element.get("text", "")
+    if node.role == "switch" and text.lower() in ("on", "off"):
         node.value = text
-    else:
-        # Flutter and custom views draw their own text, and report it only as a description.
-        is_drawn = _class_of(element) == "android.view.View" and not len(element) and not node.clickable
-        node.own_text = words(element, "text") or (node.name if is_drawn else "")
+        return
+    node.own_text = words(element, "text")
+    # Flutter and custom views draw their own text, and report it only as a description.
+    is_drawn = _class_of(element) == "android.view.View" and not len(element) and not node.clickable
+    if is_drawn and not node.own_text:
+        node.own_text = node.name
 
 
 def _mark_rows(rows: Node, *, are_pressed: bool) -> None:
     """A ListView takes the presses for its rows, which do not say so themselves."""
     for row in rows.children:
-        row.role = row.role or ("listitem" if row.children else "")
+        if row.children and not row.role:
+            row.role = "listitem"
         row.clickable |= are_pressed and not row.editable
 
 
 def _take_over_from_row(toggle: Node) -> None:
     """A switch that leaves its presses to its row is one control with it, as a checkbox is with its label."""
-    row = toggle.parent.control() if toggle.parent else None
-    if row and not row.editable and [node for node in row.descendants() if node.is_control] == [toggle]:
+    row = control_around(toggle)
+    if row is None or row.editable:
+        return
+    controls = [node for node in row.descendants() if node.is_control]
+    if controls == [toggle]:
         row.clickable = False
-        toggle.label = "" if toggle.own_text else first_words(row)
+        if not toggle.own_text:
+            toggle.label = first_words(row)
 
 
-def _tie_caption(node: Node) -> None:
-    """A switch with a press of its own goes by its row's title, and the row comes first for that title."""
-    row = node.parent.control() if node.parent and node.role in TOGGLE_ROLES else None
-    if row and not node.own_text and [other for other in row.descendants() if other.role in TOGGLE_ROLES] == [node]:
-        title = first_words(row)
-        node.label = node.label or ("" if node.name else title)
-        if title in (node.name, node.label):
-            row.name = row.name or title
+def _label_from_row(toggle: Node) -> None:
+    """Label a row's only switch with the row's title.
+
+    The row gets the title as its name too, so that a step which names the title finds the row before the switch.
+    """
+    row = control_around(toggle)
+    if row is None or toggle.own_text:
+        return
+    toggles = [node for node in row.descendants() if node.role in TOGGLE_ROLES]
+    if toggles != [toggle]:
+        return
+    title = first_words(row)
+    if not toggle.label and not toggle.name:
+        toggle.label = title
+    if not row.name and title in (toggle.name, toggle.label):
+        row.name = title
 
 
 def _is_title(node: Node) -> bool:
@@ -190,12 +256,14 @@ def _is(element: XmlElement, attribute: str) -> bool:
     return element.get(attribute) == "true"
 
 
-def _number(element: XmlElement, attribute: str) -> float:
+def _number(element: XmlElement, attribute: str) -> int:
     written = element.get(attribute, "")
     return int(written) if written.isdecimal() else 0
 
 
 def _box(element: XmlElement) -> Box:
     edges = [int(edge) for edge in re.findall(r"-?\d+", element.get("bounds", ""))]
-    left, top, right, bottom = edges if len(edges) == 4 else (0, 0, 0, 0)
+    if len(edges) != 4:
+        return Box()
+    left, top, right, bottom = edges
     return Box(left, top, max(0, right - left), max(0, bottom - top))

@@ -15,18 +15,37 @@ class _Block(NamedTuple):
 def divide_into_blocks(nodes: list[Node]) -> None:
     """Set each node's `blocks`. The nodes are in document order, and the first is the whole screen."""
     found: dict[Node, list[_Block]] = {}
-    around_lists = {outer for node in nodes if node.role in ("list", "listitem") for outer in node.ancestors()}
+    around_lists = _nodes_around_lists(nodes)
     for node in reversed(nodes):
-        parts = [[_Block(node.own_text, node.box)]] if node.own_text else []
-        parts += [found[child] for child in node.children if found[child] and (child.visible or not node.visible)]
-        blocks = _in_rows(parts)
+        blocks = _in_rows(_parts_of(node, found))
         # A pager lists its pages as items.
         is_item = node.role == "listitem" and node.box.height < nodes[0].box.height / 2
         if blocks and is_item and node not in around_lists:
-            blocks = [_Block(_BETWEEN_CELLS.join(block.text for block in blocks), None)]
+            text = _BETWEEN_CELLS.join(block.text for block in blocks)
+            blocks = [_Block(text, None)]
         found[node] = blocks
         if node.children:
             node.blocks = tuple(block.text for block in blocks)
+
+
+def _nodes_around_lists(nodes: list[Node]) -> set[Node]:
+    around: set[Node] = set()
+    for node in nodes:
+        if node.role in ("list", "listitem"):
+            around.update(node.ancestors())
+    return around
+
+
+def _parts_of(node: Node, found: dict[Node, list[_Block]]) -> list[list[_Block]]:
+    """The node's own text, and then the blocks of each child that has any."""
+    parts = []
+    if node.own_text:
+        parts.append([_Block(node.own_text, node.box)])
+    for child in node.children:
+        is_shown = child.visible or not node.visible
+        if is_shown and found[child]:
+            parts.append(found[child])
+    return parts
 
 
 def _in_rows(parts: list[list[_Block]]) -> list[_Block]:

@@ -18,26 +18,63 @@ _GRID = (
 
 def aim(node: Node, tree: Tree) -> None:
     """Set the node's `spot` or its `cover`. A touch goes by place alone, so the place must be no other control's."""
-    node.aimed, node.cover, node.spot = True, "", None
+    node.aimed = True
+    node.cover = ""
+    node.spot = None
     part = _part_in_view(node, tree)
     if not (node.on_screen and part.area):
         node.cover = "the edge of the screen"
         return
-    around = set(node.lineage())
-    modal = next((other for other in reversed(tree.nodes) if other.role in DIALOG_ROLES and other.visible), None)
-    if modal and modal not in around and not any(bar in around and bar.tag.endswith("Keyboard") for bar in tree.bars):
-        node.cover = str(modal)
+    if dialog := _blocking_dialog(node, tree):
+        node.cover = str(dialog)
         return
-    near = [other for other in tree.nodes if other.on_screen and other not in around and other.box.overlaps(part)]
-    controls = [other for other in near if other.is_control]
-    covers = [other for other in near if node not in other.ancestors() and _lies_over(other, node, tree)]
+    controls, covers = _obstacles(node, part, tree)
     points = [Point(part.x + part.width * across, part.y + part.height * down) for across, down in _GRID]
-    for avoided in (covers + controls, covers):
-        if point := next((point for point in points if not any(other.box.holds(point) for other in avoided)), None):
-            node.spot = Point(point.x - node.box.x, point.y - node.box.y)
-            return
-    cover = next(other for other in covers if other.box.holds(points[0]))
-    node.cover = str(cover) if cover.is_control else f"the {cover.tag.removeprefix('XCUIElementType')}"
+    point = _first_clear_point(points, covers + controls) or _first_clear_point(points, covers)
+    if point:
+        node.spot = Point(point.x - node.box.x, point.y - node.box.y)
+    else:
+        node.cover = _name_of_cover(covers, points[0])
+
+
+def _blocking_dialog(node: Node, tree: Tree) -> Node | None:
+    """The topmost dialog, unless the node is in it or on the keyboard."""
+    around = set(node.lineage())
+    if any(bar in around and _is_keyboard(bar) for bar in tree.bars):
+        return None
+    dialogs = [other for other in tree.nodes if other.role in DIALOG_ROLES and other.visible]
+    if dialogs and dialogs[-1] not in around:
+        return dialogs[-1]
+    return None
+
+
+def _obstacles(node: Node, part: Box, tree: Tree) -> tuple[list[Node], list[Node]]:
+    """The other controls that overlap this part of the node, and the nodes that lie over it."""
+    around = set(node.lineage())
+    controls = []
+    covers = []
+    for other in tree.nodes:
+        if not other.on_screen or other in around or not other.box.overlaps(part):
+            continue
+        if other.is_control:
+            controls.append(other)
+        if node not in other.ancestors() and _lies_over(other, node, tree):
+            covers.append(other)
+    return controls, covers
+
+
+def _first_clear_point(points: list[Point], avoided: list[Node]) -> Point | None:
+    for point in points:
+        if not any(other.box.holds(point) for other in avoided):
+            return point
+    return None
+
+
+def _name_of_cover(covers: list[Node], point: Point) -> str:
+    cover = next(other for other in covers if other.box.holds(point))
+    if cover.is_control:
+        return str(cover)
+    return f"the {cover.tag.removeprefix('XCUIElementType')}"
 
 
 def node_under(point: Point, screen: Screen) -> Node | None:
@@ -45,42 +82,63 @@ def node_under(point: Point, screen: Screen) -> Node | None:
     under = [node for node in reversed(screen.nodes) if node.on_screen and node.box.holds(point)]
     # A toast has the whole screen for its box.
     under = [node for node in under if node.role != "status"]
-    control = max((node for node in under if node.is_control), key=lambda node: node.floating, default=None)
-    return control or min(under, key=lambda node: node.box.area, default=None)
+    if controls := [node for node in under if node.is_control]:
+        return max(controls, key=lambda node: node.floating)
+    return min(under, key=lambda node: node.box.area, default=None)
 
 
 def touch_point(node: Node) -> Point:
-    return Point(node.box.x + node.spot.x, node.box.y + node.spot.y) if node.spot else node.box.centre
+    if node.spot is None:
+        return node.box.centre
+    return Point(node.box.x + node.spot.x, node.box.y + node.spot.y)
 
 
 def scrolling_area(tree: Tree, scroller: Node | None = None, *, vertical: bool = True) -> Box:
     """The part of a scroller that no bar or keyboard lies over. By default, of the largest that runs that way."""
-
-    def reach(other: Node) -> tuple[bool, float]:
-        return other.floating, other.box.height if vertical else other.box.width
-
-    shown = [other for other in tree.scrollers if other.on_screen]
-    scroller = scroller or max(shown, key=reach, default=None) or (tree.nodes[0].children or tree.nodes)[0]
+    scroller = scroller or _main_scroller(tree, vertical=vertical)
     area = intersection(scroller.box, tree.view)
-    top, bottom = area.y, area.y + area.height
-    for bar in (bar.box for bar in tree.bars if bar not in scroller.lineage() and bar.box.overlaps(area)):
-        if bar.centre.y < area.centre.y:
-            top = max(top, bar.y + bar.height)
+    top = area.y
+    bottom = area.y + area.height
+    for bar in tree.bars:
+        if bar in scroller.lineage() or not bar.box.overlaps(area):
+            continue
+        if bar.box.centre.y < area.centre.y:
+            top = max(top, bar.box.y + bar.box.height)
         else:
-            bottom = min(bottom, bar.y)
-    return Box(area.x, top, area.width, bottom - top) if bottom > top else area
+            bottom = min(bottom, bar.box.y)
+    if bottom <= top:
+        return area
+    return Box(area.x, top, area.width, bottom - top)
+
+
+def _main_scroller(tree: Tree, *, vertical: bool) -> Node:
+    """The longest scroller on the screen, with those in dialogs and bars first. With none, the first window."""
+
+    def rank(scroller: Node) -> tuple[bool, float]:
+        length = scroller.box.height if vertical else scroller.box.width
+        return scroller.floating, length
+
+    if shown := [scroller for scroller in tree.scrollers if scroller.on_screen]:
+        return max(shown, key=rank)
+    root = tree.nodes[0]
+    return next(iter(root.children), root)
 
 
 def _part_in_view(node: Node, tree: Tree) -> Box:
     part = intersection(node.box, tree.view)
     for outer in node.ancestors():
-        part = intersection(part, outer.box) if outer in tree.scrollers else part
+        if outer in tree.scrollers:
+            part = intersection(part, outer.box)
     return part
+
+
+def _is_keyboard(bar: Node) -> bool:
+    return bar.tag.endswith("Keyboard")
 
 
 def _lies_over(other: Node, node: Node, tree: Tree) -> bool:
     if other in tree.bars:
-        return other.tag.endswith("Keyboard") or not node.floating
+        return _is_keyboard(other) or not node.floating
     # A card often takes its presses through an empty view that it lays over its captions.
     is_own_overlay = not node.control() and not other.wording and other.box.area < tree.view.area / 3
     return not is_own_overlay and tree.is_over(other, node)

@@ -3,7 +3,7 @@
 import contextlib
 import re
 
-from optics.drivers.mobile.tree import HIDDEN_VALUE, Tree, XmlElement, first_words, words
+from optics.drivers.mobile.tree import HIDDEN_VALUE, Tree, XmlElement, control_around, first_words, words
 from optics.screen import TOGGLE_ROLES, Box, Node, Point
 
 _ROLES = {
@@ -42,8 +42,9 @@ class IosTree(Tree):
     platform = "ios"
     other_platform = re.compile(r"\bandroidx?\.|/hierarchy\b|@(resource-id|content-desc|text)\b")
     value_attribute = "value"
+    usual_depth = 50
     # Beyond 62 levels, XCTest fails to give any source.
-    usual_depth, deeper_depth, greatest_depth = 50, 62, 62
+    deeper_depth = greatest_depth = 62
 
     def has_id(self, node: Node, wanted: str) -> bool:
         return self.elements[node].get("name") == wanted
@@ -53,18 +54,24 @@ class IosTree(Tree):
 
     def progress_of(self, indicator: Node) -> str:
         element = self.elements[indicator]
-        return element.get("value", "") if _kind(element) == "ProgressIndicator" else ""
+        if _kind(element) != "ProgressIndicator":
+            return ""
+        return element.get("value", "")
 
     def _node_of(self, element: XmlElement) -> Node:
-        kind, label, identifier = _kind(element), words(element, "label"), element.get("name", "")
-        role = _ROLES.get(kind, "heading" if "Header" in element.get("traits", "") else "")
+        kind = _kind(element)
+        label = words(element, "label")
+        role = _role_of(element)
         node = Node(role=role, name=label, box=_box(element), clickable=role in _PRESSED, editable=role in _TYPED)
         # An element without an identifier has its label for a name.
-        node.attributes = {"id": "" if words(element, "name") == label else identifier}
+        if words(element, "name") != label:
+            node.attributes["id"] = element.get("name", "")
         node.visible = element.get("visible") != "false" and node.box.area > 0
-        node.enabled, node.focused = element.get("enabled") != "false", element.get("focused") == "true"
-        node.checked = element.get("value") in ("1", "true") if role in TOGGLE_ROLES else None
+        node.enabled = element.get("enabled") != "false"
+        node.focused = element.get("focused") == "true"
         node.password = kind == "SecureTextField"
+        if role in TOGGLE_ROLES:
+            node.checked = element.get("value") in ("1", "true")
         if node.editable:
             _read_field(node, element)
         elif kind == "StaticText":
@@ -76,58 +83,75 @@ class IosTree(Tree):
         return node
 
     def _size(self) -> Point:
-        box = self.nodes[0].children[0].box if self.nodes[0].children else Box()
+        top_level = self.nodes[0].children
+        if not top_level:
+            return Point(0, 0)
+        box = top_level[0].box
         return Point(box.x + box.width, box.y + box.height)
 
     def _relate(self) -> None:
         for node, element in self.elements.items():
             kind = _kind(element)
-            self._weigh_label(node, kind)
-            if kind in _SCROLLERS and node.visible:
-                self.scrollers.append(node)
-            if kind == "WebView":
-                self._add_web_view(node)
-            if kind in _BARS and node.visible:
-                self.bars.append(node)
-                node.floating = True
-            if node.role.endswith("dialog") and node.visible:
-                node.floating, node.attributes["aria-modal"] = True, "true"
+            if kind == "Application":
+                self.app = element.get("bundleId") or node.name
+            self._interpret_label(node, kind)
+            if node.visible:
+                self._register_container(node, kind)
         for node in self.nodes:
-            self._weigh_visibility(node)
-            if node.role in TOGGLE_ROLES and not node.name and node.parent and (row := node.parent.control()):
+            if self._is_only_out_of_view(node):
+                node.visible = True
+                node.on_screen = False
+            if node.role in TOGGLE_ROLES and not node.name and (row := control_around(node)):
                 node.label = first_words(row)
         self._read_title()
 
-    def _weigh_label(self, node: Node, kind: str) -> None:
-        """A label is an element's text when nothing inside it shows one."""
-        if kind == "Application":
-            self.app = self.elements[node].get("bundleId") or node.name
-        inside = [words(self.elements[child], "label") for child in node.descendants()] if node.name else []
-        is_wrapper = kind == "Other" and any(inside) and _is_made_of(node.name, inside)
-        if is_wrapper or kind in ("Application", "Window") or " scroll bar" in node.name:
+    def _register_container(self, node: Node, kind: str) -> None:
+        if kind in _SCROLLERS:
+            self.scrollers.append(node)
+        if kind == "WebView":
+            self._add_web_view(node)
+        if kind in _BARS:
+            self.bars.append(node)
+            node.floating = True
+        if node.role.endswith("dialog"):
+            node.floating = True
+            node.attributes["aria-modal"] = "true"
+
+    def _interpret_label(self, node: Node, kind: str) -> None:
+        """Drop a label that nobody sees. Any other is the element's text, when nothing inside it has a label."""
+        if not node.name:
+            return
+        inner_labels = [words(self.elements[child], "label") for child in node.descendants()]
+        if _is_structural_label(node.name, kind, inner_labels):
             node.name = ""
             node.attributes.pop("aria-label", None)
-        elif kind == "Other" and node.name:
-            is_header = any(outer.role == "list" for outer in node.ancestors()) and not node.control()
-            # React Native's touchables, like its plain accessible views, say nothing of what they are.
-            node.role = node.role or ("heading" if is_header else "")
-            node.clickable = not node.role and not (node.parent and node.parent.control())
+            return
+        if kind == "Other":
+            _classify_labelled_view(node)
         is_captioned = node.clickable or kind == "Other"
-        if is_captioned and node.name and node.role not in TOGGLE_ROLES and not any(inside):
+        if is_captioned and node.role not in TOGGLE_ROLES and not any(inner_labels):
             node.own_text = node.name
 
-    def _weigh_visibility(self, node: Node) -> None:
+    def _is_only_out_of_view(self, node: Node) -> bool:
         """iOS calls invisible both what is hidden and what is only scrolled away or under a bar."""
-        if node.visible or not node.box.area or not node.parent or (node.parent.box.area and not node.parent.visible):
-            return
+        parent = node.parent
+        if node.visible or not node.box.area or parent is None:
+            return False
+        if parent.box.area and not parent.visible:
+            return False
+        is_row = parent.role == "list"
+        if not (node.enabled or is_row):
+            return False
+        is_parent_out_of_view = parent.visible and not parent.on_screen
+        return is_parent_out_of_view or self._is_scrolled_away_or_under_bar(node)
+
+    def _is_scrolled_away_or_under_bar(self, node: Node) -> bool:
         scroller = self.scroller_around(node)
+        if scroller is None:
+            return False
         centre = node.box.centre
-        is_away = scroller is not None and not (scroller.box.holds(centre) and self.view.holds(centre))
-        is_under_bar = scroller is not None and any(bar.box.holds(centre) for bar in self.bars)
-        is_in_row_away = node.parent.visible and not node.parent.on_screen
-        is_row = node.parent.role == "list"
-        if (is_away or is_under_bar or is_in_row_away) and (node.enabled or is_row):
-            node.visible, node.on_screen = True, False
+        is_in_view = scroller.box.holds(centre) and self.view.holds(centre)
+        return not is_in_view or any(bar.box.holds(centre) for bar in self.bars)
 
     def _read_title(self) -> None:
         for bar in self.bars:
@@ -137,23 +161,53 @@ class IosTree(Tree):
                 texts = (node for node in bar.descendants() if node.own_text and not node.control())
                 if heading := next(texts, None):
                     heading.role = "heading"
-                self.title = heading.own_text if heading else self.elements[bar].get("name", "")
+                    self.title = heading.own_text
+                else:
+                    self.title = self.elements[bar].get("name", "")
+
+
+def _role_of(element: XmlElement) -> str:
+    if role := _ROLES.get(_kind(element)):
+        return role
+    if "Header" in element.get("traits", ""):
+        return "heading"
+    return ""
+
+
+def _classify_labelled_view(node: Node) -> None:
+    """React Native's touchables, like its plain accessible views, say nothing of what they are."""
+    is_in_list = any(outer.role == "list" for outer in node.ancestors())
+    if not node.role and is_in_list and not node.control():
+        node.role = "heading"
+    node.clickable = not node.role and not control_around(node)
 
 
 def _read_field(node: Node, element: XmlElement) -> None:
     """An empty field reports its placeholder as its value."""
-    value, placeholder = element.get("value", ""), element.get("placeholderValue", "")
     node.attributes["placeholder"] = words(element, "placeholderValue")
-    node.value = "" if value == placeholder or node.password else value
-    if node.password and value and value != placeholder:
+    value = element.get("value", "")
+    if not value or value == element.get("placeholderValue", ""):
+        return
+    if node.password:
         element.set("value", HIDDEN_VALUE)
+        return
+    node.value = value
     # Apps show long text in a text view too, and the source does not say whether it takes typing.
     if _kind(element) == "TextView" and not len(element):
-        node.own_text = words(element, "value") if node.value else ""
+        node.own_text = words(element, "value")
+
+
+def _is_structural_label(label: str, kind: str, inner_labels: list[str]) -> bool:
+    """Whether it is the label of the app, a window, a scroll bar or a mere wrapper, none of which a person sees."""
+    if kind in ("Application", "Window") or " scroll bar" in label:
+        return True
+    return kind == "Other" and _is_made_of(label, inner_labels)
 
 
 def _is_made_of(label: str, inner_labels: list[str]) -> bool:
     """React Native gives each wrapper the labels of all that it holds, joined."""
+    if not any(inner_labels):
+        return False
     for inner in sorted(set(filter(None, inner_labels)), key=len, reverse=True):
         label = label.replace(inner, "")
     return not label.strip(" ,")

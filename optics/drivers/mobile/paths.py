@@ -12,9 +12,16 @@ from optics.locator import Locator
 
 def _on_text(function: Callable[..., object]) -> Callable[..., object]:
     def call(_: object, *arguments: Any) -> object:
-        return function(*(str(next(iter(each), "") if isinstance(each, list) else each) for each in arguments))
+        return function(*map(_as_text, arguments))
 
     return call
+
+
+def _as_text(argument: object) -> str:
+    """XPath passes a set of nodes as a list, of which the first counts."""
+    if isinstance(argument, list):
+        return str(next(iter(argument), ""))
+    return str(argument)
 
 
 def _matches(text: str, pattern: str, flags: str = "") -> bool:
@@ -32,11 +39,12 @@ _EXTENSIONS = {(None, name): _on_text(function) for name, function in _FROM_XPAT
 
 
 def evaluate(root: etree._Element, locator: Locator) -> list[etree._Element]:
-    """An attribute or a text stands for its element."""
+    """The elements that the path finds. Where it finds an attribute or a text, that is the element which holds it."""
     try:
         found = root.getroottree().xpath(locator.value, extensions=_EXTENSIONS)
     except (etree.XPathError, re.error, TypeError, ValueError) as error:
         raise invalid_selector(locator) from error
     if not isinstance(found, list):
         raise invalid_selector(locator)
-    return list(dict.fromkeys(each if etree.iselement(each) else each.getparent() for each in found))
+    elements = [each if etree.iselement(each) else each.getparent() for each in found]
+    return list(dict.fromkeys(elements))

@@ -65,7 +65,8 @@ class Tree(ABC):
         divide_into_blocks(self.nodes)
         self._identify()
         # Memory tells pages apart by an address's path.
-        url = f"{self.platform}://app/{self.app}/{re.sub(r'[/?#]', ' ', self.title)}"
+        page_name = re.sub(r"[/?#]", " ", self.title)
+        url = f"{self.platform}://app/{self.app}/{page_name}"
         self.screen = Screen(self.nodes, self.view.width, self.view.height, url=url, title=self.title)
         self._depth_limit = depth_limit or self.usual_depth
         # Nothing marks the place of a cut, so any node at the limit may have lost its children.
@@ -75,14 +76,14 @@ class Tree(ABC):
 
     @abstractmethod
     def _node_of(self, element: XmlElement) -> Node:
-        """What the element says of itself. It also hides a password in the element."""
+        """A node from the element's own attributes. It also hides a password in the element."""
 
     @abstractmethod
     def _size(self) -> Point: ...
 
     @abstractmethod
     def _relate(self) -> None:
-        """What follows from the nodes' places among each other."""
+        """Fill in what depends on other nodes, such as the scrollers, the title and a switch's label."""
 
     @abstractmethod
     def has_id(self, node: Node, wanted: str) -> bool: ...
@@ -110,12 +111,14 @@ class Tree(ABC):
         """Treat each field that holds one of these as a password's."""
         for field in self.entries:
             if field.value in values:
-                field.password, field.value = True, ""
+                field.password = True
+                field.value = ""
                 self.elements[field].set(self.value_attribute, HIDDEN_VALUE)
 
     def select(self, locator: Locator) -> Screen:
         if locator.kind is Kind.XPATH:
-            matches = [self._searchable[element] for element in evaluate(next(iter(self._searchable)), locator)]
+            root = next(iter(self._searchable))
+            matches = [self._searchable[element] for element in evaluate(root, locator)]
         elif locator.kind is Kind.NATIVE_CLASS:
             matches = [node for node in self.nodes if self.class_of(node) == locator.value]
         else:
@@ -135,10 +138,11 @@ class Tree(ABC):
         """A copy with the text and the two attributes that Optics' own paths use, as they do in a web page."""
         copies = dict(zip(copy.deepcopy(self._root).iter(), self.nodes, strict=True))
         for element, node in copies.items():
-            element.text, element.tail = node.own_text or None, " "
-            element.attrib.update(
-                {name: node.attributes[name] for name in ("id", "aria-label") if name in node.attributes}
-            )
+            element.text = node.own_text or None
+            element.tail = " "
+            for name in ("id", "aria-label"):
+                if name in node.attributes:
+                    element.set(name, node.attributes[name])
         return copies
 
     def _depth(self) -> int:
@@ -168,36 +172,43 @@ class Tree(ABC):
         nodes = {self._root: Node(tag=str(self._root.tag))}
         for parent in self._root.iter():
             for element in parent:
-                length = len(element.get(self.value_attribute, ""))
-                nodes[element] = node = self._node_of(element)
-                if node.editable:
-                    is_hidden = element.get(self.value_attribute) == HIDDEN_VALUE
-                    self.entries[node] = "•" * length if is_hidden else node.value
-                node.tag = str(element.tag)
-                node.attributes = {name: value for name, value in node.attributes.items() if value}
-                nodes[parent].adopt(node)
+                nodes[element] = self._read_node(element)
+                nodes[parent].adopt(nodes[element])
         self.elements = {nodes[element]: element for element in self._root.iter()}
         return list(self.elements)
 
+    def _read_node(self, element: XmlElement) -> Node:
+        # Measured first, since `_node_of` hides a password.
+        length = len(element.get(self.value_attribute, ""))
+        node = self._node_of(element)
+        node.tag = str(element.tag)
+        node.attributes = {name: value for name, value in node.attributes.items() if value}
+        if node.editable:
+            is_hidden = element.get(self.value_attribute) == HIDDEN_VALUE
+            self.entries[node] = "•" * length if is_hidden else node.value
+        return node
+
     def _gather_text(self) -> None:
-        spoken: dict[Node, str] = {}
+        """Set each node's text and name, from the innermost outwards."""
+        spoken: dict[Node, str] = {}  # What each node adds to the name of a control around it.
         for node in reversed(self.nodes):
             shown = [child for child in node.children if child.visible or not node.visible]
             node.text = _joined([node.own_text, *(child.text for child in shown)])
             content = _joined([node.own_text, *(spoken[child] for child in shown)])
-            spoken[node] = "" if node.editable or node.role in TOGGLE_ROLES else node.name or content
-            if node.editable or node.role == "combobox":
-                node.name = node.name or node.label or node.attributes.get("placeholder", "")
-            elif node.clickable or node.role == "heading":
-                node.named_by_content = not (node.name or node.label)
-                node.name = node.name or node.label or content
+            if node.editable or node.role in TOGGLE_ROLES:
+                spoken[node] = ""
+            else:
+                spoken[node] = node.name or content
+            _complete_name(node, content)
 
     def _place(self) -> None:
         clips = {self.nodes[0]: self.view}
         for node in self.nodes:
             node.visible = node.visible and not self._is_out_of_sight(node)
             if parent := node.parent:
-                clips[node] = intersection(clips[parent], parent.box) if parent in self.scrollers else clips[parent]
+                clips[node] = clips[parent]
+                if parent in self.scrollers:
+                    clips[node] = intersection(clips[parent], parent.box)
                 node.floating |= parent.floating
                 node.enabled &= parent.enabled or node.is_control
             node.on_screen &= node.visible and node.box.overlaps(clips[node])
@@ -210,7 +221,7 @@ class Tree(ABC):
         return is_speck or not (node.box.overlaps(self.view) or self.scroller_around(node))
 
     def _identify(self) -> None:
-        """Among siblings that are built alike, the first words inside tell which row it is wherever it has moved."""
+        """Give each node its handle. Siblings that are built alike differ by their first words, so a row can move."""
         digests = {self.nodes[0]: self.app}
         for parent in self.nodes:
             parent.handle = NativeHandle(digests[parent])
@@ -218,18 +229,39 @@ class Tree(ABC):
             seen: Counter[object] = Counter()
             for child in parent.children:
                 shape = (child.tag, child.attributes.get("id"))
-                key = (shape, first_words(child) if shapes[shape] > 1 or not child.children else "")
+                needs_words = shapes[shape] > 1 or not child.children
+                key = (shape, first_words(child) if needs_words else "")
                 seen[key] += 1
                 place = repr((digests[parent], key, seen[key])).encode()
                 digests[child] = hashlib.blake2b(place, digest_size=12).hexdigest()
+
+
+def _complete_name(node: Node, content: str) -> None:
+    """Name a control or a heading that has no description of its own."""
+    if node.name:
+        return
+    if node.editable or node.role == "combobox":
+        node.name = node.label or node.attributes.get("placeholder", "")
+    elif node.clickable or node.role == "heading":
+        node.named_by_content = not node.label
+        node.name = node.label or content
+
+
+def control_around(node: Node) -> Node | None:
+    """The nearest control that holds the node, such as a switch's row."""
+    if node.parent is None:
+        return None
+    return node.parent.control()
 
 
 def first_words(node: Node) -> str:
     """The title of a row, without what the user has typed or chosen in it."""
     for part in (node, *node.descendants()):
         is_chosen = part.editable or part.role == "combobox"
-        if words := ("" if is_chosen else part.own_text) or part.attributes.get("aria-label"):
-            return words
+        if part.own_text and not is_chosen:
+            return part.own_text
+        if description := part.attributes.get("aria-label"):
+            return description
     return ""
 
 
@@ -249,7 +281,9 @@ def _joined(parts: list[str]) -> str:
     if len(text) <= _CONTAINER_TEXT or text == parts[0]:
         return text
     # Cut between words, so that the end of "11 items" never reads as "1 item".
-    return (text[:_CONTAINER_TEXT].rpartition(" ")[0] or text[:_CONTAINER_TEXT]) + "…"
+    beginning = text[:_CONTAINER_TEXT]
+    whole_words = beginning.rpartition(" ")[0]
+    return (whole_words or beginning) + "…"
 
 
 def _parsed(source: str) -> XmlElement:

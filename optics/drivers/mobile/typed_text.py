@@ -16,7 +16,10 @@ class TextEntry:
     """One text that was put into one field."""
 
     def __init__(self, field: Node, text: str, before: Tree, after: Tree) -> None:
-        self._field, self._text, self._before, self._after = field, text, before, after
+        self._field = field
+        self._text = text
+        self._before = before
+        self._after = after
         self._twin = _twin(field, before, after)
         self._old = before.entries[field]
         self._held = after.entries[self._twin] if self._twin else ""
@@ -26,7 +29,9 @@ class TextEntry:
     def fault(self) -> str:
         """Empty when the field holds the text in any format, or the app has taken the text and moved on."""
         if not self._text:
-            return f"{self._field} has kept its text" if self._is_uncleared() else ""
+            if self._is_uncleared():
+                return f"{self._field} has kept its text"
+            return ""
         if stray := self.stray:
             return f"the text for {self._field} went into {stray}"
         if self._twin is None or not self._twin.visible:
@@ -44,7 +49,7 @@ class TextEntry:
 
     @property
     def is_partial(self) -> bool:
-        """As in a field that is full, or takes only digits."""
+        """Whether only some of the text arrived, as in a field that is full or takes only digits."""
         held = _letters("".join([self._held, *(other.value for other in self._others)]))
         return 0 < len(held) < len(_letters(self._text))
 
@@ -52,8 +57,10 @@ class TextEntry:
         typed, held = _letters(self._text), _letters(self._held)
         if self._field.password or not typed:
             return bool(self._held) or self._text.isspace()
-        # With the old value in it, the app has either put that back or been given the same again.
-        return _is_format_of(self._text, self._held) if self._held == self._old else bool(held)
+        if self._held == self._old:
+            # The app has either put the old value back or been given the same again.
+            return _is_format_of(self._text, self._held)
+        return bool(held)
 
     def _is_uncleared(self) -> bool:
         # Where a source names no placeholder, an empty field may report one as its value.
@@ -80,38 +87,54 @@ class TextEntry:
 
 
 def has_left_a_trace(text: str, before: Tree, after: Tree) -> bool:
-    """For a text that was typed at the focus."""
+    """Whether a text that was typed at the focus has changed a field or come up on the screen."""
     return list(before.entries.values()) != list(after.entries.values()) or _is_newly_shown(text, before, after)
 
 
 def _twin(field: Node, before: Tree, after: Tree) -> Node | None:
-    """A complaint that comes up beside a field changes its handle, and the keyboard its place."""
-    if (twin := after.screen.twin(field)) in after.entries:
+    """The same field on the later screen.
+
+    An error message that comes up beside a field changes its handle, and the keyboard moves it. It is then found by
+    its position among the fields that are like it.
+    """
+    twin = after.screen.twin(field)
+    if twin in after.entries:
         return twin
-    earlier, later = ([node for node in tree.entries if _marks(node) == _marks(field)] for tree in (before, after))
-    is_same_form = before.screen.url == after.screen.url and len(earlier) == len(later)
-    return later[earlier.index(field)] if is_same_form else None
+    earlier = _fields_like(field, before)
+    later = _fields_like(field, after)
+    if before.screen.url != after.screen.url or len(earlier) != len(later):
+        return None
+    return later[earlier.index(field)]
 
 
-def _marks(field: Node) -> tuple[str, ...]:
+def _fields_like(field: Node, tree: Tree) -> list[Node]:
+    return [node for node in tree.entries if _identity(node) == _identity(field)]
+
+
+def _identity(field: Node) -> tuple[str, ...]:
     return field.tag, field.attributes.get("id", ""), field.name
 
 
 def _changed_fields(before: Tree, after: Tree) -> list[Node]:
-    twins = ((_twin(field, before, after), entry) for field, entry in before.entries.items())
-    return [twin for twin, entry in twins if twin and after.entries[twin] not in (entry, "")]
+    changed = []
+    for field, old_entry in before.entries.items():
+        twin = _twin(field, before, after)
+        if twin and after.entries[twin] not in (old_entry, ""):
+            changed.append(twin)
+    return changed
 
 
 def _is_newly_shown(text: str, before: Tree, after: Tree) -> bool:
-    """As a tag or a message, for which the app empties the field."""
+    """Whether the text has come up outside the field, as a tag or a message does when the app empties the field."""
     wanted = _letters(text)
     new_texts = Counter(after.shown_texts) - Counter(before.shown_texts)
     return bool(wanted) and any(wanted == _letters(shown) for shown in new_texts)
 
 
 def _is_format_of(text: str, value: str) -> bool:
-    """As 12.00 is of 12, and +44 20 7946 of 207946."""
-    typed, held = (_letters(_ZERO_DECIMALS.sub(r"\1", each)) for each in (text, value))
+    """Whether the value is the text in another format, as 12.00 is of 12, and +44 20 7946 of 207946."""
+    typed = _letters(_ZERO_DECIMALS.sub(r"\1", text))
+    held = _letters(_ZERO_DECIMALS.sub(r"\1", value))
     is_after_prefix = len(typed) > _LONGEST_PREFIX and held.endswith(typed)
     return held == typed or _letters(value) == _letters(text) or is_after_prefix
 
