@@ -17,7 +17,8 @@ class PhoneActivity:
 
     def __init__(self, settle_seconds: float, longest_seconds: float) -> None:
         self._settle_seconds = settle_seconds
-        self._longest_seconds = settle_seconds and max(settle_seconds, longest_seconds)
+        # A settle time of zero turns all waiting off.
+        self._longest_seconds = max(settle_seconds, longest_seconds) if settle_seconds else 0
         self.latest: Tree | None = None
         self._before: Tree | None = None
         self._acted_at = self._bars_moved_at = 0.0
@@ -27,8 +28,12 @@ class PhoneActivity:
         self._toasts: list[str] = []
 
     def acted(self) -> None:
-        self._before, self._acted_at, self._has_answered = self.latest, time.monotonic(), False
-        self._spinners, self._bars, self._toasts = [], {}, []
+        self._before = self.latest
+        self._acted_at = time.monotonic()
+        self._has_answered = False
+        self._spinners = []
+        self._bars = {}
+        self._toasts = []
 
     def observe(self, tree: Tree) -> None:
         self.latest = tree
@@ -38,11 +43,14 @@ class PhoneActivity:
             node.age = 0
             if node in tree.toasts and node.own_text not in self._toasts:
                 self._toasts.append(node.own_text)
-        indicators = {node: tree.progress_of(node) for node in brought_up if node not in tree.toasts}
+        self._track_progress({node: tree.progress_of(node) for node in brought_up if node not in tree.toasts})
+
+    def _track_progress(self, indicators: dict[Node, str]) -> None:
         self._spinners = [node for node, progress in indicators.items() if not progress]
         bars = {str(node): progress for node, progress in indicators.items() if progress}
         if bars != self._bars:
-            self._bars, self._bars_moved_at = bars, time.monotonic()
+            self._bars = bars
+            self._bars_moved_at = time.monotonic()
 
     def take_toasts(self) -> list[str]:
         """Those that the last action brought up, though they may have gone since."""
@@ -50,17 +58,23 @@ class PhoneActivity:
         return toasts
 
     def at(self, moment: float, *, for_absence: bool) -> Activity:
-        """A new text or state is the app's answer. An absence waits on, since more may follow it."""
+        """A new text or state counts as the app's answer. A check for absence waits longer, since more may follow."""
         since_action = moment - self._acted_at
         if not self._acted_at or (self._has_answered and not for_absence):
             return Activity()
         if since_action < self._settle_seconds:
             return Activity(awaited="the app's answer")
-        spinner = "a progress indicator" if self._spinners and self._longest_seconds else ""
+        spinner = ""
+        if self._spinners and self._longest_seconds:
+            spinner = "a progress indicator"
         if since_action > self._longest_seconds:
             return Activity(busy=spinner)
-        is_bar_moving = self._bars and moment - self._bars_moved_at < _STILL_SECONDS
-        return Activity(awaited="a progress bar" if for_absence and is_bar_moving else spinner)
+        if for_absence and self._is_bar_moving(moment):
+            return Activity(awaited="a progress bar")
+        return Activity(awaited=spinner)
+
+    def _is_bar_moving(self, moment: float) -> bool:
+        return bool(self._bars) and moment - self._bars_moved_at < _STILL_SECONDS
 
 
 def _contents(tree: Tree | None) -> Counter[Hashable]:
@@ -74,16 +88,19 @@ def _contents(tree: Tree | None) -> Counter[Hashable]:
 
 def _brought_up(tree: Tree, before: Tree | None) -> list[Node]:
     """The toasts and progress indicators that the screen before did not have."""
-    earlier = Counter(_signs(before).values()) if before else Counter()
+    earlier: Counter[Hashable] = Counter()
+    if before:
+        earlier.update(_toasts_and_indicators(before).values())
     new = []
-    for node, marks in _signs(tree).items():
-        earlier[marks] -= 1
-        if earlier[marks] < 0:
+    for node, identity in _toasts_and_indicators(tree).items():
+        earlier[identity] -= 1
+        if earlier[identity] < 0:
             new.append(node)
     return new
 
 
-def _signs(tree: Tree) -> dict[Node, Hashable]:
+def _toasts_and_indicators(tree: Tree) -> dict[Node, Hashable]:
+    """Each with what identifies it from one screen to the next."""
     indicators = (node for node in tree.nodes if node.role == "progressbar" and node.on_screen)
-    signs: dict[Node, Hashable] = {node: (tree.screen.url, node.tag, node.attributes.get("id")) for node in indicators}
-    return signs | {toast: toast.own_text for toast in tree.toasts}
+    found: dict[Node, Hashable] = {node: (tree.screen.url, node.tag, node.attributes.get("id")) for node in indicators}
+    return found | {toast: toast.own_text for toast in tree.toasts}

@@ -9,15 +9,19 @@ from optics.hosts import is_loopback
 def capability(capabilities: dict[str, Any], name: str) -> Any:
     """Appium takes a capability bare, with its prefix, or inside `appium:options`."""
     nested = capabilities.get("appium:options")
-    inner = capability(nested, name) if isinstance(nested, dict) else None
-    return inner or capabilities.get(f"appium:{name}") or capabilities.get(name)
+    if isinstance(nested, dict) and (value := capability(nested, name)):
+        return value
+    return capabilities.get(f"appium:{name}") or capabilities.get(name)
 
 
 def setting(capabilities: dict[str, Any], name: str) -> Any:
     """One of the driver's settings, given as `settings[name]` or inside `settings`."""
-    together = capability(capabilities, "settings")
-    inner = together.get(name) if isinstance(together, dict) else None
-    return capability(capabilities, f"settings[{name}]") or inner
+    if value := capability(capabilities, f"settings[{name}]"):
+        return value
+    settings = capability(capabilities, "settings")
+    if isinstance(settings, dict):
+        return settings.get(name)
+    return None
 
 
 def device_of(url: str | None, capabilities: dict[str, Any]) -> tuple[str, ...]:
@@ -27,6 +31,9 @@ def device_of(url: str | None, capabilities: dict[str, Any]) -> tuple[str, ...]:
     """
     host = urlsplit(url or "//localhost").hostname or ""
     platform = str(capability(capabilities, "platformName")).lower()
-    names = ["udid", "avd", *["deviceName"] * (platform == "ios" or not is_loopback(host))]
-    name = next(filter(None, (capability(capabilities, name) for name in names)), "")
-    return "" if is_loopback(host) else host, platform, str(name)
+    is_local = is_loopback(host)
+    device = capability(capabilities, "udid") or capability(capabilities, "avd")
+    if not device and (platform == "ios" or not is_local):
+        device = capability(capabilities, "deviceName")
+    machine = "" if is_local else host
+    return machine, platform, str(device or "")

@@ -26,15 +26,24 @@ def examine(session: WebDriverSession, capabilities: dict[str, Any]) -> Iterator
         yield Finding("Driver", Health.PROBLEM, str(error))
     if not platform:
         yield Finding("Driver", Health.PROBLEM, "appium needs the capability platformName. Set it to Android or iOS.")
-    if session.is_local and platform in ("android", "ios"):
-        yield from _android_devices() if platform == "android" else _ios_devices()
+    if session.is_local and platform == "android":
+        yield from _android_devices()
+    if session.is_local and platform == "ios":
+        yield from _ios_devices()
 
 
 def adb(*arguments: str) -> str | None:
     """What adb prints, or None when it is missing or fails."""
-    homes = filter(None, map(os.environ.get, ("ANDROID_HOME", "ANDROID_SDK_ROOT")))
-    places = [*(str(Path(home, "platform-tools", "adb")) for home in homes), "adb"]
-    return _output_of(next(filter(None, map(shutil.which, places)), "adb"), *arguments)
+    return _output_of(_adb_program(), *arguments)
+
+
+def _adb_program() -> str:
+    """The Android SDK's own comes before the one on the PATH."""
+    for variable in ("ANDROID_HOME", "ANDROID_SDK_ROOT"):
+        home = os.environ.get(variable)
+        if home and (program := shutil.which(str(Path(home, "platform-tools", "adb")))):
+            return program
+    return shutil.which("adb") or "adb"
 
 
 def _android_devices() -> Iterator[Finding]:
@@ -57,8 +66,11 @@ def _ios_devices() -> Iterator[Finding]:
     if listing is None:
         yield _warning("xcrun does not run here. iOS needs a Mac with Xcode, or the url of a server on one.")
         return
-    simulators = [each for runtime in json.loads(listing)["devices"].values() for each in runtime]
-    for each in [each for each in simulators if each["state"] == "Booted"] or simulators:
+    simulators = []
+    for of_one_runtime in json.loads(listing)["devices"].values():
+        simulators += of_one_runtime
+    booted = [each for each in simulators if each["state"] == "Booted"]
+    for each in booted or simulators:
         yield Finding("Device", Health.OK, f"{each['name']}, {each['udid']}, {each['state'].lower()}")
     if not simulators:
         yield _warning("Xcode has no simulator. Add one, or name a phone from: xcrun devicectl list devices")

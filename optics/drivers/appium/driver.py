@@ -15,4 +15,6 @@ def appium_driver(engine: Engine, project_root: Path) -> Driver:
     """A session is for a browser or for a native app, as its capabilities say."""
     automation = str(capability(engine.capabilities, "automationName")).lower()
     is_browser = capability(engine.capabilities, "browserName") or automation in _BROWSER_AUTOMATIONS
-    return AppiumBrowser(engine, project_root) if is_browser else Phone(engine, project_root)
+    if is_browser:
+        return AppiumBrowser(engine, project_root)
+    return Phone(engine, project_root)

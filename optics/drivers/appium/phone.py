@@ -25,7 +25,8 @@ _ACTIVITY = re.compile(r"[\w.][\w.$/]*")
 class Phone(PhoneTyping):
     def start(self) -> None:
         self.session.open()
-        self.last_action, self.has_acted_in_page = 0, False
+        self.last_action = 0
+        self.has_acted_in_page = False
         if capability(self.capabilities, "autoWebview"):
             self.session.send(Command.SWITCH_TO_CONTEXT, name=NATIVE)
         self.sources = Sources(self.device, self.capabilities, self.element_timeout)
@@ -57,7 +58,9 @@ class Phone(PhoneTyping):
         # With no app in the capabilities, the session works on whatever the device shows.
         if not (app or activity or self._configured_app):
             return
-        app = self._app_id(app)
+        self._launch_app(self._app_id(app), activity)
+
+    def _launch_app(self, app: str, activity: str) -> None:
         state = self.device.on_app("queryAppState", app)
         if state == NOT_INSTALLED:
             raise not_installed(app)
@@ -107,9 +110,8 @@ class Phone(PhoneTyping):
             message = f"no app is configured. Name one in the step, or set the capability {self.device.app_capability}."
             raise OpticsError(Code.MISSING, message)
         if not _APP_ID.fullmatch(app):
-            raise OpticsError(
-                Code.BAD_PARAMETER, f"'{app}' is not an app's id or a link. Write it as com.example.shop."
-            )
+            message = f"'{app}' is not an app's id or a link. Write it as com.example.shop."
+            raise OpticsError(Code.BAD_PARAMETER, message)
         return app
 
 
@@ -117,4 +119,6 @@ def _plain(value: Any) -> Any:
     """An element in a command's result becomes its id."""
     if isinstance(value, dict):
         return {key: _plain(inner) for key, inner in value.items()}
-    return list(map(_plain, value)) if isinstance(value, list) else getattr(value, "id", value)
+    if isinstance(value, list):
+        return [_plain(inner) for inner in value]
+    return getattr(value, "id", value)

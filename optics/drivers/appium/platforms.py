@@ -18,7 +18,10 @@ from optics.drivers.webdriver.session import WebDriverSession
 from optics.errors import Code, OpticsError
 from optics.screen import Point
 
-NOT_INSTALLED, NOT_RUNNING = 0, 1
+# Answers of `mobile: queryAppState`.
+NOT_INSTALLED = 0
+NOT_RUNNING = 1
+
 SECONDS_A_KEY = 0.2
 
 
@@ -68,7 +71,8 @@ class PhonePlatform(ABC):
 
 
 class Android(PhonePlatform):
-    app_argument, app_capability = "appId", "appPackage"
+    app_argument = "appId"
+    app_capability = "appPackage"
     tree_type = AndroidTree
     _META_STATES: ClassVar = {"Shift": 0x1, "Alt": 0x2, "Control": 0x1000, "Meta": 0x10000}
     # The driver's own half second is too short for many apps to end.
@@ -79,7 +83,9 @@ class Android(PhonePlatform):
 
     def display(self) -> Point | None:
         size = re.fullmatch(r"(\d+)x(\d+)", str(capability(self.session.capabilities, "deviceScreenSize")))
-        return Point(int(size[1]), int(size[2])) if size else None
+        if size is None:
+            return None
+        return Point(int(size[1]), int(size[2]))
 
     def type_text(self, text: str) -> None:
         self.mobile("type", len(text) * SECONDS_A_KEY, text=text)
@@ -87,18 +93,24 @@ class Android(PhonePlatform):
     def press_key(self, key: str) -> bool:
         *held, last = inputs.chord_parts(key)
         if len(last) == 1 and last.isupper() and last.lower() in ANDROID_CODES:
-            held, last = [*held, "Shift"], last.lower()
-        code = int(last.removeprefix(UNNAMED_CODE)) if last.startswith(UNNAMED_CODE) else ANDROID_CODES.get(last)
-        if code is not None:
-            state = sum(self._META_STATES[modifier] for modifier in set(held))
-            self.mobile("pressKey", keycode=code, **({"metastate": state} if state else {}))
-        elif not held:
+            held.append("Shift")
+            last = last.lower()
+        code = _android_code(last)
+        if code is None:
+            if held:
+                return False
             self.type_text(last)
-        return code is not None or not held
+            return True
+        arguments = {"keycode": code}
+        if held:
+            arguments["metastate"] = sum(self._META_STATES[modifier] for modifier in set(held))
+        self.mobile("pressKey", **arguments)
+        return True
 
     def start_activity(self, app: str, activity: str) -> None:
+        component = activity if "/" in activity else f"{app}/{activity}"
         # The name goes to the device's shell, where `$` in an inner class's name would be expanded.
-        component = (activity if "/" in activity else f"{app}/{activity}").replace("$", r"\$")
+        component = component.replace("$", r"\$")
         output = self.mobile("startActivity", intent=component, wait=True)
         # `am start` reports some failures only in what it prints.
         if failure := re.search(r"^Error: (.*)", str(output), re.MULTILINE):
@@ -110,15 +122,20 @@ class Android(PhonePlatform):
     def version(self, app: str) -> str:
         try:
             report = self.mobile("shell", command="dumpsys", args=["package", app])
-        except WebDriverError as refusal:
-            serial = capability(self.session.capabilities, "deviceUDID")
-            report = adb("-s", serial, "shell", "dumpsys", "package", app) if serial and self.session.is_local else None
+        except WebDriverError as error:
+            report = self._report_from_local_adb(app)
             if report is None:
                 fix = "Start the server with: appium --allow-insecure uiautomator2:adb_shell"
-                raise OpticsError(Code.FAILED, f"an app's version needs the device's shell. {fix}") from refusal
+                raise OpticsError(Code.FAILED, f"an app's version needs the device's shell. {fix}") from error
         if version := re.search(r"versionName=(.+)", str(report)):
             return version[1].strip()
         raise not_installed(app)
+
+    def _report_from_local_adb(self, app: str) -> str | None:
+        serial = capability(self.session.capabilities, "deviceUDID")
+        if not (serial and self.session.is_local):
+            return None
+        return adb("-s", serial, "shell", "dumpsys", "package", app)
 
     def is_own_web_view(self, context: str, app: str) -> bool:
         """Android lists every app's web views, each by its package or its process's number."""
@@ -155,12 +172,18 @@ class Ios(PhonePlatform):
         for kind in ("User", "System"):
             try:
                 apps = self.mobile("listApps", applicationType=kind)
-            except WebDriverError as refusal:
-                message = f"XCUITest tells an app's version only on a real device: {refusal.reason}."
-                raise OpticsError(Code.NOT_ON_THIS_PLATFORM, message) from refusal
+            except WebDriverError as error:
+                message = f"XCUITest tells an app's version only on a real device: {error.reason}."
+                raise OpticsError(Code.NOT_ON_THIS_PLATFORM, message) from error
             if isinstance(apps, dict) and app in apps:
                 return str(apps[app].get("CFBundleShortVersionString") or apps[app].get("CFBundleVersion"))
         raise not_installed(app)
+
+
+def _android_code(key: str) -> int | None:
+    if key.startswith(UNNAMED_CODE):
+        return int(key.removeprefix(UNNAMED_CODE))
+    return ANDROID_CODES.get(key)
 
 
 def not_installed(app: str) -> OpticsError:

@@ -55,9 +55,12 @@ class PhoneReading(Driver):
         self.options, self.capabilities = split_capabilities(engine, PhoneOptions)
         self.element_timeout = self.options.element_timeout_ms / 1000
         self.session = appium_session(self, self.options, self.capabilities)
-        is_ios = str(capability(self.capabilities, "platformName")).lower() in ("ios", "ipados", "tvos")
-        self.platform = "ios" if is_ios else "android"
-        self.device: PhonePlatform = Ios(self.session) if is_ios else Android(self.session)
+        if str(capability(self.capabilities, "platformName")).lower() in ("ios", "ipados", "tvos"):
+            self.platform = "ios"
+            self.device: PhonePlatform = Ios(self.session)
+        else:
+            self.platform = "android"
+            self.device = Android(self.session)
         self.readings = SourceCache(self._read)
         self.web_views = WebViews(self, self.device, self.options)
         self.last_action = 0.0
@@ -80,17 +83,17 @@ class PhoneReading(Driver):
         return self._for_wording(("role", role, name))
 
     def select(self, locator: Locator) -> Screen:
-        reading = self.readings.for_lookup(locator)
-        tree = reading.tree
+        parsed = self.readings.for_lookup(locator)
+        tree = parsed.tree
         if tree.is_for_other_platform(locator):
             return super().select(locator)
         if locator.kind is Kind.CSS:
-            return self._select_by_css(reading, locator)
+            return self._select_by_css(parsed, locator)
         screen = tree.select(locator)
         is_native = locator.kind is Kind.NATIVE_CLASS or _NATIVE_PATH.search(locator.value) or ":id/" in locator.value
         if screen.matches or is_native:
             return screen
-        return self._try_page(reading, lambda page: page.select(locator)) or screen
+        return self._try_page(parsed, lambda page: page.select(locator)) or screen
 
     def node_at(self, point: Point) -> Node | None:
         return node_under(point, self.screen())
@@ -101,11 +104,11 @@ class PhoneReading(Driver):
                 return page.text_of(node)
         if node.password:
             twin, tree = self.present(node)
-            return HIDDEN_VALUE if HIDDEN_VALUE in tree.elements[twin].attrib.values() else ""
+            is_filled = HIDDEN_VALUE in tree.elements[twin].attrib.values()
+            return HIDDEN_VALUE if is_filled else ""
         if node.editable:
             return node.value
-        texts = [part.own_text for part in (node, *node.descendants()) if part.visible and part.own_text]
-        return " ".join(texts) or node.value or node.name or node.text
+        return _visible_text(node) or node.value or node.name or node.text
 
     def options_of(self, node: Node) -> list[Option] | None:
         if not isinstance(node.handle, Handle):
@@ -130,13 +133,16 @@ class PhoneReading(Driver):
         return self.device.size()
 
     def url(self) -> str:
-        reading = self.readings.current()
-        if not (reading.tree.web_views or self._expects_web_views):
+        parsed = self.readings.current()
+        if not (parsed.tree.web_views or self._expects_web_views):
             raise self.unsupported("A URL outside a web view")
-        return "" if self.from_page(reading, Page.outline) is None else self.web_views.url
+        if self.from_page(parsed, Page.outline) is None:
+            return ""
+        return self.web_views.url
 
     def settle(self) -> None:
-        time.sleep(max(0.0, self.last_action + self.options.settle_timeout_ms / 1000 - time.monotonic()))
+        settled_at = self.last_action + self.options.settle_timeout_ms / 1000
+        time.sleep(max(0.0, settled_at - time.monotonic()))
         self.readings.drop()
         end = time.monotonic() + LONGEST_WAIT_FOR_REST
         while self.activity().awaited and time.monotonic() < end:
@@ -145,7 +151,7 @@ class PhoneReading(Driver):
     def activity(self, *, for_absence: bool = False) -> Activity:
         # A source can take seconds to arrive, and may show the screen as it was when it was asked for.
         asked_at = time.monotonic()
-        # A run that goes by screenshots alone never reads a source. In any other, the look that follows shares this.
+        # A run that goes by screenshots alone never reads a source. In any other, the next lookup reuses this one.
         if self.watch.latest:
             self.readings.for_lookup("activity")
         native = self.watch.at(asked_at, for_absence=for_absence)
@@ -183,50 +189,60 @@ class PhoneReading(Driver):
         return ParsedSource(source, tree)
 
     def _for_wording(self, question: Hashable) -> Screen:
-        reading = self.readings.for_lookup(question)
+        parsed = self.readings.for_lookup(question)
         # A web view usually shows its words in the native tree, which is much quicker to ask.
-        reading.has_entered_page |= any(not any(node.text for node in view.children) for view in reading.tree.web_views)
-        return self._whole(reading)
+        if any(_has_no_text(view) for view in parsed.tree.web_views):
+            parsed.has_entered_page = True
+        return self._whole(parsed)
 
-    def _whole(self, reading: ParsedSource) -> Screen:
-        if reading.has_entered_page and reading.with_page is None:
-            reading.with_page = self._try_page(reading, Page.screen) or reading.tree.screen
-        return reading.with_page or reading.tree.screen
+    def _whole(self, parsed: ParsedSource) -> Screen:
+        if parsed.has_entered_page and parsed.with_page is None:
+            parsed.with_page = self._try_page(parsed, Page.screen) or parsed.tree.screen
+        return parsed.with_page or parsed.tree.screen
 
-    def _select_by_css(self, reading: ParsedSource, locator: Locator) -> Screen:
-        tree = reading.tree
+    def _select_by_css(self, parsed: ParsedSource, locator: Locator) -> Screen:
+        tree = parsed.tree
         if not self._expects_web_views:
             fix = "If one is about to open, set the capability web_views: true."
             raise OpticsError(Code.NOT_ON_THIS_PLATFORM, f"'{locator}' is CSS, which needs a web view. {fix}")
-        screen = self.from_page(reading, lambda page: page.select(locator))
+        screen = self.from_page(parsed, lambda page: page.select(locator))
         if screen is None and tree.web_views:
             self._note_once("The web view cannot be inspected. Turn on its debugging in the app.")
             gap = "a web view that cannot be inspected. Turn on its debugging in the app."
             return Screen(width=tree.view.width, height=tree.view.height, url=tree.screen.url, complete=False, gap=gap)
         return screen or tree.screen
 
-    def _try_page(self, reading: ParsedSource, reader: Callable[[Page], Screen]) -> Screen | None:
+    def _try_page(self, parsed: ParsedSource, reader: Callable[[Page], Screen]) -> Screen | None:
         try:
-            return self.from_page(reading, reader)
+            return self.from_page(parsed, reader)
         except OpticsError as error:
             if error.code is not Code.FAILED:
                 raise
             self._note_once(error.message)
             return None
 
-    def from_page(self, reading: ParsedSource, reader: Callable[[Page], Screen]) -> Screen | None:
-        if not reading.tree.web_views:
+    def from_page(self, parsed: ParsedSource, reader: Callable[[Page], Screen]) -> Screen | None:
+        if not parsed.tree.web_views:
             return None
         # A tree of its own, because setting the page into it changes it.
-        tree = self.sources.parse(reading.source)
+        tree = self.sources.parse(parsed.source)
         host = max(tree.web_views, key=lambda view: view.box.area)
         screen = None
         with contextlib.suppress(NotDelivered):
             screen = self.web_views.read(tree.screen, host, tree.app, reader)
-        reading.has_entered_page |= screen is not None
+        parsed.has_entered_page |= screen is not None
         self.readings.renew()
         return screen
 
     def _note_once(self, note: str) -> None:
         if note not in self.notes:
             self.notes.append(note)
+
+
+def _visible_text(node: Node) -> str:
+    parts = (node, *node.descendants())
+    return " ".join(part.own_text for part in parts if part.visible and part.own_text)
+
+
+def _has_no_text(web_view: Node) -> bool:
+    return not any(node.text for node in web_view.children)

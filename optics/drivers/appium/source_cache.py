@@ -14,7 +14,7 @@ _OLDEST_SECONDS = 6
 
 
 class SourceCache(Generic[T]):
-    """A reading serves one look for an element, and then what the step does with it, until the next action."""
+    """A source serves one lookup of an element, and then what the step does with it, until the next action."""
 
     def __init__(self, read: Callable[[], T]) -> None:
         self._read = read
@@ -25,17 +25,18 @@ class SourceCache(Generic[T]):
     def for_lookup(self, question: Hashable) -> T:
         """A question that comes again after a pause is a poll, which must see the screen as it is now."""
         is_poll = question in self._asked and self._idle > _SAME_LOOK_SECONDS
-        reading = self._kept(not is_poll and self._is_fresh)
+        source = self._get(may_reuse=not is_poll and self._is_fresh)
         self._asked.add(question)
-        return reading
+        return source
 
     def current(self) -> T:
-        """Only a lookup's reading lasts, so that a caller who polls the whole screen sees it change."""
-        return self._kept(self._is_fresh)
+        """A source lasts only if a lookup has used it, so that a caller who polls the whole screen sees it change."""
+        return self._get(may_reuse=self._is_fresh)
 
     def renew(self) -> None:
-        """The time since the last use went to work on this very screen, such as its picture."""
-        self._used_at = time.monotonic() if self._asked else self._used_at
+        """Do not count the time since the last use as idle, since it went to this screen, as a screenshot does."""
+        if self._asked:
+            self._used_at = time.monotonic()
 
     def drop(self) -> None:
         self._held = None
@@ -50,10 +51,12 @@ class SourceCache(Generic[T]):
             return time.monotonic() - self._read_at < _SAME_LOOK_SECONDS
         return self._idle < _IDLE_SECONDS and time.monotonic() - self._read_at < _OLDEST_SECONDS
 
-    def _kept(self, may_reuse: bool) -> T:
+    def _get(self, *, may_reuse: bool) -> T:
         if self._held is None or not may_reuse:
+            # Dropped first, so that a read that fails leaves no old source behind.
             self._held = None
-            self._held, self._asked = self._read(), set()
+            self._held = self._read()
+            self._asked = set()
             self._read_at = time.monotonic()
         self._used_at = time.monotonic()
         return self._held

@@ -19,7 +19,9 @@ class Sources:
     """The sources of one session. Deeper ones are slower, so they are asked for only once one was cut."""
 
     def __init__(self, device: PhonePlatform, capabilities: dict[str, Any], patience: float) -> None:
-        self._device, self._session, self._patience = device, device.session, patience
+        self._device = device
+        self._session = device.session
+        self._patience = patience
         chosen = setting(capabilities, DEPTH_SETTING)
         self._first_limit = self._reported_limit() or _whole_number(chosen) or device.tree_type.usual_depth
         self._limit = self._first_limit
@@ -71,7 +73,9 @@ class Sources:
             settings = self._session.send(MobileCommand.GET_SETTINGS)
         except WebDriverError:
             return None
-        return _whole_number(settings.get(DEPTH_SETTING)) if isinstance(settings, dict) else None
+        if not isinstance(settings, dict):
+            return None
+        return _whole_number(settings.get(DEPTH_SETTING))
 
 
 def _whole_number(value: object) -> int | None:

@@ -18,7 +18,9 @@ from optics.screen import Box, Node, Point
 
 # Of the area's length. A longer drag would start at the edge, where the system takes the gesture.
 _SCREENFUL = 0.6
-_SWIPE_MS, _DRAG_MS, _HOLD_MS = 300, 600, 200
+_SWIPE_MS = 300
+_DRAG_MS = 600
+_HOLD_MS = 200
 _MOST_DRAGS = 8
 
 
@@ -31,7 +33,8 @@ class PhoneTouches(PhoneReading):
             yield
         finally:
             self.readings.drop()
-            self.last_action, self.unfocused_field = time.monotonic(), None
+            self.last_action = time.monotonic()
+            self.unfocused_field = None
             self.has_acted_in_page = False
             self.watch.acted()
 
@@ -63,14 +66,19 @@ class PhoneTouches(PhoneReading):
         return node, tree
 
     def _drag_towards(self, node: Node, tree: Tree) -> bool:
-        """iOS lists rows that are scrolled away or under a bar."""
+        """Scroll to a row that iOS lists though it is scrolled away or under a bar. False if no drag can help."""
         scroller = tree.scroller_around(node)
-        if scroller is None or not (area := scrolling_area(tree, scroller)).area or area.holds(node.box.centre):
+        if scroller is None:
             return False
-        across, down = node.box.centre.x - area.centre.x, node.box.centre.y - area.centre.y
-        if area.y <= node.box.centre.y <= area.y + area.height:
+        area = scrolling_area(tree, scroller)
+        target = node.box.centre
+        if not area.area or area.holds(target):
+            return False
+        if area.y <= target.y <= area.y + area.height:
+            across = target.x - area.centre.x
             self._scroll_area(area, "right" if across > 0 else "left", abs(across))
         else:
+            down = target.y - area.centre.y
             self._scroll_area(area, "down" if down > 0 else "up", abs(down))
         return True
 
@@ -85,8 +93,10 @@ class PhoneTouches(PhoneReading):
         if not isinstance(node.handle, NativeHandle):
             return node.box.centre
         node, _ = self._aimed(node)
-        if node.cover or not node.enabled:
-            raise NotDelivered(f"{node.cover} came over it" if node.cover else "it became disabled")
+        if node.cover:
+            raise NotDelivered(f"{node.cover} came over it")
+        if not node.enabled:
+            raise NotDelivered("it became disabled")
         return touch_point(node)
 
     def press_at(self, point: Point) -> None:
@@ -97,21 +107,23 @@ class PhoneTouches(PhoneReading):
             area = scrolling_area(self.readings.current().tree, vertical=direction in ("up", "down"))
             self._scroll_area(area, direction, distance)
         else:
-            self._touch(
-                inputs.drag(*self._stroke(origin, displacement(direction, -distance)), _DRAG_MS, hold_ms=_HOLD_MS)
-            )
+            start, end = self._stroke(origin, displacement(direction, -distance))
+            self._touch(inputs.drag(start, end, _DRAG_MS, hold_ms=_HOLD_MS))
 
     def swipe(self, origin: Node | Point, direction: Direction, distance: float) -> None:
-        self._touch(inputs.drag(*self._stroke(origin, displacement(direction, distance)), _SWIPE_MS))
+        start, end = self._stroke(origin, displacement(direction, distance))
+        self._touch(inputs.drag(start, end, _SWIPE_MS))
 
     def _scroll_area(self, area: Box, direction: Direction, distance: float | None) -> None:
-        longest = _SCREENFUL * (area.height if direction in ("up", "down") else area.width)
+        length = area.height if direction in ("up", "down") else area.width
+        longest = _SCREENFUL * length
         half = displacement(direction, min(longest, distance or longest) / 2)
-        start, end = area.moved(half).centre, area.moved(Point(-half.x, -half.y)).centre
+        start = area.moved(half).centre
+        end = area.moved(Point(-half.x, -half.y)).centre
         self._touch(inputs.drag(start, end, _DRAG_MS, hold_ms=_HOLD_MS))
 
     def _stroke(self, origin: Node | Point, by: Point) -> tuple[Point, Point]:
-        """The finger stops at the screen's edge."""
+        """Where the finger starts and ends. It stops at the screen's edge."""
         if isinstance(origin, Node):
             node = self.reveal(origin)
             origin = touch_point(node) if isinstance(node.handle, NativeHandle) else node.box.centre
@@ -119,7 +131,9 @@ class PhoneTouches(PhoneReading):
         if not Box(0, 0, width - 1, height - 1).holds(origin):
             message = f"the point {origin.x:g}, {origin.y:g} is outside the screen, which is {width:g} by {height:g}."
             raise OpticsError(Code.BAD_PARAMETER, message)
-        return origin, Point(min(max(origin.x + by.x, 0), width - 1), min(max(origin.y + by.y, 0), height - 1))
+        end_x = min(max(origin.x + by.x, 0), width - 1)
+        end_y = min(max(origin.y + by.y, 0), height - 1)
+        return origin, Point(end_x, end_y)
 
     def _touch(self, source: inputs.InputSource) -> None:
         with self.acting():

@@ -35,7 +35,7 @@ class PhoneTyping(PhoneTouches):
             self.settle()
             # A game's own field has no element to clear.
             with self.acting(), contextlib.suppress(WebDriverError):
-                self.session.send(Command.CLEAR_ELEMENT, id=self.session.send(Command.W3C_GET_ACTIVE_ELEMENT).id)
+                self.session.send(Command.CLEAR_ELEMENT, id=self._active_element())
             self._type_keys(text)
 
     def _fill_native(self, node: Node, text: str) -> None:
@@ -48,17 +48,21 @@ class PhoneTyping(PhoneTouches):
                 if node.role not in _SET_ROLES:
                     self.session.send(Command.CLEAR_ELEMENT, id=field)
                 if text and is_set:
-                    patience = len(text) * SECONDS_A_KEY
-                    self.session.send(Command.SEND_KEYS_TO_ELEMENT, patience, id=field, text=text, value=list(text))
+                    self._set_text(field, text)
             except StaleElement as gone:
                 # The drivers look the element up before they type, and clearing twice does no harm.
                 raise NotDelivered("it was replaced on the screen") from gone
         # Android sets the text without the focus, which keeps the keyboard off the form until a key needs it.
-        self.unfocused_field = field if self.platform == "android" and not node.focused else None
+        if self.platform == "android" and not node.focused:
+            self.unfocused_field = field
         if not is_set:
             self._type_keys(text)
         if node.role not in _SET_ROLES:
             self._confirm(lambda after: self._fault_in_field(node, TextEntry(node, text, before, after)))
+
+    def _set_text(self, field: str, text: str) -> None:
+        patience = len(text) * SECONDS_A_KEY
+        self.session.send(Command.SEND_KEYS_TO_ELEMENT, patience, id=field, text=text, value=list(text))
 
     def _fault_in_field(self, field: Node, entry: TextEntry) -> str:
         # A password that shows in a plain field is hidden at once, and no waiting can mend that.
@@ -84,16 +88,22 @@ class PhoneTyping(PhoneTouches):
             time.sleep(POLL_SECONDS)
 
     def _element_for(self, node: Node, tree: Tree) -> str:
-        """By its class and its box. An XPath would have the device read its whole tree again."""
+        """The server's id for the node, found by class and box. An XPath would have the device read its tree again."""
         kind = tree.class_of(node)
-        place = [other for other in tree.nodes if tree.class_of(other) == kind].index(node)
+        same_class = [other for other in tree.nodes if tree.class_of(other) == kind]
+        place = same_class.index(node)
         found = [element.id for element in self.session.send(Command.FIND_ELEMENTS, using="class name", value=kind)]
-        for element in dict.fromkeys([*found[place : place + 1], *found]):
+        likeliest = found[place : place + 1]
+        for element in dict.fromkeys([*likeliest, *found]):
             with contextlib.suppress(StaleElement):
                 if _is_same(self._box_of(element), node.box):
                     return str(element)
         self.readings.drop()
         raise NotDelivered("it moved on the screen")
+
+    def _active_element(self) -> str:
+        element: str = self.session.send(Command.W3C_GET_ACTIVE_ELEMENT).id
+        return element
 
     def _box_of(self, element: str) -> Box:
         rect = self.session.send(Command.GET_ELEMENT_RECT, id=element)
@@ -106,7 +116,7 @@ class PhoneTyping(PhoneTouches):
     def focused(self) -> Node | None:
         """iOS leaves the focus out of its source, so the device is asked."""
         try:
-            box = self._box_of(self.unfocused_field or self.session.send(Command.W3C_GET_ACTIVE_ELEMENT).id)
+            box = self._box_of(self.unfocused_field or self._active_element())
         except WebDriverError:
             return None
         fields = (node for node in reversed(self.readings.current().tree.nodes) if node.editable)
@@ -125,8 +135,9 @@ class PhoneTyping(PhoneTouches):
         if field := self.focused():
             return f"the app threw away the text for {field}"
         # A web view, or a keypad of the app's own, may take keys with no field in the source.
-        may_be_taken = before.web_views or after.shown_texts != before.shown_texts
-        return "" if may_be_taken else "no field has the focus, so the text went nowhere. Press one first"
+        if before.web_views or after.shown_texts != before.shown_texts:
+            return ""
+        return "no field has the focus, so the text went nowhere. Press one first"
 
     def _type_keys(self, text: str) -> None:
         if text:

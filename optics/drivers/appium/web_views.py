@@ -24,7 +24,8 @@ class _EmbeddedPage(Page):
 
     def __init__(self, phone: Driver, platform: PhonePlatform, options: SessionOptions) -> None:
         super().__init__(phone.engine, phone.project_root)
-        self.options, self.notes = options, phone.notes
+        self.options = options
+        self.notes = phone.notes
         self._window = WebDriverWindow(platform.session, options, phone, has_tabs=False)
 
     def start(self) -> None: ...
@@ -38,7 +39,9 @@ class _EmbeddedPage(Page):
 
 class WebViews:
     def __init__(self, phone: Driver, platform: PhonePlatform, options: SessionOptions) -> None:
-        self._phone, self._platform, self._session = phone, platform, platform.session
+        self._phone = phone
+        self._platform = platform
+        self._session = platform.session
         self._page = _EmbeddedPage(phone, platform, options)
         self._context = self.url = ""
         self._scale = 1.0
@@ -48,13 +51,17 @@ class WebViews:
     def read(self, native: Screen, host: Node, app: str, reader: Callable[[Page], Screen]) -> Screen | None:
         """The native screen, which this changes, with the page in place of the web view's own nodes."""
         with self._leaving():
-            inner = reader(self._page) if self._enter_shown(app) else None
-        if inner is None or not inner.width:
+            if not self._enter_shown(app):
+                return None
+            inner = reader(self._page)
+        if not inner.width:
             return None
-        self._scale, self._origin = host.box.width / inner.width, Point(host.box.x, host.box.y)
+        self._scale = host.box.width / inner.width
+        self._origin = Point(host.box.x, host.box.y)
         self.url = inner.url
         replaced = set(host.descendants())
-        host.children, native.nodes = [], [node for node in native.nodes if node not in replaced]
+        host.children = []
+        native.nodes = [node for node in native.nodes if node not in replaced]
         for node in inner.nodes:
             node.box = Box(*(side * self._scale for side in node.box))
             # Paths stop at a frame's edge, and the page's own start at its root.
@@ -63,7 +70,7 @@ class WebViews:
         return native
 
     def placed(self, node: Node) -> Node:
-        """For a node that the page has read again."""
+        """Move a node that the page has read again from the page's coordinates to the screen's."""
         node.box = Box(*(side * self._scale for side in node.box)).moved(self._origin)
         return node
 
@@ -73,31 +80,38 @@ class WebViews:
         with self._leaving():
             try:
                 self._session.send(Command.SWITCH_TO_CONTEXT, name=self._context)
-            except WebDriverError as refusal:
-                raise NotDelivered("its web view was closed") from refusal
+            except WebDriverError as server_error:
+                raise NotDelivered("its web view was closed") from server_error
             yield self._page
 
     def _enter_shown(self, app: str) -> bool:
         if self._failure:
             raise self._failure
-        contexts = [context for context in self._session.send(Command.CONTEXT_HANDLES) if context != NATIVE]
-        names = [context["id"] if isinstance(context, dict) else context for context in contexts]
-        own = [name for name in names if name != NATIVE and self._platform.is_own_web_view(name, app)]
-        for name in dict.fromkeys([*{self._context}.intersection(own), *reversed(own)]):
+        for name in self._contexts_to_try(app):
             self._switch_to(name)
             self._context = name
             if self._is_shown() or self._switch_to_shown_window():
                 return True
         return False
 
+    def _contexts_to_try(self, app: str) -> list[str]:
+        """The app's web views: the one that was last entered, and then the others from the end of the list."""
+        contexts = self._session.send(Command.CONTEXT_HANDLES)
+        names = [context["id"] if isinstance(context, dict) else context for context in contexts]
+        own = [name for name in reversed(names) if name != NATIVE and self._platform.is_own_web_view(name, app)]
+        if self._context in own:
+            own.insert(0, self._context)
+        return list(dict.fromkeys(own))
+
     def _switch_to(self, context: str) -> None:
         try:
             self._session.send(Command.SWITCH_TO_CONTEXT, name=context)
-        except WebDriverError as refusal:
+        except WebDriverError as server_error:
             fix = "On Android, give Appium a chromedriver for its version, or use text and native locators."
-            error = OpticsError(Code.FAILED, f"cannot enter the web view: {refusal.reason}. {fix}")
-            self._failure = error if "chromedriver" in refusal.reason.lower() else None
-            raise error from refusal
+            error = OpticsError(Code.FAILED, f"cannot enter the web view: {server_error.reason}. {fix}")
+            if "chromedriver" in server_error.reason.lower():
+                self._failure = error
+            raise error from server_error
 
     def _is_shown(self) -> bool:
         with contextlib.suppress(WebDriverError):
