@@ -11,9 +11,8 @@ LONGEST_WAIT_FOR_REST = 60
 class Activity:
     awaited: str = ""  # What a check must still wait for, such as `POST /orders`. Empty when the app is at rest.
     is_prompted: bool = False  # Whether an input led to it, and not the loading of the page.
-    busy: str = (
-        ""  # A sign of work that has outlasted that wait, such as a progress bar. No absence is proven under it.
-    )
+    # A sign of work that has outlasted that wait, such as a progress bar. No absence is proven while it shows.
+    busy: str = ""
     timer_due: bool = False  # The action set a timer that runs soon, and may bring something up.
 
     # These tell a message that went by itself from one that the server's answer took back.

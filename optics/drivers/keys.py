@@ -63,18 +63,31 @@ def parse_key(written: str) -> str:
     """The key that an Android code, a key's name or a chord such as `Ctrl+A` stands for."""
     if written.isdecimal():
         return _BY_CODE.get(int(written), f"{UNNAMED_CODE}{int(written)}")
-    *held, last = re.split(r"\+(?=.)", written.strip().removeprefix("<").removesuffix(">") or written)
-    name = re.sub(r"[\s_]", "", last).lower()
-    names = _BY_CONSTANT if name.startswith("keycode") else _BY_NAME
-    key = (last.lower() if held else last) if len(last) == 1 else names.get(name.removeprefix("keycode"))
-    modifiers = [_MODIFIERS.get(modifier.strip().lower()) for modifier in held]
-    if key is None or None in modifiers:
+    chord = written.strip().removeprefix("<").removesuffix(">") or written
+    *held, last = re.split(r"\+(?=.)", chord)
+    if len(last) != 1:
+        key = _key_named(last)
+    elif held:
+        key = last.lower()
+    else:
+        key = last
+    modifiers = [_MODIFIERS.get(modifier.strip().lower(), "") for modifier in held]
+    if key is None or not all(modifiers):
         fix = did_you_mean(last, ANDROID_CODES) or " Use a name such as Enter, or an Android code such as 66."
         raise OpticsError(Code.BAD_PARAMETER, f"unknown key '{written}'.{fix}")
-    return "+".join([*filter(None, modifiers), key])
+    return "+".join([*modifiers, key])
+
+
+def _key_named(written: str) -> str | None:
+    name = re.sub(r"[\s_]", "", written).lower()
+    if name.startswith("keycode"):
+        return _BY_CONSTANT.get(name.removeprefix("keycode"))
+    return _BY_NAME.get(name)
 
 
 def split_keys(text: str) -> tuple[str, list[tuple[str, str]]]:
     """The text before the first `<key>`, then each key with the text that follows it."""
     first, *rest = _KEY_IN_TEXT.split(text)
-    return first, [(parse_key(key), after) for key, after in zip(rest[::2], rest[1::2], strict=True)]
+    keys = [parse_key(name) for name in rest[::2]]
+    texts_after = rest[1::2]
+    return first, list(zip(keys, texts_after, strict=True))

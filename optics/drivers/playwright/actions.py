@@ -12,7 +12,8 @@ from optics.drivers.keys import PHONE_KEYS, UNNAMED_CODE
 from optics.drivers.playwright import frames
 from optics.drivers.playwright.connection import PlaywrightConnection
 from optics.drivers.playwright.keyboard import type_keys
-from optics.drivers.protocol import Direction, NotDelivered, displacement
+from optics.drivers.protocol import Direction, NotDelivered
+from optics.drivers.web.scrolling import scroll_offset, scroll_point
 from optics.drivers.web.tree import Handle, handle_of
 from optics.drivers.web.typing import PageTyping
 from optics.errors import Code, OpticsError
@@ -20,7 +21,6 @@ from optics.screen import Node, Point
 
 # The element was ready a moment ago, so Playwright's own checks need only a short turn of the step's deadline.
 _TURN_MS = 4000
-_SCREENFUL = 0.8
 _SECONDS_A_KEY = 0.05
 
 
@@ -31,7 +31,9 @@ def _element(node: Node, how: str = "elementOf") -> Locator:
 
 
 def _position(node: Node) -> Position | None:
-    return {"x": node.spot.x, "y": node.spot.y} if node.spot else None
+    if node.spot is None:
+        return None
+    return {"x": node.spot.x, "y": node.spot.y}
 
 
 def _why_not_sent(error: Error) -> str:
@@ -39,7 +41,9 @@ def _why_not_sent(error: Error) -> str:
         return f"{cover[-1]} came over it"
     if "outside of the viewport" in error.message:
         return "the browser found no part of it on the screen"
-    return "it was replaced on the page" if frames.is_gone(error) else "it kept moving"
+    if frames.is_gone(error):
+        return "it was replaced on the page"
+    return "it kept moving"
 
 
 class PlaywrightActions(PlaywrightConnection, PageTyping):
@@ -134,10 +138,10 @@ class PlaywrightActions(PlaywrightConnection, PageTyping):
                 async with page.expect_file_chooser(timeout=_TURN_MS + self.options.settle_timeout_ms) as chooser:
                     await self._click(node)
             except PlaywrightTimeout as error:
-                raise OpticsError(
-                    Code.FAILED, f"pressing {node} opened no file chooser. Name the file input."
-                ) from error
-            await (await chooser.value).set_files(file)
+                message = f"pressing {node} opened no file chooser. Name the file input."
+                raise OpticsError(Code.FAILED, message) from error
+            opened = await chooser.value
+            await opened.set_files(file)
 
         self._on_page(through_chooser)
 
@@ -151,9 +155,8 @@ class PlaywrightActions(PlaywrightConnection, PageTyping):
 
     def scroll(self, direction: Direction, distance: float | None = None, origin: Node | Point | None = None) -> None:
         size = self.size()
-        screenful = _SCREENFUL * (size.y if direction in ("up", "down") else size.x)
-        by = displacement(direction, screenful if distance is None else distance)
-        point = origin.box.centre if isinstance(origin, Node) else origin or Point(size.x / 2, size.y / 2)
+        by = scroll_offset(size, direction, distance)
+        point = scroll_point(size, origin)
 
         async def scroll() -> None:
             page = await self.window.page()

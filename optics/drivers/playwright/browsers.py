@@ -4,6 +4,7 @@ import os
 import shutil
 import sys
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 
 _PLATFORM: str = sys.platform
@@ -48,9 +49,12 @@ def downloaded_browser() -> str | None:
 def _usual_places() -> Iterator[Path]:
     if _PLATFORM == "win32":
         roots = [os.environ[name] for name in _WINDOWS_ROOTS if name in os.environ]
-        yield from (Path(root, program) for program in _WINDOWS_PROGRAMS for root in roots)
+        for program, root in product(_WINDOWS_PROGRAMS, roots):
+            yield Path(root, program)
     elif _PLATFORM == "darwin":
         folders = (Path("/Applications"), Path.home() / "Applications")
-        yield from (folder / f"{app}.app/Contents/MacOS/{app}" for app in _MAC_APPS for folder in folders)
+        for app, applications in product(_MAC_APPS, folders):
+            yield applications / f"{app}.app/Contents/MacOS/{app}"
     else:
-        yield from (Path(folder, command) for command in _COMMANDS for folder in _UNIX_FOLDERS)
+        for command, folder in product(_COMMANDS, _UNIX_FOLDERS):
+            yield Path(folder, command)

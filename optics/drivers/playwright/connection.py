@@ -21,6 +21,7 @@ T = TypeVar("T")
 
 # How long a page may keep its thread busy, past the step's own waits, before it counts as hung.
 _HUNG_SECONDS = 15
+_CRASHED = "the browser has crashed or was closed"
 
 # Lets Playwright act on the very element that the page scripts found.
 _SELECTOR_ENGINE = """({
@@ -60,7 +61,8 @@ class PlaywrightConnection(Driver):
             raise OpticsError(Code.DRIVER_DID_NOT_START, message) from error
 
     def stop(self) -> None:
-        runtime, self._runtime, self._window = self._runtime, None, None
+        runtime, self._runtime = self._runtime, None
+        self._window = None
         if runtime is None:
             return
         with contextlib.suppress(Exception):
@@ -88,34 +90,41 @@ class PlaywrightConnection(Driver):
                 message = f"storage_state '{self.options.storage_state}' is not JSON: {error}. Save it again."
                 raise OpticsError(Code.UNPARSABLE, message) from error
             await context.add_init_script(recorder_script())
-            self._window = PlaywrightWindow(context, self.options, self, self._browser.browser_type.name == "chromium")
+            is_chromium = self._browser.browser_type.name == "chromium"
+            self._window = PlaywrightWindow(context, self.options, self, is_chromium)
         return self.window
 
     @property
     def _is_dead(self) -> bool:
-        return not (self._browser and self._browser.is_connected()) or bool(self._window and self._window.crashed)
+        if self._browser is None or not self._browser.is_connected():
+            return True
+        return self._window is not None and self._window.crashed
 
     def _run(self, work: Coroutine[Any, Any, T], patience: float = 0) -> T:
         if self._runtime is None or self.broken or self._is_dead:
             work.close()
-            raise self._died("the browser has crashed or was closed")
+            raise self._died(_CRASHED)
+        seconds = patience + 2 * self.options.navigation_timeout_ms / 1000 + _HUNG_SECONDS
         try:
-            return self._runtime.loop.run(
-                work, patience + 2 * self.options.navigation_timeout_ms / 1000 + _HUNG_SECONDS
-            )
+            return self._runtime.loop.run(work, seconds)
         except TimeoutError as error:
             raise self._died("the page stopped answering; a script of its own may be looping for ever") from error
         except (OpticsError, NotDelivered) as error:
             if self._has_died():
-                raise self._died("the browser has crashed or was closed") from error
+                raise self._died(_CRASHED) from error
             raise
-        # When its own process is killed, Playwright raises a bare Exception.
+        except Error as error:
+            raise self._error_from(error) from error
         except Exception as error:
-            if not isinstance(error, Error) and type(error) is not Exception:
-                raise
-            if not isinstance(error, Error) or self._has_died() or "crashed" in first_line(error):
-                raise self._died("the browser has crashed or was closed") from error
-            raise OpticsError(Code.FAILED, f"{first_line(error)}.") from error
+            # When its own process is killed, Playwright raises a bare Exception.
+            if type(error) is Exception:
+                raise self._died(_CRASHED) from error
+            raise
+
+    def _error_from(self, error: Error) -> OpticsError:
+        if self._has_died() or "crashed" in first_line(error):
+            return self._died(_CRASHED)
+        return OpticsError(Code.FAILED, f"{first_line(error)}.")
 
     def _has_died(self) -> bool:
         """Tabs close a moment before the browser is known to have gone."""

@@ -34,18 +34,22 @@ class PlaywrightDriver(PlaywrightActions, PageReader):
 
         async def launch() -> None:
             window = await self._open_window()
-            await self._go_to(window.current if window.is_open else await window.new_tab(), app)
+            page = window.current if window.is_open else await window.new_tab()
+            await self._go_to(page, app)
 
         self._run(launch())
 
     def launch_other(self, app: str) -> None:
         async def launch() -> None:
-            await self._go_to(await (await self._open_window()).new_tab(), app)
+            window = await self._open_window()
+            page = await window.new_tab()
+            await self._go_to(page, app)
 
         self._run(launch())
 
     async def _go_to(self, page: Page, app: str) -> None:
-        url, options = web_address(app), self.options
+        url = web_address(app)
+        options = self.options
         self.window.acting()
         try:
             wait_until = options.navigation_wait_until
@@ -127,7 +131,9 @@ class PlaywrightDriver(PlaywrightActions, PageReader):
 
         async def reader(frame: Frame) -> FrameReading:
             reading: FrameReading = await frames.call(frame, *request)
-            return await frames.select_with_playwright(frame, request[1]) if reading.get("unsure") else reading
+            if reading.get("unsure"):
+                return await frames.select_with_playwright(frame, request[1])
+            return reading
 
         return self._read_with(reader, locator)
 
@@ -141,7 +147,9 @@ class PlaywrightDriver(PlaywrightActions, PageReader):
         return self._on_page(lambda page: self.window.activity(page, for_absence=for_absence))
 
     def take_troubles(self) -> Troubles:
-        return self._window.traffic.take_troubles() if self._window else Troubles()
+        if self._window is None:
+            return Troubles()
+        return self._window.traffic.take_troubles()
 
     def _ask(self, node: Node, name: str) -> Any:
         handle = handle_of(node)

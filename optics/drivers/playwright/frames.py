@@ -35,7 +35,8 @@ def is_gone(error: Error) -> bool:
 
 
 async def call(frame: Frame, name: str, *parameters: Any) -> Any:
-    expression = f"window.__optics?.call({json.dumps([name, *parameters])[1:-1]})"
+    arguments = json.dumps([name, *parameters]).removeprefix("[").removesuffix("]")
+    expression = f"window.__optics?.call({arguments})"
     answer = await frame.evaluate(expression)
     if answer is None:
         answer = await frame.evaluate(f"({page_script()}, {expression})")
@@ -54,9 +55,8 @@ async def ask_frames(page: Page, inner: Sequence[Frame], name: str, *parameters:
 
 async def select_with_playwright(frame: Frame, css: str) -> FrameReading:
     """For `:has-text()` and the other additions that Playwright makes to CSS."""
-    reading: FrameReading = json.loads(
-        await frame.locator(css).evaluate_all("(found) => __optics.call('elements', found)")
-    )
+    answer = await frame.locator(css).evaluate_all("(found) => __optics.call('elements', found)")
+    reading: FrameReading = json.loads(answer)
     return reading
 
 
@@ -89,7 +89,8 @@ async def read_frame(frame: Frame, name: str, *parameters: Any) -> Screen:
 
 async def _inner_screen(frame: Frame, reader: Reader) -> Screen:
     try:
-        return screen_from(await asyncio.wait_for(reader(frame), _FRAME_SECONDS), frame, _name_of(frame))
+        reading = await asyncio.wait_for(reader(frame), _FRAME_SECONDS)
+        return screen_from(reading, frame, _name_of(frame))
     except TimeoutError:
         return Screen(complete=False)
     except Error as error:
@@ -103,6 +104,7 @@ async def host_of(frame: Frame) -> tuple[Screen, Point]:
     parent = frame.parent_frame
     if parent is None:
         raise ValueError("the main frame has no element")
+    # This installs the page scripts in the parent, if they are not there yet.
     await call(parent, "elements", [])
     element = await frame.frame_element()
     reading = json.loads(await element.evaluate("(element) => __optics.call('frame', element)"))

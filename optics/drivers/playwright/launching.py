@@ -28,7 +28,10 @@ def first_line(error: Error) -> str:
     """Playwright's own sentence, without its call log, which repeats whatever was typed."""
     line = error.message.strip().partition("\n")[0]
     method, colon, rest = line.partition(": ")
-    return (rest if colon and "." in method and " " not in method else line).removeprefix("Error: ").rstrip(".")
+    if colon and "." in method and " " not in method:
+        # It starts with the method that failed, as in "Page.goto: ".
+        line = rest
+    return line.removeprefix("Error: ").rstrip(".")
 
 
 async def open_browser(playwright: Playwright, options: BrowserOptions, url: str | None, root: Path) -> Browser:
@@ -36,7 +39,8 @@ async def open_browser(playwright: Playwright, options: BrowserOptions, url: str
     kind: BrowserType = getattr(playwright, family)
     try:
         if url:
-            connect = kind.connect_over_cdp if url.startswith("http") or "/devtools/" in url else kind.connect
+            is_devtools = url.startswith("http") or "/devtools/" in url
+            connect = kind.connect_over_cdp if is_devtools else kind.connect
             return await connect(url, timeout=START_SECONDS * 500, slow_mo=options.slow_mo)
         return await _launch(kind, options, root)
     except Error as error:
@@ -63,10 +67,14 @@ async def _launch(kind: BrowserType, options: BrowserOptions, root: Path) -> Bro
     try:
         return await launch(None)
     except Error as error:
-        installed = system_browser() if options.browser in ("chromium", "chrome") and _is_absent(error) else None
+        if options.browser not in ("chromium", "chrome") or not _is_absent(error):
+            raise
+        installed = system_browser()
         if not installed:
             raise
-        return await launch(installed, *(LEAN_ARGUMENTS if options.headless else ()))
+        if options.headless:
+            return await launch(installed, *LEAN_ARGUMENTS)
+        return await launch(installed)
 
 
 def _is_absent(error: Error) -> bool:
@@ -79,14 +87,18 @@ def _why_not(error: Error, options: BrowserOptions, url: str | None) -> str:
     if options.executable_path:
         return f"the browser at {options.executable_path} did not start: {first_line(error)}. Check executable_path."
     if _is_absent(error):
-        ours = options.browser in ("chromium", "chrome")
-        command = "optics setup --install playwright" if ours else f"playwright install {options.browser}"
-        return f"no {options.browser} browser is installed. Run: {command}"
+        return f"no {options.browser} browser is installed. Run: {_install_command(options.browser)}"
     if not options.headless and ("XServer" in error.message or "DISPLAY" in error.message):
         return "a headed browser needs a display. Run without --headed and with headless: true, or under xvfb-run."
     if "shared libraries" in error.message or "missing dependencies" in error.message:
         return f"the browser lacks system libraries. Run: sudo playwright install-deps {options.browser}"
     return f"the browser did not start: {first_line(error)}. Check its args, or run: optics setup --install playwright"
+
+
+def _install_command(browser: str) -> str:
+    if browser in ("chromium", "chrome"):
+        return "optics setup --install playwright"
+    return f"playwright install {browser}"
 
 
 def context_options(playwright: Playwright, options: BrowserOptions, root: Path) -> dict[str, Any]:

@@ -33,7 +33,7 @@ class Traffic:
         context.on("weberror", lambda event: self._console.append(shorten(f"Uncaught {event.error}", 500)))
 
     def busy_since(self, moment: float) -> bool:
-        """Older requests are long polls and streams, which never end."""
+        """Whether a request that began after the moment is open. Older ones are polls and streams, which never end."""
         return any(began >= moment for began in self._open.values())
 
     def loading(self, page: Page, since: float) -> list[Request]:

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import time
 from collections.abc import Callable
+from typing import Any
 
 from playwright.async_api import BrowserContext, Dialog, Error, Frame, Page, Request
 
@@ -16,8 +17,8 @@ from optics.errors import Code, OpticsError
 from optics.project.settings import BrowserOptions
 from optics.words import shorten
 
-# A background tab draws no frames, so a timer stands by.
-# A tab in the background draws no frames. A timer that was left running would be waited for as the app's own.
+# A tab in the background draws no frames, so a timer stands by. It is cleared when a frame comes, since a timer that
+# was left running would be waited for as the app's own.
 _NEXT_FRAME = """new Promise((done) => {
   const fallback = setTimeout(done, 50);
   requestAnimationFrame(() => { clearTimeout(fallback); setTimeout(done); });
@@ -32,7 +33,9 @@ class PlaywrightWindow:
         self.traffic = Traffic(context, driver.ignored_requests)
         self.crashed = False
         self._activity = PageActivity(driver, options.settle_timeout_ms)
-        self._options, self._driver, self._chromium = options, driver, chromium
+        self._options = options
+        self._driver = driver
+        self._chromium = chromium
         self._visited: list[Page] = []  # The current tab is last.
         self._loading: set[Page] = set()
         self._tabs_expected = 0
@@ -57,7 +60,8 @@ class PlaywrightWindow:
         return page
 
     def make_current(self, page: Page) -> None:
-        self._visited = [*(other for other in self._visited if other is not page), page]
+        others = [other for other in self._visited if other is not page]
+        self._visited = [*others, page]
 
     async def page(self) -> Page:
         """The current tab, once a tab that is opening has opened and a page that is loading has loaded."""
@@ -71,7 +75,9 @@ class PlaywrightWindow:
         if page in self._loading:
             self._loading.discard(page)
             await self._await_load(page)
-        return await self.page() if page.is_closed() and page not in self._visited else page
+        if page.is_closed() and page not in self._visited:
+            return await self.page()
+        return page
 
     def has_moved_on(self, page: Page) -> bool:
         """Whether a navigation has begun since `page` gave this tab."""
@@ -79,7 +85,10 @@ class PlaywrightWindow:
 
     def acting(self, *, may_open_tab: bool = False) -> None:
         self._activity.acting()
-        self._follow_tabs_until = time.monotonic() + self._options.element_timeout_ms / 1000 if may_open_tab else 0
+        if may_open_tab:
+            self._follow_tabs_until = time.monotonic() + self._options.element_timeout_ms / 1000
+        else:
+            self._follow_tabs_until = 0
 
     async def let_page_react(self) -> None:
         """After this, whatever the last input asked for at once has been heard of."""
@@ -101,16 +110,23 @@ class PlaywrightWindow:
             return LEAVING
         if self.has_moved_on(page):
             return LEAVING
-        # The page does not see its own scripts and frames load, its workers' requests, or the end of a stream.
-        unawaited = {url for answer in answers for url in answer["unawaited"]}
+        return self._activity.combine(answers, self._also_awaited(page, answers))
+
+    def _also_awaited(self, page: Page, answers: list[dict[str, Any]]) -> list[str]:
+        """The page does not see its own scripts and frames load, its workers' requests, or the end of a stream."""
+        unawaited: set[str] = set()
+        for answer in answers:
+            unawaited.update(answer["unawaited"])
         loading = [request for request in self._loading_in(page) if request.url not in unawaited]
-        others = [f"{request.method} {request.url.partition('?')[0]}" for request in loading]
-        return self._activity.combine(answers, others)
+        return [f"{request.method} {request.url.partition('?')[0]}" for request in loading]
 
     def _loading_in(self, page: Page) -> list[Request]:
         seconds = self._options.settle_timeout_ms / 1000
-        action = max(time.monotonic() - self._activity.since_action, self._arrived_at)
-        return self.traffic.loading(page, action) if time.monotonic() - action < seconds else []
+        acted_at = time.monotonic() - self._activity.since_action
+        since = max(acted_at, self._arrived_at)
+        if time.monotonic() - since >= seconds:
+            return []
+        return self.traffic.loading(page, since)
 
     async def _await_navigation(self, page: Page) -> None:
         seconds = self._options.navigation_timeout_ms / 1000
@@ -118,10 +134,8 @@ class PlaywrightWindow:
             await self._until(lambda: page.is_closed() or not self.traffic.is_navigating(page), seconds)
             self._arrived_at = time.monotonic()
         if self.traffic.is_navigating(page) and not page.is_closed():
-            message = (
-                f"the app did not answer within {seconds:g} s. Check that it is up, or raise navigation_timeout_ms."
-            )
-            raise OpticsError(Code.FAILED, message)
+            fix = "Check that it is up, or raise navigation_timeout_ms."
+            raise OpticsError(Code.FAILED, f"the app did not answer within {seconds:g} s. {fix}")
 
     async def _await_load(self, page: Page) -> None:
         state = self._options.navigation_wait_until
@@ -184,7 +198,12 @@ class PlaywrightWindow:
     async def _answer(self, dialog: Dialog) -> None:
         accept, text = self._driver.take_dialog_answer(dialog.type, dialog.message)
         with contextlib.suppress(Error):
-            await (dialog.accept(dialog.default_value if text is None else text) if accept else dialog.dismiss())
+            if not accept:
+                await dialog.dismiss()
+            elif text is None:
+                await dialog.accept(dialog.default_value)
+            else:
+                await dialog.accept(text)
 
     @staticmethod
     async def _until(condition: Callable[[], bool], seconds: float) -> bool:

@@ -11,7 +11,10 @@ from optics.drivers.webdriver.browser import BROWSER_CAPABILITIES
 from optics.drivers.webdriver.options import SessionOptions
 from optics.project.settings import Texts
 
-CHROME, FIREFOX, EDGE, SAFARI = "chrome", "firefox", "MicrosoftEdge", "safari"
+CHROME = "chrome"
+FIREFOX = "firefox"
+EDGE = "MicrosoftEdge"
+SAFARI = "safari"
 _NAMES = {name.lower(): name for name in (CHROME, FIREFOX, EDGE, SAFARI)}
 _NAMES |= {"chromium": CHROME, "edge": EDGE, "msedge": EDGE}
 _VENDOR_OPTIONS = {CHROME: "goog:chromeOptions", FIREFOX: "moz:firefoxOptions", EDGE: "ms:edgeOptions"}
@@ -59,7 +62,9 @@ def browser_options(
     capabilities |= {name: value for name, value in passed_on.items() if is_known_to_servers(name)}
     if key := _VENDOR_OPTIONS.get(options.browser):
         given = capabilities.get(key)
-        capabilities[key] = _vendor_options(options, given if isinstance(given, dict) else {}, binary, local)
+        if not isinstance(given, dict):
+            given = {}
+        capabilities[key] = _vendor_options(options, given, binary, local)
     request = ArgOptions()
     for name, value in capabilities.items():
         request.set_capability(name, value)
@@ -69,16 +74,30 @@ def browser_options(
 def _vendor_options(
     options: SeleniumOptions, given: dict[str, Any], binary: str | Path | None, local: bool
 ) -> dict[str, Any]:
-    is_firefox = options.browser == FIREFOX
-    arguments = [*given.get("args", []), *options.args]
-    # A grid has a display of its own, which its users watch and record.
-    if local if options.headless is None else options.headless:
-        arguments.append("-headless" if is_firefox else "--headless=new")
-    if local and not is_firefox and hasattr(os, "geteuid") and os.geteuid() == 0:
-        # Chrome does not start as root with its sandbox, and containers give it little shared memory.
-        arguments += ["--no-sandbox", "--disable-dev-shm-usage"]
-    vendor = ({"binary": str(binary)} if binary else {}) | given | {"args": arguments}
+    vendor: dict[str, Any] = {}
+    if binary:
+        vendor["binary"] = str(binary)
+    vendor |= given
+    vendor["args"] = [*given.get("args", []), *options.args, *_own_arguments(options, local)]
     if options.locale:
         vendor["prefs"] = {"intl.accept_languages": options.locale, **given.get("prefs", {})}
-        arguments += [] if is_firefox else [f"--lang={options.locale}", f"--accept-lang={options.locale}"]
     return vendor
+
+
+def _own_arguments(options: SeleniumOptions, local: bool) -> list[str]:
+    """What Optics adds to the browser's command line."""
+    headless = options.headless
+    if headless is None:
+        # A grid has a display of its own, which its users watch and record.
+        headless = local
+    if options.browser == FIREFOX:
+        return ["-headless"] if headless else []
+    arguments = []
+    if headless:
+        arguments.append("--headless=new")
+    if local and hasattr(os, "geteuid") and os.geteuid() == 0:
+        # Chrome does not start as root with its sandbox, and containers give it little shared memory.
+        arguments += ["--no-sandbox", "--disable-dev-shm-usage"]
+    if options.locale:
+        arguments += [f"--lang={options.locale}", f"--accept-lang={options.locale}"]
+    return arguments

@@ -31,17 +31,17 @@ class SeleniumDriver(Browser):
     def connect(self) -> WebDriverSession:
         options = self.options
         if url := self.engine.url:
-            name, request = (
-                "the Selenium server",
-                browser_options(options, self._passed_on, options.executable_path, local=False),
-            )
+            name = "the Selenium server"
+            request = browser_options(options, self._passed_on, options.executable_path, local=False)
             when_refused = "Check that it has a browser for these capabilities."
         else:
             program, binary = find_programs(options, self.project_root)
             url = self._service.start(program, options.browser)
-            name, request = program.stem, browser_options(options, self._passed_on, binary, local=True)
+            name = program.stem
+            request = browser_options(options, self._passed_on, binary, local=True)
             when_refused = f"Install a version of {options.browser} that it drives, or name one in executable_path."
-            when_refused += " A headed browser also needs a display." * (options.headless is False)
+            if options.headless is False:
+                when_refused += " A headed browser also needs a display."
         server = ServerKind(
             name=name,
             when_down="Start it, or remove the driver's url to use a browser on this machine.",
@@ -72,9 +72,8 @@ class SeleniumDriver(Browser):
             granted = self._open_session().capabilities
         finally:
             self.stop()
-        yield Finding(
-            "Driver", Health.OK, f"selenium starts {granted.get('browserName')} {granted.get('browserVersion')}"
-        )
+        message = f"selenium starts {granted.get('browserName')} {granted.get('browserVersion')}"
+        yield Finding("Driver", Health.OK, message)
 
     def _unused(self) -> list[str]:
         unknown = [name for name in self._passed_on if not is_known_to_servers(name)]

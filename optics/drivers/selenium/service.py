@@ -20,8 +20,9 @@ from optics.words import did_you_mean
 
 _PROGRAMS = {CHROME: "chromedriver", FIREFOX: "geckodriver", EDGE: "msedgedriver", SAFARI: "safaridriver"}
 _LISTEN_SECONDS = 30
-# Its input ends only if Optics is killed, which would otherwise leave the driver and its browser running.
-_MINDER = 'read line; kill -9 "-$1"; sleep 1; rm -rf "$2"'
+# A shell that waits for its input to end, which happens only if Optics is killed. It then ends the driver and its
+# browser, which would otherwise keep running.
+_WATCHDOG = 'read line; kill -9 "-$1"; sleep 1; rm -rf "$2"'
 
 
 def find_programs(options: SeleniumOptions, root: Path) -> tuple[Path, Path | None]:
@@ -30,27 +31,32 @@ def find_programs(options: SeleniumOptions, root: Path) -> tuple[Path, Path | No
         fix = did_you_mean(options.browser, _PROGRAMS) or f" Use one of: {', '.join(_PROGRAMS)}."
         raise OpticsError(Code.DRIVER_DID_NOT_START, f"unknown browserName '{options.browser}'.{fix}")
     program = _PROGRAMS[options.browser]
-    browser = root / Path(options.executable_path).expanduser() if options.executable_path else None
+    browser = None
+    if options.executable_path:
+        browser = root / Path(options.executable_path).expanduser()
     if options.driver_path:
         return root / Path(options.driver_path).expanduser(), browser
     if found := shutil.which(program):
         return Path(found), browser
-    try:
-        os.environ.setdefault("SE_AVOID_STATS", "true")
-        wanted = [
-            "--browser",
-            options.browser,
-            "--timeout",
-            "60",
-            *(["--browser-path", str(browser)] if browser else []),
-        ]
-        paths = SeleniumManager().binary_paths(wanted)
-    except WebDriverException:
-        paths = {}
+    paths = _ask_selenium_manager(options.browser, browser)
     if not paths.get("driver_path"):
         message = f"{program} is not on the PATH, and Selenium Manager could not fetch it."
         raise OpticsError(Code.DRIVER_DID_NOT_START, f"{message} Install it, or name it in the driver_path capability.")
-    return Path(paths["driver_path"]), browser or (Path(paths["browser_path"]) if paths.get("browser_path") else None)
+    if browser is None and paths.get("browser_path"):
+        browser = Path(paths["browser_path"])
+    return Path(paths["driver_path"]), browser
+
+
+def _ask_selenium_manager(browser_name: str, browser: Path | None) -> dict[str, str]:
+    """The paths of the programs that it has found or fetched. Empty when it fails."""
+    os.environ.setdefault("SE_AVOID_STATS", "true")
+    arguments = ["--browser", browser_name, "--timeout", "60"]
+    if browser:
+        arguments += ["--browser-path", str(browser)]
+    try:
+        return SeleniumManager().binary_paths(arguments)
+    except WebDriverException:
+        return {}
 
 
 class Service:
@@ -58,7 +64,7 @@ class Service:
 
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
-        self._minder: subprocess.Popen[bytes] | None = None
+        self._watchdog: subprocess.Popen[bytes] | None = None
         self._scratch: str | None = None
 
     def start(self, program: Path, browser: str) -> str:
@@ -80,8 +86,8 @@ class Service:
             message = f"cannot run {program}: {error.strerror}. Check the driver_path capability."
             raise OpticsError(Code.DRIVER_DID_NOT_START, message) from error
         if sys.platform != "win32":
-            self._minder = subprocess.Popen(
-                ["/bin/sh", "-c", _MINDER, "optics", str(self._process.pid), self._scratch],
+            self._watchdog = subprocess.Popen(
+                ["/bin/sh", "-c", _WATCHDOG, "optics", str(self._process.pid), self._scratch],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
@@ -95,10 +101,11 @@ class Service:
         return f"http://127.0.0.1:{port}"
 
     def stop(self) -> None:
-        process, minder, self._process, self._minder = self._process, self._minder, None, None
-        if minder:
-            with minder:
-                minder.kill()
+        process, self._process = self._process, None
+        watchdog, self._watchdog = self._watchdog, None
+        if watchdog:
+            with watchdog:
+                watchdog.kill()
         if process:
             with contextlib.suppress(OSError, subprocess.TimeoutExpired):
                 _end_with_children(process.pid)

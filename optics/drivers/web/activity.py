@@ -26,8 +26,10 @@ class PageActivity:
 
     @property
     def longest_wait(self) -> float:
-        """For a write, whose answer decides what a check should see."""
-        return self._settle_timeout_ms and max(self._settle_timeout_ms / 1000, self._driver.element_timeout)
+        """Seconds to wait for a request that writes, since its answer decides what a check should see."""
+        if not self._settle_timeout_ms:
+            return 0
+        return max(self._settle_timeout_ms / 1000, self._driver.element_timeout)
 
     def question(self, *, for_absence: bool, leaving_ms: float, open_addresses: Sequence[str] = ()) -> dict[str, Any]:
         """`leaving_ms` is how long a page that has begun to unload counts as being left."""
@@ -44,10 +46,11 @@ class PageActivity:
 
     def combine(self, answers: Sequence[dict[str, Any]], also_awaited: Sequence[str] = ()) -> Activity:
         """The main frame's answer comes first."""
+        awaited = list(also_awaited)
         for answer in answers:
+            awaited += answer["awaited"]
             for request in answer["overdue"]:
                 self._give_up_on(request["label"], is_prompted=request["prompted"])
-        awaited = [*also_awaited, *(what for answer in answers for what in answer["awaited"])]
         return Activity(
             awaited=next(iter(awaited), ""),
             is_prompted=any(answer["prompted"] for answer in answers),

@@ -40,7 +40,7 @@ class PageReader(Driver):
             time.sleep(_PAUSE)
 
     def finish_last_action(self) -> None:
-        """Before the page is left, which would cut off a form or a request that is on its way."""
+        """Call this before leaving the page, which would cut off a form or a request that is on its way."""
         try:
             self._wait_while(lambda: self.has_app and self.activity().is_prompted)
         except OpticsError as error:
@@ -55,11 +55,15 @@ class PageReader(Driver):
         return self._read("mentioning", text)
 
     def with_role(self, role: str, name: str) -> Screen:
-        return self._read("role", "img" if role == "image" else role, name)
+        if role == "image":
+            role = "img"
+        return self._read("role", role, name)
 
     def node_at(self, point: Point) -> Node | None:
         node = next(iter(self._read_main("at", *point).matches), None)
-        return super().node_at(point) if node and node.tag in _FRAME_TAGS else node
+        if node and node.tag in _FRAME_TAGS:
+            return super().node_at(point)
+        return node
 
     def focused(self) -> Node | None:
         return next((node for node in self._read("focused").matches if node.tag not in _FRAME_TAGS), None)
@@ -76,7 +80,9 @@ class PageReader(Driver):
         return str(self._ask(node, "text"))
 
     def options_of(self, node: Node) -> list[Option] | None:
-        return [Option(*option) for option in self._ask(node, "options")] if node.tag == "select" else None
+        if node.tag != "select":
+            return None
+        return [Option(*option) for option in self._ask(node, "options")]
 
     def page_text(self) -> str:
         return " ".join(node.text for node in self._read("pageText").matches if node.visible)

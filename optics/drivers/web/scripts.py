@@ -12,7 +12,9 @@ def expression_probe(script: str) -> str:
 
 def script_call(script: str, arguments: Sequence[Any], *, is_expression: bool) -> str:
     """An expression whose promise gives the script's result. A script that is itself a function is called."""
-    body = f"return ({_trimmed(script)}\n);" if is_expression else f"{script}\n"
+    body = f"{script}\n"
+    if is_expression:
+        body = f"return ({_trimmed(script)}\n);"
     return f"""(async (args) => {{
         const result = await (async function () {{ {body} }}).apply(window, args);
         if (typeof result !== 'function') return result;

@@ -129,8 +129,10 @@ def _add_details(node: Node, details: dict[str, Any]) -> None:
         node.blocks = tuple(details["blocks"]) or ("",)
         node.beside = tuple(details["beside"])
     if "inView" in details:
-        node.obscured, node.veil = not details["inView"], details["veil"]
-        node.age, node.notice = details["age"], details["notice"]
+        node.obscured = not details["inView"]
+        node.veil = details["veil"]
+        node.age = details["age"]
+        node.notice = details["notice"]
 
 
 def set_into(outer: Screen, host: Node, origin: Point, inner: Screen) -> None:

@@ -49,30 +49,63 @@ class TypingResult(Enum):
         return self not in (TypingResult.KEPT, TypingResult.CONSUMED, TypingResult.CUT, TypingResult.ALTERED)
 
 
-def fate_of(text: str, outcome: TypingObservation, replaced: Sequence[str] = ()) -> TypingResult:
-    """`replaced` are the texts that had to go."""
+def result_of(text: str, outcome: TypingObservation, replaced: Sequence[str] = ()) -> TypingResult:
+    """`replaced` are the field's earlier texts, which it must no longer hold."""
     if not text:
-        return (
-            TypingResult.NOT_EMPTIED if outcome.held == outcome.old and not is_mask(outcome.held) else TypingResult.KEPT
-        )
-    typed, held = letters_of(text), letters_of(outcome.held)
-    if outcome.held == text or (typed and held == typed) or (text.isspace() and not held):
+        return _result_of_emptying(outcome)
+    if _is_same_text(text, outcome.held):
         return TypingResult.KEPT
-    is_whole = _holds_in_order(held, typed)
+    is_whole = _holds_in_order(letters_of(outcome.held), letters_of(text))
     if not is_whole and _was_consumed(text, outcome):
         return TypingResult.CONSUMED
     if _is_as_before(outcome):
-        if outcome.redrawn:
-            return TypingResult.REDRAWN
-        return TypingResult.CLEARED if outcome.changed else TypingResult.REJECTED
-    if typed and any(letters_of(old) + typed in held and not _is_prefix(old, outcome) for old in replaced):
+        return _why_as_before(outcome)
+    if _follows_old_text(text, outcome, replaced):
         return TypingResult.OLD_KEPT
     if is_whole:
         return TypingResult.KEPT
+    return _how_changed(text, outcome)
+
+
+def _result_of_emptying(outcome: TypingObservation) -> TypingResult:
+    if outcome.held == outcome.old and not is_mask(outcome.held):
+        return TypingResult.NOT_EMPTIED
+    return TypingResult.KEPT
+
+
+def _is_same_text(text: str, held: str) -> bool:
+    """Apart from case, accents and separators."""
+    if held == text:
+        return True
+    if typed := letters_of(text):
+        return letters_of(held) == typed
+    return text.isspace() and not letters_of(held)
+
+
+def _why_as_before(outcome: TypingObservation) -> TypingResult:
+    if outcome.redrawn:
+        return TypingResult.REDRAWN
+    if outcome.changed:
+        return TypingResult.CLEARED
+    return TypingResult.REJECTED
+
+
+def _follows_old_text(text: str, outcome: TypingObservation, replaced: Sequence[str]) -> bool:
+    typed = letters_of(text)
+    if not typed:
+        return False
+    held = letters_of(outcome.held)
+    return any(letters_of(old) + typed in held and not _is_prefix(old, outcome) for old in replaced)
+
+
+def _how_changed(text: str, outcome: TypingObservation) -> TypingResult:
+    """For a field that holds something new, but not all of the text in its order."""
     if _is_scrambled(text, outcome.held):
         return TypingResult.SCRAMBLED
     if outcome.full:
         return TypingResult.CUT
+    typed = letters_of(text)
+    held = letters_of(outcome.held)
     is_only_the_end = typed.endswith(held) and not typed.startswith(held)
     if is_only_the_end and 2 * len(held) < len(typed.lstrip("0")):
         return TypingResult.MOSTLY_LOST
@@ -110,7 +143,10 @@ def _is_as_before(outcome: TypingObservation) -> bool:
 def is_mask(text: str) -> bool:
     """Whether an empty field may show this, as it may `0.00`, `+44` or `INV-____`."""
     letters = letters_of(text).strip("0")
-    return not letters or (len(letters) <= _LONGEST_PREFIX and (text.startswith("+") or not text[-1].isalnum()))
+    if not letters:
+        return True
+    looks_like_prefix = text.startswith("+") or not text[-1].isalnum()
+    return looks_like_prefix and len(letters) <= _LONGEST_PREFIX
 
 
 def _is_prefix(old: str, outcome: TypingObservation) -> bool:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from optics.drivers.protocol import NotDelivered
 from optics.drivers.web.reader import PageReader
 from optics.drivers.web.tree import Handle, handle_of
-from optics.drivers.web.typed_text import TypingObservation, TypingResult, fate_of, is_mask, letters_of
+from optics.drivers.web.typed_text import TypingObservation, TypingResult, is_mask, letters_of, result_of
 from optics.errors import Code, OpticsError
 from optics.screen import Node
 
@@ -55,8 +55,10 @@ class PageTyping(PageReader):
         # A request that is under way may yet draw the form again.
         self.settle()
         outcome = self._enter(field, text, replacing=True)
-        replaced = [outcome.old] if outcome else []
-        if outcome and _is_worth_typing_again(text, outcome):
+        if outcome is None:
+            return
+        replaced = [outcome.old]
+        if _is_worth_typing_again(text, outcome):
             replaced.append(outcome.held)
             outcome = self._enter(field, text, replacing=True, slowly=True)
         if outcome:
@@ -74,8 +76,10 @@ class PageTyping(PageReader):
         focus = self.focused()
         if not _shows_typing(focus) and not self._send_loose_keys(focus, text):
             focus = self._await_field()
-        if focus and _shows_typing(focus) and (outcome := self._enter(focus, text, replacing=False)):
-            self._judge(focus, text, outcome)
+        if focus and _shows_typing(focus):
+            outcome = self._enter(focus, text, replacing=False)
+            if outcome:
+                self._judge(focus, text, outcome)
 
     def _send_loose_keys(self, focus: Node | None, text: str) -> bool:
         """For games, scanners and editors that hide their field. False when the first key reached nothing."""
@@ -107,24 +111,36 @@ class PageTyping(PageReader):
         begun = self._call_in(frame, "beginEntry", handle_of(field).id, text, replacing)
         if begun is None:
             raise OpticsError(Code.FAILED, f"{field} takes only a value of its type, {field.attributes.get('type')}.")
-        progress, strays = Progress(**begun), list[Node]()
+        progress = Progress(**begun)
+        strays: list[Node] = []
         try:
-            with self._guarding_frames(strays) if progress.has_frames else contextlib.nullcontext():
-                if _is_picked(field):
-                    self._call_in(frame, "pickValue", text)
-                else:
-                    if slowly or not text:
-                        self._empty(frame, slowly=slowly)
-                    self._send(field, text, progress, slowly=slowly)
+            if progress.has_frames:
+                with self._guarding_frames(strays):
+                    self._put_text(field, text, progress, slowly=slowly)
+            else:
+                self._put_text(field, text, progress, slowly=slowly)
         except BaseException:
             # Left on, the watch would keep later keys from the page.
             with contextlib.suppress(NotDelivered, OpticsError):
                 self._call_in(frame, "endEntry")
             raise
         outcome = self._outcome(frame)
-        if outcome and _is_picked(field):
+        if outcome is None:
+            return None
+        if _is_picked(field):
             return replace(outcome, stray="")
-        return replace(outcome, stray=f"{strays[0]} in another frame") if outcome and strays else outcome
+        if strays:
+            return replace(outcome, stray=f"{strays[0]} in another frame")
+        return outcome
+
+    def _put_text(self, field: Node, text: str, progress: Progress, *, slowly: bool) -> None:
+        frame = handle_of(field).frame
+        if _is_picked(field):
+            self._call_in(frame, "pickValue", text)
+            return
+        if slowly or not text:
+            self._empty(frame, slowly=slowly)
+        self._send(field, text, progress, slowly=slowly)
 
     @contextlib.contextmanager
     def _guarding_frames(self, strays: list[Node]) -> Iterator[None]:
@@ -139,31 +155,28 @@ class PageTyping(PageReader):
             # Some masks move the caret a moment after they get the focus.
             time.sleep(_PAUSE_FOR_FOCUS)
         # In an empty field, Backspace would remove the tag before it.
-        self.press_key("Backspace" if self._call_in(frame, "selectEntry") else "Delete")
+        has_text = self._call_in(frame, "selectEntry")
+        self.press_key("Backspace" if has_text else "Delete")
         held = self._call_in(frame, "entryEmptied")
         # A mask may give up only one character at a time.
         while not is_mask(held):
             self.press_key("End")
             self.press_key("Backspace")
-            before, held = held, self._call_in(frame, "entryEmptied")
+            before = held
+            held = self._call_in(frame, "entryEmptied")
             if len(held) >= len(before) and len(letters_of(held)) >= len(letters_of(before)):
                 return
 
     def _send(self, field: Node, text: str, progress: Progress, *, slowly: bool) -> None:
-        frame, moves_on = handle_of(field).frame, True
+        frame = handle_of(field).frame
+        moves_on = True  # Whether the page moves the focus to the next box when one is full.
         while text and not progress.stray:
             if progress.room == 0 and moves_on:
                 progress = self._await_next_box(frame)
                 moves_on = progress.room != 0
                 continue
             run, is_pasted = _next_run(text, progress.room, slowly=slowly)
-            if run == "\n" and field.tag != "textarea":
-                # Editors lose their place after a pasted line break, and take this one for no request to send.
-                self.press_key("Shift+Enter")
-            elif is_pasted:
-                self._paste(frame, run)
-            else:
-                self._send_keys(frame, run)
+            self._send_run(field, run, is_pasted=is_pasted)
             text = text[len(run) :]
             if text:
                 time.sleep(_PAUSE_AFTER_KEY if slowly else 0)
@@ -171,11 +184,23 @@ class PageTyping(PageReader):
         if text and progress.gone:
             raise NotDelivered("it was drawn again during the typing")
 
+    def _send_run(self, field: Node, run: str, *, is_pasted: bool) -> None:
+        frame = handle_of(field).frame
+        if run == "\n" and field.tag != "textarea":
+            # Editors lose their place after a pasted line break, and a plain Enter might send the message.
+            self.press_key("Shift+Enter")
+        elif is_pasted:
+            self._paste(frame, run)
+        else:
+            self._send_keys(frame, run)
+
     def _await_next_box(self, frame: Any) -> Progress:
         end = time.monotonic() + _NEXT_BOX_SECONDS
-        while (progress := self._progress(frame)).room == 0 and not progress.stray and time.monotonic() < end:
+        while True:
+            progress = self._progress(frame)
+            if progress.room != 0 or progress.stray or time.monotonic() >= end:
+                return progress
             time.sleep(_PAUSE_AFTER_KEY)
-        return progress
 
     def _progress(self, frame: Any) -> Progress:
         return Progress(**self._call_in(frame, "entryProgress"))
@@ -194,11 +219,11 @@ class PageTyping(PageReader):
             raise OpticsError(
                 Code.FAILED, f"the page moved the focus from {field} to {outcome.stray}, so the text was held back."
             )
-        fate = fate_of(text, outcome, replaced)
-        if fate.is_failure:
-            raise OpticsError(Code.FAILED, f"{field} {fate.value}.")
-        if fate is not TypingResult.KEPT:
-            self.notes.append(f"The {field} {fate.value}.")
+        result = result_of(text, outcome, replaced)
+        if result.is_failure:
+            raise OpticsError(Code.FAILED, f"{field} {result.value}.")
+        if result is not TypingResult.KEPT:
+            self.notes.append(f"The {field} {result.value}.")
         elif outcome.moved_on:
             self.notes.append(f"The page moved the focus on from the {field}, and the keys followed.")
 
@@ -217,8 +242,10 @@ def _as_taken_by(field: Node, text: str) -> str:
     text = text.replace("\r\n", "\n")
     if _is_picked(field):
         return text.strip()
-    # A field of one line treats line breaks as it does in a paste.
-    return text.rstrip("\n").replace("\n", " ") if field.tag == "input" else text
+    if field.tag == "input":
+        # A field of one line treats line breaks as it does in a paste.
+        return text.rstrip("\n").replace("\n", " ")
+    return text
 
 
 def _next_run(text: str, room: int | None, *, slowly: bool) -> tuple[str, bool]:
@@ -226,23 +253,27 @@ def _next_run(text: str, room: int | None, *, slowly: bool) -> tuple[str, bool]:
 
     The last key always goes alone, so that a page that is left after it is known to have had the others.
     """
+    all_but_last = text[:-1]
     if len(text) > _LONGEST_TYPED and not slowly:
-        return text[:-1].rstrip("\n") or text[0], True
+        return all_but_last.rstrip("\n") or text[0], True
     if pasted := _PASTED.match(text):
         return pasted[0], True
-    longest = 1 if slowly and len(text) <= _LONGEST_RUN else room or _LONGEST_RUN
-    return _PASTED.split(text[:-1][:longest])[0] or text[0], False
+    longest = room or _LONGEST_RUN
+    if slowly and len(text) <= _LONGEST_RUN:
+        longest = 1
+    keys = _PASTED.split(all_but_last[:longest])[0]
+    return keys or text[0], False
 
 
 def _is_worth_typing_again(text: str, outcome: TypingObservation) -> bool:
-    """Where haste, the old text or a paste may be the cause. Never where the page may have acted on the text."""
+    """True if fast typing, the old text or a paste may have spoilt the entry, unless the page may have acted on it."""
     if outcome.moved_on:
         return False
     if outcome.stray:
         return True
-    fate = fate_of(text, outcome, [outcome.old])
-    if len(text) > _LONGEST_TYPED and (outcome.prevented or fate is TypingResult.REJECTED):
-        return fate not in (TypingResult.KEPT, TypingResult.CONSUMED)
-    if fate is TypingResult.ALTERED:
+    result = result_of(text, outcome, [outcome.old])
+    if len(text) > _LONGEST_TYPED and (outcome.prevented or result is TypingResult.REJECTED):
+        return result not in (TypingResult.KEPT, TypingResult.CONSUMED)
+    if result is TypingResult.ALTERED:
         return len(text) <= _LONGEST_TYPED and (outcome.timers or bool(outcome.old))
-    return fate in (TypingResult.OLD_KEPT, TypingResult.MOSTLY_LOST, TypingResult.SCRAMBLED)
+    return result in (TypingResult.OLD_KEPT, TypingResult.MOSTLY_LOST, TypingResult.SCRAMBLED)

@@ -11,7 +11,8 @@ from typing import Any
 
 from selenium.webdriver.remote.command import Command
 
-from optics.drivers.protocol import Direction, NotDelivered, displacement
+from optics.drivers.protocol import Direction, NotDelivered
+from optics.drivers.web.scrolling import scroll_offset, scroll_point
 from optics.drivers.web.tree import Handle, handle_of
 from optics.drivers.web.typing import PageTyping
 from optics.drivers.webdriver import inputs
@@ -21,7 +22,6 @@ from optics.drivers.webdriver.window import MAIN, Frame, WebDriverWindow
 from optics.errors import Code, OpticsError
 from optics.screen import Node, Point
 
-_SCREENFUL = 0.8
 _SECONDS_A_KEY = 0.05
 
 
@@ -50,15 +50,19 @@ class PageActions(PageTyping):
         if not node.spot:
             # Element Click waits for the page that it opens. It refuses some elements that a person can press.
             with contextlib.suppress(NotInteractable):
-                self.window.act(Command.CLICK_ELEMENT, id=self.window.call("aim", handle.id, None)[0].id)
+                surface = self.window.call("aim", handle.id, None)[0]
+                self.window.act(Command.CLICK_ELEMENT, id=surface.id)
                 return
         node = read_frame(self.window, MAIN, "reveal", handle.id).matches[0]
-        if node.cover or not node.on_screen:
-            raise NotDelivered(f"{node.cover} came over it" if node.cover else "it left the screen")
+        if node.cover:
+            raise NotDelivered(f"{node.cover} came over it")
+        if not node.on_screen:
+            raise NotDelivered("it left the screen")
         self._point_at(node, handle, click=True)
 
     def _point_at(self, node: Node, handle: Handle, *, click: bool) -> None:
-        surface, *offset = self.window.call("aim", handle.id, node.spot and list(node.spot))
+        spot = list(node.spot) if node.spot else None
+        surface, *offset = self.window.call("aim", handle.id, spot)
         self.window.act(Command.W3C_ACTIONS, actions=[inputs.mouse(Point(*offset), surface, click=click)])
 
     def press_at(self, point: Point) -> None:
@@ -111,7 +115,8 @@ class PageActions(PageTyping):
             self.window.change("choose", handle.id, position)
 
     def upload(self, node: Node, file: Path) -> None:
-        handle, path = handle_of(node), self._path_on_server(file)
+        handle = handle_of(node)
+        path = self._path_on_server(file)
         with self._acting_in(handle.frame):
             if node.attributes.get("type") == "file":
                 self._give_file(self.window.call("element", handle.id).id, path)
@@ -141,10 +146,9 @@ class PageActions(PageTyping):
             packed = io.BytesIO()
             with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
                 archive.write(file, file.name)
+            encoded = base64.b64encode(packed.getvalue()).decode()
             with contextlib.suppress(WebDriverError):
-                return str(
-                    self.window.session.send(Command.UPLOAD_FILE, file=base64.b64encode(packed.getvalue()).decode())
-                )
+                return str(self.window.session.send(Command.UPLOAD_FILE, file=encoded))
         return str(file)
 
     def press_key(self, key: str) -> None:
@@ -162,13 +166,17 @@ class PageActions(PageTyping):
 
     def scroll(self, direction: Direction, distance: float | None = None, origin: Node | Point | None = None) -> None:
         size = self.size()
-        screenful = _SCREENFUL * (size.y if direction in ("up", "down") else size.x)
-        by = displacement(direction, screenful if distance is None else distance)
-        point = origin.box.centre if isinstance(origin, Node) else origin or Point(size.x / 2, size.y / 2)
+        by = scroll_offset(size, direction, distance)
+        point = scroll_point(size, origin)
         frame = MAIN
-        request: tuple[object, ...] = ("scroll", None) if origin is None else ("scrollAt", *point)
+        request: tuple[object, ...]
         if isinstance(origin, Node) and isinstance(origin.handle, Handle):
-            frame, request = origin.handle.frame, ("scroll", origin.handle.id)
+            frame = origin.handle.frame
+            request = ("scroll", origin.handle.id)
+        elif origin is None:
+            request = ("scroll", None)
+        else:
+            request = ("scrollAt", *point)
         with self._acting_in(frame):
             moved = json.loads(self.window.change("call", *request, *by) or "true")
         if not moved and 0 <= point.x < size.x and 0 <= point.y < size.y:
@@ -188,6 +196,6 @@ class PageActions(PageTyping):
                 yield
             except StaleElement as gone:
                 raise NotDelivered("it was replaced on the page") from gone
-            except NotInteractable as refusal:
-                raise NotDelivered(refusal.reason) from refusal
+            except NotInteractable as error:
+                raise NotDelivered(error.reason) from error
         self.window.let_page_react()

@@ -65,11 +65,10 @@ class Browser(Page):
             session.open()
             preload_in_session(session)
             preload_in_tab(session)
+            page_load_ms = round(self.options.navigation_timeout_ms) or 1
             # A phone's browser takes neither of these from every driver.
             with contextlib.suppress(WebDriverError):
-                session.send(
-                    Command.SET_TIMEOUTS, pageLoad=round(self.options.navigation_timeout_ms) or 1, script=_HUNG_MS
-                )
+                session.send(Command.SET_TIMEOUTS, pageLoad=page_load_ms, script=_HUNG_MS)
             with contextlib.suppress(WebDriverError):
                 self._resize(session)
         return session
@@ -77,8 +76,10 @@ class Browser(Page):
     def _resize(self, session: WebDriverSession) -> None:
         if viewport := self.wanted_viewport():
             window = session.send(Command.SET_WINDOW_RECT, width=viewport.width, height=viewport.height)
-            width, height = session.script("return [innerWidth, innerHeight]")
-            width, height = window["width"] + viewport.width - width, window["height"] + viewport.height - height
+            # The window's own bars take some of that room, so it grows by what the page lacks.
+            inner_width, inner_height = session.script("return [innerWidth, innerHeight]")
+            width = window["width"] + viewport.width - inner_width
+            height = window["height"] + viewport.height - inner_height
             session.send(Command.SET_WINDOW_RECT, width=width, height=height)
 
     @property
@@ -98,16 +99,18 @@ class Browser(Page):
         self.launch(app)
 
     def _go_to(self, url: str) -> None:
-        window, seconds = self.window, self.options.navigation_timeout_ms / 1000
+        window = self.window
         try:
             window.navigate(url)
         except TimedOut as error:
-            raise OpticsError(
-                Code.FAILED, f"{url} did not load within {seconds:g} s. Check that the app is up."
-            ) from error
-        except WebDriverError as refusal:
-            named = _NETWORK_ERROR.search(refusal.reason)
-            raise _cannot_open(url, named[0] if named else refusal.reason) from refusal
+            seconds = self.options.navigation_timeout_ms / 1000
+            message = f"{url} did not load within {seconds:g} s. Check that the app is up."
+            raise OpticsError(Code.FAILED, message) from error
+        except WebDriverError as error:
+            reason = error.reason
+            if network_error := _NETWORK_ERROR.search(reason):
+                reason = network_error[0]
+            raise _cannot_open(url, reason) from error
         window.wait_while(lambda: window.state()["arriving"])
         state = window.state()
         if state.get("status", 0) >= 400:

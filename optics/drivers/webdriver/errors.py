@@ -77,26 +77,30 @@ _KINDS: dict[type[selenium.WebDriverException], type[WebDriverError]] = {
 def reason_of(error: selenium.WebDriverException) -> str:
     """The server's own sentence, without its stack trace and build details."""
     text = str(error.msg or "").partition("; For documentation on this error")[0].strip()
-    return _PREAMBLE.sub("", text.partition("\n")[0]).rstrip(". ") or type(error).__name__
+    first_line = text.partition("\n")[0]
+    return _PREAMBLE.sub("", first_line).rstrip(". ") or type(error).__name__
 
 
 def ends_session(error: selenium.WebDriverException) -> bool:
     if isinstance(error, selenium.InvalidSessionIdException):
         return True
-    # These quote the page, whose words prove nothing about the browser.
-    return not isinstance(error, tuple(_KINDS)) and _DEAD.search(reason_of(error)) is not None
+    if isinstance(error, tuple(_KINDS)):
+        # These quote the page, whose words prove nothing about the browser.
+        return False
+    return _DEAD.search(reason_of(error)) is not None
 
 
-def page_was_left(refusal: WebDriverError) -> bool:
+def page_was_left(error: WebDriverError) -> bool:
     """Whether the element, its frame or its page went away under a script."""
-    return isinstance(refusal, StaleElement) or _PAGE_LEFT.search(refusal.reason) is not None
+    return isinstance(error, StaleElement) or _PAGE_LEFT.search(error.reason) is not None
 
 
-def refusal_from(error: selenium.WebDriverException, server: str, reason: str) -> WebDriverError:
+def error_from(error: selenium.WebDriverException, server: str, reason: str) -> WebDriverError:
     kind = next((ours for theirs, ours in _KINDS.items() if isinstance(error, theirs)), WebDriverError)
     # Outside the W3C's list, chromedriver has these for a frame that is removed and a web view that is closed.
     if kind is WebDriverError and ("frame detached" in reason or ends_session(error)):
         kind = DocumentClosed
-    refusal = kind(Code.FAILED, f"{server} answered: {shorten(reason, 400)}.")
-    refusal.reason = shorten(reason, 400)
-    return refusal
+    short_reason = shorten(reason, 400)
+    converted = kind(Code.FAILED, f"{server} answered: {short_reason}.")
+    converted.reason = short_reason
+    return converted

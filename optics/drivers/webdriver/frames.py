@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from optics.drivers.protocol import NotDelivered
-from optics.drivers.web.tree import FrameReading, screen_from, set_into
+from optics.drivers.web.tree import FrameReading, handle_of, screen_from, set_into
 from optics.drivers.webdriver.errors import WebDriverError
 from optics.drivers.webdriver.window import MAIN, Frame, WebDriverWindow
 from optics.screen import Point, Screen
@@ -20,16 +20,19 @@ class InvalidSelector(Exception):
 def read_frames(window: WebDriverWindow, name: str, *parameters: Any, frame: Frame = MAIN) -> Screen:
     with window.inside(frame):
         answer = window.call("read", name, *parameters)
-    reading: FrameReading = answer if answer.get("invalid") else json.loads(answer["reading"])
+    if answer.get("invalid"):
+        raise InvalidSelector
+    reading: FrameReading = json.loads(answer["reading"])
     if reading.get("invalid"):
         raise InvalidSelector
     screen = screen_from(reading, frame, frame.name)
     screen.complete &= not answer["unsettled"]
     for place, host_reading in enumerate(map(json.loads, answer["hosts"])):
         host = screen_from(host_reading, frame, frame.name).matches[0]
-        host_id = host_reading["rows"][host_reading["matches"][0]][0]
-        inner = Frame((*frame.hosts, host_id), f"{frame.name}/{host.attributes.get('name') or place}")
-        set_into(screen, host, Point(*host_reading["origin"]), _inner_screen(window, inner, name, parameters))
+        host_name = host.attributes.get("name") or place
+        inner_frame = Frame((*frame.hosts, handle_of(host).id), f"{frame.name}/{host_name}")
+        inner_screen = _inner_screen(window, inner_frame, name, parameters)
+        set_into(screen, host, Point(*host_reading["origin"]), inner_screen)
     return screen
 
 

@@ -31,7 +31,8 @@ KEY_VALUES: dict[str, str] = {
     "Meta": Keys.META,
 } | {f"F{number}": getattr(Keys, f"F{number}") for number in range(1, 13)}
 
-_DOWN, _UP = {"type": "pointerDown", "button": 0}, {"type": "pointerUp", "button": 0}
+_DOWN = {"type": "pointerDown", "button": 0}
+_UP = {"type": "pointerUp", "button": 0}
 _TAP_MS = 50
 
 
@@ -41,18 +42,23 @@ def chord_parts(key: str) -> list[str]:
 
 
 def chord(values: list[str]) -> InputSource:
-    strokes = [("keyDown", value) for value in values] + [("keyUp", value) for value in reversed(values)]
-    return {"type": "key", "id": "keyboard", "actions": [{"type": kind, "value": value} for kind, value in strokes]}
+    return _keyboard(_strokes(values))
 
 
 def typing(text: str) -> InputSource:
     values = text.replace("\r\n", "\n").translate({ord("\n"): Keys.ENTER, ord("\t"): Keys.TAB})
-    return chord([]) | {"actions": [stroke for value in values for stroke in chord([value])["actions"]]}
+    strokes = []
+    for value in values:
+        strokes += _strokes([value])
+    return _keyboard(strokes)
 
 
 def mouse(point: Point, origin: Any = "viewport", *, click: bool) -> InputSource:
     """With an element as the origin, the point is measured from the middle of its part in view."""
-    return _pointer("mouse", [_move(point, 0, origin), *([_DOWN, _UP] if click else [])])
+    actions = [_move(point, 0, origin)]
+    if click:
+        actions += [_DOWN, _UP]
+    return _pointer("mouse", actions)
 
 
 def wheel(point: Point, by: Point) -> InputSource:
@@ -66,8 +72,21 @@ def tap(point: Point) -> InputSource:
 
 def drag(start: Point, end: Point, milliseconds: int, *, hold_ms: int = 0) -> InputSource:
     """A finger that rests before it lifts leaves the list where it is, and does not fling it."""
-    rest = [_pause(hold_ms)] if hold_ms else []
-    return _pointer("touch", [_move(start, 0), _DOWN, _move(end, milliseconds), *rest, _UP])
+    actions = [_move(start, 0), _DOWN, _move(end, milliseconds)]
+    if hold_ms:
+        actions.append(_pause(hold_ms))
+    return _pointer("touch", [*actions, _UP])
+
+
+def _strokes(values: list[str]) -> list[dict[str, str]]:
+    """Press the keys in order, and release them in reverse."""
+    presses = [{"type": "keyDown", "value": value} for value in values]
+    releases = [{"type": "keyUp", "value": value} for value in reversed(values)]
+    return presses + releases
+
+
+def _keyboard(actions: list[dict[str, str]]) -> InputSource:
+    return {"type": "key", "id": "keyboard", "actions": actions}
 
 
 def _pointer(kind: str, actions: list[Any]) -> InputSource:

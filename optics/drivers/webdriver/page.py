@@ -69,28 +69,34 @@ class Page(PageActions, PageReader):
         return Troubles()
 
     def run_script(self, script: str, arguments: Sequence[Any]) -> Any:
-        window, run_id = self.window, uuid.uuid4().hex
+        window = self.window
         window.state()
-        try:
-            is_expression = bool(
-                window.ask(Command.W3C_EXECUTE_SCRIPT, script=f"return {expression_probe(script)}", args=[])
-            )
-        except WebDriverError:
-            is_expression = False
-        start = _START_SCRIPT.format(call=script_call(script, arguments, is_expression=is_expression))
+        call = script_call(script, arguments, is_expression=self._is_expression(script))
+        start = _START_SCRIPT.format(call=call)
+        run_id = uuid.uuid4().hex
         try:
             window.act(Command.W3C_EXECUTE_SCRIPT, script=start, args=[run_id])
             run = self._outcome_of(run_id)
-        except WebDriverError as refusal:
-            if not (page_was_left(refusal) or isinstance(refusal, ScriptFailed)):
+        except WebDriverError as error:
+            if page_was_left(error):
+                run = {"left": True}
+            elif isinstance(error, ScriptFailed):
+                run = {"error": error.reason}
+            else:
                 raise
-            run = {"left": True} if page_was_left(refusal) else {"error": refusal.reason}
         if "error" in run:
             raise OpticsError(Code.FAILED, f"the script failed: {run['error'].removeprefix('Error: ').rstrip('.')}.")
         if "left" in run:
             self.notes.append("The page was left before the script gave its result.")
         window.let_page_react()
         return json.loads(run.get("result", "null"))
+
+    def _is_expression(self, script: str) -> bool:
+        probe = f"return {expression_probe(script)}"
+        try:
+            return bool(self.window.ask(Command.W3C_EXECUTE_SCRIPT, script=probe, args=[]))
+        except WebDriverError:
+            return False
 
     def _outcome_of(self, run_id: str) -> dict[str, Any]:
         seconds = self.options.navigation_timeout_ms / 1000

@@ -35,7 +35,6 @@ def preload_in_tab(session: WebDriverSession) -> None:
     for capability, prefix in _DEVTOOLS_PREFIXES.items():
         if capability in session.capabilities:
             session.add_command("devtools", f"/session/$sessionId/{prefix}/cdp/execute")
+            parameters = {"source": recorder_script()}
             with contextlib.suppress(WebDriverError):
-                session.send(
-                    "devtools", cmd="Page.addScriptToEvaluateOnNewDocument", params={"source": recorder_script()}
-                )
+                session.send("devtools", cmd="Page.addScriptToEvaluateOnNewDocument", params=parameters)

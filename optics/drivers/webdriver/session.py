@@ -15,7 +15,7 @@ from selenium.webdriver.remote.webdriver import WebDriver
 from urllib3.exceptions import HTTPError, ReadTimeoutError, SSLError
 
 from optics.drivers.protocol import Driver
-from optics.drivers.webdriver.errors import ends_session, reason_of, refusal_from
+from optics.drivers.webdriver.errors import ends_session, error_from, reason_of
 from optics.drivers.webdriver.options import SessionOptions
 from optics.errors import Code, OpticsError
 from optics.findings import Finding, Health
@@ -43,7 +43,9 @@ class ServerKind:
 
 class WebDriverSession:
     def __init__(self, driver: Driver, url: str, server: ServerKind, options: SessionOptions) -> None:
-        self._driver, self._server, self._options = driver, server, options
+        self._driver = driver
+        self._server = server
+        self._options = options
         self._remote: WebDriver | None = None
         self.in_web_view = False  # There, a browser that is gone is only a view that the app has closed.
         self._secrets = Secrets()
@@ -79,21 +81,29 @@ class WebDriverSession:
             raise OpticsError(Code.DRIVER_DID_NOT_START, f"{message} {self._server.when_down}") from error
         finally:
             connection.close()
-        return answer["value"] if isinstance(answer.get("value"), dict) else {"http_status": answer.get("status")}
+        status = answer.get("value")
+        if isinstance(status, dict):
+            return status
+        return {"http_status": answer.get("status")}
 
     def examine(self) -> Finding:
-        status, place = self.status(), f"{self._server.name} at {self.address}"
+        status = self.status()
+        place = f"{self._server.name} at {self.address}"
         if "http_status" in status:
             fix = _FIXES_BY_STATUS.get(status["http_status"], "Check the driver's url.")
             return Finding("Driver", Health.PROBLEM, f"{place} does not report its status. {fix}")
         if status.get("ready") is False:
             return Finding("Driver", Health.WARNING, f"{place} has no room for a session now. Look at its log.")
-        version = status["build"].get("version") if isinstance(status.get("build"), dict) else None
-        return Finding("Driver", Health.OK, f"{place} is ready" + (f", in version {version}" if version else ""))
+        message = f"{place} is ready"
+        build = status.get("build")
+        if isinstance(build, dict) and build.get("version"):
+            message += f", in version {build['version']}"
+        return Finding("Driver", Health.OK, message)
 
     def open(self) -> None:
         status = self.status().get("http_status")
-        self._config.timeout = seconds = max(1, round(self._options.start_timeout_ms / 1000))
+        seconds = max(1, round(self._options.start_timeout_ms / 1000))
+        self._config.timeout = seconds
         try:
             self._remote = self._server.connect(self._config)
         except WebDriverException as error:
@@ -115,14 +125,15 @@ class WebDriverSession:
             remote.command_executor.close()  # type: ignore[union-attr]
 
     def send(self, command: str, patience: float = 0, **parameters: Any) -> Any:
-        """Raises a Refusal for the server's errors, and E0106 when the session is over."""
-        self._config.timeout = seconds = max(1, round(self._options.command_timeout_ms / 1000 + patience))
+        """Raises a WebDriverError for the server's errors, and E0106 when the session is over."""
+        seconds = max(1, round(self._options.command_timeout_ms / 1000 + patience))
+        self._config.timeout = seconds
         try:
             return self._session.execute(command, parameters)["value"]
         except WebDriverException as error:
             if ends_session(error) and not self.in_web_view:
                 raise self.lost(f"the session has ended: {self._reason(error)}") from error
-            raise refusal_from(error, self._server.name, self._reason(error)) from error
+            raise error_from(error, self._server.name, self._reason(error)) from error
         except HTTPError as error:
             raise self.lost(f"lost {self._server.name} at {self.address}: {_cause(error, seconds)}") from error
         except _UNREADABLE as error:
@@ -163,8 +174,10 @@ _FIXES_BY_STATUS: dict[object, str] = {
 
 
 def _client_config(url: str, driver: Driver) -> ClientConfig:
+    if "://" not in url:
+        url = f"http://{url}"
     try:
-        parts = urlsplit(url if "://" in url else f"http://{url}")
+        parts = urlsplit(url)
         is_usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
     except ValueError:
         is_usable = False
@@ -172,9 +185,11 @@ def _client_config(url: str, driver: Driver) -> ClientConfig:
         fix = "Write it as http://HOST:PORT, with any / ? or # in a password percent-encoded."
         message = f"the url of {driver.engine.name} is not an address. {fix}"
         raise OpticsError(Code.DRIVER_DID_NOT_START, message, driver.engine.source)
+    host_and_port = parts.netloc.rpartition("@")[2]
+    proxy_type = ProxyType.DIRECT if is_loopback(parts.hostname or "") else ProxyType.SYSTEM
     return ClientConfig(
-        f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path.rstrip('/')}",
-        proxy=Proxy({"proxyType": ProxyType.DIRECT if is_loopback(parts.hostname or "") else ProxyType.SYSTEM}),
+        f"{parts.scheme}://{host_and_port}{parts.path.rstrip('/')}",
+        proxy=Proxy({"proxyType": proxy_type}),
         # Left alone, urllib3 sends some requests again when their answer is lost.
         init_args_for_pool_manager={"init_args_for_pool_manager": {"retries": False}},
         username=unquote(parts.username or ""),

@@ -35,7 +35,7 @@ _CALL = """const [name, ...parameters] = arguments;
 return window.__opticsDriver ? { answer: window.__opticsDriver[name](...parameters) ?? null } : {};"""
 _MOST_DIALOGS = 20
 _PAUSE = 0.03
-# A tab that opens this soon after an action is taken for its doing.
+# A tab that opens this soon after an action counts as opened by it.
 _TAB_SECONDS = 10
 
 
@@ -60,9 +60,13 @@ class WebDriverWindow:
         self, session: WebDriverSession, options: SessionOptions, driver: Driver, *, has_tabs: bool = True
     ) -> None:
         self.session = session
-        self._options, self._driver, self._has_tabs = options, driver, has_tabs
+        self._options = options
+        self._driver = driver
+        self._has_tabs = has_tabs
         self._navigation_seconds = options.navigation_timeout_ms / 1000
-        self._tabs: list[str] = [session.send(Command.W3C_GET_CURRENT_WINDOW_HANDLE)] if has_tabs else []
+        self._tabs: list[str] = []
+        if has_tabs:
+            self._tabs.append(session.send(Command.W3C_GET_CURRENT_WINDOW_HANDLE))
         self._visited = self._tabs.copy()  # The current tab is last.
         self._follow_tabs_until = 0.0
         self._activity = PageActivity(driver, options.settle_timeout_ms)
@@ -106,7 +110,8 @@ class WebDriverWindow:
     def navigate(self, url: str) -> None:
         self.ask(Command.GET_CURRENT_URL)
         self._activity.acting()
-        self._acted_in, self._follow_tabs_until = MAIN, 0
+        self._acted_in = MAIN
+        self._follow_tabs_until = 0
         with contextlib.suppress(DialogOpen):
             self.session.send(Command.GET, self._navigation_seconds, url=url)
 
@@ -116,9 +121,9 @@ class WebDriverWindow:
         for _ in range(_MOST_DIALOGS):
             try:
                 reply = self.ask(Command.W3C_EXECUTE_SCRIPT, script=script, args=[name, *parameters])
-            except WebDriverError as refusal:
-                if page_was_left(refusal):
-                    raise NotDelivered("it was replaced on the page") from refusal
+            except WebDriverError as error:
+                if page_was_left(error):
+                    raise NotDelivered("it was replaced on the page") from error
                 raise
             # A script gives null when a dialog opens while it runs.
             if reply and "answer" in reply:
@@ -131,10 +136,10 @@ class WebDriverWindow:
         self.call("state", 0)
         try:
             reply = self.act(Command.W3C_EXECUTE_SCRIPT, script=_CALL, args=[name, *parameters])
-        except WebDriverError as refusal:
-            if isinstance(refusal, ScriptFailed) and "optics: stale element" in refusal.reason:
-                raise NotDelivered("it was replaced on the page") from refusal
-            if page_was_left(refusal):
+        except WebDriverError as error:
+            if isinstance(error, ScriptFailed) and "optics: stale element" in error.reason:
+                raise NotDelivered("it was replaced on the page") from error
+            if page_was_left(error):
                 return None
             raise
         if reply == {}:
@@ -163,10 +168,9 @@ class WebDriverWindow:
 
     def answer_dialog(self) -> None:
         with contextlib.suppress(NoDialog):
+            message = self.session.send(Command.W3C_GET_ALERT_TEXT) or ""
             # WebDriver does not say which kind of dialog it is.
-            accept, text = self._driver.take_dialog_answer(
-                "browser", self.session.send(Command.W3C_GET_ALERT_TEXT) or ""
-            )
+            accept, text = self._driver.take_dialog_answer("browser", message)
             if accept and text is not None:
                 # Only a prompt takes text.
                 with contextlib.suppress(WebDriverError):
@@ -216,9 +220,13 @@ class WebDriverWindow:
         if opened := [tab for tab in self._open_tabs() if tab not in known]:
             with contextlib.suppress(DocumentClosed):
                 self._switch(opened[-1])
-                self.wait_while(lambda: (state := self.state())["arriving"] or state["blank"])
+                self.wait_while(self._is_arriving_or_blank)
                 address = shorten(self.ask(Command.GET_CURRENT_URL), 200)
                 self._driver.notes.append(f"A new tab opened and is now the current one: {address}")
+
+    def _is_arriving_or_blank(self) -> bool:
+        state = self.state()
+        return bool(state["arriving"] or state["blank"])
 
     def new_tab(self) -> None:
         self.state()
@@ -246,7 +254,8 @@ class WebDriverWindow:
         self.session.send(Command.SWITCH_TO_WINDOW, handle=tab)
         if tab not in self._visited:
             preload_in_tab(self.session)
-        self._visited = [*(other for other in self._visited if other != tab), tab]
+        others = [other for other in self._visited if other != tab]
+        self._visited = [*others, tab]
 
     def _open_tabs(self) -> list[str]:
         """In the order in which they opened, which the server's own list need not keep."""
