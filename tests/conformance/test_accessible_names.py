@@ -42,6 +42,8 @@ MARKUP = """(id) => {
     has_suggestions: !!element.list,
     generated: [element, ...labels, ...inside('*')].flatMap(generatedBy),
     inner_titles: inside('[title]').map((part) => part.title),
+    inner_references: inside('[aria-labelledby]')
+      .flatMap((part) => part.ariaLabelledByElements).map((label) => label.textContent),
     inner_values: inside('input, select').filter((part) => part !== element).map((part) => part.value),
     figure_texts: inside('figure').map((part) => part.innerText),
     has_boxless_part: inside('*').some((part) => getComputedStyle(part).display === 'contents'),
@@ -230,6 +232,11 @@ KNOWN_FAULTS = {
         "An icon's tooltip should name the link around it. Django's calendar link has no name for want of this.",
         "<a href=#><span title='Choose a date' style='padding:9px'></span></a>",
         we_leave_out("inner_titles"),
+    ),
+    "aria-labelledby inside a control": Rule(
+        "It should be followed there too, as it is on the control itself.",
+        "<p id=a>Zoom</p><button><span role=img aria-labelledby=a></span></button>",
+        we_leave_out("inner_references"),
     ),
     "a role that ARIA does not have": Rule(
         "It should be passed over for the tag's own role.",

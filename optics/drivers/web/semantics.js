@@ -76,8 +76,22 @@ function valueOf(element) {
   return FIELD_TAGS.has(element.localName) ? element.value : '';
 }
 
+// Only a picture is replaced by its `alt`. On any other tag the attribute shows nowhere, so the content comes first.
+const isPicture = (element) => ['img', 'area', 'input'].includes(element.localName);
+
+// What an element adds to the name of another, which holds it or refers to it.
+function spokenName(element) {
+  const label = attributeOf(element, 'aria-label');
+  if (label?.trim()) return label;
+  const alt = attributeOf(element, 'alt');
+  if (alt && isPicture(element)) return alt;
+  const text = spokenText(element);
+  return alt && !text.trim() ? alt : text;
+}
+
 // What a screen reader would say for the content, which includes pictures' descriptions and text parked off screen.
 function spokenText(element) {
+  if (element.localName === 'option' && attributeOf(element, 'label')) return element.label;
   const hiddenItself = !isLaidOut(element);
   let text = element.localName === 'svg' ? element.querySelector('title')?.textContent || '' : '';
   for (const node of contentsOf(element)) {
@@ -86,7 +100,7 @@ function spokenText(element) {
     if (node.nodeType !== Node.ELEMENT_NODE || NEVER_RENDERED.has(node.localName)) continue;
     if (FIELD_TAGS.has(node.localName) || attributeOf(node, 'aria-hidden') === 'true') continue;
     if (!hiddenItself && (!isLaidOut(node) || styleOf(node).visibility !== 'visible')) continue;
-    const inner = attributeOf(node, 'aria-label') || attributeOf(node, 'alt') || spokenText(node);
+    const inner = spokenName(node);
     text += flowsInline(node) && node.localName !== 'img' ? inner : ` ${inner} `;
   }
   return text;
@@ -105,8 +119,9 @@ const labelOf = memoized((element) => {
   const ids = attributeOf(element, 'aria-labelledby')?.split(/\s+/) || [];
   const named = ids.map((id) => element.getRootNode().getElementById?.(id)).filter(Boolean);
   const labelable = FIELD_TAGS.has(element.localName) || ['button', 'output'].includes(element.localName);
-  const labels = named.length || !labelable ? named : labelsIn(element.getRootNode()).get(element) || [];
-  return labels.length ? cut(tidy(labels.map(spokenText).join(' ')), CONTAINER_TEXT) : '';
+  const labels = labelable && !named.length ? labelsIn(element.getRootNode()).get(element) || [] : [];
+  const texts = [...named.map(spokenName), ...labels.map(spokenText)];
+  return texts.length ? cut(tidy(texts.join(' ')), CONTAINER_TEXT) : '';
 });
 
 function isNamedByContent(element, name) {
@@ -123,5 +138,5 @@ function nameOf(element, clickable) {
     return byContent ? cut(tidy(spokenText(element)), CONTAINER_TEXT) : '';
   };
   return (attribute('aria-labelledby') && labelOf(element)) || attribute('aria-label') || labelOf(element)
-    || attribute('alt') || content() || attribute('title') || attribute('placeholder');
+    || (isPicture(element) && attribute('alt')) || content() || attribute('alt') || attribute('title') || attribute('placeholder');
 }
