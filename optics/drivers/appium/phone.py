@@ -38,7 +38,7 @@ class Phone(PhoneTyping):
         """A new session resets the app as far as noReset and fullReset say."""
         if self.last_action:
             self.session.close(self.options.command_timeout_ms / 1000)
-            self.readings.drop()
+            self.source_cache.drop()
             try:
                 self.start()
             except OpticsError as error:
@@ -93,7 +93,7 @@ class Phone(PhoneTyping):
         if re.match(r"\s*[\w-]+:\s*\w", script):
             with self.acting():
                 return _plain(self.session.script(script.strip(), *arguments))
-        if self.from_page(self.readings.current(), Page.outline) is None:
+        if self.from_page(self.source_cache.current(), Page.outline) is None:
             raise self.unsupported("JavaScript outside a web view")
         with self.acting_in_page() as page:
             return page.run_script(script, arguments)

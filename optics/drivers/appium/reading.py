@@ -61,7 +61,7 @@ class PhoneReading(Driver):
         else:
             self.platform = "android"
             self.device = Android(self.session)
-        self.readings = SourceCache(self._read)
+        self.source_cache = SourceCache(self._read)
         self.web_views = WebViews(self, self.device, self.options)
         self.last_action = 0.0
         self.has_acted_in_page = False
@@ -74,7 +74,7 @@ class PhoneReading(Driver):
         return not self.broken and self.session.is_open
 
     def screen(self) -> Screen:
-        return self._whole(self.readings.current())
+        return self._whole(self.source_cache.current())
 
     def mentioning(self, text: str) -> Screen:
         return self._for_wording(("text", text))
@@ -83,7 +83,7 @@ class PhoneReading(Driver):
         return self._for_wording(("role", role, name))
 
     def select(self, locator: Locator) -> Screen:
-        parsed = self.readings.for_lookup(locator)
+        parsed = self.source_cache.for_lookup(locator)
         tree = parsed.tree
         if tree.is_for_other_platform(locator):
             return super().select(locator)
@@ -122,18 +122,18 @@ class PhoneReading(Driver):
         return " ".join(filter(None, [*texts, *self.watch.take_toasts()]))
 
     def page_source(self) -> str:
-        return self.readings.current().tree.source
+        return self.source_cache.current().tree.source
 
     def screenshot(self) -> bytes:
         picture = base64.b64decode(self.session.send(Command.SCREENSHOT))
-        self.readings.renew()
+        self.source_cache.renew()
         return picture
 
     def size(self) -> Point:
         return self.device.size()
 
     def url(self) -> str:
-        parsed = self.readings.current()
+        parsed = self.source_cache.current()
         if not (parsed.tree.web_views or self._expects_web_views):
             raise self.unsupported("A URL outside a web view")
         if self.from_page(parsed, Page.outline) is None:
@@ -143,7 +143,7 @@ class PhoneReading(Driver):
     def settle(self) -> None:
         settled_at = self.last_action + self.options.settle_timeout_ms / 1000
         time.sleep(max(0.0, settled_at - time.monotonic()))
-        self.readings.drop()
+        self.source_cache.drop()
         end = time.monotonic() + LONGEST_WAIT_FOR_REST
         while self.activity().awaited and time.monotonic() < end:
             time.sleep(POLL_SECONDS)
@@ -153,7 +153,7 @@ class PhoneReading(Driver):
         asked_at = time.monotonic()
         # A run that goes by screenshots alone never reads a source. In any other, the next lookup reuses this one.
         if self.watch.latest:
-            self.readings.for_lookup("activity")
+            self.source_cache.for_lookup("activity")
         native = self.watch.at(asked_at, for_absence=for_absence)
         if not self.has_acted_in_page:
             return native
@@ -167,11 +167,11 @@ class PhoneReading(Driver):
 
     def on_step_end(self) -> None:
         # The next step must see the screen for itself.
-        self.readings.drop()
+        self.source_cache.drop()
 
     def present(self, node: Node) -> tuple[Node, Tree]:
         """The node as the device shows it now. A touch goes by place, which a heal's wait may have made stale."""
-        tree = self.readings.current().tree
+        tree = self.source_cache.current().tree
         twin = tree.screen.twin(node)
         if twin is None:
             raise NotDelivered("it was replaced on the screen")
@@ -189,7 +189,7 @@ class PhoneReading(Driver):
         return ParsedSource(source, tree)
 
     def _for_wording(self, question: Hashable) -> Screen:
-        parsed = self.readings.for_lookup(question)
+        parsed = self.source_cache.for_lookup(question)
         # A web view usually shows its words in the native tree, which is much quicker to ask.
         if any(_has_no_text(view) for view in parsed.tree.web_views):
             parsed.has_entered_page = True
@@ -231,7 +231,7 @@ class PhoneReading(Driver):
         with contextlib.suppress(NotDelivered):
             screen = self.web_views.read(tree.screen, host, tree.app, reader)
         parsed.has_entered_page |= screen is not None
-        self.readings.renew()
+        self.source_cache.renew()
         return screen
 
     def _note_once(self, note: str) -> None:

@@ -32,7 +32,7 @@ class PhoneTouches(PhoneReading):
         try:
             yield
         finally:
-            self.readings.drop()
+            self.source_cache.drop()
             self.last_action = time.monotonic()
             self.unfocused_field = None
             self.has_acted_in_page = False
@@ -104,7 +104,7 @@ class PhoneTouches(PhoneReading):
 
     def scroll(self, direction: Direction, distance: float | None = None, origin: Node | Point | None = None) -> None:
         if origin is None or distance is None:
-            area = scrolling_area(self.readings.current().tree, vertical=direction in ("up", "down"))
+            area = scrolling_area(self.source_cache.current().tree, vertical=direction in ("up", "down"))
             self._scroll_area(area, direction, distance)
         else:
             start, end = self._stroke(origin, displacement(direction, -distance))

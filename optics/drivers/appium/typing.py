@@ -68,7 +68,7 @@ class PhoneTyping(PhoneTouches):
         # A password that shows in a plain field is hidden at once, and no waiting can mend that.
         if field.password and (stray := entry.stray) and stray.value:
             self.strayed_passwords.add(stray.value)
-            self.readings.drop()
+            self.source_cache.drop()
             raise OpticsError(Code.FAILED, f"{entry.fault}. Wait for the screen to be ready before typing.")
         if not entry.fault and entry.is_partial:
             self.notes.append(f"The {field} holds only a part of the text.")
@@ -78,8 +78,8 @@ class PhoneTyping(PhoneTouches):
         """The app has until it has settled to show a screen with no fault."""
         while True:
             is_last = time.monotonic() > self.last_action + self.options.settle_timeout_ms / 1000
-            self.readings.drop()
-            fault = fault_in(self.readings.current().tree)
+            self.source_cache.drop()
+            fault = fault_in(self.source_cache.current().tree)
             if not fault:
                 return
             if is_last:
@@ -98,7 +98,7 @@ class PhoneTyping(PhoneTouches):
             with contextlib.suppress(StaleElement):
                 if _is_same(self._box_of(element), node.box):
                     return str(element)
-        self.readings.drop()
+        self.source_cache.drop()
         raise NotDelivered("it moved on the screen")
 
     def _active_element(self) -> str:
@@ -119,11 +119,11 @@ class PhoneTyping(PhoneTouches):
             box = self._box_of(self.unfocused_field or self._active_element())
         except WebDriverError:
             return None
-        fields = (node for node in reversed(self.readings.current().tree.nodes) if node.editable)
+        fields = (node for node in reversed(self.source_cache.current().tree.nodes) if node.editable)
         return next((node for node in fields if _is_same(box, node.box)), None)
 
     def type_text(self, text: str) -> None:
-        before = self.readings.current().tree
+        before = self.source_cache.current().tree
         self._type_keys(text)
         # A game need not list its fields.
         if text.strip() and before.entries:
