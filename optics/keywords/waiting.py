@@ -1,4 +1,4 @@
-"""When a check may answer: once the app has finished what the last action started."""
+"""Polling for checks, which may answer only once the app has finished what the last action started."""
 
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -15,7 +15,7 @@ _PAUSE = 0.02
 
 @dataclass
 class Proof:
-    """What a look saw that makes a check true."""
+    """What a check saw that makes it true."""
 
     description: str
     nodes: Sequence[Node] = ()
@@ -23,55 +23,73 @@ class Proof:
 
 @dataclass
 class _EarlyProof:
-    """One that was seen while the app was still at work."""
+    """A proof that was seen while the app was still at work."""
 
     proof: Proof
     activity: Activity
     seen_at: float = field(default_factory=time.monotonic)
 
     def went_by_itself(self, now: Activity) -> bool:
-        """As a toast does. What the server's answer took back was never true."""
+        """Whether it disappeared unprompted, as a toast does. What the server's answer took back was never true."""
         if now.page != self.activity.page:
             return not self.activity.is_new_page and all(node.notice for node in self.proof.nodes)
-        return now.since_answer > time.monotonic() - self.seen_at
+        seconds_since_seen = time.monotonic() - self.seen_at
+        return now.since_answer > seconds_since_seen
 
 
-def looks(driver: Driver, timeout: float, *, for_absence: bool = False) -> Iterator[tuple[Activity, bool]]:
-    """The app's activity before each look, and whether that look is the last. The timeout starts at its first rest."""
-    patience = Deadline(LONGEST_WAIT_FOR_REST)
+def poll_activity(driver: Driver, timeout: float, *, for_absence: bool = False) -> Iterator[tuple[Activity, bool]]:
+    """Yields the app's activity before each look, and whether that look is the last.
+
+    The timeout starts when the app first comes to rest.
+    """
+    rest_deadline = Deadline(LONGEST_WAIT_FOR_REST)
     deadline: Deadline | None = None
     for pause in growing_pauses():
         activity = driver.activity(for_absence=for_absence)
-        is_waiting = bool(activity.awaited and patience.remaining)
-        if not is_waiting:
-            deadline = deadline or Deadline(timeout)
-        remaining = deadline.remaining if deadline else timeout
-        last = not is_waiting and not remaining
-        yield activity, last
-        if last:
+        if activity.awaited and rest_deadline.remaining:
+            yield activity, False
+            time.sleep(_PAUSE)
+            continue
+        if deadline is None:
+            deadline = Deadline(timeout)
+        remaining = deadline.remaining
+        is_last = not remaining
+        yield activity, is_last
+        if is_last:
             return
-        time.sleep(_PAUSE if is_waiting else min(pause, remaining))
+        time.sleep(min(pause, remaining))
 
 
 def wait_until(context: Context, timeout: float, look: Callable[[], Proof | None]) -> Proof | None:
-    """Look until the check holds on an app at rest, or for a message that came and went meanwhile."""
+    """Call `look` until it gives a proof while the app is at rest. None when the time runs out.
+
+    A proof from before the app came to rest counts only if it was new and then went by itself, as a toast does.
+    """
     early: _EarlyProof | None = None
     was_false = False
-    too_early_for = ""
-    for activity, _ in looks(context.driver, timeout):
+    awaited_while_true = ""
+    for activity, _ in poll_activity(context.driver, timeout):
         began = time.monotonic()
         proof = look()
         if proof and not activity.awaited:
             return proof
         if proof:
-            too_early_for = activity.awaited
-            is_new = any(was_false or node.age <= activity.since_action + _PAUSE for node in proof.nodes)
-            early = _EarlyProof(proof, activity, began) if is_new or early else None
+            awaited_while_true = activity.awaited
+            if early or _has_new_node(proof, activity, was_false):
+                early = _EarlyProof(proof, activity, began)
             continue
         if early and early.went_by_itself(context.driver.activity()):
             context.note("It came and went while the app was still at work.")
             return early.proof
-        early, was_false = None, True
-    if too_early_for:
-        context.note(f"It held while waiting for {too_early_for}, and not once the app had finished.")
+        early = None
+        was_false = True
+    if awaited_while_true:
+        context.note(f"It held while waiting for {awaited_while_true}, and not once the app had finished.")
     return None
+
+
+def _has_new_node(proof: Proof, activity: Activity, was_false: bool) -> bool:
+    """Whether one of the proof's nodes came up after the last action, or after a look at which the check was false."""
+    if was_false:
+        return bool(proof.nodes)
+    return any(node.age <= activity.since_action + _PAUSE for node in proof.nodes)
