@@ -1,4 +1,4 @@
-"""Running one module from another: once, in a loop, or on a condition."""
+"""The keywords that run one module from another: once, in a loop, or on a condition."""
 
 import json
 import re
@@ -26,7 +26,8 @@ from optics.words import did_you_mean, plural
 DEEPEST_MODULE = 50
 LONGEST_LOOP = 10_000
 LOOP_COUNT = number("integer", 1, LONGEST_LOOP, whole=True)
-_ANSWER = re.compile(r"true|false|yes|no|none|null|[-\d.]*", re.IGNORECASE)
+_COMPARISON = re.compile(r"[=<>]|['\"].* in ")
+_TRUTH_VALUE = re.compile(r"true|false|yes|no|none|null|[-\d.]*", re.IGNORECASE)
 
 
 @keyword(Group.FLOW, Effect.RUN_MODULES)
@@ -45,15 +46,19 @@ def run_loop(context: Context, target: ModuleName, *count_or_pairs: Annotated[st
     variables = context.variables
     pairs = loop_pairs(count_or_pairs)
     lists = {name: loop_items(name, cell, variables) for name, cell in pairs.items()}
-    turns = loop_length(lists) if pairs else LOOP_COUNT.read(count_or_pairs[0], variables)
-    own_lists = {name: variables.values(name) for name, cell in pairs.items() if whole_name(cell) == name}
+    if pairs:
+        turns = loop_length(lists)
+    else:
+        turns = LOOP_COUNT.read(count_or_pairs[0], variables)
+    # A variable that loops over its own values gets them back afterwards.
+    to_restore = {name: variables.values(name) for name, cell in pairs.items() if whole_name(cell) == name}
     try:
         for turn in range(turns):
             for name, items in lists.items():
                 variables.store(name, *items[turn], rows=isinstance(items[turn], DataRows))
             context.run_module(target)
     finally:
-        for name, values in own_lists.items():
+        for name, values in to_restore.items():
             variables.store(name, *values, rows=isinstance(values, DataRows))
     context.note(f"Ran '{target}' {plural(turns, 'time')}.")
 
@@ -73,35 +78,48 @@ def loop_pairs(cells: Sequence[str]) -> dict[str, str]:
 def loop_items(name: str, cell: str, variables: Variables) -> list[list[str]]:
     """For each turn, the variable's value with its fallbacks."""
     source = whole_name(cell)
-    values = variables.values(source) if source else []
-    if len(values) > 1:
-        items = [[value] for value in values]
-    elif source:
-        only = next(iter(values), "")
-        items = [[item] for item in _items_of_value(only, divide=variables.is_written(source))]
+    if source:
+        items = [[value] for value in _items_of_variable(source, variables)]
     else:
         items = [variables.expand(item) for item in _items_of_cell(cell)]
-    for value in (value for item in items for value in item):
-        variables.secrets.add_named(name, value)
-        variables.secrets.add_named(source or "", value)
+    for item in items:
+        for value in item:
+            variables.secrets.add_named(name, value)
+            variables.secrets.add_named(source or "", value)
     return items
 
 
-def _items_of_value(value: str, *, divide: bool) -> list[str]:
-    """A `|` in a value that came from a page or a file is part of it."""
-    if (items := _json_list(value)) is not None:
+def _items_of_variable(name: str, variables: Variables) -> list[str]:
+    values = variables.values(name)
+    if len(values) > 1:
+        return values
+    only_value = next(iter(values), "")
+    # A `|` in a value that came from a page or a file is part of that value.
+    return _items_of_value(only_value, split_at_bars=variables.is_written(name))
+
+
+def _items_of_value(value: str, *, split_at_bars: bool) -> list[str]:
+    items = _json_list(value)
+    if items is not None:
         return items
-    return [item.strip() for item in value.split("|")] if divide and value else [value] * bool(value)
+    if not value:
+        return []
+    if split_at_bars:
+        return [item.strip() for item in value.split("|")]
+    return [value]
 
 
 def _items_of_cell(cell: str) -> list[str]:
     items = _json_list(cell)
-    if items is None and re.fullmatch(r"\[[^|]*\]", cell):
+    if items is not None:
+        return items
+    if re.fullmatch(r"\[[^|]*\]", cell):
         raise refusal('the values are not a JSON list. Write them as ["a", "b"] or a|b.')
-    return _items_of_value(cell, divide=True) if items is None else items
+    return _items_of_value(cell, split_at_bars=True)
 
 
 def _json_list(text: str) -> list[str] | None:
+    """The items of a JSON list as texts, or None when the text is no JSON list."""
     try:
         parsed: Any = json.loads(text, strict=False)
     except (ValueError, RecursionError):
@@ -110,12 +128,17 @@ def _json_list(text: str) -> list[str] | None:
         return None
     # Read again with numbers as text, so that 1.50 is typed as it was written.
     spelled = json.loads(text, strict=False, parse_float=str)
-    return [
-        as_text(written if isinstance(item, float) else item) for item, written in zip(parsed, spelled, strict=True)
-    ]
+    texts = []
+    for item, written in zip(parsed, spelled, strict=True):
+        if isinstance(item, float):
+            texts.append(as_text(written))
+        else:
+            texts.append(as_text(item))
+    return texts
 
 
 def loop_length(lists: dict[str, list[list[str]]]) -> int:
+    """The number of turns. Raises when a list is empty or too long, or when their lengths differ."""
     lengths = {len(items) for items in lists.values()}
     counts = ", ".join(f"${{{name}}} has {plural(len(items), 'value')}" for name, items in lists.items())
     if 0 in lengths:
@@ -128,13 +151,13 @@ def loop_length(lists: dict[str, list[list[str]]]) -> int:
 
 
 @dataclass(frozen=True)
-class Question:
+class ParsedCondition:
     subject: str | Expression  # A module's name, or an expression.
     negated: bool
 
 
-class NeitherError(OpticsError):
-    """A condition that is no expression, and so is most likely a misspelt module."""
+class UnknownCondition(OpticsError):
+    """A condition that is neither a module nor an expression. It is most likely a misspelt module."""
 
     def __init__(self, name: str) -> None:
         super().__init__(Code.BAD_PARAMETER, f"'{name}' is neither a module nor an expression.")
@@ -148,16 +171,21 @@ def condition(context: Context, *pairs_then_else: Annotated[str, CONDITIONS]) ->
     A condition is an expression, or a module, which is true if it passes. Its failure does not fail the test, and
     nothing in it heals. `!` before a condition negates it.
     """
-    variables, modules = context.variables, context.project.modules
+    variables = context.variables
+    modules = context.project.modules
     pairs, otherwise = branches(pairs_then_else)
     try:
-        questions = [read_question(cell, modules, variables) for cell, _ in pairs]
-    except NeitherError as error:
+        conditions = [read_condition(cell, modules, variables) for cell, _ in pairs]
+    except UnknownCondition as error:
         raise refusal(error.message + did_you_mean(error.name, modules)) from None
-    true = (place for place, question in enumerate(questions) if _holds(context, question))
-    place = next(true, None)
-    context.note("No condition is true." if place is None else f"Condition {place + 1} is true.")
-    if target := otherwise if place is None else pairs[place][1]:
+    first_true = next((place for place, parsed in enumerate(conditions) if _holds(context, parsed)), None)
+    if first_true is None:
+        context.note("No condition is true.")
+        target = otherwise
+    else:
+        context.note(f"Condition {first_true + 1} is true.")
+        _, target = pairs[first_true]
+    if target:
         context.run_module(MODULE.read(target, variables))
 
 
@@ -166,27 +194,48 @@ def branches(cells: Sequence[str]) -> tuple[list[tuple[str, str]], str]:
     pairs = list(zip(cells[::2], cells[1::2], strict=False))
     if not pairs or not all(cell for cell, _ in pairs):
         raise refusal("Condition takes pairs of a condition and the module to run, then at most one more module.")
-    return pairs, cells[-1] if len(cells) % 2 else ""
+    otherwise = cells[-1] if len(cells) % 2 else ""
+    return pairs, otherwise
 
 
-def read_question(cell: str, modules: Collection[str], variables: Variables) -> Question:
+def read_condition(cell: str, modules: Collection[str], variables: Variables) -> ParsedCondition:
+    """Parse a condition as a module's name or else as an expression. Raises UnknownCondition when it is neither."""
     negated = cell.startswith("!") and cell not in modules
     text = cell[1:].strip() if negated else cell
-    if (name := whole_name(text)) and variables.is_written(name):
-        value = variables.templates(name)[0]
-        # A module's name that is misspelt in an element would otherwise be a text, and so true.
-        if value in modules or (not _ANSWER.fullmatch(value) and did_you_mean(value, modules)):
-            text = value
+    text = _resolve_module_variable(text, modules, variables)
     if text in modules:
-        return Question(text, negated)
-    if not names_in(text) and not re.search(r"[=<>]|['\"].* in ", text) and text.lower() not in ("true", "false"):
-        raise NeitherError(text)
+        return ParsedCondition(text, negated)
+    if not _looks_like_expression(text):
+        raise UnknownCondition(text)
     expression = parse_expression(text)
     expression.refuse_names()
-    return Question(expression, negated)
+    return ParsedCondition(expression, negated)
 
 
-def _holds(context: Context, question: Question) -> bool:
-    if isinstance(question.subject, str):
-        return context.try_module(question.subject) != question.negated
-    return bool(question.subject.bound(context.variables)({})) != question.negated
+def _resolve_module_variable(text: str, modules: Collection[str], variables: Variables) -> str:
+    """The value of a `${name}` in which the user wrote a module's name, or nearly one. Any other text is kept."""
+    name = whole_name(text)
+    if not name or not variables.is_written(name):
+        return text
+    value = variables.templates(name)[0]
+    if value in modules:
+        return value
+    # A module's name that is misspelt in an element would otherwise be a text, and so true.
+    if not _TRUTH_VALUE.fullmatch(value) and did_you_mean(value, modules):
+        return value
+    return text
+
+
+def _looks_like_expression(text: str) -> bool:
+    if names_in(text) or text.lower() in ("true", "false"):
+        return True
+    return _COMPARISON.search(text) is not None
+
+
+def _holds(context: Context, parsed: ParsedCondition) -> bool:
+    if isinstance(parsed.subject, str):
+        is_true = context.try_module(parsed.subject)
+    else:
+        evaluate = parsed.subject.bound(context.variables)
+        is_true = bool(evaluate({}))
+    return is_true != parsed.negated

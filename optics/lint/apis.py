@@ -1,4 +1,4 @@
-"""The mistakes in an API's checks, which would otherwise show only after its request was sent."""
+"""Finding the mistakes in an API's checks, which would otherwise show only after its request was sent."""
 
 from collections.abc import Callable, Iterator
 from typing import Any

@@ -1,4 +1,7 @@
-"""Texts that a space, a comma or a comment has cut short, where the rest happens to be valid in its new place."""
+"""Warnings about a text that a space, a comma or a comment has cut short.
+
+In `Assert Presence Order 42`, the 42 happens to be a valid timeout, so the step runs and looks only for `Order`.
+"""
 
 import re
 from collections.abc import Iterator
@@ -27,15 +30,18 @@ _NUMBER_IN_COMMENT = r"\s+#\s+(?:[\w-]*\d[\w-]*|\$\{[^{}]+\})\s*\Z"
 
 
 def cut_texts(step: Step, call: Call, names: Names) -> Iterator[str]:
+    """Yields a warning if the step's text seems to be cut short."""
     text = _last_text(call)
     if text is None or not _may_be_words(text, call):
         return
     line = names.lines.at(step.source)
-    rest = _run_on(step, call, text, line)
+    rest = _adjoining_arguments(step, call, text, line)
     if rest and _is_cut(step, text, rest, line):
-        is_secret = text.cell in names.typed_texts or _may_be_secret(step, call)
-        yield _warning_without_text(step, rest[0]) if is_secret else _warning(step, text, rest, line)
-    elif not step.escapes and re.search(re.escape(step.cells[text.position]) + _NUMBER_IN_COMMENT, line):
+        if text.cell in names.typed_texts or _may_be_secret(step, call):
+            yield _warning_without_text(step, rest[0])
+        else:
+            yield _warning(step, text, rest, line)
+    elif _is_cut_by_comment(step, text, line):
         yield (
             "YAML drops all from ' #' on as a comment. If that is part of the text, "
             "quote both the text and the whole step, as in 'Assert Presence \"Order # 42\"'."
@@ -43,21 +49,22 @@ def cut_texts(step: Step, call: Call, names: Names) -> Iterator[str]:
 
 
 def _last_text(call: Call) -> Argument | None:
-    """What a check looks for, or what a step types."""
+    """The last argument that a check looks for, or that a step types."""
     kinds = (ELEMENT, ELEMENTS, ALTERNATIVES) if call.keyword.group is Group.CHECK else (TYPED,)
     texts = [argument for argument in call.arguments if argument.parameter.type in kinds]
     return max(texts, key=lambda argument: argument.position, default=None)
 
 
 def _may_be_words(text: Argument, call: Call) -> bool:
+    """Whether it may be wording, and is not a selector, an address or a variable."""
     if text.parameter.type in (ELEMENT, ELEMENTS):
         ends_in_variable = whole_name(text.cell.rpartition("|")[2])
         return not ends_in_variable and parse_locator(text.cell).kind in _WORDED_KINDS
     return Trait.CHECKS_ADDRESS not in call.keyword.traits and not whole_name(text.cell)
 
 
-def _run_on(step: Step, call: Call, text: Argument, line: str) -> list[Argument]:
-    """The unnamed cells that follow the text with no quote or gap between."""
+def _adjoining_arguments(step: Step, call: Call, text: Argument, line: str) -> list[Argument]:
+    """The unnamed, optional arguments that follow the text with no quote or empty cell between."""
     following = [argument for argument in call.arguments if argument.position >= text.position]
     rest: list[Argument] = []
     for earlier, later in pairwise(following):
@@ -70,8 +77,10 @@ def _run_on(step: Step, call: Call, text: Argument, line: str) -> list[Argument]
 
 
 def _as_typed(step: Step, arguments: list[Argument], line: str) -> str:
+    """The part of the line that holds these arguments with only separators between them. Empty if there is none."""
     between = ", *" if step.escapes else r"\s+"
-    found = re.search(between.join(re.escape(step.cells[argument.position]) for argument in arguments), line)
+    cells = [re.escape(step.cells[argument.position]) for argument in arguments]
+    found = re.search(between.join(cells), line)
     return found[0] if found else ""
 
 
@@ -80,13 +89,23 @@ def _is_cut(step: Step, text: Argument, rest: list[Argument], line: str) -> bool
     # A rule after several elements, or a whole area, shows that the user is counting places.
     if ("|" in text.cell and "rule" in names) or "aoi_height" in names:
         return False
-    return _is_cut_at_comma(step, text, rest[0], line) if step.escapes else _is_cut_at_space(text, rest[0])
+    if step.escapes:
+        return _is_cut_at_comma(step, text, rest[0], line)
+    return _is_cut_at_space(text, rest[0])
+
+
+def _is_cut_by_comment(step: Step, text: Argument, line: str) -> bool:
+    if step.escapes:
+        return False
+    return re.search(re.escape(step.cells[text.position]) + _NUMBER_IN_COMMENT, line) is not None
 
 
 def _is_cut_at_space(text: Argument, first: Argument) -> bool:
     if first.parameter.name == "event_name":
         return not _EVENT_LABEL.fullmatch(first.cell)
-    if lexicon.TIME_WORDS.intersection(words_of(" ".join(names_in(first.cell)))):
+    # A variable such as ${timeout} is meant as a parameter of its own.
+    variable_words = words_of(" ".join(names_in(first.cell)))
+    if lexicon.TIME_WORDS.intersection(variable_words):
         return False
     if re.fullmatch(r"[\d.,]+", text.cell) and text.parameter.type is not TYPED:
         # A number goes on only with a group of digits, as 1 250 does.
@@ -96,14 +115,17 @@ def _is_cut_at_space(text: Argument, first: Argument) -> bool:
 
 def _is_cut_at_comma(step: Step, text: Argument, first: Argument, line: str) -> bool:
     if f"{step.cells[text.position]}, " in line:
-        # A sentence has a space after its comma, and so has a row that was typed with one after every comma.
+        # A space after the comma suggests a sentence, unless the row also has one after its keyword's comma.
         return f"{step.keyword}, " not in line
-    digits = _MORE_DIGITS.fullmatch(first.cell)
-    return bool(digits and _ENDS_IN_WHOLE_NUMBER.search(text.cell)) and first.cell not in _USUAL_TIMEOUTS
+    # Otherwise only a number such as 1,250 is taken to be cut.
+    if first.cell in _USUAL_TIMEOUTS:
+        return False
+    return bool(_ENDS_IN_WHOLE_NUMBER.search(text.cell) and _MORE_DIGITS.fullmatch(first.cell))
 
 
 def _warning_without_text(step: Step, first: Argument) -> str:
-    divider, name = "a comma" if step.escapes else "a space", _name_of(first)
+    divider = "a comma" if step.escapes else "a space"
+    name = _name_of(first)
     return (
         f"the text ends at {divider}, and what follows is taken as {name}. "
         f"If it belongs to the text, put the text in double quotes. If not, write {name}= before it."
@@ -114,7 +136,9 @@ def _warning(step: Step, text: Argument, rest: list[Argument], line: str) -> str
     # Rules and flags seldom end a text, so they stay out of the advice.
     while len(rest) > 1 and rest[-1].parameter.type.choices:
         rest = rest[:-1]
-    whole, taken, name = _as_typed(step, [text, *rest], line), rest[0].cell, _name_of(rest[0])
+    whole = _as_typed(step, [text, *rest], line)
+    taken = rest[0].cell
+    name = _name_of(rest[0])
     return (
         f"the text is only '{text.cell}', and {taken} is taken as {name}. "
         f'Write "{whole}" if that is the text, or else {name}={taken}.'
@@ -122,9 +146,11 @@ def _warning(step: Step, text: Argument, rest: list[Argument], line: str) -> str
 
 
 def _name_of(argument: Argument) -> str:
-    """`timeout_str` also goes by `timeout`."""
+    """The parameter's name as users write it: `timeout` for `timeout_str`."""
     return argument.parameter.name.removesuffix("_str")
 
 
 def _may_be_secret(step: Step, call: Call) -> bool:
-    return MASK in shown_cells(step) or (len(call.arguments) > 2 and is_secret_name(call.arguments[0].cell))
+    if MASK in shown_cells(step):
+        return True
+    return len(call.arguments) > 2 and is_secret_name(call.arguments[0].cell)

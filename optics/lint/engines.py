@@ -1,4 +1,4 @@
-"""Engine names that nothing answers to. Nothing is imported, so an engine need not be installed to be known."""
+"""Finding unknown engine names in the settings. No engine is imported, so one need not be installed to be known."""
 
 from collections.abc import Iterator, Sequence
 
@@ -9,10 +9,12 @@ from optics.words import did_you_mean
 
 
 def engine_problems(settings: Settings) -> Iterator[Problem]:
-    """Only an unknown driver is a mistake. A run goes on without any other engine."""
+    """Yields an error for an unknown driver. Any other unknown engine is a warning, as a run goes on without it."""
     drivers = plugin_names(DRIVERS)
     configured = [engine.name for engine in settings.driver_sources]
-    sources = [f"{driver}_{source}" for driver in (*drivers, *configured) for source in ELEMENT_SOURCES]
+    sources = []
+    for driver in (*drivers, *configured):
+        sources += [f"{driver}_{source}" for source in ELEMENT_SOURCES]
     yield from _unknown("driver", settings.driver_sources, drivers, warning=False)
     yield from _unknown("element source", settings.elements_sources, sources)
     yield from _unknown("text detector", settings.text_detection, plugin_names(TEXT_DETECTORS))

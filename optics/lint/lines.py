@@ -13,13 +13,15 @@ class Lines:
         self._files: dict[str, list[str]] = {}
 
     def at(self, source: Source | None) -> str:
-        """Empty for a step that is in no file."""
+        """The line that a step was written on. Empty for a step that is in no file."""
         if source is None:
             return ""
         if source.file not in self._files:
             self._files[source.file] = self._read(source.file)
         lines = self._files[source.file]
-        return lines[source.line - 1] if 0 < source.line <= len(lines) else ""
+        if 0 < source.line <= len(lines):
+            return lines[source.line - 1]
+        return ""
 
     def _read(self, file: str) -> list[str]:
         try:

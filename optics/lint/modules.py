@@ -1,4 +1,4 @@
-"""What each module does together with all that it runs, worked out once however often it is used.
+"""A summary of each module together with all that it runs, worked out once however often the module is used.
 
 Sets of problems and of variables are the bits of an integer, so that joining two costs next to nothing.
 """
@@ -8,30 +8,35 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from optics.errors import Code, OpticsError, Problem, Source
+from optics.keywords.binding import Call
 from optics.keywords.flow import DEEPEST_MODULE
 from optics.keywords.parameters import TYPED
 from optics.lint.names import Names
 from optics.lint.steps import ANY_MODULE, StepFacts, StepReader, Verb, bind_or_error, names_set_by
-from optics.project.model import Project
+from optics.project.model import Project, Step
 from optics.variables import whole_name
 
 T = TypeVar("T", bound=Hashable)
-_EVERY_VARIABLE = -1
+EVERY_VARIABLE = -1  # Every bit is set.
 _LONGEST_SHOWN_PATH = 12
 
 
 class BitIndex(Generic[T]):
+    """Gives each item a bit of its own, so that an integer can stand for a set of items."""
+
     def __init__(self) -> None:
         self._places: dict[T, int] = {}
         self._items: list[T] = []
 
     def of(self, item: T) -> int:
+        """The item's bit."""
         if item not in self._places:
             self._places[item] = len(self._items)
             self._items.append(item)
         return 1 << self._places[item]
 
     def items(self, bits: int) -> Iterator[T]:
+        """The items whose bits are set."""
         while bits:
             lowest = bits & -bits
             yield self._items[lowest.bit_length() - 1]
@@ -40,14 +45,17 @@ class BitIndex(Generic[T]):
 
 @dataclass
 class Summary:
+    """What some steps do, with all the modules that they run. `problems`, `needs` and `sets` are sets of bits."""
+
     problems: int = 0
     needs: int = 0  # Variables that are used before anything here sets them.
     sets: int = 0
     checks: bool = False
-    depth: int = 0
+    depth: int = 0  # How many modules deep they go.
 
 
-_UNKNOWN = Summary(sets=_EVERY_VARIABLE, checks=True)
+# A module that cannot be summed up may set any variable and may check something, so it causes no false alarm.
+_UNKNOWN = Summary(sets=EVERY_VARIABLE, checks=True)
 
 
 class Modules:
@@ -55,37 +63,45 @@ class Modules:
         self.names = Names(project, overrides)
         self.problems: BitIndex[Problem] = BitIndex()
         self.variables: BitIndex[str] = BitIndex()
-        self._calls = {
-            name: [(step, bind_or_error(step)) for step in module.steps] for name, module in project.modules.items()
-        }
-        self._readings: dict[str, list[StepFacts]] = {}
+        self._calls: dict[str, list[tuple[Step, Call | OpticsError]]] = {}
+        self._facts: dict[str, list[StepFacts]] = {}
         self._summaries: dict[str, Summary] = {ANY_MODULE: _UNKNOWN}
-        self._first_uses: dict[tuple[str, str], Source | None] = {}
-        for calls in self._calls.values():
-            for step, call in calls:
-                stored = [cell.partition("=")[2] for cell in step.cells if cell.startswith("store_as=")]
-                for name in stored if isinstance(call, OpticsError) else names_set_by(call, self.names):
-                    self.names.set_by_steps.setdefault(whole_name(name) or name, step.source)
-                if not isinstance(call, OpticsError):
-                    self.names.typed_texts.update(each.cell for each in call.arguments if each.parameter.type is TYPED)
+        self._first_uses: dict[tuple[str, str], Source | None] = {}  # By module and variable.
+        for name, module in project.modules.items():
+            self._calls[name] = [(step, bind_or_error(step)) for step in module.steps]
+            for step, call in self._calls[name]:
+                self._record_names(step, call)
 
-    def summary(self, readings: Iterable[StepFacts]) -> Summary:
-        """Of these steps, in order."""
+    def _record_names(self, step: Step, call: Call | OpticsError) -> None:
+        """Add to `names` the variables that the step sets and the texts that it types."""
+        if isinstance(call, OpticsError):
+            # A malformed step's `store_as` still counts, or each use of that variable would be reported too.
+            set_names = [cell.removeprefix("store_as=") for cell in step.cells if cell.startswith("store_as=")]
+        else:
+            set_names = names_set_by(call, self.names)
+            self.names.typed_texts.update(argument.cell for argument in call.of_type(TYPED))
+        for name in set_names:
+            self.names.set_by_steps.setdefault(whole_name(name) or name, step.source)
+
+    def summary(self, steps: Iterable[StepFacts]) -> Summary:
+        """The summary of these steps, run in order."""
         total = Summary()
-        for reading in readings:
-            for problem in reading.problems:
+        for facts in steps:
+            for problem in facts.problems:
                 total.problems |= self.problems.of(problem)
-            total.checks |= reading.checks
-            for verb, name in reading.events:
-                inner = self._effect(verb, name)
+            total.checks |= facts.checks
+            for verb, name in facts.events:
+                inner = self._summary_of_event(verb, name)
                 total.problems |= inner.problems
                 total.needs |= inner.needs & ~total.sets
                 total.sets |= inner.sets
-                total.checks |= inner.checks and verb is Verb.RUNS
+                # A check in a module that is only tried, as a condition, cannot fail the test.
+                if verb is Verb.RUNS:
+                    total.checks |= inner.checks
                 total.depth = max(total.depth, inner.depth)
         return total
 
-    def _effect(self, verb: Verb, name: str) -> Summary:
+    def _summary_of_event(self, verb: Verb, name: str) -> Summary:
         if verb is Verb.USES:
             return Summary(needs=self.variables.of(name))
         if verb is Verb.SETS:
@@ -97,26 +113,31 @@ class Modules:
         return module in self._summaries
 
     def explore(self, start: str) -> Summary:
-        """Depth first, with a stack of its own, since a chain of modules may be longer than Python's."""
-        path = {} if start in self._summaries else {start: self._inner_modules(start)}
-        while path:
-            module = next(reversed(path))
-            reading, inner = next(path[module], (None, ""))
-            if reading is None:
-                path.popitem()
+        """The summary of a module, for which all that it runs are summed up first. Cycles become problems."""
+        if start in self._summaries:
+            return self._summaries[start]
+        # Depth first with a stack of its own, since a chain of modules may be longer than Python's recursion limit.
+        stack = {start: self._read_module(start)}
+        while stack:
+            module = next(reversed(stack))
+            facts, inner = next(stack[module], (None, ""))
+            if facts is None:
+                stack.popitem()
                 self._finish(module)
-            elif inner in path:
-                reading.problems.append(Problem(_cycle(list(path), inner), reading.source, Code.BAD_PARAMETER))
+            elif inner in stack:
+                facts.problems.append(Problem(_cycle_message(list(stack), inner), facts.source, Code.BAD_PARAMETER))
             elif inner not in self._summaries:
-                path[inner] = self._inner_modules(inner)
+                stack[inner] = self._read_module(inner)
         return self._summaries[start]
 
-    def _inner_modules(self, module: str) -> Iterator[tuple[StepFacts, str]]:
-        readings = self._readings[module] = [StepReader(step, self.names).read(c) for step, c in self._calls[module]]
-        return ((each, name) for each in readings for verb, name in each.events if verb in (Verb.RUNS, Verb.TRIES))
+    def _read_module(self, module: str) -> Iterator[tuple[StepFacts, str]]:
+        """Read the module's steps, and return each module that they run, with the step that runs it."""
+        self._facts[module] = [StepReader(step, self.names).read(call) for step, call in self._calls[module]]
+        return _modules_run_by(self._facts[module])
 
     def _finish(self, module: str) -> None:
-        summary = self._summaries[module] = self.summary(self._readings[module])
+        summary = self.summary(self._facts[module])
+        self._summaries[module] = summary
         summary.depth += 1
         if summary.depth == DEEPEST_MODULE + 1:
             message = (
@@ -125,25 +146,42 @@ class Modules:
             source = self.names.project.modules[module].source
             summary.problems |= self.problems.of(Problem(message, source, Code.BAD_PARAMETER))
 
-    def first_use(self, readings: list[StepFacts], variable: str) -> Source | None:
-        """The step that needs a variable which these steps' summary `needs`."""
+    def first_use(self, steps: list[StepFacts], variable: str) -> Source | None:
+        """Where the variable is first used, in these steps or a module that they run. Their summary must need it."""
         bit = self.variables.of(variable)
-        passed: list[str] = []
+        entered: list[str] = []
         while True:
-            events = ((reading, *event) for reading in readings for event in reading.events)
-            reading, verb, name = next(event for event in events if self._needs(event[1], event[2], bit, passed))
-            if verb is Verb.USES or (name, variable) in self._first_uses:
-                source = reading.source if verb is Verb.USES else self._first_uses[name, variable]
-                self._first_uses |= {(module, variable): source for module in passed}
-                return source
-            passed.append(name)
-            readings = self._readings[name]
+            facts, verb, name = self._first_event_needing(bit, steps, entered)
+            if verb is Verb.USES:
+                source = facts.source
+                break
+            if (name, variable) in self._first_uses:
+                source = self._first_uses[name, variable]
+                break
+            entered.append(name)
+            steps = self._facts[name]
+        for module in entered:
+            self._first_uses[module, variable] = source
+        return source
 
-    def _needs(self, verb: Verb, name: str, bit: int, passed: list[str]) -> bool:
-        return bool(self._effect(verb, name).needs & bit) and (verb is Verb.USES or name not in passed)
+    def _first_event_needing(self, bit: int, steps: list[StepFacts], entered: list[str]) -> tuple[StepFacts, Verb, str]:
+        """The first use of the variable, or run of a module that needs it. Skipping `entered` modules ends a cycle."""
+        for facts in steps:
+            for verb, name in facts.events:
+                needs_it = self._summary_of_event(verb, name).needs & bit
+                if needs_it and (verb is Verb.USES or name not in entered):
+                    return facts, verb, name
+        raise LookupError("none of the steps needs the variable")
 
 
-def _cycle(path: list[str], repeated: str) -> str:
+def _modules_run_by(steps: list[StepFacts]) -> Iterator[tuple[StepFacts, str]]:
+    for facts in steps:
+        for verb, name in facts.events:
+            if verb in (Verb.RUNS, Verb.TRIES):
+                yield facts, name
+
+
+def _cycle_message(path: list[str], repeated: str) -> str:
     ring = [f"'{name}'" for name in (*path[path.index(repeated) :], repeated)]
     if len(ring) > _LONGEST_SHOWN_PATH:
         ring[_LONGEST_SHOWN_PATH - 2 : -2] = ["..."]

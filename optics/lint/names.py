@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from itertools import chain
 from pathlib import PurePosixPath
 
 from optics.errors import Code, Problem, Source
@@ -32,29 +33,45 @@ class Names:
         self.lines = Lines(project)
         self.set_by_steps: dict[str, Source | None] = {}  # With the first step that sets each.
         self.typed_texts: set[str] = set()  # Any of them may turn out to be a password.
-        self._behind: dict[str, list[str]] = {}
+        self._unresolved: dict[str, list[str]] = {}
         self._api_problems: dict[str, list[Problem]] = {}
         self._suggestions: dict[tuple[str, str], str] = {}
 
-    def behind(self, cell: str) -> list[str]:
+    def unresolved_in(self, cell: str) -> list[str]:
         """The variables that a cell needs, itself or through elements, whose values only a run could give."""
-        return list(dict.fromkeys(name for used in names_in(cell) for name in self._open_names(used)))
+        names = chain.from_iterable(map(self._unresolved_from, names_in(cell)))
+        return list(dict.fromkeys(names))
 
-    def _open_names(self, start: str) -> list[str]:
-        if start not in self._behind:
-            reached, seen = [start], {start}
-            for name in reached:
-                cells = self.variables.templates(name) if name in self.variables else []
-                fresh = dict.fromkeys(inner for cell in cells for inner in names_in(cell) if inner not in seen)
-                reached += fresh
-                seen.update(fresh)
-            self._behind[start] = [name for name in reached if name in self.set_by_steps or name not in self.variables]
-        return self._behind[start]
+    def _unresolved_from(self, start: str) -> list[str]:
+        if start not in self._unresolved:
+            self._unresolved[start] = [name for name in self._reachable_from(start) if self._is_unresolved(name)]
+        return self._unresolved[start]
+
+    def _is_unresolved(self, name: str) -> bool:
+        return name in self.set_by_steps or name not in self.variables
+
+    def _reachable_from(self, start: str) -> list[str]:
+        """This variable and all that its values refer to, breadth first."""
+        reached = [start]
+        seen = {start}
+        for name in reached:  # The list grows as it is read.
+            if name not in self.variables:
+                continue
+            for cell in self.variables.templates(name):
+                for inner in names_in(cell):
+                    if inner not in seen:
+                        seen.add(inner)
+                        reached.append(inner)
+        return reached
 
     def apis_meant(self, cell: str) -> list[ApiCall]:
         """The call that a cell names, or every call when a variable decides."""
         apis = self.project.apis
-        return list(apis.values()) if names_in(cell) else [apis[cell]] if cell in apis else []
+        if names_in(cell):
+            return list(apis.values())
+        if cell in apis:
+            return [apis[cell]]
+        return []
 
     def problems_of(self, api: ApiCall) -> list[Problem]:
         if api.name not in self._api_problems:
@@ -62,10 +79,12 @@ class Names:
         return self._api_problems[api.name]
 
     def has_file(self, written: str) -> bool:
-        # Path.is_file raises for a name that is too long or a folder that is closed to us.
-        return os.path.isfile(self.project.root / os.path.expanduser(written.replace("\\", "/")))  # noqa: PTH111, PTH113
+        path = self.project.root / os.path.expanduser(written.replace("\\", "/"))  # noqa: PTH111
+        # Path.is_file raises for a name that is too long or a folder that we may not read.
+        return os.path.isfile(path)  # noqa: PTH113
 
     def nearest(self, name: str, kind: str) -> str:
+        """A "Did you mean" with the nearest known variable, file, module, API or image. Empty if none is near."""
         if (name, kind) not in self._suggestions and len(self._suggestions) < _MOST_SUGGESTIONS:
             self._suggestions[name, kind] = did_you_mean(name, self._known(name, kind))
         return self._suggestions.get((name, kind), "")
@@ -76,7 +95,7 @@ class Names:
             return [*self.variables.names(), *self.set_by_steps]
         if kind == "file":
             folder = PurePosixPath(name).parent
-            files = next(os.walk(project.root / folder), ("", [], []))[2]
+            _, _, files = next(os.walk(project.root / folder), ("", [], []))
             return [str(folder / file) for file in files]
         known: dict[str, Iterable[str]] = {"module": project.modules, "API": project.apis, "image": project.images}
         return known[kind]

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -41,15 +41,18 @@ from optics.project.model import Step
 from optics.secrets import MARK
 from optics.variables import UnknownVariable, names_in, whole_name
 
-ANY_MODULE = ""  # One whose name only the run will know.
+ANY_MODULE = ""  # Stands for a module whose name only the run will know.
+# An address that is an HTML file of the project. The second group is its path.
 _PAGE = re.compile(r"(?![\w+.-]{2,}:|localhost/|[\w-]+(\.[\w-]+)+/)([^?#]+\.x?html?)([?#].*)?", re.IGNORECASE)
 
 
 class Verb(Enum):
+    """What a step does with a variable (uses, sets) or with a module (runs, tries)."""
+
     USES = auto()
     SETS = auto()
     RUNS = auto()
-    TRIES = auto()  # As a condition, whose failure fails nothing.
+    TRIES = auto()  # Runs it as a condition, so its failure does not fail the test.
 
 
 class Misreading(Problem):
@@ -65,6 +68,7 @@ class StepFacts:
 
 
 def names_set_by(call: Call, names: Names) -> list[str]:
+    """The variables that a call sets: by a parameter, as a loop, by an API's `extract`, or by `store_as`."""
     cells = [argument.cell for argument in call.of_type(VARIABLE)]
     loop_cells = [argument.cell for argument in call.of_type(LOOP_VALUES)]
     # One cell alone is a count.
@@ -84,56 +88,71 @@ def bind_or_error(step: Step) -> Call | OpticsError:
 
 
 class StepReader:
+    """Collects the facts about one step, its problems among them."""
+
     def __init__(self, step: Step, names: Names) -> None:
         self.step = step
         self.names = names
-        self.reading = StepFacts(step.source)
+        self.facts = StepFacts(step.source)
 
     def read(self, call: Call | OpticsError) -> StepFacts:
         if isinstance(call, OpticsError):
             self._report(call.message, call.code)
             # It may be meant as a check, and one message for one mistake is enough.
-            self.reading.checks = True
-            return self.reading
-        values = {each.parameter.name: self._value(call, each) for each in call.arguments if not each.parameter.repeats}
-        self.reading.checks = (
+            self.facts.checks = True
+            return self.facts
+        values = {}
+        for argument in call.arguments:
+            if not argument.parameter.repeats:
+                values[argument.parameter.name] = self._read_value(call, argument)
+        self.facts.checks = (
             call.keyword.group is Group.CHECK
             and Trait.NEVER_FAILS not in call.keyword.traits
             and values.get("fail") is not False
         )
-        # The first of these types that the keyword takes decides, so a loop's module is read with its values.
-        readers: dict[CellType, Callable[[Call, dict[str, Any]], None]] = {
-            LOOP_VALUES: self._loop,
-            MODULE: lambda call, _: self._module(call.of_type(MODULE)[0].cell),
-            CONDITIONS: self._condition,
-            FORMULA: self._formula,
-            DATE: self._date,
-            DATA_QUERY: self._data,
-            API: self._api,
-        }
-        cell_type = next(filter(call.keyword.takes, readers), None)
-        if cell_type:
-            with self._reporting():
-                readers[cell_type](call, values)
+        with self._reporting():
+            self._read_special_cells(call, values)
         with self._reporting("store_as: "):
             variable_name(call.store_as)
-        self.reading.events += [(Verb.SETS, name) for name in names_set_by(call, self.names)]
-        if all(problem.warning for problem in self.reading.problems):
+        self._record_sets(call)
+        if all(problem.warning for problem in self.facts.problems):
             with self._reporting():
-                self._misreadings(call, values)
-        return self.reading
+                self._warn_of_misreadings(call, values)
+        return self.facts
 
-    def _misreadings(self, call: Call, values: dict[str, Any]) -> None:
+    def _read_special_cells(self, call: Call, values: dict[str, Any]) -> None:
+        """Apply the rules for the type of cell that the keyword takes, if that type has any."""
+        takes = call.keyword.takes
+        # A loop also takes a module, which is read with the loop's values.
+        if takes(LOOP_VALUES):
+            self._read_loop(call)
+        elif takes(MODULE):
+            self._read_module(call.of_type(MODULE)[0].cell)
+        elif takes(CONDITIONS):
+            self._read_branches(call)
+        elif takes(FORMULA):
+            self._check_formula(call)
+        elif takes(DATE):
+            self._check_date(call, values)
+        elif takes(DATA_QUERY):
+            self._check_data_source(values["file_path"] or "")
+            self._check_query(call, values)
+        elif takes(API):
+            self._read_api(call, values)
+
+    def _warn_of_misreadings(self, call: Call, values: dict[str, Any]) -> None:
         messages = list(cut_texts(self.step, call, self.names))
         if call.keyword.group is Group.CHECK:
             messages += weak_checks(call, values, self.names)
-        self.reading.problems += [Misreading(each, self.step.source, Code.FAILED, warning=True) for each in messages]
+        for message in messages:
+            self.facts.problems.append(Misreading(message, self.step.source, Code.FAILED, warning=True))
 
     def _report(self, message: str, code: Code = Code.BAD_PARAMETER, *, warning: bool = False) -> None:
-        self.reading.problems.append(Problem(message, self.step.source, code, warning))
+        self.facts.problems.append(Problem(message, self.step.source, code, warning))
 
     @contextmanager
     def _reporting(self, prefix: str = "") -> Iterator[None]:
+        """Turn an error that is raised inside into a problem of the step."""
         try:
             yield
         except OpticsError as error:
@@ -142,47 +161,74 @@ class StepReader:
 
     def _report_error(self, error: OpticsError, message: str) -> None:
         kind = UndefinedVariable if isinstance(error, UnknownVariable) else Problem
-        self.reading.problems.append(kind(message, self.step.source, error.code))
+        self.facts.problems.append(kind(message, self.step.source, error.code))
 
-    def _is_settled(self, cell: str) -> bool:
-        """Record the variables that the cell needs, and say whether its value is known before the run."""
-        settled = True
-        for name in self.names.behind(cell):
+    def _record_sets(self, call: Call) -> None:
+        self.facts.events += [(Verb.SETS, name) for name in names_set_by(call, self.names)]
+
+    def _record_uses(self, cell: str) -> bool:
+        """Record the variables that the cell needs, and return whether its value is known before the run."""
+        unresolved = self.names.unresolved_in(cell)
+        for name in unresolved:
             if name in self.names.set_by_steps:
-                self.reading.events += [(Verb.USES, name)] * (name not in self.names.variables)
-            elif cell.startswith(MARK) and name in names_in(cell) and not whole_name(cell.removeprefix(MARK)):
+                # One that is also an element has a value before any step sets it.
+                if name not in self.names.variables:
+                    self.facts.events.append((Verb.USES, name))
+            elif _is_part_of_secret(name, cell):
                 self._report("the secret holds a ${...} that is no variable. To keep it as it is, write $${...}.")
             else:
-                self.reading.problems.append(self.names.unknown_variable(name, self.step.source))
-            settled = False
-        return settled
+                self.facts.problems.append(self.names.unknown_variable(name, self.step.source))
+        return not unresolved
 
-    def _value(self, call: Call, argument: Argument) -> Any:
+    def _read_value(self, call: Call, argument: Argument) -> Any:
         """The parameter's value, or None when it is wrong or not known yet."""
         kind = argument.parameter.type
-        if kind is MODULE or (kind is not VARIABLE and not self._is_settled(argument.cell)):
+        if kind is MODULE:
             return None
+        if kind is not VARIABLE:
+            is_known = self._record_uses(argument.cell)
+            if not is_known:
+                return None
         if kind is FORMULA and names_in(argument.cell):
             # Only its syntax is checked, since a Condition may keep it from running with these values.
             return None
         try:
             value = argument.read(self.names.variables)
         except OpticsError as error:
-            self._report_error(error, self._without_typed_text(call, argument) or error.message)
+            self._report_error(error, self._message_without_typed_text(call, argument) or error.message)
             return None
-        if kind in (ELEMENT, ELEMENTS):
-            for target in value if kind is ELEMENTS else [value]:
-                self._templates(target)
-        elif kind is FILE and not value.startswith(ENVIRONMENT):
-            self._files([value])
-        elif kind is ADDRESS and all(pages := [_PAGE.fullmatch(address) for address in value]):
-            self._files([page[2] for page in pages if page])
+        self._check_named_files(kind, value)
         return value
 
-    def _without_typed_text(self, call: Call, argument: Argument) -> str:
-        """A text with a space or a comma in it spills into the next parameters, which must then not show it."""
+    def _check_named_files(self, kind: CellType, value: Any) -> None:
+        """Report the image templates, files and pages that the value names and the project does not have."""
+        if kind is ELEMENT:
+            self._check_templates(value)
+        elif kind is ELEMENTS:
+            for target in value:
+                self._check_templates(target)
+        elif kind is FILE and not value.startswith(ENVIRONMENT):
+            self._check_any_exists([value])
+        elif kind is ADDRESS:
+            self._check_pages(value)
+
+    def _check_pages(self, addresses: list[str]) -> None:
+        paths = []
+        for address in addresses:
+            page = _PAGE.fullmatch(address)
+            if not page:
+                # A URL or an app id among the fallbacks may work, whatever files are missing.
+                return
+            paths.append(page[2])
+        self._check_any_exists(paths)
+
+    def _message_without_typed_text(self, call: Call, argument: Argument) -> str:
+        """An error message that does not quote the cell, if the keyword types a text. Otherwise empty.
+
+        A text with a space or a comma in it spills into the next parameters, and it may be a password.
+        """
         parameter = argument.parameter
-        if parameter.type in (ELEMENT, TYPED) or not any(each.type is TYPED for each in call.keyword.parameters):
+        if parameter.type in (ELEMENT, TYPED) or not call.keyword.takes(TYPED):
             return ""
         divider = "a comma" if self.step.escapes else "spaces"
         return (
@@ -190,92 +236,131 @@ class StepReader:
             f"If the text holds {divider}, put it in double quotes."
         )
 
-    def _templates(self, target: Target) -> None:
+    def _check_templates(self, target: Target) -> None:
         images = [PureWindowsPath(locator.value).name for locator in target.locators if locator.kind is Kind.IMAGE]
         missing = [name for name in images if name not in self.names.project.images]
         for name in missing:
             fix = self.names.nearest(name, "image") or f" Add the picture, or write text={name} to look for the words."
             message = f"the project has no image template '{name}'.{fix}"
-            self._report(message, Code.MISSING, warning=len(missing) < len(target.locators))
+            has_fallback = len(missing) < len(target.locators)
+            self._report(message, Code.MISSING, warning=has_fallback)
 
-    def _files(self, alternatives: list[str]) -> None:
+    def _check_any_exists(self, alternatives: list[str]) -> None:
         if alternatives and not any(map(self.names.has_file, alternatives)):
             self._report(self.names.unknown_file(alternatives[0]), Code.MISSING)
 
-    def _module(self, cell: str) -> None:
-        name = MODULE.read(cell, self.names.variables) if self._is_settled(cell) else None
-        if name is not None and name not in self.names.project.modules:
-            self.reading.problems.append(self.names.unknown_module(name, self.step.source))
-        self.reading.events.append((Verb.RUNS, name if name in self.names.project.modules else ANY_MODULE))
+    def _read_module(self, cell: str) -> None:
+        module = ANY_MODULE
+        is_known = self._record_uses(cell)
+        if is_known:
+            name = MODULE.read(cell, self.names.variables)
+            if name in self.names.project.modules:
+                module = name
+            else:
+                self.facts.problems.append(self.names.unknown_module(name, self.step.source))
+        self.facts.events.append((Verb.RUNS, module))
 
-    def _loop(self, call: Call, _: dict[str, Any]) -> None:
+    def _read_loop(self, call: Call) -> None:
         target = next(argument.cell for argument in call.arguments if not argument.parameter.repeats)
         cells = [argument.cell for argument in call.arguments if argument.parameter.repeats]
-        variables = self.names.variables
         with self._reporting():
             pairs = flow.loop_pairs(cells)
-            known = {name: cell for name, cell in pairs.items() if self._is_settled(cell)}
-            lists = {name: flow.loop_items(name, cell, variables) for name, cell in known.items()}
-            # A Condition may keep the loop from running while its variable is empty or 0.
-            if lists := {name: items for name, items in lists.items() if items or not whole_name(known[name])}:
-                flow.loop_length(lists)
-            elif not pairs and self._is_settled(cells[0]) and (cells[0] == "0" or variables.fill(cells[0]) != "0"):
-                with self._reporting("the count of the loop: "):
-                    flow.LOOP_COUNT.read(cells[0], variables)
-        self.reading.events += [(Verb.SETS, name) for name in names_set_by(call, self.names)]
-        self._module(target)
+            if pairs:
+                self._check_loop_lists(pairs)
+            else:
+                self._check_loop_count(cells[0])
+        self._record_sets(call)
+        self._read_module(target)
 
-    def _condition(self, call: Call, _: dict[str, Any]) -> None:
+    def _check_loop_lists(self, pairs: dict[str, str]) -> None:
+        known = {name: cell for name, cell in pairs.items() if self._record_uses(cell)}
+        lists = {}
+        for name, cell in known.items():
+            items = flow.loop_items(name, cell, self.names.variables)
+            # An empty variable is no mistake, since a Condition may keep the loop from running while it is empty.
+            if items or not whole_name(cell):
+                lists[name] = items
+        if lists:
+            flow.loop_length(lists)
+
+    def _check_loop_count(self, cell: str) -> None:
+        is_known = self._record_uses(cell)
+        if not is_known:
+            return
+        # A variable that is 0 is no mistake, since a Condition may keep the loop from running while it is 0.
+        if cell != "0" and self.names.variables.fill(cell) == "0":
+            return
+        with self._reporting("the count of the loop: "):
+            flow.LOOP_COUNT.read(cell, self.names.variables)
+
+    def _read_branches(self, call: Call) -> None:
         pairs, otherwise = flow.branches([argument.cell for argument in call.arguments])
         for cell, target in pairs:
-            self._is_settled(cell)
+            self._record_uses(cell)
             with self._reporting():
-                self._question(cell)
+                self._read_condition(cell)
             if target:
-                self._module(target)
+                self._read_module(target)
         if otherwise:
-            self._module(otherwise)
+            self._read_module(otherwise)
 
-    def _question(self, cell: str) -> None:
+    def _read_condition(self, cell: str) -> None:
         try:
-            question = flow.read_question(cell, self.names.project.modules, self.names.variables)
-        except flow.NeitherError as error:
+            condition = flow.read_condition(cell, self.names.project.modules, self.names.variables)
+        except flow.UnknownCondition as error:
             self._report(error.message + self.names.nearest(error.name, "module"))
             return
-        if isinstance(question.subject, str):
-            self.reading.events.append((Verb.TRIES, question.subject))
+        if isinstance(condition.subject, str):
+            self.facts.events.append((Verb.TRIES, condition.subject))
 
-    def _formula(self, call: Call, _: dict[str, Any]) -> None:
-        for argument in call.arguments:
-            if argument.parameter.type is FORMULA and names_in(argument.cell):
+    def _check_formula(self, call: Call) -> None:
+        for argument in call.of_type(FORMULA):
+            if names_in(argument.cell):
                 with self._reporting(f"{argument.parameter.name}: "):
                     read_formula(argument.cell)
 
-    def _date(self, call: Call, values: dict[str, Any]) -> None:
+    def _check_date(self, call: Call, values: dict[str, Any]) -> None:
         day = values[call.of_type(DATE)[0].parameter.name]
         if day and day.doubt:
             self._report(day.doubt, warning=True)
 
-    def _data(self, call: Call, values: dict[str, Any]) -> None:
-        path = values["file_path"] or ""
-        variable = path.removeprefix(ENVIRONMENT).strip()
-        if path.startswith(ENVIRONMENT) and variable not in os.environ:
-            message = f"the environment variable {variable} is not set here. Export it, or put it in .env."
-            self._report(message, Code.MISSING, warning=True)
-        elif path and not path.startswith(ENVIRONMENT):
+    def _check_data_source(self, path: str) -> None:
+        if path.startswith(ENVIRONMENT):
+            variable = path.removeprefix(ENVIRONMENT).strip()
+            if variable not in os.environ:
+                message = f"the environment variable {variable} is not set here. Export it, or put it in .env."
+                self._report(message, Code.MISSING, warning=True)
+        elif path:
             with self._reporting():
                 check_suffix(path)
+
+    def _check_query(self, call: Call, values: dict[str, Any]) -> None:
         query = call.argument("query")
-        if query and not (whole_name(query.cell) and values["query"] is None):
+        if not query:
+            return
+        comes_from_run = whole_name(query.cell) and values["query"] is None
+        if not comes_from_run:
             with self._reporting("query: "):
                 read_query(query.cell, self.names.variables)
 
-    def _api(self, call: Call, values: dict[str, Any]) -> None:
-        name, apis = values[call.of_type(API)[0].parameter.name], self.names.project.apis
-        self.reading.checks = name not in apis or has_checks(apis[name])
-        if name in apis:
-            for text in (*texts_of(apis[name]), *(condition for _, condition in apis[name].assertions)):
-                self._is_settled(text)
-            self.reading.problems += self.names.problems_of(apis[name])
-        elif name is not None:
-            self._report(f"unknown API '{name}'.{self.names.nearest(name, 'API') or ' Write it as collection.api.'}")
+    def _read_api(self, call: Call, values: dict[str, Any]) -> None:
+        name = values[call.of_type(API)[0].parameter.name]
+        api = self.names.project.apis.get(name)
+        if api is None:
+            # The call that is meant may well check something.
+            self.facts.checks = True
+            if name is not None:
+                fix = self.names.nearest(name, "API") or " Write it as collection.api."
+                self._report(f"unknown API '{name}'.{fix}")
+            return
+        self.facts.checks = has_checks(api)
+        for text in texts_of(api):
+            self._record_uses(text)
+        for _, condition in api.assertions:
+            self._record_uses(condition)
+        self.facts.problems += self.names.problems_of(api)
+
+
+def _is_part_of_secret(name: str, cell: str) -> bool:
+    """Whether `${name}` stands inside a longer marked secret, so that a message must not show the name."""
+    return cell.startswith(MARK) and name in names_in(cell) and not whole_name(cell.removeprefix(MARK))

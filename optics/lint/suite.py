@@ -1,12 +1,10 @@
-"""The mistakes in tests and hooks, found without running them."""
+"""Finding the mistakes in tests and hooks without running them."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from functools import reduce
-from operator import and_, or_
 
 from optics.errors import Code, Problem, Source
-from optics.lint.modules import Modules
+from optics.lint.modules import EVERY_VARIABLE, Modules
 from optics.lint.steps import ANY_MODULE, StepFacts, Verb
 from optics.project.model import Case, Hook, Objective, Project
 
@@ -14,20 +12,25 @@ from optics.project.model import Case, Hook, Objective, Project
 def check_cases(project: Project, cases: Iterable[Case], overrides: Mapping[str, str]) -> dict[str, list[Problem]]:
     """The errors and warnings of each test and hook, by its name. The tests are given in the order of the run."""
     suite = _Suite(project, cases, overrides)
-    return {name: suite.problems(bits) for name, bits in suite.faults().items()}
+    return {name: suite.problems(bits) for name, bits in suite.problem_bits_by_case().items()}
 
 
 def check_suite(project: Project, cases: Iterable[Case], overrides: Mapping[str, str]) -> list[Problem]:
     """The problems of these cases and of every module that no test or hook uses, each once."""
     suite = _Suite(project, cases, overrides)
-    bits = reduce(or_, suite.faults().values(), 0)
+    bits = 0
+    for case_bits in suite.problem_bits_by_case().values():
+        bits |= case_bits
+    # A module that only an unselected test runs is in use, so it is explored here and its problems are left out.
     for case in project.cases.values():
         if case.name not in suite.cases:
-            suite.rows(case)
-    for name in [name for name in project.modules if not suite.modules.is_explored(name)]:
+            suite.explore(case)
+    unused = [name for name in project.modules if not suite.modules.is_explored(name)]
+    for name in unused:
         bits |= suite.modules.explore(name).problems
     for api in project.apis.values():
-        bits = reduce(or_, map(suite.modules.problems.of, suite.names.problems_of(api)), bits)
+        for problem in suite.names.problems_of(api):
+            bits |= suite.modules.problems.of(problem)
     return suite.problems(bits)
 
 
@@ -36,51 +39,70 @@ class _Suite:
         self.modules = Modules(project, overrides)
         self.names = self.modules.names
         self.cases = {case.name: case for case in cases}
-        self._rows = {name: self.rows(case) for name, case in self.cases.items()}
-        self._summaries = {name: self.modules.summary(rows) for name, rows in self._rows.items()}
+        self._steps = {name: self.explore(case) for name, case in self.cases.items()}
+        self._summaries = {name: self.modules.summary(steps) for name, steps in self._steps.items()}
         self._masked: dict[Problem, Problem] = {}
 
-    def rows(self, case: Case) -> list[StepFacts]:
-        return [self._row(objective) for objective in case.objectives]
+    def explore(self, case: Case) -> list[StepFacts]:
+        """Explore the case's modules, and return each of its objectives as a step that runs one."""
+        return [self._explore_objective(objective) for objective in case.objectives]
 
-    def _row(self, objective: Objective) -> StepFacts:
+    def _explore_objective(self, objective: Objective) -> StepFacts:
         if objective.module not in self.names.project.modules:
             problem = self.names.unknown_module(objective.module, objective.source)
             return StepFacts(objective.source, [(Verb.RUNS, ANY_MODULE)], [problem])
         self.modules.explore(objective.module)
         return StepFacts(objective.source, [(Verb.RUNS, objective.module)])
 
-    def faults(self) -> dict[str, int]:
-        """Variables live for the whole run, but only those from its own steps and the setups are sure to be set."""
-        by_hook: dict[Hook | None, list[Case]] = {hook: [] for hook in (None, *Hook)}
-        for case in self.cases.values():
-            by_hook[case.hook].append(case)
-        faults, sure, likely = {}, 0, 0
-        for case in (*by_hook[Hook.SUITE_SETUP], *by_hook[Hook.SETUP]):
-            faults[case.name] = self._faults(case, sure, 0)
-            sure |= self._summaries[case.name].sets
-        after_each = reduce(or_, (self._summaries[case.name].sets for case in by_hook[Hook.TEARDOWN]), 0)
-        for case in by_hook[None]:
-            faults[case.name] = self._faults(case, sure, likely)
-            likely |= self._summaries[case.name].sets | after_each
-        sure |= reduce(and_, (self._summaries[case.name].sets for case in by_hook[None]), -1)
-        for case in (*by_hook[Hook.TEARDOWN], *by_hook[Hook.SUITE_TEARDOWN]):
-            faults[case.name] = self._faults(case, sure, likely)
-            sure |= self._summaries[case.name].sets
-        return {name: faults[name] for name in self.cases}
+    def problem_bits_by_case(self) -> dict[str, int]:
+        """The problems of each case, found by following the variables through the cases in the order of the run.
 
-    def _faults(self, case: Case, sure: int, likely: int) -> int:
-        summary, variables = self._summaries[case.name], self.modules.variables
-        found = [
-            self._unset(case, name, warning=bool(variables.of(name) & likely))
-            for name in variables.items(summary.needs & ~sure)
-        ]
+        Variables live for the whole run, but a test is only sure of those that it or a setup sets. Those from an
+        earlier test are likely to be set, and using one gives a warning.
+        """
+        bits = {}
+        sure = 0
+        for case in self._cases_of(Hook.SUITE_SETUP, Hook.SETUP):
+            bits[case.name] = self._problem_bits(case, sure, likely=0)
+            sure |= self._summaries[case.name].sets
+
+        set_by_teardowns = 0
+        for case in self._cases_of(Hook.TEARDOWN):
+            set_by_teardowns |= self._summaries[case.name].sets
+
+        likely = 0
+        set_by_every_test = EVERY_VARIABLE
+        for case in self._cases_of(None):
+            bits[case.name] = self._problem_bits(case, sure, likely)
+            likely |= self._summaries[case.name].sets | set_by_teardowns
+            set_by_every_test &= self._summaries[case.name].sets
+
+        sure |= set_by_every_test
+        for case in self._cases_of(Hook.TEARDOWN, Hook.SUITE_TEARDOWN):
+            bits[case.name] = self._problem_bits(case, sure, likely)
+            sure |= self._summaries[case.name].sets
+        return {name: bits[name] for name in self.cases}
+
+    def _cases_of(self, *hooks: Hook | None) -> list[Case]:
+        """The cases of each kind of hook in turn. None stands for the tests."""
+        cases = []
+        for hook in hooks:
+            cases += [case for case in self.cases.values() if case.hook is hook]
+        return cases
+
+    def _problem_bits(self, case: Case, sure: int, likely: int) -> int:
+        summary = self._summaries[case.name]
+        variables = self.modules.variables
+        bits = summary.problems
+        for name in variables.items(summary.needs & ~sure):
+            is_likely_set = bool(variables.of(name) & likely)
+            bits |= self.modules.problems.of(self._unset_variable(case, name, warning=is_likely_set))
         if case.hook is None and not summary.checks:
             message = f"the test '{case.name}' checks nothing. End it with a check, such as Assert Presence."
-            found.append(Problem(message, case.source, Code.FAILED, warning=True))
-        return reduce(or_, map(self.modules.problems.of, found), summary.problems)
+            bits |= self.modules.problems.of(Problem(message, case.source, Code.FAILED, warning=True))
+        return bits
 
-    def _unset(self, case: Case, name: str, *, warning: bool) -> Problem:
+    def _unset_variable(self, case: Case, name: str, *, warning: bool) -> Problem:
         setter = self.names.set_by_steps[name]
         if warning:
             message = (
@@ -88,9 +110,11 @@ class _Suite:
             )
         else:
             message = f"'{case.name}' uses '${{{name}}}' before any step has set it. Run the step at {setter} first."
-        return Problem(message, self.modules.first_use(self._rows[case.name], name), Code.BAD_PARAMETER, warning)
+        source = self.modules.first_use(self._steps[case.name], name)
+        return Problem(message, source, Code.BAD_PARAMETER, warning)
 
     def problems(self, bits: int) -> list[Problem]:
+        """The problems that these bits stand for, in the order of their files and lines, with secrets masked."""
         found = sorted(self.modules.problems.items(bits), key=lambda problem: problem.source or Source(""))
         for problem in found:
             if problem not in self._masked:

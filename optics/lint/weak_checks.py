@@ -1,4 +1,4 @@
-"""Checks that are valid as written, but cannot fail or claim less than they seem to."""
+"""Warnings about checks that are valid as written, but cannot fail or claim less than they seem to."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -20,26 +20,35 @@ _PATTERN = re.compile(r".*\.\*.*|\*.+\*", re.DOTALL)
 
 
 def weak_checks(call: Call, values: Mapping[str, Any], names: Names) -> Iterator[str]:
-    """`values` has None for a parameter that only the run will know."""
-    name, traits = call.keyword.name, call.keyword.traits
-    if not call.store_as and Trait.NEVER_FAILS in traits:
-        yield f"{name} never fails, and nothing keeps its answer. Use Assert Presence, or add store_as=NAME."
-    if not call.store_as and values.get("fail") is False:
-        yield f"with fail=false {name} never fails, and nothing keeps its answer. Remove that, or add store_as=NAME."
+    """Yields the warnings about one check. `values` has None for a parameter that only the run will know."""
+    traits = call.keyword.traits
+    if not call.store_as:
+        yield from _unused_answer(call, values)
     if call.keyword.effect is Effect.NONE:
-        yield from _equality(call)
+        yield from _comparison_with_itself(call)
     if Trait.CHECKS_ADDRESS in traits and any(map(_is_in_any_address, values.get("text") or ())):
         yield "nearly every address contains this text, so the check cannot fail. Write more of the address."
     if Trait.CHECKS_ABSENCE in traits or values.get("element_state") == "invisible":
-        yield from _absence(call, values.get("element"), names)
-    elif _is_content_with_any(call):
+        yield from _mistyped_absence(call, values.get("element"), names)
+    elif _defaults_to_any(call):
         yield from _bar_in_text(call)
 
 
-def _equality(call: Call) -> Iterator[str]:
+def _unused_answer(call: Call, values: Mapping[str, Any]) -> Iterator[str]:
+    name = call.keyword.name
+    if Trait.NEVER_FAILS in call.keyword.traits:
+        yield f"{name} never fails, and nothing keeps its answer. Use Assert Presence, or add store_as=NAME."
+    if values.get("fail") is False:
+        yield f"with fail=false {name} never fails, and nothing keeps its answer. Remove that, or add store_as=NAME."
+
+
+def _comparison_with_itself(call: Call) -> Iterator[str]:
     cells = [argument.cell for argument in call.of_type(ALTERNATIVES)]
     if len(cells) == 2 and cells[0] == cells[1]:
-        fix = "Compare it with what it should be." if names_in(cells[0]) else "Write a variable as ${name}."
+        if names_in(cells[0]):
+            fix = "Compare it with what it should be."
+        else:
+            fix = "Write a variable as ${name}."
         yield f"{call.keyword.name} compares a value with itself, so it cannot fail. {fix}"
 
 
@@ -47,13 +56,14 @@ def _is_in_any_address(text: str) -> bool:
     return text in "https://" or text in "http://" or text == "."
 
 
-def _is_content_with_any(call: Call) -> bool:
+def _defaults_to_any(call: Call) -> bool:
     """Whether one of its elements is enough, though the step does not say so."""
     defaults = {parameter.name: parameter.default for parameter in call.keyword.parameters}
     return defaults.get("rule") == "any" and not call.argument("rule")
 
 
 def _bar_in_text(call: Call) -> Iterator[str]:
+    """Warn of a text such as `Home | Shop`, which is read as two elements and passes on either."""
     cell = next(argument.cell for argument in call.arguments if argument.parameter.type is ELEMENTS)
     parts = cell.split(" | ")
     if len(parts) < 2 or names_in(cell) or MARK in cell:
@@ -65,19 +75,28 @@ def _bar_in_text(call: Call) -> Iterator[str]:
         )
 
 
-def _absence(call: Call, found: Target | list[Target] | None, names: Names) -> Iterator[str]:
-    """A slip in any other check fails it. In these it passes, because nothing is ever found."""
-    targets = [found] if isinstance(found, Target) else found or []
+def _mistyped_absence(call: Call, found: Target | list[Target] | None, names: Names) -> Iterator[str]:
+    """Warn of a locator or a variable that is mistyped, and so is read as plain text.
+
+    Such a slip fails any other check. A check for absence passes, because the text is never found.
+    """
+    if isinstance(found, Target):
+        targets = [found]
+    else:
+        targets = found or []
     takes_several = call.keyword.parameters[0].type is not ELEMENT
     for target in targets:
         for locator in filter(_is_plain_text, target.locators):
-            if advice := _slip_in(locator.value, target, names, takes_several):
+            if advice := _advice_on(locator.value, target, names, takes_several):
                 yield f"this looks for the very text {locator.value}, and passes when no page shows that. {advice}"
 
 
-def _slip_in(text: str, target: Target, names: Names, takes_several: bool) -> str:
-    if not target.name and (name := _variable_meant(text, names)):
-        return f"For the variable, write ${{{name}}}. For the text, put text= before it."
+def _advice_on(text: str, target: Target, names: Names, takes_several: bool) -> str:
+    """Advice if the text looks like a mistyped variable or locator. Otherwise empty."""
+    if not target.name:
+        name = _variable_meant(text, names)
+        if name:
+            return f"For the variable, write ${{{name}}}. For the text, put text= before it."
     if _IN_QUOTES.fullmatch(text):
         return 'Only a straight " quotes a cell. Remove these quotes, or put text= before them.'
     if prefixed := _PREFIXED.fullmatch(text):
@@ -90,13 +109,18 @@ def _slip_in(text: str, target: Target, names: Names, takes_several: bool) -> st
 
 
 def _variable_meant(text: str, names: Names) -> str:
-    name, variables = text.strip("${}()% "), names.variables
+    """The variable that a text such as `banner` or `{banner}` probably stands for. Empty if there is none."""
+    name = text.strip("${}()% ")
     if name in names.set_by_steps:
         return name
-    is_element = name in variables and name != EMPTY
-    return name if is_element and fold(text) not in map(fold, variables.templates(name)) else ""
+    if name not in names.variables or name == EMPTY:
+        return ""
+    # If the element's value is this very text, both spellings look for the same thing.
+    if fold(text) in map(fold, names.variables.templates(name)):
+        return ""
+    return name
 
 
 def _is_plain_text(locator: Locator) -> bool:
-    """With `text=` before it, the user has said that it is text."""
+    """Whether it is text with no prefix. With `text=` before it, the user has said that text is meant."""
     return locator.kind is Kind.TEXT and locator.written == locator.value
