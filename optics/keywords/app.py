@@ -1,4 +1,4 @@
-"""Opening and closing the app, tabs, dialogs and waiting."""
+"""The keywords that open and close the app, switch tabs, answer dialogs and sleep."""
 
 import time
 from typing import Literal
@@ -7,10 +7,7 @@ from optics.drivers.protocol import Tab
 from optics.errors import Code, Evidence, OpticsError
 from optics.keywords.context import Context
 from optics.keywords.declaration import Effect, Group, ModelUse
-from optics.keywords.parameters import (
-    Addresses,
-    Seconds,
-)
+from optics.keywords.parameters import Addresses, Seconds
 from optics.keywords.registry import keyword
 from optics.locate.deadline import Deadline
 from optics.words import fold
@@ -36,7 +33,8 @@ def launch_app(
 @keyword(Group.APP, Effect.MANAGE_APP)
 def launch_other_app(context: Context, app_name: Addresses, event_name: str = "") -> None:
     """Open another app beside this one. In a browser, open a URL in a new tab."""
-    context.driver.launch_other(context.address((app_name or [""])[0]))
+    app = app_name[0] if app_name else ""
+    context.driver.launch_other(context.address(app))
 
 
 @keyword(Group.APP, Effect.MANAGE_APP)
@@ -89,21 +87,28 @@ def switch_tab(context: Context, tab: str) -> None:
     tabs: list[Tab] = []
     for _ in Deadline(context.driver.element_timeout).polls():
         tabs = context.driver.tabs()
-        if (position := _position_of(tab, tabs)) is not None:
+        position = _position_of(tab, tabs)
+        if position is not None:
             context.driver.switch_tab(position)
             context.matched(f"tab '{tabs[position].title}'")
             return
-    listing = ", ".join(f"{number}: '{each.title}' at {each.url}" for number, each in enumerate(tabs, 1))
+    listing = ", ".join(f"{number}: '{other.title}' at {other.url}" for number, other in enumerate(tabs, 1))
     message = f"no tab is '{tab}'. The tabs are {listing}."
     raise OpticsError(Code.NOT_FOUND, message, evidence=Evidence(expected=tab, actual=listing))
 
 
 def _position_of(wanted: str, tabs: list[Tab]) -> int | None:
+    """The tab's index, from 0. A whole title wins over a part of a title or of a URL."""
     if wanted.isdecimal() and len(wanted) <= 2:
-        return int(wanted) - 1 if 1 <= int(wanted) <= len(tabs) else None
-    same = [place for place, tab in enumerate(tabs) if fold(tab.title) == fold(wanted)]
-    holding = [place for place, tab in enumerate(tabs) if fold(wanted) in fold(tab.title) or wanted in tab.url]
-    return next(iter(same or holding), None)
+        number = int(wanted)
+        return number - 1 if 1 <= number <= len(tabs) else None
+    for position, tab in enumerate(tabs):
+        if fold(tab.title) == fold(wanted):
+            return position
+    for position, tab in enumerate(tabs):
+        if fold(wanted) in fold(tab.title) or wanted in tab.url:
+            return position
+    return None
 
 
 @keyword(Group.ACTION, Effect.ANSWER_DIALOG, model=ModelUse.AUTHORING)

@@ -1,4 +1,4 @@
-"""Pictures, sources and listings of the screen."""
+"""The keywords that capture the screen: as a picture, as its source, or as a list of its elements."""
 
 import base64
 from collections.abc import Callable
@@ -7,9 +7,7 @@ from typing import Annotated, Any
 from optics.errors import Code, OpticsError
 from optics.keywords.context import Context
 from optics.keywords.declaration import Effect, Group, Trait
-from optics.keywords.parameters import (
-    CellType,
-)
+from optics.keywords.parameters import CellType
 from optics.keywords.registry import keyword
 from optics.locate.paths import xpath_of
 from optics.screen import TOGGLE_ROLES, Node
@@ -61,9 +59,13 @@ def get_interactive_elements(
 
     `compact` leaves out what is not on the screen, and each element's attributes.
     """
-    wanted = [_FILTERS[name] for name in filter_config or ["all"]]
-    nodes = [node for node in context.driver.screen().nodes if node.on_screen or (node.visible and not compact)]
-    return context.secrets.scrub([_entry(node, compact) for node in nodes if any(test(node) for test in wanted)])
+    filters = [_FILTERS[name] for name in filter_config or ["all"]]
+    elements = []
+    for node in context.driver.screen().nodes:
+        is_listed = node.on_screen or (node.visible and not compact)
+        if is_listed and any(accepts(node) for accepts in filters):
+            elements.append(_describe(node, compact))
+    return context.secrets.scrub(elements)
 
 
 @keyword(Group.DATA, Effect.READ, traits=Trait.RETURNS_PICTURE | Trait.RETURNS_MASKED)
@@ -73,8 +75,10 @@ def get_screen_elements(context: Context) -> dict[str, Any]:
     return {"screenshot": picture, "elements": get_interactive_elements(context)}
 
 
-def _entry(node: Node, compact: bool) -> dict[str, Any]:
+def _describe(node: Node, compact: bool) -> dict[str, Any]:
     x, y, width, height = map(round, node.box)
     bounds = {"x1": x, "y1": y, "x2": x + width, "y2": y + height}
-    entry = {"text": node.wording, "bounds": bounds, "xpath": xpath_of(node), "role": node.role or node.tag}
-    return entry if compact else entry | {"enabled": node.enabled, "attributes": node.attributes}
+    summary = {"text": node.wording, "bounds": bounds, "xpath": xpath_of(node), "role": node.role or node.tag}
+    if compact:
+        return summary
+    return summary | {"enabled": node.enabled, "attributes": node.attributes}

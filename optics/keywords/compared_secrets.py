@@ -1,6 +1,6 @@
-"""What an expression compares with a secret, as `hunter2` in `password == 'hunter2'`, is that secret.
+"""Finding the values that an expression compares with a secret, such as `hunter2` in `password == 'hunter2'`.
 
-The expression is not parsed, since one with a mistake in it is shown too.
+Such a value is a secret too. The expression is not parsed, since one with a mistake in it is also shown in reports.
 """
 
 import re
@@ -24,11 +24,12 @@ _VARIABLE = re.compile(r"\$\{([^{}]+)\}")
 
 
 def compared_with_secrets(query: str) -> list[str]:
-    """In a query of Read Data. The values have no quotes, and may hold variables."""
+    """The values that a query of Read Data compares with a secret. They have no quotes, and may hold variables."""
     return [query[start:end] for start, end in _spans(query, is_query=True)]
 
 
 def without_compared_secrets(expression: str, *, is_query: bool = False) -> str:
+    """The expression with those values masked. A `${variable}` stays, since it shows no value."""
     for start, end in reversed(list(_spans(expression, is_query))):
         if not _VARIABLE.fullmatch(expression, start, end):
             expression = expression[:start] + MASK + expression[end:]
@@ -36,24 +37,38 @@ def without_compared_secrets(expression: str, *, is_query: bool = False) -> str:
 
 
 def _spans(expression: str, is_query: bool) -> Iterator[tuple[int, int]]:
+    """The start and end of each value in a clause that compares something with a secret."""
     for _, tokens in groupby(_TOKEN.finditer(expression), key=lambda token: token.lastgroup == "divider"):
         clause = list(tokens)
-        subject = next((token for token in clause if _names_secret(token, is_query)), None)
-        if subject and any(token.lastgroup == "comparison" for token in clause):
-            values = (token for token in clause if token is not subject)
-            yield from filter(None, map(_value_span, values))
+        secret = next((token for token in clause if _names_secret(token, is_query)), None)
+        compares = any(token.lastgroup == "comparison" for token in clause)
+        if not secret or not compares:
+            continue
+        for token in clause:
+            span = _value_span(token)
+            if span and token is not secret:
+                yield span
 
 
 def _names_secret(token: re.Match[str], is_query: bool) -> bool:
-    """Only in a query is a word a column. Elsewhere it may be part of a module's name, such as `Token is valid`."""
+    """Whether the token is a column, or holds a variable, that is named like a secret."""
     if token.lastgroup == "word":
+        # Only in a query is a word a column. Elsewhere it may be part of a module's name, such as `Token is valid`.
         return is_query and is_secret_name(token[0])
-    return token.lastgroup in ("text", "variable") and any(map(is_secret_name, _VARIABLE.findall(token[0])))
+    if token.lastgroup in ("text", "variable"):
+        return any(map(is_secret_name, _VARIABLE.findall(token[0])))
+    return False
 
 
 def _value_span(token: re.Match[str]) -> tuple[int, int] | None:
+    """Where the token's value is, without its quotes. None for a token that is no value, and for an empty text."""
     if token.lastgroup in ("word", "variable"):
         return token.span()
-    is_closed = token[0][-1] in "'\"’”"
-    start, end = token.start() + 1, token.end() - is_closed
-    return (start, end) if token.lastgroup == "text" and start < end else None
+    if token.lastgroup != "text":
+        return None
+    start = token.start() + 1
+    end = token.end()
+    has_closing_quote = token[0][-1] in "'\"’”"
+    if has_closing_quote:
+        end -= 1
+    return (start, end) if start < end else None

@@ -32,7 +32,7 @@ class Context(Protocol):
     def finder(self) -> Finder: ...
 
     def act(self, query: Query, deliver: Callable[[Node], T], *, timeout: float | None = None, text: str = "") -> T:
-        """Deliver an action to its element, healing if the keyword may. `text` is what will be typed."""
+        """Find the element and call `deliver` with it, healing if the keyword may. `text` is what will be typed."""
 
     def typing(self, text: str, field: Node | None) -> None:
         """Say what is about to be typed and where, so that a password becomes a secret first."""
@@ -46,7 +46,7 @@ class Context(Protocol):
         """Tell the user once a run, however many steps say it."""
 
     def run_module(self, name: str) -> None:
-        """Raises the error of the first step that fails."""
+        """Run a module's steps. Raises the error of the first step that fails."""
 
     def try_module(self, name: str) -> bool:
         """Whether the module passes. Nothing in it heals, and its failure does not fail the test."""
@@ -58,7 +58,7 @@ class Context(Protocol):
         """What to launch for a URL, an app id, or an HTML file of the project."""
 
     def environment(self, name: str) -> str:
-        """Raises E0501 when the environment variable is not set."""
+        """The value of an environment variable. Raises E0501 when it is not set."""
 
     def screenshot(self) -> bytes:
         """A PNG with secrets blanked."""

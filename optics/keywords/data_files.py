@@ -15,11 +15,7 @@ from optics.keywords.declaration import Effect, Group
 from optics.keywords.expression import Expression, parse_expression
 from optics.keywords.number_marks import dots_are_in_doubt, is_dotted
 from optics.keywords.operators import UnclearNumberError, bare, refusal
-from optics.keywords.parameters import (
-    DATA_QUERY,
-    FilePath,
-    VariableName,
-)
+from optics.keywords.parameters import DATA_QUERY, FilePath, VariableName
 from optics.keywords.registry import keyword
 from optics.project.csv_table import Table, read_table
 from optics.project.encoding import Decoder, read_text
@@ -46,16 +42,22 @@ class RowQuery:
 
 
 def read_query(cell: str, variables: Variables) -> RowQuery:
+    """Parse a query such as `tier == 'gold';select=email`. It may also be in a variable that the user wrote."""
+    written = cell
     name = whole_name(cell)
-    written = variables.templates(name)[0] if name and variables.is_written(name) else cell
+    if name and variables.is_written(name):
+        written = variables.templates(name)[0]
     query = RowQuery([], [], compared_with_secrets(written))
-    for part in filter(None, map(str.strip, _PART.findall(written))):
+    for part in map(str.strip, _PART.findall(written)):
+        if not part:
+            continue
         if select := _SELECT.fullmatch(part):
             query.selected.extend(column.strip(" `'\"") for column in select[1].split(","))
-        elif (expression := parse_expression(part)).names:
-            query.filters.append(expression)
-        else:
+            continue
+        expression = parse_expression(part)
+        if not expression.names:
             raise refusal("the query names no column. Write one such as tier == 'gold';select=email.")
+        query.filters.append(expression)
     return query
 
 
@@ -82,27 +84,34 @@ def read_data(
         frame, warnings = _file_frame(path, file_path, context.project.settings.encoding, path.stat().st_mtime_ns)
         for warning in warnings:
             context.warn(str(warning))
-        values = _values(frame, wanted, file_path, context.variables)
+        values = _query_values(frame, wanted, file_path, context.variables)
     context.variables.store(input_element, *values, rows=True)
     return values[0] if len(values) == 1 else values
 
 
 def _from_environment(context: Context, name: str, query: RowQuery | None) -> list[str]:
-    """With a query the value is a table, in JSON or CSV. Without one it is taken as it is."""
+    """The values from `ENV:NAME`. With a query its text is a table, in JSON or CSV. Without one it is the value."""
     variable = name.removeprefix(ENVIRONMENT).strip()
     text = context.environment(variable)
     if query is None:
         return [context.secrets.unmark(text)]
-    frame = _json_frame(text, name) if text.lstrip().startswith(("[", "{")) else _text_frame(text, name)
-    values = _values(frame, query, name, context.variables)
-    for value in values if is_secret_environment_name(variable) else ():
-        context.secrets.add(value)
+    if text.lstrip().startswith(("[", "{")):
+        frame = _json_frame(text, name)
+    else:
+        frame = _csv_frame(text, name)
+    values = _query_values(frame, query, name, context.variables)
+    if is_secret_environment_name(variable):
+        for value in values:
+            context.secrets.add(value)
     return values
 
 
 @lru_cache(maxsize=1)
 def _file_frame(path: Path, name: str, encoding: str | None, _modified: int) -> tuple["DataFrame", list[Problem]]:
-    """With the warnings about its encoding. Kept until the file changes, as a loop often looks up one row a turn."""
+    """The file's rows, and the warnings about its encoding.
+
+    It is cached until the file changes, because a loop often looks up one row in each turn.
+    """
     decoder = Decoder(encoding)
     if path.suffix.lower() == ".json":
         frame = _json_frame(read_text(path, name, decoder), name)
@@ -112,6 +121,7 @@ def _file_frame(path: Path, name: str, encoding: str | None, _modified: int) -> 
 
 
 def _table_frame(table: Table) -> "DataFrame":
+    """The table as a frame, with a number such as `1.250` marked where its dot may group thousands."""
     import pandas as pd
 
     for place, column in enumerate(zip(*table.rows, strict=True)):
@@ -122,7 +132,7 @@ def _table_frame(table: Table) -> "DataFrame":
     return pd.DataFrame(table.rows, columns=table.header, dtype=object)
 
 
-def _text_frame(text: str, name: str) -> "DataFrame":
+def _csv_frame(text: str, name: str) -> "DataFrame":
     import pandas as pd
 
     try:
@@ -132,7 +142,8 @@ def _text_frame(text: str, name: str) -> "DataFrame":
     if cells.iloc[0].duplicated().any():
         raise OpticsError(Code.UNPARSABLE, f"two columns of {name} have the same name. Rename one.")
     cells.index -= 1
-    return cells[1:].fillna("").set_axis(list(cells.iloc[0]), axis="columns")
+    header = list(cells.iloc[0])
+    return cells[1:].fillna("").set_axis(header, axis="columns")
 
 
 def _json_frame(text: str, name: str) -> "DataFrame":
@@ -149,18 +160,24 @@ def _json_frame(text: str, name: str) -> "DataFrame":
 
 
 def _records(data: Any) -> list[dict[str, Any]]:
-    """An object that only wraps one list, as in {"users": [...]}, stands for that list."""
+    """Parsed JSON as rows. An object that only wraps one list, as in {"users": [...]}, stands for that list."""
     column = _ONLY_COLUMN
-    if isinstance(data, dict) and len(data) == 1 and isinstance(inner := next(iter(data.values())), list):
-        column, data = next(iter(data)), inner
-    return [item if isinstance(item, dict) else {column: item} for item in (data if isinstance(data, list) else [data])]
+    if isinstance(data, dict) and len(data) == 1:
+        [(key, inner)] = data.items()
+        if isinstance(inner, list):
+            column = key
+            data = inner
+    if not isinstance(data, list):
+        data = [data]
+    return [item if isinstance(item, dict) else {column: item} for item in data]
 
 
-def _values(frame: "DataFrame", query: RowQuery, name: str, variables: Variables) -> list[str]:
+def _query_values(frame: "DataFrame", query: RowQuery, name: str, variables: Variables) -> list[str]:
+    """One value for each row that matches the query. Raises when none does."""
     if frame.empty:
         raise OpticsError(Code.FAILED, f"'{name}' has no rows.", evidence=Evidence("a row", "none"))
     _keep_compared_secrets(frame, query, variables)
-    selected = [_column(frame, variables.fill(column), name) for column in query.selected] or list(frame.columns)
+    selected = [_find_column(frame, variables.fill(column), name) for column in query.selected] or list(frame.columns)
     matching = frame
     for expression in query.filters:
         matching = matching.loc[_matches(matching, expression, name, variables)]
@@ -169,40 +186,47 @@ def _values(frame: "DataFrame", query: RowQuery, name: str, variables: Variables
         evidence = Evidence("a matching row", actual)
         raise OpticsError(Code.FAILED, f"in '{name}', {actual} matches the query.", evidence=evidence)
     rows = matching[selected].itertuples(index=False, name=None)
-    return [_value(row, selected, variables) for row in rows]
+    return [_row_value(row, selected, variables) for row in rows]
 
 
 def _keep_compared_secrets(frame: "DataFrame", query: RowQuery, variables: Variables) -> None:
+    """Make a secret of each value that a filter compares with one, unless it is the name of a column."""
     for cell in query.secrets:
         value = variables.fill(cell).removeprefix(MARK)
-        if len(value) >= _SHORTEST_KEPT_SECRET and slug(cell.strip("`")) not in map(slug, frame.columns):
+        is_column = slug(cell.strip("`")) in map(slug, frame.columns)
+        if len(value) >= _SHORTEST_KEPT_SECRET and not is_column:
             variables.secrets.add(value)
 
 
-def _value(cells: tuple[str, ...], columns: list[str], variables: Variables) -> str:
-    values = [_reveal(cell, column, variables) for cell, column in zip(cells, columns, strict=True)]
+def _row_value(cells: tuple[str, ...], columns: list[str], variables: Variables) -> str:
+    values = [_unmark_and_keep_secret(cell, column, variables) for cell, column in zip(cells, columns, strict=True)]
     # Joining would turn a lone DottedNumber into plain text.
     return values[0] if len(values) == 1 else ",".join(values)
 
 
-def _reveal(cell: str, column: str, variables: Variables) -> str:
+def _unmark_and_keep_secret(cell: str, column: str, variables: Variables) -> str:
+    """The cell without its secret mark. It becomes a secret if it was marked, or if its column is named like one."""
     value = variables.secrets.unmark(cell)
     variables.secrets.add_named(column, value)
     return value
 
 
-def _column(frame: "DataFrame", written: str, name: str) -> str:
+def _find_column(frame: "DataFrame", written: str, name: str) -> str:
+    """The column with exactly this name, or else the only one that differs from it just in case and separators."""
     columns = list(frame.columns)
+    if written in columns:
+        return written
     alike = [column for column in columns if slug(column) == slug(written)]
-    if written in columns or len(alike) == 1:
-        return written if written in columns else alike[0]
+    if len(alike) == 1:
+        return alike[0]
     fix = did_you_mean(written, columns) or f" It has {', '.join(columns[:20])}. In a filter, put text in quotes."
     raise refusal(f"'{name}' has no column '{written}'.{fix}")
 
 
 def _matches(frame: "DataFrame", expression: Expression, name: str, variables: Variables) -> list[bool]:
+    """For each row, whether the filter is true of it."""
     evaluate = expression.bound(variables)
-    columns = [_column(frame, word, name) for word in expression.names]
+    columns = [_find_column(frame, word, name) for word in expression.names]
 
     def matches(position: int, *cells: str) -> bool:
         row = {word: bare(cell.removeprefix(MARK), cell) for word, cell in zip(expression.names, cells, strict=True)}
@@ -213,7 +237,7 @@ def _matches(frame: "DataFrame", expression: Expression, name: str, variables: V
             if "" in cells and not isinstance(error, UnclearNumberError):
                 return False
             for cell, column in zip(cells, columns, strict=True):
-                _reveal(cell, column, variables)
+                _unmark_and_keep_secret(cell, column, variables)
             raise refusal(f"in data row {position + 1} of '{name}', {error.message}") from None
 
     return [matches(*row) for row in frame[columns].itertuples(name=None)]

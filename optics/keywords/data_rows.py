@@ -1,4 +1,4 @@
-"""A variable that holds several rows of data, where one value is expected.
+"""Handling a variable that holds several rows of data, where one value is expected.
 
 To take the first row, or any row, would let a check pass while the other rows are wrong.
 """
@@ -12,6 +12,7 @@ from optics.variables import DataRows, Variables, literal, whole_name
 
 
 def refuse_rows(cell: str, variables: Variables) -> None:
+    """Raise if the cell uses a variable that holds several different rows."""
     if name := variables.rows_behind(cell):
         message = (
             f"'${{{name}}}' holds {len(variables.values(name, data=False))} rows of data, and one value is needed "
@@ -21,9 +22,11 @@ def refuse_rows(cell: str, variables: Variables) -> None:
 
 
 def rows_in(cell: str, variables: Variables) -> DataRows | None:
-    """The rows, when the cell stands for exactly those."""
+    """The rows of data, if the cell is exactly `${name}` and that variable holds several different ones."""
     name = whole_name(cell)
-    values = variables.values(name, data=False) if name and variables.rows_behind(cell) else None
+    if not name or not variables.rows_behind(cell):
+        return None
+    values = variables.values(name, data=False)
     return values if isinstance(values, DataRows) else None
 
 

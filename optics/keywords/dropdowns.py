@@ -1,4 +1,4 @@
-"""Choosing from a native list, or from one that the app draws itself."""
+"""Select Dropdown Option, for a native list and for one that the app draws itself."""
 
 from collections.abc import Hashable
 
@@ -6,11 +6,7 @@ from optics.drivers.protocol import NotDelivered, Option
 from optics.errors import Code, Evidence, OpticsError
 from optics.keywords.context import Context
 from optics.keywords.declaration import Effect, Group, ModelUse
-from optics.keywords.parameters import (
-    Alternatives,
-    Dropdown,
-    Seconds,
-)
+from optics.keywords.parameters import Alternatives, Dropdown, Seconds
 from optics.keywords.registry import keyword
 from optics.locate.deadline import Deadline
 from optics.locate.query import Interaction, Query
@@ -33,6 +29,7 @@ def select_dropdown_option(
     driver = context.driver
 
     def open_list(node: Node) -> tuple[Node, set[Hashable] | None]:
+        """The dropdown, and what was visible before it opened. None for a native list, which is not opened."""
         if driver.options_of(node) is not None:
             return node, None
         already_shown = {other.handle for other in context.finder.screen_around(node).nodes if other.visible}
@@ -67,58 +64,86 @@ def _choose_native(context: Context, query: Query, dropdown: Node, wanted: list[
 
 
 def _position(options: list[Option], wanted: list[str]) -> int | None:
-    labels, values = [option.label for option in options], [option.value for option in options]
+    """The index of the first wanted option: by its exact label, else by its label in any case, else by its value."""
+    labels = [option.label for option in options]
+    folded_labels = [fold(label) for label in labels]
+    values = [option.value for option in options]
     for text in wanted:
-        for spelling, spellings in ((tidy(text), labels), (fold(text), list(map(fold, labels))), (text, values)):
-            if spelling in spellings:
-                return spellings.index(spelling)
+        if tidy(text) in labels:
+            return labels.index(tidy(text))
+        if fold(text) in folded_labels:
+            return folded_labels.index(fold(text))
+        if text in values:
+            return values.index(text)
     return None
 
 
 def _choose_drawn(
     context: Context, dropdown: Node, already_shown: set[Hashable], wanted: list[str], deadline: Deadline
 ) -> None:
-    driver = context.driver
-    seen: dict[str, None] = {}
+    labels_seen: dict[str, None] = {}  # An ordered set.
     for _ in deadline.polls():
         offered = _offered(context.finder.screen_around(dropdown).nodes, dropdown, already_shown)
-        fits = (worded(offered, Locator(text, Kind.TEXT, text), TextMatch.ANY_CASE) for text in wanted)
-        option = next((min(fit, key=fit.__getitem__) for fit in fits if fit), None)
-        entries = [node for node in offered if node.own_text]
-        seen |= dict.fromkeys(node.text for node in entries)
+        option = _best_option(offered, wanted)
+        rows = [node for node in offered if node.own_text]
+        labels_seen |= dict.fromkeys(row.text for row in rows)
         try:
-            if option and (ready := context.finder.make_ready(option, Interaction.PRESS).ready):
-                driver.press(ready)
+            if not option:
+                _scroll_list(context, rows)
+            elif ready := context.finder.make_ready(option, Interaction.PRESS).ready:
+                context.driver.press(ready)
                 context.matched(str(ready))
                 return
-            in_view = [node for node in entries if node.on_screen]
-            if not option and len(in_view) > 1:
-                # Short of what is in view, so that a list which only draws those rows skips none.
-                driver.scroll("down", max(in_view[-1].box.y - in_view[0].box.y, 1), in_view[-1])
-                driver.settle()
         except NotDelivered:
             continue
-    raise _no_option(wanted, list(seen), deadline)
+    raise _no_option(wanted, list(labels_seen), deadline)
+
+
+def _best_option(offered: list[Node], wanted: list[str]) -> Node | None:
+    """The closest match for the first of the wanted texts that has any."""
+    for text in wanted:
+        matches = worded(offered, Locator(text, Kind.TEXT, text), TextMatch.ANY_CASE)
+        if matches:
+            return min(matches, key=matches.__getitem__)
+    return None
+
+
+def _scroll_list(context: Context, rows: list[Node]) -> None:
+    in_view = [row for row in rows if row.on_screen]
+    if len(in_view) < 2:
+        return
+    # One row less than is in view, so that a list which draws only the rows in view skips none.
+    distance = max(in_view[-1].box.y - in_view[0].box.y, 1)
+    context.driver.scroll("down", distance, in_view[-1])
+    context.driver.settle()
 
 
 def _offered(nodes: list[Node], dropdown: Node, already_shown: set[Hashable]) -> list[Node]:
-    """What opening the list brought up. The same words elsewhere on the page are not an option."""
+    """The nodes that opening the list brought up. The same words elsewhere on the page are not an option."""
     visible = [node for node in nodes if node.visible]
-    owned = f"{dropdown.attributes.get('aria-controls', '')} {dropdown.attributes.get('aria-owns', '')}".split()
-
-    def is_in_own_list(node: Node) -> bool:
-        return any(
-            outer.attributes.get("id") in owned or (outer.handle == dropdown.handle and outer.role == "listbox")
-            for outer in node.ancestors()
-        )
-
-    def is_option(node: Node) -> bool:
-        return any(part.role in _OPTION_ROLES for part in node.lineage())
-
+    if in_own_list := _in_own_list(visible, dropdown):
+        return in_own_list
     new = [node for node in visible if node.handle not in already_shown]
     was_open = dropdown.attributes.get("aria-expanded") == "true"
-    options = list(filter(is_option, visible if was_open else new))
-    return list(filter(is_in_own_list, visible)) or options or new
+    candidates = visible if was_open else new
+    options = [node for node in candidates if _is_in_option(node)]
+    return options or new
+
+
+def _in_own_list(nodes: list[Node], dropdown: Node) -> list[Node]:
+    """The nodes inside a list that the dropdown names by ARIA, or inside the dropdown if it is a list box itself."""
+    list_ids = f"{dropdown.attributes.get('aria-controls', '')} {dropdown.attributes.get('aria-owns', '')}".split()
+
+    def is_own_list(outer: Node) -> bool:
+        if outer.attributes.get("id") in list_ids:
+            return True
+        return outer.handle == dropdown.handle and outer.role == "listbox"
+
+    return [node for node in nodes if any(map(is_own_list, node.ancestors()))]
+
+
+def _is_in_option(node: Node) -> bool:
+    return any(outer.role in _OPTION_ROLES for outer in node.lineage())
 
 
 def _no_option(wanted: list[str], labels: list[str], deadline: Deadline) -> OpticsError:

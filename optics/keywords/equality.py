@@ -1,4 +1,4 @@
-"""Comparing two values, with no look at the app."""
+"""Assert Equality, which compares two values and does not look at the app."""
 
 from optics.errors import OpticsError, mismatch
 from optics.keywords.context import Context
@@ -18,37 +18,49 @@ def assert_equality(context: Context, output: Alternatives, expression: Alternat
     Of several rows of data every one must be equal, and two such variables must be equal row by row. Of an
     element's fallback values any will do.
     """
-    if not isinstance(output, DataRows) and not isinstance(expression, DataRows):
-        if not _any_equal(output, expression):
-            raise _difference("the values differ", output, expression)
-        return
-    if isinstance(output, DataRows) and isinstance(expression, DataRows) and len(output) != len(expression):
-        raise mismatch("the numbers of rows differ", plural(len(expression), "row"), plural(len(output), "row"))
-    count = len(output if isinstance(output, DataRows) else expression)
-    pairs = zip(_by_row(output, count), _by_row(expression, count), strict=True)
+    if isinstance(output, DataRows) or isinstance(expression, DataRows):
+        _assert_rows_equal(output, expression)
+    elif not _any_equal(output, expression):
+        raise _difference("the values differ", output, expression)
+
+
+def _assert_rows_equal(actual: list[str], expected: list[str]) -> None:
+    """Compare row by row. At least one side holds rows of data."""
+    count = len(actual) if isinstance(actual, DataRows) else len(expected)
+    if isinstance(expected, DataRows) and len(expected) != count:
+        raise mismatch("the numbers of rows differ", plural(len(expected), "row"), plural(count, "row"))
+    pairs = zip(_by_row(actual, count), _by_row(expected, count), strict=True)
     differing = {number: pair for number, pair in enumerate(pairs, 1) if not _any_equal(*pair)}
-    if differing:
-        first, *others = differing
-        error = _difference(f"the values differ in row {first} of {count}", *differing[first])
-        if others:
-            shown = ", ".join(map(str, others[:_MOST_SHOWN])) + ", ..." * (len(others) > _MOST_SHOWN)
-            error.evidence.notes.append(f"They also differ in {plural(len(others), 'more row')}: {shown}.")
-        raise error
+    if not differing:
+        return
+    first, *others = differing
+    error = _difference(f"the values differ in row {first} of {count}", *differing[first])
+    if others:
+        shown = ", ".join(map(str, others[:_MOST_SHOWN]))
+        if len(others) > _MOST_SHOWN:
+            shown += ", ..."
+        error.evidence.notes.append(f"They also differ in {plural(len(others), 'more row')}: {shown}.")
+    raise error
 
 
 def _by_row(values: list[str], count: int) -> list[list[str]]:
-    return [[row] for row in values] if isinstance(values, DataRows) else [values] * count
+    """The values that each row may have. Fallback values are the same in every row."""
+    if isinstance(values, DataRows):
+        return [[row] for row in values]
+    return [values] * count
 
 
 def _any_equal(actual: list[str], expected: list[str]) -> bool:
-    return not set(map(_compared, actual)).isdisjoint(map(_compared, expected))
+    return not set(map(_normalized, actual)).isdisjoint(map(_normalized, expected))
 
 
 def _difference(what: str, actual: list[str], expected: list[str]) -> OpticsError:
     return mismatch(what, "' or '".join(expected), "', '".join(actual))
 
 
-def _compared(value: str) -> str:
+def _normalized(value: str) -> str:
     text = without_invisible(value).strip()
     # Evaluate gives True, JSON and `store_as` give true, and a spreadsheet saves either as TRUE.
-    return text.lower() if text.lower() in ("true", "false") else text
+    if text.lower() in ("true", "false"):
+        return text.lower()
+    return text

@@ -1,4 +1,4 @@
-"""Working out numbers, texts and dates."""
+"""Evaluate and Date Evaluate, which work out numbers, texts and dates."""
 
 import re
 from datetime import datetime
@@ -8,11 +8,7 @@ from optics.keywords.context import Context
 from optics.keywords.declaration import Effect, Group
 from optics.keywords.expression import Expression, parse_expression
 from optics.keywords.operators import refusal, text_of
-from optics.keywords.parameters import (
-    TEXT,
-    CellType,
-    VariableName,
-)
+from optics.keywords.parameters import TEXT, CellType, VariableName
 from optics.keywords.registry import keyword
 from optics.secrets import MARK
 from optics.variables import Variables, names_in
@@ -20,6 +16,7 @@ from optics.words import shorten
 
 _SHIFT = re.compile(r"([-+]?)\s*(\d{1,7})\s*(day|week|month|year|hour|minute)s?\s*")
 _DAY_AND_MONTH = re.compile(r"(\d\d?)[-/. ](\d\d?)(?:[-/. ]\d{2,4})?(?![\d:])")
+_YEAR_AND_MONTH = re.compile(r"\d{4}[-/.](\d\d?)[-/.]")
 _LONGEST_DATE = 100
 
 
@@ -34,7 +31,8 @@ def _evaluate(cell: str, variables: Variables) -> str:
     result = expression.bound(variables)({})
     from_secret = any(variables.secrets.held_by(variables.fill(f"${{{name}}}")) for name in names_in(cell))
     # A text made from a secret, say in capitals or cut short, would give it away.
-    if cell.startswith(MARK) or (from_secret and isinstance(result, str) and not expression.spells_out(result)):
+    may_reveal_secret = from_secret and isinstance(result, str) and not expression.spells_out(result)
+    if cell.startswith(MARK) or may_reveal_secret:
         variables.secrets.add(text_of(result))
     return text_of(result)
 
@@ -54,33 +52,50 @@ class Day(NamedTuple):
     doubt: str = ""  # What to tell the user when the text could also mean another day.
 
 
-def _day(cell: str, variables: Variables) -> Day:
+def _read_day(cell: str, variables: Variables) -> Day:
+    text = TEXT.read(cell, variables).strip()
+    if text.lower() in ("today", "now"):
+        return Day(datetime.now())
+    date = _parse_date(text)
+    if date is None:
+        raise refusal(f"'{shorten(text)}' is not a date. Write one as 2026-12-31, or write today.")
+    numbers = _DAY_AND_MONTH.match(text)
+    if not numbers:
+        return Day(date)
+    either_could_be_month = date.day <= 12 and int(numbers[1]) != int(numbers[2])
+    if not either_could_be_month:
+        return Day(date)
+    # Existing suites write 03/04/2026 for March 4. Dots and dashes are mostly written day first.
+    if "/" not in numbers[0]:
+        raise refusal(f"in '{text}' either number could be the month. Write the date year first, as 2026-12-31.")
+    return Day(date, f"'{text}' is read month first, as {date:%Y-%m-%d}. Write it year first to leave no doubt.")
+
+
+def _parse_date(text: str) -> datetime | None:
+    """The date, or None unless the text gives a valid day and month. The year is this one by default."""
     from dateutil import parser
 
-    text, now = TEXT.read(cell, variables).strip(), datetime.now()
-    if text.lower() in ("today", "now"):
-        return Day(now)
-    unreadable = refusal(f"'{shorten(text)}' is not a date. Write one as 2026-12-31, or write today.")
+    year = datetime.now().year
     try:
         # dateutil takes what is missing from the default, so two different defaults show a missing day or month.
-        readings = {parser.parse(text[:_LONGEST_DATE], default=datetime(now.year, n, n), ignoretz=True) for n in (1, 3)}
+        date = parser.parse(text[:_LONGEST_DATE], default=datetime(year, 1, 1), ignoretz=True)
+        with_other_default = parser.parse(text[:_LONGEST_DATE], default=datetime(year, 3, 3), ignoretz=True)
     except (ValueError, ArithmeticError):
-        raise unreadable from None
-    date = readings.pop()
-    # It also swaps day and month to make sense of 2026-13-01.
-    if readings or ((iso := re.match(r"\d{4}[-/.](\d\d?)[-/.]", text)) and int(iso[1]) != date.month):
-        raise unreadable
-    if (both := _DAY_AND_MONTH.match(text)) and date.day <= 12 and int(both[1]) != int(both[2]):
-        # Existing suites write 03/04/2026 for March 4. Dots and dashes are mostly written day first.
-        if "/" not in both[0]:
-            raise refusal(f"in '{text}' either number could be the month. Write the date year first, as 2026-12-31.")
-        return Day(date, f"'{text}' is read month first, as {date:%Y-%m-%d}. Write it year first to leave no doubt.")
-    return Day(date)
+        return None
+    if date != with_other_default:
+        return None
+    # dateutil also swaps day and month to make sense of 2026-13-01.
+    year_first = _YEAR_AND_MONTH.match(text)
+    if year_first and int(year_first[1]) != date.month:
+        return None
+    return date
 
 
-def _shift(cell: str, variables: Variables) -> dict[str, int]:
+def _read_shift(cell: str, variables: Variables) -> dict[str, int]:
+    """The amount of each unit: `-1 week 2 days` gives {"weeks": -1, "days": -2}, since a sign carries on."""
     text = TEXT.read(cell, variables).strip().lower()
-    if text != "today" and (not text or _SHIFT.sub("", text)):
+    has_only_shifts = bool(text) and not _SHIFT.sub("", text)
+    if text != "today" and not has_only_shifts:
         raise refusal(f"'{shorten(text)}' is not a change of date. Write one such as +2 days or -1 week, or today.")
     amounts: dict[str, int] = {}
     sign = "+"
@@ -90,7 +105,7 @@ def _shift(cell: str, variables: Variables) -> dict[str, int]:
     return amounts
 
 
-def _format(cell: str, variables: Variables) -> str:
+def _read_format(cell: str, variables: Variables) -> str:
     text: str = TEXT.read(cell, variables)
     unknown = re.search(r"%(?![aAbBcCdDeFGgHIjmMpSfTuUVwWxXyYzZs]|-[dmHIjMS])", text.replace("%%", ""))
     if "%" not in text or unknown:
@@ -98,7 +113,7 @@ def _format(cell: str, variables: Variables) -> str:
     return text
 
 
-DATE = CellType("date", _day)
+DATE = CellType("date", _read_day)
 
 
 @keyword(Group.DATA, Effect.NONE)
@@ -106,8 +121,8 @@ def date_evaluate(
     context: Context,
     param1: VariableName,
     param2: Annotated[Day, DATE],
-    param3: Annotated[dict[str, Any], CellType("change of date", _shift)],
-    param4: Annotated[str, CellType("date format", _format)] = "%d %B",
+    param3: Annotated[dict[str, Any], CellType("change of date", _read_shift)],
+    param4: Annotated[str, CellType("date format", _read_format)] = "%d %B",
 ) -> str:
     """Set a variable to a date (`2026-12-31`, `31 December 2026` or `today`), moved and formatted.
 

@@ -1,6 +1,7 @@
-"""The expressions of Evaluate, Condition, Read Data and Invoke API.
+"""Parsing and evaluating the expressions of Evaluate, Condition, Read Data and Invoke API.
 
-Every value is lifted out before the rest is parsed, so nothing that a page or a file holds is ever read as code.
+Every value is replaced by a placeholder before the rest is parsed, so nothing that a page or a file holds is ever read
+as code.
 """
 
 import ast
@@ -41,7 +42,7 @@ _UNREADABLE = "this is not an expression. Write one such as ${count} + 1 or ${ti
 @dataclass(frozen=True)
 class Expression:
     tree: ast.expr
-    operands: Mapping[str, tuple[str, str]]  # The kind and text of each lifted value, by its name in the tree.
+    operands: Mapping[str, tuple[str, str]]  # The kind and text of each value, by its placeholder in the tree.
 
     @property
     def names(self) -> list[str]:
@@ -49,15 +50,22 @@ class Expression:
         return [text for kind, text in self.operands.values() if kind == "name"]
 
     def spells_out(self, text: str) -> bool:
+        """Whether the expression itself holds exactly this text in quotes."""
         return any(kind == "quoted" and written[1:-1] == text for kind, written in self.operands.values())
 
     def refuse_names(self, allowed: str = "") -> None:
-        if name := next((name for name in self.names if name != allowed), None):
-            hint = "Write a variable as ${name}." if name == SUBJECT else "Put text in quotes; a variable is ${name}."
-            raise refusal(f"the expression holds a word that means nothing here. {hint}")
+        """Raise for a word with no quotes, other than the allowed one."""
+        name = next((name for name in self.names if name != allowed), None)
+        if not name:
+            return
+        if name == SUBJECT:
+            hint = "Write a variable as ${name}."
+        else:
+            hint = "Put text in quotes; a variable is ${name}."
+        raise refusal(f"the expression holds a word that means nothing here. {hint}")
 
     def bound(self, variables: Variables) -> Callable[[Mapping[str, Any]], Any]:
-        """A function from the values of `names` to the result."""
+        """Fill in the variables, and return a function from the values of `names` to the result."""
         from simpleeval import SimpleEval  # type: ignore[import-untyped]
 
         values = {key: _operand(kind, text, variables) for key, (kind, text) in self.operands.items()}
@@ -67,8 +75,12 @@ class Expression:
         def value_of(node: ast.expr) -> Any:
             return evaluator.eval("", previously_parsed=node)
 
-        evaluator.nodes[ast.List] = evaluator.nodes[ast.Tuple] = lambda node: [value_of(item) for item in node.elts]
-        evaluator.nodes[ast.Subscript] = lambda node: _part(value_of(node.value), node.slice, value_of)
+        def items_of(node: ast.List | ast.Tuple) -> list[Any]:
+            return [value_of(item) for item in node.elts]
+
+        evaluator.nodes[ast.List] = items_of
+        evaluator.nodes[ast.Tuple] = items_of
+        evaluator.nodes[ast.Subscript] = lambda node: _subscript(value_of(node.value), node.slice, value_of)
 
         def evaluate(names: Mapping[str, Any]) -> Any:
             values.update({key: names[name] for key, name in named.items()})
@@ -86,24 +98,29 @@ def parse_expression(written: str) -> Expression:
         raise refusal(f"the expression is longer than the limit of {LONGEST_EXPRESSION:,} characters. Split it.")
     operands: dict[str, tuple[str, str]] = {}
 
-    def lift(token: re.Match[str]) -> str:
-        kind, text = str(token.lastgroup), token[0]
+    def to_code(token: re.Match[str]) -> str:
+        """The token as Python code. A value goes into `operands`, and leaves its placeholder."""
+        kind = str(token.lastgroup)
+        text = token[0]
         if kind == "sign":
             return _SIGNS.get(text[0], " ")
         if text.lower() in _WORDS or kind == "function":
             return text.lower()
-        kind = "constant" if text.lower() in _CONSTANTS else kind
-        operands[key := f"_{len(operands)}"] = (kind, text.strip("`"))
-        return f" {key} "
+        if text.lower() in _CONSTANTS:
+            kind = "constant"
+        placeholder = f"_{len(operands)}"
+        operands[placeholder] = (kind, text.strip("`"))
+        return f" {placeholder} "
 
-    code = _TOKEN.sub(lift, written).strip()
+    code = _TOKEN.sub(to_code, written).strip()
     try:
         tree = _MethodsAsFunctions().visit(ast.parse(code, mode="eval").body)
     except (RecursionError, MemoryError):
         raise refusal("the expression is nested too deeply. Split it.") from None
     except (SyntaxError, ValueError):
-        assigns = re.search(r"(?<![=!<>])=(?!=)", code)
-        raise refusal("a single = compares nothing. Write ==." if assigns else _UNREADABLE) from None
+        if re.search(r"(?<![=!<>])=(?!=)", code):
+            raise refusal("a single = compares nothing. Write ==.") from None
+        raise refusal(_UNREADABLE) from None
     _check_syntax(tree)
     return Expression(tree, operands)
 
@@ -125,7 +142,10 @@ def _check_syntax(tree: ast.expr) -> None:
     for node in ast.walk(tree):
         if type(node) not in _ALLOWED:
             raise refusal(_UNREADABLE)
-        if isinstance(node, ast.Call) and (name := getattr(node.func, "id", "")) not in FUNCTIONS:
+        if not isinstance(node, ast.Call):
+            continue
+        name = getattr(node.func, "id", "")
+        if name not in FUNCTIONS:
             fix = did_you_mean(name, FUNCTIONS) or f" Use one of {', '.join(FUNCTIONS)}."
             raise refusal(f"the expression calls an unknown function.{fix}")
 
@@ -133,33 +153,40 @@ def _check_syntax(tree: ast.expr) -> None:
 def _operand(kind: str, text: str, variables: Variables) -> Any:
     if kind == "quoted":
         written = re.sub(r"""\\(['"\\])""", r"\1", text[1:-1])
-        return quoted(_value(written, variables))
+        return quoted(_single_value(written, variables))
     if kind == "variable":
-        return bare(_value(text, variables))
-    return Fraction(text) if kind == "number" else _CONSTANTS.get(text.lower())
+        return bare(_single_value(text, variables))
+    if kind == "number":
+        return Fraction(text)
+    return _CONSTANTS.get(text.lower())
 
 
-def _value(cell: str, variables: Variables) -> str:
+def _single_value(cell: str, variables: Variables) -> str:
     refuse_rows(cell, variables)
     if cell == MARK:
         return cell
     return next(iter(variables.expand(cell)), "")
 
 
-def _part(value: Any, index: ast.expr, value_of: Callable[[ast.expr], Any]) -> Any:
+def _subscript(value: Any, index: ast.expr, value_of: Callable[[ast.expr], Any]) -> Any:
+    """The result of `value[index]`, where the index is a slice, a key or a position."""
     if isinstance(index, ast.Slice):
-        bounds = (index.lower, index.upper, index.step)
-        part = value[slice(*(whole(value_of(bound)) if bound else None for bound in bounds))]
+        bounds = [whole(value_of(bound)) if bound else None for bound in (index.lower, index.upper, index.step)]
+        part = value[slice(*bounds)]
+    elif isinstance(value, dict):
+        part = value[value_of(index)]
     else:
-        part = value[value_of(index) if isinstance(value, dict) else whole(value_of(index))]
-    return bare(part, value) if isinstance(value, str) else part
+        part = value[whole(value_of(index))]
+    if isinstance(value, str):
+        return bare(part, value)
+    return part
 
 
 def _cannot_evaluate(error: Exception) -> OpticsError:
-    causes = {
-        ZeroDivisionError: "divides by zero",
-        LookupError: "asks for a part that the value does not have",
-        RecursionError: "is nested too deeply",
-    }
-    cause = next((text for kind, text in causes.items() if isinstance(error, kind)), None)
-    return refusal(f"the expression {cause or 'gives a function or an operator values that it cannot take'}.")
+    if isinstance(error, ZeroDivisionError):
+        return refusal("the expression divides by zero.")
+    if isinstance(error, LookupError):
+        return refusal("the expression asks for a part that the value does not have.")
+    if isinstance(error, RecursionError):
+        return refusal("the expression is nested too deeply.")
+    return refusal("the expression gives a function or an operator values that it cannot take.")

@@ -1,6 +1,5 @@
-"""Scrolling and swiping."""
+"""The keywords that scroll and swipe."""
 
-import contextlib
 from collections.abc import Callable
 
 from optics.drivers.protocol import Direction, NotDelivered
@@ -114,16 +113,28 @@ def swipe_seekbar_to_right_android(context: Context, element: ElementToScroll, e
 
 
 def _move_until_seen(context: Context, element: Target, timeout: float, move: Callable[[], None]) -> None:
-    query, finder = Query(element, Interaction.INSPECT), context.finder
-    for last in Deadline(timeout).polls():
-        shown = [node for node in finder.inspect(query).nodes if node.visible]
-        if shown and not any(node.on_screen for node in shown):
-            with contextlib.suppress(NotDelivered):
-                shown = [context.driver.reveal(shown[0])]
-        if seen := next((node for node in shown if node.on_screen), None):
+    query = Query(element, Interaction.INSPECT)
+    finder = context.finder
+    for is_last in Deadline(timeout).polls():
+        visible = [node for node in finder.inspect(query).nodes if node.visible]
+        if seen := _bring_on_screen(context, visible):
             context.matched(str(seen))
             return
-        if not last:
+        if not is_last:
             move()
             context.driver.settle()
     raise finder.miss(query, Lookup(), timeout)
+
+
+def _bring_on_screen(context: Context, nodes: list[Node]) -> Node | None:
+    """The first node that is on the screen. If none is, the first of them, once it has been scrolled into view."""
+    if not nodes:
+        return None
+    for node in nodes:
+        if node.on_screen:
+            return node
+    try:
+        revealed = context.driver.reveal(nodes[0])
+    except NotDelivered:
+        return None
+    return revealed if revealed.on_screen else None

@@ -1,4 +1,4 @@
-"""Invoke API."""
+"""Invoke API, and the sending of its HTTP request."""
 
 import time
 from typing import TYPE_CHECKING, Annotated, Any
@@ -9,9 +9,7 @@ from optics.keywords.declaration import Effect, Group
 from optics.keywords.http_checks import ApiResponse
 from optics.keywords.http_request import Request, build_request, is_credential
 from optics.keywords.operators import refusal
-from optics.keywords.parameters import (
-    API,
-)
+from optics.keywords.parameters import API
 from optics.keywords.registry import keyword
 from optics.project.api import ApiCall
 from optics.project.encoding import MEGABYTE
@@ -36,7 +34,8 @@ def invoke_api(context: Context, api_identifier: Annotated[str, API]) -> Any:
         raise refusal(f"unknown API '{api_identifier}'.{did_you_mean(api_identifier, apis)}")
     api = apis[api_identifier]
     request = build_request(api, context.variables)
-    reply = ApiResponse(api, *_exchange(api, request), context.variables)
+    status, text = _send(api, request)
+    reply = ApiResponse(api, status, text, context.variables)
     context.matched(f"{api.method} {request.url} gave {reply.status}")
     reply.check()
     for name, values in reply.extract().items():
@@ -44,7 +43,8 @@ def invoke_api(context: Context, api_identifier: Annotated[str, API]) -> Any:
     return reply.text
 
 
-def _exchange(api: ApiCall, request: Request) -> tuple[int, str]:
+def _send(api: ApiCall, request: Request) -> tuple[int, str]:
+    """The status and the body of the response."""
     import httpx
 
     deadline = time.monotonic() + api.timeout
@@ -52,8 +52,8 @@ def _exchange(api: ApiCall, request: Request) -> tuple[int, str]:
     try:
         with httpx.Client(timeout=api.timeout) as client:
             first = client.build_request(api.method, request.url, headers=headers, content=request.body)
-            response = _follow(client, first, api, deadline)
-            text = _read(response, deadline).decode(response.encoding or "utf-8", "replace")
+            response = _follow_redirects(client, first, api, deadline)
+            text = _read_body(response, deadline).decode(response.encoding or "utf-8", "replace")
             return response.status_code, text.removeprefix("\ufeff")
     except (httpx.TimeoutException, TimeoutError):
         cause = f"got no full answer within {api.timeout:g} s. Raise its timeout if it needs longer."
@@ -64,8 +64,13 @@ def _exchange(api: ApiCall, request: Request) -> tuple[int, str]:
     raise OpticsError(Code.FAILED, f"'{api.name}' ({api.method} {request.url}) {cause}")
 
 
-def _follow(client: "httpx.Client", request: "httpx.Request", api: ApiCall, deadline: float) -> "httpx.Response":
-    """httpx would follow by itself, but it hands every header except Authorization to the next host."""
+def _follow_redirects(
+    client: "httpx.Client", request: "httpx.Request", api: ApiCall, deadline: float
+) -> "httpx.Response":
+    """Send the request and follow its redirects, dropping credentials when the host changes.
+
+    httpx would follow them by itself, but it hands every header except Authorization to the next host.
+    """
     import httpx
 
     for _ in range(MOST_REDIRECTS + 1):
@@ -74,15 +79,16 @@ def _follow(client: "httpx.Client", request: "httpx.Request", api: ApiCall, dead
         if following is None or api.expected_status in range(300, 400):
             return response
         response.close()
-        _keep_to(deadline)
+        _check_deadline(deadline)
         if following.url.netloc != request.url.netloc:
-            for name in [name for name in following.headers if is_credential(name)]:
+            credentials = [name for name in following.headers if is_credential(name)]
+            for name in credentials:
                 del following.headers[name]
         request = following
     raise httpx.TooManyRedirects(f"it was redirected more than {MOST_REDIRECTS} times")
 
 
-def _read(response: "httpx.Response", deadline: float) -> bytearray:
+def _read_body(response: "httpx.Response", deadline: float) -> bytearray:
     import httpx
 
     body = bytearray()
@@ -90,11 +96,11 @@ def _read(response: "httpx.Response", deadline: float) -> bytearray:
         body += chunk
         if len(body) > LARGEST_RESPONSE:
             raise httpx.ReadError(f"the response is larger than the limit of {LARGEST_RESPONSE // MEGABYTE} MB")
-        _keep_to(deadline)
+        _check_deadline(deadline)
     return body
 
 
-def _keep_to(deadline: float) -> None:
-    """httpx limits each wait and not their sum, so a slow drip needs a deadline of ours."""
+def _check_deadline(deadline: float) -> None:
+    """Raise once the deadline has passed. httpx limits each wait and not their sum, so it never ends a slow drip."""
     if time.monotonic() > deadline:
         raise TimeoutError

@@ -1,4 +1,4 @@
-"""Holding an HTTP response against what its API expects."""
+"""Checking an HTTP response against what its API expects, and extracting values from it."""
 
 import contextlib
 import json
@@ -71,7 +71,9 @@ class ApiResponse:
 
     def check(self) -> None:
         api = self.api
-        if api.expected_status not in (None, self.status) or (self.status >= 400 and not has_checks(api)):
+        is_other_than_expected = api.expected_status not in (None, self.status)
+        is_unchecked_error = self.status >= 400 and not has_checks(api)
+        if is_other_than_expected or is_unchecked_error:
             error = self._mismatch("the status", str(api.expected_status or "below 400"), str(self.status))
             error.evidence.notes.append(f"The body: {self._shown(self.text) or 'empty'}")
             raise error
@@ -84,11 +86,15 @@ class ApiResponse:
                 raise self._mismatch("the body", f"a value at {path}", "JSON that is nested too deeply") from None
 
     def extract(self) -> dict[str, list[Any]]:
+        """The values for each variable under `extract`. One whose JSON key is named like a secret becomes one."""
         found = {name: self._matches(path) for name, path in self.api.extract.items()}
-        for match in (match for matches in found.values() for match in matches):
-            if match.parts:
-                self.variables.secrets.add_named(str(match.parts[-1]), as_text(match.obj))
-        return {name: [match.obj for match in matches] for name, matches in found.items()}
+        values = {}
+        for name, matches in found.items():
+            for match in matches:
+                if match.parts:
+                    self.variables.secrets.add_named(str(match.parts[-1]), as_text(match.obj))
+            values[name] = [match.obj for match in matches]
+        return values
 
     def _check_schema(self, schema: dict[str, Any]) -> None:
         from jsonschema.exceptions import best_match
@@ -113,9 +119,8 @@ class ApiResponse:
                 notes = []
             except OpticsError as error:
                 notes = [self._shown(error.message)]
-            failure = self._mismatch(
-                f"the value at {match.path}", self.variables.fill(condition), self._shown(match.obj)
-            )
+            expected = self.variables.fill(condition)
+            failure = self._mismatch(f"the value at {match.path}", expected, self._shown(match.obj))
             failure.evidence.notes += notes
             raise failure
 
@@ -123,8 +128,10 @@ class ApiResponse:
         import jsonpath
 
         try:
-            # Given as text, because the library would parse a body that is one JSON string a second time.
-            matches = list(read_path(path).finditer(self.text if isinstance(self.data, str) else self.data))
+            compiled = read_path(path)
+            # The library parses any string that it is given, so a body that is one JSON string goes in unparsed.
+            document = self.text if isinstance(self.data, str) else self.data
+            matches = list(compiled.finditer(document))
         except jsonpath.JSONPathError as error:
             raise refusal(f"the path '{path}' cannot be followed: {error.message}.") from None
         if not matches:
@@ -132,12 +139,13 @@ class ApiResponse:
         return matches
 
     def _shown(self, value: Any) -> str:
-        """Credentials in the body are masked before it is cut, though the run never stored them."""
+        """The value, shortened for a message. The body's credentials are masked first, even those never stored."""
         credentials = Secrets()
         with contextlib.suppress(ValueError, RecursionError):
             gather_secrets("", json.loads(self.text), credentials)
         text = "null" if value is None else as_text(value)[: _LONGEST_SHOWN * 50]
-        return shorten(tidy(credentials.mask(self.variables.secrets.mask(text))), _LONGEST_SHOWN)
+        masked = credentials.mask(self.variables.secrets.mask(text))
+        return shorten(tidy(masked), _LONGEST_SHOWN)
 
     def _mismatch(self, what: str, expected: str, actual: str) -> OpticsError:
         return mismatch(f"{what} of '{self.api.name}'", expected, actual)

@@ -1,4 +1,4 @@
-"""From an API's definition to its request, with each value escaped for the place that it goes to."""
+"""Building the request from an API's definition, with each value escaped for the place that it goes to."""
 
 import html
 import json
@@ -18,6 +18,8 @@ from optics.words import words_of
 _JSON_STRING = re.compile(r'("(?:\\.|[^"\\])*")')
 _JSON_PLAIN = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?|true|false|null")
 _FORM = "x-www-form-urlencoded"
+_SCHEME = re.compile(r"https?://", re.IGNORECASE)
+_ORIGIN = re.compile(r"https?://[^/?]*|\$\{[^{}]+\}", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -33,8 +35,10 @@ def texts_of(api: ApiCall) -> Iterator[str]:
     def within(value: Any) -> Iterator[str]:
         if isinstance(value, str):
             yield value
-        elif isinstance(value, dict | list):
-            for inner in [*value, *value.values()] if isinstance(value, dict) else value:
+        elif isinstance(value, dict):
+            yield from within([*value.keys(), *value.values()])
+        elif isinstance(value, list):
+            for inner in value:
                 yield from within(inner)
 
     return within([api.base_url, api.endpoint, list(api.headers.values()), api.body])
@@ -42,11 +46,14 @@ def texts_of(api: ApiCall) -> Iterator[str]:
 
 def build_request(api: ApiCall, variables: Variables) -> Request:
     headers = {name: _header(name, value, variables) for name, value in api.headers.items()}
-    kind = next((value.lower() for name, value in headers.items() if name.lower() == "content-type"), "")
-    body, default_kind = _body(api.body, kind, variables)
-    if default_kind and not kind:
-        headers["Content-Type"] = default_kind
-    return Request(_url(api, variables), headers, None if body is None else body.encode(errors="replace"))
+    content_type = next((value.lower() for name, value in headers.items() if name.lower() == "content-type"), "")
+    body, default_type = _body(api.body, content_type, variables)
+    if default_type and not content_type:
+        headers["Content-Type"] = default_type
+    url = _url(api, variables)
+    if body is None:
+        return Request(url, headers, None)
+    return Request(url, headers, body.encode(errors="replace"))
 
 
 def is_credential(header: str) -> bool:
@@ -63,58 +70,97 @@ def _header(name: str, written: str, variables: Variables) -> str:
 
 
 def _keep_credential(value: str, secrets: Secrets) -> None:
-    """A server may repeat the token without its scheme, or a cookie without its name."""
+    """Make secrets of a header's value and its parts.
+
+    A server may repeat the token without its scheme, or a cookie without its name.
+    """
     secrets.add(value)
     secrets.add(value.partition(" ")[2])
-    for crumb in re.findall(r"(?:^|;)\s*[\w-]+=([^;]{6,})", value):
-        secrets.add(crumb)
+    for cookie_value in re.findall(r"(?:^|;)\s*[\w-]+=([^;]{6,})", value):
+        secrets.add(cookie_value)
 
 
 def _url(api: ApiCall, variables: Variables) -> str:
-    base, endpoint = _address(api.base_url, variables, any_value=True), api.endpoint
-    endpoint = _address(endpoint, variables, any_value=not base)
-    if base and not re.match(r"https?://", endpoint, re.IGNORECASE):
-        endpoint = base + endpoint if endpoint[:1] in ("", "?") else f"{base.rstrip('/')}/{endpoint.lstrip('/')}"
-    variables.secrets.add_url(endpoint)
-    if not re.match(r"https?://", endpoint, re.IGNORECASE):
-        raise refusal(f"the address '{endpoint}' does not start with http:// or https://.")
-    return endpoint
+    base = _fill_address(api.base_url, variables, may_start_with_data=True)
+    url = _fill_address(api.endpoint, variables, may_start_with_data=not base)
+    if base and not _SCHEME.match(url):
+        url = _join(base, url)
+    variables.secrets.add_url(url)
+    if not _SCHEME.match(url):
+        raise refusal(f"the address '{url}' does not start with http:// or https://.")
+    return url
 
 
-def _address(written: str, variables: Variables, *, any_value: bool) -> str:
-    """A variable at the start is the address itself, and so is one of the user's that stands for the host."""
-    start = re.match(r"(?:https?://[^/?]*|\$\{[^{}]+\})?", written, re.IGNORECASE)
+def _join(base: str, endpoint: str) -> str:
+    if not endpoint or endpoint.startswith("?"):
+        return base + endpoint
+    return f"{base.rstrip('/')}/{endpoint.lstrip('/')}"
+
+
+def _fill_address(written: str, variables: Variables, *, may_start_with_data: bool) -> str:
+    """The address with its variables filled in and percent-encoded, except in an origin that is trusted.
+
+    The origin is the scheme with the host, or a variable at the very start. It is trusted when the user wrote all its
+    variables. With `may_start_with_data`, a variable at the start is trusted wherever its value came from.
+    """
+    start = _ORIGIN.match(written)
     origin = start[0] if start else ""
-    name = whole_name(origin)
-    trusted = (name and any_value) or all(variables.is_written(found[2]) for found in PLACEHOLDER.finditer(origin))
-    path, mark, query = written[len(origin) * bool(trusted) :].partition("?")
-    filled = variables.fill(origin) * bool(trusted) + variables.fill(path, _in_path)
-    return filled + mark + variables.fill(query, lambda value: quote(value, safe="", errors="replace"))
+    is_written_by_user = all(variables.is_written(found[2]) for found in PLACEHOLDER.finditer(origin))
+    is_trusted = is_written_by_user or (may_start_with_data and whole_name(origin))
+    filled_origin = variables.fill(origin)
+    if is_trusted:
+        return filled_origin + _fill_path_and_query(written.removeprefix(origin), variables)
+    return _fill_path_and_query(written, variables)
 
 
-def _in_path(value: str) -> str:
+def _fill_path_and_query(written: str, variables: Variables) -> str:
+    path, question_mark, query = written.partition("?")
+    return variables.fill(path, _escape_in_path) + question_mark + variables.fill(query, _percent_encode)
+
+
+def _escape_in_path(value: str) -> str:
     if value in (".", ".."):
         raise refusal(f"the value '{value}' cannot be part of an address: it would lead to another path.")
+    return _percent_encode(value)
+
+
+def _percent_encode(value: str) -> str:
     return quote(value, safe="", errors="replace")
 
 
-def _body(body: Any, kind: str, variables: Variables) -> tuple[str | None, str]:
-    """The text to send, and its content type if the API names none."""
+def _body(body: Any, content_type: str, variables: Variables) -> tuple[str | None, str]:
+    """The text to send, and the content type to use if the API names none."""
     if body is None:
         return None, ""
     if not isinstance(body, str):
-        filled = _fill_data(body, variables)
-        if _FORM in kind and isinstance(filled, dict):
-            fields = {key: value if isinstance(value, list) else as_text(value) for key, value in filled.items()}
-            return urlencode(fields, doseq=True, errors="replace"), ""
-        return json.dumps(filled), "application/json"
+        return _structured_body(body, content_type, variables)
     if whole_name(body) or body.startswith(MARK):
         return variables.expand(body)[0], ""
-    if "json" in kind or (not kind and body.lstrip().startswith(("{", "["))):
+    content_type = content_type or _guess_content_type(body)
+    if "json" in content_type:
         return _fill_json(body, variables), "application/json"
-    if _FORM in kind or (not kind and re.match(r"[\w.-]+=", body)):
+    if _FORM in content_type:
         return variables.fill(body, lambda value: quote_plus(value, errors="replace")), f"application/{_FORM}"
-    return variables.fill(body, html.escape if "xml" in kind or body.lstrip().startswith("<") else str), ""
+    if "xml" in content_type or body.lstrip().startswith("<"):
+        return variables.fill(body, html.escape), ""
+    return variables.fill(body), ""
+
+
+def _guess_content_type(body: str) -> str:
+    if body.lstrip().startswith(("{", "[")):
+        return "application/json"
+    if re.match(r"[\w.-]+=", body):
+        return f"application/{_FORM}"
+    return ""
+
+
+def _structured_body(body: Any, content_type: str, variables: Variables) -> tuple[str, str]:
+    """Like `_body`, for one that is written as YAML data and not as a text."""
+    filled = _fill_data(body, variables)
+    if _FORM in content_type and isinstance(filled, dict):
+        fields = {key: value if isinstance(value, list) else as_text(value) for key, value in filled.items()}
+        return urlencode(fields, doseq=True, errors="replace"), ""
+    return json.dumps(filled), "application/json"
 
 
 def _fill_data(value: Any, variables: Variables) -> Any:
@@ -126,10 +172,13 @@ def _fill_data(value: Any, variables: Variables) -> Any:
             if isinstance(item, str | int):
                 variables.secrets.add_named(key, str(item))
         return filled
-    return variables.expand(value)[0] if isinstance(value, str) else value
+    if isinstance(value, str):
+        return variables.expand(value)[0]
+    return value
 
 
 def _fill_json(written: str, variables: Variables) -> str:
+    # The split gives what is outside strings at the even places, and the strings at the odd ones.
     pieces = _JSON_STRING.split(written)
     pieces[::2] = (variables.fill(code, _json_value) for code in pieces[::2])
     pieces[1::2] = (variables.fill(string, lambda value: json.dumps(value)[1:-1]) for string in pieces[1::2])

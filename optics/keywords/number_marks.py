@@ -1,4 +1,4 @@
-"""Numbers whose dots and commas could be decimal marks or could group thousands."""
+"""Reading numbers whose dots and commas could be decimal marks or could group thousands."""
 
 import re
 from collections.abc import Collection
@@ -6,9 +6,10 @@ from collections.abc import Collection
 _DOTTED = re.compile(r"(?<![\d.,])[1-9]\d{0,2}\.\d{3}(?![\d.,])")
 _DECIMAL_POINT = re.compile(r"\D*(0\.\d+|\d{4,}\.\d+|\d+\.(\d{1,2}|\d{4,})|\d{1,3}(,\d{3})+\.\d+)\D*")
 _DECIMAL_COMMA = re.compile(r"\D*(\d+,(\d{1,2}|\d{4,})|\d{1,3}(\.\d{3})+,\d+|\d{1,3}(\.\d{3}){2,})\D*")
+# By decimal mark, a number whose digits may be grouped by the other mark, by spaces or by apostrophes.
 _GROUPED = {
     mark: re.compile(rf"(?P<whole>[-+−]?(\d+|\d{{1,3}}([{other}\s'’]\d{{2,3}})*[{other}\s'’]\d{{3}}))(\{mark}\d+)?")
-    for mark, other in (".,", ",.")
+    for mark, other in ((".", ","), (",", "."))
 }
 
 
@@ -18,14 +19,15 @@ def is_dotted(text: str) -> bool:
 
 
 def dots_are_in_doubt(column: Collection[str], separator: str) -> bool:
-    """Spreadsheets save with semicolons where the comma is the decimal mark, and there `1.250` is 1250."""
+    """Whether `1.250` in this column of a CSV file may mean 1250."""
     if any(map(_DECIMAL_COMMA.fullmatch, column)):
         return True
+    # Spreadsheets save with semicolons where the comma is the decimal mark.
     return separator == ";" and not any(map(_DECIMAL_POINT.fullmatch, column))
 
 
 def plain_number(text: str, decimal_mark: str) -> str | None:
-    """Without groups and with a decimal point, or None when the text is no number with this decimal mark."""
+    """The number with no groups and a decimal point: `1.250,5` gives `1250.5`. None if the mark does not fit it."""
     found = _GROUPED[decimal_mark].fullmatch(text.strip())
     if found is None:
         return None

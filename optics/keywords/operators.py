@@ -31,7 +31,9 @@ class Quoted(str):
     """Text that was written in quotes."""
 
     def __bool__(self) -> bool:
-        return self.strip().lower() not in ("", "false", "no", "none", "null") and _number_or_none(self) != 0
+        if self.strip().lower() in ("", "false", "no", "none", "null"):
+            return False
+        return _number_or_none(self) != 0
 
 
 class Bare(Quoted):
@@ -56,9 +58,14 @@ def quoted(text: str) -> Quoted:
 
 
 def bare(text: str, source: object = None) -> Bare:
-    """A number stays in doubt in any text that is made from its `source`, as by dropping a currency."""
-    in_doubt = isinstance(text, DottedNumber) or (isinstance(source, DottedNumber) and is_dotted(text))
-    return _DottedBare(text) if in_doubt else Bare(text)
+    """The text as an unquoted value. `source` is the value that it was made from, as by dropping a currency.
+
+    If the dot of `1.250` was ambiguous in the source, it stays so here.
+    """
+    inherits_doubt = isinstance(source, DottedNumber) and is_dotted(text)
+    if isinstance(text, DottedNumber) or inherits_doubt:
+        return _DottedBare(text)
+    return Bare(text)
 
 
 def refusal(message: str) -> OpticsError:
@@ -66,43 +73,61 @@ def refusal(message: str) -> OpticsError:
 
 
 def from_json(value: Any) -> Any:
+    """Parsed JSON with its finite numbers as fractions."""
     if isinstance(value, list):
         return [from_json(item) for item in value]
     if isinstance(value, dict):
         return {key: from_json(item) for key, item in value.items()}
-    return Fraction(str(value)) if type(value) in (int, float) and abs(value) != math.inf else value
+    if type(value) in (int, float) and abs(value) != math.inf:
+        return Fraction(str(value))
+    return value
 
 
 def text_of(value: Any) -> str:
     if isinstance(value, Fraction):
-        ends = pow(10, value.denominator.bit_length(), value.denominator) == 0
-        digits = 5 * MOST_DIGITS if ends else max(_SHOWN_DIGITS, len(str(int(value))) + 2)
-        return f"{Context(prec=digits).divide(Decimal(value.numerator), Decimal(value.denominator)):f}"
+        return _decimal_text(value)
     if isinstance(value, list):
         return as_text([text_of(item) for item in value])
     if isinstance(value, DottedNumber):
         return DottedNumber(value)
-    return str(value) if isinstance(value, str | bool) else as_text(value)
+    if isinstance(value, str | bool):
+        return str(value)
+    return as_text(value)
+
+
+def _decimal_text(number: Fraction) -> str:
+    """The number in full if its decimals end, as those of 1/8 do. Otherwise it is rounded."""
+    # They end when the denominator divides a power of ten.
+    decimals_end = pow(10, number.denominator.bit_length(), number.denominator) == 0
+    if decimals_end:
+        digits = 5 * MOST_DIGITS
+    else:
+        digits = max(_SHOWN_DIGITS, len(str(int(number))) + 2)
+    quotient = Context(prec=digits).divide(Decimal(number.numerator), Decimal(number.denominator))
+    return f"{quotient:f}"
 
 
 def _number_or_none(value: Any) -> Fraction | None:
+    if isinstance(value, Fraction):
+        return value
     if isinstance(value, str):
         spelled = value.strip().replace("−", "-")
-        return Fraction(spelled) if _NUMBER.fullmatch(spelled) else None
-    return value if isinstance(value, Fraction) else None
+        if _NUMBER.fullmatch(spelled):
+            return Fraction(spelled)
+    return None
 
 
 def _number(value: Any) -> Fraction:
     number = _number_or_none(value)
-    if _readings(value):
+    if _values_by_decimal_mark(value):
         raise _unclear_number(value)
     if number is None:
         raise refusal(f"'{shorten(text_of(value))}' is not a number. To drop a sign or a unit, use .replace('$', '').")
     return number
 
 
-def _readings(value: Any) -> dict[str, Fraction]:
-    """What a number with groups or a comma is under each decimal mark. Nothing for a plain number or other text."""
+def _values_by_decimal_mark(value: Any) -> dict[str, Fraction]:
+    """What a number such as `1,250` is worth under each decimal mark. Empty for a plain number and for other text."""
     is_plain = _number_or_none(value) is not None and not isinstance(value, DottedNumber)
     if is_plain or not isinstance(value, str) or len(value) > MOST_DIGITS:
         return {}
@@ -111,12 +136,13 @@ def _readings(value: Any) -> dict[str, Fraction]:
 
 
 def _unclear_number(value: str) -> OpticsError:
-    readings = _readings(value)
-    if len(set(readings.values())) == 1:
-        mark = next(iter(readings))
+    by_mark = _values_by_decimal_mark(value)
+    if len(set(by_mark.values())) == 1:
+        mark = next(iter(by_mark))
         fix = f"Name its decimal mark, as in number(x, '{mark}')."
         return UnclearNumberError(f"'{shorten(value)}' is not a number as it stands. {fix}")
-    by_comma, by_point = text_of(readings[","]), text_of(readings["."])
+    by_comma = text_of(by_mark[","])
+    by_point = text_of(by_mark["."])
     return UnclearNumberError(
         f"'{value}' is ambiguous as a number: it may be {by_comma} or {by_point}. "
         "Name its decimal mark, as in number(x, ',') for the first or number(x, '.') for the second."
@@ -126,7 +152,9 @@ def _unclear_number(value: str) -> OpticsError:
 def _marked_number(value: Any, decimal_mark: Any) -> Fraction:
     if decimal_mark not in (",", "."):
         raise refusal("number() takes a value and its decimal mark, which is ',' or '.'.")
-    number = value if isinstance(value, Fraction) else _number_or_none(plain_number(_text(value), decimal_mark))
+    if isinstance(value, Fraction):
+        return value
+    number = _number_or_none(plain_number(_text(value), decimal_mark))
     if number is None:
         raise refusal(f"'{shorten(value)}' is not a number with the decimal mark '{decimal_mark}'.")
     return number
@@ -139,7 +167,7 @@ def whole(value: Any) -> int:
     return int(number)
 
 
-def _refuse_past(bits: float) -> None:
+def _refuse_huge_number(bits: float) -> None:
     if bits > _MOST_BITS:
         raise refusal(f"a number grew past the limit of {MOST_DIGITS:,} digits.")
 
@@ -148,7 +176,7 @@ def _bits(number: Fraction) -> float:
     return math.log2(max(abs(number.numerator), number.denominator))
 
 
-def _refuse_longer(length: int) -> None:
+def _refuse_huge_text(length: int) -> None:
     if length > LONGEST_VALUE:
         raise refusal(f"a text grew past the limit of {LONGEST_VALUE:,} characters.")
 
@@ -156,59 +184,91 @@ def _refuse_longer(length: int) -> None:
 def _arithmetic(operate: Callable[[Fraction, Fraction], Fraction | int]) -> Callable[[Any, Any], Fraction]:
     def calculate(left: Any, right: Any) -> Fraction:
         result = Fraction(operate(_number(left), _number(right)))
-        _refuse_past(_bits(result))
+        _refuse_huge_number(_bits(result))
         return result
 
     return calculate
 
 
 def _power(base: Fraction, exponent: Fraction) -> Fraction:
-    _refuse_past(_bits(base) * min(abs(math.trunc(exponent)), _MOST_BITS + 1))
-    return base ** int(exponent) if exponent.denominator == 1 else Fraction(f"{math.pow(base, exponent):.15g}")
+    # The result's size is estimated first, since working out a huge power would hang the run.
+    capped_exponent = min(abs(math.trunc(exponent)), _MOST_BITS + 1)
+    _refuse_huge_number(_bits(base) * capped_exponent)
+    if exponent.denominator == 1:
+        return base ** int(exponent)
+    return Fraction(f"{math.pow(base, exponent):.15g}")
 
 
 def _add(left: Any, right: Any) -> Any:
-    pair = (left, right)
-    numbers = [_number_or_none(value) is not None for value in pair]
-    texts = all(isinstance(value, str) for value in pair)
-    unquoted = [isinstance(value, Bare) for value in pair]
-    labelled = any(type(value) is Quoted and not number for value, number in zip(pair, numbers, strict=True))
-    if labelled or (texts and not (all(unquoted) and any(numbers))):
-        _refuse_longer(len(text_of(left)) + len(text_of(right)))
+    if _joins_as_text(left, right):
+        _refuse_huge_text(len(text_of(left)) + len(text_of(right)))
         return Quoted(text_of(left) + text_of(right))
     return _arithmetic(operator.add)(left, right)
 
 
+def _joins_as_text(left: Any, right: Any) -> bool:
+    """Whether `+` joins the two as texts, and does not add them as numbers."""
+    if _is_quoted_word(left) or _is_quoted_word(right):
+        return True
+    if not (isinstance(left, str) and isinstance(right, str)):
+        return False
+    both_unquoted = isinstance(left, Bare) and isinstance(right, Bare)
+    has_number = _number_or_none(left) is not None or _number_or_none(right) is not None
+    return not (both_unquoted and has_number)
+
+
+def _is_quoted_word(value: Any) -> bool:
+    """Whether it was written in quotes and is no number, as in `'Order ' + 42`."""
+    return type(value) is Quoted and _number_or_none(value) is None
+
+
 def _equal(left: Any, right: Any) -> bool:
-    pair = (left, right)
-    flags = [_FLAGS.get(str(value).lower()) if isinstance(value, bool | Quoted) else None for value in pair]
-    if None not in flags:
-        return flags[0] == flags[1]
-    # Leading zeros make a code, such as a postcode, unless it is compared with a real number.
-    amounts = all(isinstance(value, Bare) and not _PADDED.match(value) for value in pair)
-    if amounts or any(isinstance(value, Fraction) for value in pair):
-        _refuse_equal_by_one_reading(left, right)
-        first, second = map(_number_or_none, pair)
-        if first is not None or second is not None:
-            return first == second
+    left_flag = _flag_or_none(left)
+    right_flag = _flag_or_none(right)
+    if left_flag is not None and right_flag is not None:
+        return left_flag == right_flag
+    if _may_compare_as_numbers(left, right):
+        _refuse_ambiguous_equality(left, right)
+        left_number = _number_or_none(left)
+        right_number = _number_or_none(right)
+        if left_number is not None or right_number is not None:
+            return left_number == right_number
     return bool(left == right)
 
 
-def _refuse_equal_by_one_reading(left: Any, right: Any) -> None:
-    """`1,250` is neither equal nor unequal to 1250 until its decimal mark is known."""
+def _flag_or_none(value: Any) -> bool | None:
+    if isinstance(value, bool | Quoted):
+        return _FLAGS.get(str(value).lower())
+    return None
+
+
+def _may_compare_as_numbers(left: Any, right: Any) -> bool:
+    if isinstance(left, Fraction) or isinstance(right, Fraction):
+        return True
+    # Leading zeros make a code, such as a postcode, unless it is compared with a real number.
+    return all(isinstance(value, Bare) and not _PADDED.match(value) for value in (left, right))
+
+
+def _refuse_ambiguous_equality(left: Any, right: Any) -> None:
+    """Raise when the answer depends on the decimal mark, as it does for `1,250` and 1250."""
     for one, other in ((left, right), (right, left)):
-        if one != other and _number_or_none(other) in _readings(one).values():
+        if one != other and _number_or_none(other) in _values_by_decimal_mark(one).values():
             raise _unclear_number(one)
 
 
 def _contains(item: Any, container: Any) -> bool:
     if isinstance(container, list):
         return any(_equal(item, member) for member in container)
-    return text_of(item) in (container if isinstance(container, dict) else _text(container))
+    if isinstance(container, dict):
+        return text_of(item) in container
+    return text_of(item) in _text(container)
 
 
 def _comparable(*values: Any) -> list[Any]:
-    """Text that holds an amount, such as $900, would sort wrongly, so only words, ISO dates and times may."""
+    """The values in a form that can be ordered: as texts if all are words, ISO dates or times, and else as numbers.
+
+    Text that holds an amount, such as $900, would sort wrongly as text.
+    """
     if all(isinstance(value, str) and _SORTS_AS_TEXT.match(value) and value.strip() for value in values):
         return list(values)
     return [_number(value) for value in values]
@@ -219,17 +279,27 @@ def _ordering(compare: Callable[[Any, Any], bool]) -> Callable[[Any, Any], bool]
 
 
 def _extreme(choose: Callable[[list[Any]], Any]) -> Callable[..., Any]:
-    return lambda first, *more: choose(_comparable(*([first, *more] if more or not isinstance(first, list) else first)))
+    """Make `min` or `max`, which take several values or one list."""
+
+    def extreme(first: Any, *more: Any) -> Any:
+        if isinstance(first, list) and not more:
+            return choose(_comparable(*first))
+        return choose(_comparable(first, *more))
+
+    return extreme
 
 
 def _round(value: Any, places: Any = Fraction(0)) -> Fraction:
-    """Halves go away from zero, as on a bill."""
-    number, scale = _number(value), _power(Fraction(10), Fraction(whole(places)))
-    return math.floor(abs(number) * scale + Fraction(1, 2)) / scale * (-1 if number < 0 else 1)
+    """Round with halves going away from zero, as on a bill."""
+    number = _number(value)
+    scale = _power(Fraction(10), Fraction(whole(places)))
+    magnitude = math.floor(abs(number) * scale + Fraction(1, 2)) / scale
+    return -magnitude if number < 0 else magnitude
 
 
 def _fixed(value: Any, places: Any) -> Quoted:
-    return Quoted(f"{Decimal(text_of(_round(value, places))):.{whole(places)}f}")
+    rounded = Decimal(text_of(_round(value, places)))
+    return Quoted(f"{rounded:.{whole(places)}f}")
 
 
 def _text(value: Any) -> str:
@@ -240,7 +310,7 @@ def _text(value: Any) -> str:
 
 def _replace(value: Any, old: Any, new: Any) -> Bare:
     text, old, new = _text(value), _text(old), _text(new)
-    _refuse_longer(len(text) + text.count(old) * len(new))
+    _refuse_huge_text(len(text) + text.count(old) * len(new))
     return bare(text.replace(old, new), value)
 
 

@@ -49,6 +49,7 @@ def _as_written(cell: str, _: Variables) -> str:
 
 
 def variable_name(cell: str) -> str:
+    """The name of the variable that a step is to set, from `${name}` or `name`."""
     name = whole_name(cell) or cell
     if re.search(r"[${}|]", name) or name == EMPTY:
         raise OpticsError(Code.BAD_PARAMETER, "this is not the name of a variable that can be set. Write ${name}.")
@@ -56,18 +57,26 @@ def variable_name(cell: str) -> str:
 
 
 def number(label: str, lowest: float = -math.inf, highest: float = math.inf, *, whole: bool = False) -> CellType:
+    wanted = "a whole number" if whole else "a number"
+    if math.isfinite(highest):
+        wanted += f" from {lowest:,g} to {highest:,g}"
+
     def read(cell: str, variables: Variables) -> float:
         text = _text(cell, variables).strip()
-        # Spreadsheets in many countries save 0.5 as 0,5. Three digits after a comma could be thousands.
-        spelled = re.sub(r"^([-+]?\d+),(\d{1,2})$", r"\1.\2", text)
-        value = float(spelled) if re.fullmatch(r"[-+]?(\d{1,12}(\.\d*)?|\.\d+)", spelled) else math.nan
-        if not lowest <= value <= highest or (whole and not value.is_integer()):
-            kind = "a whole number" if whole else "a number"
-            bounds = f" from {lowest:,g} to {highest:,g}" if math.isfinite(highest) else ""
-            raise OpticsError(Code.BAD_PARAMETER, f"'{text}' is not {kind}{bounds}.")
+        value = _parse_number(text)
+        if value is None or not lowest <= value <= highest or (whole and not value.is_integer()):
+            raise OpticsError(Code.BAD_PARAMETER, f"'{text}' is not {wanted}.")
         return int(value) if whole else value
 
     return CellType(label, read)
+
+
+def _parse_number(text: str) -> float | None:
+    # Spreadsheets in many countries save 0.5 as 0,5. Three digits after a comma could be thousands.
+    spelled = re.sub(r"^([-+]?\d+),(\d{1,2})$", r"\1.\2", text)
+    if re.fullmatch(r"[-+]?(\d{1,12}(\.\d*)?|\.\d+)", spelled):
+        return float(spelled)
+    return None
 
 
 def choice(*choices: str) -> CellType:

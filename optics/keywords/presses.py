@@ -1,4 +1,4 @@
-"""Pressing and pointing."""
+"""The keywords that press, hover and upload."""
 
 from optics.errors import Code, OpticsError
 from optics.keywords.context import Context

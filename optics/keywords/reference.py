@@ -31,11 +31,14 @@ loops, conditions, expressions, data files and HTTP calls.
 
 
 def by_group() -> dict[str, list[Keyword]]:
-    return {title: [each for each in keywords().values() if each.group is group] for group, title in _TITLES.items()}
+    groups = {}
+    for group, title in _TITLES.items():
+        groups[title] = [keyword for keyword in keywords().values() if keyword.group is group]
+    return groups
 
 
 def describe(keyword: Keyword) -> dict[str, Any]:
-    """Plain data, fit for JSON. A required parameter's default is None."""
+    """The keyword as plain data, fit for JSON. A required parameter's default is None."""
     return {
         "keyword": keyword.name,
         "keyword_slug": keyword.slug,
@@ -43,16 +46,25 @@ def describe(keyword: Keyword) -> dict[str, Any]:
         "group": keyword.group.value,
         "heals": keyword.heals,
         "parameters": [
-            {"name": each.name, "type": each.type.label, "default": each.default, "repeats": each.repeats}
-            for each in keyword.parameters
+            {
+                "name": parameter.name,
+                "type": parameter.type.label,
+                "default": parameter.default,
+                "repeats": parameter.repeats,
+            }
+            for parameter in keyword.parameters
         ],
     }
 
 
 def default_of(parameter: Parameter) -> str:
-    if parameter.default is None:
-        return "one or more cells" if parameter.repeats else "required"
-    return f"default {parameter.default}" if parameter.default else "optional"
+    if parameter.default:
+        return f"default {parameter.default}"
+    if parameter.default is not None:
+        return "optional"
+    if parameter.repeats:
+        return "one or more cells"
+    return "required"
 
 
 def reference_page() -> str:
@@ -70,7 +82,9 @@ def _section(keyword: Keyword) -> str:
 
 def _in_markdown(parameter: Parameter) -> str:
     choices = parameter.type.choices
-    return f"`{parameter}`" + (f" ({', '.join(choices)})" if choices and "true" not in choices else "")
+    if choices and "true" not in choices:
+        return f"`{parameter}` ({', '.join(choices)})"
+    return f"`{parameter}`"
 
 
 if __name__ == "__main__":

@@ -7,9 +7,7 @@ from typing import Annotated, Any
 from optics.errors import Code, OpticsError
 from optics.keywords.context import Context
 from optics.keywords.declaration import Effect, Group
-from optics.keywords.parameters import (
-    SCRIPT,
-)
+from optics.keywords.parameters import SCRIPT
 from optics.keywords.registry import keyword
 from optics.secrets import MARK
 from optics.variables import PLACEHOLDER, Variables, whole_name
@@ -27,8 +25,10 @@ def execute_script(context: Context, script_or_json: Annotated[str, SCRIPT], eve
     """
     variables = context.variables
     written = script_or_json
-    if (name := whole_name(written)) or written.startswith(MARK):
-        written = variables.templates(name)[0] if name else variables.secrets.unmark(written)
+    if name := whole_name(written):
+        written = variables.templates(name)[0]
+    elif written.startswith(MARK):
+        written = variables.secrets.unmark(written)
     script, arguments = _script_and_arguments(written)
     return context.driver.run_script(_fill_script(script, variables), _fill_arguments(arguments, variables))
 
@@ -43,15 +43,20 @@ def _script_and_arguments(written: str) -> tuple[str, list[Any]]:
     if not isinstance(call.get("script"), str):
         raise OpticsError(Code.BAD_PARAMETER, 'script_or_json: the JSON needs a "script" that is text.')
     arguments = call.get("args", [])
-    return call["script"], arguments if isinstance(arguments, list) else [arguments]
+    if not isinstance(arguments, list):
+        arguments = [arguments]
+    return call["script"], arguments
 
 
 def _fill_script(script: str, variables: Variables) -> str:
     def in_code(found: re.Match[str]) -> str:
         value = variables.fill(found[0])
-        is_code = found[1] or variables.is_fixed(found[0]) or _PLAIN_VALUE.fullmatch(value)
-        return value if is_code else json.dumps(value)
+        is_escaped = bool(found[1])  # `$${x}` is JavaScript's own `${x}`.
+        if is_escaped or variables.is_fixed(found[0]) or _PLAIN_VALUE.fullmatch(value):
+            return value
+        return json.dumps(value)
 
+    # The split gives the code at the even places, and the string literals at the odd ones.
     pieces = _STRING.split(script)
     pieces[::2] = (PLACEHOLDER.sub(in_code, code) for code in pieces[::2])
     pieces[1::2] = (variables.fill(string, _escape_in_string) for string in pieces[1::2])
@@ -67,4 +72,6 @@ def _fill_arguments(value: Any, variables: Variables) -> Any:
         return [_fill_arguments(item, variables) for item in value]
     if isinstance(value, dict):
         return {key: _fill_arguments(item, variables) for key, item in value.items()}
-    return next(iter(variables.expand(value)), "") if isinstance(value, str) else value
+    if isinstance(value, str):
+        return next(iter(variables.expand(value)), "")
+    return value

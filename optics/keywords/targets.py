@@ -1,4 +1,4 @@
-"""From an element's cell to its locators, with any value inside a selector kept as text."""
+"""Reading an element's cell as locators. A variable's value inside a selector stays text."""
 
 import re
 
@@ -9,6 +9,8 @@ from optics.secrets import MARK
 from optics.variables import DEEPEST_REFERENCE, Variables, names_in, whole_name
 
 _STRING = re.compile(r"""('[^']*'|"[^"]*")""")
+# A quoted value in a selector, or else any one character.
+_PIECE = re.compile(r"""(?<=[=(,])\s*(?:'[^']*'|"[^"]*")|.""", re.DOTALL)
 
 
 def read_target(cell: str, variables: Variables) -> Target:
@@ -19,12 +21,14 @@ def read_target(cell: str, variables: Variables) -> Target:
 
 
 def read_targets(cell: str, variables: Variables) -> list[Target]:
-    """Only a `|` that is written in the cell divides it, and not one inside a selector's brackets or quotes."""
+    """The elements of a cell such as `a|b`.
+
+    Only a `|` that is written in the cell divides it, and not one inside a selector's brackets or quotes.
+    """
     parts = [""]
     depth = 0
-    for piece in re.findall(r"""(?<=[=(,])\s*(?:'[^']*'|"[^"]*")|.""", cell, re.DOTALL):
-        in_selector = parts[-1].lstrip().startswith(("/", "(", "xpath=")) or piece in "[]"
-        depth = max(0, depth + (piece in "[(") - (piece in "])")) if in_selector else depth
+    for piece in _PIECE.findall(cell):
+        depth = max(0, depth + _depth_change(piece, parts[-1]))
         if piece == "|" and not depth:
             parts.append("")
         else:
@@ -32,23 +36,44 @@ def read_targets(cell: str, variables: Variables) -> list[Target]:
     return [read_target(part.strip(), variables) for part in parts]
 
 
+def _depth_change(piece: str, text_before: str) -> int:
+    """1 for an opening bracket, -1 for a closing one, and 0 for anything else."""
+    # Round brackets count only in an XPath, since plain text may leave one open.
+    is_xpath = text_before.lstrip().startswith(("/", "(", "xpath="))
+    if piece == "[" or (is_xpath and piece == "("):
+        return 1
+    if piece == "]" or (is_xpath and piece == ")"):
+        return -1
+    return 0
+
+
 def _locators(cell: str, variables: Variables, depth: int = 0) -> list[Locator]:
     name = whole_name(cell)
-    if name and depth <= DEEPEST_REFERENCE and name in variables and not variables.is_stored(name):
-        return [locator for value in variables.templates(name) for locator in _locators(value, variables, depth + 1)]
+    if name and depth <= DEEPEST_REFERENCE and _is_element(name, variables):
+        locators = []
+        for value in variables.templates(name):
+            locators += _locators(value, variables, depth + 1)
+        return locators
     if name or cell.startswith(MARK) or not names_in(cell):
         return [parse_locator(value) for value in variables.expand(cell, data=False)]
     return [parse_locator(_fill_selector(cell, variables))]
 
 
+def _is_element(name: str, variables: Variables) -> bool:
+    """Whether the variable has its values from the project's elements, and not from a step or `--var`."""
+    return name in variables and not variables.is_stored(name)
+
+
 def _fill_selector(cell: str, variables: Variables) -> str:
+    """Fill in the variables. A selector's string is quoted anew, so that no value can break out of it."""
     kind = parse_locator(cell).kind
     if kind not in (Kind.XPATH, Kind.CSS, Kind.ROLE):
         return variables.fill(cell)
     quote = xpath_string if kind is Kind.XPATH else quoted
 
     def fill(piece: str) -> str:
-        in_string = _STRING.fullmatch(piece) and names_in(piece)
-        return quote(variables.fill(piece[1:-1])) if in_string else variables.fill(piece, data=False)
+        if _STRING.fullmatch(piece) and names_in(piece):
+            return quote(variables.fill(piece[1:-1]))
+        return variables.fill(piece, data=False)
 
     return "".join(map(fill, _STRING.split(cell)))

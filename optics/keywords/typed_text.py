@@ -27,66 +27,86 @@ class TypedText:
 
 
 def calls_of(steps: Iterable[Step]) -> Iterator[Call]:
+    """The calls of those steps that bind. Malformed steps are left out."""
     for step in steps:
         with contextlib.suppress(OpticsError):
             yield bind(step)
 
 
 def entries_of(calls: Iterable[Call]) -> Iterator[TypedText]:
+    """Each text that the calls type, with the element that has the focus at that point."""
     focused = ""
     for call in calls:
         element = _element_that_gets_focus(call)
-        typed = next((argument.cell for argument in call.of_type(TYPED)), None)
-        keeps_focus = call.keyword.group is Group.CHECK or call.keyword.effect is Effect.WAIT
+        typed = call.of_type(TYPED)
         if element:
             focused = element.cell
-        elif typed is None and not keeps_focus:
+        elif not typed and not _keeps_focus(call):
             focused = ""
-        if typed is None:
+        if not typed:
             continue
-        first, keys = (typed, []) if typed.startswith(MARK) else split_keys(typed)
+        first, keys = _split_unless_secret(typed[0].cell)
         if first:
             yield TypedText(call, first, focused, at_focus=element is None)
         for _, text in keys:
+            # A key such as Tab may move the focus anywhere.
             focused = ""
             if text:
                 yield TypedText(call, text, focused, at_focus=True)
+
+
+def _keeps_focus(call: Call) -> bool:
+    return call.keyword.group is Group.CHECK or call.keyword.effect is Effect.WAIT
+
+
+def _split_unless_secret(cell: str) -> tuple[str, list[tuple[str, str]]]:
+    if cell.startswith(MARK):
+        return cell, []
+    return split_keys(cell)
 
 
 def _element_that_gets_focus(call: Call) -> Argument | None:
     if not call.elements or Trait.OPTIONAL in call.keyword.traits:
         return None
     last = call.elements[-1]
-    return last if last.parameter.interaction in (Interaction.PRESS, Interaction.TYPE) else None
+    if last.parameter.interaction in (Interaction.PRESS, Interaction.TYPE):
+        return last
+    return None
 
 
 class TypedVariables:
     """Follows a variable that a step sets to the steps that type it."""
 
     def __init__(self, project: Project, variables: Variables) -> None:
-        self._project, self._variables = project, variables
+        self._project = project
+        self._variables = variables
         self._calls: dict[str, list[Call]] = {}
         self._uses: dict[str | None, _Uses] = {}  # By the module that a loop runs. None is for the whole project.
 
     def entries(self, name: str, setter: Call) -> list[TypedText]:
-        """After Run Loop those in the modules that it runs, and after any other step those in the project."""
+        """The typed texts that use a variable which `setter` sets.
+
+        For Run Loop they are looked for in the modules that it runs, and for any other step in the whole project.
+        """
+        start = None
         target = setter.argument("target")
-        start = target.cell if target and target.cell in self._project.modules else None
+        if target and target.cell in self._project.modules:
+            start = target.cell
         if start not in self._uses:
-            modules = self._run_by(start) if start else self._project.modules
+            modules = self._modules_run_by(start) if start else self._project.modules
             self._uses[start] = _Uses(map(self._calls_of, modules), self._variables)
-        return self._uses[start].entries(name)
+        return self._uses[start].typed_texts(name)
 
     def _calls_of(self, module: str) -> list[Call]:
         if module not in self._calls:
             self._calls[module] = list(calls_of(self._project.modules[module].steps))
         return self._calls[module]
 
-    def _run_by(self, start: str) -> list[str]:
+    def _modules_run_by(self, start: str) -> list[str]:
+        """This module and all that it may run. That is every module, once a variable names one of them."""
         modules = [start]
-        for module in modules:
-            flow = (call for call in self._calls_of(module) if call.keyword.group is Group.FLOW)
-            for argument in (argument for call in flow for argument in call.arguments):
+        for module in modules:  # The list grows as it is read.
+            for argument in self._flow_arguments(module):
                 if argument.parameter.type is MODULE and names_in(argument.cell):
                     return list(self._project.modules)
                 inner = argument.cell.removeprefix("!").strip()
@@ -94,23 +114,32 @@ class TypedVariables:
                     modules.append(inner)
         return modules
 
+    def _flow_arguments(self, module: str) -> Iterator[Argument]:
+        for call in self._calls_of(module):
+            if call.keyword.group is Group.FLOW:
+                yield from call.arguments
+
 
 class _Uses:
-    """For each variable, what these modules type of it, and which other variables they set from it."""
+    """For each variable, the texts in which these modules type it, and the other variables that they set from it."""
 
     def __init__(self, modules: Iterable[list[Call]], variables: Variables) -> None:
         self._typed: defaultdict[str, list[TypedText]] = defaultdict(list)
         self._passed_on: defaultdict[str, set[str]] = defaultdict(set)
         for calls in modules:
-            for entry in entries_of(calls):
-                for name in variables.behind(entry.text):
-                    self._typed[name].append(entry)
-            for target, argument in (pair for call in calls for pair in call.assignments().items()):
-                for name in variables.behind(argument.cell):
-                    self._passed_on[name].add(target)
+            for typed in entries_of(calls):
+                for name in variables.behind(typed.text):
+                    self._typed[name].append(typed)
+            for call in calls:
+                for target, argument in call.assignments().items():
+                    for name in variables.behind(argument.cell):
+                        self._passed_on[name].add(target)
 
-    def entries(self, start: str) -> list[TypedText]:
+    def typed_texts(self, start: str) -> list[TypedText]:
+        """The texts that use this variable, or any other that is set from it."""
         names = [start]
-        for name in names:
+        texts = []
+        for name in names:  # The list grows as it is read.
             names += self._passed_on[name].difference(names)
-        return [entry for name in names for entry in self._typed[name]]
+            texts += self._typed[name]
+        return texts

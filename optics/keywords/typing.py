@@ -1,4 +1,4 @@
-"""Typing, keys, and reading text back."""
+"""The keywords that type, press keys and read text back."""
 
 import re
 
@@ -18,6 +18,8 @@ from optics.locate.query import WHOLE_SCREEN, Area
 from optics.screen import Node
 from optics.secrets import is_secret_name
 
+_NUMBER = re.compile(r"[-+(]*[\d\s.,()/-]*\d([eE][-+]?\d+)?")
+
 
 @keyword(Group.ACTION, Effect.ENTER_DATA, heals=True, model=ModelUse.HEALING)
 def enter_text(
@@ -28,7 +30,7 @@ def enter_text(
     A browser gets the text key by key, and the step fails if the text would go elsewhere or the app throws it away.
     `<enter>`, `<tab>`, `<backspace>`, `<escape>` and the like press that key, as in `shoes<enter>`.
     """
-    first, keys = _pieces(context, text)
+    first, keys = _split_unless_secret(context, text)
     if is_secret_name(element.name):
         context.secrets.add(first)
 
@@ -53,8 +55,9 @@ def enter_number(
     index: Index = 0,
 ) -> None:
     """Replace what a field holds with a number, typed as it is written, so `007` keeps its zeros."""
-    first, keys = _pieces(context, number)
-    if not re.fullmatch(r"[-+(]*[\d\s.,()/-]*\d([eE][-+]?\d+)?", first.strip()) and (first or not keys):
+    first, keys = _split_unless_secret(context, number)
+    starts_with_key = bool(keys) and not first
+    if not starts_with_key and not _NUMBER.fullmatch(first.strip()):
         raise OpticsError(Code.BAD_PARAMETER, "number: this is not a number. Use Enter Text for other text.")
     enter_text(context, element, number, area, index=index)
 
@@ -70,7 +73,7 @@ def clear_element_text(
 @keyword(Group.ACTION, Effect.ENTER_DATA, model=ModelUse.AUTHORING)
 def enter_text_direct(context: Context, text: Typed, event_name: str = "") -> None:
     """Type into whatever has the focus, after what it already holds."""
-    first, keys = _pieces(context, text)
+    first, keys = _split_unless_secret(context, text)
     _type_at_focus(context, first)
     _press_keys(context, keys)
 
@@ -96,15 +99,19 @@ def get_text(context: Context, element: ElementToRead, index: Index = 0, area: A
 
 
 def read_text(context: Context, node: Node) -> str:
+    """The node's text, or a field's value. That of a password field becomes a secret."""
     text = context.finder.text_of(node)
     if node.password:
         context.secrets.add(text)
     return text.strip()
 
 
-def _pieces(context: Context, text: str) -> tuple[str, list[tuple[str, str]]]:
+def _split_unless_secret(context: Context, text: str) -> tuple[str, list[tuple[str, str]]]:
+    """The text before the first `<key>`, and each key with the text that follows it."""
     # A secret is typed as it is, even if it happens to hold `<tab>`.
-    return (text, []) if text in context.secrets.values else split_keys(text)
+    if text in context.secrets.values:
+        return text, []
+    return split_keys(text)
 
 
 def _press_keys(context: Context, keys: list[tuple[str, str]]) -> None:
@@ -114,10 +121,14 @@ def _press_keys(context: Context, keys: list[tuple[str, str]]) -> None:
 
 
 def _type_at_focus(context: Context, text: str) -> None:
-    if text:
-        field = context.driver.focused()
-        context.typing(text, field)
-        context.driver.type_text(text)
-        # The driver may have waited for a field to get the focus, and that may be a password's.
-        if not (field and field.editable) and (late := context.driver.focused()) and late.password:
-            context.typing(text, late)
+    if not text:
+        return
+    field = context.driver.focused()
+    context.typing(text, field)
+    context.driver.type_text(text)
+    if field and field.editable:
+        return
+    # The driver may have waited for a field to get the focus, and that may be a password field.
+    late_field = context.driver.focused()
+    if late_field and late_field.password:
+        context.typing(text, late_field)

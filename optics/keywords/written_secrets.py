@@ -1,7 +1,8 @@
-"""The secrets that a step holds, for when it does not run and so cannot show them to be secrets."""
+"""Registering the secrets in a step that does not run, so that they are masked all the same."""
 
 import contextlib
 from collections.abc import Iterable
+from itertools import chain
 
 from optics.errors import OpticsError
 from optics.keywords.binding import Call
@@ -13,22 +14,27 @@ from optics.variables import Variables, names_in
 
 
 def keep_written_secrets(call: Call, variables: Variables) -> None:
-    """Those that are marked, stand in an address, or are the values of a variable that is named like a secret."""
+    """Register the values that are marked, stand in an address, or go to a variable that is named like a secret."""
     for argument in call.arguments:
         kind = argument.parameter.type
         with contextlib.suppress(OpticsError):
             if argument.continues and argument.continues.parameter.type is ADDRESS:
+                # The address was cut inside its password, before the `@` by which a password is recognised.
                 variables.secrets.add_url(f"{argument.continues.cell}@")
             elif kind is ADDRESS:
                 for address in variables.expand(argument.cell, path=True):
                     variables.secrets.add_url(address)
             elif kind in (TYPED, ALTERNATIVES) or argument.cell.startswith(MARK):
+                # Expanding a cell registers the secrets in it.
                 variables.expand(argument.cell)
     keep_loop_values(call, filter(is_secret_name, call.assignments()), variables)
 
 
 def keep_password(entry: TypedText, variables: Variables) -> None:
-    """A variable that steps set may still hold a value that was never meant for this field."""
+    """Register a text that goes into a password field, if the user wrote all its variables.
+
+    A variable that steps set may still hold a value that was never meant for this field.
+    """
     with contextlib.suppress(OpticsError):
         if all(map(variables.is_written, names_in(entry.text))):
             for value in variables.expand(entry.text):
@@ -42,8 +48,11 @@ def keep_loop_values(call: Call, names: Iterable[str], variables: Variables) -> 
 
 
 def loop_values(call: Call, name: str, variables: Variables) -> list[str]:
-    """Those of every turn. None for another keyword, or when they cannot be read."""
-    with contextlib.suppress(OpticsError):
-        if call.is_loop:
-            return [value for item in loop_items(name, call.assignments()[name].cell, variables) for value in item]
-    return []
+    """The values that a loop gives to a variable in all its turns. Empty for no loop, or if they cannot be read."""
+    if not call.is_loop:
+        return []
+    try:
+        items = loop_items(name, call.assignments()[name].cell, variables)
+    except OpticsError:
+        return []
+    return list(chain.from_iterable(items))
