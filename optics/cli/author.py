@@ -24,9 +24,12 @@ def author(
     from optics.report.clearing import clear_last_run
     from optics.runner.run_context import RunContext, RunOptions
 
-    run_strategy = {"strategy": "off", "auto_approve": False}
-    loaded = readable_project(project, {"include": include, "exclude": exclude, "self_maintenance": run_strategy})
-    tests = [test for test in select_tests(loaded) if any(row.module not in loaded.modules for row in test.objectives)]
+    maintenance = {"strategy": "off", "auto_approve": False}
+    loaded = readable_project(project, {"include": include, "exclude": exclude, "self_maintenance": maintenance})
+    tests = []
+    for test in select_tests(loaded):
+        if any(objective.module not in loaded.modules for objective in test.objectives):
+            tests.append(test)
     if not tests:
         typer.echo("No selected test lacks steps. Add a row with a new module's name and its objective to a test.")
         raise typer.Exit(Exit.NO_TESTS)

@@ -23,14 +23,14 @@ def show(project: ProjectOption = Path(), as_json: AsJson = False) -> None:
 
     loaded = readable_project(project, need_config=False)
     secrets = Secrets(loaded.secrets)
-    entries = [entry._replace(value=secrets.scrub(entry.value)) for entry in loaded.settings.entries()]
+    settings = [setting._replace(value=secrets.scrub(setting.value)) for setting in loaded.settings.entries()]
     for problem in loaded.problems:
         typer.echo(printable(f"Warning: {problem}"), err=True)
     if as_json:
-        typer.echo(json.dumps([entry._asdict() for entry in entries], indent=1))
+        typer.echo(json.dumps([setting._asdict() for setting in settings], indent=1))
         return
-    width = max(len(entry.key) for entry in entries) + 2
-    for key, value, level in entries:
+    width = max(len(setting.key) for setting in settings) + 2
+    for key, value, level in settings:
         line = printable(f"{key:<{width}}{level:<14}{_in_words(value)}")
         typer.echo(typer.style(line, dim=level == "default"))
     absent = "" if organization_file().is_file() else ", which does not exist"
@@ -38,9 +38,21 @@ def show(project: ProjectOption = Path(), as_json: AsJson = False) -> None:
 
 
 def _in_words(value: object) -> str:
+    if isinstance(value, str):
+        return value
     if isinstance(value, list):
         return ", ".join(map(_in_words, value)) or "none"
     if isinstance(value, dict) and "name" in value:
-        details = {name: each for name, each in value.items() if name != "name" and each}
-        return f"{value['name']} {json.dumps(details, ensure_ascii=False) if details else ''}".strip()
-    return value if isinstance(value, str) else "none" if value in (None, {}) else json.dumps(value)
+        return _engine_in_words(value)
+    if value in (None, {}):
+        return "none"
+    return json.dumps(value)
+
+
+def _engine_in_words(engine: dict[str, object]) -> str:
+    """The engine's name, and as JSON whatever else is set for it."""
+    text = str(engine["name"])
+    details = {key: value for key, value in engine.items() if key != "name" and value}
+    if details:
+        text += f" {json.dumps(details, ensure_ascii=False)}"
+    return text.strip()

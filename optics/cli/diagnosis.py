@@ -1,4 +1,4 @@
-"""The examinations behind `optics doctor`."""
+"""The checks of the machine and the project that `optics doctor` makes."""
 
 import os
 import platform
@@ -21,8 +21,9 @@ from optics.vision.cache import DetectorCache
 
 
 def examine(folder: Path | None) -> list[Finding]:
-    """With no folder named and no project in the current one, only the machine is examined."""
-    here, secrets = Path.cwd(), Secrets()
+    """All findings, masked. With no folder named and no project in the current one, only the machine is examined."""
+    here = Path.cwd()
+    secrets = Secrets()
     findings = [Finding("Optics", Health.OK, f"{__version__} on Python {platform.python_version()}, in {sys.prefix}")]
     if folder or root_config(here, []) or any((here / name).exists() for name in CONFIG_NAMES):
         project = load_settings(folder or here, need_config=True)
@@ -31,7 +32,7 @@ def examine(folder: Path | None) -> list[Finding]:
             *_config(project),
             *_output(project),
             *_drivers(project),
-            *_sight(project),
+            *_detectors(project),
             *_model(project, secrets),
         ]
     else:
@@ -58,17 +59,23 @@ def _output(project: Project) -> Iterator[Finding]:
 
 
 def _drivers(project: Project) -> Iterator[Finding]:
-    """Drivers are tried in order, so a faulty one only stops a run when none of them works."""
     by_driver = [_driver(engine, project.root) for engine in project.settings.driver_sources]
-    one_works = any(all(found.status is not Health.PROBLEM for found in findings) for findings in by_driver)
+    # Drivers are tried in order, so a faulty one only stops a run when none of them works.
+    one_works = any(map(_has_no_problem, by_driver))
     for findings in by_driver:
         for found in findings:
-            harmless = one_works and found.status is Health.PROBLEM
-            yield Finding(found.subject, Health.WARNING, found.message) if harmless else found
+            if one_works and found.status is Health.PROBLEM:
+                yield Finding(found.subject, Health.WARNING, found.message)
+            else:
+                yield found
+
+
+def _has_no_problem(findings: list[Finding]) -> bool:
+    return all(found.status is not Health.PROBLEM for found in findings)
 
 
 def _driver(engine: Engine, root: Path) -> list[Finding]:
-    """A driver with no examination of its own is started and stopped, as a run would."""
+    """The driver's own diagnosis. One that has no `diagnose` is started and stopped, as in a run."""
     try:
         driver = load_plugin(DRIVERS, engine.name)(engine, root)
         if hasattr(driver, "diagnose"):
@@ -82,8 +89,8 @@ def _driver(engine: Engine, root: Path) -> list[Finding]:
     return [Finding("Driver", Health.OK, f"{engine.name} starts")]
 
 
-def _sight(project: Project) -> Iterator[Finding]:
-    """Each detector is loaded, since a library can be installed and still not start."""
+def _detectors(project: Project) -> Iterator[Finding]:
+    """Load each text and image detector, since a library can be installed and still not start."""
     warnings: list[str] = []
     detector_cache = DetectorCache(project, warnings.append)
     working = [*detector_cache.text.ready, *detector_cache.images.ready]
@@ -95,7 +102,8 @@ def _sight(project: Project) -> Iterator[Finding]:
 
 def _model(project: Project, secrets: Secrets) -> Iterator[Finding]:
     settings = project.settings
-    if not (settings.llm_models or settings.ai_self_heal or settings.self_maintenance.strategy is not Strategy.OFF):
+    needs_model = settings.ai_self_heal or settings.self_maintenance.strategy is not Strategy.OFF
+    if not settings.llm_models and not needs_model:
         return
     warnings: list[str] = []
     model = open_model(settings, secrets, warnings.append)

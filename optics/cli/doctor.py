@@ -36,6 +36,12 @@ def _show(findings: list[Finding]) -> None:
         status = typer.style(f"{found.status:<8}", fg=_COLOURS[found.status])
         typer.echo(f"{status}  {found.subject:<{width}}  {found.message}")
     statuses = [found.status for found in findings]
-    problems, warnings = statuses.count(Health.PROBLEM), statuses.count(Health.WARNING)
-    verdict = f"{plural(problems, 'problem')} to fix before tests can run" if problems else "Ready to run tests"
-    typer.echo(f"\n{verdict}, with {plural(warnings, 'warning')}." if warnings else f"\n{verdict}.")
+    problems = statuses.count(Health.PROBLEM)
+    warnings = statuses.count(Health.WARNING)
+    if problems:
+        verdict = f"{plural(problems, 'problem')} to fix before tests can run"
+    else:
+        verdict = "Ready to run tests"
+    if warnings:
+        verdict += f", with {plural(warnings, 'warning')}"
+    typer.echo(f"\n{verdict}.")

@@ -31,7 +31,8 @@ def dry_run(
 
     overrides = variables_from(var)
     loaded = load_project(project, keywords(), {"include": include, "exclude": exclude})
-    tests, hooks = select_tests(loaded), [case for case in loaded.cases.values() if case.hook]
+    tests = select_tests(loaded)
+    hooks = [case for case in loaded.cases.values() if case.hook]
     problems = [*loaded.problems, *engine_problems(loaded.settings), *check_suite(loaded, [*hooks, *tests], overrides)]
     problems.sort(key=lambda problem: problem.source or Source(""))
     mistakes = sum(not problem.warning for problem in problems)
@@ -39,14 +40,28 @@ def dry_run(
         typer.echo(json.dumps(_as_data(tests, hooks, problems), indent=2))
     else:
         _show(problems, hooks)
-        typer.echo(_verdict(len(tests), mistakes, len(problems) - mistakes) if tests or mistakes else why_none(loaded))
-    raise typer.Exit(Exit.NOTHING_DONE if mistakes else Exit.PASSED if tests else Exit.NO_TESTS)
+        if tests or mistakes:
+            typer.echo(_verdict(len(tests), mistakes, warnings=len(problems) - mistakes))
+        else:
+            typer.echo(why_none(loaded))
+    raise typer.Exit(_exit_code(len(tests), mistakes))
+
+
+def _exit_code(tests: int, mistakes: int) -> Exit:
+    if mistakes:
+        return Exit.NOTHING_DONE
+    if not tests:
+        return Exit.NO_TESTS
+    return Exit.PASSED
 
 
 def _show(problems: Sequence[Problem], hooks: Sequence["Case"]) -> None:
     for problem in problems:
-        label, colour = ("warning", "yellow") if problem.warning else (problem.code.value, "red")
-        typer.echo(f"{typer.style(f'{label:<7}', fg=colour)} {problem}")
+        if problem.warning:
+            label = typer.style("warning", fg="yellow")
+        else:
+            label = typer.style(f"{problem.code.value:<7}", fg="red")
+        typer.echo(f"{label} {problem}")
     if problems:
         typer.echo()
     if hooks:
@@ -54,9 +69,15 @@ def _show(problems: Sequence[Problem], hooks: Sequence["Case"]) -> None:
 
 
 def _verdict(tests: int, mistakes: int, warnings: int) -> str:
-    found = plural(mistakes, "mistake") if mistakes else "no mistakes"
-    also = f", {plural(warnings, 'warning')}" if warnings else ""
-    return typer.style(f"Checked {plural(tests, 'test')}: {found}{also}.", fg="red" if mistakes else "green")
+    if mistakes:
+        found = plural(mistakes, "mistake")
+        colour = "red"
+    else:
+        found = "no mistakes"
+        colour = "green"
+    if warnings:
+        found += f", {plural(warnings, 'warning')}"
+    return typer.style(f"Checked {plural(tests, 'test')}: {found}.", fg=colour)
 
 
 def _as_data(tests: Sequence["Case"], hooks: Sequence["Case"], problems: Sequence[Problem]) -> dict[str, Any]:
@@ -64,14 +85,20 @@ def _as_data(tests: Sequence["Case"], hooks: Sequence["Case"], problems: Sequenc
         "format": 1,
         "tests": [case.name for case in tests],
         "hooks": [{"name": case.name, "hook": case.hook} for case in hooks],
-        "problems": [
-            {
-                "severity": "warning" if problem.warning else "error",
-                "code": problem.code.value,
-                "file": problem.source.file if problem.source else None,
-                "line": (problem.source.line or None) if problem.source else None,
-                "message": problem.message,
-            }
-            for problem in problems
-        ],
+        "problems": [_problem_as_data(problem) for problem in problems],
+    }
+
+
+def _problem_as_data(problem: Problem) -> dict[str, Any]:
+    file = None
+    line = None
+    if problem.source:
+        file = problem.source.file
+        line = problem.source.line or None
+    return {
+        "severity": "warning" if problem.warning else "error",
+        "code": problem.code.value,
+        "file": file,
+        "line": line,
+        "message": problem.message,
     }

@@ -3,13 +3,16 @@
 from contextlib import ExitStack, suppress
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer.core import TyperCommand
 
 from optics.cli.options import Exclude, Include, ProjectArgument, Vars, require_readable, variables_from
 from optics.errors import Code, OpticsError
+
+if TYPE_CHECKING:
+    from optics.runner.run_context import RunContext
 
 Headed = Annotated[bool, typer.Option("--headed", help="Show the browser.")]
 Configuration = Annotated[str | None, typer.Option(metavar="NAME", help="Run under this one of the configurations.")]
@@ -21,7 +24,10 @@ class Runner(StrEnum):
 
 
 class ExecuteCommand(TyperCommand):
-    """A value that Typer refuses ends the run before `execute` is called, and must leave no old pass either."""
+    """Clears the last run's reports when Typer refuses a value, so that no old pass is left.
+
+    Typer ends the command before `execute`, which would clear them, is called.
+    """
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         try:
@@ -30,11 +36,11 @@ class ExecuteCommand(TyperCommand):
             written, _, _ = self.make_parser(ctx).parse_args(args)
             paths = {name: Path(value) for name, value in written.items() if isinstance(value, str)}
             with suppress(OpticsError):
-                _clear_unstarted(paths.get("project", Path()), paths.get("output"))
+                _clear_old_reports(paths.get("project", Path()), paths.get("output"))
             raise
 
 
-def _clear_unstarted(project: Path, output: Path | None) -> None:
+def _clear_old_reports(project: Path, output: Path | None) -> None:
     from optics.project.load import load_settings
     from optics.report.clearing import clear_folder, clear_last_run
 
@@ -76,34 +82,52 @@ def execute(
     from optics.drivers.playwright.runtime import head_start
 
     # Before the other imports, so that they and the project load while Playwright starts.
-    early = context.with_resource(ExitStack())
-    if (workers or 1) == 1 and not cluster:
-        early.enter_context(head_start())
+    early_playwright = context.with_resource(ExitStack())
+    runs_in_this_process = workers in (None, 1) and not cluster
+    if runs_in_this_process:
+        early_playwright.enter_context(head_start())
 
     from optics.cli.running import run_and_report
     from optics.keywords.registry import keywords
     from optics.parallel.plan import ParallelPlan
     from optics.project.load import load_project
-    from optics.project.settings import Strategy
     from optics.report.clearing import clear_folder, clear_last_run
     from optics.runner.run_context import RunContext, RunOptions
 
+    output_path = None
     if output:
         # Before loading, which fails when the project's folder is gone.
         clear_folder(output)
-    flags = {"include": include, "exclude": exclude, "execution_output_path": output and str(output.resolve())}
-    run_strategy = {"strategy": strategy, "auto_approve": auto_approve}
-    given = {name: value for name, value in run_strategy.items() if value is not None}
-    loaded = load_project(project, keywords(), {**flags, "self_maintenance": given or None})
+        output_path = str(output.resolve())
+    flags = {
+        "include": include,
+        "exclude": exclude,
+        "execution_output_path": output_path,
+        "self_maintenance": _maintenance_flags(strategy, auto_approve),
+    }
+    loaded = load_project(project, keywords(), flags)
     clear_last_run(loaded)
     options = RunOptions(variables_from(var), headed, not no_heal, fail_on_heal, max_retries or 1, configuration)
     run_context = RunContext(require_readable(loaded), options)
     if all(engine.name != "playwright" for engine in run_context.project.settings.driver_sources):
-        early.close()
+        early_playwright.close()
+    _check_retry_flags(run_context, auto_approve, max_retries)
+    code = run_and_report(run_context, ParallelPlan(workers, shard, cluster), live=use_printer)
+    raise typer.Exit(code)
+
+
+def _maintenance_flags(strategy: str | None, auto_approve: bool | None) -> dict[str, Any] | None:
+    """The `self_maintenance` settings that the command line gives, or None if it gives none."""
+    flags = {"strategy": strategy, "auto_approve": auto_approve}
+    given = {name: value for name, value in flags.items() if value is not None}
+    return given or None
+
+
+def _check_retry_flags(run_context: "RunContext", auto_approve: bool | None, max_retries: int | None) -> None:
+    from optics.project.settings import Strategy
+
     is_retrying = run_context.project.settings.self_maintenance.strategy is Strategy.RETRY_ON_FAILURE
     if is_retrying and auto_approve:
         raise OpticsError(Code.BAD_PARAMETER, "retry_on_failure changes no test, so leave out --auto-approve.")
     if max_retries and not is_retrying:
         run_context.warn("--max-retries does nothing without --strategy retry_on_failure.")
-    code = run_and_report(run_context, ParallelPlan(workers, shard, cluster), live=use_printer)
-    raise typer.Exit(code)

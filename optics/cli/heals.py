@@ -10,7 +10,7 @@ from optics.cli.options import AsJson, ProjectOption, readable_project
 from optics.errors import Code, OpticsError
 
 if TYPE_CHECKING:
-    from optics.heal.review import Review
+    from optics.heal.review import HealInUse, Review
 
 app = typer.Typer(help="List, apply or reject the heals that runs have confirmed.", no_args_is_help=True)
 _ELEMENT_HELP = "An element's name, or a locator that is written straight into a step."
@@ -31,26 +31,45 @@ def _say(text: str, **style: bool) -> None:
 @app.command("list")
 def list_heals(project: ProjectOption = Path(), as_json: AsJson = False) -> None:
     """Show each heal in use, with its evidence and its age."""
-    from optics.report.lines import suggested_line
     from optics.words import plural
 
     heals = _review(project).heals()
     if as_json:
-        typer.echo(json.dumps([each.as_data() for each in heals], indent=1))
+        typer.echo(json.dumps([listed.as_data() for listed in heals], indent=1))
         return
-    for each in heals:
-        heal = each.heal
-        age = f"for {plural(each.days, 'day')}" if each.days > 0 else "since today"
-        _say(each.element, bold=True)
-        facts = [("From", heal.from_), ("To", heal.to), ("Was", heal.was), ("Now", heal.now)]
-        facts += [("First", suggested_line(step)) for step in heal.way]
-        facts += [("Evidence", "; ".join(heal.evidence)), ("Where", f"{heal.place.page or '/'} at {heal.place.size}")]
-        for label, fact in [*facts, ("In use", f"{age}, by {heal.by}")]:
-            if fact:
-                _say(f"  {label:<10}{fact}")
-        typer.echo()
+    if not heals:
+        _say("No heals are in use.")
+        return
+    for listed in heals:
+        _show_heal(listed)
     advice = "Keep them with 'optics heals apply --all', or stop one with 'optics heals reject ELEMENT'."
-    _say(f"{plural(len(heals), 'heal')}. {advice}" if heals else "No heals are in use.")
+    _say(f"{plural(len(heals), 'heal')}. {advice}")
+
+
+def _show_heal(listed: "HealInUse") -> None:
+    from optics.report.lines import suggested_line
+    from optics.words import plural
+
+    heal = listed.heal
+    if listed.days > 0:
+        age = f"for {plural(listed.days, 'day')}"
+    else:
+        age = "since today"
+    _say(listed.element, bold=True)
+    facts = [
+        ("From", heal.from_),
+        ("To", heal.to),
+        ("Was", heal.was),
+        ("Now", heal.now),
+        *[("First", suggested_line(step)) for step in heal.way],
+        ("Evidence", "; ".join(heal.evidence)),
+        ("Where", f"{heal.place.page or '/'} at {heal.place.size}"),
+        ("In use", f"{age}, by {heal.by}"),
+    ]
+    for label, fact in facts:
+        if fact:
+            _say(f"  {label:<10}{fact}")
+    typer.echo()
 
 
 @app.command()
@@ -64,7 +83,10 @@ def apply(
         raise OpticsError(
             Code.BAD_PARAMETER, "Name the elements to apply, or give --all. 'optics heals list' has them."
         )
-    for line in _review(project).apply(elements or []) or ["No heals are in use, so nothing was changed."]:
+    lines = _review(project).apply(elements or [])
+    if not lines:
+        _say("No heals are in use, so nothing was changed.")
+    for line in lines:
         _say(line)
 
 

@@ -42,8 +42,10 @@ def _show(rows: list[dict[Any, Any]]) -> None:
     from optics.results import CaseResult
 
     def rate(share: float, ideal: int, style: str) -> Text:
-        # Rounding must not turn one failure in a thousand into 100%.
-        percent = share * 100 if share in (0, 1) else min(max(share * 100, 1), 99)
+        percent = share * 100
+        if share not in (0, 1):
+            # Rounding must not turn one failure in a thousand into 100%.
+            percent = min(max(percent, 1), 99)
         return Text(f"{percent:.0f}%", "" if share == ideal else style)
 
     numbers = (Column(name, justify="right") for name in ("Runs", "Pass", "Healed", "Flaky", "Median", "95th"))

@@ -31,10 +31,11 @@ def init(
         raise OpticsError(Code.BAD_PARAMETER, "The project needs a name, as in: optics init my-tests")
     if git_init and not shutil.which("git"):
         raise OpticsError(Code.MISSING, "git is not installed. Install it, or leave out --git-init.")
-    folder, files = path.expanduser() / name, files_of(template)
+    folder = path.expanduser() / name
+    files = files_of(template)
     try:
         _refuse_what_is_in_the_way(folder, list(files), force)
-        outcomes = {file: _place(folder / file, content) for file, content in files.items()}
+        outcomes = {file: _write_file(folder / file, content) for file, content in files.items()}
     except OSError as error:
         message = f"Cannot write '{error.filename or folder}': {error.strerror}. Choose another folder with --path."
         raise OpticsError(Code.MISSING, message) from error
@@ -43,28 +44,38 @@ def init(
     typer.echo(f"Made a project in {folder} from the {template} template:")
     for file, outcome in sorted(outcomes.items()):
         typer.echo(f"  {file}{outcome}")
-    where = subprocess.list2cmdline([folder]) if os.name == "nt" else shlex.quote(str(folder))
-    commands = ("execute",) if template.startswith("web") else ("doctor", "execute")
-    typer.echo("\nNext:" + "".join(f"\n  optics {command} {where}" for command in commands))
+    _show_next_commands(folder, template)
+
+
+def _show_next_commands(folder: Path, template: str) -> None:
+    if os.name == "nt":
+        quoted_folder = subprocess.list2cmdline([folder])
+    else:
+        quoted_folder = shlex.quote(str(folder))
+    typer.echo("\nNext:")
+    if not template.startswith("web"):
+        typer.echo(f"  optics doctor {quoted_folder}")
+    typer.echo(f"  optics execute {quoted_folder}")
 
 
 def _refuse_what_is_in_the_way(folder: Path, files: list[str], force: bool) -> None:
-    for needed in sorted({folder, *((folder / file).parent for file in files)}):
+    parents = [(folder / file).parent for file in files]
+    for needed in sorted({folder, *parents}):
         if os.path.lexists(needed) and not needed.is_dir():
             raise OpticsError(Code.BAD_PARAMETER, f"'{needed}' is not a folder. Move it, or choose another name.")
     # A repository that was just made or cloned empty counts as empty.
-    if not force and folder.is_dir() and any(entry.name != ".git" for entry in folder.iterdir()):
+    if not force and folder.is_dir() and any(child.name != ".git" for child in folder.iterdir()):
         message = f"'{folder}' already exists and is not empty. Choose another name, or add to it with --force."
         raise OpticsError(Code.BAD_PARAMETER, message)
 
 
-def _place(path: Path, content: bytes) -> str:
-    """Write one file without losing what was there, and say what became of that."""
+def _write_file(path: Path, content: bytes) -> str:
+    """Write one file without losing what was there. Returns a note on what became of the old file, if there was one."""
     outcome = ""
     if path.is_file() and path.read_bytes() == content:
         return " (unchanged)"
     if path.name == ".gitignore" and path.is_file():
-        # Replacing it would hand git whatever the user had kept out.
+        # It is added to, since replacing it would let git track files that the user had ignored.
         theirs = path.read_bytes()
         lacking = [line for line in content.splitlines() if line not in theirs.splitlines()]
         content = b"\n".join([theirs.removesuffix(b"\n"), *lacking, b""])

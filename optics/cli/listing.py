@@ -16,22 +16,30 @@ def list_keywords(
     as_json: Annotated[bool, typer.Option("--json", help="Print the keywords as JSON.")] = False,
 ) -> None:
     """List the keywords, or explain one with its parameters."""
-    from optics.keywords.reference import by_group, describe
+    from optics.keywords.reference import describe
     from optics.keywords.registry import find_keyword, keywords
 
-    chosen = [find_keyword(" ".join(keyword))] if keyword else list(keywords().values())
+    if keyword:
+        chosen = [find_keyword(" ".join(keyword))]
+    else:
+        chosen = list(keywords().values())
     if as_json:
-        typer.echo(json.dumps([describe(each) for each in chosen], indent=2))
+        typer.echo(json.dumps(list(map(describe, chosen)), indent=2))
     elif keyword:
         _explain(chosen[0])
     else:
-        width = max(len(each.name) for each in chosen)
-        for title, members in by_group().items():
-            typer.secho(title, bold=True)
-            for each in members:
-                typer.echo(_wrapped(each.summary, f"  {each.name:<{width}}  "))
-            typer.echo()
-        typer.echo("For a keyword's parameters, run: optics list KEYWORD")
+        _show_all(name_width=max(len(known.name) for known in chosen))
+
+
+def _show_all(name_width: int) -> None:
+    from optics.keywords.reference import by_group
+
+    for title, members in by_group().items():
+        typer.secho(title, bold=True)
+        for keyword in members:
+            typer.echo(_wrapped(keyword.summary, f"  {keyword.name:<{name_width}}  "))
+        typer.echo()
+    typer.echo("For a keyword's parameters, run: optics list KEYWORD")
 
 
 def _explain(keyword: "Keyword") -> None:
@@ -40,11 +48,14 @@ def _explain(keyword: "Keyword") -> None:
     typer.secho(keyword.name, bold=True)
     for paragraph in keyword.description.split("\n\n"):
         typer.echo(f"\n{_wrapped(paragraph)}")
-    typer.echo("\nParameters, in order:" if keyword.parameters else "\nIt takes no parameters.")
-    names = max((len(parameter.name) for parameter in keyword.parameters), default=0)
-    types = max((len(parameter.type.label) for parameter in keyword.parameters), default=0)
+    if not keyword.parameters:
+        typer.echo("\nIt takes no parameters.")
+        return
+    typer.echo("\nParameters, in order:")
+    name_width = max(len(parameter.name) for parameter in keyword.parameters)
+    type_width = max(len(parameter.type.label) for parameter in keyword.parameters)
     for parameter in keyword.parameters:
-        typer.echo(f"  {parameter.name:<{names}}  {parameter.type.label:<{types}}  {default_of(parameter)}")
+        typer.echo(f"  {parameter.name:<{name_width}}  {parameter.type.label:<{type_width}}  {default_of(parameter)}")
 
 
 def _wrapped(text: str, lead: str = "") -> str:

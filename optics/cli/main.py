@@ -60,16 +60,18 @@ def _options(
 
 
 def main() -> None:
-    # Imports and page readings make many objects that live on. Searching them for cycles, as they come and once more
-    # at the exit, took a fifth of a short command.
+    # Imports and page snapshots make many long-lived objects. By default the garbage collector searches them as they
+    # come and once more at exit, which takes a fifth of a short command's time.
     gc.set_threshold(5000)
     atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # Cron and Windows give encodings that cannot hold every page's text.
             stream.reconfigure(errors="backslashreplace")
+    _, script = os.path.split(sys.argv[0])
+    program = "optics-runner" if "optics-runner" in script else "optics"
     try:
-        app(prog_name="optics-runner" if "optics-runner" in os.path.split(sys.argv[0])[1] else "optics")
+        app(prog_name=program)
     except OpticsError as error:
         typer.echo(f"{typer.style(error.code.value, fg='red')} {error}", err=True)
         sys.exit(Exit.NOTHING_DONE)

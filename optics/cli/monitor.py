@@ -11,7 +11,7 @@ from optics.cli.options import ProjectArgument, readable_project
 from optics.errors import Code, Interrupted, OpticsError
 
 _LONGEST_PAUSE = 366 * 86400
-_complain = partial(typer.echo, err=True)
+_echo_error = partial(typer.echo, err=True)
 
 
 def monitor(
@@ -29,8 +29,8 @@ def monitor(
     try:
         with catching_signals():
             if every is None:
-                raise typer.Exit(monitor_once(project, typer.echo, _complain))
-            monitor_every(_seconds(every), project, typer.echo, _complain)
+                raise typer.Exit(monitor_once(project, typer.echo, _echo_error))
+            monitor_every(_seconds(every), project, typer.echo, _echo_error)
     except Interrupted as stop:
         raise typer.Exit(stop.exit_code) from None
 
@@ -55,4 +55,4 @@ def _print_cron(folder: Path, seconds: float) -> None:
         root = readable_project(folder).root
     typer.echo(cron_line(root, seconds))
     for problem in missing_under_cron(root):
-        _complain(f"Warning: under cron, {problem}")
+        _echo_error(f"Warning: under cron, {problem}")

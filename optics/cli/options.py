@@ -20,10 +20,14 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON and nothing els
 
 
 def variables_from(pairs: list[str] | None) -> dict[str, str]:
-    parts = [pair.partition("=") for pair in pairs or ()]
-    if not all(name.strip() and equals for name, equals, _ in parts):
-        raise OpticsError(Code.BAD_PARAMETER, "--var takes NAME=VALUE, as in: --var email=ana@shop.test")
-    return {name.strip(): value for name, _, value in parts}
+    """The variables that `--var NAME=VALUE` options set."""
+    variables = {}
+    for pair in pairs or ():
+        name, equals, value = pair.partition("=")
+        if not name.strip() or not equals:
+            raise OpticsError(Code.BAD_PARAMETER, "--var takes NAME=VALUE, as in: --var email=ana@shop.test")
+        variables[name.strip()] = value
+    return variables
 
 
 def readable_project(folder: Path, flags: Mapping[str, Any] | None = None, *, need_config: bool = True) -> "Project":
@@ -34,7 +38,7 @@ def readable_project(folder: Path, flags: Mapping[str, Any] | None = None, *, ne
 
 
 def require_readable(project: "Project") -> "Project":
-    """Exits with every error if the files cannot be read, since what is left of them may not be the whole test."""
+    """Return the project, or print its errors and exit. A partly read project may hold only a part of a test."""
     for problem in project.errors:
         typer.echo(f"{typer.style(problem.code.value, fg='red')} {problem}", err=True)
     if project.errors:

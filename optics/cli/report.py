@@ -26,9 +26,12 @@ def open_report(folder: RunFolder = None, project: ProjectOption = Path()) -> No
 
     from optics.report.files import HTML
 
-    _, folder, _ = _run_in(folder, project)
-    opened = webbrowser.open((folder / HTML).as_uri())
-    typer.echo(f"Opened {folder / HTML}" if opened else f"No browser could be opened. The report is {folder / HTML}")
+    _, folder, _ = _load_run(folder, project)
+    report = folder / HTML
+    if webbrowser.open(report.as_uri()):
+        typer.echo(f"Opened {report}")
+    else:
+        typer.echo(f"No browser could be opened. The report is {report}")
 
 
 @app.command()
@@ -41,9 +44,15 @@ def pack(
     from optics.report.pack import evidence_pack, is_evidence_pack
     from optics.storage import write_atomically
 
-    settings, folder, result = _run_in(folder, project)
-    name = f"evidence-{'-'.join(re.findall(r'[0-9]+', result.started)[:6])}.zip"
-    path = output if output and not output.is_dir() else (output or folder) / name
+    settings, folder, result = _load_run(folder, project)
+    date_and_time = re.findall(r"[0-9]+", result.started)[:6]
+    name = f"evidence-{'-'.join(date_and_time)}.zip"
+    if not output:
+        path = folder / name
+    elif output.is_dir():
+        path = output / name
+    else:
+        path = output
     if path.exists() and not is_evidence_pack(path):
         raise OpticsError(
             Code.BAD_PARAMETER, f"{path} exists and is not a zip that Optics packed. Give --output another name."
@@ -72,7 +81,7 @@ def merge(
     from optics.report.clearing import clear_last_run
     from optics.runner.run_context import RunContext
 
-    flags = {"execution_output_path": output and str(output.resolve())}
+    flags = {"execution_output_path": str(output.resolve()) if output else None}
     loaded = load_project(project, keywords(), flags, need_config=False)
     if not shard_merge.may_be_a_part(loaded.output_folder, folders):
         clear_last_run(loaded)
@@ -88,8 +97,8 @@ def merge(
     raise typer.Exit(conclude(result, run_context, view))
 
 
-def _run_in(folder: Path | None, root: Path) -> "tuple[Project, Path, RunResult]":
-    """The report is made again from the results if it is not there."""
+def _load_run(folder: Path | None, root: Path) -> "tuple[Project, Path, RunResult]":
+    """The project, the run's folder and its results. A missing HTML report is made again from the results."""
     from optics.project.load import load_settings
     from optics.report.files import HTML, read_results, write_html
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from optics.authoring.select import SelectedStrategy, choose
 from optics.errors import Exit
 from optics.parallel.plan import ParallelPlan, started_workers
-from optics.project.model import Case
+from optics.project.model import Case, Project
 from optics.project.selection import select_tests, why_none
 from optics.project.settings import Strategy
 from optics.report.console import ConsoleView, nearby
@@ -22,52 +22,60 @@ from optics.words import plural
 def run_and_report(
     run_context: RunContext, plan: ParallelPlan, *, live: bool = True, unwritten: Sequence[Case] = ()
 ) -> int:
-    """The exit code. `unwritten` are tests to author instead of those that are selected.
+    """Run the tests, write the reports and return the exit code. The caller has cleared the last run's reports.
 
-    The caller has cleared the last run's reports."""
+    `unwritten` are tests to author instead of those that are selected.
+    """
     project = run_context.project
-    tests, configurations = unwritten or select_tests(project), configurations_of(run_context)
+    tests = unwritten or select_tests(project)
+    configurations = configurations_of(run_context)
     shard = None
     if plan.shard is not None:
         from optics.parallel.shards import shard_of, write_learned
 
         shard = shard_of(plan.shard, tests)
         tests = [project.cases[name] for name in shard.own_tests]
-    view, units = view_of(run_context), len(tests) * len(configurations)
+    view = view_of(run_context)
     if not tests:
         _show_warnings(run_context, view)
-        view.say(
-            f"Shard {shard} has no tests, since there are fewer than shards."
-            if shard and shard.tests
-            else why_none(project)
-        )
+        view.say(_why_no_tests(project, shard))
         return Exit.NO_TESTS
+    test_runs = len(tests) * len(configurations)
     with catching_signals() as signals:
         logs = Logs(run_context)
         choice = choose(run_context, first_authoring=bool(unwritten))
-        with started_workers(plan, run_context, choice, units) as (elsewhere, workers):
-            strategy = "" if unwritten else _strategy(run_context, choice)
+        with started_workers(plan, run_context, choice, test_runs) as (elsewhere, workers):
+            strategy = "" if unwritten else _describe_strategy(run_context, choice)
             view.overview(_overview(run_context, tests, shard, workers, strategy))
             _show_warnings(run_context, view, apart_from=choice.obstacle)
-            with view.live(units, live):
+            with view.live(test_runs, live):
                 result = run_tests(run_context, tests, signals, choice.run_strategy, elsewhere)
         logs.close()
         if shard:
             result.shard = shard
             write_learned(run_context, choice.proposals)
         code = conclude(result, run_context, view)
-    return signals.received.exit_code if signals.received and result.status is Status.INTERRUPTED else code
+    if signals.received and result.status is Status.INTERRUPTED:
+        return signals.received.exit_code
+    return code
+
+
+def _why_no_tests(project: Project, shard: Shard | None) -> str:
+    if shard and shard.tests:
+        return f"Shard {shard} has no tests, since there are fewer than shards."
+    return why_none(project)
 
 
 def view_of(run_context: RunContext) -> ConsoleView:
     view = ConsoleView(run_context.output_folder)
-    if (place := nearby(run_context.project.root)) != ".":
-        view.project_option = f" -p {shlex.quote(place)}"
+    folder = nearby(run_context.project.root)
+    if folder != ".":
+        view.project_option = f" -p {shlex.quote(folder)}"
     return view
 
 
 def conclude(result: RunResult, run_context: RunContext, view: ConsoleView) -> Exit:
-    """Write the reports and say how it went."""
+    """Write the reports, show the summary and return the exit code."""
     reports = write_reports(result, run_context)
     if result.error:
         view.say((f"{result.error.code} ", "red"), str(result.error))
@@ -82,9 +90,10 @@ def conclude(result: RunResult, run_context: RunContext, view: ConsoleView) -> E
 
 
 def _show_warnings(run_context: RunContext, view: ConsoleView, apart_from: str = "") -> None:
-    """Those so far, and from now on each as it comes."""
-    for warning in (each for each in run_context.warnings if each != apart_from):
-        view.warning(warning)
+    """Show the warnings so far, and have the view show each later one as it comes."""
+    for warning in run_context.warnings:
+        if warning != apart_from:
+            view.warning(warning)
     run_context.listener.listeners.append(view)
     for problem in run_context.project.problems:
         run_context.warn(str(problem))
@@ -93,7 +102,9 @@ def _show_warnings(run_context: RunContext, view: ConsoleView, apart_from: str =
 def _overview(
     run_context: RunContext, tests: Sequence[Case], shard: Shard | None, workers: str, strategy: str
 ) -> list[tuple[str, str]]:
-    project, settings = run_context.project, run_context.project.settings
+    """The labelled lines that are shown before a run."""
+    project = run_context.project
+    settings = project.settings
     drivers = " or ".join(dict.fromkeys(engine.name for engine in settings.driver_sources))
     facts = [("Project", f"{project.root.name}: {plural(len(tests), 'test')} on {drivers}, with {workers}")]
     if shard:
@@ -103,20 +114,38 @@ def _overview(
         facts.append(("Under", f"{plural(len(names), 'configuration')}: {', '.join(names)}"))
     if hooks := [f"{case.name} ({case.hook})" for case in project.cases.values() if case.hook]:
         facts.append(("Hooks", ", ".join(hooks)))
-    rungs = ["from memory"] * settings.auto_heal + ["with a model"] * settings.ai_self_heal
-    facts.append(("Healing", ", then ".join(rungs) if rungs and run_context.options.heal else "off"))
-    return facts + [("Strategy", strategy)] * bool(strategy)
+    facts.append(("Healing", _describe_healing(run_context)))
+    if strategy:
+        facts.append(("Strategy", strategy))
+    return facts
 
 
-def _strategy(run_context: RunContext, choice: SelectedStrategy) -> str:
+def _describe_healing(run_context: RunContext) -> str:
+    if not run_context.options.heal:
+        return "off"
+    settings = run_context.project.settings
+    sources = []
+    if settings.auto_heal:
+        sources.append("from memory")
+    if settings.ai_self_heal:
+        sources.append("with a model")
+    return ", then ".join(sources) or "off"
+
+
+def _describe_strategy(run_context: RunContext, choice: SelectedStrategy) -> str:
     settings = run_context.project.settings
     wanted = settings.self_maintenance
-    said = f"{wanted.strategy} ({settings.level_of('self_maintenance.strategy')} level)"
+    text = f"{wanted.strategy} ({settings.level_of('self_maintenance.strategy')} level)"
     if choice.obstacle:
-        return f"{said}, but tests replay as with off. {choice.obstacle}"
+        return f"{text}, but tests replay as with off. {choice.obstacle}"
     if wanted.strategy is Strategy.RETRY_ON_FAILURE:
-        return f"{said}, with up to {plural(run_context.options.max_retries, 'more attempt')}"
+        return f"{text}, with up to {plural(run_context.options.max_retries, 'more attempt')}"
     if wanted.strategy is Strategy.OFF:
-        return said
-    review = "drafts are approved automatically" if wanted.auto_approve else "drafts wait for review"
-    return f"{said}; {review}" + "; checks may be changed" * (not wanted.keep_checks)
+        return text
+    if wanted.auto_approve:
+        text += "; drafts are approved automatically"
+    else:
+        text += "; drafts wait for review"
+    if not wanted.keep_checks:
+        text += "; checks may be changed"
+    return text

@@ -15,7 +15,8 @@ from optics.errors import Code, OpticsError
 if TYPE_CHECKING:
     from optics.server.pool import SessionPool
 
-MOST_SESSIONS, IDLE_TIMEOUT = 8, "15m"
+MOST_SESSIONS = 8
+IDLE_TIMEOUT = "15m"
 
 Host = Annotated[str, typer.Option(help="The address to listen on. Any but loopback needs --token.")]
 Port = Annotated[int, typer.Option(min=0, max=65535, help="The port, or 0 for any free one.")]
@@ -36,24 +37,24 @@ def require_extra(extra: str) -> None:
 
 @contextmanager
 def serving(
-    folder: Path, token: str | None, most: int, idle_timeout: str
+    folder: Path, token: str | None, max_sessions: int, idle_timeout: str
 ) -> Iterator[tuple["SessionPool", str | None]]:
-    """The pool, and the token, which may have come from the project's `.env`."""
+    """Yields the pool of sessions and the token, which may have come from the project's `.env`."""
     from optics.project.discovery import root_config
     from optics.server.pool import SessionPool
     from optics.server.project import ServedProject
 
     idle_seconds = _seconds(idle_timeout)
-    with tempfile.TemporaryDirectory(prefix="optics-served-") as nothing:
+    with tempfile.TemporaryDirectory(prefix="optics-served-") as empty_folder:
         # MCP clients start their servers in the home folder or at the top of the disk, and neither is a project.
         if Path.home().is_relative_to(folder.resolve()) and not root_config(folder, []):
             typer.echo(
                 f"{folder.resolve()} is not a project, so no files are served. Name one with --project.", err=True
             )
-            folder = Path(nothing)
+            folder = Path(empty_folder)
         project = readable_project(folder, need_config=False)
         token = (token or os.environ.get("OPTICS_TOKEN", "")).strip() or None
-        yield SessionPool(ServedProject(project, token), most, idle_seconds), token
+        yield SessionPool(ServedProject(project, token), max_sessions, idle_seconds), token
 
 
 def _seconds(duration: str) -> float:

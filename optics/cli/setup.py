@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict, dataclass
+from itertools import chain
 from typing import Annotated
 
 import typer
@@ -9,7 +10,8 @@ import typer
 from optics.errors import Code, OpticsError
 from optics.words import did_you_mean
 
-BROWSER, EVERYTHING = "playwright", "all"
+BROWSER = "playwright"
+EVERYTHING = "all"
 _PURPOSES = {
     BROWSER: "A browser for web tests",
     "serve": "The HTTP API, for `optics serve`",
@@ -47,7 +49,9 @@ def setup(
     if install and (listing or as_json):
         raise OpticsError(Code.BAD_PARAMETER, "--install does not go with --list or --json. Run them one by one.")
     if install:
-        _install(_part_names(",".join([*install, *(more or [])]).replace(",", " ").split()))
+        # Names may be divided by spaces or by commas.
+        typed = " ".join(install + (more or []))
+        _install(_part_names(typed.replace(",", " ").split()))
     elif as_json:
         typer.echo(json.dumps([asdict(part) for part in _parts()], indent=2))
     else:
@@ -74,24 +78,29 @@ def _parts() -> list[OptionalPart]:
 def _show(parts: list[OptionalPart]) -> None:
     width = max(len(part.name) for part in parts)
     for part in parts:
-        state = typer.style("installed    ", fg="green") if part.installed else typer.style("not installed", dim=True)
+        if part.installed:
+            state = typer.style("installed    ", fg="green")
+        else:
+            state = typer.style("not installed", dim=True)
         typer.echo(f"{part.name:<{width}}  {state}  {part.purpose}")
     if not all(part.installed for part in parts):
         typer.echo("\nInstall with: optics setup --install NAME...")
 
 
 def _part_names(typed: list[str]) -> list[str]:
-    """An engine's name stands for its extra, so `gemini` is `llm`."""
+    """The parts that the typed names mean, each once. An engine's name stands for its extra, so `gemini` is `llm`."""
     from optics.extras import extra_names
     from optics.plugins import extras_by_engine
 
     names = [*extra_names(), BROWSER]
     meanings = extras_by_engine() | {name: [name] for name in names} | {EVERYTHING: names}
+    parts: list[str] = []
     for name in typed or [""]:
         if name.lower() not in meanings:
             message = f"Unknown part '{name}'.{did_you_mean(name, meanings)} There are: {', '.join(names)}."
             raise OpticsError(Code.UNKNOWN_ENGINE, message)
-    return list(dict.fromkeys(part for name in typed for part in meanings[name.lower()]))
+        parts += meanings[name.lower()]
+    return list(dict.fromkeys(parts))
 
 
 def _install(names: list[str]) -> None:
@@ -99,11 +108,16 @@ def _install(names: list[str]) -> None:
     from optics.installing import install_packages
 
     missing = {name: missing_from(name) for name in names if name != BROWSER}
-    if requirements := sorted({str(requirement) for lacking in missing.values() for requirement in lacking}):
+    all_missing = chain.from_iterable(missing.values())
+    requirements = sorted(set(map(str, all_missing)))
+    if requirements:
         typer.echo(f"Installing {', '.join(requirements)}")
         install_packages(requirements)
     for name, lacking in missing.items():
-        typer.echo(f"Installed {name}." if lacking else f"{name} is already installed.")
+        if lacking:
+            typer.echo(f"Installed {name}.")
+        else:
+            typer.echo(f"{name} is already installed.")
     if BROWSER in names:
         _install_browser()
 

@@ -40,22 +40,32 @@ def list_versions(
     """Show each version with its state and its author. A test's history starts with its first draft."""
     version_store, view = _open(project)
     wanted = version_store.case(test) if test else None
-    histories = [
-        _up_to_date(version_store, case) for case in version_store.tests_with_history() if wanted in (None, case)
-    ]
-    if as_json:
-        typer.echo(json.dumps([_facts(each, version) for each in histories for version in each.versions], indent=1))
+    cases = [case for case in version_store.tests_with_history() if wanted in (None, case)]
+    histories = [_up_to_date(version_store, case) for case in cases]
+    if not as_json:
+        _show_histories(view, histories)
         return
+    versions = []
+    for history in histories:
+        versions += [_as_data(history, version) for version in history.versions]
+    typer.echo(json.dumps(versions, indent=1))
+
+
+def _show_histories(view: "ConsoleView", histories: "list[VersionFile]") -> None:
+    if not histories:
+        view.say("There are no versions yet. A test's history starts with its first draft.")
+        return
+    tests_with_draft = []
     for history in histories:
         view.say((history.test, "bold"))
         for version in history.versions:
             state = (f"{version.state:<12}", _STATE_STYLES.get(version.state, "dim"))
             view.say(f"{version.number:>3}  ", state, f"{version.created[:10]}  {_author(version)}")
-    if waiting := [each.test for each in histories if any(version.state == "draft" for version in each.versions)]:
+            if version.state == "draft":
+                tests_with_draft.append(history.test)
+    if tests_with_draft:
         view.say()
-        view.say(f"Review a draft with: optics versions diff {shlex.quote(waiting[0])}")
-    elif not histories:
-        view.say("There are no versions yet. A test's history starts with its first draft.")
+        view.say(f"Review a draft with: optics versions diff {shlex.quote(tests_with_draft[0])}")
 
 
 @app.command()
@@ -65,23 +75,26 @@ def show(test: Test, number: Number = None, project: ProjectOption = Path(), as_
     from optics.versions.format import VersionState
 
     version_store, view = _open(project)
-    history = version_store.history(case := version_store.case(test))
-    newest = history.in_state(VersionState.DRAFT) or history.in_state(VersionState.CURRENT) or history.versions[-1]
-    version = newest if number is None else history.numbered(number)
-    rows = version_store.secret_refs.store(
-        version_store.script(case, history, version) or version_store.secret_refs.restore(version.rows)
-    )
+    case = version_store.case(test)
+    history = version_store.history(case)
+    version = history.in_state(VersionState.DRAFT) or history.in_state(VersionState.CURRENT) or history.versions[-1]
+    if number is not None:
+        version = history.numbered(number)
+    with_secrets = version_store.script(case, history, version) or version_store.secret_refs.restore(version.rows)
+    rows = version_store.secret_refs.store(with_secrets)
     if as_json:
         objectives = [
             {"module": row.module, "objective": row.objective, "steps": list(map(step_text, row.steps))} for row in rows
         ]
-        typer.echo(json.dumps(_facts(history, version) | {"objectives": objectives}, indent=1))
+        typer.echo(json.dumps(_as_data(history, version) | {"objectives": objectives}, indent=1))
         return
-    _introduce(view, history, version)
+    _show_header(view, history, version)
     for row in rows:
         view.say((heading(row), "cyan"))
-        for line in list(map(step_text, row.steps)) or ["(no steps)"]:
-            view.say(line, indent=2)
+        if not row.steps:
+            view.say("(no steps)", indent=2)
+        for step in row.steps:
+            view.say(step_text(step), indent=2)
 
 
 @app.command()
@@ -90,16 +103,20 @@ def diff(test: Test, number: Number = None, project: ProjectOption = Path(), as_
     from optics.versions.format import VersionState
 
     version_store, view = _open(project)
-    history = version_store.history(case := version_store.case(test))
-    version = history.in_state(VersionState.DRAFT) if number is None else history.numbered(number)
+    case = version_store.case(test)
+    history = version_store.history(case)
+    if number is None:
+        version = history.in_state(VersionState.DRAFT)
+    else:
+        version = history.numbered(number)
     if version is None:
         fix = "Name a version to compare, from 'optics versions list'."
         raise OpticsError(Code.FAILED, f"'{case.name}' has no draft. {fix}")
     changes = version_store.diff(case, history, version)
     if as_json:
-        typer.echo(json.dumps(_facts(history, version) | {"diff": changes}, indent=1))
+        typer.echo(json.dumps(_as_data(history, version) | {"diff": changes}, indent=1))
         return
-    _introduce(view, history, version)
+    _show_header(view, history, version)
     view.diff(changes or ["  It has the same steps as the current version."])
     if version_store.script(case, history, version) is None:
         view.say(("The steps that it replaces have been edited since, so it cannot be approved.", "yellow"))
@@ -113,7 +130,7 @@ def approve(test: Test, shared: Shared = False, project: ProjectOption = Path())
     change = version_store.approve(case, shared=shared)
     for caution in change.version.cautions:
         view.say(("Caution: ", "yellow"), caution)
-    _report(view, version_store, case, change)
+    _show_applied(view, version_store, case, change)
 
 
 @app.command()
@@ -121,7 +138,8 @@ def decline(test: Test, project: ProjectOption = Path()) -> None:
     """Turn the draft down. The test stays as it is."""
     version_store, view = _open(project)
     case = version_store.case(test)
-    view.say(f"Declined version {version_store.decline(case).number} of '{case.name}'. The test is unchanged.")
+    declined = version_store.decline(case)
+    view.say(f"Declined version {declined.number} of '{case.name}'. The test is unchanged.")
 
 
 @app.command()
@@ -129,10 +147,12 @@ def revert(test: Test, number: Number = None, shared: Shared = False, project: P
     """Make a past version current again: by default, the one before."""
     version_store, view = _open(project)
     case = version_store.case(test)
-    _report(view, version_store, case, version_store.revert(case, number, shared=shared))
+    change = version_store.revert(case, number, shared=shared)
+    _show_applied(view, version_store, case, change)
 
 
 def _up_to_date(version_store: "VersionStore", case: "Case") -> "VersionFile":
+    """The test's history, after saving any edits to the test's files as a version."""
     try:
         return version_store.record_edits(case)
     except OpticsError:
@@ -140,18 +160,26 @@ def _up_to_date(version_store: "VersionStore", case: "Case") -> "VersionFile":
         return version_store.history(case)
 
 
-def _facts(history: "VersionFile", version: "Version") -> dict[str, Any]:
-    facts = {
-        name: getattr(version, name) for name in ("state", "author", "auto_approved", "created", "cause", "cautions")
+def _as_data(history: "VersionFile", version: "Version") -> dict[str, Any]:
+    return {
+        "test": history.test,
+        "version": version.number,
+        "state": version.state,
+        "author": version.author,
+        "auto_approved": version.auto_approved,
+        "created": version.created,
+        "cause": version.cause,
+        "cautions": version.cautions,
     }
-    return {"test": history.test, "version": version.number, **facts}
 
 
 def _author(version: "Version") -> str:
-    return version.author + ", auto-approved" * version.auto_approved
+    if version.auto_approved:
+        return f"{version.author}, auto-approved"
+    return version.author
 
 
-def _introduce(view: "ConsoleView", history: "VersionFile", version: "Version") -> None:
+def _show_header(view: "ConsoleView", history: "VersionFile", version: "Version") -> None:
     view.say((f"{history.test}, version {version.number}", "bold"), f" ({version.state}, by {_author(version)})")
     if version.cause:
         view.say(("Cause: ", "dim"), version.cause)
@@ -160,10 +188,13 @@ def _introduce(view: "ConsoleView", history: "VersionFile", version: "Version") 
     view.say()
 
 
-def _report(view: "ConsoleView", version_store: "VersionStore", case: "Case", change: "AppliedVersion") -> None:
+def _show_applied(view: "ConsoleView", version_store: "VersionStore", case: "Case", change: "AppliedVersion") -> None:
     from optics.export.record import regenerate_exports
 
-    files = f"Changed {', '.join(change.files)}." if change.files else "The files already had its steps."
+    if change.files:
+        files = f"Changed {', '.join(change.files)}."
+    else:
+        files = "The files already had its steps."
     view.say((f"Version {change.version.number} of '{case.name}' is now current. ", "green"), files)
     for line in [*change.said, *regenerate_exports(version_store.project.root)]:
         view.say(line)
