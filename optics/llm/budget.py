@@ -9,7 +9,7 @@ from optics.words import plural
 
 
 class Budget:
-    """A run's allowance and its account. A worker has one that asks the run's own."""
+    """Counts a run's calls and tokens against its limits. A worker has a subclass that asks the run's own budget."""
 
     def __init__(self, limits: ModelBudget) -> None:
         self.usage: defaultdict[str, Usage] = defaultdict(Usage)  # By purpose.
@@ -21,7 +21,7 @@ class Budget:
         return sum(self.usage.values(), Usage())
 
     def take_call(self, purpose: str) -> str | None:
-        """Count one call, or else say why it may not be made."""
+        """Count one call and return None, or else return why it may not be made."""
         with self._lock:
             if limit := self._limit_reached():
                 return f"The model_budget of {limit} is spent. Raise it in config.yaml to allow more."
@@ -33,10 +33,11 @@ class Budget:
             self.usage[purpose] += usage
 
     def model_given_up(self, reason: str) -> None:
-        """Only a budget that several models draw on has anyone to tell."""
+        """Called when the run stops using its model. A budget that several models share overrides it to tell them."""
 
     def _limit_reached(self) -> str | None:
-        limits, total = self._limits, self.total
+        limits = self._limits
+        total = self.total
         if total.model_calls >= limits.calls:
             return plural(limits.calls, "call")
         if limits.tokens is not None and total.input_tokens + total.output_tokens >= limits.tokens:

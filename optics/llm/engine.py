@@ -84,7 +84,7 @@ def find_key(options: ModelOptions, *usual_variables: str, required: bool) -> Ke
     for variable in variables:
         if value := os.environ.get(variable, "").strip():
             return Key(value, variable)
-    if options.api_key_env and not (options.api_key_env.isidentifier() and options.api_key_env.isupper()):
+    if options.api_key_env and not _looks_like_variable(options.api_key_env):
         # Quite likely the key itself, which must not be printed.
         raise OpticsError(Code.MISSING, "api_key_env names no variable that is set. A key itself goes in api_key.")
     if required or options.api_key_env:
@@ -92,13 +92,22 @@ def find_key(options: ModelOptions, *usual_variables: str, required: bool) -> Ke
     return None
 
 
+def _looks_like_variable(name: str) -> bool:
+    return name.isidentifier() and name.isupper()
+
+
 def key_rejected(key: Key | None, said: str) -> CallFailed:
-    fix = f"Check {key.origin}." if key else "Set api_key or api_key_env in llm_models, or check your credentials."
+    if key:
+        fix = f"Check {key.origin}."
+    else:
+        fix = "Set api_key or api_key_env in llm_models, or check your credentials."
     return CallFailed(Fault.MISCONFIGURED, f"rejected the key ({said}). {fix}")
 
 
 def http_failure(status: int, message: str, key: Key | None, retry_after: float | None) -> CallFailed:
-    said = f"HTTP {status}: {message}" if message else f"HTTP {status}"
+    said = f"HTTP {status}"
+    if message:
+        said += f": {message}"
     if status in (401, 403):
         return key_rejected(key, said)
     if status == 404:
@@ -119,7 +128,7 @@ def unreachable(cause: BaseException) -> CallFailed:
 
 
 def seconds_to_wait(retry_after: str | None) -> float | None:
-    """A Retry-After header, which is a number of seconds or a date."""
+    """The seconds that a Retry-After header asks for, as a number or a date. None if it is absent or unreadable."""
     if not retry_after:
         return None
     if retry_after.replace(".", "", 1).isdecimal():
@@ -128,4 +137,6 @@ def seconds_to_wait(retry_after: str | None) -> float | None:
         moment = parsedate_to_datetime(retry_after)
     except ValueError:
         return None
-    return max(0.0, (moment.replace(tzinfo=moment.tzinfo or UTC) - datetime.now(UTC)).total_seconds())
+    if moment.tzinfo is None:
+        moment = moment.replace(tzinfo=UTC)
+    return max(0.0, (moment - datetime.now(UTC)).total_seconds())

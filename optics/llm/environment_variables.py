@@ -12,14 +12,14 @@ from optics.secrets import Secrets
 
 
 def variables_of_model(entry: Engine, secrets: Secrets) -> set[str]:
-    """The names of those that are set. The values of its keys are added to `secrets`."""
+    """The names of the engine's environment variables that are set. The values of its keys are added to `secrets`."""
     try:
         declared = model_declaration(entry.name)
     except OpticsError:
         # The worker that wants the model reports this.
         return set()
     options = ModelOptions.model_validate(entry.capabilities)
-    keys = {*declared.key_variables, options.api_key_env, *_holding_key_in_use(entry, options)}
+    keys = {*declared.key_variables, options.api_key_env, *_variables_holding_key(entry, options)}
     names = {name for name in os.environ if name in keys}
     for name in names:
         secrets.add(os.environ[name].strip())
@@ -28,10 +28,10 @@ def variables_of_model(entry: Engine, secrets: Secrets) -> set[str]:
     return names
 
 
-def _holding_key_in_use(entry: Engine, options: ModelOptions) -> list[str]:
-    """An engine that declares nothing still shows which key it has found here."""
+def _variables_holding_key(configured: Engine, options: ModelOptions) -> list[str]:
+    """The variables whose value is the key that the engine finds here. This covers an engine that declares none."""
     with contextlib.suppress(OpticsError):
-        engine: ModelEngine = load_plugin(MODELS, entry.name)(entry.url, options)
+        engine: ModelEngine = load_plugin(MODELS, configured.name)(configured.url, options)
         if engine.key and engine.key.value:
             return [name for name, value in os.environ.items() if value.strip() == engine.key.value.strip()]
     return []

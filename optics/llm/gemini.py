@@ -34,7 +34,8 @@ class Gemini:
 
     def __init__(self, url: str | None, options: ModelOptions) -> None:
         self.model = options.model or DEFAULT_MODEL
-        self._url, self._options = url, options
+        self._url = url
+        self._options = options
         self._vertex = _wants_vertex(options)
         # On Vertex a project means Google Cloud credentials, whatever key the environment happens to hold.
         has_project = self._vertex and bool(options.project or os.environ.get("GOOGLE_CLOUD_PROJECT"))
@@ -65,8 +66,9 @@ class Gemini:
         parts = [types.Part.from_text(text=prompt.text)]
         if prompt.image:
             parts.insert(0, types.Part.from_bytes(data=prompt.image, mime_type="image/png"))
-        contents, config = types.Content(role="user", parts=parts), self._config(prompt)
-        # The SDK lets its HTTP library's errors through, and that library is either of two.
+        contents = types.Content(role="user", parts=parts)
+        config = self._config(prompt)
+        # The SDK lets its HTTP library's errors through, and that library may be httpx or httpx2.
         try:
             return _reply(self._client.models.generate_content(model=self.model, contents=contents, config=config))
         except errors.APIError as error:
@@ -84,25 +86,30 @@ class Gemini:
         from google.genai import types
 
         # Models before Gemini 3 refuse a thinking level.
-        has_levels = re.search(r"gemini-([3-9]|\d\d)", self.model)
+        thinking = None
+        if re.search(r"gemini-([3-9]|\d\d)", self.model):
+            thinking = types.ThinkingConfig(thinking_level=types.ThinkingLevel.LOW)
         return types.GenerateContentConfig(
             system_instruction=prompt.instructions,
             response_mime_type="application/json",
             response_json_schema=prompt.schema or None,
             temperature=self._options.temperature,
-            thinking_config=types.ThinkingConfig(thinking_level=types.ThinkingLevel.LOW) if has_levels else None,
+            thinking_config=thinking,
             automatic_function_calling=types.AutomaticFunctionCallingConfig(disable=True),
             # Keeps users' screens out of the project's request logs. Vertex has no such field.
             store=None if self._vertex else False,
         )
 
     def _failure(self, error: "errors.APIError") -> CallFailed:
-        message, details = str(error.message or ""), str(error.details)
+        message = str(error.message or "")
+        details = str(error.details)
         # A wrong or expired key is a 400 here, not a 401.
         if error.code == 400 and ("API_KEY_INVALID" in details or "API key" in message):
             return key_rejected(self.key, f"HTTP 400: {message}")
+        wait = getattr(error.response, "headers", {}).get("retry-after")
         in_body = _RETRY_DELAY.search(details)
-        wait = getattr(error.response, "headers", {}).get("retry-after") or (in_body[1] if in_body else None)
+        if not wait and in_body:
+            wait = in_body[1]
         return http_failure(error.code, message, self.key, seconds_to_wait(wait))
 
 
@@ -119,14 +126,31 @@ def _no_credentials(cause: Exception) -> CallFailed:
 
 def _reply(response: "types.GenerateContentResponse") -> Reply:
     candidate = response.candidates[0] if response.candidates else None
-    parts = (candidate.content.parts if candidate and candidate.content else None) or []
-    text = "".join(part.text for part in parts if part.text and not part.thought)
-    blocked = response.prompt_feedback.block_reason if response.prompt_feedback else None
-    ending = blocked or (candidate.finish_reason if candidate else None)
-    refusal = f"the reply was blocked or cut short ({ending.value})" if ending and ending.value != "STOP" else None
+    text = _answer_text(candidate)
+    refusal = _refusal(response, candidate)
     usage = response.usage_metadata
     if not usage:
         return Reply(text, refusal=refusal)
     # Thinking is billed as output.
-    written = (usage.candidates_token_count or 0) + (usage.thoughts_token_count or 0)
-    return Reply(text, usage.prompt_token_count or 0, written, refusal)
+    output_tokens = (usage.candidates_token_count or 0) + (usage.thoughts_token_count or 0)
+    return Reply(text, usage.prompt_token_count or 0, output_tokens, refusal)
+
+
+def _answer_text(candidate: "types.Candidate | None") -> str:
+    """The candidate's text, without the model's thoughts."""
+    if not candidate or not candidate.content:
+        return ""
+    parts = candidate.content.parts or []
+    return "".join(part.text for part in parts if part.text and not part.thought)
+
+
+def _refusal(response: "types.GenerateContentResponse", candidate: "types.Candidate | None") -> str | None:
+    """Why the prompt was blocked or the reply ended early. None for a reply that is whole."""
+    ending: types.BlockedReason | types.FinishReason | None = None
+    if response.prompt_feedback:
+        ending = response.prompt_feedback.block_reason
+    if not ending and candidate:
+        ending = candidate.finish_reason
+    if ending and ending.value != "STOP":
+        return f"the reply was blocked or cut short ({ending.value})"
+    return None

@@ -21,10 +21,11 @@ from optics.words import tidy
 
 __all__ = ["BadReply", "Budget", "Model", "ModelChoice", "ModelUnavailable", "Prompt", "choose_model", "open_model"]
 
-# How many failures of a kind, with no answer between them, end the model's part in the run.
-_PATIENCE = {Fault.MISCONFIGURED: 1, Fault.TIMEOUT: 2, Fault.UNREACHABLE: 3, Fault.REFUSED: 3, Fault.BUSY: 6}
-_FIRST_BACKOFF, _LONGEST_BACKOFF = 0.5, 4.0
-# The most that Retry-After may add up to between two answers. Limits by the minute fit, and daily quotas do not.
+# After this many failures of a kind, with no answer between them, the run goes on without the model.
+_MOST_FAILURES = {Fault.MISCONFIGURED: 1, Fault.TIMEOUT: 2, Fault.UNREACHABLE: 3, Fault.REFUSED: 3, Fault.BUSY: 6}
+_FIRST_BACKOFF = 0.5
+_LONGEST_BACKOFF = 4.0
+# The most that Retry-After may add up to between two answers. It waits out a per-minute limit, but not a daily quota.
 _LONGEST_WAIT = 65.0
 _LONGEST_REASON = 400
 
@@ -48,36 +49,43 @@ class Model:
         self._engine: ModelEngine = load_plugin(MODELS, entry.name)(entry.url, self._options)
         if self._engine.key:
             secrets.add(self._engine.key.value)
-        self._engine_name, self._secrets, self._warn, self.budget = entry.name, secrets, warn, budget
+        self._engine_name = entry.name
+        self._secrets = secrets
+        self._warn = warn
+        self.budget = budget
         self._connected = False
         self._faults: Counter[Fault] = Counter()
-        self._waited = self._not_before = 0.0
+        self._waited = 0.0  # The sum of Retry-After since the last answer.
+        self._not_before = 0.0  # The monotonic time before which no request is sent.
         self.name = self._engine.model
         self.sends_screenshots = self._options.send_screenshots
         self.unavailable: str | None = None
 
     def ask(self, prompt: Prompt, *, purpose: str, calls_left: int) -> dict[str, Any]:
         """The reply's JSON object, from at most `calls_left` requests. Raises BadReply or ModelUnavailable."""
-        prompt = self._fit_to_send(prompt)
+        prompt = self._prepare(prompt)
         reason = "No model calls are left for this step."
         for _ in range(calls_left):
             if self.unavailable:
                 break
             try:
-                return self._read(self._call(prompt, purpose))
+                return self._parse(self._call(prompt, purpose))
             except CallFailed as failure:
-                reason = self._note(failure)
+                reason = self._record_failure(failure)
                 if failure.fault is Fault.REFUSED:
                     break
         raise ModelUnavailable(self.unavailable or reason)
 
-    def _fit_to_send(self, prompt: Prompt) -> Prompt:
-        # A page's text may hold half of a surrogate pair, which no request can carry.
-        instructions, text = (
-            self._secrets.mask(part).encode(errors="replace").decode() for part in (prompt.instructions, prompt.text)
-        )
+    def _prepare(self, prompt: Prompt) -> Prompt:
+        """The prompt with secrets masked, and without its image unless screenshots may be sent."""
+        instructions = self._safe_to_send(prompt.instructions)
+        text = self._safe_to_send(prompt.text)
         image = prompt.image if self.sends_screenshots else None
         return replace(prompt, instructions=instructions, text=text, image=image)
+
+    def _safe_to_send(self, text: str) -> str:
+        # A page's text may hold half of a surrogate pair, which no request can carry.
+        return self._secrets.mask(text).encode(errors="replace").decode()
 
     def _call(self, prompt: Prompt, purpose: str) -> Reply:
         if not self._connected:
@@ -94,7 +102,10 @@ class Model:
         return reply
 
     def _in_thread(self, work: Callable[[], T], seconds: float) -> T:
-        """HTTP clients time each read, so a server that drips bytes never trips them. This times the whole."""
+        """Run `work` with a limit on its whole time.
+
+        HTTP clients only time each read, so a server that drips bytes never trips their timeouts.
+        """
         outcome: Future[T] = Future()
 
         def run() -> None:
@@ -115,22 +126,25 @@ class Model:
         except TimeoutError:
             raise timed_out(seconds) from None
 
-    def _read(self, reply: Reply) -> dict[str, Any]:
+    def _parse(self, reply: Reply) -> dict[str, Any]:
         if reply.refusal:
-            raise BadReply(self._presentable(reply.refusal))
+            raise BadReply(self._one_line(reply.refusal))
         return object_in(reply.text)
 
-    def _note(self, failure: CallFailed) -> str:
-        """Decide when to try again, if ever, and say what went wrong."""
-        reason = self._presentable(f"The model '{self.name}' {failure.reason}")
+    def _record_failure(self, failure: CallFailed) -> str:
+        """Count the failure, decide when to try again if ever, and return what went wrong."""
+        reason = self._one_line(f"The model '{self.name}' {failure.reason}")
         self._faults[failure.fault] += 1
         self._waited += failure.retry_after or 0.0
         if self._waited > _LONGEST_WAIT:
             self._give_up(f"{reason} It asks for a wait of {self._waited:.0f} s, which is too long.")
-        elif self._faults[failure.fault] >= _PATIENCE[failure.fault]:
+        elif self._faults[failure.fault] >= _MOST_FAILURES[failure.fault]:
             self._give_up(reason)
-        backoff = min(_LONGEST_BACKOFF, _FIRST_BACKOFF * 2 ** (self._faults.total() - 1)) * random.uniform(1, 1.2)
-        self._not_before = time.monotonic() + (backoff if failure.retry_after is None else failure.retry_after)
+        backoff = min(_LONGEST_BACKOFF, _FIRST_BACKOFF * 2 ** (self._faults.total() - 1))
+        pause = backoff * random.uniform(1, 1.2)
+        if failure.retry_after is not None:
+            pause = failure.retry_after
+        self._not_before = time.monotonic() + pause
         return reason
 
     def _give_up(self, reason: str) -> None:
@@ -138,16 +152,19 @@ class Model:
         self.budget.model_given_up(reason)
         self._warn(f"The run goes on without a model. {reason}")
 
-    def _presentable(self, text: str) -> str:
-        """One masked line. A long one loses its middle, since the fix is at the end."""
-        line, half = tidy(self._secrets.mask(text)), _LONGEST_REASON // 2
-        return line if len(line) <= _LONGEST_REASON else f"{line[:half]} … {line[-half:]}"
+    def _one_line(self, text: str) -> str:
+        """The text as one masked line. A long one loses its middle, since the fix is at the end."""
+        line = tidy(self._secrets.mask(text))
+        if len(line) <= _LONGEST_REASON:
+            return line
+        half = _LONGEST_REASON // 2
+        return f"{line[:half]} … {line[-half:]}"
 
 
 @dataclass(frozen=True)
 class ModelChoice:
     model: Model | None
-    problems: str  # What kept engines from use, masked. Empty when the first one works.
+    problems: str  # Why engines could not be used, masked. Empty when the first one works.
 
     @property
     def warning(self) -> str:
@@ -159,15 +176,15 @@ class ModelChoice:
 
 
 def choose_model(settings: Settings, secrets: Secrets, warn: Callable[[str], None], budget: Budget) -> ModelChoice:
-    """The first usable engine of `llm_models`. `warn` is for what the model has to say later."""
+    """The first usable engine of `llm_models`. The model calls `warn` if it is given up later in the run."""
     if not settings.llm_models:
         names = " or ".join(engine.name for engine in built_in_models())
         return ModelChoice(None, f"Enable {names} under llm_models in config.yaml.")
     model = None
     problems = []
-    for entry in settings.llm_models:
+    for engine in settings.llm_models:
         try:
-            model = Model(entry, secrets, warn, budget)
+            model = Model(engine, secrets, warn, budget)
             break
         except OpticsError as error:
             problems.append(error.message)
@@ -177,7 +194,7 @@ def choose_model(settings: Settings, secrets: Secrets, warn: Callable[[str], Non
 def open_model(
     settings: Settings, secrets: Secrets, warn: Callable[[str], None], budget: Budget | None = None
 ) -> Model | None:
-    """The first usable engine of `llm_models`. Whatever kept an engine from use goes into one warning."""
+    """The first usable engine of `llm_models`. The reasons why others could not be used go into one warning."""
     choice = choose_model(settings, secrets, warn, budget or Budget(settings.model_budget))
     if choice.warning:
         warn(secrets.mask(choice.warning))

@@ -34,7 +34,8 @@ class OpenAI:
 
     def __init__(self, url: str | None, options: ModelOptions) -> None:
         self.model = options.model or DEFAULT_MODEL
-        self._url, self._options = url or os.environ.get("OPENAI_BASE_URL") or None, options
+        self._url = url or os.environ.get("OPENAI_BASE_URL") or None
+        self._options = options
         self.key = find_key(options, *self.key_variables, required=not self._url)
         self._takes_schemas = True
 
@@ -77,25 +78,35 @@ class OpenAI:
 
     def _failure(self, error: "APIStatusError", prompt: Prompt) -> CallFailed:
         status = error.status_code
-        message = str(error.body.get("message", error.body) if isinstance(error.body, dict) else error.body or "")
+        message = _message_in(error.body)
         if error.code == "insufficient_quota":
             return CallFailed(Fault.MISCONFIGURED, f"is out of quota ({message}). Check the account's billing.")
         # llama.cpp reports what it cannot do as a 500.
-        if status in (400, 422, 500) and prompt.image and _NO_PICTURES.search(message):
+        may_be_unsupported = status in (400, 422, 500)
+        if may_be_unsupported and prompt.image and _NO_PICTURES.search(message):
             fix = "Set send_screenshots: false in llm_models."
             return CallFailed(Fault.MISCONFIGURED, f"did not take the screenshot ({message}). {fix}")
-        if status in (400, 422, 500) and self._takes_schemas and _NO_SCHEMAS.search(message):
+        if may_be_unsupported and self._takes_schemas and _NO_SCHEMAS.search(message):
             self._takes_schemas = False
             return CallFailed(Fault.BUSY, f"takes no JSON schema ({message}).", retry_after=0)
         return http_failure(status, message, self.key, seconds_to_wait(error.response.headers.get("retry-after")))
 
 
+def _message_in(body: object) -> str:
+    if isinstance(body, dict):
+        return str(body.get("message", body))
+    return str(body or "")
+
+
 def _reply(completion: "ChatCompletion") -> Reply:
-    choice, usage = completion.choices[0], completion.usage
+    choice = completion.choices[0]
     refusal = None
     if choice.message.refusal:
         refusal = f"the model refused ({choice.message.refusal})"
     elif choice.finish_reason in ("content_filter", "length"):
         refusal = f"the reply was blocked or cut short ({choice.finish_reason})"
-    read, written = (usage.prompt_tokens or 0, usage.completion_tokens or 0) if usage else (0, 0)
-    return Reply((choice.message.content or "").strip(), int(read), int(written), refusal)
+    text = (choice.message.content or "").strip()
+    usage = completion.usage
+    if not usage:
+        return Reply(text, refusal=refusal)
+    return Reply(text, int(usage.prompt_tokens or 0), int(usage.completion_tokens or 0), refusal)

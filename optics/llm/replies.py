@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-# A reasoning model served locally thinks aloud before it answers, drafts included.
+# A reasoning model that is served locally writes its thoughts before its answer, and they may hold draft objects.
 _THINKING = re.compile(r"\A\s*<think>.*?(</think>|\Z)", re.DOTALL)
 _OBJECT_START = re.compile(r'\{\s*"')
 
@@ -18,11 +18,12 @@ class BadReply(Exception):
 
 
 def object_in(text: str) -> dict[str, Any]:
-    """Code fences and prose around the object are passed over. Two different objects are refused, not chosen from."""
+    """The JSON object in a reply, with any code fences and prose around it ignored. Two different ones are refused."""
     text = _THINKING.sub("", text)
     if not text.strip():
         raise BadReply("the reply was empty")
-    decoder, position = json.JSONDecoder(strict=False), 0
+    decoder = json.JSONDecoder(strict=False)
+    position = 0
     answer: dict[str, Any] | None = None
     while start := _OBJECT_START.search(text, position):
         try:

@@ -1,4 +1,4 @@
-"""Settings from the organization's file, the project's config and the run's flags, each over the one before."""
+"""Reading the settings: the project's config overrides the organization's file, and the run's flags override both."""
 
 import json
 import os
@@ -36,29 +36,42 @@ def resolve_settings(
     secrets: Secrets,
     problems: list[Problem],
 ) -> Settings:
-    """`config` is the project's file, relative to the root. A wrong value is reported and left out."""
+    """The settings of all levels, merged. A wrong value is added to `problems` and left out.
+
+    `config` is the project's file, relative to the root.
+    """
     merged: dict[str, Any] = {}
     levels: dict[str, Level] = {}
     for level, file, text in _level_texts(root, config, flags, decoder, problems):
-        drivers = [engine.name for engine in merged.get("driver_sources", [])]
-        values = LevelReader(level, file, text, secrets, problems).read(drivers)
+        values = LevelReader(level, file, text, secrets, problems).read(_driver_names(merged))
         merged = _overlay(merged, values)
         levels |= {key: level for key, _ in dotted(values)}
     if "elements_sources" not in merged:
-        drivers = [engine.name for engine in merged.get("driver_sources", [])]
-        merged["elements_sources"] = [Engine(name=f"{name}_{source}") for name in drivers for source in ELEMENT_SOURCES]
+        merged["elements_sources"] = _default_element_sources(_driver_names(merged))
     settings = Settings.model_validate(merged)
     settings.record_levels(levels)
     _gather_secrets(settings, secrets)
     return settings
 
 
+def _driver_names(values: dict[str, Any]) -> list[str]:
+    return [engine.name for engine in values.get("driver_sources", [])]
+
+
+def _default_element_sources(drivers: list[str]) -> list[Engine]:
+    sources = []
+    for driver in drivers:
+        sources += [Engine(name=f"{driver}_{source}") for source in ELEMENT_SOURCES]
+    return sources
+
+
 def _level_texts(
     root: Path, config: str | None, flags: Mapping[str, Any], decoder: Decoder, problems: list[Problem]
 ) -> list[tuple[Level, str, str]]:
+    """Each level with its file's name and its YAML text, from the lowest level to the highest."""
     files = []
     organization = organization_file()
-    if os.path.isfile(organization):  # noqa: PTH113 - Path.is_file raises when the home folder is closed to us.
+    if os.path.isfile(organization):  # noqa: PTH113 - Path.is_file raises when we may not read the home folder.
         files.append((Level.ORGANIZATION, organization, str(organization)))
     elif os.environ.get("OPTICS_ORG_CONFIG"):
         message = "OPTICS_ORG_CONFIG names this file, which does not exist. Create it or unset the variable."
@@ -72,30 +85,41 @@ def _level_texts(
         except OpticsError as error:
             problems.append(problem_of(error))
     # JSON is YAML, so flags are read and checked by the same code as files.
-    return [*texts, (Level.RUN, "", json.dumps(flags, ensure_ascii=False, default=_plain))]
+    return [*texts, (Level.RUN, "", json.dumps(flags, ensure_ascii=False, default=_for_json))]
 
 
-def _plain(value: object) -> object:
+def _for_json(value: object) -> object:
     return dict(value) if isinstance(value, Mapping) else str(value)
 
 
 def _overlay(below: dict[str, Any], above: dict[str, Any]) -> dict[str, Any]:
+    """The two merged, section by section. Where both have a value, the one from `above` wins."""
     merged = dict(below)
     for key, value in above.items():
-        both_sections = isinstance(value, dict) and isinstance(below.get(key), dict)
-        merged[key] = _overlay(below[key], value) if both_sections else value
+        if isinstance(value, dict) and isinstance(below.get(key), dict):
+            merged[key] = _overlay(below[key], value)
+        else:
+            merged[key] = value
     return merged
 
 
 def _gather_secrets(settings: Settings, secrets: Secrets) -> None:
-    for engine in (engine for name in ENGINE_LISTS for engine in getattr(settings, name)):
-        gather_secrets("", [engine.url, engine.capabilities], secrets)
+    for name in ENGINE_LISTS:
+        for engine in getattr(settings, name):
+            gather_secrets("", [engine.url, engine.capabilities], secrets)
     gather_secrets("", list(settings.configurations.values()), secrets)
     for address in (*settings.monitor.alerts, settings.monitor.heartbeat_url):
         secrets.add(address or "")
-    # A plug-in is not imported this early. Its key becomes a secret when the engine is opened.
-    key_variables = [variable for model in built_in_models() for variable in model.key_variables]
-    for engine in settings.llm_models:
-        key_variables.append(ModelOptions.model_validate(engine.capabilities).api_key_env or "")
-    for variable in key_variables:
+    for variable in _key_variables(settings):
         secrets.add(os.environ.get(variable, "").strip())
+
+
+def _key_variables(settings: Settings) -> list[str]:
+    """The environment variables that may hold a model's key."""
+    variables: list[str] = []
+    # A plug-in is not imported this early. Its key becomes a secret when the engine is opened.
+    for model in built_in_models():
+        variables += model.key_variables
+    for engine in settings.llm_models:
+        variables.append(ModelOptions.model_validate(engine.capabilities).api_key_env or "")
+    return variables

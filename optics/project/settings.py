@@ -34,21 +34,34 @@ def parse_duration(value: object) -> float:
     text = str(value).strip().lower()
     if re.fullmatch(r"\d+(\.\d+)?", text):
         return float(text)
-    parts = [(number, unit if unit in _SECONDS_IN else unit[:-1]) for number, unit in _DURATION_PART.findall(text)]
-    if not parts or _DURATION_PART.sub("", text) or any(unit not in _SECONDS_IN for _, unit in parts):
+    parts = [(number, _singular(unit)) for number, unit in _DURATION_PART.findall(text)]
+    has_other_text = bool(_DURATION_PART.sub("", text))
+    has_unknown_unit = any(unit not in _SECONDS_IN for _, unit in parts)
+    if not parts or has_other_text or has_unknown_unit:
         raise ValueError("should be a duration such as 90s, 10m or 2h")
     return sum(float(number) * _SECONDS_IN[unit] for number, unit in parts)
 
 
-def _choice(value: object) -> object:
+def _singular(unit: str) -> str:
+    """A known unit as it is, and any other without its last letter, so that `mins` is `min`."""
+    return unit if unit in _SECONDS_IN else unit[:-1]
+
+
+def _normalize_choice(value: object) -> object:
+    """The choice in its standard spelling: `Adaptive Heal` and `adaptive-heal` give `adaptive_heal`."""
     # YAML reads a bare `off` as false.
-    return (
-        "off" if value is False else re.sub(r"[\s-]+", "_", value.strip().lower()) if isinstance(value, str) else value
-    )
+    if value is False:
+        return "off"
+    if isinstance(value, str):
+        return re.sub(r"[\s-]+", "_", value.strip().lower())
+    return value
 
 
 def _log_level(value: object) -> object:
-    return {"WARN": "WARNING"}.get(value.upper(), value.upper()) if isinstance(value, str) else value
+    if not isinstance(value, str):
+        return value
+    level = value.upper()
+    return "WARNING" if level == "WARN" else level
 
 
 def _one_or_many(value: object) -> object:
@@ -63,7 +76,7 @@ def _text_encoding(name: str) -> str:
     return name.lower()
 
 
-def _not_a_switch(value: object) -> object:
+def _refuse_boolean(value: object) -> object:
     if isinstance(value, bool):
         raise ValueError("should be a number")
     return value
@@ -71,10 +84,10 @@ def _not_a_switch(value: object) -> object:
 
 Duration = Annotated[float, BeforeValidator(parse_duration), Field(gt=0)]
 Texts = Annotated[list[str], BeforeValidator(_one_or_many)]
-Amount = Annotated[float, BeforeValidator(_not_a_switch), Field(ge=0, allow_inf_nan=False)]
-Count = Annotated[int, BeforeValidator(_not_a_switch), Field(ge=0)]
-Positive = Annotated[int, BeforeValidator(_not_a_switch), Field(ge=1)]
-_any_spelling = BeforeValidator(_choice)
+Amount = Annotated[float, BeforeValidator(_refuse_boolean), Field(ge=0, allow_inf_nan=False)]
+Count = Annotated[int, BeforeValidator(_refuse_boolean), Field(ge=0)]
+Positive = Annotated[int, BeforeValidator(_refuse_boolean), Field(ge=1)]
+_any_spelling = BeforeValidator(_normalize_choice)
 
 
 class Section(BaseModel):
@@ -205,6 +218,7 @@ ENGINE_LISTS = ("driver_sources", "elements_sources", "text_detection", "image_d
 
 
 def dotted(data: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """Each value of nested mappings with its dotted key: {"a": {"b": 1}} gives ("a.b", 1)."""
     for key, value in data.items():
         if isinstance(value, Mapping) and value:
             yield from dotted(value, f"{prefix}{key}.")
