@@ -1,4 +1,4 @@
-"""How exported code names a secret that is written in one of the project's steps, without holding it."""
+"""Placeholders by which exported code refers to a secret in one of the project's steps, without holding it."""
 
 import hashlib
 import re
@@ -11,10 +11,12 @@ PLACEHOLDER = re.compile(r"\$\{secret_cell_[0-9a-f]{8}\}")
 
 
 def placeholder(reference: CellReference) -> str:
-    return f"${{secret_cell_{hashlib.sha256(ascii(reference).encode()).hexdigest()[:8]}}}"
+    digest = hashlib.sha256(ascii(reference).encode()).hexdigest()[:8]
+    return f"${{secret_cell_{digest}}}"
 
 
 def cell_for(written: str, secret_refs: SecretRefs) -> str:
+    """Return the text of the cell that a placeholder stands for."""
     for reference, cell in secret_refs.cells.items():
         if placeholder(reference) == written:
             return cell

@@ -26,10 +26,22 @@ class KeywordMethods(ABC):
     @abstractmethod
     def _call(self, keyword: str, arguments: dict[str, Any]) -> Any: ...
 '''
-_TYPES = {"element": "Values", "elements": "Values", "address": "Values", "file": "str | Path"}
-_TYPES |= {"true | false": "bool | str", "text": "Text", "key": "Text"}
-_TYPES |= dict.fromkeys(("seconds", "percent", "pixels", "integer"), "Number")
+# The annotation for a parameter, by the label of its type.
+_TYPES = {
+    "element": "Values",
+    "elements": "Values",
+    "address": "Values",
+    "file": "str | Path",
+    "true | false": "bool | str",
+    "text": "Text",
+    "key": "Text",
+    "seconds": "Number",
+    "percent": "Number",
+    "pixels": "Number",
+    "integer": "Number",
+}
 _WIDTH = 120
+_UNBREAKABLE_SPACE = "\0"
 
 
 def methods_module() -> str:
@@ -37,27 +49,46 @@ def methods_module() -> str:
 
 
 def _method(keyword: Keyword) -> str:
-    parameters = [_parameter(each) for each in keyword.parameters]
-    parameters += [] if any(each.repeats for each in keyword.parameters) else ["*"]
-    parameters += [*(f"{alias}: Number | None = None" for alias in keyword.aliases), "store_as: str | None = None"]
-    result = inspect.signature(keyword.function).return_annotation
-    returns = result.__name__ if isinstance(result, type) else str(result).replace("typing.", "")
+    returns = _return_type(keyword)
+    summary = _wrapped(f'"""{keyword.summary}"""', first_indent=8, later_indent=8)
+    body = f'self._call("{keyword.slug}", locals())'
+    if returns != "None":
+        body = f"return {body}"
+    return f"{_signature(keyword, returns)}\n{summary}\n        {body}\n"
+
+
+def _return_type(keyword: Keyword) -> str:
+    annotation = inspect.signature(keyword.function).return_annotation
+    if isinstance(annotation, type):
+        return annotation.__name__
+    return str(annotation).replace("typing.", "")
+
+
+def _signature(keyword: Keyword, returns: str) -> str:
+    parameters = ["self", *map(_parameter, keyword.parameters)]
+    if not any(parameter.repeats for parameter in keyword.parameters):
+        parameters.append("*")
+    parameters += [f"{alias}: Number | None = None" for alias in keyword.aliases]
+    parameters.append("store_as: str | None = None")
     # Lines break only between parameters.
-    joined = ", ".join(each.replace(" ", "\0") for each in ["self", *parameters])
-    signature = _wrapped(f"def\0{keyword.slug}({joined})\0->\0{returns}:", " " * 4, " " * 12).replace("\0", " ")
-    summary = _wrapped(f'"""{keyword.summary}"""', " " * 8, " " * 8)
-    return f'{signature}\n{summary}\n        {"return " * (returns != "None")}self._call("{keyword.slug}", locals())\n'
+    joined = ", ".join(parameter.replace(" ", _UNBREAKABLE_SPACE) for parameter in parameters)
+    text = _UNBREAKABLE_SPACE.join(["def", f"{keyword.slug}({joined})", "->", f"{returns}:"])
+    return _wrapped(text, first_indent=4, later_indent=12).replace(_UNBREAKABLE_SPACE, " ")
 
 
 def _parameter(parameter: Parameter) -> str:
     kind = _TYPES.get(parameter.type.label, "str")
     if parameter.repeats:
         return f"*{parameter.name}: {kind}"
-    return f"{parameter.name}: {kind}" + " | None = None" * (parameter.default is not None)
+    if parameter.default is not None:
+        return f"{parameter.name}: {kind} | None = None"
+    return f"{parameter.name}: {kind}"
 
 
-def _wrapped(text: str, first: str, rest: str) -> str:
-    return textwrap.fill(text, _WIDTH, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False)
+def _wrapped(text: str, *, first_indent: int, later_indent: int) -> str:
+    return textwrap.fill(
+        text, _WIDTH, initial_indent=" " * first_indent, subsequent_indent=" " * later_indent, break_on_hyphens=False
+    )
 
 
 if __name__ == "__main__":
