@@ -1,1 +1,1 @@
-"""The HTTP API and MCP: two faces over one pool of confined sessions."""
+"""The HTTP API and the MCP server. Both run clients' steps in a pool of confined sessions."""

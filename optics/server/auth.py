@@ -1,8 +1,9 @@
-"""Who may talk to the server at all."""
+"""The checks of every HTTP request: its Host and Origin headers, and its bearer token."""
 
 import contextlib
 import secrets
 from http import HTTPStatus
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers
@@ -13,40 +14,60 @@ from optics.errors import Code
 from optics.hosts import is_loopback
 from optics.server.replies import RequestError
 
-# A probe and a browser's address bar cannot send a token, and these tell nothing of the host.
+# These need no token: a health probe or a browser's address bar cannot send one, and they reveal nothing of the host.
 _OPEN_PATHS = ("/health", "/docs", "/openapi.json")
+
+
+class _AccessDenial(NamedTuple):
+    status: HTTPStatus
+    message: str
 
 
 class AuthMiddleware:
     def __init__(self, app: ASGIApp, token: str | None, *, on_loopback: bool) -> None:
-        self._app, self._token, self._on_loopback = app, token, on_loopback
+        self._app = app
+        self._token = token
+        self._on_loopback = on_loopback
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "lifespan" or not (objection := self._objection(scope)):
+        denial = self._check(scope)
+        if denial is None:
             await self._app(scope, receive, send)
             return
-        status, message = objection
-        challenge = {"WWW-Authenticate": "Bearer"} if status is HTTPStatus.UNAUTHORIZED else None
-        body = RequestError.saying(Code.BAD_PARAMETER, message, status).body
-        await JSONResponse(body, status, challenge)(scope, receive, send)
+        headers = None
+        if denial.status is HTTPStatus.UNAUTHORIZED:
+            headers = {"WWW-Authenticate": "Bearer"}
+        body = RequestError.with_message(Code.BAD_PARAMETER, denial.message, denial.status).body
+        await JSONResponse(body, denial.status, headers)(scope, receive, send)
 
-    def _objection(self, scope: Scope) -> tuple[HTTPStatus, str] | None:
+    def _check(self, scope: Scope) -> _AccessDenial | None:
+        if scope["type"] == "lifespan":
+            return None
         headers = Headers(scope=scope)
-        host, origin = headers.get("host", "").lower(), headers.get("origin")
-        # A web page can point its own name at loopback. Elsewhere the name is unknown to us, and the token guards.
+        host = headers.get("host", "").lower()
+        origin = headers.get("origin")
+        # Against DNS rebinding: a web page can point its own name at loopback.
+        # On any other address we do not know our own name, and the token protects the server.
         if self._on_loopback and not _names_loopback(host):
-            return HTTPStatus.FORBIDDEN, "the Host header is not this server's. Use 127.0.0.1 or localhost."
+            message = "the Host header is not this server's. Use 127.0.0.1 or localhost."
+            return _AccessDenial(HTTPStatus.FORBIDDEN, message)
         if origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}"):
-            return HTTPStatus.FORBIDDEN, "a web page of another origin may not use this server."
-        scheme, _, given = headers.get("authorization", "").partition(" ")
-        if self._token and scope["path"] not in _OPEN_PATHS:
-            is_right = secrets.compare_digest(given.strip().encode("latin-1"), self._token.encode())
-            if not is_right or scheme.lower() != "bearer":
-                return HTTPStatus.UNAUTHORIZED, "the token is missing or wrong. Send Authorization: Bearer TOKEN."
+            return _AccessDenial(HTTPStatus.FORBIDDEN, "a web page of another origin may not use this server.")
+        if self._token and scope["path"] not in _OPEN_PATHS and not _has_token(headers, self._token):
+            message = "the token is missing or wrong. Send Authorization: Bearer TOKEN."
+            return _AccessDenial(HTTPStatus.UNAUTHORIZED, message)
         return None
 
 
+def _has_token(headers: Headers, token: str) -> bool:
+    scheme, _, given = headers.get("authorization", "").partition(" ")
+    is_right = secrets.compare_digest(given.strip().encode("latin-1"), token.encode())
+    return is_right and scheme.lower() == "bearer"
+
+
 def _names_loopback(host: str) -> bool:
+    if "@" in host or "/" in host:
+        return False
     with contextlib.suppress(ValueError):
-        return "@" not in host and "/" not in host and is_loopback(urlsplit(f"//{host}").hostname or "")
+        return is_loopback(urlsplit(f"//{host}").hostname or "")
     return False

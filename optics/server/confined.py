@@ -1,4 +1,4 @@
-"""A player whose steps come from a client, and so reach neither the environment nor files outside the project."""
+"""The step runner for a client's steps, which may reach neither the environment nor files outside the project."""
 
 import os
 import re
@@ -16,6 +16,7 @@ from optics.runner.steps import StepRunner
 from optics.server.pages import Pages
 from optics.words import shorten, slug
 
+# An app's id that is not a package file's name, or a link whose scheme opens no local file.
 _APP_ID_OR_LINK = re.compile(
     r"(?!.*\.(apks?|aab|ipa|zip)$)[\w.-]*|(?!file:|content:|view-source:)[a-z][\w+.-]+://.*", re.I
 )
@@ -42,7 +43,7 @@ class ConfinedContext(StepContext):
 
 class _NoArtifacts(ArtifactStore):
     def keep(self, folder: str, label: str, suffix: str, data: bytes) -> None:
-        """Captures go to the client, who must not be able to fill the host's disk."""
+        """Write nothing. Captures go to the client, who must not be able to fill the host's disk."""
 
 
 class ConfinedStepRunner(StepRunner):
@@ -66,4 +67,4 @@ class ConfinedStepRunner(StepRunner):
         return super().run_step(step, module, depth, tried, may_heal=may_heal)
 
     def resolve(self, written: str) -> Path:
-        return self.pages.allowlist.admitted(written, self.session.project.root) or Path(os.devnull)
+        return self.pages.allowlist.allowed_path(written, self.session.project.root) or Path(os.devnull)

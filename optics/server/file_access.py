@@ -1,4 +1,4 @@
-"""Which of the host's files a client may name."""
+"""The allowlist of the host's files that a client may name."""
 
 import contextlib
 import os
@@ -18,29 +18,35 @@ _USUAL_OUTPUT = Settings().execution_output_path
 
 
 class FileAllowlist:
-    """The served project, less what may hold its keys: hidden files, configs and the output of earlier runs."""
+    """Allows the served project's files, except what may hold its keys: hidden files, configs and runs' output."""
 
-    def __init__(self, root: Path, closed: Iterable[Path] = ()) -> None:
+    def __init__(self, root: Path, excluded: Iterable[Path] = ()) -> None:
         self.root = root.resolve()
-        self._closed = {path.resolve() for path in (*closed, organization_file())} - {self.root}
+        self._excluded = {path.resolve() for path in (*excluded, organization_file())} - {self.root}
 
-    def admitted(self, written: str | Path, start: Path | None = None) -> Path | None:
-        """The real path, with links followed. The answer says nothing of whether a file outside exists."""
+    def allowed_path(self, written: str | Path, start: Path | None = None) -> Path | None:
+        """Return the real path, with links followed, or None if it is not allowed.
+
+        The answer does not reveal whether a file outside the project exists.
+        """
         if _NETWORK_PATH.match(str(written)):
             return None
         with contextlib.suppress(OSError, ValueError, RuntimeError):
-            path = ((start or self.root) / str(written).replace("\\", "/")).resolve()
+            folder = start or self.root
+            path = (folder / str(written).replace("\\", "/")).resolve()
             if path.is_relative_to(self.root) and not self._is_private(path):
                 return path
         return None
 
     def path(self, written: str | Path, start: Path | None = None) -> Path:
-        if path := self.admitted(written, start):
+        """Return the real path. Raises if it is not allowed."""
+        if path := self.allowed_path(written, start):
             return path
         rule = "A client may use the served project's files, except hidden ones, configs and reports."
         raise OpticsError(Code.BAD_PARAMETER, f"'{shorten(str(written), 200)}' is not served. {rule}")
 
     def file(self, written: str | Path, start: Path | None = None) -> Path:
+        """Return the real path. Raises unless it is an allowed file that exists."""
         path = self.path(written, start)
         if not os.path.isfile(path):  # noqa: PTH113 - Path.is_file raises for a name that is too long.
             message = f"there is no file '{shorten(str(written), 200)}'. Its path starts at the project's folder."
@@ -49,5 +55,5 @@ class FileAllowlist:
 
     def _is_private(self, path: Path) -> bool:
         is_hidden = any(part.startswith(".") or part == _USUAL_OUTPUT for part in path.relative_to(self.root).parts)
-        is_closed = any(map(path.is_relative_to, self._closed))
-        return is_hidden or is_closed or path.name.lower() in CONFIG_NAMES or is_config(path)
+        is_excluded = any(map(path.is_relative_to, self._excluded))
+        return is_hidden or is_excluded or path.name.lower() in CONFIG_NAMES or is_config(path)

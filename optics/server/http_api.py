@@ -20,7 +20,7 @@ from optics.keywords.registry import keywords
 from optics.server.operations import SessionOperations
 from optics.server.pool import LARGEST_BODY, SessionPool
 from optics.server.project import SessionRequest
-from optics.server.replies import RequestError, invalid
+from optics.server.replies import RequestError, validation_error
 from optics.server.session_thread import SessionThread, StepEvent
 from optics.version import __version__
 
@@ -121,13 +121,17 @@ async def screenshot(session: TheSession) -> Result:
 @sessions.get("/{session_id}/source")
 async def source(session: TheSession) -> Result:
     """The page's source, in `data.page_source`."""
-    return Result(data={"page_source": (await _run(session, "Capture Pagesource")).data["result"]})
+    captured = await _run(session, "Capture Pagesource")
+    return Result(data={"page_source": captured.data["result"]})
 
 
 @sessions.get("/{session_id}/elements")
 async def elements(session: TheSession, filter_config: Annotated[list[str] | None, Query()] = None) -> Result:
     """The visible elements, each with its text, bounds and XPath."""
-    return await _run(session, "Get Interactive Elements", [",".join(filter_config)] if filter_config else ())
+    params = []
+    if filter_config:
+        params.append(",".join(filter_config))
+    return await _run(session, "Get Interactive Elements", params)
 
 
 @sessions.get("/{session_id}/screen_elements")
@@ -158,7 +162,7 @@ async def workspace(
     session: TheSession, interval_ms: Annotated[int, Query(ge=100, le=60_000)] = 1000
 ) -> StreamingResponse:
     """Server-sent events: a screenshot with its elements, whenever the screen has changed."""
-    return _stream(_changes(session, interval_ms / 1000))
+    return _stream(_screen_changes(session, interval_ms / 1000))
 
 
 async def _run(session: SessionThread, keyword: str, params: Any = ()) -> Result:
@@ -169,47 +173,61 @@ async def _result_of(session: SessionThread, work: Callable[[SessionOperations],
     return Result(data={"result": await session.do(work)})
 
 
-async def _changes(session: SessionThread, interval: float) -> AsyncIterator[StepEvent | None]:
-    sent = None
+async def _screen_changes(session: SessionThread, interval: float) -> AsyncIterator[StepEvent | None]:
+    """Look at the screen after each interval. Yield it if it has changed, or else None."""
+    last_sent = None
     while not session.ended:
         try:
-            seen = await session.do(SessionOperations.workspace, is_use=False) or sent
+            screen = await session.do(SessionOperations.workspace, keeps_alive=False)
         except RequestError:
             # A page that is being left has no picture yet.
-            seen = sent
-        yield None if seen == sent else seen
-        sent = seen
+            screen = None
+        if screen and screen != last_sent:
+            yield screen
+            last_sent = screen
+        else:
+            yield None
         await asyncio.sleep(interval)
 
 
 def _stream(events: AsyncIterator[StepEvent | None]) -> StreamingResponse:
-    frames = (f"data: {json.dumps(event)}\n\n" if event else ": ping\n\n" async for event in events)
+    frames = (_frame(event) async for event in events)
     return EventSourceResponse(frames, headers={"Cache-Control": "no-store"})
 
 
-async def _refuse(_: Request, error: Exception) -> JSONResponse:
+def _frame(event: StepEvent | None) -> str:
+    if not event:
+        return ": ping\n\n"
+    return f"data: {json.dumps(event)}\n\n"
+
+
+async def _error_response(_: Request, error: Exception) -> JSONResponse:
     headers = None
     if isinstance(error, RequestValidationError):
-        error = invalid(error.errors())
+        error = validation_error(error.errors())
     elif isinstance(error, HTTPException):
-        limit = f" The limit is {LARGEST_BODY // 1024**2} MB." * (error.status_code == 413)
-        message, headers = f"{error.detail}.{limit}", error.headers
-        error = RequestError.saying(Code.BAD_PARAMETER, message, error.status_code)
+        headers = error.headers
+        message = f"{error.detail}."
+        if error.status_code == 413:
+            message += f" The limit is {LARGEST_BODY // 1024**2} MB."
+        error = RequestError.with_message(Code.BAD_PARAMETER, message, error.status_code)
     assert isinstance(error, RequestError)
     return JSONResponse(error.body, error.status, headers)
 
 
 def build_app(pool: SessionPool, *, has_token: bool) -> FastAPI:
-    # The gate checks the token. Declaring it gives the OpenAPI page its Authorize button.
-    declared = [Depends(HTTPBearer(auto_error=False))] * has_token
+    dependencies = []
+    if has_token:
+        # AuthMiddleware checks the token. Declaring it here gives the OpenAPI page its Authorize button.
+        dependencies.append(Depends(HTTPBearer(auto_error=False)))
     app = FastAPI(
         title="Optics",
         version=__version__,
         summary="Run keywords in a browser or on a phone, with healing.",
-        dependencies=declared,
+        dependencies=dependencies,
         max_body_size=LARGEST_BODY,
         redoc_url=None,
-        exception_handlers=dict.fromkeys((RequestError, RequestValidationError, HTTPException), _refuse),
+        exception_handlers=dict.fromkeys((RequestError, RequestValidationError, HTTPException), _error_response),
     )
     app.state.pool = pool
     app.include_router(about)

@@ -5,7 +5,7 @@ import json
 import os
 import re
 from importlib.resources import files
-from typing import Any
+from typing import Any, NamedTuple
 
 from mcp import MCPError, types
 from mcp.server.lowlevel import Server
@@ -20,11 +20,17 @@ from optics.keywords.registry import keywords
 from optics.server.mcp_tools import Start, all_tools, keyword_tools
 from optics.server.operations import SessionOperations
 from optics.server.pool import LARGEST_BODY, SessionPool
-from optics.server.replies import RequestError, invalid
+from optics.server.replies import RequestError, validation_error
 from optics.server.run import on_stop_signal
 from optics.server.session_thread import SessionThread
 from optics.version import __version__
 from optics.words import did_you_mean, shorten
+
+
+class _McpResource(NamedTuple):
+    mime_type: str
+    description: str
+
 
 _INSTRUCTIONS = (
     "Optics drives a browser or a phone. Call start_session, then launch_app, then read_screen to see what is there. "
@@ -33,13 +39,13 @@ _INSTRUCTIONS = (
 )
 _SESSION_RESOURCE = re.compile(r"optics://session/([^/]+)/(screenshot|source|elements)")
 _RESOURCES = {
-    "keywords": ("application/json", "Every keyword with its parameters."),
-    "project-format": ("text/markdown", "How to write tests that `optics execute` runs."),
+    "keywords": _McpResource("application/json", "Every keyword with its parameters."),
+    "project-format": _McpResource("text/markdown", "How to write tests that `optics execute` runs."),
 }
 _SESSION_RESOURCES = {
-    "screenshot": ("image/png", "A picture of the screen."),
-    "source": ("text/plain", "The page's source."),
-    "elements": ("application/json", "The elements on the screen, with their text, bounds and XPath."),
+    "screenshot": _McpResource("image/png", "A picture of the screen."),
+    "source": _McpResource("text/plain", "The page's source."),
+    "elements": _McpResource("application/json", "The elements on the screen, with their text, bounds and XPath."),
 }
 
 
@@ -59,7 +65,7 @@ class McpServer:
         )
 
     def http_app(self) -> ASGIApp:
-        # The gate makes these checks, for both faces alike.
+        # AuthMiddleware makes these checks, as it does for the HTTP API.
         unchecked = TransportSecuritySettings(enable_dns_rebinding_protection=False)
         return self._server.streamable_http_app(transport_security=unchecked, max_request_body_size=LARGEST_BODY)
 
@@ -84,67 +90,85 @@ class McpServer:
 
     async def _call_tool(self, _: Any, call: types.CallToolRequestParams) -> types.CallToolResult:
         try:
-            return await self._answer(call.name, dict(call.arguments or {}))
+            return await self._run_tool(call.name, dict(call.arguments or {}))
         except ValidationError as error:
-            rejection = invalid(error.errors())
+            return _error_result(validation_error(error.errors()))
         except RequestError as error:
-            rejection = error
-        advice = "\nCall read_screen to see what is there." * (rejection.failure.code == Code.NOT_FOUND)
-        return types.CallToolResult(content=[types.TextContent(text=rejection.text + advice)], is_error=True)
+            return _error_result(error)
 
-    async def _answer(self, name: str, arguments: dict[str, Any]) -> types.CallToolResult:
-        if name not in (names := [tool.name for tool in self._tools]):
-            raise RequestError.saying(
-                Code.UNKNOWN_KEYWORD, f"unknown tool '{shorten(name)}'.{did_you_mean(name, names)}"
-            )
+    async def _run_tool(self, name: str, arguments: dict[str, Any]) -> types.CallToolResult:
+        names = [tool.name for tool in self._tools]
+        if name not in names:
+            message = f"unknown tool '{shorten(name)}'.{did_you_mean(name, names)}"
+            raise RequestError.with_message(Code.UNKNOWN_KEYWORD, message)
         if name == "start_session":
-            return _structured(await self._pool.start(Start.model_validate(arguments).session_request()))
-        if not (session_id := arguments.pop("session_id", None)):
-            raise RequestError.saying(Code.BAD_PARAMETER, f"{name} needs a session_id. Get one from start_session.")
+            session_request = Start.model_validate(arguments).session_request()
+            return _structured(await self._pool.start(session_request))
+        session_id = arguments.pop("session_id", None)
+        if not session_id:
+            raise RequestError.with_message(
+                Code.BAD_PARAMETER, f"{name} needs a session_id. Get one from start_session."
+            )
         session = self._pool.find(str(session_id))
         if name in keyword_tools():
             return _structured(await session.do(lambda operations: operations.run(name, arguments)))
         if name == "read_screen":
-            listing = await session.do(lambda operations: operations.listing(str(arguments.get("about") or "")))
+            about = str(arguments.get("about") or "")
+            listing = await session.do(lambda operations: operations.listing(about))
             return types.CallToolResult(content=[types.TextContent(text=listing)])
         if name == "screenshot":
-            picture = types.ImageContent(data=await _value(session, "Capture Screenshot"), mime_type="image/png")
+            picture = types.ImageContent(
+                data=await _keyword_result(session, "Capture Screenshot"), mime_type="image/png"
+            )
             return types.CallToolResult(content=[picture])
         return _structured(await self._pool.stop(session.id))
 
     async def _read_resource(self, _: Any, wanted: types.ReadResourceRequestParams) -> types.ReadResourceResult:
         uri = str(wanted.uri)
         try:
-            kind, content = await self._resource(uri)
-        except RequestError as rejection:
-            raise MCPError(code=types.INVALID_PARAMS, message=rejection.text) from None
-        if kind == "image/png":
+            mime_type, content = await self._resource(uri)
+        except RequestError as error:
+            raise MCPError(code=types.INVALID_PARAMS, message=error.text) from None
+        if mime_type == "image/png":
             return types.ReadResourceResult(
-                contents=[types.BlobResourceContents(uri=uri, mime_type=kind, blob=content)]
+                contents=[types.BlobResourceContents(uri=uri, mime_type=mime_type, blob=content)]
             )
-        return types.ReadResourceResult(contents=[types.TextResourceContents(uri=uri, mime_type=kind, text=content)])
+        return types.ReadResourceResult(
+            contents=[types.TextResourceContents(uri=uri, mime_type=mime_type, text=content)]
+        )
 
     async def _resource(self, uri: str) -> tuple[str, str]:
+        """Return the resource's MIME type and its content."""
         if uri == "optics://keywords":
             return "application/json", json.dumps(list(map(describe, keywords().values())))
         if uri == "optics://project-format":
             return "text/markdown", files("optics.server").joinpath("project_format.md").read_text(encoding="utf-8")
         found = _SESSION_RESOURCE.fullmatch(uri)
         if not found:
-            raise RequestError.saying(Code.MISSING, f"there is no resource '{shorten(uri)}'.")
-        session, kind = self._pool.find(found[1]), _SESSION_RESOURCES[found[2]][0]
-        if found[2] == "elements":
-            return kind, json.dumps(await _value(session, "Get Interactive Elements", "all", True), ensure_ascii=False)
-        if found[2] == "source":
-            return kind, await _value(session, "Capture Pagesource")
-        return kind, await _value(session, "Capture Screenshot")
+            raise RequestError.with_message(Code.MISSING, f"there is no resource '{shorten(uri)}'.")
+        session_id, name = found.groups()
+        session = self._pool.find(session_id)
+        mime_type = _SESSION_RESOURCES[name].mime_type
+        if name == "elements":
+            elements = await _keyword_result(session, "Get Interactive Elements", "all", True)
+            return mime_type, json.dumps(elements, ensure_ascii=False)
+        if name == "source":
+            return mime_type, await _keyword_result(session, "Capture Pagesource")
+        return mime_type, await _keyword_result(session, "Capture Screenshot")
 
 
-async def _value(session: SessionThread, keyword: str, *params: Any) -> Any:
+async def _keyword_result(session: SessionThread, keyword: str, *params: Any) -> Any:
     def run(operations: SessionOperations) -> Any:
         return operations.run(keyword, params)["result"]
 
     return await session.do(run)
+
+
+def _error_result(error: RequestError) -> types.CallToolResult:
+    text = error.text
+    if error.failure.code == Code.NOT_FOUND:
+        text += "\nCall read_screen to see what is there."
+    return types.CallToolResult(content=[types.TextContent(text=text)], is_error=True)
 
 
 def _structured(data: dict[str, Any]) -> types.CallToolResult:
@@ -154,8 +178,8 @@ def _structured(data: dict[str, Any]) -> types.CallToolResult:
 
 async def _list_resources(*_: Any) -> types.ListResourcesResult:
     resources = [
-        types.Resource(name=name, uri=f"optics://{name}", mime_type=kind, description=description)
-        for name, (kind, description) in _RESOURCES.items()
+        types.Resource(name=name, uri=f"optics://{name}", mime_type=mime_type, description=description)
+        for name, (mime_type, description) in _RESOURCES.items()
     ]
     return types.ListResourcesResult(resources=resources)
 
@@ -163,8 +187,11 @@ async def _list_resources(*_: Any) -> types.ListResourcesResult:
 async def _list_templates(*_: Any) -> types.ListResourceTemplatesResult:
     templates = [
         types.ResourceTemplate(
-            name=name, uri_template=f"optics://session/{{session_id}}/{name}", mime_type=kind, description=description
+            name=name,
+            uri_template=f"optics://session/{{session_id}}/{name}",
+            mime_type=mime_type,
+            description=description,
         )
-        for name, (kind, description) in _SESSION_RESOURCES.items()
+        for name, (mime_type, description) in _SESSION_RESOURCES.items()
     ]
     return types.ListResourceTemplatesResult(resource_templates=templates)

@@ -29,8 +29,10 @@ class Start(BaseModel):
     llm_model: str | None = None
 
     def session_request(self) -> SessionRequest:
-        driver = {self.driver or "playwright": {"url": self.url, "capabilities": self.capabilities}}
-        drivers = [driver] if self.driver or self.url or self.capabilities else None
+        drivers = None
+        if self.driver or self.url or self.capabilities:
+            name = self.driver or "playwright"
+            drivers = [{name: {"url": self.url, "capabilities": self.capabilities}}]
         return SessionRequest.model_validate(self.model_dump() | {"driver_sources": drivers})
 
 
@@ -39,7 +41,11 @@ def keyword_tools() -> dict[str, Keyword]:
 
 
 def _is_worth_a_tool(keyword: Keyword) -> bool:
-    """A picture's base64 would flood an agent's context, so `screenshot` and `read_screen` stand in for those."""
+    """Whether the keyword is offered as a tool.
+
+    One that returns a picture is not, as its base64 would flood an agent's context. `screenshot` and `read_screen`
+    are offered instead.
+    """
     does_nothing = keyword.group is Group.APP and keyword.effect is Effect.NONE
     return not does_nothing and Trait.RETURNS_PICTURE not in keyword.traits
 
@@ -51,18 +57,18 @@ def all_tools() -> list[Tool]:
     return [
         Tool(name="start_session", description=starting, input_schema=Start.model_json_schema()),
         _tool("terminate_session", "Close a session's browser. Call it when you have finished."),
-        _tool("read_screen", reading, wanted, reads=True),
-        _tool("screenshot", "A picture of the screen, with secrets blanked.", reads=True),
+        _tool("read_screen", reading, wanted, read_only=True),
+        _tool("screenshot", "A picture of the screen, with secrets blanked.", read_only=True),
         *map(_keyword_tool, keyword_tools().values()),
     ]
 
 
 def _keyword_tool(keyword: Keyword) -> Tool:
-    # The area and the label are accepted too. Listing them for every tool would double what an agent must read.
-    shown = [each for each in keyword.parameters if each.name not in (*AREA_DEFAULTS, "event_name")]
-    properties = {each.name: _schema(each) for each in shown}
-    required = [each.name for each in shown if each.default is None]
-    return _tool(keyword.slug, keyword.description, properties, required, reads=keyword.group is Group.CHECK)
+    # The area parameters and event_name are accepted but not listed: they would double what an agent must read.
+    shown = [parameter for parameter in keyword.parameters if parameter.name not in (*AREA_DEFAULTS, "event_name")]
+    properties = {parameter.name: _schema(parameter) for parameter in shown}
+    required = [parameter.name for parameter in shown if parameter.default is None]
+    return _tool(keyword.slug, keyword.description, properties, required, read_only=keyword.group is Group.CHECK)
 
 
 def _tool(
@@ -71,27 +77,45 @@ def _tool(
     properties: dict[str, Any] | None = None,
     required: list[str] | None = None,
     *,
-    reads: bool = False,
+    read_only: bool = False,
 ) -> Tool:
     schema = {
         "type": "object",
         "properties": {"session_id": {"type": "string"}, **(properties or {})},
         "required": ["session_id", *(required or [])],
     }
-    hints = ToolAnnotations(read_only_hint=True) if reads else None
+    hints = ToolAnnotations(read_only_hint=True) if read_only else None
     return Tool(name=name, description=description, input_schema=schema, annotations=hints)
 
 
 def _schema(parameter: Parameter) -> dict[str, Any]:
-    kind = parameter.type
+    """Return the parameter's JSON Schema."""
     if parameter.repeats:
         return {"type": "array", "items": {"type": "string"}}
+    kind = parameter.type
     if kind in (ELEMENT, ELEMENTS):
-        return {"type": "string", "description": _ELEMENT + " Divide several with |." * (kind is ELEMENTS)}
-    default = {"description": f"By default {parameter.default}."} if parameter.default else {}
+        return _element_schema(several=kind is ELEMENTS)
+
+    schema: dict[str, Any] = {"type": "string"}
+    sentences = []
     if "true" in kind.choices:
-        return {"type": "boolean", **default}
-    if kind.label in (*_NUMBERS, "integer"):
-        unit = {"description": f"In {kind.label}. {default.get('description', '')}".strip()}
-        return {"type": "number", **unit} if kind.label in _NUMBERS else {"type": "integer", **default}
-    return {"type": "string", **({"enum": list(kind.choices)} if kind.choices else {}), **default}
+        schema["type"] = "boolean"
+    elif kind.label in _NUMBERS:
+        schema["type"] = "number"
+        sentences.append(f"In {kind.label}.")
+    elif kind.label == "integer":
+        schema["type"] = "integer"
+    elif kind.choices:
+        schema["enum"] = list(kind.choices)
+    if parameter.default:
+        sentences.append(f"By default {parameter.default}.")
+    if sentences:
+        schema["description"] = " ".join(sentences)
+    return schema
+
+
+def _element_schema(*, several: bool) -> dict[str, Any]:
+    description = _ELEMENT
+    if several:
+        description += " Divide several with |."
+    return {"type": "string", "description": description}

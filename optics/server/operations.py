@@ -35,14 +35,14 @@ _TEMPLATE_NAME = re.compile(r"\w[\w .-]{0,99}")
 
 
 class SessionOperations:
-    """No test stands behind a client's steps, so what they heal or see never enters the project's memory."""
+    """A client's steps belong to no test, so what they heal or see never enters the project's memory."""
 
     def __init__(self, run_context: RunContext, pages: Pages) -> None:
         self.session = Session(run_context)
         self.secrets = run_context.secrets
         self._step_runner = ConfinedStepRunner(self.session, pages)
         self._steps = DirectSteps(self._step_runner)
-        self._rows = ElementRefs(self.session)
+        self._element_refs = ElementRefs(self.session)
         self._templates = tempfile.TemporaryDirectory(prefix="optics-templates-", ignore_cleanup_errors=True)
         self._template_files: dict[str, str] = {}
 
@@ -51,7 +51,7 @@ class SessionOperations:
         return {"driver_id": self.driver_id(), "warnings": sendable(self.session.run_context.warnings, self.secrets)}
 
     def close(self) -> None:
-        """Safe from another thread, to cut a step short."""
+        """Close the session. Another thread may call this, to cut a step short."""
         self._step_runner.stopped = True
         self.session.close()
         self._templates.cleanup()
@@ -66,43 +66,51 @@ class SessionOperations:
         keyword = find_keyword(name)
         if not self._step_runner.stopped:
             self.session.recover()
-        positional, named = ([], dict(params)) if isinstance(params, Mapping) else (list(params), {})
-        used = self._replace_rows(keyword, positional, named)
+        positional: list[Any] = []
+        named: dict[str, Any] = {}
+        if isinstance(params, Mapping):
+            named = dict(params)
+        else:
+            positional = list(params)
+        used = self._replace_refs(keyword, positional, named)
         outcome = self._steps.call(keyword.name, positional, named)
         if outcome.error:
             raise RequestError(outcome.records[0].error or self.secrets.scrub(Failure.of(outcome.error)))
-        # A second masking could find a secret's letters in a picture's base64.
+        # A masked result is not masked again, since a picture's base64 could hold a secret's letters by chance.
         secrets = Secrets() if Trait.RETURNS_MASKED in keyword.traits else self.secrets
         result = sendable(outcome.value, secrets)
         return {"result": result, **used, **step_report(outcome.records)}
 
-    def _replace_rows(self, keyword: Keyword, positional: list[Any], named: dict[str, Any]) -> dict[str, str]:
-        """Put a locator in the place of each element that is given as a row, such as `e7`. Gives the first."""
+    def _replace_refs(self, keyword: Keyword, positional: list[Any], named: dict[str, Any]) -> dict[str, str]:
+        """Replace each element reference, such as `e7`, with a locator, in place.
+
+        Returns the first locator as `{"locator": ...}` for the reply, or nothing if there was no reference.
+        """
         used: dict[str, str] = {}
-        for place, parameter in enumerate(keyword.parameters):
-            is_positional = place < len(positional)
-            reference = positional[place] if is_positional else named.get(parameter.name)
+        for position, parameter in enumerate(keyword.parameters):
+            is_positional = position < len(positional)
+            reference = positional[position] if is_positional else named.get(parameter.name)
             if not (parameter.is_element and isinstance(reference, str)):
                 continue
-            found = self._rows.resolve(reference, parameter)
+            found = self._element_refs.resolve(reference, parameter)
             if found is None:
                 continue
             _, locator = found
             if is_positional:
-                positional[place] = literal(locator)
+                positional[position] = literal(locator)
             else:
                 named[parameter.name] = literal(locator)
             used.setdefault("locator", sendable(locator, self.secrets))
         return used
 
     def listing(self, wanted: str = "") -> str:
-        listing = self._rows.read(wanted)
+        listing = self._element_refs.read(wanted)
         facts = (shorten(self.secrets.mask(text), 200) for text in (listing.screen.title, listing.screen.url))
         where = " at ".join(json.dumps(fact, ensure_ascii=False) for fact in facts)
         return str(sendable(f"Screen {where}\n{listing}", Secrets()))
 
     def workspace(self) -> dict[str, Any] | None:
-        """The screen, read without telling the listeners, so that watching it is not a step."""
+        """Return a screenshot with its elements. Listeners are not told, since watching the screen is not a step."""
         if not (self.session.is_running and self.session.driver.has_app):
             return None
         step = Step("Get Screen Elements")
@@ -111,27 +119,42 @@ class SessionOperations:
         return dict(sendable(call.run(context), Secrets()))
 
     def variables(self) -> dict[str, Any]:
-        variables, shown = self.session.variables, {}
-        for name in variables.names():
-            values = variables.values(name, data=False) if variables.is_stored(name) else variables.templates(name)
-            masked = [MASK if is_secret_name(name) or value.startswith(MARK) else value for value in values]
-            shown[name] = masked[0] if len(masked) == 1 else masked
+        shown = {name: self._masked_value(name) for name in self.session.variables.names()}
         return dict(sendable(shown, self.secrets))
 
+    def _masked_value(self, name: str) -> str | list[str]:
+        """Return the variable's value, or a list if it has several."""
+        variables = self.session.variables
+        if variables.is_stored(name):
+            values = variables.values(name, data=False)
+        else:
+            values = variables.templates(name)
+        masked = []
+        for value in values:
+            if is_secret_name(name) or value.startswith(MARK):
+                masked.append(MASK)
+            else:
+                masked.append(value)
+        if len(masked) == 1:
+            return masked[0]
+        return masked
+
     def add_template(self, name: str, image_base64: str) -> str:
-        """The name by which steps find it. It is never part of a path."""
+        """Store a picture, and return the name by which steps find it. That name is never used in a path."""
         if not _TEMPLATE_NAME.fullmatch(name):
             raise OpticsError(Code.BAD_PARAMETER, "a template's name is a plain file name, such as logo.png.")
-        name += "" if name.lower().endswith(IMAGE_SUFFIXES) else ".png"
+        if not name.lower().endswith(IMAGE_SUFFIXES):
+            name += ".png"
         if name not in self._template_files and len(self._template_files) >= MOST_TEMPLATES:
             raise OpticsError(Code.BAD_PARAMETER, f"a session holds at most {MOST_TEMPLATES} templates. Replace one.")
-        picture = _picture(image_base64)
+        picture = _decode_picture(image_base64)
         # A new file each time, because a detector may keep what it has read from a path.
         with tempfile.NamedTemporaryFile(dir=self._templates.name, suffix=".png", delete=False) as file:
             file.write(picture)
         if replaced := self._template_files.get(name):
             Path(replaced).unlink()
-        self._template_files[name], self.session.project.images[name] = file.name, Path(file.name)
+        self._template_files[name] = file.name
+        self.session.project.images[name] = Path(file.name)
         return name
 
     def add_apis(self, definition: dict[str, Any]) -> list[str]:
@@ -144,11 +167,13 @@ class SessionOperations:
         return list(sendable(list(contents.apis), Secrets()))
 
 
-def _picture(image_base64: str) -> bytes:
+def _decode_picture(image_base64: str) -> bytes:
     from PIL import Image
 
     try:
-        data = base64.b64decode(image_base64.rpartition("base64,")[2])
+        # It may come as a data URL.
+        _, _, encoded = image_base64.rpartition("base64,")
+        data = base64.b64decode(encoded)
         with Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "BMP")) as image:
             if max(image.size) > LARGEST_TEMPLATE:
                 raise ValueError

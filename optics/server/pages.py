@@ -1,7 +1,7 @@
-"""The project's own pages, for a served browser.
+"""A private HTTP server from which a client's browser opens the project's own pages.
 
 A page opened as `file:` may lead to any file on the host, by a link, a frame or a script. Browsers deny all that to a
-page opened over HTTP, so the project's pages go through a private server on loopback, which applies the fence.
+page opened over HTTP, so the project's pages go through this server on loopback, which applies the allowlist.
 """
 
 import contextlib
@@ -34,15 +34,15 @@ class Pages(ThreadingHTTPServer):
         threading.Thread(target=self.serve_forever, name="optics-pages", daemon=True).start()
 
     def safe_address(self, written: str, start: Path) -> str:
-        """What a browser may open in place of this address."""
+        """Return the address to open: a web address as it is, or this server's for a project file. Raises otherwise."""
         address = web_address(written)
         if _HARMLESS.match(address):
             return address
         with contextlib.suppress(ValueError):
             parts = urlsplit(address)
             if parts.scheme == "file" and parts.netloc in ("", "localhost"):
-                inside = self.allowlist.file(url2pathname(parts.path), start).relative_to(self.allowlist.root)
-                path = self.prefix + quote(inside.as_posix())
+                file = self.allowlist.file(url2pathname(parts.path), start)
+                path = self.prefix + quote(file.relative_to(self.allowlist.root).as_posix())
                 return urlunsplit(("http", f"127.0.0.1:{self.server_port}", path, parts.query, parts.fragment))
         fix = "Use an http or https address, or a page of the served project."
         raise OpticsError(Code.BAD_PARAMETER, f"a client may not open '{shorten(written, 200)}'. {fix}")
@@ -52,7 +52,8 @@ class _PageRequest(BaseHTTPRequestHandler):
     server: Pages
 
     def do_GET(self) -> None:
-        prefix, path = self.server.prefix, self.path.partition("?")[0]
+        prefix = self.server.prefix
+        path, _, _ = self.path.partition("?")
         with contextlib.suppress(ConnectionError):
             try:
                 if not secrets.compare_digest(path[: len(prefix)].encode(), prefix.encode()):
@@ -62,12 +63,15 @@ class _PageRequest(BaseHTTPRequestHandler):
                 self.send_error(HTTPStatus.NOT_FOUND)
                 return
             with content:
-                self._begin(mimetypes.guess_type(path)[0] or "text/plain")
+                mime_type, _ = mimetypes.guess_type(path)
+                self._send_headers(mime_type or "text/plain")
                 shutil.copyfileobj(content, self.wfile)
 
-    def _begin(self, kind: str) -> None:
+    def _send_headers(self, content_type: str) -> None:
+        if content_type.startswith("text/"):
+            content_type += "; charset=utf-8"
         self.send_response(HTTPStatus.OK)
-        self.send_header("Content-Type", f"{kind}; charset=utf-8" if kind.startswith("text/") else kind)
+        self.send_header("Content-Type", content_type)
         self.send_header("Referrer-Policy", "no-referrer")
         self.end_headers()
 

@@ -1,4 +1,4 @@
-"""The sessions of one server."""
+"""The pool of a server's sessions: starting, finding and stopping them."""
 
 import asyncio
 import threading
@@ -16,20 +16,22 @@ LARGEST_BODY = 10 * 1024 * 1024
 
 class SessionPool:
     def __init__(self, served: ServedProject, most_sessions: int, idle_seconds: float) -> None:
-        self._served, self._most, self._idle_seconds = served, most_sessions, idle_seconds
+        self._project = served
+        self._most_sessions = most_sessions
+        self._idle_seconds = idle_seconds
         self._sessions: dict[str, SessionThread] = {}
         self._closed = False
 
     async def start(self, session_request: SessionRequest) -> dict[str, Any]:
-        if self._closed or len(self._sessions) >= self._most:
-            message = (
-                f"the server is at its limit of {plural(self._most, 'session')}. Stop one, or raise --max-sessions."
-            )
-            raise RequestError.saying(Code.DRIVER_DID_NOT_START, message, HTTPStatus.TOO_MANY_REQUESTS)
-        session_thread = SessionThread(self._served, self._idle_seconds, self._forget)
+        if self._closed or len(self._sessions) >= self._most_sessions:
+            limit = plural(self._most_sessions, "session")
+            message = f"the server is at its limit of {limit}. Stop one, or raise --max-sessions."
+            raise RequestError.with_message(Code.DRIVER_DID_NOT_START, message, HTTPStatus.TOO_MANY_REQUESTS)
+        session_thread = SessionThread(self._project, self._idle_seconds, self._forget)
         self._sessions[session_thread.id] = session_thread
         try:
-            return {"session_id": session_thread.id, **await session_thread.open(session_request), "status": "created"}
+            details = await session_thread.open(session_request)
+            return {"session_id": session_thread.id, **details, "status": "created"}
         except BaseException:
             self._forget(session_thread)
             threading.Thread(target=session_thread.end).start()
@@ -40,7 +42,7 @@ class SessionPool:
         if session_thread and not session_thread.ended:
             return session_thread
         why = f"A session ends after {self._idle_seconds:g} s without a request. Start another."
-        raise RequestError.saying(
+        raise RequestError.with_message(
             Code.NO_DRIVER, f"there is no session '{shorten(session_id)}'. {why}", HTTPStatus.NOT_FOUND
         )
 
@@ -49,13 +51,13 @@ class SessionPool:
         return {"status": "terminated"}
 
     def close(self) -> None:
-        """Close every browser, side by side."""
+        """Close every browser, in parallel."""
         self._closed = True
-        endings = [threading.Thread(target=session_thread.end) for session_thread in self._sessions.copy().values()]
-        for ending in endings:
-            ending.start()
-        for ending in endings:
-            ending.join()
+        closers = [threading.Thread(target=session_thread.end) for session_thread in self._sessions.copy().values()]
+        for closer in closers:
+            closer.start()
+        for closer in closers:
+            closer.join()
 
     def _forget(self, session_thread: SessionThread) -> None:
         self._sessions.pop(session_thread.id, None)

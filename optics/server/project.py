@@ -46,8 +46,9 @@ class SessionRequest(BaseModel):
 
 
 def raise_first_error(problems: list[Problem]) -> None:
-    for problem in (problem for problem in problems if not problem.warning):
-        raise OpticsError(problem.code, problem.message, problem.source)
+    for problem in problems:
+        if not problem.warning:
+            raise OpticsError(problem.code, problem.message, problem.source)
 
 
 class ServedProject:
@@ -58,13 +59,16 @@ class ServedProject:
         self._loading = threading.Lock()
 
     def run_context_for(self, session_request: SessionRequest) -> RunContext:
-        """The project is read afresh, so that sessions share nothing and see the files as they are now."""
-        with self._own_variables():
+        """Return the context for a new session.
+
+        The project is loaded again, so that sessions share nothing and see the files as they are now.
+        """
+        with self._restoring_environment():
             project = load_project(self._root(session_request.project_path), keywords(), need_config=False)
             raise_first_error(project.problems)
             project.secrets |= self.secrets.values
-            project.images = {name: path for name, path in project.images.items() if self.allowlist.admitted(path)}
-            self._grant(session_request, project)
+            project.images = {name: path for name, path in project.images.items() if self.allowlist.allowed_path(path)}
+            self._apply_request(session_request, project)
             run_context = RunContext(project)
             for problem in project.problems:
                 run_context.warn(str(problem))
@@ -73,8 +77,11 @@ class ServedProject:
         return run_context
 
     @contextmanager
-    def _own_variables(self) -> Iterator[None]:
-        """Loading a project puts its `.env` into the process, where another project's session would find it."""
+    def _restoring_environment(self) -> Iterator[None]:
+        """Remove the environment variables that the block adds.
+
+        Loading a project puts its `.env` into the process, where another project's session would find it.
+        """
         with self._loading:
             before = set(os.environ)
             try:
@@ -89,49 +96,75 @@ class ServedProject:
             raise OpticsError(Code.MISSING, f"the served project has no folder '{shorten(written or '')}'.")
         return root
 
-    def _grant(self, session_request: SessionRequest, project: Project) -> None:
-        settings, secrets = project.settings, Secrets()
+    def _apply_request(self, session_request: SessionRequest, project: Project) -> None:
+        """Check the client's settings, and lay them over the project's."""
+        secrets = Secrets()
+        config = _as_config(session_request, project.settings)
         # At the level of a run, `${NAME}` is not expanded.
-        asked = LevelReader(Level.RUN, "", _as_config(session_request, settings), secrets, project.problems).read([])
+        asked = LevelReader(Level.RUN, "", config, secrets, project.problems).read([])
         raise_first_error(project.problems)
-        for key in (key for key in ENGINE_LISTS if key in asked):
-            gather_secrets("", [[engine.url, engine.capabilities] for engine in asked[key]], secrets)
-            asked[key] = [self._engine(key, engine, project) for engine in asked[key]]
+        for key in ENGINE_LISTS:
+            if key in asked:
+                gather_secrets("", [[engine.url, engine.capabilities] for engine in asked[key]], secrets)
+                asked[key] = [self._checked_engine(key, engine, project) for engine in asked[key]]
         project.secrets |= secrets.values
-        # Pictures of failures and heals would be files on the host.
-        project.settings = settings = settings.model_copy(update=asked | {"screenshots": "off"})
-        if "driver_sources" not in asked and not settings.driver_sources:
-            settings.driver_sources = [Engine(name="playwright")]
+        # Screenshots are off, because those of failures and heals would be files on the host.
+        project.settings = project.settings.model_copy(update=asked | {"screenshots": "off"})
+        if "driver_sources" not in asked and not project.settings.driver_sources:
+            project.settings.driver_sources = [Engine(name="playwright")]
+        self._prepare_drivers(project)
+
+    def _prepare_drivers(self, project: Project) -> None:
+        """Make each driver's start page safe, and give it the default element sources if it has none."""
+        settings = project.settings
         for driver in settings.driver_sources:
             if page := driver.capabilities.get("browserURL"):
                 driver.capabilities["browserURL"] = self.pages.safe_address(str(page), project.root)
             if not any(source.name.startswith(f"{driver.name}_") for source in settings.elements_sources):
                 settings.elements_sources += [Engine(name=f"{driver.name}_{kind}") for kind in ELEMENT_SOURCES]
 
-    def _engine(self, key: str, asked: Engine, project: Project) -> Engine:
+    def _checked_engine(self, key: str, asked: Engine, project: Project) -> Engine:
         configured = getattr(project.settings, key)
         if key == "driver_sources":
             return engines.client_driver(asked, configured, self.allowlist, project.root)
-        return (engines.client_model if key == "llm_models" else engines.client_helper)(asked, configured)
+        if key == "llm_models":
+            return engines.client_model(asked, configured)
+        return engines.client_helper(asked, configured)
 
 
 def _as_config(session_request: SessionRequest, settings: Settings) -> str:
-    """JSON is YAML, so a client's settings are read and checked by the same code as a file's."""
-    config = {key: value for key in ENGINE_LISTS if (value := getattr(session_request, key))}
-    config |= {key: value for key in _SWITCHES if (value := getattr(session_request, key)) is not None}
-    if not session_request.llm_models and (
-        session_request.llm_provider or session_request.llm_model or session_request.ai_self_heal
-    ):
-        providers = [engine.name for engine in settings.llm_models] or ["gemini"]
-        if session_request.llm_provider or session_request.llm_model or not settings.llm_models:
-            config["llm_models"] = [
-                {session_request.llm_provider or providers[0]: {"capabilities": {"model": session_request.llm_model}}}
-            ]
+    """Return the request as a config file's text. JSON is YAML, so the code that checks a file can check it too."""
+    config = {}
+    for key in ENGINE_LISTS:
+        if engine_list := getattr(session_request, key):
+            config[key] = engine_list
+    for key in _SWITCHES:
+        switch = getattr(session_request, key)
+        if switch is not None:
+            config[key] = switch
+    if _needs_model_entry(session_request, settings):
+        provider = session_request.llm_provider or _default_provider(settings)
+        config["llm_models"] = [{provider: {"capabilities": {"model": session_request.llm_model}}}]
     return json.dumps(config, ensure_ascii=False)
 
 
+def _needs_model_entry(session_request: SessionRequest, settings: Settings) -> bool:
+    """Whether `llm_models` must be built from the request's other fields."""
+    if session_request.llm_models:
+        return False
+    if session_request.llm_provider or session_request.llm_model:
+        return True
+    return bool(session_request.ai_self_heal) and not settings.llm_models
+
+
+def _default_provider(settings: Settings) -> str:
+    if settings.llm_models:
+        return settings.llm_models[0].name
+    return "gemini"
+
+
 def _open_model_now(run_context: RunContext) -> None:
-    """While the project's own key and address are in the environment."""
+    """Create the model now, while the project's own key and address are still in the environment."""
     for engine in run_context.project.settings.llm_models:
         if engine.name == "gemini":
             engine.url = engine.url or os.environ.get("GOOGLE_GEMINI_BASE_URL")

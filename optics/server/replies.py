@@ -26,7 +26,7 @@ _DEEPEST = 50
 
 
 class RequestError(Exception):
-    """An error that is fit to send."""
+    """An error whose secrets are masked, so that it can be sent to the client."""
 
     def __init__(self, failure: Failure, status: int | None = None) -> None:
         super().__init__(failure.message)
@@ -34,7 +34,7 @@ class RequestError(Exception):
         self.status = int(status or _STATUSES.get(Code(failure.code), HTTPStatus.BAD_REQUEST))
 
     @classmethod
-    def saying(cls, code: Code, message: str, status: int | None = None) -> "RequestError":
+    def with_message(cls, code: Code, message: str, status: int | None = None) -> "RequestError":
         return cls(Failure(code.value, message), status)
 
     @classmethod
@@ -50,47 +50,64 @@ class RequestError(Exception):
     @property
     def text(self) -> str:
         details = (f"{label}: {text}" for label, text in lines.failure_details(self.failure))
-        return _whole("\n".join([f"{self.failure.code} {self.failure}", *details]))
+        return _encodable("\n".join([f"{self.failure.code} {self.failure}", *details]))
 
 
 def sendable(value: Any, secrets: Secrets) -> Any:
-    """A script may return anything: a secret as a key or a number, NaN, a date, or an object that holds itself."""
+    """Return the value as data that JSON can hold, with its secrets masked.
+
+    A page's script may return anything: a secret as a key or a number, NaN, a date, or an object that holds itself.
+    """
     if value is None or isinstance(value, bool):
         return value
     if isinstance(value, int | float):
-        is_finite = isinstance(value, int) or math.isfinite(value)
-        return (MASK if secrets.held_by(as_text(value)) else value) if is_finite else None
+        return _sendable_number(value, secrets)
     if not isinstance(value, dict | list | tuple):
-        return _whole(secrets.mask(str(value)))
-    return _sendable_inside(value, secrets, (id(value),))
+        return _encodable(secrets.mask(str(value)))
+    return _sendable_container(value, secrets, (id(value),))
 
 
-def _sendable_inside(value: Any, secrets: Secrets, around: tuple[int, ...]) -> Any:
-    def inner(item: Any) -> Any:
+def _sendable_number(number: float, secrets: Secrets) -> float | str | None:
+    if isinstance(number, float) and not math.isfinite(number):
+        return None
+    if secrets.held_by(as_text(number)):
+        return MASK
+    return number
+
+
+def _sendable_container(value: Any, secrets: Secrets, ancestors: tuple[int, ...]) -> Any:
+    """`ancestors` has the ids of this container and those that enclose it. A cycle is cut with None."""
+
+    def sendable_item(item: Any) -> Any:
         if not isinstance(item, dict | list | tuple):
             return sendable(item, secrets)
-        is_endless = id(item) in around or len(around) >= _DEEPEST
-        return None if is_endless else _sendable_inside(item, secrets, (*around, id(item)))
+        if id(item) in ancestors or len(ancestors) >= _DEEPEST:
+            return None
+        return _sendable_container(item, secrets, (*ancestors, id(item)))
 
     if isinstance(value, dict):
-        return {sendable(str(key), secrets): inner(item) for key, item in value.items()}
-    return list(map(inner, value))
+        return {sendable(str(key), secrets): sendable_item(item) for key, item in value.items()}
+    return list(map(sendable_item, value))
 
 
-def _whole(text: str) -> str:
-    """Half of a surrogate pair, which a page's text may hold, cannot be sent."""
+def _encodable(text: str) -> str:
+    """Replace each lone surrogate, which a page's text may hold and UTF-8 cannot encode."""
     return text.encode(errors="replace").decode()
 
 
 def step_report(records: list[StepResult]) -> dict[str, Any]:
-    """What a passed step adds to its result. The records are masked already."""
-    report: dict[str, Any] = {"matched": records[0].matched, "notes": [n for step in records for n in step.notes]}
-    if heals := [step.heal for step in records if step.heal]:
-        report |= {
-            "healed": True,
-            "heal_summary": "; ".join(map(lines.heal_line, heals)),
-            "suggested_steps": [vars(step) for heal in heals for step in heal.steps],
-        }
+    """Return what a passed step adds to its reply: what it matched, notes and heals. The records are masked already."""
+    notes = []
+    for record in records:
+        notes += record.notes
+    report: dict[str, Any] = {"matched": records[0].matched, "notes": notes}
+    if heals := [record.heal for record in records if record.heal]:
+        suggested_steps = []
+        for heal in heals:
+            suggested_steps += [vars(step) for step in heal.steps]
+        report["healed"] = True
+        report["heal_summary"] = "; ".join(map(lines.heal_line, heals))
+        report["suggested_steps"] = suggested_steps
     return {name: sendable(value, Secrets()) for name, value in report.items() if value}
 
 
@@ -98,10 +115,15 @@ def step_event(step: StepResult, *, running: bool) -> dict[str, Any]:
     event: dict[str, Any] = sendable(asdict(step), Secrets())
     if event["heal"]:
         event["heal"]["from"] = event["heal"].pop("from_")
-    return event | ({"status": "running"} if running else {})
+    if running:
+        event["status"] = "running"
+    return event
 
 
-def invalid(faults: Sequence[Mapping[str, Any]]) -> RequestError:
-    """From pydantic's account of a request. The values are left out, as they may be secrets."""
-    said = (f"{shorten('.'.join(map(str, fault['loc'])))}: {fault['msg']}." for fault in faults[:3])
-    return RequestError.saying(Code.BAD_PARAMETER, " ".join(said))
+def validation_error(faults: Sequence[Mapping[str, Any]]) -> RequestError:
+    """Return an error from pydantic's first faults in a request. The values are left out, as they may be secrets."""
+    sentences = []
+    for fault in faults[:3]:
+        location = ".".join(map(str, fault["loc"]))
+        sentences.append(f"{shorten(location)}: {fault['msg']}.")
+    return RequestError.with_message(Code.BAD_PARAMETER, " ".join(sentences))

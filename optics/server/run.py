@@ -1,4 +1,4 @@
-"""Running either face on a port until a signal comes."""
+"""Serving the HTTP API or MCP on a port, until a signal stops it."""
 
 import asyncio
 import os
@@ -30,17 +30,21 @@ def bind(host: str, port: int, token: str | None) -> socket.socket:
     if not token and not is_loopback(host):
         fix = "Pass --token, or set OPTICS_TOKEN."
         raise OpticsError(Code.BAD_PARAMETER, f"on '{host}', other machines could drive a browser on this one. {fix}")
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        return socket.create_server((host, port), family=family)
     except OSError as error:
-        reason = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such address"
+        if error.errno and error.errno > 0:
+            reason = os.strerror(error.errno)
+        else:
+            reason = "no such address"
         message = f"cannot listen on {host}:{port}: {reason}. Choose another --host or --port."
         raise OpticsError(Code.BAD_PARAMETER, message) from error
 
 
 class _UvicornServer(uvicorn.Server):
     pool: SessionPool
-    stopped_by = 0
+    stopped_by = 0  # The number of the first signal.
 
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
@@ -48,25 +52,31 @@ class _UvicornServer(uvicorn.Server):
         yield
 
     def _stop(self, number: int) -> None:
-        self.stopped_by, self.should_exit = self.stopped_by or number, True
+        self.stopped_by = self.stopped_by or number
+        self.should_exit = True
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        # First, because open streams and running steps end only with their sessions.
+        # The sessions are closed first, because open streams and running steps end only with them.
         await asyncio.to_thread(self.pool.close)
         await super().shutdown(sockets)
 
 
 def listen(app: ASGIApp, pool: SessionPool, listener: socket.socket, token: str | None, path: str) -> int:
-    """The exit code."""
+    """Serve the app until a signal comes, and return the exit code."""
     host, port = listener.getsockname()[:2]
-    gate = AuthMiddleware(app, token, on_loopback=is_loopback(host))
-    options = uvicorn.Config(gate, log_level="warning", ws="none", proxy_headers=False, timeout_graceful_shutdown=1)
+    guarded_app = AuthMiddleware(app, token, on_loopback=is_loopback(host))
+    options = uvicorn.Config(
+        guarded_app, log_level="warning", ws="none", proxy_headers=False, timeout_graceful_shutdown=1
+    )
     server = _UvicornServer(options)
     server.pool = pool
-    address = f"http://{f'[{host}]' if ':' in host else host}:{port}{path}"
+    url_host = f"[{host}]" if ":" in host else host
+    address = f"http://{url_host}:{port}{path}"
     print(f"Listening at {address}. Ctrl-C stops the server and closes its browsers.", file=sys.stderr, flush=True)
     try:
         server.run([listener])
     finally:
         pool.close()
-    return 128 + server.stopped_by if server.stopped_by else 0
+    if server.stopped_by:
+        return 128 + server.stopped_by
+    return 0

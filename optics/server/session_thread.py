@@ -1,4 +1,4 @@
-"""One client's session: a thread that does its work in order, and the events that it gives off."""
+"""The thread that runs one client session's requests in order, and the stream of its step events."""
 
 import asyncio
 import contextlib
@@ -30,10 +30,12 @@ _HEARTBEAT_SECONDS = 15
 
 
 class SessionThread(Listener):
-    def __init__(self, served: ServedProject, idle_seconds: float, on_end: Callable[["SessionThread"], None]) -> None:
+    def __init__(self, project: ServedProject, idle_seconds: float, on_end: Callable[["SessionThread"], None]) -> None:
         self.id = str(uuid.uuid4())
         self.ended = False
-        self._served, self._idle_seconds, self._on_end = served, idle_seconds, on_end
+        self._project = project
+        self._idle_seconds = idle_seconds
+        self._on_end = on_end
         self._operations: SessionOperations | None = None
         self._jobs: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
         self._waiting: set[Future[Any]] = set()
@@ -45,33 +47,36 @@ class SessionThread(Listener):
 
     async def open(self, session_request: SessionRequest) -> dict[str, Any]:
         def open_session() -> dict[str, Any]:
-            run_context = self._served.run_context_for(session_request)
+            run_context = self._project.run_context_for(session_request)
             run_context.listener.listeners.append(self)
-            self._operations = SessionOperations(run_context, self._served.pages)
+            self._operations = SessionOperations(run_context, self._project.pages)
             return self._operations.open()
 
-        return await self._queued(open_session, is_use=True)
+        return await self._submit(open_session, keeps_alive=True)
 
-    async def do(self, work: Callable[[SessionOperations], T], *, is_use: bool = True) -> T:
-        """Work that is no use, such as watching the screen, does not keep the session from going idle."""
+    async def do(self, work: Callable[[SessionOperations], T], *, keeps_alive: bool = True) -> T:
+        """Run `work` on the session's thread, and return its result.
+
+        Without `keeps_alive`, as for watching the screen, it does not put off the idle timeout.
+        """
         if self._operations is None:
-            raise self._gone()
-        return await self._queued(partial(work, self._operations), is_use=is_use)
+            raise self._ended_error()
+        return await self._submit(partial(work, self._operations), keeps_alive=keeps_alive)
 
-    async def _queued(self, work: Callable[[], T], *, is_use: bool) -> T:
+    async def _submit(self, work: Callable[[], T], *, keeps_alive: bool) -> T:
         if len(self._waiting) >= MOST_WAITING:
             message = f"the session has {MOST_WAITING} requests waiting. Wait for their answers."
-            raise RequestError.saying(Code.FAILED, message, HTTPStatus.TOO_MANY_REQUESTS)
+            raise RequestError.with_message(Code.FAILED, message, HTTPStatus.TOO_MANY_REQUESTS)
         future: Future[T] = Future()
         self._waiting.add(future)
         future.add_done_callback(self._waiting.discard)
         if self.ended:
             future.cancel()
-            raise self._gone()
-        self._jobs.put(partial(self._answer, future, work, is_use))
+            raise self._ended_error()
+        self._jobs.put(partial(self._run_job, future, work, keeps_alive))
         return await asyncio.wrap_future(future)
 
-    def _answer(self, future: Future[T], work: Callable[[], T], is_use: bool) -> None:
+    def _run_job(self, future: Future[T], work: Callable[[], T], keeps_alive: bool) -> None:
         if future.done():
             return
         # The future is done already when its client has given up or the session has been stopped.
@@ -79,14 +84,14 @@ class SessionThread(Listener):
             try:
                 result = work()
             except Exception as error:  # noqa: BLE001 - The outer edge: one request's fault must not end the session.
-                future.set_exception(self._rejection(error))
+                future.set_exception(self._as_request_error(error))
             else:
                 future.set_result(result)
-        if is_use:
+        if keeps_alive:
             self._last_used = time.monotonic()
 
-    def _rejection(self, error: Exception) -> RequestError:
-        secrets = self._operations.secrets if self._operations else self._served.secrets
+    def _as_request_error(self, error: Exception) -> RequestError:
+        secrets = self._operations.secrets if self._operations else self._project.secrets
         if isinstance(error, RequestError):
             return error
         if isinstance(error, OpticsError):
@@ -94,47 +99,54 @@ class SessionThread(Listener):
         if not self.ended:
             print(secrets.mask("".join(traceback.format_exception(error))), file=sys.stderr)
         message = f"Optics itself failed ({type(error).__name__}). The server's log has the details."
-        return RequestError.saying(Code.FAILED, message, HTTPStatus.INTERNAL_SERVER_ERROR)
+        return RequestError.with_message(Code.FAILED, message, HTTPStatus.INTERNAL_SERVER_ERROR)
 
     def _work(self) -> None:
-        while not self.ended and (left := self._last_used + self._idle_seconds - time.monotonic()) > 0:
+        while not self.ended:
+            seconds_left = self._last_used + self._idle_seconds - time.monotonic()
+            if seconds_left <= 0:
+                break
             with contextlib.suppress(queue.Empty):
-                self._jobs.get(timeout=min(left, threading.TIMEOUT_MAX))()
-        # Also after `end`, which may have come while the browser was still starting.
+                job = self._jobs.get(timeout=min(seconds_left, threading.TIMEOUT_MAX))
+                job()
+        # This is needed even if `end` has been called, which may have been while the browser was still starting.
         self.end()
 
     def end(self) -> None:
-        """Returns once the browser is closed. A step that is running is cut short."""
+        """End the session, and return once its browser is closed. A step that is running is cut short."""
         self.ended = True
-        self._jobs.put(lambda: None)
+        self._jobs.put(lambda: None)  # Wakes the thread.
         for future in self._waiting.copy():
             with contextlib.suppress(InvalidStateError):
-                future.set_exception(self._gone())
-        self._tell(None)
+                future.set_exception(self._ended_error())
+        self._publish(None)
         with self._closing:
             if self._operations:
                 self._operations.close()
         self._on_end(self)
 
-    def _gone(self) -> RequestError:
-        return RequestError.saying(Code.NO_DRIVER, "the session has ended. Start another.", HTTPStatus.NOT_FOUND)
+    def _ended_error(self) -> RequestError:
+        return RequestError.with_message(Code.NO_DRIVER, "the session has ended. Start another.", HTTPStatus.NOT_FOUND)
 
     def step_started(self, step: StepResult) -> None:
         if self._watchers:
-            self._tell(step_event(step, running=True))
+            self._publish(step_event(step, running=True))
 
     def step_finished(self, step: StepResult) -> None:
         if self._watchers:
-            self._tell(step_event(step, running=False))
+            self._publish(step_event(step, running=False))
 
-    def _tell(self, event: StepEvent | None) -> None:
+    def _publish(self, event: StepEvent | None) -> None:
         for watcher in self._watchers.copy():
             # The watcher's loop may have closed.
             with contextlib.suppress(RuntimeError):
                 watcher(event)
 
     async def events(self) -> AsyncIterator[StepEvent | None]:
-        """Each step as it starts and ends. None comes first, once nothing can be missed, and then as a heartbeat."""
+        """Yield an event when a step starts and when it ends.
+
+        None is yielded first, as soon as no event can be missed, and later as a heartbeat.
+        """
         unread: asyncio.Queue[StepEvent | None] = asyncio.Queue()
         loop = asyncio.get_running_loop()
 
