@@ -1,10 +1,11 @@
-"""What is offered while a line is typed, and the hint under it."""
+"""Tab completion for the prompt, and the hint that is shown under it."""
 
 import contextlib
 import re
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
@@ -23,9 +24,13 @@ from optics.report.lines import printable
 from optics.variables import literal
 from optics.words import fold, slug
 
-_FRESH_SECONDS = 2
+_SCREEN_CACHE_SECONDS = 2
 _LONGEST_TEXT = 60
-Offer = tuple[str, str]  # What is inserted, and a word about it.
+
+
+class CompletionOffer(NamedTuple):
+    text: str  # What is inserted.
+    description: str
 
 
 @dataclass(frozen=True)
@@ -39,52 +44,84 @@ class CursorPlace:
 
 
 def place_in(line: str) -> CursorPlace | None:
-    keyword = keywords().get(slug(split_step(line.partition('"')[0], keywords())[0]))
-    head = keyword and re.match(r"\s*" + r"[\s_]+".join(keyword.slug.split("_")) + r"\s", line, re.IGNORECASE)
-    if not keyword or not head:
+    """Return where the cursor is, given the line up to it. None until a keyword and a space have been typed."""
+    before_quotes, _, _ = line.partition('"')
+    keyword_name, _ = split_step(before_quotes, keywords())
+    keyword = keywords().get(slug(keyword_name))
+    if keyword is None:
         return None
-    rest = line[head.end() :]
-    is_in_quotes = len(re.findall(r'(?<!\\)"', rest)) % 2
-    start = rest.rfind(" ", 0, rest.rfind('"') if is_in_quotes or rest.endswith('"') else None) + 1
+    keyword_pattern = r"[\s_]+".join(keyword.slug.split("_"))
+    typed_keyword = re.match(rf"\s*{keyword_pattern}\s", line, re.IGNORECASE)
+    if typed_keyword is None:
+        return None
+    arguments = line[typed_keyword.end() :]
+    start = _start_of_last_cell(arguments)
     try:
-        earlier, fragment = split_cells(rest[:start]), rest[start:]
+        earlier_cells = split_cells(arguments[:start])
     except OpticsError:
         return None
+    return _place_after(earlier_cells, arguments[start:], keyword)
+
+
+def _start_of_last_cell(arguments: str) -> int:
+    unescaped_quotes = re.findall(r'(?<!\\)"', arguments)
+    is_in_quotes = len(unescaped_quotes) % 2 == 1
+    end = len(arguments)
+    if is_in_quotes or arguments.endswith('"'):
+        end = arguments.rfind('"')
+    return arguments.rfind(" ", 0, end) + 1
+
+
+def _place_after(earlier_cells: Sequence[str], fragment: str, keyword: Keyword) -> CursorPlace:
     by_name = {parameter.name: parameter for parameter in keyword.parameters}
-    name, equals, value = fragment.partition("=")
-    if equals and name in by_name and earlier:
+
+    def is_named(cell: str) -> bool:
+        name, equals, _ = cell.partition("=")
+        return bool(equals) and name in by_name
+
+    # The first cell never counts as named.
+    if earlier_cells and is_named(fragment):
+        name, _, value = fragment.partition("=")
         return CursorPlace(keyword, by_name[name], value, is_named=True)
-    position = sum(
-        not (place and cell.partition("=")[0] in by_name and "=" in cell) for place, cell in enumerate(earlier)
-    )
-    following = keyword.parameters[position:] or [each for each in keyword.parameters if each.repeats]
-    return CursorPlace(keyword, next(iter(following), None), fragment, is_named=False)
+    position = len(earlier_cells) - sum(map(is_named, earlier_cells[1:]))
+    return CursorPlace(keyword, _parameter_at(position, keyword), fragment, is_named=False)
+
+
+def _parameter_at(position: int, keyword: Keyword) -> Parameter | None:
+    if position < len(keyword.parameters):
+        return keyword.parameters[position]
+    return next((parameter for parameter in keyword.parameters if parameter.repeats), None)
 
 
 def hint_for(line: str) -> StyleAndTextTuples | None:
-    """The signature, with the parameter under the cursor marked."""
+    """Return a command's usage, or a keyword's signature with the parameter under the cursor marked."""
     if line.startswith("/"):
-        name = line[1:].partition(" ")[0]
+        name, _, _ = line[1:].partition(" ")
         usage = COMMANDS.get(name)
-        return [("bold", f" /{name} {usage.arguments}"), ("", f"  {usage.purpose}")] if usage else None
+        if usage is None:
+            return None
+        return [("bold", f" /{name} {usage.arguments}"), ("", f"  {usage.purpose}")]
     place = place_in(line) or place_in(f"{line} ")
     if place is None:
         return None
-    shown = [each for each in place.keyword.parameters if each.name not in AREA_DEFAULTS or each is place.parameter]
     parts: StyleAndTextTuples = [("", f" {place.keyword.name}")]
-    for parameter in shown:
-        parts += [("", " "), ("bold underline" if parameter is place.parameter else "", str(parameter))]
+    for parameter in place.keyword.parameters:
+        if parameter is place.parameter:
+            parts += [("", " "), ("bold underline", str(parameter))]
+        elif parameter.name not in AREA_DEFAULTS:
+            parts += [("", " "), ("", str(parameter))]
     return parts
 
 
 class LineCompleter(Completer):
     def __init__(self, shell: Shell) -> None:
-        self._shell, self._live = shell, shell.live
-        self._texts: list[Offer] = []
+        self._shell = shell
+        self._live = shell.live
+        self._screen_offers: list[CompletionOffer] = []
         self.forget_screen()
 
     def forget_screen(self) -> None:
-        self._read_at = time.monotonic() - _FRESH_SECONDS
+        self._read_at = time.monotonic() - _SCREEN_CACHE_SECONDS
 
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
         line = document.text_before_cursor.lstrip()
@@ -95,67 +132,94 @@ class LineCompleter(Completer):
                 yield from _matching(variable[0], self._variables())
         elif line or complete_event.completion_requested:
             place = place_in(line)
-            names = [(keyword.name, keyword.summary) for keyword in keywords().values()]
+            names = [CompletionOffer(keyword.name, keyword.summary) for keyword in keywords().values()]
             if place:
                 yield from _matching(place.fragment, self._for_parameter(place))
-            yield from _matching(line, names, inside=not place)
+            yield from _matching(line, names, any_word=not place)
 
     def _for_command(self, line: str) -> Iterator[Completion]:
-        command, space, rest = line.partition(" ")
-        project = self._live.project
+        command, space, argument = line.partition(" ")
         if not space:
-            return _matching(line, ((f"/{name}", usage.purpose) for name, usage in COMMANDS.items()), inside=False)
-        offers: dict[str, list[Offer]] = {
-            "/run": [*((name, "test") for name in project.cases), *((name, "module") for name in project.modules)],
-            "/help": [(keyword.name, "") for keyword in keywords().values()],
-        }
-        return _matching(rest, offers.get(command, []))
+            commands = [CompletionOffer(f"/{name}", usage.purpose) for name, usage in COMMANDS.items()]
+            return _matching(line, commands, any_word=False)
+        offers = []
+        if command == "/run":
+            offers += [CompletionOffer(name, "test") for name in self._live.project.cases]
+            offers += [CompletionOffer(name, "module") for name in self._live.project.modules]
+        elif command == "/help":
+            offers += [CompletionOffer(keyword.name, "") for keyword in keywords().values()]
+        return _matching(argument, offers)
 
-    def _for_parameter(self, place: CursorPlace) -> Iterator[Offer]:
-        kind = place.parameter.type if place.parameter else None
+    def _for_parameter(self, place: CursorPlace) -> Iterator[CompletionOffer]:
         if place.fragment.startswith("$"):
             yield from self._variables()
             return
-        if kind in (ELEMENT, ELEMENTS):
-            yield from self._screen_texts()
-            yield from self._variables()
-        elif kind is MODULE:
-            yield from ((as_cell(name), "module") for name in self._live.project.modules)
-        elif kind:
-            yield from ((choice, "") for choice in kind.choices)
-        # Where a value is still needed, what is being typed is that value.
-        if not place.is_named and not (place.parameter and place.parameter.default is None):
-            optional = (each for each in place.keyword.parameters if each.default is not None)
-            yield from ((f"{each.name}=", each.type.label) for each in optional)
-            yield "store_as=", "variable"
+        if place.parameter:
+            yield from self._values_for(place.parameter)
+        # While a required value is missing, what is being typed is that value and not a parameter's name.
+        needs_value = place.parameter is not None and place.parameter.default is None
+        if place.is_named or needs_value:
+            return
+        for parameter in place.keyword.parameters:
+            if parameter.default is not None:
+                yield CompletionOffer(f"{parameter.name}=", parameter.type.label)
+        yield CompletionOffer("store_as=", "variable")
 
-    def _variables(self) -> list[Offer]:
-        return [(f"${{{name}}}", "variable") for name in self._live.session.variables.names()]
+    def _values_for(self, parameter: Parameter) -> list[CompletionOffer]:
+        if parameter.type in (ELEMENT, ELEMENTS):
+            return [*self._screen_texts(), *self._variables()]
+        if parameter.type is MODULE:
+            return [CompletionOffer(as_cell(name), "module") for name in self._live.project.modules]
+        return [CompletionOffer(choice, "") for choice in parameter.type.choices]
 
-    def _screen_texts(self) -> list[Offer]:
-        session = self._live.session
-        with self._live.driving, contextlib.suppress(OpticsError):
-            if time.monotonic() - self._read_at >= _FRESH_SECONDS:
-                self._texts = []
-                nodes = ScreenListing(session.driver.screen(), session.secrets, most=500).nodes
-                fit = (
-                    n for n in nodes if 0 < len(n.wording) <= _LONGEST_TEXT and not session.secrets.held_by(n.wording)
-                )
-                controls_first = sorted(fit, key=lambda node: not node.is_control)
-                self._texts = [(as_cell(literal(text_locator(n.wording))), n.role or "text") for n in controls_first]
+    def _variables(self) -> list[CompletionOffer]:
+        return [CompletionOffer(f"${{{name}}}", "variable") for name in self._live.session.variables.names()]
+
+    def _screen_texts(self) -> list[CompletionOffer]:
+        with self._live.driver_lock, contextlib.suppress(OpticsError):
+            if time.monotonic() - self._read_at >= _SCREEN_CACHE_SECONDS:
+                # If the screen cannot be read, the old texts must not be offered.
+                self._screen_offers = []
+                self._screen_offers = self._read_screen_texts()
                 self._read_at = time.monotonic()
-        return self._texts
+        return self._screen_offers
+
+    def _read_screen_texts(self) -> list[CompletionOffer]:
+        session = self._live.session
+        nodes = ScreenListing(session.driver.screen(), session.secrets, most=500).nodes
+        offers = []
+        controls_first = sorted(nodes, key=lambda node: not node.is_control)
+        for node in controls_first:
+            if 0 < len(node.wording) <= _LONGEST_TEXT and not session.secrets.held_by(node.wording):
+                cell = as_cell(literal(text_locator(node.wording)))
+                offers.append(CompletionOffer(cell, node.role or "text"))
+        return offers
 
 
-def _matching(typed: str, offers: Iterable[Offer], *, inside: bool = True) -> Iterator[Completion]:
-    """Those that start with what was typed, then those with a word that does."""
+def _matching(typed: str, offers: Iterable[CompletionOffer], *, any_word: bool = True) -> Iterator[Completion]:
+    """Yield the offers that start with what was typed. With `any_word`, those with a later word that does follow."""
+    wanted = _comparable(typed)
+    descriptions = _descriptions_by_text(offers)
+    candidates = [text for text in descriptions if text != typed and text == printable(text)]
+    matches = [text for text in candidates if _comparable(text).startswith(wanted)]
+    if any_word:
+        matches += [text for text in candidates if f" {wanted}" in _comparable(text)]
+    for text in dict.fromkeys(matches):
+        yield Completion(text, -len(typed), display_meta=printable(descriptions[text]))
 
-    def plain(text: str) -> str:
-        return fold(re.sub(r"""["${}]""", "", text).replace("_", " ")) + " " * text.endswith(" ")
 
-    wanted, unique = plain(typed), dict(reversed(list(offers)))
-    fitting = [text for text in reversed(unique) if text != typed and text == printable(text)]
-    starting = [text for text in fitting if plain(text).startswith(wanted)]
-    holding = [text for text in fitting if inside and f" {wanted}" in plain(text)]
-    for text in dict.fromkeys([*starting, *holding]):
-        yield Completion(text, -len(typed), display_meta=printable(unique[text]))
+def _descriptions_by_text(offers: Iterable[CompletionOffer]) -> dict[str, str]:
+    """Drop duplicates. A text that is offered twice keeps its first description, and its last place in the order."""
+    descriptions: dict[str, str] = {}
+    for offer in offers:
+        description = descriptions.pop(offer.text, offer.description)
+        descriptions[offer.text] = description
+    return descriptions
+
+
+def _comparable(text: str) -> str:
+    """Return the text folded, and without quotes, underscores or a variable's signs. A final space is kept."""
+    bare = re.sub(r"""["${}]""", "", text).replace("_", " ")
+    if text.endswith(" "):
+        return fold(bare) + " "
+    return fold(bare)

@@ -17,52 +17,60 @@ from optics.words import plural
 
 
 def run_live(run_context: RunContext) -> int:
-    """The exit code. Raises OpticsError when no driver starts."""
-    project, settings = run_context.project, run_context.project.settings
+    """Run a live session, and return the exit code. Raises OpticsError when no driver starts."""
+    project = run_context.project
+    settings = project.settings
     if not settings.driver_sources:
         settings.driver_sources = [Engine(name="playwright")]
         settings.elements_sources += [Engine(name=f"playwright_{kind}") for kind in ELEMENT_SOURCES]
     at_terminal = sys.stdin.isatty() and sys.stdout.isatty()
-    view, draft = (
-        LiveView(run_context.output_folder),
-        RecordingFile(project.root, run_context.warn, piped=not at_terminal),
-    )
+    view = LiveView(run_context.output_folder)
+    recording_file = RecordingFile(project.root, run_context.warn, piped=not at_terminal)
     run_context.listener.listeners.append(view)
-    with catching_signals() as signals, ExitStack() as ending:
+    with catching_signals() as signals, ExitStack() as cleanup:
         try:
-            ending.callback(Logs(run_context).close)
-            ending.callback(view.rest)
+            cleanup.callback(Logs(run_context).close)
+            cleanup.callback(view.stop_spinner)
             for problem in project.problems:
                 run_context.warn(str(problem))
             view.busy("Starting")
-            session = ending.enter_context(Session(run_context))
+            session = cleanup.enter_context(Session(run_context))
             session.begin_test()
-            live = LiveSession(session, view, draft)
-            view.rest()
+            live = LiveSession(session, view, recording_file)
+            view.stop_spinner()
             live.recover()
-            _greet(live, at_terminal)
-            return _terminal(live) if at_terminal else Pipe(live).run()
+            if at_terminal:
+                _greet(live)
+            if live.is_recovered:
+                _announce_recovery(live)
+            if at_terminal:
+                return _run_terminal(live)
+            return Pipe(live).run()
         except Interrupted as stop:
             return stop.exit_code
         finally:
             signals.hold()
 
 
-def _terminal(live: LiveSession) -> int:
+def _run_terminal(live: LiveSession) -> int:
     from optics.live.terminal import Terminal
 
     return Terminal(live).run()
 
 
-def _greet(live: LiveSession, at_terminal: bool) -> None:
-    project, driver, say = live.project, live.session.driver, live.view.say
-    if at_terminal:
-        about = (
-            f"{project.root.name}: {plural(len(project.tests), 'test')}" if project.config_file else "No project yet"
-        )
-        say(("Optics live  ", "bold"), f"{about}, on {driver.engine.name}")
-        start = "Launch App example.com" if driver.platform == "browser" else "Launch App"
-        say("Type a step such as ", (start, "cyan"), ". Those that pass are kept for /save.")
-    if live.is_recovered:
-        say((f"Recovered {plural(len(live.recording.unsaved), 'unsaved step')} from an earlier session.", "yellow"))
-        say("/steps shows them, /replay carries on from them, /save or /clear ends them.")
+def _greet(live: LiveSession) -> None:
+    project = live.project
+    driver = live.session.driver
+    if project.config_file:
+        about = f"{project.root.name}: {plural(len(project.tests), 'test')}"
+    else:
+        about = "No project yet"
+    live.view.say(("Optics live  ", "bold"), f"{about}, on {driver.engine.name}")
+    example = "Launch App example.com" if driver.platform == "browser" else "Launch App"
+    live.view.say("Type a step such as ", (example, "cyan"), ". Those that pass are kept for /save.")
+
+
+def _announce_recovery(live: LiveSession) -> None:
+    unsaved = plural(len(live.recording.unsaved), "unsaved step")
+    live.view.say((f"Recovered {unsaved} from an earlier session.", "yellow"))
+    live.view.say("/steps shows them, /replay carries on from them, /save or /clear ends them.")

@@ -1,7 +1,8 @@
-"""Plain English: a sentence goes to the authoring loop, and each of its moves is kept as an ordinary step."""
+"""Plain English: a model carries out a sentence, and each thing that it does is recorded as an ordinary step."""
 
 from collections.abc import Callable
 from functools import partial
+from typing import NamedTuple
 
 from optics.agent.author import Author
 from optics.agent.conversation import ModelStopped
@@ -22,14 +23,20 @@ from optics.words import plural
 _THINKING = "Asking the model. Ctrl-C stops it."
 
 
+class _SentenceStep(NamedTuple):
+    proposed: ProposedStep
+    recorded: Step
+
+
 class SentenceRunner:
     def __init__(self, live: LiveSession, confirm: Callable[[str], bool]) -> None:
-        self._live, self._confirm = live, confirm
+        self._live = live
+        self._confirm = confirm
         self._budget = Budget(live.project.settings.model_budget)
         self._model: Model | None = None
 
     def model(self) -> Model:
-        """Read anew from the files after a failure, so that the user can fix the config and carry on."""
+        """Return the model. After a failure the config is read again, so that the user can fix it and carry on."""
         if self._model and not self._model.unavailable:
             return self._model
         project = self._live.read_project()
@@ -47,46 +54,49 @@ class SentenceRunner:
     def carry_out(self, sentence: str) -> bool:
         live = self._live
         model = self.model()
-        live.begin(needs_app=True)
+        live.prepare(needs_app=True)
         sentence = live.secret_replacer.sentence(sentence)
         live.view.say(("english ", "bold cyan"), live.session.secrets.mask(sentence))
         # Every risky step is put to the user, even one that the sentence asks for.
         intent = Intent(prose=(sentence,), permits_risks=False)
         task = AuthoringTask(sentence, intent, checks=True, launches=True, origin=Origin.PLAIN_ENGLISH)
-        done: list[tuple[ProposedStep, Step]] = []
-        author = Author(model, live.session, task, partial(self._perform, done), self._agrees)
+        done: list[_SentenceStep] = []
+        author = Author(model, live.session, task, partial(self._perform, done), self._user_agrees)
         live.view.busy(_THINKING)
         try:
             useful = author.write_steps()
         except ModelStopped as stop:
-            kept = f" /undo {len(done)} forgets the {plural(len(done), 'step')} that it took." * bool(done)
-            live.view.say(("failed  ", "bold red"), f"The sentence was not carried out: {stop}.{kept}")
+            message = f"The sentence was not carried out: {stop}."
+            if done:
+                message += f" /undo {len(done)} forgets the {plural(len(done), 'step')} that it took."
+            live.view.say(("failed  ", "bold red"), message)
             return False
         self._drop_dead_ends(done, useful)
         live.view.say(("done    ", "bold green"), f"{plural(len(useful), 'step')} kept")
         return True
 
-    def _perform(self, done: list[tuple[ProposedStep, Step]], proposed: ProposedStep) -> None:
+    def _perform(self, done: list[_SentenceStep], proposed: ProposedStep) -> None:
         live = self._live
         # The step must reach the element that the gate saw, and no other.
-        outcome = live.try_step(proposed.step, rows=False, may_heal=False)
+        outcome = live.try_step(proposed.step, resolve_refs=False, may_heal=False)
         live.view.busy(_THINKING)
         if outcome.error:
             raise outcome.error
-        done.append((proposed, live.recording.steps[-1]))
+        done.append(_SentenceStep(proposed, live.recording.steps[-1]))
 
-    def _agrees(self, proposed: ProposedStep, risk: Refusal) -> bool:
+    def _user_agrees(self, proposed: ProposedStep, risk: Refusal) -> bool:
         step = join_step(proposed.step.keyword, proposed.step.cells)
         question = f"The model wants to {step}, but {risk.reason}. Go ahead?"
         agreed = self._confirm(self._live.session.secrets.mask(question))
         self._live.view.busy(_THINKING)
         return agreed
 
-    def _drop_dead_ends(self, done: list[tuple[ProposedStep, Step]], useful: list[ProposedStep]) -> None:
+    def _drop_dead_ends(self, done: list[_SentenceStep], useful: list[ProposedStep]) -> None:
         if len(useful) < len(done):
-            kept = [step for proposed, step in done if any(proposed is each for each in useful)]
+            useful_ids = {id(proposed) for proposed in useful}
+            kept = [step.recorded for step in done if id(step.proposed) in useful_ids]
             self._live.recording.steps[-len(done) :] = kept
-            self._live.keep_draft()
+            self._live.back_up_recording()
 
 
 def _how_to_get_a_model() -> str:

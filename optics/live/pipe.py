@@ -1,4 +1,4 @@
-"""Lines from a pipe or a file."""
+"""Running `optics live` on lines from a pipe or a file."""
 
 import io
 import sys
@@ -19,19 +19,25 @@ class Pipe:
 
     def run(self) -> int:
         all_passed = True
-        while not self._shell.has_quit and (line := self._next_line()):
-            all_passed &= self._shell.execute(line)
+        while not self._shell.has_quit:
+            line = self._next_line()
+            if not line:
+                break
+            if not self._shell.execute(line):
+                all_passed = False
         return Exit.PASSED if all_passed else Exit.FAILED
 
     def _next_line(self) -> str:
-        line, self._read_ahead = self._read_ahead or self._lines.readline(), ""
+        line = self._read_ahead or self._lines.readline()
+        self._read_ahead = ""
         return line
 
     def _confirm(self, question: str) -> bool:
-        """The next line answers if it is yes or no. Any other line is left to be run, and the answer is no."""
+        """Take the next line as the answer if it is yes or no. Any other line is left to be run, and means no."""
         self._view.say(question, " [y/N]")
         line = self._next_line()
-        if line.strip().lower() not in _ANSWERS:
+        answer = line.strip().lower()
+        if answer not in _ANSWERS:
             self._read_ahead = line
             self._view.say("Taken as no. To agree, put a line that says yes after this one.")
-        return _ANSWERS.get(line.strip().lower(), False)
+        return _ANSWERS.get(answer, False)

@@ -1,10 +1,11 @@
-"""The steps that have passed and are not saved yet, and the draft file in which they outlive a crash."""
+"""The recording of the steps that have passed and are not saved yet, and the file that keeps it through a crash."""
 
 import contextlib
 import uuid
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from filelock import BaseFileLock, FileLock
 from pydantic import TypeAdapter
@@ -17,20 +18,22 @@ from optics.variables import names_in
 from optics.words import slug
 
 FORMAT = 1
-# A script is its own record, so each piped session takes over this one draft and they do not pile up.
+# Piped sessions reuse the file with this name, so that files do not pile up. Their input already has their steps.
 _PIPED = "piped"
 
 
 @dataclass
 class Recording:
-    """It never holds a secret's value."""
+    """The steps and elements of a live session. It never holds a secret's value."""
 
     format: int = FORMAT
     steps: list[Step] = field(default_factory=list)
-    saved: int = 0  # The first steps run modules that an earlier /save wrote, and lead to where the others begin.
-    elements: dict[str, str] = field(default_factory=dict)  # Those that the project does not have yet.
+    # How many of the first steps only run modules that an earlier /save wrote, to reach where the others begin.
+    saved: int = 0
+    elements: dict[str, str] = field(default_factory=dict)  # Locators by name, which the project does not have yet.
     named: list[str] = field(default_factory=list)  # Elements that the user named, which are kept even if unused.
-    secrets: dict[str, str] = field(default_factory=dict)  # Variables, each with the environment's name for it or "".
+    # The variables that stand for secrets, each with the environment variable that holds its value, or with "".
+    secrets: dict[str, str] = field(default_factory=dict)
 
     @property
     def unsaved(self) -> list[Step]:
@@ -41,12 +44,21 @@ class Recording:
         return not (self.unsaved or self.named)
 
     def used_names(self) -> set[str]:
-        return {name for step in self.steps for cell in step.cells for name in names_in(cell)}
+        """Return the variables and elements that the steps use."""
+        names: set[str] = set()
+        for step in self.steps:
+            for cell in step.cells:
+                names.update(names_in(cell))
+        return names
 
     def secret_readers(self) -> list[Step]:
+        """Return a Read Data step for each secret that the steps use and the environment holds."""
         used = self.used_names()
-        sources = ((name, source) for name, source in self.secrets.items() if source and name in used)
-        return [Step("Read Data", (f"${{{name}}}", f"ENV:{source}")) for name, source in sources]
+        readers = []
+        for name, source in self.secrets.items():
+            if source and name in used:
+                readers.append(Step("Read Data", (f"${{{name}}}", f"ENV:{source}")))
+        return readers
 
 
 def module_step(name: str) -> Step:
@@ -54,69 +66,92 @@ def module_step(name: str) -> Step:
 
 
 def module_run_by(step: Step) -> str | None:
+    """Return the module's name, if all that the step does is to run one module that it names without a variable."""
     keyword = keywords().get(slug(step.keyword))
-    only_runs_module = keyword is not None and [each.type for each in keyword.parameters] == [MODULE]
-    is_plain = only_runs_module and len(step.cells) == 1 and not names_in(step.cells[0])
-    return step.cells[0].removeprefix("module_name=") if is_plain else None
+    if keyword is None:
+        return None
+    parameter_types = [parameter.type for parameter in keyword.parameters]
+    if parameter_types != [MODULE] or len(step.cells) != 1:
+        return None
+    [cell] = step.cells
+    if names_in(cell):
+        return None
+    return cell.removeprefix("module_name=")
 
 
 _CODEC = TypeAdapter(Recording)
 
 
+class _LockedRecording(NamedTuple):
+    path: Path
+    lock: BaseFileLock
+
+
 class RecordingFile:
-    """A session holds its draft's lock, so a draft whose lock is free has been left behind."""
+    """The backup of a recording. A session holds its file's lock, so a file whose lock is free was left behind."""
 
     def __init__(self, root: Path, warn: Callable[[str], None], *, piped: bool) -> None:
-        self._root, self._warn, self._piped = root, warn, piped
+        self._root = root
+        self._warn = warn
+        self._piped = piped
         self._folder = root / STATE_FOLDER / "local" / "live"
-        self._held: tuple[Path, BaseFileLock] | None = None
+        self._held: _LockedRecording | None = None
 
     def recover(self) -> Recording | None:
-        """Take over the newest draft that was left behind."""
-        for path in self._left_behind():
+        """Take over the newest recording that was left behind."""
+        for path in self._files_newest_first():
             try:
-                if self._take(path) and (recording := _CODEC.validate_json(path.read_bytes())).format == FORMAT:
-                    return recording
+                if self._try_lock(path):
+                    recording = _CODEC.validate_json(path.read_bytes())
+                    if recording.format == FORMAT:
+                        return recording
             except (OSError, ValueError):
                 self._warn(f"The unsaved steps in {path} cannot be read, and are left as they are.")
             self.release()
         return None
 
-    def keep(self, recording: Recording) -> None:
+    def write(self, recording: Recording) -> None:
+        """Write the recording to this session's file, or delete the file if the recording is empty."""
         try:
             if recording.is_empty:
                 self._discard()
                 return
             if not self._held:
-                (local_folder(self._root) / self._folder.name).mkdir(exist_ok=True)
-                names = [_PIPED] * self._piped + [uuid.uuid4().hex]
-                any(self._take(self._folder / f"{name}.json") for name in names)
+                self._lock_new_file()
             if self._held:
-                write_atomically(self._held[0], _CODEC.dump_json(recording, indent=1))
+                write_atomically(self._held.path, _CODEC.dump_json(recording, indent=1))
         except OSError as error:
             self._warn(f"Unsaved steps will not survive a crash, since {self._folder} is closed: {error.strerror}.")
 
     def release(self) -> None:
-        held, self._held = self._held, None
+        held = self._held
+        self._held = None
         if held:
-            held[1].release()
+            held.lock.release()
+
+    def _lock_new_file(self) -> None:
+        (local_folder(self._root) / self._folder.name).mkdir(exist_ok=True)
+        if self._piped and self._try_lock(self._folder / f"{_PIPED}.json"):
+            return
+        self._try_lock(self._folder / f"{uuid.uuid4().hex}.json")
 
     def _discard(self) -> None:
         if self._held:
-            path = self._held[0]
+            path = self._held.path
             path.unlink(missing_ok=True)
             self.release()
             with contextlib.suppress(OSError):
                 path.with_suffix(".lock").unlink()
 
-    def _left_behind(self) -> list[Path]:
+    def _files_newest_first(self) -> list[Path]:
+        """Return the recordings' files. That of the piped sessions comes last, whatever its age."""
         with contextlib.suppress(OSError):
             return sorted(self._folder.glob("*.json"), key=lambda path: (path.stem == _PIPED, -path.stat().st_mtime))
         return []
 
-    def _take(self, path: Path) -> bool:
+    def _try_lock(self, path: Path) -> bool:
         lock = FileLock(path.with_suffix(".lock"), blocking=False)
         with contextlib.suppress(TimeoutError):
             lock.acquire()
-            self._held = path, lock
+            self._held = _LockedRecording(path, lock)
         return self._held is not None

@@ -1,15 +1,15 @@
-"""`/save`: the kept steps as a test and a module in the project's own files."""
+"""`/save`: writing the recorded steps into the project's files, as a test and a module."""
 
 import shlex
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import takewhile
 from pathlib import Path
 
 from optics.errors import Code, OpticsError
+from optics.heal.records import Snapshot
 from optics.keywords.registry import keywords
 from optics.lint.suite import check_cases
-from optics.live.recording import module_run_by
+from optics.live.recording import Recording, module_run_by
 from optics.live.session import LiveSession
 from optics.project.edits import Edits
 from optics.project.model import Objective, Project, Step
@@ -30,90 +30,178 @@ llm_models:
 
 
 def save(live: LiveSession, test: str, module: str, confirm: Callable[[str], bool]) -> bool:
-    """False when the user would not have something replaced. Either every file is written or none."""
-    recording, project = live.recording, live.read_project()
+    """Save the recording. Return False if the user declines to replace something. It writes every file or none."""
+    recording = live.recording
+    project = live.read_project()
     if not recording.unsaved:
         raise OpticsError(Code.BAD_PARAMETER, "there is nothing to save. A step is kept once it has passed.")
-    rows, steps = _laid_out(recording.steps, module, project)
-    steps = [*(reader for reader in recording.secret_readers() if _reads_for(reader, steps)), *steps]
-    if not all(map(confirm, _questions(project, test, rows))):
+    leading_modules, steps = _split_leading_modules(_with_module_inlined(recording.steps, module, project))
+    test_modules = [*leading_modules, module]
+    readers = [reader for reader in recording.secret_readers() if _is_needed_by(reader, steps)]
+    steps = [*readers, *steps]
+
+    replaced = _what_is_replaced(project, test, test_modules)
+    if replaced and not confirm(f"Replace {' and '.join(replaced)}?"):
         live.view.say("Nothing was saved. Your steps are still here: /save them under other names.")
         return False
-    edits = Edits(project, keywords())
-    edits.replace_steps(module, steps) if module in project.modules else edits.add_module(module, steps)
-    earlier = {row.module: row for row in project.cases[test].objectives} if test in project.cases else {}
-    edits.set_test(test, [earlier.pop(row, Objective(row)) for row in rows])
-    wanted = recording.used_names() | set(recording.named)
-    elements = {name: locator for name, locator in recording.elements.items() if name in wanted}
-    for name, locator in elements.items():
-        edits.add_element(name, locator)
-    if not project.config_file and not project.settings.driver_sources:
-        edits.write("config.yaml", _NEW_CONFIG)
-    files = edits.commit()
+    elements = _elements_to_save(recording)
+    files = _write_files(project, test, test_modules, steps, elements)
     _seed_memory(live, test, steps)
-    live.start_over(rows)
-    what = plural(len(steps), "step") + f" and {plural(len(elements), 'new element')}" * bool(elements)
+    live.start_over(test_modules)
+
+    what = plural(len(steps), "step")
+    if elements:
+        what += f" and {plural(len(elements), 'new element')}"
     live.view.say(("Saved ", "bold green"), f"'{test}' with {what}: {', '.join(sorted(files)) or 'no file changed'}")
     _say_how_to_run(live, live.read_project(), test)
     return True
 
 
-def _laid_out(kept: Sequence[Step], module: str, project: Project) -> tuple[list[str], list[Step]]:
-    """The test's rows and the module's steps. Modules that were run first become rows of their own."""
+def _elements_to_save(recording: Recording) -> dict[str, str]:
+    wanted = recording.used_names() | set(recording.named)
+    return {name: locator for name, locator in recording.elements.items() if name in wanted}
+
+
+def _write_files(
+    project: Project, test: str, test_modules: list[str], steps: list[Step], elements: dict[str, str]
+) -> list[str]:
+    """Write the test, its last module with these steps, and the elements. Return the files that changed."""
+    edits = Edits(project, keywords())
+    module = test_modules[-1]
+    if module in project.modules:
+        edits.replace_steps(module, steps)
+    else:
+        edits.add_module(module, steps)
+    # An objective that the test already has keeps its text.
+    old_objectives = {}
+    if test in project.cases:
+        old_objectives = {objective.module: objective for objective in project.cases[test].objectives}
+    edits.set_test(test, [old_objectives.pop(name, Objective(name)) for name in test_modules])
+    for name, locator in elements.items():
+        edits.add_element(name, locator)
+    if not project.config_file and not project.settings.driver_sources:
+        edits.write("config.yaml", _NEW_CONFIG)
+    return edits.commit()
+
+
+def _with_module_inlined(recorded: Sequence[Step], module: str, project: Project) -> list[Step]:
+    """Replace each step that runs `module` by that module's present steps, since a module cannot run itself."""
     steps: list[Step] = []
-    for step in kept:
-        # A module cannot run itself, so steps that carry on from it take in what it held.
-        steps += (
-            project.modules[module].steps if module_run_by(step) == module and module in project.modules else [step]
-        )
-    leading = list(takewhile(bool, map(module_run_by, steps[:-1])))
-    return [*map(str, leading), module], steps[len(leading) :]
+    for step in recorded:
+        if module_run_by(step) == module and module in project.modules:
+            steps += project.modules[module].steps
+        else:
+            steps.append(step)
+    return steps
 
 
-def _reads_for(reader: Step, steps: Sequence[Step]) -> bool:
-    cells = [cell for step in steps for cell in step.cells]
-    return any(reader.cells[0] in cell for cell in cells) and reader.cells[1] not in cells
+def _split_leading_modules(steps: list[Step]) -> tuple[list[str], list[Step]]:
+    """Return the modules that the first steps run, and the remaining steps. The last step always remains.
+
+    Those modules become objectives of their own in the test.
+    """
+    modules = []
+    for step in steps[:-1]:
+        module = module_run_by(step)
+        if not module:
+            break
+        modules.append(module)
+    return modules, steps[len(modules) :]
 
 
-def _questions(project: Project, test: str, rows: list[str]) -> list[str]:
-    module, replaced = rows[-1], []
-    if old := project.modules.get(module):
-        users = [name for name, case in project.cases.items() if module in (row.module for row in case.objectives)]
-        others = ", ".join(f"'{name}'" for name in users if name != test)
-        replaced.append(f"the module '{module}' at {old.source}" + f" (also used by {others})" * bool(others))
+def _cells_of(steps: Sequence[Step]) -> list[str]:
+    cells: list[str] = []
+    for step in steps:
+        cells += step.cells
+    return cells
+
+
+def _is_needed_by(reader: Step, steps: Sequence[Step]) -> bool:
+    """Whether the steps use the secret that `reader` reads, and do not read it themselves."""
+    variable, source = reader.cells
+    cells = _cells_of(steps)
+    return any(variable in cell for cell in cells) and source not in cells
+
+
+def _what_is_replaced(project: Project, test: str, test_modules: list[str]) -> list[str]:
+    """Describe the module and the test that saving would overwrite. A test that only gets longer is not counted."""
+    module = test_modules[-1]
+    replaced = []
+    if old_module := project.modules.get(module):
+        description = f"the module '{module}' at {old_module.source}"
+        if others := _other_tests_using(module, project, test):
+            description += f" (also used by {', '.join(others)})"
+        replaced.append(description)
     if case := project.cases.get(test):
-        old_rows = [row.module for row in case.objectives]
-        if rows[: len(old_rows)] != old_rows:
+        old_modules = [objective.module for objective in case.objectives]
+        if test_modules[: len(old_modules)] != old_modules:
             replaced.append(f"the test '{test}' at {case.source}")
-    return [f"Replace {' and '.join(replaced)}?"] if replaced else []
+    return replaced
+
+
+def _other_tests_using(module: str, project: Project, test: str) -> list[str]:
+    quoted_names = []
+    for name, case in project.cases.items():
+        if name != test and any(objective.module == module for objective in case.objectives):
+            quoted_names.append(f"'{name}'")
+    return quoted_names
 
 
 def _seed_memory(live: LiveSession, test: str, steps: Sequence[Step]) -> None:
-    """How the saved steps' elements looked. Heals are left for a run of the test to confirm."""
+    """Save in healing's memory how the steps' elements looked. Heals are left for a run of the test to confirm."""
     if not live.session.is_running:
         return
     store = live.session.run_context.store
-    cells = [cell for step in steps for cell in step.cells]
-    used = {*cells, *(cell.removeprefix("element=") for cell in cells), *(n for cell in cells for n in names_in(cell))}
+    used_elements: set[str] = set()
+    for cell in _cells_of(steps):
+        used_elements.update([cell, cell.removeprefix("element="), *names_in(cell)])
     live.session.end_test(passed=True)
     live.session.begin_test(isolate=False)
     for update in store.updates():
-        looks = update.seen if update.subject.element in used else []
-        update.seen = [replace(look, test=test) if look.test else look for look in looks]
-        update.glimpsed, update.heals, update.recovered = [], [], []
+        if update.subject.element in used_elements:
+            update.seen = [_for_test(snapshot, test) for snapshot in update.seen]
+        else:
+            update.seen = []
+        update.glimpsed = []
+        update.heals = []
+        update.recovered = []
     store.save()
 
 
+def _for_test(snapshot: Snapshot, test: str) -> Snapshot:
+    """Give the saved test's name to a snapshot that belongs to one test."""
+    if snapshot.test:
+        return replace(snapshot, test=test)
+    return snapshot
+
+
 def _say_how_to_run(live: LiveSession, project: Project, test: str) -> None:
-    modules = (project.modules.get(row.module) for row in project.cases[test].objectives)
-    used = {name for module in modules if module for step in module.steps for name in names_in(" ".join(step.cells))}
-    hidden = [name for name, source in live.recording.secrets.items() if not source and name in used]
-    given = [*hidden, *(name for name in live.session.run_context.options.variables if name in used)]
-    hooks = [case for case in project.cases.values() if case.hook and case.name != test]
-    for problem in check_cases(project, [*hooks, project.cases[test]], dict.fromkeys(given, "?"))[test]:
-        live.view.warning(str(problem))
-    for name in hidden:
+    used = _variables_used_by(test, project)
+    unsaved_secrets = [name for name, source in live.recording.secrets.items() if not source and name in used]
+    from_command_line = [name for name in live.session.run_context.options.variables if name in used]
+    needed = [*unsaved_secrets, *from_command_line]
+    _warn_of_mistakes(live, project, test, needed)
+    for name in unsaved_secrets:
         live.view.say(f"A secret was saved as ${{{name}}}, without its value. Give the value when you run the test.")
-    folder = [] if project.root == Path.cwd() else [nearby(project.root)]
-    command = shlex.join(["optics", "execute", *folder, "--include", test])
-    live.view.say(("Run it with: ", "dim"), command, *(f" --var {name}=..." for name in given))
+    command = ["optics", "execute"]
+    if project.root != Path.cwd():
+        command.append(nearby(project.root))
+    command += ["--include", test]
+    variable_flags = [f" --var {name}=..." for name in needed]
+    live.view.say(("Run it with: ", "dim"), shlex.join(command), *variable_flags)
+
+
+def _variables_used_by(test: str, project: Project) -> set[str]:
+    names: set[str] = set()
+    for objective in project.cases[test].objectives:
+        if module := project.modules.get(objective.module):
+            for step in module.steps:
+                names.update(names_in(" ".join(step.cells)))
+    return names
+
+
+def _warn_of_mistakes(live: LiveSession, project: Project, test: str, given_variables: list[str]) -> None:
+    hooks = [case for case in project.cases.values() if case.hook and case.name != test]
+    problems = check_cases(project, [*hooks, project.cases[test]], dict.fromkeys(given_variables, "?"))
+    for problem in problems[test]:
+        live.view.warning(str(problem))

@@ -1,10 +1,9 @@
-"""Putting variables in the place of secrets, so that no step or sentence that is kept holds one."""
+"""Replacing secrets with variables, so that no recorded step or sentence holds one."""
 
 import contextlib
 import os
 import re
 from dataclasses import replace
-from itertools import count
 
 from optics.errors import OpticsError
 from optics.keywords.binding import bind
@@ -17,70 +16,118 @@ from optics.variables import PLACEHOLDER, Variables
 from optics.words import words_of
 
 _PLACEHOLDER = re.compile(r"(\$\{[^{}]+\})")
+# A pattern for a short secret, which counts only as a whole value: between quotes, separators or the text's ends.
 _WHOLE_VALUE = r"""(?:^|(?<=['"=|>])|(?<=@:)){}(?=$|['"&|<])"""
 _MARKED_IN_PROSE = re.compile(rf"""(?<![\w@]){MARK}(?:"([^"]+)"|(\S+))""")
-_TEXTS = ("text", "address", "element", "elements")
+_TEXT_TYPES = ("text", "address", "element", "elements")
 
 
 def unused_name(stem: str, variables: Variables) -> str:
-    names = (stem if number == 1 else f"{stem}_{number}" for number in count(1))
-    return next(name for name in names if name not in variables)
+    """Return the first of `stem`, `stem_2`, `stem_3` and so on that is not a variable yet."""
+    name = stem
+    number = 1
+    while name in variables:
+        number += 1
+        name = f"{stem}_{number}"
+    return name
 
 
 def _without_variables(cell: str) -> str:
-    return PLACEHOLDER.sub(lambda found: found[0][1:] if found[1] else " ", cell)
+    """Return the cell with a space for each variable. An escaped one, `$${x}`, becomes the text `${x}`."""
+
+    def replacement(found: re.Match[str]) -> str:
+        is_escaped = bool(found[1])
+        return found[0][1:] if is_escaped else " "
+
+    return PLACEHOLDER.sub(replacement, cell)
 
 
 class SecretReplacer:
     def __init__(self, variables: Variables, recording: Recording) -> None:
-        self._variables, self._secrets, self._recording = variables, variables.secrets, recording
+        self._variables = variables
+        self._secrets = variables.secrets
+        self._recording = recording
 
     def step(self, step: Step, matched: str = "") -> Step:
-        """`matched` is what the step found, which helps to name the variable."""
+        """Return the step with variables for its secrets. `matched`, the element that it found, helps to name them."""
         for argument in bind(step).arguments:
-            kind, written = argument.parameter.type, step.cells[argument.position]
-            if kind.label in _TEXTS:
-                hint = " ".join([*step.cells[: argument.position], matched, argument.cell.rpartition("=")[0]])
-                hidden = self._hidden(argument.cell, hint)
-                # An address may spell a secret in escapes. A caption may merely read like one, as "Password" does.
-                if kind not in (ELEMENT, ELEMENTS) and self._secrets.held_by(_without_variables(hidden)):
-                    hidden = self._variable_for(self._variables.expand(argument.cell)[0], hint)
-                step = step.with_cell(argument.position, written.removesuffix(argument.cell) + hidden)
+            kind = argument.parameter.type
+            if kind.label not in _TEXT_TYPES:
+                continue
+            before_value, _, _ = argument.cell.rpartition("=")
+            hint = " ".join([*step.cells[: argument.position], matched, before_value])
+            new_value = self._replace_known_secrets(argument.cell, hint)
+            # An address may spell a secret in escapes, so the whole value is replaced if one is still in it.
+            # Not so an element, whose caption may merely read like a secret, as "Password" does.
+            if kind not in (ELEMENT, ELEMENTS) and self._secrets.held_by(_without_variables(new_value)):
+                new_value = self._variable_for(self._variables.expand(argument.cell)[0], hint)
+            name_prefix = step.cells[argument.position].removesuffix(argument.cell)
+            step = step.with_cell(argument.position, name_prefix + new_value)
         return replace(step, instruction=self._secrets.mask(step.instruction))
 
     def sentence(self, sentence: str) -> str:
-        def hide(marked: re.Match[str]) -> str:
-            return self._variable_for(marked[1] or marked[2], " ".join(sentence[: marked.start()].split()[-3:]))
+        """Return the sentence with variables for its secrets, both the known ones and those marked with `@:`."""
 
-        return self._hidden(_MARKED_IN_PROSE.sub(hide, sentence), sentence)
+        def variable_for_marked(marked: re.Match[str]) -> str:
+            value = marked[1] or marked[2]
+            words_before = sentence[: marked.start()].split()
+            return self._variable_for(value, " ".join(words_before[-3:]))
 
-    def _hidden(self, text: str, hint: str) -> str:
+        without_marked = _MARKED_IN_PROSE.sub(variable_for_marked, sentence)
+        return self._replace_known_secrets(without_marked, sentence)
+
+    def _replace_known_secrets(self, text: str, hint: str) -> str:
         for value in sorted(self._secrets.values, key=len, reverse=True):
             if value in text:
-                text = self._replaced(text, value, hint)
+                text = self._replace_secret(text, value, hint)
         return text
 
-    def _replaced(self, text: str, value: str, hint: str) -> str:
-        spelled = re.escape(value) if len(value) >= SHORTEST_MASKED_INSIDE else _WHOLE_VALUE.format(re.escape(value))
-        pattern = re.compile(f"(?:{MARK})?{spelled}")
+    def _replace_secret(self, text: str, value: str, hint: str) -> str:
+        value_pattern = re.escape(value)
+        if len(value) < SHORTEST_MASKED_INSIDE:
+            value_pattern = _WHOLE_VALUE.format(value_pattern)
+        pattern = re.compile(f"(?:{MARK})?{value_pattern}")
+        # The pieces at odd indexes are variables, which stay as they are.
         pieces = _PLACEHOLDER.split(text)
-        pieces[::2] = (pattern.sub(lambda _: self._variable_for(value, hint), piece) for piece in pieces[::2])
+        for index in range(0, len(pieces), 2):
+            pieces[index] = pattern.sub(lambda _: self._variable_for(value, hint), pieces[index])
         return "".join(pieces)
 
     def _variable_for(self, value: str, hint: str) -> str:
-        if name := next((name for name in self._variables.names() if self._stands_for(name, value)), None):
-            return f"${{{name}}}"
-        words = (word for word in words_of(self._secrets.mask(hint)) if is_secret_name(word) and word != value.lower())
-        name = unused_name(next(words, "secret"), self._variables)
-        self._variables.store(name, value)
-        sources = (source for source, known in os.environ.items() if known == value and names_a_secret(source))
-        self._recording.secrets[name] = next(sources, "")
+        """Return `${name}` for a secret. If no variable holds it yet, make one and name it from `hint`."""
+        name = self._existing_variable(value) or self._new_variable(value, hint)
         return f"${{{name}}}"
 
+    def _existing_variable(self, value: str) -> str | None:
+        for name in self._variables.names():
+            if self._stands_for(name, value):
+                return name
+        return None
+
+    def _new_variable(self, value: str, hint: str) -> str:
+        name = unused_name(self._name_from(hint, value), self._variables)
+        self._variables.store(name, value)
+        self._recording.secrets[name] = _environment_variable_holding(value)
+        return name
+
+    def _name_from(self, hint: str, value: str) -> str:
+        for word in words_of(self._secrets.mask(hint)):
+            if is_secret_name(word) and word != value.lower():
+                return word
+        return "secret"
+
     def _stands_for(self, name: str, value: str) -> bool:
+        """Whether this is a secret variable that holds the value, and that a saved test can use too."""
         variables = self._variables
         with contextlib.suppress(OpticsError):
-            is_hidden = is_secret_name(name) or variables.templates(name)[0].startswith(MARK)
-            is_lasting = name in self._recording.secrets or variables.is_written(name)
-            return is_hidden and is_lasting and variables.values(name, data=False) == [value]
+            is_secret = is_secret_name(name) or variables.templates(name)[0].startswith(MARK)
+            outlasts_session = name in self._recording.secrets or variables.is_written(name)
+            return is_secret and outlasts_session and variables.values(name, data=False) == [value]
         return False
+
+
+def _environment_variable_holding(secret: str) -> str:
+    for name, value in os.environ.items():
+        if value == secret and names_a_secret(name):
+            return name
+    return ""

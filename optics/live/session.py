@@ -1,4 +1,4 @@
-"""One live session: its browser, the steps that it runs, and which of them are kept."""
+"""One live session: its browser, running steps in it, and recording those that pass."""
 
 import threading
 from collections.abc import Sequence
@@ -28,117 +28,146 @@ _SUITE_PARTS = ("cases", "modules", "elements", "apis", "images")
 
 
 class LiveSession:
-    def __init__(self, session: Session, view: LiveView, draft: RecordingFile) -> None:
-        self.session, self.view, self.project = session, view, session.project
+    def __init__(self, session: Session, view: LiveView, recording_file: RecordingFile) -> None:
+        self.session = session
+        self.view = view
+        self.project = session.project
         self.step_runner = StepRunner(session)
-        self.rows = ElementRefs(session)
+        self.element_refs = ElementRefs(session)
         self.recording = Recording()
         self.is_recovered = False  # The steps are an earlier session's, so the app is not where they left it.
         # Completion reads the screen from another thread.
-        self.driving = threading.Lock()
-        self._draft, self._steps = draft, DirectSteps(self.step_runner, "live")
+        self.driver_lock = threading.Lock()
+        self._recording_file = recording_file
+        self._steps = DirectSteps(self.step_runner, "live")
 
     @property
     def secret_replacer(self) -> SecretReplacer:
         return SecretReplacer(self.session.variables, self.recording)
 
     def recover(self) -> None:
-        if recording := self._draft.recover():
-            self.recording, self.is_recovered = recording, True
-            self._offer_new_elements()
+        """Take over the unsaved steps of an earlier session, if there are any."""
+        if recording := self._recording_file.recover():
+            self.recording = recording
+            self.is_recovered = True
+            self._add_new_elements_to_project()
 
-    def keep_draft(self) -> None:
-        self._draft.keep(self.recording)
+    def back_up_recording(self) -> None:
+        self._recording_file.write(self.recording)
 
     def start_over(self, saved: Sequence[str] = ()) -> None:
-        """`saved` names the modules that lead to where the app now is."""
+        """Begin a new recording. `saved` names the modules that lead to where the app now is."""
         steps = list(map(module_step, saved))
         self.recording = Recording(steps=steps, saved=len(steps), secrets=self.recording.secrets)
         self.is_recovered = False
-        self.keep_draft()
+        self.back_up_recording()
 
     def read_project(self) -> Project:
-        """The files as they are now. The session takes on their suite, and keeps its settings."""
+        """Load the project again and return it. The session takes over its suite, but keeps its own settings."""
         fresh = load_project(self.project.root, keywords(), need_config=False)
-        for problem in (problem for problem in fresh.problems if not problem.warning):
-            raise OpticsError(problem.code, problem.message, problem.source)
+        for problem in fresh.problems:
+            if not problem.warning:
+                raise OpticsError(problem.code, problem.message, problem.source)
         for part in _SUITE_PARTS:
             getattr(self.project, part).clear()
             getattr(self.project, part).update(getattr(fresh, part))
         for secret in fresh.secrets:
             self.session.secrets.add(secret)
-        self._offer_new_elements()
+        self._add_new_elements_to_project()
         return fresh
 
     # Running
 
-    def try_step(self, step: Step, *, rows: bool = True, may_heal: bool = True) -> StepOutcome:
-        """Run a step, and keep it if it passes. With `rows`, `e3` is a row of the last /elements."""
+    def try_step(self, step: Step, *, resolve_refs: bool = True, may_heal: bool = True) -> StepOutcome:
+        """Run a step, and record it if it passes. With `resolve_refs`, `e3` means that line of the last /elements."""
         keyword = find_keyword(step.keyword)
-        self.begin(needs_app=keyword.group in (Group.ACTION, Group.CHECK))
+        self.prepare(needs_app=keyword.group in (Group.ACTION, Group.CHECK))
         step = replace(step, keyword=keyword.name)
-        step = self._with_row_named(step) if rows else step
+        if resolve_refs:
+            step = self._with_refs_named(step)
         outcome = self._steps.run(step, may_heal=may_heal)
         if not outcome.error:
-            self._keep(_as_it_worked(step, outcome.records[0]), outcome.records[0].matched)
+            record = outcome.records[0]
+            self._record(_with_heal_applied(step, record), record.matched)
         return outcome
 
     def play(self, name: str) -> bool:
-        """Run a test or a module. Hooks run as `execute` would run them, and so are not kept."""
+        """Run a test or a module, and record it. Hooks run as under `execute`, and so are not recorded."""
         self.read_project()
-        case, modules = self.project.cases.get(name), self.project.modules
-        if not case and name not in modules:
-            fix = did_you_mean(name, [*self.project.cases, *modules])
-            raise OpticsError(Code.BAD_PARAMETER, f"there is no test or module '{name}'.{fix}")
-        self.begin(needs_app=False)
+        case = self.project.cases.get(name)
+        modules = self._modules_to_play(name)
+        self.prepare(needs_app=False)
         is_hook = bool(case and case.hook)
-        if not is_hook and not self._set_up(again=bool(case)):
+        if not is_hook and not self._run_setups(new_test=case is not None):
             return False
-        for module in [row.module for row in case.objectives] if case else [name]:
+        for module in modules:
             if not self._play_module(module):
                 return False
             if not is_hook:
-                self._keep([module_step(module)])
+                self._record([module_step(module)])
         return True
+
+    def _modules_to_play(self, name: str) -> list[str]:
+        if case := self.project.cases.get(name):
+            return [objective.module for objective in case.objectives]
+        if name in self.project.modules:
+            return [name]
+        fix = did_you_mean(name, [*self.project.cases, *self.project.modules])
+        raise OpticsError(Code.BAD_PARAMETER, f"there is no test or module '{name}'.{fix}")
 
     def replay(self) -> bool:
         self.read_project()
         self.is_recovered = False
-        self.begin(needs_app=False)
+        self.prepare(needs_app=False)
         self.session.end_test(passed=False)
         self.session.begin_test(isolate=True)
         steps = [*self.recording.secret_readers(), *self.recording.steps]
-        return self._set_up(again=True) and all(not self._steps.run(step).error for step in steps)
+        if not self._run_setups(new_test=True):
+            return False
+        return all(not self._steps.run(step).error for step in steps)
 
-    def begin(self, *, needs_app: bool) -> None:
+    def prepare(self, *, needs_app: bool) -> None:
+        """Get ready for a step: put recovered steps aside, replace a dead driver, and run the setups if needed."""
         if self.is_recovered:
-            self._draft.release()
+            self._recording_file.release()
             self.view.say(("Starting afresh. The recovered steps will be offered again next time.", "dim"))
-            self.recording, self.is_recovered = Recording(), False
+            self.recording = Recording()
+            self.is_recovered = False
             self.read_project()
         if not self.session.is_running:
             self.view.warning("The browser or device had gone, so another is starting. /replay takes it to your steps.")
             self.session.recover()
         if needs_app:
-            self._set_up(again=False)
+            self._run_setups(new_test=False)
 
-    def _set_up(self, *, again: bool) -> bool:
-        is_new = not self.session.driver.has_app
-        hooks = self.project.hooks(Hook.SUITE_SETUP) * is_new + self.project.hooks(Hook.SETUP) * (is_new or again)
-        return all(self._play_module(row.module) for hook in hooks for row in hook.objectives)
+    def _run_setups(self, *, new_test: bool) -> bool:
+        """Run the setup hooks that are due, and return whether they passed. All are due until an app is open."""
+        has_no_app = not self.session.driver.has_app
+        hooks = []
+        if has_no_app:
+            hooks += self.project.hooks(Hook.SUITE_SETUP)
+        if has_no_app or new_test:
+            hooks += self.project.hooks(Hook.SETUP)
+        for hook in hooks:
+            for objective in hook.objectives:
+                if not self._play_module(objective.module):
+                    return False
+        return True
 
     def _play_module(self, name: str) -> bool:
         return not self._steps.run(module_step(name)).error
 
-    def _keep(self, steps: list[Step], matched: str = "") -> None:
+    def _record(self, steps: list[Step], matched: str = "") -> None:
         recording = self.recording
         # Opening the app anew begins another test, which does not follow on from the one just saved.
         if not recording.unsaved and find_keyword(steps[0].keyword).effect is Effect.LAUNCH:
-            recording.steps, recording.saved = [], 0
-        # Earlier steps too, because a value may be shown to be a password only now.
-        hidden = [self.secret_replacer.step(step, matched) for step in steps]
-        recording.steps = [*map(self.secret_replacer.step, recording.steps), *hidden]
-        self.keep_draft()
+            recording.steps = []
+            recording.saved = 0
+        new_steps = [self.secret_replacer.step(step, matched) for step in steps]
+        # Earlier steps are checked again, because a value may have turned out to be a password only now.
+        earlier_steps = [self.secret_replacer.step(step) for step in recording.steps]
+        recording.steps = [*earlier_steps, *new_steps]
+        self.back_up_recording()
 
     # Elements
 
@@ -151,50 +180,88 @@ class LiveSession:
         if self.session.secrets.held_by(locator) or locator.startswith(MARK):
             raise OpticsError(Code.BAD_PARAMETER, "a secret is not saved as an element. Pass it with --var.")
         self.recording.elements[name] = locator
-        self._offer_new_elements()
+        self._add_new_elements_to_project()
         return name
 
     def name_for(self, node: Node, *, by_wording: bool = True) -> str:
-        """A name that is free, such as `sign_in_button`."""
-        marks = [node.wording * by_wording, node.attributes.get("id", ""), node.attributes.get("name", "")]
-        words = next(filter(None, (words_of(self.session.secrets.mask(mark))[:4] for mark in marks)), [])
-        kind = "field" if node.editable else node.role if node.is_control and node.role else "text"
-        return unused_name("_".join([*words, kind]), self.session.variables)
+        """Return an unused name for the element, such as `sign_in_button`."""
+        sources = [node.attributes.get("id", ""), node.attributes.get("name", "")]
+        if by_wording:
+            sources.insert(0, node.wording)
+        words = []
+        for source in sources:
+            words = words_of(self.session.secrets.mask(source))
+            if words:
+                break
+        return unused_name("_".join([*words[:4], _name_suffix(node)]), self.session.variables)
 
-    def _with_row_named(self, step: Step) -> Step:
+    def _with_refs_named(self, step: Step) -> Step:
+        """Return the step with a named element, `${name}`, in place of each reference such as `e3`."""
         try:
             arguments = bind(step).arguments
         except OpticsError:
             # Running the step reports this, with its record in the logs.
             return step
-        for argument in (each for each in arguments if each.parameter.is_element):
-            if found := self.rows.resolve(argument.cell, argument.parameter):
+        for argument in arguments:
+            if not argument.parameter.is_element:
+                continue
+            if found := self.element_refs.resolve(argument.cell, argument.parameter):
                 node, locator = found
-                known = (name for name, values in self.project.elements.items() if values[0].text == locator)
-                by_wording = node.is_control or node.wording in locator
-                name = next(known, None) or self.name_element(self.name_for(node, by_wording=by_wording), locator)
-                step = step.with_cell(
-                    argument.position, step.cells[argument.position].replace(argument.cell, f"${{{name}}}")
-                )
+                name = self._existing_name(locator) or self._new_name(node, locator)
+                cell = step.cells[argument.position].replace(argument.cell, f"${{{name}}}")
+                step = step.with_cell(argument.position, cell)
         return step
 
-    def _offer_new_elements(self) -> None:
+    def _existing_name(self, locator: str) -> str | None:
+        for name, values in self.project.elements.items():
+            if values[0].text == locator:
+                return name
+        return None
+
+    def _new_name(self, node: Node, locator: str) -> str:
+        by_wording = node.is_control or node.wording in locator
+        return self.name_element(self.name_for(node, by_wording=by_wording), locator)
+
+    def _add_new_elements_to_project(self) -> None:
         self.project.elements |= {name: [ElementValue(text)] for name, text in self.recording.elements.items()}
 
 
-def _as_it_worked(step: Step, record: StepResult) -> list[Step]:
-    """A new test should not start out needing a heal. A named element is others' too, so it is left to heal."""
-    call, heal = bind(step), record.heal
-    element = _element_that_healed(call, heal) if heal else None
-    if not heal or not element or whole_name(element.cell) or MASK in str(heal.steps[:-1]) + heal.to:
+def _name_suffix(node: Node) -> str:
+    if node.editable:
+        return "field"
+    if node.is_control and node.role:
+        return node.role
+    return "text"
+
+
+def _with_heal_applied(step: Step, record: StepResult) -> list[Step]:
+    """Return the steps to record for one that passed. A heal is written into them, so a new test needs none."""
+    call = bind(step)
+    heal = record.heal
+    if heal is None:
         return [step]
-    way = [Step(find_keyword(each.keyword).name, tuple(map(literal, each.params))) for each in heal.steps[:-1]]
-    if heal.to == heal.from_:
-        return [*way, step]
-    step = step.with_cell(element.position, step.cells[element.position].removesuffix(element.cell) + literal(heal.to))
-    for argument in call.picking_arguments(element):
-        step = step.with_cell(argument.position, step.cells[argument.position].removesuffix(argument.cell))
-    return [*way, step]
+    element = _element_that_healed(call, heal)
+    # Other tests may use a named element too, so it is left to heal.
+    if element is None or whole_name(element.cell):
+        return [step]
+    steps_on_the_way = heal.steps[:-1]
+    if MASK in str(steps_on_the_way) + heal.to:
+        return [step]
+
+    steps = []
+    for taken in steps_on_the_way:
+        steps.append(Step(find_keyword(taken.keyword).name, tuple(map(literal, taken.params))))
+    if heal.to != heal.from_:
+        step = _with_value(step, element, literal(heal.to))
+        for argument in call.picking_arguments(element):
+            step = _with_value(step, argument, "")
+    return [*steps, step]
+
+
+def _with_value(step: Step, argument: Argument, value: str) -> Step:
+    """Return the step with another value for the argument. A `name=` before the value stays."""
+    name_prefix = step.cells[argument.position].removesuffix(argument.cell)
+    return step.with_cell(argument.position, name_prefix + value)
 
 
 def _element_that_healed(call: Call, heal: Heal) -> Argument | None:

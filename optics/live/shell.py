@@ -1,4 +1,4 @@
-"""From a typed line to a step, a command or a sentence."""
+"""Running a typed line as a step, a slash command or a plain-English sentence."""
 
 import re
 from collections.abc import Callable
@@ -18,7 +18,8 @@ from optics.words import did_you_mean, shorten
 if TYPE_CHECKING:
     from optics.live.natural_language import SentenceRunner
 
-_OTHER_NAMES = {"exit": "quit", "q": "quit", "?": "help"}
+_ALIASES = {"exit": "quit", "q": "quit", "?": "help"}
+_TWO_BARE_WORDS = re.compile(r"(^| )[^\W\d]+ [^\W\d]+( |$)")
 
 
 class Shell:
@@ -26,31 +27,36 @@ class Shell:
         self.live = live
         self.in_english = False
         self.has_quit = False
-        self._view, self._secrets, self._confirm = live.view, live.session.secrets, confirm
+        self._view = live.view
+        self._secrets = live.session.secrets
+        self._confirm = confirm
         self._commands = Commands(live, confirm, ask)
         self._sentence_runner: SentenceRunner | None = None
         self._history: list[str] = []
 
     def execute(self, line: str) -> bool:
-        """Whether the line did what it says. What went wrong has been shown."""
+        """Run a line, and return whether it succeeded. An error is shown, not raised."""
         line = line.strip()
         if not line or line.startswith("#"):
             return True
         try:
-            with self.live.driving:
+            with self.live.driver_lock:
                 return self._dispatch(line)
         except OpticsError as error:
             self._view.error(OpticsError(error.code, self._secrets.mask(error.message), error.source))
             return False
         finally:
-            self._view.rest()
+            self._view.stop_spinner()
 
     def history(self) -> list[str]:
-        """The lines that are fit to keep, by all that is now known of the secrets."""
-        words = (re.split(r"""[\s"']+""", line) for line in self._history)
-        clean = (not any(map(self._secrets.held_by, each)) for each in words)
-        fit = (line for line, is_clean in zip(self._history, clean, strict=True) if is_clean)
-        return [line for line in fit if MARK not in line and MASK not in line and not self._secrets.held_by(line)]
+        """Return the typed lines, without those that hold anything that is by now known to be a secret."""
+        return [line for line in self._history if not self._may_hold_secret(line)]
+
+    def _may_hold_secret(self, line: str) -> bool:
+        words = re.split(r"""[\s"']+""", line)
+        if any(map(self._secrets.held_by, words)):
+            return True
+        return MARK in line or MASK in line or bool(self._secrets.held_by(line))
 
     def _dispatch(self, line: str) -> bool:
         if line in ("help", "quit", "exit", "?"):
@@ -59,8 +65,11 @@ class Shell:
             line = f"/ai {line}"
         if not line.startswith("/"):
             return self._step(line)
+        return self._command(line)
+
+    def _command(self, line: str) -> bool:
         typed, _, rest = line[1:].partition(" ")
-        name = _OTHER_NAMES.get(typed.lower(), typed.lower())
+        name = _ALIASES.get(typed.lower(), typed.lower())
         if name not in COMMANDS:
             fix = did_you_mean(f"/{name}", (f"/{known}" for known in COMMANDS)) or " /help lists them."
             raise OpticsError(Code.UNKNOWN_KEYWORD, f"unknown command '/{shorten(typed)}'.{fix}")
@@ -68,10 +77,13 @@ class Shell:
         if name == "quit":
             self.has_quit = True
             return True
-        command: Callable[[str], bool] = self._ai if name == "ai" else getattr(self._commands, name)
+        if name == "ai":
+            return self._ai(rest.strip())
+        command: Callable[[str], bool] = getattr(self._commands, name)
         return command(rest.strip())
 
     def _ai(self, sentence: str) -> bool:
+        """Carry out a sentence. Without one, switch plain English on or off."""
         if self._sentence_runner is None:
             from optics.live.natural_language import SentenceRunner
 
@@ -89,13 +101,14 @@ class Shell:
         record = outcome.records[0]
         if outcome.error:
             self._history.append(join_step(record.keyword, record.params))
-            if outcome.error.code is Code.BAD_PARAMETER and re.search(r"(^| )[^\W\d]+ [^\W\d]+( |$)", " ".join(cells)):
+            if outcome.error.code is Code.BAD_PARAMETER and _TWO_BARE_WORDS.search(" ".join(cells)):
                 self._view.detail('Put quotes around a value that holds spaces, as in "Sign in".', "Note")
             return False
         kept = self.live.recording.steps[-1]
         self._history.append(join_step(kept.keyword, kept.cells))
-        # A check that passes has nothing more to say, but one that only answers false must not go unseen.
         is_picture = Trait.RETURNS_PICTURE in find_keyword(record.keyword).traits
+        # True adds nothing to "passed", but a check that returns False without failing must be seen.
         if outcome.value is not None and outcome.value is not True and not is_picture:
-            self._view.detail(shorten(as_text(self._secrets.scrub(outcome.value)), 400) or "(empty)", "Result")
+            text = as_text(self._secrets.scrub(outcome.value))
+            self._view.detail(shorten(text, 400) or "(empty)", "Result")
         return True

@@ -25,7 +25,8 @@ _LINES_RECALLED = 1000
 
 class Terminal:
     def __init__(self, live: LiveSession) -> None:
-        self._live, self._view = live, live.view
+        self._live = live
+        self._view = live.view
         self._shell = Shell(live, self._confirm, self._ask)
         self._completer = LineCompleter(self._shell)
         self._history_file = FileHistory(live.project.root / STATE_FOLDER / "local" / "live_history")
@@ -49,23 +50,26 @@ class Terminal:
         try:
             while not self._shell.has_quit:
                 with contextlib.suppress(KeyboardInterrupt):
-                    self._turn()
+                    self._prompt_and_run()
         except EOFError:
             pass
         finally:
             signal.signal(signal.SIGINT, signal.SIG_IGN)
-            self._keep_history(self._shell.history())
+            self._save_history(self._shell.history())
         if unsaved := len(self._live.recording.unsaved):
             self._view.say(f"{plural(unsaved, 'unsaved step')} will be here when you next run 'optics live'.")
         return Exit.PASSED
 
-    def _turn(self) -> None:
-        carried, self._carried = self._carried, ""
+    def _prompt_and_run(self) -> None:
+        carried = self._carried
+        self._carried = ""
         self._completer.forget_screen()
         typed = self._prompt.prompt(default=carried)
         try:
-            # A paste may hold several lines, and the later ones count on the earlier.
-            all(self._execute(line) for line in typed.splitlines())
+            # A paste may hold several lines, and the later ones depend on the earlier.
+            for line in typed.splitlines():
+                if not self._execute(line):
+                    break
         except KeyboardInterrupt:
             self._view.say(("Stopped. The session goes on.", "magenta"))
         except EOFError:
@@ -81,7 +85,7 @@ class Terminal:
         return self._shell.execute(line)
 
     def _complete(self, event: KeyPressEvent) -> None:
-        """The library drops a Tab that comes while it is still gathering completions, as a quick typist's does."""
+        """Handle Tab. prompt_toolkit's own handler drops one that comes while it is still gathering completions."""
         buffer = event.current_buffer
         if not (buffer.complete_state and buffer.complete_state.completions):
             offers = list(self._completer.get_completions(buffer.document, CompleteEvent(completion_requested=True)))
@@ -93,31 +97,38 @@ class Terminal:
         event.app.exit(result="/ai")
 
     def _message(self) -> StyleAndTextTuples:
-        return [("bold ansicyan", "english> ")] if self._shell.in_english else [("bold", "optics> ")]
+        if self._shell.in_english:
+            return [("bold ansicyan", "english> ")]
+        return [("bold", "optics> ")]
 
     def _toolbar(self) -> StyleAndTextTuples:
         line = self._prompt.default_buffer.document.text_before_cursor.lstrip()
-        hint = hint_for(line) if line.startswith("/") or not self._shell.in_english else None
+        hint = None
+        if line.startswith("/") or not self._shell.in_english:
+            hint = hint_for(line)
         other_mode = "keywords" if self._shell.in_english else "plain English"
         unsaved = plural(len(self._live.recording.unsaved), "unsaved step")
         return hint or [("", f" {unsaved}   Tab completes   Ctrl-N {other_mode}   /help")]
 
     def _confirm(self, question: str) -> bool:
-        self._view.rest()
+        self._view.stop_spinner()
         self._view.say((question, "yellow"))
         return prompt("[y/N] ").strip().lower() in ("y", "yes")
 
     def _ask(self, question: str, default: str) -> str:
-        self._view.rest()
+        self._view.stop_spinner()
         return prompt(printable(f"{question} [{default}]: ")).strip() or default
 
     def _earlier_lines(self) -> list[str]:
         with contextlib.suppress(OSError):
-            return list(self._history_file.load_history_strings())[:_LINES_RECALLED][::-1]
+            newest_first = list(self._history_file.load_history_strings())
+            return list(reversed(newest_first[:_LINES_RECALLED]))
         return []
 
-    def _keep_history(self, lines: Iterable[str]) -> None:
+    def _save_history(self, lines: Iterable[str]) -> None:
         with contextlib.suppress(OSError):
-            for line in (line for line in lines if line not in ("/ai", "/quit")):
+            for line in lines:
+                if line in ("/ai", "/quit"):
+                    continue
                 local_folder(self._live.project.root)
                 self._history_file.store_string(line)

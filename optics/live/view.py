@@ -19,18 +19,21 @@ class LiveView(ConsoleView):
         self._spinner: Spinner | None = None
 
     def busy(self, doing: str) -> None:
-        self.rest()
+        """Show a spinner with this text."""
+        self.stop_spinner()
         if self.console.is_terminal:
             self._spinner = self.console.status(Text(lines.printable(doing), "dim", no_wrap=True, overflow="ellipsis"))
             self._spinner.start()
 
-    def rest(self) -> None:
-        spinner, self._spinner = self._spinner, None
+    def stop_spinner(self) -> None:
+        spinner = self._spinner
+        self._spinner = None
         if spinner:
             spinner.stop()
 
     def detail(self, text: str, label: str = "") -> None:
-        self.say((f"{label}: " * bool(label), "dim"), text, indent=INDENT)
+        prefix = f"{label}: " if label else ""
+        self.say((prefix, "dim"), text, indent=INDENT)
 
     def error(self, error: OpticsError) -> None:
         self.say((f"{error.code.value} ", "red"), str(error))
@@ -41,11 +44,14 @@ class LiveView(ConsoleView):
 
     def step_finished(self, step: StepResult) -> None:
         if not step.depth:
-            self.rest()
-        kind = "healed" if step.healed and step.status is Status.PASSED else step.status.value
-        badge = (f"{kind.replace('interrupted', 'stopped'):<{INDENT}}", f"bold {STYLES[kind]}")
-        facts = f"  {step.seconds:.2f} s" + f"  {step.matched}" * bool(step.matched)
-        self.say(badge, "  " * step.depth, lines.step_line(step), (facts, "dim"))
+            self.stop_spinner()
+        facts = f"  {step.seconds:.2f} s"
+        if step.matched:
+            facts += f"  {step.matched}"
+        self.say(_badge(step), "  " * step.depth, lines.step_line(step), (facts, "dim"))
+        self._show_details(step)
+
+    def _show_details(self, step: StepResult) -> None:
         if step.heal:
             self.detail(lines.heal_line(step.heal))
         if step.error and not step.depth:
@@ -56,3 +62,12 @@ class LiveView(ConsoleView):
             self.detail(note, "Note")
         if step.error and step.screenshot and step.error.code != Code.BAD_PARAMETER:
             self.detail(nearby(self._output_folder / step.screenshot), "Screenshot")
+
+
+def _badge(step: StepResult) -> tuple[str, str]:
+    """Return the word for the step's outcome, padded, with its style."""
+    kind = step.status.value
+    if step.healed and step.status is Status.PASSED:
+        kind = "healed"
+    word = kind.replace("interrupted", "stopped")
+    return f"{word:<{INDENT}}", f"bold {STYLES[kind]}"
