@@ -1,4 +1,4 @@
-"""A step that failed, and what may and may not be done about it. These rules keep a defect red."""
+"""The rules for what a model may do after a step has failed. They keep the test of a broken app red."""
 
 import re
 from collections.abc import Sequence
@@ -32,119 +32,185 @@ class FailedStep:
 
     @property
     def failure(self) -> Failure:
-        failed = (record for record in reversed(self.records) if record.error and not record.tried)
-        return next(failed).error or Failure("", "")
+        """The innermost error, leaving out steps that were only tried."""
+        errors = (record.error for record in reversed(self.records) if record.error and not record.tried)
+        return next(errors)
 
     @property
     def saw_server_error(self) -> bool:
         return any(map(_SERVER_ERROR.search, self.failure.failed_requests))
 
-    def why_final(self, project: Project, steps: Sequence[Step]) -> str:
-        """Why no other actions could be the cure, if so. `steps` are those of its objective."""
+    def why_final(self, project: Project, objective_steps: Sequence[Step]) -> str:
+        """Return why re-authoring must not try to fix this failure, or an empty text if it may."""
         if self.failure.code not in (Code.NOT_FOUND, Code.FAILED):
             return "the failure is not one of the app's flow"
-        call = call_of(self.step)
-        elements = [whole_name(element.cell) or element.cell for element in call.elements] if call else []
-        if any(matches_any(element, project.settings.never_heal) for element in elements):
+        if self._is_under_never_heal(project):
             return "its element is under never_heal"
         if is_action(self.step):
             return ""
-        if not any(map(is_action, steps)):
+        if not any(map(is_action, objective_steps)):
             return "its objective has no action to re-author"
         if not all(map(_can_run_again, self.records)):
             return f"{self.records[0].keyword} is kept as written, and cannot be run twice"
         return ""
 
+    def _is_under_never_heal(self, project: Project) -> bool:
+        call = call_of(self.step)
+        if call is None:
+            return False
+        names = [whole_name(element.cell) or element.cell for element in call.elements]
+        return any(matches_any(name, project.settings.never_heal) for name in names)
+
 
 def _can_run_again(record: StepResult) -> bool:
-    """Only what looks at the screen can come out otherwise after more actions, and repeats nothing."""
+    """Whether a step may run a second time.
+
+    Only a step that reads the screen can have another result after more actions, and repeats no side effect.
+    """
     if record.status is Status.SKIPPED:
         return True
-    keyword, passed = find_keyword(record.keyword), record.status is Status.PASSED
+    keyword = find_keyword(record.keyword)
     if keyword.group is Group.ACTION:
-        never_arrived = record.error is not None and record.error.code == Code.NOT_FOUND and not record.matched
-        return keyword.effect is Effect.READ or (never_arrived and keyword.effect is not Effect.ANYTHING)
+        if keyword.effect is Effect.READ:
+            return True
+        return _never_found_its_element(record) and keyword.effect is not Effect.ANYTHING
     if keyword.group is Group.CHECK:
-        return passed or keyword.effect is Effect.READ
+        return record.status is Status.PASSED or keyword.effect is Effect.READ
     # The steps of a module that it runs have records of their own.
     return keyword.takes(MODULE) or keyword.effect is Effect.WAIT
 
 
+def _never_found_its_element(record: StepResult) -> bool:
+    return record.error is not None and record.error.code == Code.NOT_FOUND and not record.matched
+
+
 def has_effect(proposed: ProposedStep) -> bool:
-    """Pressing a heading always works, and must not pass for doing something."""
+    """Whether the step changed the screen or used a control. Pressing a heading always works, and does not count."""
     reaches_control = proposed.node is not None and proposed.node.control() is not None
     return proposed.changed_screen or (reaches_control and not is_passive(proposed.step))
 
 
 class RepeatGuard:
-    """An app that works only at the second try is broken, so what ran before a failure is not done again."""
+    """Refuses to repeat an action that ran before the failure. An app that works only at the second try is broken."""
 
-    def __init__(self, records: Sequence[StepResult], objective: int, intent: Intent, risky: Sequence[str]) -> None:
-        acted = [each for each in records if each.status is Status.PASSED and each.matched and _acts(each)]
-        self._spent = {each.matched for each in acted if each.objective == objective or each is acted[-1]}
-        self._meant = " ".join(words_of(" ".join(intent.phrases)))
-        self._risky_words = risky
-        self.since: list[ProposedStep] = []
+    def __init__(
+        self, records: Sequence[StepResult], objective: int, intent: Intent, risky_words: Sequence[str]
+    ) -> None:
+        self._used_elements = _used_elements(records, objective)
+        self._intent_words = " ".join(words_of(" ".join(intent.phrases)))
+        self._risky_words = risky_words
+        self.new_steps: list[ProposedStep] = []  # What the model has done since the failure.
 
     def is_repeat(self, proposed: ProposedStep) -> bool:
-        reached = (proposed.node, proposed.node.control()) if proposed.node and not is_passive(proposed.step) else ()
-        return any(str(node) in self._spent for node in reached if node)
+        """Whether the step acts on an element that was used before the failure."""
+        node = proposed.node
+        if node is None or is_passive(proposed.step):
+            return False
+        if str(node) in self._used_elements:
+            return True
+        control = node.control()
+        return control is not None and str(control) in self._used_elements
 
     def check(self, proposed: ProposedStep) -> Refusal | None:
         node = proposed.node
         if node is None:
             return None
-        if _RETRYING.search(_plain(node)) and not _RETRYING.search(self._meant):
+        if _RETRYING.search(_normal_wording(node)) and not _RETRYING.search(self._intent_words):
             reason = f"{node} tries again after a fault, and the test must show that fault"
             return Refusal(RefusalKind.HIDES_DEFECT, reason)
-        if self._is_at_once_again(node, proposed) or (self.is_repeat(proposed) and not self._is_next_turn(node)):
+        if self._is_second_try(node, proposed):
             reason = f"{node} has been used already, and doing it again would hide that it did not work"
             return Refusal(RefusalKind.HIDES_DEFECT, reason)
         return None
 
-    def _is_at_once_again(self, node: Node, proposed: ProposedStep) -> bool:
-        last = self.since[-1] if self.since else None
-        if (
-            last is None
-            or last.node is None
-            or last.node.handle != node.handle
-            or last.step.keyword != proposed.step.keyword
-        ):
-            return False
-        return not is_passive(proposed.step) and (not last.changed_screen or is_risky(node, self._risky_words))
+    def _is_second_try(self, node: Node, proposed: ProposedStep) -> bool:
+        if self._retries_last_step(node, proposed):
+            return True
+        return self.is_repeat(proposed) and not self._may_use_again(node)
 
-    def _is_next_turn(self, node: Node) -> bool:
-        """A wizard has one Next for all its pages, and a form may want one more field before it is sent."""
+    def _retries_last_step(self, node: Node, proposed: ProposedStep) -> bool:
+        """Whether the model repeats its own last step, when that changed nothing or is risky."""
+        if not self.new_steps:
+            return False
+        last = self.new_steps[-1]
+        is_same_element = last.node is not None and last.node.handle == node.handle
+        is_same_keyword = last.step.keyword == proposed.step.keyword
+        if not is_same_element or not is_same_keyword or is_passive(proposed.step):
+            return False
+        return not last.changed_screen or is_risky(node, self._risky_words)
+
+    def _may_use_again(self, node: Node) -> bool:
+        """Whether using the control again moves the flow on, and is not a retry.
+
+        A wizard has one Next for all its pages, and a form may want one more field before it is sent.
+        """
         if node.editable:
             return False
-        fresh = [each for each in self.since if has_effect(each) and not self.is_repeat(each) and each.node]
-        entered = any(find_keyword(each.step.keyword).effect is Effect.ENTER_DATA for each in fresh)
-        if entered or is_risky(node, self._risky_words):
-            return entered
-        chosen = any(
-            each.node and _plain(each.node) not in lexicon.NOT_A_CHOICE and not is_passive(each.step) for each in fresh
-        )
-        return chosen or _plain(node) in lexicon.GOING_FORWARD
+        progress = [proposed for proposed in self.new_steps if self._is_progress(proposed)]
+        if any(map(_enters_data, progress)):
+            return True
+        if is_risky(node, self._risky_words):
+            return False
+        return any(map(_makes_choice, progress)) or _normal_wording(node) in lexicon.GOING_FORWARD
+
+    def _is_progress(self, proposed: ProposedStep) -> bool:
+        return has_effect(proposed) and not self.is_repeat(proposed) and proposed.node is not None
 
 
-def takes_away(proposed: ProposedStep, intent: Intent, recorded_data: Sequence[str]) -> bool:
-    """Whether the move could be what removes a thing, and does not merely leave the screen that shows it."""
-    node = proposed.node
-    if node is None or is_passive(proposed.step):
-        return [slug(cell) for cell in proposed.step.cells] in (["enter"], ["escape"])
-    if node.editable:
-        return any(cell in recorded_data for cell in proposed.step.cells)
-    verbs = (word for prose in intent.prose for word in words_of(prose)[:1])
-    meant = {*verbs, *(word for name in intent.names for word in words_of(name))} - lexicon.FILLER
-    in_dialog = any(part.floating or part.role in DIALOG_ROLES for part in node.lineage())
-    confirms = _plain(node) in (*lexicon.AFFIRMATIVES, *lexicon.CLOSING) or is_risky(node)
-    return confirms or bool(meant & set(words_of(node.wording))) or (in_dialog and node.role != "link")
+def _used_elements(records: Sequence[StepResult], objective: int) -> set[str]:
+    """Return the elements that this objective has acted on, and the last one that the test has acted on."""
+    actions = [record for record in records if _acted_on_element(record)]
+    used = {record.matched for record in actions if record.objective == objective}
+    if actions:
+        used.add(actions[-1].matched)
+    return used
 
 
-def _acts(record: StepResult) -> bool:
+def _acted_on_element(record: StepResult) -> bool:
+    if record.status is not Status.PASSED or not record.matched:
+        return False
     keyword = find_keyword(record.keyword)
     return keyword.group is Group.ACTION and keyword.effect is not Effect.READ and not keyword.is_passive
 
 
-def _plain(node: Node) -> str:
+def _enters_data(proposed: ProposedStep) -> bool:
+    return find_keyword(proposed.step.keyword).effect is Effect.ENTER_DATA
+
+
+def _makes_choice(proposed: ProposedStep) -> bool:
+    if proposed.node is None or is_passive(proposed.step):
+        return False
+    return _normal_wording(proposed.node) not in lexicon.NOT_A_CHOICE
+
+
+def could_remove_something(proposed: ProposedStep, intent: Intent, recorded_data: Sequence[str]) -> bool:
+    """Whether the step could really remove something, and does not merely leave the screen that shows it."""
+    node = proposed.node
+    if node is None or is_passive(proposed.step):
+        cells = [slug(cell) for cell in proposed.step.cells]
+        return cells in (["enter"], ["escape"])
+    if node.editable:
+        return any(cell in recorded_data for cell in proposed.step.cells)
+    if _normal_wording(node) in (*lexicon.AFFIRMATIVES, *lexicon.CLOSING) or is_risky(node):
+        return True
+    if _key_words(intent) & set(words_of(node.wording)):
+        return True
+    return _is_in_dialog(node) and node.role != "link"
+
+
+def _key_words(intent: Intent) -> set[str]:
+    """Return the verb that starts each of the intent's sentences, and the words of its elements' names."""
+    words: set[str] = set()
+    for sentence in intent.prose:
+        words.update(words_of(sentence)[:1])
+    for name in intent.names:
+        words.update(words_of(name))
+    return words - lexicon.FILLER
+
+
+def _is_in_dialog(node: Node) -> bool:
+    return any(part.floating or part.role in DIALOG_ROLES for part in node.lineage())
+
+
+def _normal_wording(node: Node) -> str:
     return " ".join(words_of(node.wording))

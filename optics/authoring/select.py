@@ -1,4 +1,4 @@
-"""Which way a run plays its tests. It imports the machinery of authoring only for a run that needs it."""
+"""Choosing a run's strategy. The authoring code is imported only for a run that needs it."""
 
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
@@ -17,8 +17,8 @@ if TYPE_CHECKING:
 @dataclass
 class SelectedStrategy:
     run_strategy: RunStrategy
-    obstacle: str = ""  # Why a strategy that authors cannot.
-    proposals: "list[DraftProposal]" = field(default_factory=list)  # The maintenance's own list.
+    obstacle: str = ""  # Why the tests are only replayed, though the configured strategy would author.
+    proposals: "list[DraftProposal]" = field(default_factory=list)  # The same list that the strategy appends to.
 
     @property
     def authors(self) -> bool:
@@ -26,35 +26,42 @@ class SelectedStrategy:
 
 
 class ReplayStrategy(RunStrategy):
-    """Nothing is authored, but the user's edits still become versions of the tests that have a history."""
+    """Authors nothing, but still saves the user's edits as versions of the tests that have a history."""
 
     def __init__(self, run_context: RunContext) -> None:
         self._run_context = run_context
 
     def finish(self, result: RunResult) -> None:
         if (self._run_context.project.root / STATE_FOLDER / "versions").is_dir():
-            from optics.authoring.drafts import file_proposals
+            from optics.authoring.drafts import save_proposals
 
-            file_proposals(self._run_context, [], result)
+            save_proposals(self._run_context, [], result)
 
 
 def choose(run_context: RunContext, *, first_authoring: bool = False) -> SelectedStrategy:
+    """Return the strategy for this run. `first_authoring` is for `optics author`, which fails if it cannot author."""
     strategy = run_context.project.settings.self_maintenance.strategy
     if not first_authoring and strategy not in (Strategy.ADAPTIVE_HEAL, Strategy.DYNAMIC_TEST):
         return SelectedStrategy(ReplayStrategy(run_context))
-    obstacle = _obstacle(run_context)
+    obstacle = _why_cannot_author(run_context)
     if obstacle and first_authoring:
         raise OpticsError(Code.MISSING, f"nothing can be authored. {obstacle}")
     if obstacle or run_context.model is None:
         return SelectedStrategy(ReplayStrategy(run_context), obstacle)
-    from optics.authoring.strategies import AdaptiveHeal, DynamicTest, FirstAuthoring
+    from optics.authoring.adaptive_heal import AdaptiveHeal
+    from optics.authoring.strategies import AuthoringStrategy, DynamicTest, FirstAuthoring
 
-    kind = FirstAuthoring if first_authoring else AdaptiveHeal if strategy is Strategy.ADAPTIVE_HEAL else DynamicTest
-    authoring = kind(run_context, run_context.model)
+    authoring: AuthoringStrategy
+    if first_authoring:
+        authoring = FirstAuthoring(run_context, run_context.model)
+    elif strategy is Strategy.ADAPTIVE_HEAL:
+        authoring = AdaptiveHeal(run_context, run_context.model)
+    else:
+        authoring = DynamicTest(run_context, run_context.model)
     return SelectedStrategy(authoring, proposals=authoring.proposals)
 
 
-def _obstacle(run_context: RunContext) -> str:
+def _why_cannot_author(run_context: RunContext) -> str:
     settings = run_context.project.settings
     wanted = [f"{driver.name}_screenshot" for driver in settings.driver_sources]
     if not any(source.name in wanted for source in settings.elements_sources):

@@ -1,6 +1,7 @@
-"""Running a test's steps one at a time, whoever wrote them, and keeping the results in order."""
+"""Running a test's steps one at a time, the user's and the model's alike, and keeping their records in order."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 from optics.agent.conversation import ModelStopped
 from optics.authoring.failure_rules import FailedStep
@@ -9,34 +10,51 @@ from optics.keywords.parameters import SECONDS
 from optics.project.model import Step
 from optics.results import CaseResult, StepResult
 from optics.runner.cases import CaseRunner
+from optics.versions.cautions import authoring_caution
 from optics.versions.expanded_test import ExpandedTest, call_of
 
-Position = tuple[int, int]  # An objective, and a step of its module.
+
+class StepPosition(NamedTuple):
+    objective: int
+    step: int  # Its index in that objective's module.
+
+
+class FailurePoint(NamedTuple):
+    position: StepPosition
+    failed_step: FailedStep
 
 
 class TrialRun:
     def __init__(self, cases: CaseRunner, result: CaseResult) -> None:
-        self._cases, self._step_runner = cases, cases.step_runner
-        self.session, self.project, self.result = cases.session, cases.project, result
+        self._cases = cases
+        self._step_runner = cases.step_runner
+        self.session = cases.session
+        self.project = cases.project
+        self.result = result
         self.cautions: list[str] = []
         self.last_failed_step: FailedStep | None = None
-        # Whether the last stretch could have removed something. None once a check has seen where it led.
-        self.has_removed: bool | None = None
+        # Whether the model's latest steps could have removed something.
+        # None before it has written any, and once a check has shown which screen they led to.
+        self.may_have_removed: bool | None = None
         self._step_runner.case = result
         self._module = ""
 
     def begin(self, objective: int, module: str) -> None:
-        self._step_runner.objective, self._module = objective, module
+        self._step_runner.objective = objective
+        self._module = module
 
     def open_app(self) -> None:
-        """Under `isolation: test` the suite's app is launched by the first step, but a model looks before that."""
+        """Run the pending launch now, without a record.
+
+        Under `isolation: test` the first step would launch the suite's app, but a model looks at it before that.
+        """
         if launch := self.session.pending_launch:
             first = len(self.result.steps)
             self._step_runner.run_step(launch, self._module)
             del self.result.steps[first:]
 
     def attempt(self, step: Step) -> FailedStep | None:
-        """The records of a step that fails are set aside, since the test may yet pass."""
+        """Run a step, and return its failure if it fails. Its records are then set aside, as the test may yet pass."""
         first = len(self.result.steps)
         try:
             self._step_runner.run_step(step, self._module)
@@ -57,23 +75,24 @@ class TrialRun:
         self.result.steps[first].authored = True
         self.stop_at_error_screen()
 
-    def replay(self, script: ExpandedTest, start: Position) -> tuple[Position, FailedStep] | None:
-        for place, row in list(enumerate(script))[start[0] :]:
-            self.begin(place, row.module)
-            for index, step in list(enumerate(row.steps))[start[1] if place == start[0] else 0 :]:
-                if failed_step := self.attempt(step):
-                    return (place, index), failed_step
+    def replay(self, test: ExpandedTest, start: StepPosition) -> FailurePoint | None:
+        """Run the test from `start` on, and return its first failure."""
+        first_step = start.step
+        for objective_index in range(start.objective, len(test)):
+            objective = test[objective_index]
+            self.begin(objective_index, objective.module)
+            for step_index in range(first_step, len(objective.steps)):
+                if failed_step := self.attempt(objective.steps[step_index]):
+                    return FailurePoint(StepPosition(objective_index, step_index), failed_step)
+            first_step = 0
         return None
 
-    def holds_by_now(self, check: Step) -> bool:
-        """One look, off the record."""
-        call = call_of(check)
-        waits = [each.position for each in call.of_type(SECONDS)] if call else []
-        cells = ["" if place in waits and "=" not in cell else cell for place, cell in enumerate(check.cells)]
-        named = [cell for place, cell in enumerate(cells) if place not in waits or not cell]
+    def passes_now(self, check: Step) -> bool:
+        """Whether the check passes at once, without waiting. It leaves no record."""
+        immediate_check = _without_waiting(check)
         first = len(self.result.steps)
         try:
-            self._step_runner.run_step(replace(check, cells=(*named, "timeout=0")), self._module, tried=True)
+            self._step_runner.run_step(immediate_check, self._module, tried=True)
         except OpticsError:
             return False
         finally:
@@ -81,15 +100,31 @@ class TrialRun:
         return True
 
     def stop_at_error_screen(self) -> None:
-        """An error must not be dismissed or left behind before the test's end has seen it."""
+        """Raise ModelStopped if an error screen shows. No step may dismiss it before the test's end has seen it."""
         if screens := self._cases.error_screens_shown():
             raise ModelStopped(f"the screen shows the error '{screens[0].match}' ({screens[0].code})")
 
     def set_aside(self, first: int) -> list[StepResult]:
+        """Move the records from index `first` on out of the test's steps, and return them."""
         records = self.result.steps[first:]
         del self.result.steps[first:]
         self.result.set_aside += records
         return records
 
     def caution(self, text: str) -> None:
-        self.cautions.append(f"In '{self._module}', {text}")
+        self.cautions.append(authoring_caution(self._module, text))
+
+
+def _without_waiting(check: Step) -> Step:
+    """Return the check with `timeout=0` in place of its own timeout."""
+    timeout_positions = []
+    if call := call_of(check):
+        timeout_positions = [argument.position for argument in call.of_type(SECONDS)]
+    cells = []
+    for position, cell in enumerate(check.cells):
+        if position not in timeout_positions:
+            cells.append(cell)
+        elif "=" not in cell:
+            # A timeout that is given by position leaves an empty cell, so that later cells keep their positions.
+            cells.append("")
+    return replace(check, cells=(*cells, "timeout=0"))

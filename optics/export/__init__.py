@@ -1,1 +1,1 @@
-"""A suite as pytest or Robot Framework code that stands on the Python API."""
+"""Exporting a suite as pytest or Robot Framework code that calls the Python API."""

@@ -1,4 +1,4 @@
-"""A suite as a pytest file."""
+"""Generating a pytest file from a suite."""
 
 import json
 
@@ -27,56 +27,88 @@ _INDENT = "    "
 
 
 def as_pytest(outline: Outline, project: str) -> str:
-    """`project` is the path of the project from the file's folder."""
-    names = dict(identifiers(outline.modules, taken=_RESERVED))
-    blocks = [_HEAD.format(project=_text(project)).rstrip()]
+    """Return the file's text. `project` is the path of the project from the file's folder."""
+    functions = dict(identifiers(outline.modules, taken=_RESERVED))
+    blocks = [_HEAD.format(project=_string_literal(project)).rstrip()]
     for module, steps in outline.modules.items():
-        blocks.append(_function(f"def {names[module]}(optics: Optics) -> None:", module, list(map(_step, steps))))
+        body = [_step_line(step) for step in steps]
+        blocks.append(_function(f"def {functions[module]}(optics: Optics) -> None:", module, body))
     if outline.hooks[Hook.SUITE_SETUP] or outline.hooks[Hook.SUITE_TEARDOWN]:
-        blocks.append(_hooks(outline, names, Hook.SUITE_SETUP, Hook.SUITE_TEARDOWN))
+        blocks.append(_hooks_fixture(outline, functions, Hook.SUITE_SETUP, Hook.SUITE_TEARDOWN))
     if outline.hooks[Hook.SETUP] or outline.hooks[Hook.TEARDOWN]:
-        blocks.append(_hooks(outline, names, Hook.SETUP, Hook.TEARDOWN))
+        blocks.append(_hooks_fixture(outline, functions, Hook.SETUP, Hook.TEARDOWN))
     tests = {test.name: test for test in outline.tests}
     for name, function in identifiers(tests, prefix="test_"):
-        blocks.append(_function(f"def {function}(optics: Optics) -> None:", name, _rows(outline, tests[name], names)))
+        body = _module_calls(outline, tests[name], functions)
+        blocks.append(_function(f"def {function}(optics: Optics) -> None:", name, body))
     return "\n\n\n".join(blocks) + "\n"
 
 
-def _hooks(outline: Outline, names: dict[str, str], before: Hook, after: Hook) -> str:
-    """Teardowns are registered first, so that they run even when a setup fails."""
-    is_suite = before is Hook.SUITE_SETUP
-    fixture = "optics_session" if is_suite else "optics"
+def _hooks_fixture(outline: Outline, functions: dict[str, str], setup: Hook, teardown: Hook) -> str:
+    """Return an autouse fixture that runs the setups and teardowns, of the suite or of each test."""
+    if setup is Hook.SUITE_SETUP:
+        decorator = '@pytest.fixture(scope="module", autouse=True)'
+        name = "suite_hooks"
+        fixture = "optics_session"
+    else:
+        decorator = "@pytest.fixture(autouse=True)"
+        name = "hooks"
+        fixture = "optics"
+    setups = outline.hooks[setup]
+    teardowns = outline.hooks[teardown]
+
     body = []
-    for place, case in enumerate(outline.hooks[after]):
-        rows = _rows(outline, case, names, fixture)
-        body += [f"def teardown_{place + 1}() -> None:", *(_INDENT + row for row in rows), ""]
-    body += [f"request.addfinalizer(teardown_{place})" for place in range(len(outline.hooks[after]), 0, -1)]
-    body += [row for case in outline.hooks[before] for row in _rows(outline, case, names, fixture)]
-    decorator = '@pytest.fixture(scope="module", autouse=True)' if is_suite else "@pytest.fixture(autouse=True)"
-    signature = f"def {'suite_' * is_suite}hooks({fixture}: Optics, request: pytest.FixtureRequest) -> None:"
-    title = ", ".join(case.name for kind in (before, after) for case in outline.hooks[kind])
+    for number, case in enumerate(teardowns, 1):
+        body.append(f"def teardown_{number}() -> None:")
+        body += [_INDENT + line for line in _module_calls(outline, case, functions, fixture)]
+        body.append("")
+    # Teardowns are registered before the setups run, so that they run even when a setup fails.
+    for number in range(len(teardowns), 0, -1):
+        body.append(f"request.addfinalizer(teardown_{number})")
+    for case in setups:
+        body += _module_calls(outline, case, functions, fixture)
+
+    signature = f"def {name}({fixture}: Optics, request: pytest.FixtureRequest) -> None:"
+    title = ", ".join(case.name for case in [*setups, *teardowns])
     return _function(f"{decorator}\n{signature}", title, body)
 
 
-def _rows(outline: Outline, case: Case, names: dict[str, str], fixture: str = "optics") -> list[str]:
-    return [f"{names[row.module]}({fixture}){_comment(outline.masked(row.text))}" for row in case.objectives]
+def _module_calls(outline: Outline, case: Case, functions: dict[str, str], fixture: str = "optics") -> list[str]:
+    lines = []
+    for objective in case.objectives:
+        comment = _comment(outline.masked(objective.text))
+        lines.append(f"{functions[objective.module]}({fixture}){comment}")
+    return lines
 
 
-def _step(step: Invocation) -> str:
-    arguments = [*map(_text, step.positional), *(f"{name}={_text(value)}" for name, value in step.named.items())]
+def _step_line(step: Invocation) -> str:
+    arguments = [_string_literal(value) for value in step.positional]
+    arguments += [f"{name}={_string_literal(value)}" for name, value in step.named.items()]
     return f"optics.{step.keyword.slug}({', '.join(arguments)}){_comment(step.comment)}"
 
 
 def _function(signature: str, title: str, body: list[str]) -> str:
-    docstring = f'""{_text(title, double=True)}""'
-    return "\n".join([signature, *((_INDENT + line).rstrip() for line in [docstring, *body])])
+    docstring = f'""{_string_literal(title, double_quotes=True)}""'
+    indented = [(_INDENT + line).rstrip() for line in [docstring, *body]]
+    return "\n".join([signature, *indented])
 
 
-def _text(text: str, *, double: bool = False) -> str:
+def _string_literal(text: str, *, double_quotes: bool = False) -> str:
+    """Return the text as Python source. It gets single quotes only where they save escaping double ones."""
     if not text.isprintable():
-        return '"' + "".join(json.dumps(c)[1:-1] if c in '"\\' else repr(c)[1:-1] for c in text) + '"'
-    return repr(text) if '"' in text and "'" not in text and not double else json.dumps(text, ensure_ascii=False)
+        return '"' + "".join(map(_escaped, text)) + '"'
+    if '"' in text and "'" not in text and not double_quotes:
+        return repr(text)
+    return json.dumps(text, ensure_ascii=False)
+
+
+def _escaped(character: str) -> str:
+    if character in '"\\':
+        return "\\" + character
+    return repr(character)[1:-1]
 
 
 def _comment(text: str) -> str:
-    return f"  # {''.join(filter(str.isprintable, text))}" if text else ""
+    if not text:
+        return ""
+    return "  # " + "".join(filter(str.isprintable, text))

@@ -17,11 +17,12 @@ Exports = dict[str, dict[str, str]]  # By path from the project: the framework, 
 
 
 def export(project: Project, framework: str, path: Path, *, force: bool = False) -> None:
-    """Never overwrites a file that Optics did not write, or that was edited since, unless forced."""
-    exports, name = _read(project.root), _relative(path, project.root)
+    """Write an export and record it. A file that Optics did not write, or that was edited since, needs `force`."""
+    exports = _read_record(project.root)
+    name = _relative(path, project.root)
     text = _render(project, framework, path)
     try:
-        if not force and path.exists() and _digest(path.read_bytes()) not in _known(exports, name, text):
+        if not force and not _is_safe_to_overwrite(path, exports.get(name, {}), text):
             message = f"{path} has been edited, or is not an export. Choose another --output, or pass --force."
             raise OpticsError(Code.FAILED, message)
         write_atomically(path, text)
@@ -33,13 +34,16 @@ def export(project: Project, framework: str, path: Path, *, force: bool = False)
 
 
 def regenerate_exports(root: Path) -> list[str]:
-    """Write again each export that is as Optics left it, and say what was done. Never raises OpticsError."""
+    """Write again each export that has not been edited, and return notes for the user. Never raises OpticsError."""
     try:
-        exports = _read(root)
-        project = load_project(root, keywords()) if exports else None
+        exports = _read_record(root)
+        if not exports:
+            return []
+        project = load_project(root, keywords())
     except OpticsError as error:
         return [f"The exports were not regenerated: {error}"]
-    return [said for name in exports if project and (said := _regenerate(project, name, exports[name]))]
+    notes = [_regenerate(project, name, entry) for name, entry in exports.items()]
+    return [note for note in notes if note]
 
 
 def _regenerate(project: Project, name: str, entry: dict[str, str]) -> str:
@@ -64,13 +68,20 @@ def _render(project: Project, framework: str, path: Path) -> str:
     return render(Outline(project), _relative(project.root, path.resolve().parent))
 
 
-def _known(exports: Exports, name: str, text: str) -> tuple[str, ...]:
-    return exports.get(name, {}).get("digest", ""), _digest(text.encode(errors="replace")), _digest(b"")
+def _is_safe_to_overwrite(path: Path, entry: dict[str, str], new_text: str) -> bool:
+    """Whether the file is missing, empty, as Optics last wrote it, or already holds the new text."""
+    if not path.exists():
+        return True
+    safe_digests = (_digest(b""), entry.get("digest", ""), _digest(new_text.encode(errors="replace")))
+    return _digest(path.read_bytes()) in safe_digests
 
 
 def _relative(path: Path, start: Path) -> str:
     path = path.resolve()
-    return Path(os.path.relpath(path, start) if path.anchor == start.anchor else path).as_posix()
+    # No relative path leads to another drive.
+    if path.anchor != start.anchor:
+        return path.as_posix()
+    return Path(os.path.relpath(path, start)).as_posix()
 
 
 def _digest(data: bytes) -> str:
@@ -78,13 +89,14 @@ def _digest(data: bytes) -> str:
     return hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()[:16]
 
 
-def _read(root: Path) -> Exports:
+def _read_record(root: Path) -> Exports:
     try:
         record = json.loads((root / RECORD).read_bytes())
         if record["format"] == FORMAT:
-            return {
-                name: {key: each[key] for key in ("framework", "digest")} for name, each in record["exports"].items()
-            }
+            exports = {}
+            for name, entry in record["exports"].items():
+                exports[name] = {"framework": entry["framework"], "digest": entry["digest"]}
+            return exports
     except (FileNotFoundError, NotADirectoryError):
         return {}
     except (OSError, ValueError, KeyError, TypeError, AttributeError):

@@ -1,4 +1,4 @@
-"""A pair of pipes that carries whole messages, and a worker process at its far end."""
+"""Sending whole messages over a pair of pipes, and starting a worker process that is connected by them."""
 
 import contextlib
 import struct
@@ -13,23 +13,29 @@ _LENGTH = struct.Struct("!Q")
 
 class Channel:
     def __init__(self, incoming: IO[bytes], outgoing: IO[bytes]) -> None:
-        self._incoming, self._outgoing = incoming, outgoing
-        # On a thread of its own, a write is never cut by a signal, and a stuck reader holds nobody up.
+        self._incoming = incoming
+        self._outgoing = outgoing
+        # Writes have their own thread, so that no signal cuts one short and a blocked reader blocks no sender.
         self._writer = ThreadPoolExecutor(1)
 
     def send(self, message: bytes) -> None:
-        """A far end that has gone shows when `received` ends, so nothing is raised here."""
+        """Queue a message. Nothing is raised if the other end has gone: `received` ends instead."""
         with contextlib.suppress(RuntimeError):
             self._writer.submit(self._write, message)
 
     def received(self) -> Iterator[bytes]:
-        while len(head := self._incoming.read(_LENGTH.size)) == _LENGTH.size:
-            [length] = _LENGTH.unpack(head)
-            if len(message := self._incoming.read(length)) == length:
+        """Yield each whole message, until the other end closes."""
+        while True:
+            header = self._incoming.read(_LENGTH.size)
+            if len(header) != _LENGTH.size:
+                return
+            [length] = _LENGTH.unpack(header)
+            message = self._incoming.read(length)
+            if len(message) == length:
                 yield message
 
-    def hang_up(self) -> None:
-        """After what has been sent. The far end can still be heard."""
+    def disconnect(self) -> None:
+        """Close the outgoing pipe once the queued messages are written. Messages can still be received."""
         with contextlib.suppress(RuntimeError):
             self._writer.submit(self._outgoing.close)
         self._writer.shutdown(wait=False)
@@ -40,11 +46,11 @@ class Channel:
 
 
 class WorkerProcess(Channel):
-    """The worker stops when the line is hung up, which also happens when this process is killed."""
+    """A worker process. It stops when its input is closed, by `disconnect` or because this process was killed."""
 
     def __init__(self, folder: str | None = None, *, quiet: bool = False) -> None:
         # In a session of its own, so that Ctrl-C reaches the run alone, which then stops its workers in order.
-        self._process = process = subprocess.Popen(
+        process = subprocess.Popen(
             [sys.executable, "-P", "-m", "optics.parallel.worker"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -52,15 +58,20 @@ class WorkerProcess(Channel):
             cwd=folder,
             start_new_session=True,
         )
+        self._process = process
         assert process.stdin
         assert process.stdout
         super().__init__(process.stdout, process.stdin)
 
     def kill(self) -> None:
         self._process.kill()
-        self.hang_up()
+        self.disconnect()
 
-    def ending(self) -> str:
-        """Waits for the process, and says what went wrong, if anything did."""
+    def wait_for_exit(self) -> str:
+        """Wait for the process to end. Return what went wrong, or an empty text after a clean exit."""
         code = self._process.wait()
-        return f"was killed by signal {-code}" if code < 0 else f"ended with exit code {code}" if code else ""
+        if code < 0:
+            return f"was killed by signal {-code}"
+        if code > 0:
+            return f"ended with exit code {code}"
+        return ""

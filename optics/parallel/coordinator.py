@@ -1,4 +1,4 @@
-"""The run's side of its workers: it hands out tests, and takes in results and whatever was learned."""
+"""The coordinator of a parallel run: it gives tests to the workers, and collects their results and what they learn."""
 
 import contextlib
 import os
@@ -7,13 +7,14 @@ import queue
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from optics.authoring.select import SelectedStrategy
 from optics.errors import Code, OpticsError
-from optics.parallel import messages as said
+from optics.parallel import messages
 from optics.parallel.pool import LocalPool, WorkerLink
 from optics.parallel.scheduler import Scheduler
-from optics.parallel.transfer import keep_files, pack_project, variables_to_send
+from optics.parallel.transfer import pack_project, save_received_files, variables_to_send
 from optics.results import CaseResult, Failure, StepResult
 from optics.runner.cases import fail
 from optics.runner.run import Unit, find_mistakes
@@ -25,114 +26,159 @@ _STOP_SECONDS = 3.5
 
 @dataclass
 class _WorkerState:
-    """One worker, and what it is in the middle of."""
+    """One worker, and what it is running now."""
 
     link: WorkerLink
-    has_spoken: bool = False
+    has_sent_message: bool = False
     test: CaseResult | None = None
     hook: CaseResult | None = None
     step: StepResult | None = None
-    news_heard: int = 0
+    updates_seen: int = 0  # How far into the coordinator's `_updates` it has been brought up to date.
+
+
+class _WorkerUpdate(NamedTuple):
+    sender: _WorkerState
+    learned: messages.Learned
 
 
 class Coordinator:
-    def __init__(self, run_context: RunContext, choice: SelectedStrategy, pool: LocalPool) -> None:
-        self._run_context, self._choice, self._pool = run_context, choice, pool
+    def __init__(self, run_context: RunContext, strategy: SelectedStrategy, pool: LocalPool) -> None:
+        self._run_context = run_context
+        self._strategy = strategy
+        self._pool = pool
         self._workers: dict[int, _WorkerState] = {}
+        # A worker's number, with a message from it or with the text that says how it exited.
         self._inbox: queue.SimpleQueue[tuple[int, bytes | str]] = queue.SimpleQueue()
-        self._news: list[tuple[_WorkerState, said.Learned]] = []
-        self._obstacles: dict[str | None, Failure] = {}  # By configuration, or under None for any.
-        self._unstarted: dict[int, OpticsError] = {}
-        self._has_started = self._is_stopping = False
+        self._updates: list[_WorkerUpdate] = []
+        # Why tests that are left over could not run: by configuration, or under None for any.
+        self._obstacles: dict[str | None, Failure] = {}
+        self._start_errors: dict[int, OpticsError] = {}  # By worker.
+        self._has_started = False
+        self._is_stopping = False
         self._model_given_up: str | None = None
 
     def run(self, units: Sequence[Unit], hook_results: list[CaseResult]) -> None:
-        self._scheduler, self._hook_results = Scheduler(self._run_context.project, units), hook_results
-        self._order = self._write_order(units)
+        self._scheduler = Scheduler(self._run_context.project, units)
+        self._hook_results = hook_results
+        self._worker_config = self._encode_worker_config(units)
         try:
             for number in range(1, self._pool.size + 1):
-                self._hire(number)
+                self._start_worker(number)
             while self._workers:
-                self._take_in(*self._inbox.get())
+                self._receive()
         finally:
-            self._stop()
-            order = {name: place for place, name in enumerate(self._run_context.project.settings.configurations)}
-            self._choice.proposals.sort(key=lambda proposal: order.get(proposal.configuration, 0))
-        self._account_for_the_rest()
+            self._stop_workers()
+            self._sort_proposals()
+        self._report_leftovers()
 
-    def _write_order(self, units: Sequence[Unit]) -> bytes:
-        run_context, project = self._run_context, self._run_context.project
+    def _encode_worker_config(self, units: Sequence[Unit]) -> bytes:
+        run_context = self._run_context
+        project = run_context.project
         mistakes = find_mistakes(run_context, units)
-        order = said.WorkerConfig(project, run_context.options, mistakes, self._choice.authors, dict(os.environ))
+        config = messages.WorkerConfig(project, run_context.options, mistakes, self._strategy.authors, dict(os.environ))
         if self._pool.is_remote:
-            order.variables, order.files = variables_to_send(run_context), pack_project(project)
-        return said.packed(order)
+            config.environment = variables_to_send(run_context)
+            config.files = pack_project(project)
+        return messages.encode(config)
 
-    def _hire(self, number: int) -> None:
-        self._workers[number] = worker = _WorkerState(self._pool.hire(lambda heard: self._inbox.put((number, heard))))
-        worker.link.send(self._order)
+    def _start_worker(self, number: int) -> None:
+        link = self._pool.start_worker(lambda received: self._inbox.put((number, received)))
+        self._workers[number] = _WorkerState(link)
+        link.send(self._worker_config)
 
-    def _stop(self) -> None:
-        self._is_stopping, end = True, time.monotonic() + _STOP_SECONDS
+    def _stop_workers(self) -> None:
+        self._is_stopping = True
+        deadline = time.monotonic() + _STOP_SECONDS
         for worker in self._workers.values():
-            worker.link.hang_up()
+            worker.link.disconnect()
         with contextlib.suppress(queue.Empty):
             while self._workers:
-                self._take_in(*self._inbox.get(timeout=max(0, end - time.monotonic())))
+                self._receive(timeout=max(0, deadline - time.monotonic()))
         for worker in self._workers.values():
             worker.link.kill()
 
-    def _take_in(self, number: int, heard: bytes | str) -> None:
-        self._run_context.listener.worker_speaks(number)
-        if isinstance(heard, str):
-            self._let_go(number, heard)
-        else:
-            self._workers[number].has_spoken = True
-            self._handle(number, self._workers[number], pickle.loads(heard))
+    def _sort_proposals(self) -> None:
+        """Put the proposals in the order of their configurations, as a run without workers has them."""
+        configurations = self._run_context.project.settings.configurations
+        positions = {name: position for position, name in enumerate(configurations)}
+        self._strategy.proposals.sort(key=lambda proposal: positions.get(proposal.configuration, 0))
 
-    def _handle(self, number: int, worker: _WorkerState, message: object) -> None:
+    def _receive(self, timeout: float | None = None) -> None:
+        """Wait for the next message or exit of any worker, and handle it."""
+        number, received = self._inbox.get(timeout=timeout)
+        self._run_context.listener.worker_speaks(number)
+        if isinstance(received, str):
+            self._on_worker_exit(number, received)
+            return
+        worker = self._workers[number]
+        worker.has_sent_message = True
+        message = pickle.loads(received)
+        if not isinstance(message, messages.WantSession | messages.WantTest | messages.WantCall):
+            self._handle_report(number, worker, message)
+        elif not self._is_stopping:
+            answer = self._answer(number, worker, message)
+            worker.link.send(messages.encode(answer))
+
+    def _handle_report(self, number: int, worker: _WorkerState, message: object) -> None:
+        """Handle a message that needs no answer."""
         run_context = self._run_context
         match message:
-            case said.WantSession() | said.WantTest() | said.WantCall() if not self._is_stopping:
-                worker.link.send(said.packed(self._answer(number, worker, message)))
-            case said.Event("warning", text):
+            case messages.Event("warning", text):
                 run_context.warn(text)
-            case said.Event(method, argument):
-                self._follow(worker, method, run_context.secrets.scrub(argument))
-            case said.Finished(case, files):
-                keep_files(files, run_context)
+            case messages.Event(method, argument):
+                self._forward_event(worker, method, run_context.secrets.scrub(argument))
+            case messages.Finished(case, files):
+                save_received_files(files, run_context)
                 self._finish(worker, case)
-            case said.Learned():
+            case messages.Learned():
                 self._learn(worker, message)
-            case said.Logged(level, text):
+            case messages.Logged(level, text):
                 run_context.log.log(level, "[worker %d] %s", number, text)
-            case said.Spent(purpose, usage):
+            case messages.Spent(purpose, usage):
                 run_context.budget.spend(purpose, usage)
-            case said.ModelGivenUp(reason):
+            case messages.ModelGivenUp(reason):
                 self._model_given_up = self._model_given_up or reason
-            case said.Blocked(failure):
-                self._obstacles.setdefault(self._scheduler.bar(number), failure)
-            case said.DriverFailed(error):
-                self._unstarted[number] = error
-                self._obstacles.setdefault(self._scheduler.bar(number), Failure.of(error))
+            case messages.Blocked(failure):
+                self._bar(number, failure)
+            case messages.DriverFailed(error):
+                self._start_errors[number] = error
+                self._bar(number, Failure.of(error))
 
-    def _answer(self, number: int, worker: _WorkerState, question: object) -> object:
-        if isinstance(question, said.WantCall):
-            return self._model_given_up or self._run_context.budget.take_call(question.purpose)
-        if isinstance(question, said.WantSession):
+    def _bar(self, number: int, failure: Failure) -> None:
+        """Give the worker no more tests of its current configuration, and remember why."""
+        configuration = self._scheduler.bar(number)
+        self._obstacles.setdefault(configuration, failure)
+
+    def _answer(self, number: int, worker: _WorkerState, request: object) -> object:
+        if isinstance(request, messages.WantCall):
+            return self._model_given_up or self._run_context.budget.take_call(request.purpose)
+        if isinstance(request, messages.WantSession):
             return self._scheduler.begin_session(number)
-        self._has_started = True
-        if (unit := self._scheduler.take(number)) is None:
-            # A busy cluster may be slow to start the others, and they are no longer needed.
-            for other in self._workers.values():
-                if not other.has_spoken and not any(self._scheduler.left()):
-                    other.link.hang_up()
-            return None
-        news, worker.news_heard = self._news[worker.news_heard :], len(self._news)
-        worker.test = unit[1]
-        return said.Assignment(worker.test.name, [learned for teller, learned in news if teller is not worker])
+        return self._assign_test(number, worker)
 
-    def _follow(self, worker: _WorkerState, method: str, argument: CaseResult | StepResult) -> None:
+    def _assign_test(self, number: int, worker: _WorkerState) -> messages.Assignment | None:
+        self._has_started = True
+        unit = self._scheduler.take(number)
+        if unit is None:
+            self._disconnect_unneeded_workers()
+            return None
+        _, result = unit
+        worker.test = result
+        unseen = self._updates[worker.updates_seen :]
+        worker.updates_seen = len(self._updates)
+        learned_by_others = [update.learned for update in unseen if update.sender is not worker]
+        return messages.Assignment(result.name, learned_by_others)
+
+    def _disconnect_unneeded_workers(self) -> None:
+        """Stop waiting for workers that have yet to start, if no test is left. A busy cluster may be slow."""
+        if self._scheduler.has_waiting_units():
+            return
+        for worker in self._workers.values():
+            if not worker.has_sent_message:
+                worker.link.disconnect()
+
+    def _forward_event(self, worker: _WorkerState, method: str, argument: CaseResult | StepResult) -> None:
+        """Pass a worker's event to the run's listeners, and note which step or hook the worker is in."""
         self._has_started = True
         if isinstance(argument, StepResult):
             worker.step = argument if method == "step_started" else None
@@ -145,44 +191,57 @@ class Coordinator:
             worker.hook = None
             self._hook_results.append(case)
         elif worker.test:
+            # The run holds this result object, so it is filled in and not replaced.
             vars(worker.test).update(vars(case))
             worker.test = None
         self._run_context.listener.case_finished(self._run_context.secrets.scrub(case))
 
-    def _learn(self, worker: _WorkerState, learned: said.Learned) -> None:
+    def _learn(self, worker: _WorkerState, learned: messages.Learned) -> None:
         for secret in learned.secrets:
             self._run_context.secrets.add(secret)
-        self._run_context.store.learn(learned.lessons)
-        self._choice.proposals.extend(learned.proposals)
-        self._news.append((worker, learned))
+        self._run_context.store.learn(learned.memory_updates)
+        self._strategy.proposals.extend(learned.proposals)
+        self._updates.append(_WorkerUpdate(worker, learned))
 
-    def _let_go(self, number: int, trouble: str) -> None:
+    def _on_worker_exit(self, number: int, problem: str) -> None:
+        """Forget a worker that has ended. `problem` is empty after a clean exit."""
         worker = self._workers.pop(number)
-        worker.link.hang_up()
+        worker.link.disconnect()
         self._scheduler.end_session(number)
-        cut_short = [case for case in (worker.hook, worker.test) if case]
-        if self._is_stopping or not (trouble or cut_short):
+        was_busy = worker.hook is not None or worker.test is not None
+        if self._is_stopping or not (problem or was_busy):
             return
-        death = f"worker {number} {trouble or 'was stopped'}"
+        death = f"worker {number} {problem or 'was stopped'}"
         self._obstacles[None] = Failure(Code.DRIVER_DIED.value, f"{death}, and no other was left to run this test.")
-        if not cut_short:
-            self._unstarted.setdefault(number, OpticsError(Code.DRIVER_DIED, f"{death}."))
+        if not was_busy:
+            self._start_errors.setdefault(number, OpticsError(Code.DRIVER_DIED, f"{death}."))
         had_test = worker.test is not None
-        for case in cut_short:
-            during = f" during {worker.step.keyword}" if worker.step else ""
-            message = f"{death}{during}. The {case.hook or 'test'} is not run again, since it may have changed the app."
-            fail(case, Failure(Code.DRIVER_DIED.value, message, worker.step.source if worker.step else case.source))
-            self._finish(worker, case)
-        # Each new worker follows a finished test, so a cause that kills them all cannot loop.
-        if had_test and any(self._scheduler.left()):
-            self._hire(number)
+        self._fail_unfinished(worker, death)
+        # A replacement starts only when a test has been used up, so a cause that kills every worker cannot loop.
+        if had_test and self._scheduler.has_waiting_units():
+            self._start_worker(number)
 
-    def _account_for_the_rest(self) -> None:
-        if not self._has_started and self._unstarted:
-            raise self._unstarted[min(self._unstarted)]
-        for number, error in self._unstarted.items():
+    def _fail_unfinished(self, worker: _WorkerState, death: str) -> None:
+        """Fail the hook and the test that a dead worker was running."""
+        unfinished = [case for case in (worker.hook, worker.test) if case]
+        for case in unfinished:
+            during = ""
+            source = case.source
+            if worker.step:
+                during = f" during {worker.step.keyword}"
+                source = worker.step.source
+            message = f"{death}{during}. The {case.hook or 'test'} is not run again, since it may have changed the app."
+            fail(case, Failure(Code.DRIVER_DIED.value, message, source))
+            self._finish(worker, case)
+
+    def _report_leftovers(self) -> None:
+        """Warn of workers that did not start, and fail the tests that none ran. Raises if no worker started."""
+        if not self._has_started and self._start_errors:
+            raise self._start_errors[min(self._start_errors)]
+        for number, error in self._start_errors.items():
             self._run_context.warn(f"The run was short of worker {number}: {error.message}")
-        none_left = Failure(Code.DRIVER_DIED.value, "no worker was left to run this test.")
-        for _, result in self._scheduler.left():
-            fail(result, self._obstacles.get(result.configuration) or self._obstacles.get(None, none_left))
+        no_worker_left = Failure(Code.DRIVER_DIED.value, "no worker was left to run this test.")
+        general_obstacle = self._obstacles.get(None, no_worker_left)
+        for _, result in self._scheduler.waiting_units():
+            fail(result, self._obstacles.get(result.configuration, general_obstacle))
             self._run_context.listener.case_finished(self._run_context.secrets.scrub(result))

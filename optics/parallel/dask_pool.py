@@ -1,4 +1,4 @@
-"""Workers on a Dask cluster. `dask_task.py` is the other end."""
+"""The pool that starts workers on a Dask cluster. `dask_task.py` is what runs there."""
 
 import contextlib
 import logging
@@ -13,22 +13,22 @@ from concurrent.futures import CancelledError
 from distributed import Client, Future, Queue
 
 from optics.errors import Code, OpticsError
-from optics.parallel.dask_task import ENDED, HANG_UP, HELLO, STILL_HERE, relay
-from optics.parallel.pool import Hear, LocalPool, WorkerLink
+from optics.parallel.dask_task import DISCONNECT, ENDED, HEARTBEAT, HELLO, relay
+from optics.parallel.pool import LocalPool, Receiver, WorkerLink
 from optics.version import __version__
 
 _CONNECT_SECONDS = 10
-_LOOK_SECONDS = 1
-_STILL_HERE_SECONDS = 3
-_SAME_OPTICS = f"Install Optics {__version__} with its cluster extra on the scheduler and every Dask worker."
+_POLL_SECONDS = 1
+_HEARTBEAT_SECONDS = 3
+_INSTALL_ADVICE = f"Install Optics {__version__} with its cluster extra on the scheduler and every Dask worker"
 
 
 class DaskPool(LocalPool):
     is_remote = True
 
     def __init__(self, address: str, size: int | None) -> None:
-        """By default there is one worker for each of Dask's, and never more than it has threads."""
-        # Each trouble gets one line of ours, in place of Dask's tracebacks and tables of versions.
+        """By default there is one worker for each Dask worker. There are never more than the cluster has threads."""
+        # We report each problem in one line, so Dask's tracebacks and tables of versions are silenced.
         logging.getLogger("distributed").setLevel(logging.CRITICAL)
         warnings.filterwarnings("ignore", module="distributed")
         try:
@@ -43,105 +43,134 @@ class DaskPool(LocalPool):
             self.close()
             message = f"the Dask scheduler at {address} has no workers. Start some with: dask worker {address}"
             raise OpticsError(Code.DRIVER_DID_NOT_START, message)
-        super().__init__(min(size or len(threads), sum(threads.values())))
+        wanted = size or len(threads)
+        super().__init__(min(wanted, sum(threads.values())))
 
-    def hire(self, hear: Hear) -> WorkerLink:
-        return _RemoteWorker(self, hear)
+    def start_worker(self, receive: Receiver) -> WorkerLink:
+        return _RemoteWorker(self, receive)
 
     def close(self) -> None:
         with contextlib.suppress(OSError):
             self.client.close(timeout=1)
 
-    def take_host(self) -> str | None:
-        """The Dask worker that has the fewest of ours, among those with a thread to spare."""
+    def reserve_host(self) -> str | None:
+        """Reserve and return the Dask worker that runs the fewest of our workers, among those with a free thread."""
         threads = self.client.nthreads()
         with self._lock:
             free = [host for host in sorted(threads) if self._in_use[host] < threads[host]]
-            host: str | None = min(free, key=self._in_use.__getitem__, default=None)
-            self._in_use.update([host] if host else [])
+            if not free:
+                return None
+            host: str = min(free, key=lambda name: self._in_use[name])
+            self._in_use[host] += 1
             return host
 
-    def give_back(self, host: str) -> None:
+    def release_host(self, host: str) -> None:
         with self._lock:
             self._in_use[host] -= 1
 
 
 class _RemoteWorker:
-    """One relay task. A thread listens to it, and a second speaks to it once it has said hello."""
+    """The link to one relay task. One thread receives from it, and a second sends to it after its HELLO."""
 
-    def __init__(self, cluster: DaskPool, hear: Hear) -> None:
-        self._cluster, self._client, self._hear = cluster, cluster.client, hear
+    def __init__(self, pool: DaskPool, receive: Receiver) -> None:
+        self._pool = pool
+        self._client = pool.client
+        self._receive = receive
         self._outbox: queue.SimpleQueue[bytes | list[str]] = queue.SimpleQueue()
-        self._has_hung_up = self._was_greeted = False
-        threading.Thread(target=self._attend, daemon=True).start()
+        self._is_disconnected = False
+        self._got_hello = False
+        threading.Thread(target=self._run, daemon=True).start()
 
     def send(self, message: bytes) -> None:
         self._outbox.put(message)
 
-    def hang_up(self) -> None:
-        self._has_hung_up = True
-        self._outbox.put([HANG_UP])
+    def disconnect(self) -> None:
+        self._is_disconnected = True
+        self._outbox.put([DISCONNECT])
 
     def kill(self) -> None:
-        """The relay does that itself, soon after a hang-up."""
+        """Do nothing: the relay task kills its worker soon after a disconnect."""
 
-    def _attend(self) -> None:
-        trouble = "was lost with the connection to the Dask scheduler"
+    def _run(self) -> None:
+        problem = "was lost with the connection to the Dask scheduler"
         try:
             with contextlib.suppress(OSError, CancelledError):
-                trouble = self._use_a_host()
+                problem = self._run_relay_task()
         finally:
-            self._hear(trouble)
+            self._receive(problem)
 
-    def _use_a_host(self) -> str:
+    def _run_relay_task(self) -> str:
+        """Run the task to its end. Return what went wrong, or an empty text."""
         # Dask's nanny takes a moment to start a worker in place of one that died.
-        end = time.monotonic() + _CONNECT_SECONDS
-        while (host := self._cluster.take_host()) is None:
-            if self._has_hung_up or time.monotonic() > end:
-                return "" if self._has_hung_up else "found no free Dask worker"
+        deadline = time.monotonic() + _CONNECT_SECONDS
+        while (host := self._pool.reserve_host()) is None:
+            if self._is_disconnected:
+                return ""
+            if time.monotonic() > deadline:
+                return "found no free Dask worker"
             time.sleep(0.2)
         name = f"optics-{uuid.uuid4().hex}"
         incoming = Queue(name, self._client)
         task = self._client.submit(relay, name, key=f"{name}-relay", workers=[host], retries=0, pure=False)
         try:
-            return self._listen(incoming, task, host)
+            return self._receive_until_end(incoming, task, host)
         finally:
-            self._cluster.give_back(host)
+            self._pool.release_host(host)
             task.release()
             incoming.close()
 
-    def _listen(self, incoming: Queue, task: Future[None], host: str) -> str:
-        died = f"died with the Dask worker at {host}"
+    def _receive_until_end(self, incoming: Queue, task: Future[None], host: str) -> str:
         while True:
             try:
-                message = incoming.get(_LOOK_SECONDS)
+                message = incoming.get(_POLL_SECONDS)
             except TimeoutError:
-                if self._has_hung_up and not self._was_greeted:
-                    return ""
-                if host not in self._client.nthreads() or (task.done() and self._was_greeted):
-                    return died
-                if task.done():
-                    return f"did not start on the Dask worker at {host}. {_SAME_OPTICS.rstrip('.')}"
-                continue
-            match message:
-                case bytes():
-                    self._hear(message)
-                case [kind, trouble] if kind == ENDED:
-                    return str(trouble)
-                case [kind, version, name] if kind == HELLO and version == __version__ and not self._was_greeted:
-                    self._was_greeted = True
-                    threading.Thread(target=self._speak, args=(Queue(name, self._client),), daemon=True).start()
-                case [_, version, name]:
-                    Queue(name, self._client).put([HANG_UP])
-                    return died if self._was_greeted else f"has Optics {version}. {_SAME_OPTICS.rstrip('.')}"
+                ending = self._check_silent_task(task, host)
+            else:
+                ending = self._handle(message, host)
+            if ending is not None:
+                return ending
 
-    def _speak(self, outgoing: Queue) -> None:
+    def _check_silent_task(self, task: Future[None], host: str) -> str | None:
+        """Return how the worker ended, or None if it may still be running."""
+        if self._is_disconnected and not self._got_hello:
+            return ""
+        if host not in self._client.nthreads() or (task.done() and self._got_hello):
+            return _died_at(host)
+        if task.done():
+            return f"did not start on the Dask worker at {host}. {_INSTALL_ADVICE}"
+        return None
+
+    def _handle(self, message: object, host: str) -> str | None:
+        """Handle a message from the task. Return how the worker ended, or None if it goes on."""
+        match message:
+            case bytes():
+                self._receive(message)
+            case [kind, problem] if kind == ENDED:
+                return str(problem)
+            case [kind, version, queue_name]:
+                outgoing = Queue(queue_name, self._client)
+                if kind == HELLO and version == __version__ and not self._got_hello:
+                    self._got_hello = True
+                    threading.Thread(target=self._send_until_end, args=(outgoing,), daemon=True).start()
+                    return None
+                outgoing.put([DISCONNECT])
+                # A second HELLO means that Dask has run the task again, because the first one died.
+                if self._got_hello:
+                    return _died_at(host)
+                return f"has Optics {version}. {_INSTALL_ADVICE}"
+        return None
+
+    def _send_until_end(self, outgoing: Queue) -> None:
         message: bytes | list[str] = []
         with contextlib.suppress(OSError, CancelledError, RuntimeError):
-            while message != [HANG_UP]:
+            while message != [DISCONNECT]:
                 try:
-                    message = self._outbox.get(timeout=_STILL_HERE_SECONDS)
+                    message = self._outbox.get(timeout=_HEARTBEAT_SECONDS)
                 except queue.Empty:
-                    message = [STILL_HERE]
+                    message = [HEARTBEAT]
                 outgoing.put(message)
             outgoing.close()
+
+
+def _died_at(host: str) -> str:
+    return f"died with the Dask worker at {host}"

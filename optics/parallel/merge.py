@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from optics.authoring.drafts import DraftProposal, file_proposals
+from optics.authoring.drafts import DraftProposal, save_proposals
 from optics.errors import Code, OpticsError
 from optics.history.database import History
 from optics.parallel.shards import read_learned, suite_digest
@@ -16,7 +15,7 @@ from optics.report.files import RESULTS, read_results
 from optics.results import CaseResult, Failure, RunResult, Shard, Status, Usage
 from optics.runner.run_context import RunContext
 from optics.runner.suite import verdict
-from optics.versions.expanded_test import does_the_same, script_of
+from optics.versions.expanded_test import does_the_same, expand_test
 from optics.versions.store import VersionStore
 
 
@@ -28,7 +27,8 @@ class ShardOutput(NamedTuple):
 
 def may_be_a_part(output: Path, places: Sequence[Path]) -> bool:
     """Whether the output folder holds something to merge, and so must not be cleared beforehand."""
-    if any(place.resolve() in (output.resolve(), output.resolve() / RESULTS) for place in places):
+    output_paths = (output.resolve(), output.resolve() / RESULTS)
+    if any(place.resolve() in output_paths for place in places):
         return True
     try:
         return read_results(output).shard is not None
@@ -37,9 +37,12 @@ def may_be_a_part(output: Path, places: Sequence[Path]) -> bool:
 
 
 def read_parts(places: Sequence[Path], output: Path) -> list[ShardOutput]:
-    """A place is a shard's folder, its results file, or a folder with those inside."""
+    """Return the shards' outputs in order. A place is a shard's folder, its results file, or a folder above them."""
+    folders = []
+    for place in places:
+        folders += _folders_in(place.resolve())
     parts: dict[int, ShardOutput] = {}
-    for folder in dict.fromkeys(folder for place in places for folder in _folders_in(place.resolve())):
+    for folder in dict.fromkeys(folders):
         result = read_results(folder)
         if result.shard is None and folder == output.resolve():
             continue  # An earlier merge.
@@ -59,7 +62,9 @@ def _folders_in(place: Path) -> list[Path]:
     if place.is_file():
         return [place.parent]
     found = sorted(path.parent for path in place.rglob(RESULTS) if ".optics" not in path.relative_to(place).parts)
-    return found or ([place] if place.exists() else [])
+    if not found and place.exists():
+        return [place]
+    return found
 
 
 def _require_same_split(part: ShardOutput, other: ShardOutput) -> None:
@@ -73,45 +78,71 @@ def _require_same_split(part: ShardOutput, other: ShardOutput) -> None:
 
 
 def missing_shards(parts: Sequence[ShardOutput]) -> list[Shard]:
-    """One that had no test leaves no results, and is not missed."""
-    split, present = parts[0].shard, {part.shard.number for part in parts}
-    numbers = range(1, min(split.count, len(split.tests)) + 1)
-    return [replace(split, number=number) for number in numbers if number not in present]
+    """Return the shards that should have results and do not. A shard without tests leaves none, and is not missing."""
+    first = parts[0].shard
+    present = {part.shard.number for part in parts}
+    shards_with_tests = min(first.count, len(first.tests))
+    return [replace(first, number=number) for number in range(1, shards_with_tests + 1) if number not in present]
 
 
 def merge(parts: Sequence[ShardOutput], run_context: RunContext) -> RunResult:
-    """Also writes what the shards learned into the project, and their pictures into the output folder."""
+    """Return the joined results. Write what the shards learned into the project, and copy their pictures."""
+    merged = _joined_results(parts)
+    _apply_shard_updates(parts, run_context, merged)
+    _gather_files(parts, run_context)
+    warnings = []
+    for part in parts:
+        History(run_context.project.root).forget(part.result, part.folder)
+        warnings += part.result.warnings
+    merged.warnings = list(dict.fromkeys([*warnings, *run_context.warnings]))
+    return merged
+
+
+def _joined_results(parts: Sequence[ShardOutput]) -> RunResult:
     results = [part.result for part in parts]
-    tests = [*(test for result in results for test in _with_verdicts(result)), *_tests_of_missing(parts)]
-    configurations = {name: place for place, name in enumerate(dict.fromkeys(test.configuration for test in tests))}
-    names = {name: place for place, name in enumerate(parts[0].shard.tests)}
     merged = RunResult(
         project=results[0].project,
         started=min(result.started for result in results),
         seconds=max(result.seconds for result in results),
         strategy=results[0].strategy,
         usage=sum((result.usage for result in results), Usage()),
-        tests=sorted(tests, key=lambda test: (configurations[test.configuration], names.get(test.name, 0))),
-        hooks=[hook for result in results for hook in result.hooks],
+        tests=_tests_in_run_order(parts),
+        hooks=[],
     )
-    for purpose, usage in (each for result in results for each in result.usage_by_purpose.items()):
-        merged.usage_by_purpose[purpose] = merged.usage_by_purpose.get(purpose, Usage()) + usage
-    all_passed = all(result.status is Status.PASSED for result in results)
-    merged.status = verdict(merged.tests, merged.hooks) if all_passed else Status.FAILED
-    _learn(parts, run_context, merged)
-    _gather_files(parts, run_context)
-    for part in parts:
-        History(run_context.project.root).forget(part.result, part.folder)
-    merged.warnings = list(dict.fromkeys(chain(*(result.warnings for result in results), run_context.warnings)))
+    for result in results:
+        merged.hooks += result.hooks
+        for purpose, usage in result.usage_by_purpose.items():
+            merged.usage_by_purpose[purpose] = merged.usage_by_purpose.get(purpose, Usage()) + usage
+    if all(result.status is Status.PASSED for result in results):
+        merged.status = verdict(merged.tests, merged.hooks)
+    else:
+        merged.status = Status.FAILED
     return merged
 
 
-def _with_verdicts(result: RunResult) -> list[CaseResult]:
-    """A shard that could not start gives its reason to each of its tests."""
-    return [replace(test, status=Status.FAILED, error=result.error) if result.error else test for test in result.tests]
+def _tests_in_run_order(parts: Sequence[ShardOutput]) -> list[CaseResult]:
+    """Return every test's result, by configuration and then in the suite's order."""
+    tests = []
+    for part in parts:
+        tests += _tests_of(part.result)
+    tests += _tests_of_missing_shards(parts)
+    configurations = list(dict.fromkeys(test.configuration for test in tests))
+    suite_positions = {name: position for position, name in enumerate(parts[0].shard.tests)}
+
+    def position(test: CaseResult) -> tuple[int, int]:
+        return configurations.index(test.configuration), suite_positions.get(test.name, 0)
+
+    return sorted(tests, key=position)
 
 
-def _tests_of_missing(parts: Sequence[ShardOutput]) -> Iterator[CaseResult]:
+def _tests_of(result: RunResult) -> list[CaseResult]:
+    """Return a shard's tests. If the shard could not start, each of them fails with its error."""
+    if result.error:
+        return [replace(test, status=Status.FAILED, error=result.error) for test in result.tests]
+    return result.tests
+
+
+def _tests_of_missing_shards(parts: Sequence[ShardOutput]) -> Iterator[CaseResult]:
     for shard in missing_shards(parts):
         failure = Failure(Code.MISSING.value, f"shard {shard} is missing, so this test has no result.")
         for configuration in dict.fromkeys(test.configuration for test in parts[0].result.tests):
@@ -119,38 +150,43 @@ def _tests_of_missing(parts: Sequence[ShardOutput]) -> Iterator[CaseResult]:
                 yield CaseResult(name, Status.FAILED, configuration=configuration, error=failure)
 
 
-def _learn(parts: Sequence[ShardOutput], run_context: RunContext, merged: RunResult) -> None:
-    project, proposals, approvals = run_context.project, [], []
+def _apply_shard_updates(parts: Sequence[ShardOutput], run_context: RunContext, merged: RunResult) -> None:
+    """Save the shards' memory updates and drafts in the project."""
+    project = run_context.project
+    proposals = []
+    auto_approvals = []
     for part in parts:
         try:
-            learned = read_learned(part.folder)
+            updates = read_learned(part.folder)
         except OpticsError as error:
             run_context.warn(f"What shard {part.shard} learned is left out: {error}")
             continue
-        run_context.store.learn(learned.lessons)
-        approvals.append(learned.auto_approve)
-        news = [proposal for proposal in learned.proposals if _is_news(proposal, project)]
-        if news and learned.suite != suite_digest(project):
+        run_context.store.learn(updates.lessons)
+        auto_approvals.append(updates.auto_approve)
+        new_proposals = [proposal for proposal in updates.proposals if not _is_applied(proposal, project)]
+        if new_proposals and updates.suite != suite_digest(project):
             run_context.warn(f"The drafts of shard {part.shard} are left out, since it ran other steps than these.")
         else:
-            proposals += news
+            proposals += new_proposals
     run_context.store.save()
-    project.settings.self_maintenance.auto_approve = all(approvals)
-    file_proposals(run_context, proposals, merged)
+    project.settings.self_maintenance.auto_approve = all(auto_approvals)
+    save_proposals(run_context, proposals, merged)
 
 
-def _is_news(proposal: DraftProposal, project: Project) -> bool:
-    """A shard that ran in this very folder may have approved its draft already."""
+def _is_applied(proposal: DraftProposal, project: Project) -> bool:
+    """Whether the test has these steps already. A shard that ran in this folder may have approved its draft."""
     case = project.cases.get(proposal.test)
-    return case is None or not does_the_same(
-        VersionStore(project).secret_refs.restore(proposal.rows), script_of(project, case)
-    )
+    if case is None:
+        return False
+    proposed = VersionStore(project).secret_refs.restore(proposal.rows)
+    return does_the_same(proposed, expand_test(project, case))
 
 
 def _gather_files(parts: Sequence[ShardOutput], run_context: RunContext) -> None:
     output = run_context.output_folder.resolve()
     others = [part.folder for part in parts if part.folder != output]
-    if len(others) == len(parts):
+    output_is_a_shard = len(others) != len(parts)
+    if not output_is_a_shard:
         clear_folder(output)
     for folder in others:
         copy_recorded_files(folder, output, run_context.warn)

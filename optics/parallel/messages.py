@@ -1,4 +1,4 @@
-"""What a run and its workers say to each other. They are the same version of Optics, so it travels as pickles."""
+"""The messages between the coordinator and its workers. Both run the same version of Optics, so they are pickled."""
 
 import pickle
 from dataclasses import dataclass, field
@@ -19,28 +19,28 @@ Files = dict[str, bytes]  # By their path from the project's root.
 
 @dataclass
 class WorkerConfig:
-    """The first thing that a worker hears."""
+    """The first message that a worker receives."""
 
     project: Project
     options: RunOptions
     mistakes: dict[str, list[Problem]]
-    authors: bool
-    variables: dict[str, str]  # For its process's environment.
+    authors: bool  # Whether the run's strategy authors steps.
+    environment: dict[str, str]  # Variables to set in the worker's process.
     files: Files | None = None  # For a worker on another machine.
 
 
 @dataclass
 class Learned:
-    """It goes to the run, and on to the other workers."""
+    """What a worker has learned. It goes to the coordinator, which passes it on to the other workers."""
 
     secrets: set[str] = field(default_factory=set)
-    lessons: list[MemoryUpdate] = field(default_factory=list)
+    memory_updates: list[MemoryUpdate] = field(default_factory=list)
     proposals: "list[DraftProposal]" = field(default_factory=list)
 
 
 @dataclass
 class WantSession:
-    """Answered with a Shift, or with None when the worker is no longer needed."""
+    """Answered with a SessionAssignment, or with None when the worker is no longer needed."""
 
 
 @dataclass
@@ -53,13 +53,13 @@ class SessionAssignment:
 
 @dataclass
 class WantTest:
-    """Answered with an Assignment, or with None at the end of the shift."""
+    """Answered with an Assignment, or with None when the session's configuration has no tests left."""
 
 
 @dataclass
 class Assignment:
     test: str
-    news: list[Learned]
+    learned_by_others: list[Learned]  # Since this worker's last assignment.
 
 
 @dataclass
@@ -82,7 +82,7 @@ class ModelGivenUp:
 
 @dataclass
 class Event:
-    method: str  # Of `Listener`.
+    method: str  # The name of the `Listener` method to call.
     argument: Any
 
 
@@ -100,17 +100,17 @@ class Logged:
 
 @dataclass
 class DriverFailed:
-    """The shift's driver did not start."""
+    """The session's driver did not start."""
 
     error: OpticsError
 
 
 @dataclass
 class Blocked:
-    """The shift can run no more tests, as after a failed suite setup."""
+    """The session can run no more tests, as after a failed suite setup."""
 
     failure: Failure
 
 
-def packed(message: object) -> bytes:
+def encode(message: object) -> bytes:
     return pickle.dumps(message, pickle.HIGHEST_PROTOCOL)

@@ -1,8 +1,9 @@
-"""How a run is spread, from its flags. It imports the machinery of workers only for a run that has some."""
+"""A run's flags for parallel work, and its pool of workers. The workers' code is imported only if there are any."""
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from optics.authoring.select import SelectedStrategy
 from optics.errors import Code, OpticsError
@@ -10,6 +11,9 @@ from optics.extras import install_command, missing_from
 from optics.runner.run import RunUnits, configurations_of
 from optics.runner.run_context import RunContext
 from optics.words import plural
+
+if TYPE_CHECKING:
+    from optics.parallel.pool import LocalPool
 
 
 @dataclass(frozen=True)
@@ -23,21 +27,32 @@ class ParallelPlan:
 def started_workers(
     plan: ParallelPlan, run_context: RunContext, choice: SelectedStrategy, units: int
 ) -> Iterator[tuple[RunUnits | None, str]]:
-    """What runs the units, unless this process does, and the same in words."""
+    """Yield the function that runs the units on workers, and a description such as "3 workers".
+
+    The function is None when this process runs the units itself.
+    """
     if not plan.cluster and min(plan.workers or 1, units) == 1:
         yield None, plural(1, "worker")
         return
     from optics.parallel.coordinator import Coordinator
-    from optics.parallel.pool import LocalPool
     from optics.parallel.scheduler import require_devices
 
-    if plan.cluster:
-        if missing_from("cluster"):
-            raise OpticsError(Code.UNKNOWN_ENGINE, f"--cluster needs Dask. Run: {install_command('cluster')}")
-        from optics.parallel.dask_pool import DaskPool
-
-    with closing(DaskPool(plan.cluster, plan.workers) if plan.cluster else LocalPool(plan.workers or 1)) as pool:
+    with closing(_open_pool(plan)) as pool:
         pool.size = min(pool.size, units)
         require_devices(run_context.project.settings, configurations_of(run_context), pool.size)
-        where = f" at {plan.cluster}" if plan.cluster else ""
-        yield Coordinator(run_context, choice, pool).run, plural(pool.size, "worker") + where
+        description = plural(pool.size, "worker")
+        if plan.cluster:
+            description += f" at {plan.cluster}"
+        yield Coordinator(run_context, choice, pool).run, description
+
+
+def _open_pool(plan: ParallelPlan) -> "LocalPool":
+    from optics.parallel.pool import LocalPool
+
+    if not plan.cluster:
+        return LocalPool(plan.workers or 1)
+    if missing_from("cluster"):
+        raise OpticsError(Code.UNKNOWN_ENGINE, f"--cluster needs Dask. Run: {install_command('cluster')}")
+    from optics.parallel.dask_pool import DaskPool
+
+    return DaskPool(plan.cluster, plan.workers)

@@ -1,4 +1,4 @@
-"""Where workers come from: this machine here, and Dask in `dask_pool.py`."""
+"""The pool that starts workers on this machine. `dask_pool.py` has the one for a cluster."""
 
 import threading
 from collections.abc import Callable
@@ -7,15 +7,15 @@ from typing import Protocol
 from optics.errors import Code, OpticsError
 from optics.parallel.channel import WorkerProcess
 
-# Gets each message of a worker, and at the end a text: what went wrong with it, or nothing.
-Hear = Callable[[bytes | str], None]
+# Is called with each message of a worker as bytes, and last with a text: what went wrong, or "" after a clean exit.
+Receiver = Callable[[bytes | str], None]
 
 
 class WorkerLink(Protocol):
     def send(self, message: bytes) -> None: ...
 
-    def hang_up(self) -> None:
-        """The worker stops as it would on SIGTERM."""
+    def disconnect(self) -> None:
+        """Make the worker stop as it would on SIGTERM."""
 
     def kill(self) -> None: ...
 
@@ -26,19 +26,19 @@ class LocalPool:
     def __init__(self, size: int) -> None:
         self.size = size
 
-    def hire(self, hear: Hear) -> WorkerLink:
+    def start_worker(self, receive: Receiver) -> WorkerLink:
         try:
             process = WorkerProcess()
         except OSError as error:
             message = f"a worker could not be started: {error.strerror}. Lower --workers."
             raise OpticsError(Code.DRIVER_DID_NOT_START, message) from error
-        threading.Thread(target=listen, args=(process, hear), daemon=True).start()
+        threading.Thread(target=forward_messages, args=(process, receive), daemon=True).start()
         return process
 
     def close(self) -> None: ...
 
 
-def listen(process: WorkerProcess, hear: Hear) -> None:
+def forward_messages(process: WorkerProcess, receive: Receiver) -> None:
     for message in process.received():
-        hear(message)
-    hear(process.ending())
+        receive(message)
+    receive(process.wait_for_exit())

@@ -1,9 +1,10 @@
-"""Which worker takes which test, and on which device."""
+"""Deciding which worker runs which test, and on which device."""
 
 import contextlib
 from collections import deque
 from collections.abc import Iterator, Sequence
 from statistics import median
+from typing import NamedTuple
 
 from optics.drivers.appium.capabilities import device_of
 from optics.errors import Code, OpticsError
@@ -19,44 +20,61 @@ _RUNS_FOR_DURATIONS = 10
 Device = tuple[str, ...]
 
 
+class _WorkerSession(NamedTuple):
+    configuration: str
+    device: Device | None  # None for a browser.
+
+
 class Scheduler:
     def __init__(self, project: Project, units: Sequence[Unit]) -> None:
         self._settings = project.settings
         self._waiting: dict[str, deque[Unit]] = {result.configuration: deque() for _, result in units}
-        for unit in _longest_first(project, units):
-            self._waiting[unit[1].configuration].append(unit)
-        self._shifts: dict[int, tuple[str, Device | None]] = {}  # By worker.
+        for case, result in _longest_first(project, units):
+            self._waiting[result.configuration].append((case, result))
+        self._sessions: dict[int, _WorkerSession] = {}  # By worker.
+        # A configuration, with the device or else the worker that gets no more of its tests.
         self._barred: set[tuple[str, Device | int]] = set()
 
     def begin_session(self, worker: int) -> SessionAssignment | None:
+        """Give the worker a configuration that has tests left, and a free device if it needs one."""
         self.end_session(worker)
-        in_use = {device for _, device in self._shifts.values() if device}
-        for name in (name for name, units in self._waiting.items() if units):
-            for device, drivers in _drivers_by_device(self._settings, name).items():
-                if device not in in_use and (name, device or worker) not in self._barred:
-                    self._shifts[worker] = name, device
-                    return SessionAssignment(name, drivers)
+        devices_in_use = {session.device for session in self._sessions.values() if session.device}
+        for configuration, units in self._waiting.items():
+            if not units:
+                continue
+            for device, drivers in _drivers_by_device(self._settings, configuration).items():
+                is_barred = (configuration, device or worker) in self._barred
+                if device not in devices_in_use and not is_barred:
+                    self._sessions[worker] = _WorkerSession(configuration, device)
+                    return SessionAssignment(configuration, drivers)
         return None
 
     def end_session(self, worker: int) -> None:
-        self._shifts.pop(worker, None)
+        self._sessions.pop(worker, None)
 
     def bar(self, worker: int) -> str:
-        """The worker, or else its device, gets no more tests of this configuration, which is returned."""
-        name, device = self._shifts[worker]
-        self._barred.add((name, device or worker))
-        return name
+        """Give the worker's device, or else the worker, no more tests of its configuration. Return that one's name."""
+        session = self._sessions[worker]
+        self._barred.add((session.configuration, session.device or worker))
+        return session.configuration
 
     def take(self, worker: int) -> Unit | None:
-        waiting = self._waiting[self._shifts[worker][0]]
+        waiting = self._waiting[self._sessions[worker].configuration]
         return waiting.popleft() if waiting else None
 
-    def left(self) -> Iterator[Unit]:
-        return (unit for units in self._waiting.values() for unit in units)
+    def has_waiting_units(self) -> bool:
+        return any(self._waiting.values())
+
+    def waiting_units(self) -> Iterator[Unit]:
+        for units in self._waiting.values():
+            yield from units
 
 
 def require_devices(settings: Settings, configurations: Sequence[str], workers: int) -> None:
-    devices = {device for name in configurations for device in _drivers_by_device(settings, name)}
+    """Raise if the workers all need a device, and there are too few."""
+    devices: set[Device | None] = set()
+    for configuration in configurations:
+        devices.update(_drivers_by_device(settings, configuration))
     if None not in devices and len(devices) < workers:
         raise OpticsError(
             Code.BAD_PARAMETER,
@@ -66,20 +84,34 @@ def require_devices(settings: Settings, configurations: Sequence[str], workers: 
 
 
 def _drivers_by_device(settings: Settings, configuration: str) -> dict[Device | None, list[Engine]]:
-    """With Appium, each device has the drivers that reach no other. Browsers need no device."""
+    """Return each Appium device with its own drivers and those that need no device.
+
+    Browsers need no device, so without Appium all drivers are under None.
+    """
     overrides = settings.configurations.get(configuration, {})
-    drivers = [
-        (device_of(driver.url, driver.capabilities | overrides) if driver.name == "appium" else None, driver)
-        for driver in settings.driver_sources
-    ]
-    devices: list[Device | None] = [device for device, _ in drivers if device]
-    return {device: [driver for own, driver in drivers if own in (device, None)] for device in devices or [None]}
+    drivers_with_devices: list[tuple[Engine, Device | None]] = []
+    for driver in settings.driver_sources:
+        device = None
+        if driver.name == "appium":
+            device = device_of(driver.url, driver.capabilities | overrides)
+        drivers_with_devices.append((driver, device))
+
+    devices: list[Device | None] = [device for _, device in drivers_with_devices if device]
+    by_device = {}
+    for wanted in devices or [None]:
+        by_device[wanted] = [driver for driver, device in drivers_with_devices if device in (wanted, None)]
+    return by_device
 
 
 def _longest_first(project: Project, units: Sequence[Unit]) -> list[Unit]:
-    """A test that history does not know may be the longest of all."""
-    records: RecordsByTest = {}
+    """Sort the units by their usual duration. One without a history goes first, since it may be the longest."""
+    records_by_test: RecordsByTest = {}
     with contextlib.suppress(OpticsError):
-        records = History(project.root).by_test(_RUNS_FOR_DURATIONS)
-    usual = {key: median(record.seconds for record in each) for key, each in records.items()}
-    return sorted(units, key=lambda unit: -usual.get((unit[1].name, unit[1].configuration), float("inf")))
+        records_by_test = History(project.root).by_test(_RUNS_FOR_DURATIONS)
+    medians = {test: median(record.seconds for record in records) for test, records in records_by_test.items()}
+
+    def usual_seconds(unit: Unit) -> float:
+        _, result = unit
+        return medians.get((result.name, result.configuration), float("inf"))
+
+    return sorted(units, key=usual_seconds, reverse=True)

@@ -1,4 +1,4 @@
-"""One part of a suite, and `learned.json`, in which its run hands on what it learned."""
+"""Splitting a suite into shards, and `learned.json`, in which a shard leaves its updates for the merge."""
 
 import hashlib
 import json
@@ -27,12 +27,15 @@ class ShardUpdates:
     format: int
     suite: str  # A digest of the project's files, since a draft fits only the steps that it was made from.
     auto_approve: bool = False
-    lessons: list[MemoryUpdate] = field(default_factory=list)
+    lessons: list[MemoryUpdate] = field(default_factory=list)  # For healing's memory.
     proposals: list[DraftProposal] = field(default_factory=list)
 
 
 def shard_of(written: str, tests: Sequence[Case]) -> Shard:
-    """Tests are dealt out in suite order. History differs between machines, so it has no say."""
+    """Return the shard that `--shard I/N` names.
+
+    Tests are dealt out in suite order and not by their durations, because history differs between machines.
+    """
     found = re.fullmatch(r"\s*([0-9]{1,6})\s*/\s*([0-9]{1,6})\s*", written)
     if not found or not 1 <= int(found[1]) <= int(found[2]):
         raise OpticsError(Code.BAD_PARAMETER, "--shard takes I/N, with I from 1 to N, as in: --shard 1/4")
@@ -40,10 +43,16 @@ def shard_of(written: str, tests: Sequence[Case]) -> Shard:
 
 
 def suite_digest(project: Project) -> str:
-    """Of the steps, and not of the files' bytes, whose line ends a checkout may change."""
-    steps = [(name, [(step.keyword, step.cells) for step in each.steps]) for name, each in project.modules.items()]
-    rows = [(name, [row.module for row in case.objectives]) for name, case in project.cases.items()]
-    return hashlib.sha256(ascii((rows, steps)).encode()).hexdigest()[:16]
+    """Return a digest of the tests and their steps. The files' bytes would not do: a checkout may change line ends."""
+    modules = []
+    for name, module in project.modules.items():
+        steps = [(step.keyword, step.cells) for step in module.steps]
+        modules.append((name, steps))
+    tests = []
+    for name, case in project.cases.items():
+        module_names = [objective.module for objective in case.objectives]
+        tests.append((name, module_names))
+    return hashlib.sha256(ascii((tests, modules)).encode()).hexdigest()[:16]
 
 
 def write_learned(run_context: RunContext, proposals: list[DraftProposal]) -> None:

@@ -1,4 +1,4 @@
-"""What travels to a worker on another machine, and what comes back from it."""
+"""Sending the project to a worker on another machine, and getting its pictures and captures back."""
 
 import os
 import re
@@ -28,11 +28,13 @@ def pack_project(project: Project) -> Files:
     root = project.root
     outputs = [project.output_folder, root / Settings().execution_output_path]
     paths = [path for path in every_file(root, outputs, [], skip_projects=False) if not path.name.startswith(".")]
-    paths += [*_storage_states(project), *(path for folder in _STATE for path in (root / folder).glob("*"))]
+    paths += _storage_states(project)
+    for folder in _STATE:
+        paths += (root / folder).glob("*")
     try:
         sizes = {path: path.stat().st_size for path in paths if path.is_file()}
         if sum(sizes.values()) > LARGEST_PROJECT:
-            largest = max(sizes, key=sizes.__getitem__).relative_to(root)
+            largest = max(sizes, key=lambda path: sizes[path]).relative_to(root)
             message = f"the project is over the {LARGEST_PROJECT // 10**6} MB that --cluster sends."
             raise OpticsError(Code.BAD_PARAMETER, f"{message} Move out what no test needs, such as {largest}.")
         return {path.relative_to(root).as_posix(): path.read_bytes() for path in sizes}
@@ -41,24 +43,37 @@ def pack_project(project: Project) -> Files:
 
 
 def _storage_states(project: Project) -> Iterator[Path]:
-    """They are usually kept in a hidden folder."""
+    """Yield the project's `storage_state` files. They are usually in a hidden folder, which is otherwise not sent."""
     settings = project.settings
-    for capabilities in (*(each.capabilities for each in settings.driver_sources), *settings.configurations.values()):
-        path = Path(os.path.normpath(project.root / str(capabilities.get("storage_state", ""))))
+    all_capabilities = [driver.capabilities for driver in settings.driver_sources]
+    all_capabilities += settings.configurations.values()
+    for capabilities in all_capabilities:
+        written = str(capabilities.get("storage_state", ""))
+        path = Path(os.path.normpath(project.root / written))
         if path.is_relative_to(project.root):
             yield path
 
 
 def variables_to_send(run_context: RunContext) -> dict[str, str]:
-    """Those that the model or a step reads. The settings travel with theirs filled in."""
-    project = run_context.project
-    cells = [cell for module in project.modules.values() for step in module.steps for cell in step.cells]
-    cells += [value.text for values in project.elements.values() for value in values]
-    cells += run_context.options.variables.values()
-    names = {cell.partition(ENVIRONMENT)[2].strip() for cell in cells}
-    for engine in project.settings.llm_models:
+    """Return the environment variables that the model or a step reads. Those in the settings are already filled in."""
+    names = set()
+    for cell in _every_value(run_context):
+        _, _, name = cell.partition(ENVIRONMENT)
+        names.add(name.strip())
+    for engine in run_context.project.settings.llm_models:
         names |= variables_of_model(engine, run_context.secrets)
     return {name: value for name, value in os.environ.items() if name in names}
+
+
+def _every_value(run_context: RunContext) -> Iterator[str]:
+    """Yield every cell of a step, value of an element, and value given with --var."""
+    project = run_context.project
+    for module in project.modules.values():
+        for step in module.steps:
+            yield from step.cells
+    for values in project.elements.values():
+        yield from (value.text for value in values)
+    yield from run_context.options.variables.values()
 
 
 def unpack_project(project: Project, files: Files, folder: Path) -> Project:
@@ -77,22 +92,30 @@ class ArtifactCollector:
 
     def __init__(self, project: Project) -> None:
         self._root = project.root
-        self._known: set[tuple[Path, int]] = set()
+        self._known: set[tuple[Path, int]] = set()  # Each file with its modification time.
+        # The files that came with the project are not sent back.
         self.new_files()
 
     def new_files(self) -> Files:
+        """Return the files that were made or changed since the last call."""
         folders = [THUMBNAILS, *(f"{_OUTPUT}/{name}" for name in FOLDERS)]
-        present = {(path, path.stat().st_mtime_ns) for folder in folders for path in (self._root / folder).glob("*")}
-        new, self._known = present - self._known, present
+        present = set()
+        for folder in folders:
+            for path in (self._root / folder).glob("*"):
+                present.add((path, path.stat().st_mtime_ns))
+        new = present - self._known
+        self._known = present
         return {path.relative_to(self._root).as_posix(): path.read_bytes() for path, _ in new}
 
 
-def keep_files(files: Files, run_context: RunContext) -> None:
-    artifacts, root = RunArtifactStore(run_context.output_folder, run_context.warn), run_context.project.root
+def save_received_files(files: Files, run_context: RunContext) -> None:
+    artifacts = RunArtifactStore(run_context.output_folder, run_context.warn)
+    root = run_context.project.root
     for path, data in files.items():
         folder, _, name = path.rpartition("/")
-        if is_artifact_name(picture := path.removeprefix(f"{_OUTPUT}/")):
-            artifacts.put(picture, data)
+        artifact_name = path.removeprefix(f"{_OUTPUT}/")
+        if is_artifact_name(artifact_name):
+            artifacts.put(artifact_name, data)
         elif folder == THUMBNAILS and _PLAIN_NAME.fullmatch(name):
             try:
                 local_folder(root)

@@ -17,7 +17,7 @@ from optics.errors import Interrupted, OpticsError
 from optics.heal.records import MemoryUpdate
 from optics.heal.store import MemoryStore
 from optics.llm.budget import Budget
-from optics.parallel import messages as said
+from optics.parallel import messages
 from optics.parallel.channel import Channel
 from optics.parallel.transfer import ArtifactCollector, unpack_project
 from optics.project.settings import ModelBudget
@@ -32,29 +32,30 @@ from optics.runner.suite import SuiteRunner
 
 
 class CoordinatorClient:
-    """The worker's end of the line."""
+    """The worker's end of its channel to the coordinator, over standard input and output."""
 
     def __init__(self) -> None:
-        self._line = Channel(os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"))
-        # Whatever a plug-in prints or reads must not touch the line.
+        self._channel = Channel(os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"))
+        # Whatever a plug-in prints or reads must not touch the channel.
         os.dup2(2, 1)
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-        self._answers: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-        threading.Thread(target=self._listen, daemon=True).start()
+        self._inbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        threading.Thread(target=self._read_messages, daemon=True).start()
 
-    def tell(self, message: object) -> None:
-        self._line.send(said.packed(message))
+    def send(self, message: object) -> None:
+        self._channel.send(messages.encode(message))
 
-    def hear(self) -> Any:
-        return pickle.loads(self._answers.get())
+    def receive(self) -> Any:
+        return pickle.loads(self._inbox.get())
 
     def ask(self, message: object) -> Any:
-        self.tell(message)
-        return self.hear()
+        self.send(message)
+        return self.receive()
 
-    def _listen(self) -> None:
-        for message in self._line.received():
-            self._answers.put(message)
+    def _read_messages(self) -> None:
+        for message in self._channel.received():
+            self._inbox.put(message)
+        # The coordinator has disconnected or died, so stop as on SIGTERM.
         if hasattr(signal, "pthread_kill"):
             signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGTERM)
         else:
@@ -62,135 +63,159 @@ class CoordinatorClient:
 
 
 class _SharedBudget(Budget):
+    """A model budget that asks the coordinator before each call, so that the limits hold for the whole run."""
+
     def __init__(self, limits: ModelBudget, coordinator: CoordinatorClient) -> None:
         super().__init__(limits)
         self._coordinator = coordinator
 
     def take_call(self, purpose: str) -> str | None:
-        refusal: str | None = self._coordinator.ask(said.WantCall(purpose))
+        refusal: str | None = self._coordinator.ask(messages.WantCall(purpose))
         return refusal or super().take_call(purpose)
 
     def spend(self, purpose: str, usage: Usage) -> None:
         super().spend(purpose, usage)
-        self._coordinator.tell(said.Spent(purpose, usage))
+        self._coordinator.send(messages.Spent(purpose, usage))
 
     def model_given_up(self, reason: str) -> None:
-        self._coordinator.tell(said.ModelGivenUp(reason))
+        self._coordinator.send(messages.ModelGivenUp(reason))
 
 
 class _ForwardingStore(MemoryStore):
+    """A memory store that also sends its updates to the coordinator, which alone saves them."""
+
     def __init__(self, project_root: Path, warn: Callable[[str], None], coordinator: CoordinatorClient) -> None:
         super().__init__(project_root, warn)
         self._coordinator = coordinator
 
     def learn(self, lessons: Iterable[MemoryUpdate]) -> None:
-        self.hear_of(own := list(lessons))
-        self._coordinator.tell(said.Learned(lessons=own))
+        updates = list(lessons)
+        self.learn_locally(updates)
+        self._coordinator.send(messages.Learned(memory_updates=updates))
 
-    def hear_of(self, lessons: Iterable[MemoryUpdate]) -> None:
-        super().learn(lessons)
+    def learn_locally(self, updates: Iterable[MemoryUpdate]) -> None:
+        super().learn(updates)
 
 
 class _LogRelay(logging.Handler):
-    def __init__(self, tell: Callable[[object], None]) -> None:
+    def __init__(self, send: Callable[[object], None]) -> None:
         super().__init__()
-        self._tell = tell
+        self._send = send
 
     def emit(self, record: logging.LogRecord) -> None:
-        self._tell(said.Logged(record.levelno, record.getMessage()))
+        self._send(messages.Logged(record.levelno, record.getMessage()))
 
 
 class Worker(Listener):
-    def __init__(self, coordinator: CoordinatorClient, order: said.WorkerConfig) -> None:
-        self._coordinator, self._order, self._project = coordinator, order, order.project
-        self._collector = None if order.files is None else ArtifactCollector(order.project)
-        self._run_context = run_context = RunContext(order.project, order.options)
-        run_context.store = self._store = _ForwardingStore(order.project.root, run_context.warn, coordinator)
-        run_context.budget = _SharedBudget(order.project.settings.model_budget, coordinator)
-        self._secrets_told = set(run_context.secrets.values)
-        self._proposals_told = 0
-        run_context.log.addHandler(_LogRelay(self._tell))
-        # The run logs a warning itself, once for all workers.
+    def __init__(self, coordinator: CoordinatorClient, config: messages.WorkerConfig) -> None:
+        self._coordinator = coordinator
+        self._config = config
+        self._project = config.project
+        self._collector: ArtifactCollector | None = None
+        if config.files is not None:
+            self._collector = ArtifactCollector(config.project)
+
+        run_context = RunContext(config.project, config.options)
+        self._run_context = run_context
+        self._store = _ForwardingStore(config.project.root, run_context.warn, coordinator)
+        run_context.store = self._store
+        run_context.budget = _SharedBudget(config.project.settings.model_budget, coordinator)
+        # The secrets, and the number of proposals, that the coordinator already has.
+        self._shared_secrets = set(run_context.secrets.values)
+        self._shared_proposals = 0
+
+        run_context.log.addHandler(_LogRelay(self._send))
+        # The coordinator logs a warning itself, once for all workers.
         run_context.log.addFilter(lambda record: record.msg not in run_context.warnings)
         run_context.listener.listeners.append(self)
-        self._choice = choose(run_context) if order.authors else SelectedStrategy(RunStrategy())
+        if config.authors:
+            self._strategy = choose(run_context)
+        else:
+            self._strategy = SelectedStrategy(RunStrategy())
 
     def work(self) -> None:
-        while session_assignment := self._coordinator.ask(said.WantSession()):
+        while session_assignment := self._coordinator.ask(messages.WantSession()):
             capabilities = self._project.settings.configurations.get(session_assignment.configuration)
             session = Session(self._run_context, capabilities, session_assignment.drivers)
             try:
-                self._work_in(session, session_assignment.configuration)
+                self._run_session(session, session_assignment.configuration)
             finally:
                 session.close()
 
-    def _work_in(self, session: Session, configuration: str) -> None:
+    def _run_session(self, session: Session, configuration: str) -> None:
         try:
             session.start()
         except OpticsError as error:
-            self._tell(said.DriverFailed(OpticsError(error.code, error.message, error.source)))
+            self._send(messages.DriverFailed(OpticsError(error.code, error.message, error.source)))
             return
-        cases = CaseRunner(step_runner_of_run(session), self._order.mistakes, self._choice.run_strategy)
+        cases = CaseRunner(step_runner_of_run(session), self._config.mistakes, self._strategy.run_strategy)
         suite = SuiteRunner(cases, [], configuration)
-        suite.run(self._assigned(suite, configuration))
+        suite.run(self._assigned_units(suite, configuration))
 
-    def _assigned(self, suite: SuiteRunner, configuration: str) -> Iterator[Unit]:
-        """A worker that is stuck takes no more, or it would fail at once every test that the others could run."""
-        while not suite.obstacle and (assignment := self._coordinator.ask(said.WantTest())):
-            for news in assignment.news:
-                self._hear(news)
+    def _assigned_units(self, suite: SuiteRunner, configuration: str) -> Iterator[Unit]:
+        """Yield each test that the coordinator assigns.
+
+        A blocked worker asks for no more, or it would at once fail every test that the others could run.
+        """
+        while not suite.obstacle:
+            assignment = self._coordinator.ask(messages.WantTest())
+            if assignment is None:
+                break
+            for learned in assignment.learned_by_others:
+                self._learn(learned)
             case = self._project.cases[assignment.test]
             yield case, blank_result(case, configuration)
         if suite.obstacle:
-            self._tell(said.Blocked(suite.obstacle))
+            self._send(messages.Blocked(suite.obstacle))
 
-    def _hear(self, news: said.Learned) -> None:
-        for secret in news.secrets:
+    def _learn(self, learned: messages.Learned) -> None:
+        for secret in learned.secrets:
             self._run_context.secrets.add(secret)
-        self._secrets_told |= news.secrets
-        self._store.hear_of(news.lessons)
-        self._choice.proposals.extend(news.proposals)
-        self._proposals_told += len(news.proposals)
+        self._shared_secrets |= learned.secrets
+        self._store.learn_locally(learned.memory_updates)
+        self._strategy.proposals.extend(learned.proposals)
+        self._shared_proposals += len(learned.proposals)
 
-    def _tell(self, message: object) -> None:
-        """New secrets go first, so that the run can mask whatever follows."""
+    def _send(self, message: object) -> None:
+        """Send a message. New secrets go first, so that the coordinator can mask them in whatever follows."""
         secrets = self._run_context.secrets.values
-        if len(secrets) > len(self._secrets_told):
-            self._coordinator.tell(said.Learned(secrets - self._secrets_told))
-            self._secrets_told = set(secrets)
-        self._coordinator.tell(message)
+        if len(secrets) > len(self._shared_secrets):
+            self._coordinator.send(messages.Learned(secrets - self._shared_secrets))
+            self._shared_secrets = set(secrets)
+        self._coordinator.send(message)
 
     def warning(self, message: str) -> None:
-        self._tell(said.Event("warning", message))
+        self._send(messages.Event("warning", message))
 
     def case_started(self, case: CaseResult) -> None:
-        self._tell(said.Event("case_started", case))
+        self._send(messages.Event("case_started", case))
 
     def step_started(self, step: StepResult) -> None:
-        self._tell(said.Event("step_started", step))
+        self._send(messages.Event("step_started", step))
 
     def step_finished(self, step: StepResult) -> None:
-        self._tell(said.Event("step_finished", step))
+        self._send(messages.Event("step_finished", step))
 
     def attempt_failed(self, case: CaseResult) -> None:
-        self._tell(said.Event("attempt_failed", case))
+        self._send(messages.Event("attempt_failed", case))
 
     def case_finished(self, case: CaseResult) -> None:
-        if proposals := self._choice.proposals[self._proposals_told :]:
-            self._proposals_told += len(proposals)
-            self._tell(said.Learned(proposals=proposals))
-        self._tell(said.Finished(case, self._collector.new_files() if self._collector else {}))
+        if proposals := self._strategy.proposals[self._shared_proposals :]:
+            self._shared_proposals += len(proposals)
+            self._send(messages.Learned(proposals=proposals))
+        files = self._collector.new_files() if self._collector else {}
+        self._send(messages.Finished(case, files))
 
 
 def main() -> None:
     with contextlib.suppress(Interrupted), catching_signals() as signals, contextlib.ExitStack() as stack:
         coordinator = CoordinatorClient()
-        order: said.WorkerConfig = coordinator.hear()
-        os.environ.update(order.variables)
-        if order.files is not None:
+        config: messages.WorkerConfig = coordinator.receive()
+        os.environ.update(config.environment)
+        if config.files is not None:
             folder = stack.enter_context(tempfile.TemporaryDirectory(dir=Path.cwd(), ignore_cleanup_errors=True))
-            order.project = unpack_project(order.project, order.files, Path(folder))
-        Worker(coordinator, order).work()
+            config.project = unpack_project(config.project, config.files, Path(folder))
+        Worker(coordinator, config).work()
         signals.hold()
 
 

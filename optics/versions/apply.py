@@ -1,7 +1,6 @@
-"""Putting a version's steps into the user's files, without changing a module under the other tests that use it."""
+"""Writing a version's steps into the user's files. A module that other tests use is copied, so they do not change."""
 
 from dataclasses import replace
-from itertools import count
 
 from optics.keywords.declaration import Effect
 from optics.keywords.registry import keywords
@@ -14,76 +13,133 @@ _MOST_NAMED = 5
 
 
 class VersionWriter:
-    def __init__(self, project: Project, case: Case, script: ExpandedTest, *, shared: bool = False) -> None:
+    """Prepares the edits that give a test the version's steps. The caller commits `edits`."""
+
+    def __init__(self, project: Project, case: Case, test: ExpandedTest, *, shared: bool = False) -> None:
         """With `shared`, a module is changed for every test that uses it."""
         self.edits = Edits(project, keywords())
-        self.said: list[str] = []
-        self._case, self._script, self._shared = case, script, shared
-        self.project = replace(project, modules=dict(project.modules))  # As it will be.
-        self.script = tuple(replace(row, module=self._place(row)) for row in script)
-        self._point_rows()
+        self.notes: list[str] = []  # For the user.
+        self._case = case
+        self._wanted_test = test
+        self._shared = shared
+        # The project and the test as they will be after the edits.
+        self.project = replace(project, modules=dict(project.modules))
+        self.test = tuple(replace(objective, module=self._write_module(objective)) for objective in test)
+        self._update_objectives()
 
-    def _place(self, row: ObjectiveSteps) -> str:
-        """The name of a module that holds the row's steps."""
-        existing = self.project.modules.get(row.module)
-        if not row.steps or (existing and same_steps(existing.steps, row.steps)):
-            return row.module
-        others = self._others_using(row.module)
-        twice = any(other.module == row.module and not same_steps(other.steps, row.steps) for other in self._script)
-        if existing and (twice or (others and not self._shared)):
-            return self._copy(row, others or ["another row of this test"])
-        if existing and not self._shared and (twin := self._twin(row)):
-            self.said.append(f"The test now uses '{twin}', which has these steps. Nothing uses '{row.module}' now.")
-            return twin
-        if existing:
-            self.edits.replace_steps(row.module, row.steps)
+    def _write_module(self, objective: ObjectiveSteps) -> str:
+        """Return the name of a module that holds the objective's steps, after adding or changing one if needed."""
+        if not objective.steps:
+            return objective.module
+        existing = self.project.modules.get(objective.module)
+        if existing and same_steps(existing.steps, objective.steps):
+            return objective.module
+
+        other_users = self._other_users_of(objective.module)
+        if existing is None:
+            self.edits.add_module(objective.module, objective.steps)
+        elif other_module := self._use_other_module(objective, other_users):
+            return other_module
         else:
-            self.edits.add_module(row.module, row.steps)
-        if others:
-            self.said.append(f"The module '{row.module}' has changed for {_named(others)} too.")
-        self.project.modules[row.module] = Module(row.module, list(row.steps))
-        return row.module
+            self.edits.replace_steps(objective.module, objective.steps)
+        if other_users:
+            self.notes.append(f"The module '{objective.module}' has changed for {_short_list(other_users)} too.")
+        self.project.modules[objective.module] = Module(objective.module, list(objective.steps))
+        return objective.module
 
-    def _copy(self, row: ObjectiveSteps, others: list[str]) -> str:
-        name = self._twin(row)
+    def _use_other_module(self, objective: ObjectiveSteps, other_users: list[str]) -> str | None:
+        """Return the name of a copy to use instead, or None if the objective's own module is to be changed."""
+        must_stay_for_others = bool(other_users) and not self._shared
+        if must_stay_for_others or self._is_also_used_with_other_steps(objective):
+            return self._use_copy(objective, other_users or ["another row of this test"])
+        if self._shared:
+            return None
+        copy = self._existing_copy(objective)
+        if copy:
+            self.notes.append(
+                f"The test now uses '{copy}', which has these steps. Nothing uses '{objective.module}' now."
+            )
+        return copy
+
+    def _is_also_used_with_other_steps(self, objective: ObjectiveSteps) -> bool:
+        uses = [other for other in self._wanted_test if other.module == objective.module]
+        return not all(same_steps(other.steps, objective.steps) for other in uses)
+
+    def _use_copy(self, objective: ObjectiveSteps, other_users: list[str]) -> str:
+        name = self._existing_copy(objective)
         if name is None:
-            names = (f"{row.module} v{number}" for number in count(2))
-            name = next(name for name in names if name not in self.project.modules)
-            self.edits.add_module(name, row.steps, beside=row.module)
-            self.project.modules[name] = Module(name, list(row.steps))
-        self.said.append(f"The module '{row.module}' is shared, and stays as it is for {_named(others)}.")
-        self.said.append(f"This test now uses the module '{name}'.")
+            name = self._unused_copy_name(objective.module)
+            self.edits.add_module(name, objective.steps, beside=objective.module)
+            self.project.modules[name] = Module(name, list(objective.steps))
+        users = _short_list(other_users)
+        self.notes.append(f"The module '{objective.module}' is shared, and stays as it is for {users}.")
+        self.notes.append(f"This test now uses the module '{name}'.")
         return name
 
-    def _twin(self, row: ObjectiveSteps) -> str | None:
-        """The copy that another test's approval made."""
-        copies = (module for name, module in self.project.modules.items() if name.startswith(f"{row.module} v"))
-        return next((module.name for module in copies if same_step_keys(module.steps, row.steps)), None)
+    def _unused_copy_name(self, module: str) -> str:
+        number = 2
+        while f"{module} v{number}" in self.project.modules:
+            number += 1
+        return f"{module} v{number}"
 
-    def _others_using(self, module: str) -> list[str]:
-        cases = (case for case in self.project.cases.values() if case.name != self._case.name)
-        users = [f"'{case.name}'" for case in cases if any(row.module == module for row in case.objectives)]
-        variables = (name for name, values in self.project.elements.items() if module in (v.text for v in values))
-        names = {module, *(f"${{{variable}}}" for variable in variables)}
+    def _existing_copy(self, objective: ObjectiveSteps) -> str | None:
+        """Return the name of a copy that already has these steps, as another test's approval may have made."""
+        for name, module in self.project.modules.items():
+            if name.startswith(f"{objective.module} v") and same_step_keys(module.steps, objective.steps):
+                return module.name
+        return None
+
+    def _other_users_of(self, module: str) -> list[str]:
+        """Return the other tests and the modules that run this module, worded for a message."""
+        users = []
+        for case in self.project.cases.values():
+            uses_module = any(objective.module == module for objective in case.objectives)
+            if uses_module and case.name != self._case.name:
+                users.append(f"'{case.name}'")
+        names = self._names_for(module)
         for other in self.project.modules.values():
-            cells = (cell for step in other.steps if _runs_modules(step) for cell in step.cells)
-            if any(names & {cell.lstrip("! "), cell.partition("=")[2]} for cell in cells):
+            if _runs_any_of(other, names):
                 users.append(f"the module '{other.name}'")
         return users
 
-    def _point_rows(self) -> None:
-        rows = self._case.objectives
-        if [row.text for row in rows] != [row.objective for row in self.script]:
-            self.edits.set_test(self._case.name, [Objective(row.module, row.objective) for row in self.script])
+    def _names_for(self, module: str) -> set[str]:
+        """Return the ways in which a step can name the module: directly, or by a variable that holds its name."""
+        names = {module}
+        for variable, values in self.project.elements.items():
+            if any(value.text == module for value in values):
+                names.add(f"${{{variable}}}")
+        return names
+
+    def _update_objectives(self) -> None:
+        """Point the test's objectives at their modules. If their texts differ, write the whole test again."""
+        old_objectives = self._case.objectives
+        old_texts = [old.text for old in old_objectives]
+        new_texts = [new.objective for new in self.test]
+        if old_texts != new_texts:
+            self.edits.set_test(self._case.name, [Objective(new.module, new.objective) for new in self.test])
             return
-        for place, (old, new) in enumerate(zip(rows, self.script, strict=True)):
+        for index, (old, new) in enumerate(zip(old_objectives, self.test, strict=True)):
             if old.module != new.module:
-                self.edits.point_row(self._case.name, place, new.module)
+                self.edits.point_row(self._case.name, index, new.module)
 
 
-def _named(users: list[str]) -> str:
-    rest = len(users) - _MOST_NAMED
-    return ", ".join(users[:_MOST_NAMED]) + (f" and {plural(rest, 'other')}" if rest > 0 else "")
+def _short_list(users: list[str]) -> str:
+    named = ", ".join(users[:_MOST_NAMED])
+    left_out = len(users) - _MOST_NAMED
+    if left_out > 0:
+        return f"{named} and {plural(left_out, 'other')}"
+    return named
+
+
+def _runs_any_of(module: Module, names: set[str]) -> bool:
+    for step in filter(_runs_modules, module.steps):
+        for cell in step.cells:
+            # A cell may be negated, as in `!Log in`, or named, as in `module_name=Log in`.
+            without_negation = cell.lstrip("! ")
+            _, _, named_value = cell.partition("=")
+            if without_negation in names or named_value in names:
+                return True
+    return False
 
 
 def _runs_modules(step: Step) -> bool:

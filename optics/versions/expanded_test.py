@@ -1,4 +1,4 @@
-"""A test written out in full, and what kind of step each of its steps is."""
+"""A test with its modules' steps written out, comparing such tests, and telling actions from checks."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -16,7 +16,7 @@ from optics.words import slug
 
 @dataclass(frozen=True)
 class ObjectiveSteps:
-    """An objective with its module's steps, of which there are none until the module is written."""
+    """An objective with its module's steps. `steps` is empty if the module has not been written yet."""
 
     module: str
     objective: str
@@ -30,33 +30,45 @@ class ObjectiveSteps:
 ExpandedTest = tuple[ObjectiveSteps, ...]
 
 
-def script_of(project: Project, case: Case) -> ExpandedTest:
-    def steps(module: str) -> tuple[Step, ...]:
-        return tuple(project.modules[module].steps) if module in project.modules else ()
+def expand_test(project: Project, case: Case) -> ExpandedTest:
+    """Return each objective of the test with the steps that its module has now."""
+    objectives = []
+    for objective in case.objectives:
+        module = project.modules.get(objective.module)
+        steps = tuple(module.steps) if module else ()
+        objectives.append(ObjectiveSteps(objective.module, objective.text, steps))
+    return tuple(objectives)
 
-    return tuple(ObjectiveSteps(row.module, row.text, steps(row.module)) for row in case.objectives)
+
+def all_steps(test: ExpandedTest) -> Iterator[Step]:
+    for objective in test:
+        yield from objective.steps
 
 
 def call_of(step: Step) -> Call | None:
+    """Return the step bound to its keyword's parameters, or None if it is malformed."""
     try:
         return bind(step)
     except OpticsError:
         return None
 
 
-def plain(step: Step) -> Step:
-    """The same step with its escapes read, so that it means the same in any format."""
+def unescaped(step: Step) -> Step:
+    """Return the step with its CSV escapes resolved, so that it means the same in any file format."""
     if not step.escapes:
         return step
-    call = call_of(step)
-    paths = {each.position for each in call.arguments if not each.parameter.type.escapes} if call else set()
-    cells = tuple(cell if place in paths else unescape(cell) for place, cell in enumerate(step.cells))
-    return replace(step, cells=cells, escapes=False)
+    cells = [unescape(cell) for cell in step.cells]
+    if call := call_of(step):
+        for argument in call.arguments:
+            # A backslash in a path is not an escape.
+            if not argument.parameter.type.escapes:
+                cells[argument.position] = step.cells[argument.position]
+    return replace(step, cells=tuple(cells), escapes=False)
 
 
 def step_key(step: Step) -> tuple[str, ...]:
-    """What two steps share when they do the same, however they are spelt or explained."""
-    return slug(step.keyword), *plain(step).cells
+    """Return a key that is equal for steps that do the same, whatever their spelling or instruction."""
+    return slug(step.keyword), *unescaped(step).cells
 
 
 def same_step_keys(ours: Iterable[Step], theirs: Iterable[Step]) -> bool:
@@ -64,29 +76,46 @@ def same_step_keys(ours: Iterable[Step], theirs: Iterable[Step]) -> bool:
 
 
 def same_steps(ours: Sequence[Step], theirs: Sequence[Step]) -> bool:
-    return same_step_keys(ours, theirs) and [step.instruction for step in ours] == [step.instruction for step in theirs]
+    """Whether the steps do the same and also have the same instructions."""
+    our_instructions = [step.instruction for step in ours]
+    their_instructions = [step.instruction for step in theirs]
+    return same_step_keys(ours, theirs) and our_instructions == their_instructions
 
 
 def does_the_same(ours: ExpandedTest, theirs: ExpandedTest) -> bool:
-    return len(ours) == len(theirs) and all(same_step_keys(a.steps, b.steps) for a, b in zip(ours, theirs, strict=True))
+    if len(ours) != len(theirs):
+        return False
+    return all(same_step_keys(our.steps, their.steps) for our, their in zip(ours, theirs, strict=True))
 
 
 def rebased(draft: ExpandedTest, base: ExpandedTest, current: ExpandedTest) -> ExpandedTest | None:
-    """The draft's changes on the test as it is now, or None when the steps that it changes have been edited."""
-    rows = list(current)
-    for place, (old, new) in enumerate(zip(base, draft, strict=True)):
+    """Apply the draft's changes to the current test. Return None if steps that it changes have been edited."""
+    objectives = list(current)
+    for base_index, (old, new) in enumerate(zip(base, draft, strict=True)):
         if same_steps(old.steps, new.steps):
             continue
-        earlier_uses = sum(row.module == old.module for row in base[:place])
-        uses = [index for index, row in enumerate(current) if row.module == old.module][earlier_uses:]
-        if not uses or not any(same_steps(current[uses[0]].steps, known.steps) for known in (old, new)):
+        index = _matching_index(base, base_index, current)
+        if index is None:
             return None
-        rows[uses[0]] = replace(current[uses[0]], steps=new.steps)
-    return tuple(rows)
+        current_steps = current[index].steps
+        if not same_steps(current_steps, old.steps) and not same_steps(current_steps, new.steps):
+            return None
+        objectives[index] = replace(current[index], steps=new.steps)
+    return tuple(objectives)
+
+
+def _matching_index(base: ExpandedTest, base_index: int, current: ExpandedTest) -> int | None:
+    """Find an objective of `base` in `current`. The second use of a module matches its second use, and so on."""
+    module = base[base_index].module
+    earlier_uses = sum(objective.module == module for objective in base[:base_index])
+    uses = [index for index, objective in enumerate(current) if objective.module == module]
+    if earlier_uses >= len(uses):
+        return None
+    return uses[earlier_uses]
 
 
 def is_action(step: Step) -> bool:
-    """Whether a model may write this step anew. Every other step is kept."""
+    """Whether the step is an action that a model may rewrite. Every other step is kept as written."""
     call = call_of(step)
     if call is None or call.store_as:
         return False
@@ -94,7 +123,7 @@ def is_action(step: Step) -> bool:
 
 
 def is_passive(step: Step) -> bool:
-    """Whether it only looks around, or may pass without doing anything."""
+    """Whether the step only looks around, or may pass without doing anything."""
     keyword = keywords().get(slug(step.keyword))
     return keyword is not None and keyword.is_passive
 
@@ -105,13 +134,16 @@ def is_screen_check(step: Step) -> bool:
 
 
 def is_absence_check(step: Step) -> bool:
-    """Such a check passes on almost any wrong screen."""
+    """Whether the step checks that something is not there. Such a check passes on almost any wrong screen."""
     call = call_of(step)
     return call is not None and call.checks_absence
 
 
 def checks_in(steps: Iterable[Step], project: Project, entered: tuple[str, ...] = ()) -> Iterator[Step]:
-    """The checks that are sure to run and can fail, in nested modules too. What a Condition runs is not sure."""
+    """Yield the checks that are sure to run and can fail, in nested modules too.
+
+    What a Condition runs is left out, since it may not run. `entered` names the enclosing modules, to end recursion.
+    """
     for step in steps:
         call = call_of(step)
         if call is None:

@@ -1,4 +1,4 @@
-"""`.optics/versions/`: one file a test, with each of its versions written out in full."""
+"""The format of `.optics/versions/`: one file for each test, with each of its versions written out in full."""
 
 import hashlib
 import json
@@ -28,13 +28,13 @@ class VersionState(StrEnum):
 
 @dataclass(frozen=True)
 class CellReference:
-    """A cell of the user's files that may hold a secret, named in a way that lasts while steps come and go."""
+    """Points to a cell of the user's files that may hold a secret. It stays valid as other steps come and go."""
 
     module: str  # Empty when no file holds the value any more.
     keyword: str = ""
-    element: str = ""
-    position: int = 0
-    use: int = 0
+    element: str = ""  # The step's element or variable. Empty to count every step with this keyword.
+    position: int = 0  # Of the cell in its step.
+    use: int = 0  # Which of the module's steps with this keyword and element it is, counted from 0.
 
 
 @dataclass(frozen=True)
@@ -46,12 +46,14 @@ class StoredStep:
 
 @dataclass(frozen=True)
 class StoredRow:
+    """An objective with its module's steps."""
+
     module: str
     objective: str = ""
     steps: tuple[StoredStep, ...] = ()
 
 
-StoredScript = tuple[StoredRow, ...]
+StoredTest = tuple[StoredRow, ...]
 
 
 @dataclass
@@ -64,14 +66,15 @@ class Version:
     replaced: int = 0  # The version that was current before it.
     auto_approved: bool = False
     reverted: bool = False
-    cause: str = ""
+    cause: str = ""  # The failure that led to it.
     cautions: list[str] = field(default_factory=list)  # Each is a reason for a person to look.
-    seal: str = ""
-    rows: StoredScript = ()
+    seal: str = ""  # The `digest` when Optics wrote it, which shows edits by hand.
+    rows: StoredTest = ()  # The test's objectives.
 
     @property
     def digest(self) -> str:
-        return hashlib.sha256(ascii((self.base, self.cautions, self.rows)).encode()).hexdigest()[:16]
+        contents = ascii((self.base, self.cautions, self.rows))
+        return hashlib.sha256(contents.encode()).hexdigest()[:16]
 
     @property
     def is_intact(self) -> bool:
@@ -85,7 +88,11 @@ class VersionFile:
     versions: list[Version]
 
     def in_state(self, state: VersionState) -> Version | None:
-        return next((version for version in reversed(self.versions) if version.state is state), None)
+        """Return the newest version that is in this state."""
+        for version in reversed(self.versions):
+            if version.state is state:
+                return version
+        return None
 
     def numbered(self, number: int) -> Version:
         for version in self.versions:
@@ -106,9 +113,12 @@ class VersionFile:
 
 
 def file_of(test: str) -> str:
-    """From the project's root. The digest keeps names apart on file systems that ignore case."""
+    """Return the path of the test's version file, from the project's root."""
+    words = re.findall(r"[a-z0-9]+", test.lower()[:48])
+    # The digest keeps names apart on file systems that ignore case.
     digest = hashlib.sha256(test.encode(errors="replace")).hexdigest()[:8]
-    return f"{FOLDER}/{'-'.join([*re.findall(r'[a-z0-9]+', test.lower()[:48]), digest])}.json"
+    stem = "-".join([*words, digest])
+    return f"{FOLDER}/{stem}.json"
 
 
 def stored_files(root: Path) -> list[str]:

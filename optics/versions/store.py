@@ -4,14 +4,16 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from typing import NamedTuple
 
 from optics.errors import Code, OpticsError
 from optics.project.model import Case, Project
 from optics.secrets import Secrets
 from optics.storage import local_folder, write_atomically
 from optics.versions.apply import VersionWriter
+from optics.versions.cautions import is_untried_caution, turned_down_caution
 from optics.versions.diff import cautions_about, diff_lines
-from optics.versions.expanded_test import ExpandedTest, does_the_same, rebased, script_of
+from optics.versions.expanded_test import ExpandedTest, does_the_same, expand_test, rebased
 from optics.versions.format import (
     FOLDER,
     FORMAT,
@@ -23,52 +25,64 @@ from optics.versions.format import (
     read_history,
     stored_files,
 )
-from optics.versions.secret_refs import SecretRefs, is_whole
+from optics.versions.secret_refs import SecretRefs, has_lost_secret
 from optics.words import did_you_mean
 
-# Begins the one caution that a later run can lift.
-UNTRIED = "These steps have not passed under"
 _LOCK_SECONDS = 30
 
 
 @dataclass
 class AppliedVersion:
-    """What came of making a version current."""
+    """The result of making a version current."""
 
     version: Version
-    files: list[str]
-    said: list[str]
+    files: list[str]  # The user's files that changed.
+    said: list[str]  # Notes for the user.
+
+
+class WaitingDraft(NamedTuple):
+    version: Version
+    test: ExpandedTest  # What the test would be if the draft were approved.
 
 
 class VersionStore:
-    """It stands for the project as it was loaded, so make another after `approve` or `revert`."""
+    """Works on the project as it was loaded, so make a new store after `approve` or `revert`."""
 
     def __init__(self, project: Project, secrets: Secrets | None = None) -> None:
         self.project = project
         self.secret_refs = SecretRefs(project, secrets)
 
     def case(self, name: str) -> Case:
+        """Return the test with this name. Letter case is ignored if that leaves one match."""
         cases = self.project.cases
-        alike = [case for case in cases.values() if case.name.lower() == name.lower()]
-        if name not in cases and len(alike) != 1:
+        if name in cases:
+            return cases[name]
+        matches = [case for case in cases.values() if case.name.lower() == name.lower()]
+        if len(matches) != 1:
             raise OpticsError(Code.BAD_PARAMETER, f"unknown test '{name}'.{did_you_mean(name, cases)}")
-        return cases.get(name) or alike[0]
+        return matches[0]
 
     def tests_with_history(self) -> list[Case]:
         files = set(stored_files(self.project.root))
-        return [case for case in self.project.cases.values() if files and file_of(case.name) in files]
+        if not files:
+            return []
+        return [case for case in self.project.cases.values() if file_of(case.name) in files]
 
     def history(self, case: Case) -> VersionFile:
-        """With the files as they are now as its current version, which is the user's if they have edited them."""
+        """Return the test's versions. If the user has edited the test, that is added as the current one, unsaved."""
         history = read_history(self.project.root, file_of(case.name)) or VersionFile(FORMAT, case.name, [])
         for version in history.versions:
             self.secret_refs.trust(version.rows)
-        current, written = history.in_state(VersionState.CURRENT), self.secret_refs.store(script_of(self.project, case))
-        if not current or self.secret_refs.store(self.secret_refs.restore(current.rows)) != written:
-            history.make_current(_add(history, Version(0, VersionState.PAST, USER, "", rows=written)))
+        current = history.in_state(VersionState.CURRENT)
+        in_files = self.secret_refs.store(expand_test(self.project, case))
+        if not current or self.secret_refs.store(self.secret_refs.restore(current.rows)) != in_files:
+            edited = Version(number=0, state=VersionState.PAST, author=USER, created="", rows=in_files)
+            _add_version(history, edited)
+            history.make_current(edited)
         return history
 
     def record_edits(self, case: Case) -> VersionFile:
+        """Save the user's edits of the test as a version, and return its history."""
         with self._locked():
             history = self.history(case)
             if history != read_history(self.project.root, file_of(case.name)):
@@ -76,46 +90,65 @@ class VersionStore:
         return history
 
     def script(self, case: Case, history: VersionFile, version: Version) -> ExpandedTest | None:
-        """What the test would be with this version. None for a draft of steps that have been edited since."""
-        script = self.secret_refs.restore(version.rows)
+        """Return what the test would be with this version. None for a draft of steps that have been edited since."""
+        test = self.secret_refs.restore(version.rows)
         if version.state is not VersionState.DRAFT:
-            return script
+            return test
         base = self.secret_refs.restore(history.numbered(version.base).rows)
-        merged = rebased(script, base, script_of(self.project, case)) if len(base) == len(script) else None
-        return merged if merged and is_whole(merged) else None
+        if len(base) != len(test):
+            return None
+        merged = rebased(test, base, expand_test(self.project, case))
+        if not merged or has_lost_secret(merged):
+            return None
+        return merged
 
     def diff(self, case: Case, history: VersionFile, version: Version) -> list[str]:
-        script = self.script(case, history, version) or self.secret_refs.restore(version.rows)
-        return diff_lines(self.secret_refs.store(script_of(self.project, case)), self.secret_refs.store(script))
+        test = self.script(case, history, version) or self.secret_refs.restore(version.rows)
+        current = expand_test(self.project, case)
+        return diff_lines(self.secret_refs.store(current), self.secret_refs.store(test))
 
-    def waiting(self, case: Case) -> tuple[Version, ExpandedTest] | None:
-        """The draft, if there is one that still fits the test."""
+    def waiting(self, case: Case) -> WaitingDraft | None:
+        """Return the test's draft, if it has one that is unedited and still fits the test."""
         history = self.history(case)
         draft = history.in_state(VersionState.DRAFT)
-        script = self.script(case, history, draft) if draft and draft.is_intact else None
-        return (draft, script) if draft and script else None
+        if draft is None or not draft.is_intact:
+            return None
+        test = self.script(case, history, draft)
+        if not test:
+            return None
+        return WaitingDraft(draft, test)
 
-    def propose(self, case: Case, script: ExpandedTest, author: str, cause: str, cautions: Sequence[str]) -> Version:
-        """The new draft, or the waiting one if that has the same steps."""
+    def propose(self, case: Case, test: ExpandedTest, author: str, cause: str, cautions: Sequence[str]) -> Version:
+        """Save these steps as the test's draft, and return it. A waiting draft with the same steps is reused."""
         with self._locked():
-            history, waiting = self.history(case), self.waiting(case)
+            history = self.history(case)
+            waiting = self.waiting(case)
             draft = history.in_state(VersionState.DRAFT)
-            if not (draft and waiting and does_the_same(waiting[1], script)):
-                if draft:
-                    draft.state = VersionState.SUPERSEDED
-                base = history.in_state(VersionState.CURRENT)
-                draft = Version(0, VersionState.DRAFT, author, "", base.number if base else 0, cause=cause)
-                _add(history, draft).rows = self.secret_refs.store(script)
-            found = cautions_about(script_of(self.project, case), script, self.secret_refs)
-            earlier = (each for each in draft.cautions if not each.startswith(UNTRIED))
-            found += [*earlier, *cautions, *self._turned_down_before(history, script)]
-            draft.cautions = list(dict.fromkeys(map(self.secret_refs.secrets.mask, found)))
+            if draft is None or waiting is None or not does_the_same(waiting.test, test):
+                draft = self._add_draft(history, test, author, cause)
+
+            all_cautions = cautions_about(expand_test(self.project, case), test, self.secret_refs)
+            all_cautions += [caution for caution in draft.cautions if not is_untried_caution(caution)]
+            all_cautions += cautions
+            all_cautions += self._turned_down_before(history, test)
+            masked_cautions = map(self.secret_refs.secrets.mask, all_cautions)
+            draft.cautions = list(dict.fromkeys(masked_cautions))
             draft.seal = draft.digest
             self._save(history)
         return draft
 
+    def _add_draft(self, history: VersionFile, test: ExpandedTest, author: str, cause: str) -> Version:
+        if old_draft := history.in_state(VersionState.DRAFT):
+            old_draft.state = VersionState.SUPERSEDED
+        draft = Version(number=0, state=VersionState.DRAFT, author=author, created="", cause=cause)
+        if current := history.in_state(VersionState.CURRENT):
+            draft.base = current.number
+        _add_version(history, draft)
+        draft.rows = self.secret_refs.store(test)
+        return draft
+
     def approve(self, case: Case, *, automatic: int | None = None, shared: bool = False) -> AppliedVersion:
-        """`automatic` is the number of the draft that a run has just seen pass."""
+        """Write the draft into the user's files. `automatic` is the number of a draft that a run has just seen pass."""
         with self._locked():
             history = self.history(case)
             draft = _draft_of(history)
@@ -124,13 +157,13 @@ class VersionStore:
             if not draft.is_intact:
                 message = f"the draft of '{case.name}' was edited in {FOLDER}, and drafts are not editable."
                 raise OpticsError(Code.FAILED, f"{message} Restore or decline it, and edit the test itself.")
-            script = self.script(case, history, draft)
-            if script is None:
+            test = self.script(case, history, draft)
+            if test is None:
                 message = f"the steps that the draft of '{case.name}' replaces have been edited since it was made."
                 raise OpticsError(Code.FAILED, f"{message} Decline it, or run the test again for a new one.")
             draft.auto_approved = automatic is not None
             history.make_current(draft)
-            return self._write(case, history, draft, script, shared)
+            return self._write(case, history, draft, test, shared)
 
     def decline(self, case: Case) -> Version:
         with self._locked():
@@ -148,46 +181,53 @@ class VersionStore:
             if current is None or not (number or current.replaced):
                 raise OpticsError(Code.FAILED, f"'{case.name}' has no earlier version to go back to.")
             version = history.numbered(number or current.replaced)
-            unmasked = {self.secret_refs.secrets.mask(row.text): row.text for row in case.objectives}
-            rows = self.secret_refs.restore(version.rows)
-            script = tuple(replace(row, objective=unmasked.get(row.objective, row.objective)) for row in rows)
-            if version.state is not VersionState.PAST:
-                message = f"version {version.number} of '{case.name}' is {version.state}. Name one that is past."
-                raise OpticsError(Code.BAD_PARAMETER, message)
-            if not is_whole(script) or not all(row.steps for row in script):
-                why = "has objectives with no steps" if is_whole(script) else "had a secret that no file holds now"
-                fix = f"Edit the test by hand, with 'optics versions show' for version {version.number}."
-                raise OpticsError(Code.FAILED, f"version {version.number} of '{case.name}' {why}. {fix}")
-            current.state, current.reverted, version.state = VersionState.PAST, True, VersionState.CURRENT
-            return self._write(case, history, version, script, shared)
+            test = self._restore_with_unmasked_objectives(case, version)
+            _require_revertible(case, version, test)
+            current.state = VersionState.PAST
+            current.reverted = True
+            version.state = VersionState.CURRENT
+            return self._write(case, history, version, test, shared)
+
+    def _restore_with_unmasked_objectives(self, case: Case, version: Version) -> ExpandedTest:
+        """Restore a version. Objectives' texts are stored masked, so take them from the test where they match."""
+        mask = self.secret_refs.secrets.mask
+        unmasked = {mask(objective.text): objective.text for objective in case.objectives}
+        objectives = []
+        for restored in self.secret_refs.restore(version.rows):
+            text = unmasked.get(restored.objective, restored.objective)
+            objectives.append(replace(restored, objective=text))
+        return tuple(objectives)
 
     def _write(
-        self, case: Case, history: VersionFile, version: Version, script: ExpandedTest, shared: bool
+        self, case: Case, history: VersionFile, version: Version, test: ExpandedTest, shared: bool
     ) -> AppliedVersion:
-        """The user's files and the history change in one transaction."""
-        placing = VersionWriter(self.project, case, script, shared=shared)
-        after = SecretRefs(placing.project, self.secret_refs.secrets)
-        after.typed_in_the_open = self.secret_refs.typed_in_the_open
-        replaced = after.store(script_of(self.project, case))
-        if not is_whole(after.restore(replaced)):
-            placing.said.append("A step that may have held a secret is gone, and no version keeps its value.")
-        # Secrets may have moved to other cells.
-        for each in history.versions:
-            was_intact = each.is_intact
-            each.rows = after.store(placing.script if each is version else self.secret_refs.restore(each.rows))
-            each.seal = each.digest if was_intact else each.seal
-        placing.edits.write(file_of(case.name), history.as_json())
-        files = [file for file in placing.edits.commit() if not file.startswith(FOLDER)]
-        return AppliedVersion(version, files, placing.said)
+        """Write the user's files and the history, in one transaction."""
+        writer = VersionWriter(self.project, case, test, shared=shared)
+        new_refs = SecretRefs(writer.project, self.secret_refs.secrets)
+        new_refs.typed_in_the_open = self.secret_refs.typed_in_the_open
+        replaced = new_refs.store(expand_test(self.project, case))
+        if has_lost_secret(new_refs.restore(replaced)):
+            writer.notes.append("A step that may have held a secret is gone, and no version keeps its value.")
+        # Secrets may have moved to other cells, so every version's references are made again.
+        for stored in history.versions:
+            was_intact = stored.is_intact
+            if stored is version:
+                stored.rows = new_refs.store(writer.test)
+            else:
+                stored.rows = new_refs.store(self.secret_refs.restore(stored.rows))
+            if was_intact:
+                stored.seal = stored.digest
+        writer.edits.write(file_of(case.name), history.as_json())
+        files = [file for file in writer.edits.commit() if not file.startswith(FOLDER)]
+        return AppliedVersion(version, files, writer.notes)
 
-    def _turned_down_before(self, history: VersionFile, script: ExpandedTest) -> Iterator[str]:
+    def _turned_down_before(self, history: VersionFile, test: ExpandedTest) -> Iterator[str]:
+        """Yield a caution for each declined or reverted version that has these steps."""
         for version in history.versions:
-            is_unwanted = version.state is VersionState.DECLINED or (
-                version.reverted and version.state is VersionState.PAST
-            )
-            if is_unwanted and does_the_same(self.secret_refs.restore(version.rows), script):
-                verdict = "reverted" if version.reverted else "declined"
-                yield f"These are the steps of version {version.number}, which was {verdict}."
+            was_declined = version.state is VersionState.DECLINED
+            was_reverted = version.reverted and version.state is VersionState.PAST
+            if (was_declined or was_reverted) and does_the_same(self.secret_refs.restore(version.rows), test):
+                yield turned_down_caution(version.number, reverted=version.reverted)
 
     def _save(self, history: VersionFile) -> None:
         write_atomically(self.project.root / file_of(history.test), history.as_json())
@@ -204,11 +244,25 @@ class VersionStore:
             raise OpticsError(Code.FAILED, f"{FOLDER} cannot be written: {reason}.") from None
 
 
-def _add(history: VersionFile, version: Version) -> Version:
-    version.number = max((each.number for each in history.versions), default=0) + 1
+def _add_version(history: VersionFile, version: Version) -> None:
+    """Append the version, and give it its number and its time of creation."""
+    version.number = max((earlier.number for earlier in history.versions), default=0) + 1
     version.created = datetime.now(UTC).isoformat(timespec="seconds")
     history.versions.append(version)
-    return version
+
+
+def _require_revertible(case: Case, version: Version, test: ExpandedTest) -> None:
+    if version.state is not VersionState.PAST:
+        message = f"version {version.number} of '{case.name}' is {version.state}. Name one that is past."
+        raise OpticsError(Code.BAD_PARAMETER, message)
+    if has_lost_secret(test):
+        why = "had a secret that no file holds now"
+    elif not all(objective.steps for objective in test):
+        why = "has objectives with no steps"
+    else:
+        return
+    fix = f"Edit the test by hand, with 'optics versions show' for version {version.number}."
+    raise OpticsError(Code.FAILED, f"version {version.number} of '{case.name}' {why}. {fix}")
 
 
 def _draft_of(history: VersionFile) -> Version:

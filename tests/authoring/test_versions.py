@@ -10,7 +10,7 @@ from optics.errors import OpticsError
 from optics.keywords.registry import keywords
 from optics.project.load import load_project
 from optics.project.model import Step
-from optics.versions.expanded_test import script_of
+from optics.versions.expanded_test import expand_test
 from optics.versions.format import VersionState
 from optics.versions.store import VersionStore
 
@@ -51,7 +51,7 @@ def opened(project, test="Buy"):
 def draft(project, place, label="Options", test="Buy"):
     """Propose a press before the first step of one objective."""
     ledger, case = opened(project, test)
-    rows = list(script_of(ledger.project, case))
+    rows = list(expand_test(ledger.project, case))
     rows[place] = replace(rows[place], steps=(Step("Press Element", (label,)), *rows[place].steps))
     return ledger.propose(case, tuple(rows), "adaptive_heal", "it failed", [])
 
@@ -68,7 +68,7 @@ def states(project):
 
 def steps(project, test):
     ledger, case = opened(project, test)
-    return [step.cells[0] for row in script_of(ledger.project, case) for step in row.steps]
+    return [step.cells[0] for row in expand_test(ledger.project, case) for step in row.steps]
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ from optics.api.signatures import methods_module
 from optics.keywords.registry import keywords
 from optics.project.load import load_project
 from optics.project.model import Step
-from optics.versions.expanded_test import script_of
+from optics.versions.expanded_test import expand_test
 from optics.versions.store import VersionStore
 
 PAGE = """<label>Note <textarea name=note></textarea></label><label>Password <input type=password name=key></label>
@@ -67,7 +67,7 @@ def test_approval_regenerates_exports_that_nobody_edited(project):
     project.optics("generate", "--framework", "robot", "--output", "buy.robot")
     edited = project.write("buy.robot", "*** Mine ***")
     ledger = VersionStore(load_project(project.folder, keywords()))
-    [row] = script_of(ledger.project, case := ledger.case("Buy"))
+    [row] = expand_test(ledger.project, case := ledger.case("Buy"))
     ledger.propose(case, (replace(row, steps=(Step("Press Element", ("Options",)), *row.steps)),), "author", "", [])
     assert "buy.robot has been edited" in project.optics("versions", "approve", "Buy").stdout
     assert 'optics.press_element("Options")' in (project.folder / "test_buy.py").read_text()
