@@ -54,10 +54,13 @@ packages() {
     echo "Installing Optics, every extra and the development tools"
     "$BIN/uv" pip install --quiet --python "$BIN/python" --compile-bytecode \
         --editable . --requirements pyproject.toml --all-extras --group dev
-    # Where Python may not write bytecode as it runs, every command would compile all that it imports.
-    "$BIN/python" -m compileall -q optics
     rm -f .venv/.browser
     cp pyproject.toml .venv/.installed
+}
+
+# Where Python may not write bytecode as it runs, every command would compile each file that has changed.
+bytecode() {
+    "$BIN/python" -m compileall -q optics
 }
 
 # browser_from FUNCTION: prints what that function of browsers.py finds, and fails when it finds nothing.
@@ -93,5 +96,6 @@ system_tools() {
 
 environment
 packages
+bytecode
 browser
 system_tools
