@@ -7,6 +7,7 @@ import pytest
 from rig.authoring import DONE, ByObjective, row
 from rig.model import ScriptedModel, act, press
 from rig.project import Project
+from rig.selection import needed_of
 from rig.site import Site
 
 SAVED = "Assert Presence | Saved | 0.3"
@@ -241,18 +242,19 @@ class Run:
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
     site, project = Site(), Project(tmp_path_factory.mktemp("flows") / "project")
+    flows = needed_of(FLOWS)
     modules = {
         "See no mug": ["Assert Absence | Mug | 0.1"],
         "See it": [SAVED],
         "Save and see": ["Press Element | Save", SAVED],
     }
-    for number, (name, flow) in enumerate(FLOWS.items()):
+    for number, (name, flow) in enumerate(flows.items()):
         address = site.show(
             f"<script>tell('@{name}')</script>{flow.page}<p id=out></p>",
             f"/{chr(97 + number % 26) * (1 + number // 26)}",
         )
         modules |= {f"Open {name}": [f"Launch App | {address}"], name: flow.steps}
-    tests = {name: [f"Open {name}", name, *flow.then] for name, flow in FLOWS.items()}
+    tests = {name: [f"Open {name}", name, *flow.then] for name, flow in flows.items()}
     project.write_suite(tests, modules, keeper="#keeper", sacred="#sacred", password="marigold-77")
     project.write("errors.csv", "error_code,match_string\nE500,Internal error\n")
     before = (project.folder / "modules.csv").read_bytes()
@@ -263,12 +265,13 @@ def run(tmp_path_factory):
         return press("Menu")
 
     with ScriptedModel() as model:
-        replies = {name: flow.replies for name, flow in FLOWS.items()} | {"a slow app": [once_the_app_has_caught_up]}
+        replies = {name: flow.replies for name, flow in flows.items()} | {"a slow app": [once_the_app_has_caught_up]}
         script = ByObjective(model, replies)
         project.use_model(
             model, wait=0.3, never_heal=["sacred"], screenshots="off", capabilities={"settle_timeout_ms": 200}
         )
-        project.execute("--strategy", "adaptive_heal", "--auto-approve", "--no-heal", exits=1, within=900)
+        exits = 1 if flows.keys() & RED.keys() else 0
+        project.execute("--strategy", "adaptive_heal", "--auto-approve", "--no-heal", exits=exits, within=900)
     site.stop()
     events = {}
     for event in site.events:

@@ -210,10 +210,12 @@ def test_scene(played, name):
     played[name].verify()
 
 
+@pytest.mark.scenes("Dialogs are answered", "A new tab is followed and left")
 def test_dialogs_and_tabs_are_recorded_with_their_step(played):
     assert "dialog 'Sure?'" in str(played["Dialogs are answered"].result["steps"][1]["notes"])
     assert "A new tab opened" in str(played["A new tab is followed and left"].result["steps"])
 
 
+@pytest.mark.scenes("Files are uploaded")
 def test_a_button_is_given_the_file_that_it_asks_for(played):
     assert played["Files are uploaded"].events[-1] == "modules.csv"

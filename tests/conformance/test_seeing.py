@@ -174,18 +174,21 @@ def test_scene(played, name):
     played[name].verify()
 
 
+@pytest.mark.scenes("cases")
 def test_text_is_found_only_where_a_reader_finds_it(played):
     steps = played["cases"].result["steps"][1:]
     found = {name: bool(step["matched"]) for name, step in zip(CASES, steps, strict=True)}
     assert [name for name, (_, _, expected) in CASES.items() if found[name] != expected] == []
 
 
+@pytest.mark.scenes("a script with no spaces")
 def test_a_partial_match_with_no_spaces_says_so(played):
     _, partial, whole = played["a script with no spaces"].result["steps"]
     assert "partial match in '保存しない'" in partial["notes"][0]
     assert whole["notes"] == []
 
 
+@pytest.mark.scenes("only hidden elements")
 def test_a_selector_that_finds_only_hidden_elements_names_assert_visibility(played):
     _, hidden, shown = played["only hidden elements"].result["steps"]
     assert "Assert Visibility" in hidden["notes"][0]

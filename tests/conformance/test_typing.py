@@ -149,9 +149,11 @@ def test_scene(played, name):
     assert [event for event in played[name].events if event.startswith("other=")] == []
 
 
+@pytest.mark.scenes("a field that is too short")
 def test_a_text_that_was_cut_is_noted(played):
     assert "holds only the beginning" in str(played["a field that is too short"].result["steps"][1]["notes"])
 
 
+@pytest.mark.scenes("a password does not follow the focus")
 def test_an_error_holds_no_part_of_a_password(played):
     assert "s3c" not in str(played["a password does not follow the focus"].result)

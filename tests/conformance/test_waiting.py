@@ -151,6 +151,7 @@ def test_scene(played, name):
     played[name].verify()
 
 
+@pytest.mark.scenes("a request that never ends is named")
 def test_a_request_that_was_given_up_on_is_named_with_the_fix(played):
     [note] = played["a request that never ends is named"].result["steps"][-1]["notes"]
     assert "/next was answered" in note

@@ -110,7 +110,7 @@ SCENES = {
 
 @pytest.fixture(scope="module")
 def script():
-    model = ScriptedModel(*(reply for scene in SCENES.values() for reply in scene.replies))
+    model = ScriptedModel()
     yield model
     model.stop()
 
@@ -133,12 +133,14 @@ def test_no_other_call_was_made(played, script, stage):
     assert (len(script.prompts), stage.project.results["usage"]["model_calls"]) == (calls, calls)
 
 
+@pytest.mark.scenes("a row of the listing")
 def test_the_model_is_told_the_step_and_sees_the_screen(played, script):
     assert script.requests[0].has_image
     for part in ("web browser", "Launch App", "Press Element on 'Sign in'", 'e2 button "Log in"'):
         assert part in script.prompts[0]
 
 
+@pytest.mark.scenes("a row of the listing")
 def test_a_heal_is_never_quiet(played, stage):
     heal = played["a row of the listing"].result["steps"][1]["heal"]
     assert (heal["from"], heal["to"], heal["usage"]["model_calls"]) == ("Sign in", "Log in", 1)

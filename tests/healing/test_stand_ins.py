@@ -71,7 +71,7 @@ SCENES = {
 
 @pytest.fixture(scope="module")
 def played(stage):
-    with ScriptedModel(*(reply for scene in SCENES.values() for reply in scene.replies)) as model:
+    with ScriptedModel() as model:
         stage.project.use_model(model, wait=0.2, ai_self_heal=True, screenshots="off")
         return stage.play(SCENES)
 

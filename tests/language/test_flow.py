@@ -90,6 +90,7 @@ def test_flow(played, name):
     played[name].verify()
 
 
+@pytest.mark.scenes("a module that fails")
 def test_inner_steps_are_in_the_results(played):
     steps = played["a module that fails"].result["steps"][1:]
     assert [(step["module"], step["depth"], step["tried"], step["status"]) for step in steps] == [
@@ -99,6 +100,7 @@ def test_inner_steps_are_in_the_results(played):
     ]
 
 
+@pytest.mark.scenes("secrets")
 def test_values_given_to_a_secret_variable_are_not_shown(played, stage):
     steps = played["secrets"].result["steps"]
     assert [step["params"][-1] for step in steps if step["keyword"] in ("Run Loop", "Evaluate")] == ["****", "****"]

@@ -6,6 +6,7 @@ import pytest
 from PIL import Image
 from rig.phone import App, after
 from rig.phone_screens import APP, Android
+from rig.selection import needed_of
 
 PASSWORD = "hunter2-secret"
 
@@ -183,7 +184,7 @@ def alert(kit):
 @pytest.fixture(scope="module")
 def ran(bench):
     shared = ["css=#login", "//XCUIElementTypeButton[@name='login']", "//android.widget.Button[@text='Sign in']"]
-    ran = cases(bench.kit)
+    ran = needed_of(cases(bench.kit))
     bench.run(ran, shared=shared, sign_in=["id=gone", "Log in", "Sign in"], password=PASSWORD)
     return ran
 
@@ -195,6 +196,7 @@ def test_case(bench, ran, name):
     assert bench.events(name) == events
 
 
+@pytest.mark.scenes("once")
 def test_a_step_reads_the_source_once_though_it_remembers_and_photographs(bench, ran):
     confirming_the_entry = 1
     assert bench.phone.apps["once"].reads == len(ran["once"][1]) + confirming_the_entry

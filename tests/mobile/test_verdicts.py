@@ -3,6 +3,7 @@
 import pytest
 from rig.phone import App
 from rig.phone_screens import Android
+from rig.selection import needed_of
 
 PASSWORD = "hunter2-secret"
 PAY = "Press Element | Pay"
@@ -159,7 +160,7 @@ def cases(kit):
 
 @pytest.fixture(scope="module")
 def ran(bench):
-    ran = cases(bench.kit)
+    ran = needed_of(cases(bench.kit))
     bench.configure({"element_timeout_ms": 3000, "settle_timeout_ms": 100})
     bench.run(ran)
     return ran

@@ -36,6 +36,7 @@ class Project:
         self.folder = folder
         self.folder.mkdir(parents=True, exist_ok=True)
         self.output = folder / "execution_output"
+        self.model = None
         self.env = {name: value for name, value in os.environ.items() if not name.startswith(_OUTSIDE_SETTINGS)}
         self.env |= {"XDG_CONFIG_HOME": str(folder.parent / "user-config"), "COLUMNS": "200"}
         self.configure()
@@ -47,6 +48,7 @@ class Project:
 
     def use_model(self, model, **settings):
         """Configure the real Gemini client to talk to a ScriptedModel."""
+        self.model = model
         self.env |= {"GEMINI_API_KEY": "key-for-the-script", "GOOGLE_GEMINI_BASE_URL": model.url}
         self.configure(**{"llm_models": [{"gemini": {"capabilities": {"timeout": 20}}}], **settings})
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from rig.project import Project
+from rig.selection import needed_of
 from rig.site import Site, record
 
 
@@ -16,7 +17,7 @@ class Scene:
     fails: str | None = None  # A part of the failure's code, message or details. None when it must pass.
     before: str | None = None  # An earlier release of the page, on which the steps run first and must pass.
     heals: list | None = None  # The rung of each heal, when that matters.
-    replies: list = field(default_factory=list)  # For a scripted model.
+    replies: list = field(default_factory=list)  # For the scripted model that the stage's project uses.
 
 
 @dataclass
@@ -44,10 +45,18 @@ class Stage:
         self.site, self.project = Site(), Project(folder / "project")
 
     def play(self, scenes, pages=None, modules=None, **elements):
-        """Run each scene as a test of its name. `pages` are others that the scenes link to, by path."""
+        """Run each scene as a test of its name. `pages` are others that the scenes link to, by path.
+
+        In a fixture, only the scenes that the selected tests need are played: see rig/selection.py.
+        """
         for path, page in (pages or {}).items():
             self.site.show(self._filled(page), path)
         self._paths = {name: f"/scene-{_letters(number)}" for number, name in enumerate(scenes)}
+        has_replies = any(scene.replies for scene in scenes.values())
+        scenes = needed_of(scenes)
+        if self.project.model and has_replies:
+            # The model answers in order, so it must not hold the replies of a scene that is left out.
+            self.project.model.replies = [reply for scene in scenes.values() for reply in scene.replies]
         if earlier := {name: scene for name, scene in scenes.items() if scene.before}:
             self._run(earlier, "before", modules, elements, exits=0)
         self._run(scenes, "page", modules, elements, exits=None)

@@ -169,6 +169,7 @@ def test_equal_matches_give_one_warning(played, stage):
     assert stage.outcome.printed.count("'Edit' matches 2 elements") == 1
 
 
+@pytest.mark.scenes("missing")
 def test_a_failure_has_its_line_and_what_was_tried(played):
     error = played["missing"].result["error"]
     assert error["source"].startswith("modules.csv:")

@@ -208,6 +208,7 @@ def test_page(played, name):
     played[name].verify()
 
 
+@pytest.mark.scenes("dialogs")
 def test_a_dialog_is_recorded_with_its_step(played):
     notes = played["dialogs"].result["steps"][1]["notes"]
     assert notes == ["Accepted the alert dialog 'Hi'.", "Accepted the confirm dialog 'Sure?'."]

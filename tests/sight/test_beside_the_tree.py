@@ -97,6 +97,7 @@ def test_scene(played, name):
     played[name].verify()
 
 
+@pytest.mark.scenes("typing", "typing at the focus")
 def test_text_typed_by_sight_is_not_shown(played):
     assert played["typing"].result["steps"][1]["params"] == ["Name", "****"]
     assert "hush-hush" not in json.dumps(played["typing at the focus"].result)
@@ -109,6 +110,7 @@ def test_only_the_trees_element_is_remembered(played, stage):
     assert b"Edit" not in stored
 
 
+@pytest.mark.scenes("a drawn secret")
 def test_a_drawn_secret_is_blanked(played, stage):
     picture = Image.open(next(stage.project.output.glob("captures/secret-*.png"))).convert("L")
     assert picture.crop((18, 110, 170, 126)).getextrema() == (0x3B, 0x3B)
