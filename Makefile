@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 SHOP := examples/shop/releases
 
-.PHONY: demo setup test lint format
+.PHONY: demo setup check test lint format
 
 demo: setup
 	@printf '\n1. The shop as it was written. Optics remembers each element that it uses.\n\n'
@@ -12,6 +12,9 @@ demo: setup
 
 setup:
 	@PYTHON='$(PYTHON)' sh scripts/setup.sh
+
+check: lint
+	$(BIN)/pytest -n 3 -m quick --slowest-files 3
 
 test: lint
 	@sh scripts/test-tools.sh

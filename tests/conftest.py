@@ -6,7 +6,7 @@ from rig.site import Site
 
 
 @pytest.fixture
-def site():
+def site(slow):
     site = Site()
     yield site
     site.stop()
@@ -25,7 +25,7 @@ def model():
 
 
 @pytest.fixture(scope="module")
-def stage(tmp_path_factory):
+def stage(tmp_path_factory, slow):
     stage = Stage(tmp_path_factory.mktemp("stage"))
     yield stage
     stage.site.stop()

@@ -240,7 +240,7 @@ class Run:
 
 
 @pytest.fixture(scope="module")
-def run(tmp_path_factory):
+def run(tmp_path_factory, slow):
     site, project = Site(), Project(tmp_path_factory.mktemp("flows") / "project")
     flows = needed_of(FLOWS)
     modules = {

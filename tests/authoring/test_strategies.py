@@ -3,6 +3,7 @@
 import shutil
 from pathlib import Path
 
+import pytest
 from rig.authoring import DONE, ByObjective
 from rig.model import act, press
 
@@ -20,6 +21,7 @@ def release(name):
     return "--include", "Place an order", "--var", f"shop=examples/shop/releases/{name}.html"
 
 
+@pytest.mark.slow
 def test_the_shops_new_flow_becomes_a_draft_and_its_broken_release_stays_red(project, model):
     shutil.copytree(ROOT / "examples", project.folder / "examples")
     shutil.copy(ROOT / "elements.csv", project.folder)
@@ -113,6 +115,7 @@ def test_author_writes_new_modules_with_their_checks(project, site, model):
     ]
 
 
+@pytest.mark.slow
 def test_without_a_model_the_overview_says_why_and_config_shows_the_levels(project):
     project.write_tests({"Sum": ["Assert Equality | 1 | 1"]})
     project.env["OPTICS_ORG_CONFIG"] = str(project.write("../org.yaml", "self_maintenance: {strategy: dynamic_test}"))

@@ -7,7 +7,7 @@ from rig.scenes import Stage
 
 
 @pytest.fixture(scope="module", params=["playwright", "selenium", "appium"])
-def stage(request, tmp_path_factory):
+def stage(request, tmp_path_factory, slow):
     """A stage whose project runs on one of the drivers."""
     folder = tmp_path_factory.mktemp(request.param)
     stage, engine = Stage(folder), {"capabilities": {"element_timeout_ms": 1000}}

@@ -8,6 +8,8 @@ import pytest
 import yaml
 from rig import webdriver
 
+pytestmark = pytest.mark.slow
+
 
 def configure(project, *drivers):
     project.env |= webdriver.SELENIUM_ENV

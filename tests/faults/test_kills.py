@@ -22,7 +22,7 @@ NEW = "".join(f"<div><button class=b>{name}</button></div>" for name in NAMES)
 
 
 @pytest.fixture(scope="module")
-def original(tmp_path_factory):
+def original(tmp_path_factory, slow):
     """A project with four heals to apply and a draft to approve."""
     project, site = Project(tmp_path_factory.mktemp("kills") / "project"), Site()
     with ScriptedModel() as model:

@@ -178,6 +178,12 @@ def test_healing(played, name):
     played[name].verify()
 
 
+@pytest.mark.quick
+@pytest.mark.parametrize("name", ["a new id", "a row moved", "gone", "now risky under the same test id"])
+def test_smoke(played, name):
+    played[name].verify()
+
+
 def test_a_row_is_followed_without_storing_what_was_typed(played, stage):
     assert played["the row of what was typed"].events[-1] == "pressed typed"
     assert b"user0." not in b"".join(stage.project.files(".optics").values())

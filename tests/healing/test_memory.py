@@ -14,7 +14,7 @@ EVENTS = ["mail=ana@shop.test", "pressed Log in", "pressed Help"]
 
 
 @pytest.fixture(scope="module")
-def site():
+def site(slow):
     site = Site()
     yield site
     site.stop()

@@ -128,6 +128,12 @@ def test_model_heal(played, name):
     played[name].verify()
 
 
+@pytest.mark.quick
+@pytest.mark.parametrize("name", ["a row of the listing", "a deleting target", "the opposite"])
+def test_smoke(played, name):
+    played[name].verify()
+
+
 def test_no_other_call_was_made(played, script, stage):
     calls = sum(len(scene.replies) for scene in SCENES.values())
     assert (len(script.prompts), stage.project.results["usage"]["model_calls"]) == (calls, calls)

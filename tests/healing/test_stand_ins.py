@@ -111,6 +111,7 @@ REPLAYS = {
 }
 
 
+@pytest.mark.slow
 def test_a_replay_is_checked_as_its_first_heal_was(tmp_path):
     stage = Stage(tmp_path)
     stage.project.configure(wait=0.2, screenshots="off")

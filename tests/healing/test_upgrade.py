@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 from rig.django_site import PASSWORD, USERNAME, DjangoSite
 
+pytestmark = pytest.mark.slow
+
 RECORDED = {
     "username": "/html/body/div/div[2]/div/form/div[1]/input",
     "password": "/html/body/div/div[2]/div/form/div[2]/input[1]",

@@ -6,6 +6,8 @@ import pytest
 from rig.django_site import EXAMPLE, PASSWORD, USERNAME, DjangoSite
 from rig.model import press
 
+pytestmark = pytest.mark.slow
+
 ADD_A_USER = [
     "Launch App | ${site}/admin/",
     f"Enter Text | Username | {USERNAME}",

@@ -93,7 +93,7 @@ ELEMENTS = {"either": ["paid", "failed"], "alias": "${rows}", "rows_or_other": [
 
 
 @pytest.fixture(scope="module")
-def played(tmp_path_factory):
+def played(tmp_path_factory, slow):
     stage = Stage(tmp_path_factory.mktemp("rows"))
     stage.project.configure(encoding="windows-1251", screenshots="off")
     for name, content in FILES.items():
@@ -108,6 +108,7 @@ def test_scene(played, name):
     played[name].verify()
 
 
+@pytest.mark.slow
 def test_a_data_file_that_is_not_unicode_is_warned_of_once(project):
     project.write("russian.csv", FILES["russian.csv"])
     project.write_tests({"T": [read("id", "select=id", "russian.csv")] * 2 + ["Assert Equality | ${id} | 1"]})

@@ -11,7 +11,7 @@ OURS = "//*[@ours]"
 
 # Playwright allows one client to a thread, so the browser is closed before another module's tests start.
 @pytest.fixture(scope="module")
-def reader():
+def reader(slow):
     with open_reader() as opened:
         yield opened
 

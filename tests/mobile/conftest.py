@@ -9,7 +9,7 @@ from rig.project import Project
 
 
 @pytest.fixture(scope="session")
-def server(tmp_path_factory):
+def server(tmp_path_factory, slow):
     with webdriver.appium(tmp_path_factory.mktemp("appium") / "home", Path(__file__).with_name("stand_in")) as server:
         yield server
 

@@ -7,6 +7,7 @@ from optics.monitor.state import AnnouncedState
 from optics.monitor.transitions import THE_RUN, note_gone
 
 
+@pytest.mark.slow
 def test_a_test_that_disappears_is_announced_once_and_a_filtered_one_never(project, webhook):
     monitor = {"alerts": [webhook.address], "keep_runs": 1}
     project.configure(monitor=monitor)

@@ -90,6 +90,7 @@ def test_a_changed_flow_alerts_with_a_draft_that_the_report_shows(project, site,
         ("browser", "", 2, "E0102 the browser at gone did not start"),
     ],
 )
+@pytest.mark.slow
 def test_a_run_that_cannot_start_alerts_once(project, webhook, file, mistake, exits, cause):
     monitor = {"alerts": [webhook.address], "heartbeat_url": webhook.heartbeat}
     project.configure(capabilities={"executable_path": "gone"}, monitor=monitor)

@@ -22,7 +22,7 @@ def run_shards(project, folder, *flags):
 
 
 @pytest.fixture(scope="module")
-def sharded(tmp_path_factory):
+def sharded(tmp_path_factory, slow):
     folder, site = tmp_path_factory.mktemp("shards"), Site()
     project = Project(folder / "project")
     pressing = {name: [f"Press Element | css=#{name}"] for name in ("save", "print", "gone")}

@@ -48,6 +48,7 @@ def test_the_listings_say_what_the_release_said(project, tmp_path):
         assert [{key: item[key] for key in was} for was, item in zip(before, now, strict=True)] == before
 
 
+@pytest.mark.slow
 def test_memory_heals_a_confirmed_heal_replays_and_a_rejected_one_stays_refused(project, shop):
     shop.open_to(project, edition=3)
     project.execute("--exclude", "Gift", "--exclude", "Track", exits=1)
@@ -59,6 +60,7 @@ def test_memory_heals_a_confirmed_heal_replays_and_a_rejected_one_stays_refused(
     assert (runs["Browse"], runs["Gift"]) == (4, 3)
 
 
+@pytest.mark.slow
 def test_a_draft_replays_without_a_model_call(project, shop, model):
     project.env |= {"GEMINI_API_KEY": "key-for-the-script", "GOOGLE_GEMINI_BASE_URL": model.url}
     project.execute("--include", "Gift", "--strategy", "adaptive_heal")
@@ -66,6 +68,7 @@ def test_a_draft_replays_without_a_model_call(project, shop, model):
     assert model.requests == []
 
 
+@pytest.mark.slow
 def test_a_draft_is_approved_a_version_reverted_and_a_heal_applied(project, shop):
     approved = project.optics("versions", "approve", "Gift").stdout
     assert [file for file in RUNNERS if f"Regenerated {file}" not in approved] == []
@@ -76,6 +79,7 @@ def test_a_draft_is_approved_a_version_reverted_and_a_heal_applied(project, shop
     assert [test["status"] for test in project.tests.values()] == ["passed", "failed", "passed"]
 
 
+@pytest.mark.slow
 def test_the_monitor_announces_only_what_changed_since_the_release_ran(project):
     project.optics("versions", "approve", "Gift")
     announced = project.optics("monitor", exits=1).stdout
@@ -85,6 +89,7 @@ def test_the_monitor_announces_only_what_changed_since_the_release_ran(project):
 
 
 @pytest.mark.parametrize("file", RUNNERS)
+@pytest.mark.slow
 def test_an_export_runs(project, shop, file):
     runner, totals = RUNNERS[file]
     command = [sys.executable, *runner, file]

@@ -6,6 +6,7 @@ from rig.project import Project
 from rig.site import Site
 
 from optics.drivers.playwright.browsers import system_browser
+from optics.drivers.playwright.launching import LEAN_ARGUMENTS
 
 SHOP = "<h1>Shop</h1><input type=password name=word><button id=go class=primary>Browse</button><p>Total: 15 EUR</p>"
 TROUBLE = """<h2>&lt;img src=x onerror=alert(1)&gt; *bold* @all</h2><i hidden>teapot-0453</i>
@@ -13,7 +14,7 @@ TROUBLE = """<h2>&lt;img src=x onerror=alert(1)&gt; *bold* @all</h2><i hidden>te
 
 
 @pytest.fixture(scope="session")
-def run(tmp_path_factory):
+def run(tmp_path_factory, slow):
     """A project's second run: two failures, a heal and a pass."""
     site, project = Site(), Project(tmp_path_factory.mktemp("report") / "project")
     project.write(".env", "GRID_TOKEN=grid-token-0454\n")
@@ -43,9 +44,9 @@ def run(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def browser():
+def browser(slow):
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=system_browser())
+        browser = playwright.chromium.launch(executable_path=system_browser(), args=LEAN_ARGUMENTS)
         yield browser
         browser.close()
 

@@ -1,8 +1,11 @@
 import psutil
+import pytest
 from playwright.sync_api import sync_playwright
 
 from optics.drivers.playwright.browsers import downloaded_browser, system_browser
 from optics.drivers.playwright.launching import LEAN_ARGUMENTS
+
+pytestmark = pytest.mark.slow
 
 
 def disabled_by(arguments):

@@ -20,6 +20,7 @@ from rig.site import telling
 from optics.drivers.playwright.browsers import downloaded_browser, system_browser
 
 
+@pytest.mark.quick
 def test_a_failure_ends_its_test_and_every_report_says_so(project, site):
     url = site.show("<button>Go</button><p>\x1b[31m &lt;b&gt; [bold]</p>")
     project.configure(file_log=True, json_log=True)

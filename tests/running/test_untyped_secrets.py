@@ -66,7 +66,7 @@ def words_in(project, printed):
 
 
 @pytest.fixture(scope="module")
-def run(tmp_path_factory):
+def run(tmp_path_factory, slow):
     project, site = Project(tmp_path_factory.mktemp("untyped") / "project"), Site()
     project.configure(file_log=True, json_log=True, log_level="DEBUG", screenshots="off")
     project.env |= ENVIRONMENT

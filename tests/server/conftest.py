@@ -36,6 +36,6 @@ def server(served):
 
 
 @pytest.fixture(scope="module")
-def session(server):
+def session(server, slow):
     with server.session() as session:
         yield session

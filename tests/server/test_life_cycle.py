@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import psutil
+import pytest
 from rig.server import Server
 
 
@@ -35,6 +36,7 @@ def test_another_address_needs_a_token(project):
         assert "--token" in project.optics(*command, "--host", "0.0.0.0", exits=2).stderr
 
 
+@pytest.mark.slow
 def test_token_cap_and_idle_timeout(project):
     with Server(project, "serve", "--max-sessions", "1", "--idle-timeout", "2s", token="right") as server:
         for headers in ({}, {"Authorization": "Bearer wrong"}):
@@ -50,6 +52,7 @@ def test_token_cap_and_idle_timeout(project):
         assert "Address already in use" in project.optics("serve", "--port", server.url.split(":")[2], exits=2).stderr
 
 
+@pytest.mark.slow
 def test_a_slow_step_holds_up_only_its_own_session_and_no_ending(project):
     with ThreadPoolExecutor(3) as threads, Server(project, "serve") as server:
         first, second = server.session(), server.session()

@@ -1,10 +1,13 @@
 import json
 
+import pytest
+
 
 def findings(printed):
     return {(found["subject"], found["status"]): found["message"] for found in json.loads(printed)}
 
 
+@pytest.mark.slow
 def test_outside_a_project_the_machine_is_examined(optics):
     printed = optics("doctor")
     for words in ("optics init NAME", "playwright starts", "Ready to run tests."):

@@ -26,12 +26,14 @@ def test_every_template_loads_with_no_problem(optics, tmp_path, template):
     assert ".env" in (tmp_path / "new/.gitignore").read_text().split()
 
 
+@pytest.mark.slow
 def test_the_yaml_template_passes_offline_in_a_folder_with_an_awkward_name(optics, tmp_path):
     assert "optics execute 'a b/prüfung #1'" in optics("init", "prüfung #1", "--path", "a b", "--template", "WEB_YAML")
     optics("execute", "a b/prüfung #1")
     assert statuses(tmp_path / "a b/prüfung #1") == ["passed"] * 3
 
 
+@pytest.mark.slow
 def test_the_default_templates_checks_notice_a_broken_page(optics, tmp_path):
     optics("init", "new")
     page, modules = tmp_path / "new/app/index.html", tmp_path / "new/modules.csv"

@@ -4,6 +4,8 @@ import json
 import shutil
 from pathlib import Path
 
+import pytest
+
 from optics.keywords.registry import keywords
 from optics.project.load import load_project
 
@@ -20,6 +22,7 @@ def test_the_root_project_is_the_shops_suite_and_nothing_else():
     }
 
 
+@pytest.mark.slow
 def test_a_redesign_heals_while_a_new_flow_and_a_defect_stay_red(optics, tmp_path):
     shutil.copytree(ROOT / "examples/shop", tmp_path / "examples/shop")
     for name in ("config.yaml", "elements.csv"):

@@ -6,14 +6,15 @@ from playwright.sync_api import sync_playwright
 from sight.canvas import VIEWPORT, button, canvas
 
 from optics.drivers.playwright.browsers import downloaded_browser, system_browser
+from optics.drivers.playwright.launching import LEAN_ARGUMENTS
 
 
 @pytest.fixture(scope="session")
-def templates():
+def templates(slow):
     """Files cut from screenshots, as a user would make them."""
     files, program = {}, system_browser() or downloaded_browser()
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program)
+        browser = playwright.chromium.launch(executable_path=program, args=LEAN_ARGUMENTS)
         for density in (1, 2):
             page = browser.new_page(viewport=VIEWPORT, device_scale_factor=density)
             page.set_content(canvas(button("Start game", 20, 20, 120), button("+", 200, 20, 36)))

@@ -1,10 +1,14 @@
 import io
 import shutil
 
+import pytest
 from PIL import Image, ImageDraw
 
 from optics.project.load import load_settings
 from optics.vision.cache import DetectorCache
+
+# These need Tesseract, which `make setup` does not install.
+pytestmark = pytest.mark.slow
 
 
 def png_of(text):
