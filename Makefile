@@ -1,6 +1,12 @@
 PYTHON ?= python3
 BIN := .venv/bin
 SHOP := examples/shop/releases
+# Two for each of two cores: a browser test often waits, and leaves its core idle.
+WORKERS ?= 4
+
+# The tests start Python and Node hundreds of times, so both keep what they compile.
+unexport PYTHONDONTWRITEBYTECODE
+export NODE_COMPILE_CACHE := $(CURDIR)/.venv/node-cache
 
 .PHONY: demo setup check test lint format
 
@@ -16,9 +22,10 @@ setup:
 check: lint
 	$(BIN)/pytest -n 3 -m quick --slowest-files 3
 
+# By default xdist starts the files with the fewest tests last, and some of those take longest.
 test: lint
 	@sh scripts/test-tools.sh
-	$(BIN)/pytest -n 2 --dist loadfile
+	$(BIN)/pytest -n $(WORKERS) --no-loadscope-reorder --slowest-files 15
 
 lint: setup
 	$(BIN)/ruff check
