@@ -8,7 +8,7 @@ WORKERS ?= 4
 unexport PYTHONDONTWRITEBYTECODE
 export NODE_COMPILE_CACHE := $(CURDIR)/.venv/node-cache
 
-.PHONY: demo setup check test lint format
+.PHONY: demo setup check test lint format generated
 
 demo: setup
 	@printf '\n1. The shop as it was written. Optics remembers each element that it uses.\n\n'
@@ -19,7 +19,7 @@ demo: setup
 setup:
 	@PYTHON='$(PYTHON)' sh scripts/setup.sh
 
-check: lint
+check: generated lint
 	$(BIN)/pytest -n 3 -m quick --slowest-files 3
 
 # By default xdist starts the files with the fewest tests last, and some of those take longest.
@@ -36,3 +36,8 @@ lint: setup
 format: setup
 	$(BIN)/ruff check --fix
 	$(BIN)/ruff format
+
+# The two files that are made from the keywords. `make test` fails when they are stale.
+generated: setup
+	@$(BIN)/python -m optics.keywords.reference >.venv/generated && cp .venv/generated docs/keywords.md
+	@$(BIN)/python -m optics.api.signatures >.venv/generated && cp .venv/generated optics/api/methods.py

@@ -12,6 +12,8 @@ from pydantic import ConfigDict, Field, TypeAdapter
 from optics.errors import OpticsError
 
 FORMAT = 1
+# Part of the format: a captured file is named only in a step's note, after these words.
+SAVED_FILE_NOTE = "Saved "
 # Marks the fields that masking leaves alone: names, and Optics' own words.
 _PUBLIC = {"public": True}
 

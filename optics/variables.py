@@ -121,15 +121,15 @@ class Variables:
             return False
         return all(name == EMPTY or (name in self._elements and name not in self._stored) for name in names)
 
-    def behind(self, cell: str) -> list[str]:
+    def used_by(self, cell: str) -> list[str]:
         """Return the variables that a cell uses, directly or through elements."""
         with contextlib.suppress(OpticsError):
             return self._dependency_order(names_in(cell))
         return names_in(cell)
 
-    def rows_behind(self, cell: str) -> str | None:
+    def rows_used_by(self, cell: str) -> str | None:
         """Return the name of a variable that the cell uses and that holds differing rows of data, or None."""
-        for name in self.behind(cell):
+        for name in self.used_by(cell):
             values = self._stored.get(name)
             if isinstance(values, DataRows) and len(set(values)) > 1:
                 return name

@@ -9,7 +9,7 @@ from optics.agent.screen_listing import ScreenListing
 from optics.drivers.keys import split_keys
 from optics.drivers.protocol import NotDelivered
 from optics.errors import OpticsError
-from optics.keywords.binding import Call
+from optics.keywords.call import Call
 from optics.keywords.inputs import inputs_of
 from optics.keywords.parameters import TYPED
 from optics.locate.durable import durable_locator

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 
 from optics.agent.chosen_elements import node_at, node_named, on_screen_now
 from optics.agent.screen_listing import ScreenListing
-from optics.keywords.binding import Argument, Call, bind
+from optics.keywords.binding import bind
+from optics.keywords.call import Argument, Call
 from optics.keywords.declaration import Effect
 from optics.keywords.inputs import point_of
 from optics.keywords.parameters import REPEAT

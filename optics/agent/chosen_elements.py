@@ -19,8 +19,8 @@ def node_named(reference: str, interaction: Interaction, finder: Finder, listing
         raise Refusal(RefusalKind.UNUSABLE, str(error)) from error
     except OpticsError as error:
         raise refusal_from(error) from error
-    if lookup.equals > 1:
-        reason = f"'{reference}' matches {lookup.equals} elements, so name a row of the listing"
+    if lookup.match_count > 1:
+        reason = f"'{reference}' matches {lookup.match_count} elements, so name a row of the listing"
         raise Refusal(RefusalKind.UNUSABLE, reason)
     if lookup.obstacle is Obstacle.MISSING:
         raise Refusal(RefusalKind.UNUSABLE, f"'{reference}' finds nothing")

@@ -95,4 +95,4 @@ class ElementNamer:
             if error.code is Code.DRIVER_DIED:
                 raise
             return False
-        return lookup.equals == 1 and lookup.node is not None and lookup.node.handle == node.handle
+        return lookup.match_count == 1 and lookup.node is not None and lookup.node.handle == node.handle

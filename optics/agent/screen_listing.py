@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 
-from optics.locate.not_found import likeness
+from optics.locate.not_found import fuzzy_score
 from optics.matching.attributes import test_ids_of
 from optics.screen import Node, Screen
 from optics.secrets import Secrets
@@ -85,7 +85,7 @@ def _is_listable(node: Node) -> bool:
 
 def _most_useful(nodes: list[Node], phrases: list[str], screen: Screen, most: int) -> list[Node]:
     """Up to a third for what resembles the step. The rest for rare controls, and then for what is in view."""
-    scores = {node: max((likeness(phrase, node) for phrase in phrases), default=0) for node in nodes}
+    scores = {node: max((fuzzy_score(phrase, node) for phrase in phrases), default=0) for node in nodes}
     resembling = sorted((node for node in nodes if scores[node] >= _LIKELY), key=lambda node: -scores[node])
     repeats = Counter(map(_shape, nodes))
 

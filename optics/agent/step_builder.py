@@ -11,7 +11,7 @@ from optics.agent.screen_listing import ScreenListing
 from optics.agent.task import AuthoringTask, ProposedStep, SessionView
 from optics.agent.text_input import CheckedText, TextInputPolicy
 from optics.errors import OpticsError
-from optics.keywords.binding import Argument, Call
+from optics.keywords.call import Argument, Call
 from optics.keywords.declaration import Group, Trait
 from optics.keywords.inputs import inputs_of
 from optics.keywords.parameters import ADDRESS, FILE, SECONDS, TYPED

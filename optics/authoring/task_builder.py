@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from optics.agent.task import AuthoringTask, RecordedValue
 from optics.errors import OpticsError
-from optics.keywords.binding import Argument, Call
+from optics.keywords.call import Argument, Call
 from optics.keywords.parameters import ALTERNATIVES, FILE, TYPED
 from optics.keywords.targets import read_target, read_targets
 from optics.locate.query import Interaction, Query, Target

@@ -27,7 +27,7 @@ def dry_run(
     from optics.lint.engines import engine_problems
     from optics.lint.suite import check_suite
     from optics.project.load import load_project
-    from optics.project.selection import select_tests, why_none
+    from optics.project.selection import no_tests_message, select_tests
 
     overrides = variables_from(var)
     loaded = load_project(project, keywords(), {"include": include, "exclude": exclude})
@@ -43,7 +43,7 @@ def dry_run(
         if tests or mistakes:
             typer.echo(_verdict(len(tests), mistakes, warnings=len(problems) - mistakes))
         else:
-            typer.echo(why_none(loaded))
+            typer.echo(no_tests_message(loaded))
     raise typer.Exit(_exit_code(len(tests), mistakes))
 
 

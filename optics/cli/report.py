@@ -83,12 +83,12 @@ def merge(
 
     flags = {"execution_output_path": str(output.resolve()) if output else None}
     loaded = load_project(project, keywords(), flags, need_config=False)
-    if not shard_merge.may_be_a_part(loaded.output_folder, folders):
+    if not shard_merge.may_hold_a_shard(loaded.output_folder, folders):
         clear_last_run(loaded)
     run_context = RunContext(require_readable(loaded))
     view = view_of(run_context)
     run_context.listener.listeners.append(view)
-    parts = shard_merge.read_parts(folders, run_context.output_folder)
+    parts = shard_merge.read_shard_outputs(folders, run_context.output_folder)
     result = shard_merge.merge(parts, run_context)
     for case in (*result.hooks, *result.tests):
         view.case_finished(case)

@@ -7,9 +7,9 @@ from optics.authoring.select import SelectedStrategy, choose
 from optics.errors import Exit
 from optics.parallel.plan import ParallelPlan, started_workers
 from optics.project.model import Case, Project
-from optics.project.selection import select_tests, why_none
+from optics.project.selection import no_tests_message, select_tests
 from optics.project.settings import Strategy
-from optics.report.console import ConsoleView, nearby
+from optics.report.console import ConsoleView, display_path
 from optics.report.files import write_reports
 from optics.report.logs import Logs
 from optics.results import RunResult, Shard, Status
@@ -31,7 +31,7 @@ def run_and_report(
     configurations = configurations_of(run_context)
     shard = None
     if plan.shard is not None:
-        from optics.parallel.shards import shard_of, write_learned
+        from optics.parallel.shards import shard_of, write_shard_updates
 
         shard = shard_of(plan.shard, tests)
         tests = [project.cases[name] for name in shard.own_tests]
@@ -53,7 +53,7 @@ def run_and_report(
         logs.close()
         if shard:
             result.shard = shard
-            write_learned(run_context, choice.proposals)
+            write_shard_updates(run_context, choice.proposals)
         code = conclude(result, run_context, view)
     if signals.received and result.status is Status.INTERRUPTED:
         return signals.received.exit_code
@@ -63,12 +63,12 @@ def run_and_report(
 def _why_no_tests(project: Project, shard: Shard | None) -> str:
     if shard and shard.tests:
         return f"Shard {shard} has no tests, since there are fewer than shards."
-    return why_none(project)
+    return no_tests_message(project)
 
 
 def view_of(run_context: RunContext) -> ConsoleView:
     view = ConsoleView(run_context.output_folder)
-    folder = nearby(run_context.project.root)
+    folder = display_path(run_context.project.root)
     if folder != ".":
         view.project_option = f" -p {shlex.quote(folder)}"
     return view

@@ -8,12 +8,13 @@ from dataclasses import dataclass
 
 from optics.api.cells import placeholder
 from optics.errors import Code, OpticsError
-from optics.keywords.binding import Call, bind
+from optics.keywords.binding import bind
+from optics.keywords.call import Call
 from optics.keywords.declaration import Keyword
 from optics.lint.names import UndefinedVariable
 from optics.lint.suite import check_cases
 from optics.project.model import Case, Hook, Project, Step
-from optics.project.selection import select_tests, why_none
+from optics.project.selection import no_tests_message, select_tests
 from optics.versions.expanded_test import unescaped
 from optics.versions.format import StoredStep
 from optics.versions.secret_refs import SecretRefs
@@ -34,7 +35,7 @@ class Outline:
         self.project = project
         self.tests = select_tests(project)
         if not self.tests:
-            raise OpticsError(Code.MISSING, why_none(project))
+            raise OpticsError(Code.MISSING, no_tests_message(project))
         self.hooks = {kind: project.hooks(kind) for kind in Hook}
         self.hook_cases: list[Case] = []
         for hooks in self.hooks.values():

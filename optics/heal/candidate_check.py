@@ -111,7 +111,7 @@ class CandidateCheck:
         if all(verdict.impostor for verdict in verdicts):
             _, why = verdicts[0].turned_down[0]
             return _other_element(f"{node}: {why}")
-        veto = ProposedElementVetoes.as_the_same if by == "text" else ProposedElementVetoes.as_stand_in
+        veto = ProposedElementVetoes.veto_as_same_element if by == "text" else ProposedElementVetoes.veto_as_replacement
         return self._vetoed(node, redacted, veto)
 
     def _vetoed(self, node: Node, redacted: Screen, veto: Callable[[ProposedElementVetoes], str]) -> Refusal | None:
@@ -128,7 +128,7 @@ class CandidateCheck:
         root = list(node.lineage())[-1]
         screen = Screen([root, *root.descendants()])
         if self.remembered:
-            return self._vetoed(node, self._redactor.screen(screen), ProposedElementVetoes.as_step_on_the_way)
+            return self._vetoed(node, self._redactor.screen(screen), ProposedElementVetoes.veto_as_step_on_the_way)
         if is_risky(node, self._risky_words):
             return self._against_place(node, screen, "model")
         return None

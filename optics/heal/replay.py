@@ -106,7 +106,7 @@ class HealReplayer:
         for heal in self._heals:
             lookup = self._look_up(heal.to, self._request.query.interaction)
             node, screen = lookup.ready, lookup.screen
-            if not (node and screen) or lookup.equals > 1:
+            if not (node and screen) or lookup.match_count > 1:
                 continue
             is_the_own_node = own.node is not None and own.node.handle == node.handle
             if not is_the_own_node and self._memory.place_of(screen) == heal.place and self._still_fits(heal, node):
@@ -118,7 +118,11 @@ class HealReplayer:
         screen = self._finder.driver.screen()
         redacted = self._memory.redactor.screen(screen)
         node, twin = screen.twin(found), redacted.twin(found)
-        if node is None or twin is None or ProposedElementVetoes(heal.fingerprint, twin, redacted).as_the_same():
+        if (
+            node is None
+            or twin is None
+            or ProposedElementVetoes(heal.fingerprint, twin, redacted).veto_as_same_element()
+        ):
             return False
         if not self._memory.fits(heal.fingerprint, found) and match(heal.fingerprint, redacted).node is not twin:
             return False

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Generic, Literal, Protocol, TypeVar
 
-from optics.keywords.binding import Call
+from optics.keywords.call import Call
 from optics.locate.query import Interaction, Lookup, Query
 from optics.matching.fingerprint import Purpose
 from optics.project.model import Step

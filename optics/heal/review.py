@@ -8,7 +8,8 @@ from typing import Any
 from optics.errors import Code, OpticsError
 from optics.heal.records import ElementKey, ElementRecord, KnownHeal, RejectedHeal
 from optics.heal.store import MemoryStore, as_json
-from optics.keywords.binding import Argument, bind
+from optics.keywords.binding import bind
+from optics.keywords.call import Argument
 from optics.keywords.registry import keywords
 from optics.keywords.targets import read_target
 from optics.project.edits import Edits

@@ -17,8 +17,6 @@ from optics.secrets import MARK
 from optics.variables import whole_name
 from optics.words import did_you_mean, plural
 
-__all__ = ["STORE_AS", "Argument", "Call", "bind", "shown_cells"]
-
 STORE_AS = Parameter("store_as", VARIABLE, "")
 _NUMBER = re.compile(r"[\d.]+")
 

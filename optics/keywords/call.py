@@ -152,7 +152,7 @@ class Call:
         cell = argument.cell
         parameter = argument.parameter
         # A check must take all of a variable's rows of data into account, or refuse them.
-        if self.keyword.group is Group.CHECK and not parameter.is_label and variables.rows_behind(cell):
+        if self.keyword.group is Group.CHECK and not parameter.is_label and variables.rows_used_by(cell):
             if parameter.type is ELEMENTS:
                 return read_row_targets(cell, variables)
             compares_rows = self.keyword.effect is Effect.NONE and rows_in(cell, variables)
@@ -168,4 +168,4 @@ class Call:
         has_rule = any(parameter.name == "rule" for parameter in self.keyword.parameters)
         if self.keyword.group is not Group.CHECK or not has_rule or self.argument("rule"):
             return False
-        return any(variables.rows_behind(argument.cell) for argument in self.of_type(ELEMENTS))
+        return any(variables.rows_used_by(argument.cell) for argument in self.of_type(ELEMENTS))

@@ -13,7 +13,7 @@ from optics.variables import DataRows, Variables, literal, whole_name
 
 def refuse_rows(cell: str, variables: Variables) -> None:
     """Raise if the cell uses a variable that holds several different rows."""
-    if name := variables.rows_behind(cell):
+    if name := variables.rows_used_by(cell):
         message = (
             f"'${{{name}}}' holds {len(variables.values(name, data=False))} rows of data, and one value is needed "
             "here. Narrow the query or path that sets it to one row, or take each in turn with Run Loop."
@@ -24,7 +24,7 @@ def refuse_rows(cell: str, variables: Variables) -> None:
 def rows_in(cell: str, variables: Variables) -> DataRows | None:
     """The rows of data, if the cell is exactly `${name}` and that variable holds several different ones."""
     name = whole_name(cell)
-    if not name or not variables.rows_behind(cell):
+    if not name or not variables.rows_used_by(cell):
         return None
     values = variables.values(name, data=False)
     return values if isinstance(values, DataRows) else None

@@ -10,7 +10,7 @@ from urllib.parse import quote, quote_plus, urlencode
 
 from optics.keywords.operators import refusal
 from optics.project.api import ApiCall
-from optics.project.dotenv import names_a_secret
+from optics.project.dotenv import is_secret_setting_name
 from optics.secrets import MARK, Secrets
 from optics.variables import PLACEHOLDER, Variables, as_text, whole_name
 from optics.words import words_of
@@ -57,7 +57,7 @@ def build_request(api: ApiCall, variables: Variables) -> Request:
 
 
 def is_credential(header: str) -> bool:
-    return names_a_secret(header) or bool({"cookie", "session"} & set(words_of(header)))
+    return is_secret_setting_name(header) or bool({"cookie", "session"} & set(words_of(header)))
 
 
 def _header(name: str, written: str, variables: Variables) -> str:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from optics.drivers.protocol import Driver
-from optics.keywords.binding import Call
+from optics.keywords.call import Call
 from optics.keywords.declaration import Group
 from optics.keywords.parameters import ALTERNATIVES, KEY
 from optics.screen import Point

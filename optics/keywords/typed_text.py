@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 from optics.drivers.keys import split_keys
 from optics.errors import OpticsError
-from optics.keywords.binding import Argument, Call, bind
+from optics.keywords.binding import bind
+from optics.keywords.call import Argument, Call
 from optics.keywords.declaration import Effect, Group, Trait
 from optics.keywords.parameters import MODULE, TYPED
 from optics.locate.query import Interaction
@@ -33,7 +34,7 @@ def calls_of(steps: Iterable[Step]) -> Iterator[Call]:
             yield bind(step)
 
 
-def entries_of(calls: Iterable[Call]) -> Iterator[TypedText]:
+def typed_texts_of(calls: Iterable[Call]) -> Iterator[TypedText]:
     """Each text that the calls type, with the element that has the focus at that point."""
     focused = ""
     for call in calls:
@@ -127,12 +128,12 @@ class _Uses:
         self._typed: defaultdict[str, list[TypedText]] = defaultdict(list)
         self._passed_on: defaultdict[str, set[str]] = defaultdict(set)
         for calls in modules:
-            for typed in entries_of(calls):
-                for name in variables.behind(typed.text):
+            for typed in typed_texts_of(calls):
+                for name in variables.used_by(typed.text):
                     self._typed[name].append(typed)
             for call in calls:
                 for target, argument in call.assignments().items():
-                    for name in variables.behind(argument.cell):
+                    for name in variables.used_by(argument.cell):
                         self._passed_on[name].add(target)
 
     def typed_texts(self, start: str) -> list[TypedText]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import chain
 
 from optics.errors import OpticsError
-from optics.keywords.binding import Call
+from optics.keywords.call import Call
 from optics.keywords.flow import loop_items
 from optics.keywords.parameters import ADDRESS, ALTERNATIVES, TYPED
 from optics.keywords.typed_text import TypedText

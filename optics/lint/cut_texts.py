@@ -10,7 +10,8 @@ from itertools import pairwise
 import regex
 
 from optics import lexicon
-from optics.keywords.binding import Argument, Call, shown_cells
+from optics.keywords.binding import shown_cells
+from optics.keywords.call import Argument, Call
 from optics.keywords.declaration import Group, Trait
 from optics.keywords.parameters import ALTERNATIVES, ELEMENT, ELEMENTS, TYPED
 from optics.lint.names import Names

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from optics.errors import Code, OpticsError, Problem, Source
-from optics.keywords.binding import Call
+from optics.keywords.call import Call
 from optics.keywords.flow import DEEPEST_MODULE
 from optics.keywords.parameters import TYPED
 from optics.lint.names import Names

@@ -11,7 +11,8 @@ from typing import Any
 
 from optics.errors import Code, OpticsError, Problem, Source
 from optics.keywords import flow
-from optics.keywords.binding import Argument, Call, bind
+from optics.keywords.binding import bind
+from optics.keywords.call import Argument, Call
 from optics.keywords.data_files import ENVIRONMENT, check_suffix, read_query
 from optics.keywords.declaration import Group, Trait
 from optics.keywords.evaluation import DATE, FORMULA, read_formula

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from optics.keywords.binding import Call
+from optics.keywords.call import Call
 from optics.keywords.declaration import Effect, Trait
 from optics.keywords.parameters import ALTERNATIVES, ELEMENT, ELEMENTS
 from optics.lint.names import Names

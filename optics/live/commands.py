@@ -13,7 +13,7 @@ from optics.live.session import LiveSession
 from optics.locator import parse_locator
 from optics.project.model import Step
 from optics.project.steps import join_step, split_cells
-from optics.report.console import nearby
+from optics.report.console import display_path
 from optics.screen import Node
 from optics.words import fold, plural, shorten
 
@@ -185,7 +185,7 @@ class Commands:
         picture = self._session.screenshots.take()
         name = self._live.step_runner.artifacts.keep("screenshots", "live", ".png", picture)
         if name:
-            self._view.say(f"Saved {nearby(self._session.run_context.output_folder / name)}")
+            self._view.say(f"Saved {display_path(self._session.run_context.output_folder / name)}")
         return name is not None
 
     def help(self, topic: str) -> bool:

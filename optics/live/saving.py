@@ -13,7 +13,7 @@ from optics.live.recording import Recording, module_run_by
 from optics.live.session import LiveSession
 from optics.project.edits import Edits
 from optics.project.model import Objective, Project, Step
-from optics.report.console import nearby
+from optics.report.console import display_path
 from optics.variables import names_in
 from optics.words import plural
 
@@ -185,7 +185,7 @@ def _say_how_to_run(live: LiveSession, project: Project, test: str) -> None:
         live.view.say(f"A secret was saved as ${{{name}}}, without its value. Give the value when you run the test.")
     command = ["optics", "execute"]
     if project.root != Path.cwd():
-        command.append(nearby(project.root))
+        command.append(display_path(project.root))
     command += ["--include", test]
     variable_flags = [f" --var {name}=..." for name in needed]
     live.view.say(("Run it with: ", "dim"), shlex.join(command), *variable_flags)

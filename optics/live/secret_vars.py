@@ -9,7 +9,7 @@ from optics.errors import OpticsError
 from optics.keywords.binding import bind
 from optics.keywords.parameters import ELEMENT, ELEMENTS
 from optics.live.recording import Recording
-from optics.project.dotenv import names_a_secret
+from optics.project.dotenv import is_secret_setting_name
 from optics.project.model import Step
 from optics.secrets import MARK, SHORTEST_MASKED_INSIDE, is_secret_name
 from optics.variables import PLACEHOLDER, Variables
@@ -128,6 +128,6 @@ class SecretReplacer:
 
 def _environment_variable_holding(secret: str) -> str:
     for name, value in os.environ.items():
-        if value == secret and names_a_secret(name):
+        if value == secret and is_secret_setting_name(name):
             return name
     return ""

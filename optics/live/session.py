@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from optics.errors import Code, OpticsError
-from optics.keywords.binding import Argument, Call, bind
+from optics.keywords.binding import bind
+from optics.keywords.call import Argument, Call
 from optics.keywords.declaration import Effect, Group
 from optics.keywords.parameters import variable_name
 from optics.keywords.registry import find_keyword, keywords

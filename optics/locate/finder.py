@@ -191,8 +191,8 @@ class Finder:
             detail = f"index {query.index} is past its {len(nodes)} matches, which count from 0"
             return Lookup(Obstacle.MISSING, detail=detail)
         lookup = self.make_ready(nodes[query.index], query.interaction)
-        equals = 1 if _lead_to_one_page(nodes) else len(nodes)
-        return replace(lookup, locator=locator, screen=screen, equals=equals)
+        match_count = 1 if _lead_to_one_page(nodes) else len(nodes)
+        return replace(lookup, locator=locator, screen=screen, match_count=match_count)
 
     def _fields_named_by(self, captions: list[Node], interaction: Interaction, locator: Locator) -> list[Node]:
         """The fields that belong to the captions, or the captions themselves when they have none."""

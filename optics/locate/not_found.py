@@ -42,7 +42,7 @@ def _explain(query: Query, lookup: Lookup, waited: float) -> str:
     return f"{subject} is {lookup.obstacle} {after}."
 
 
-def likeness(wanted: str, node: Node) -> float:
+def fuzzy_score(wanted: str, node: Node) -> float:
     """How like the wanted words the node is, from 0 to 100.
 
     It only sorts suggestions and listings, and never decides a match.
@@ -70,7 +70,7 @@ def closest(query: Query, screen: Screen) -> list[Node]:
     phrases = wanted_words(query)
 
     def best_likeness(node: Node) -> float:
-        return max((likeness(phrase, node) for phrase in phrases), default=0)
+        return max((fuzzy_score(phrase, node) for phrase in phrases), default=0)
 
     # Reversed before and after sorting, so that of nodes that are described or score alike, the first one wins.
     by_description = {str(node): node for node in reversed(usable)}

@@ -103,7 +103,7 @@ class Lookup:
     node: Node | None = None
     locator: Locator | None = None
     screen: Screen | None = None
-    equals: int = 0  # How many visible nodes fitted equally well.
+    match_count: int = 0  # How many visible nodes fitted equally well.
     detail: str = ""  # More about the obstacle, such as what covers the element.
     doubts: list[str] = field(default_factory=list)  # Notes about the locators, for the error if the step fails.
 

@@ -229,7 +229,7 @@ class VisualFinder(Finder):
                 lookup = Lookup(obstacle=None, node=field)
             else:
                 lookup = Lookup(Obstacle.NOT_A_FIELD, node)
-        return replace(lookup, locator=locator, screen=screen, equals=len(nodes))
+        return replace(lookup, locator=locator, screen=screen, match_count=len(nodes))
 
     def _make_detected_ready(self, node: Node, interaction: Interaction, read_tree: Callable[[], Screen]) -> Lookup:
         """Check that the element behind a detected node is not blocked, and that its pixels have not changed."""

@@ -23,7 +23,7 @@ class ProposedElementVetoes:
         self._new = candidate.traits
         self._comparison = candidate.comparison
 
-    def as_stand_in(self) -> str:
+    def veto_as_replacement(self) -> str:
         """Check it as a replacement, which may have any name and any place, but may not be about something else."""
         fingerprint = self._fingerprint
         # An action may have moved from its row into a menu or a toolbar.
@@ -37,21 +37,21 @@ class ProposedElementVetoes:
             or place_vetoes.contrary_section(fingerprint, self._new)
         )
 
-    def as_the_same(self) -> str:
+    def veto_as_same_element(self) -> str:
         """Check it as the same element. Only its name says so, so it must also be where the remembered one was."""
         fingerprint = self._fingerprint
         if page_of(self._screen.url) != fingerprint.page:
-            return self.as_stand_in()
+            return self.veto_as_replacement()
         return (
-            self.as_stand_in()
+            self.veto_as_replacement()
             or self._other_row()
             or place_vetoes.out_of_place(fingerprint, self._new, self._comparison, self._ranking.index)
         )
 
-    def as_step_on_the_way(self) -> str:
+    def veto_as_step_on_the_way(self) -> str:
         """Check it as something to press first, such as a banner or a menu. It may be anywhere but in another row."""
         if self._comparison.likeness >= Likeness.REWORDED:
-            return self.as_stand_in()
+            return self.veto_as_replacement()
         # Another row's menu leads to that row's actions.
         if self._own_row.repeats and self._fingerprint.row.keys:
             return self._other_row()

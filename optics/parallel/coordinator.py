@@ -106,7 +106,7 @@ class Coordinator:
     def _receive(self, timeout: float | None = None) -> None:
         """Wait for the next message or exit of any worker, and handle it."""
         number, received = self._inbox.get(timeout=timeout)
-        self._run_context.listener.worker_speaks(number)
+        self._run_context.listener.set_current_worker(number)
         if isinstance(received, str):
             self._on_worker_exit(number, received)
             return

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from optics.authoring.drafts import DraftProposal, save_proposals
 from optics.errors import Code, OpticsError
 from optics.history.database import History
-from optics.parallel.shards import read_learned, suite_digest
+from optics.parallel.shards import read_shard_updates, suite_digest
 from optics.project.model import Project
 from optics.report.clearing import clear_folder, copy_recorded_files
 from optics.report.files import RESULTS, read_results
@@ -25,7 +25,7 @@ class ShardOutput(NamedTuple):
     shard: Shard
 
 
-def may_be_a_part(output: Path, places: Sequence[Path]) -> bool:
+def may_hold_a_shard(output: Path, places: Sequence[Path]) -> bool:
     """Whether the output folder holds something to merge, and so must not be cleared beforehand."""
     output_paths = (output.resolve(), output.resolve() / RESULTS)
     if any(place.resolve() in output_paths for place in places):
@@ -36,7 +36,7 @@ def may_be_a_part(output: Path, places: Sequence[Path]) -> bool:
         return False
 
 
-def read_parts(places: Sequence[Path], output: Path) -> list[ShardOutput]:
+def read_shard_outputs(places: Sequence[Path], output: Path) -> list[ShardOutput]:
     """Return the shards' outputs in order. A place is a shard's folder, its results file, or a folder above them."""
     folders = []
     for place in places:
@@ -157,7 +157,7 @@ def _apply_shard_updates(parts: Sequence[ShardOutput], run_context: RunContext, 
     auto_approvals = []
     for part in parts:
         try:
-            updates = read_learned(part.folder)
+            updates = read_shard_updates(part.folder)
         except OpticsError as error:
             run_context.warn(f"What shard {part.shard} learned is left out: {error}")
             continue

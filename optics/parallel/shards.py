@@ -55,7 +55,7 @@ def suite_digest(project: Project) -> str:
     return hashlib.sha256(ascii((tests, modules)).encode()).hexdigest()[:16]
 
 
-def write_learned(run_context: RunContext, proposals: list[DraftProposal]) -> None:
+def write_shard_updates(run_context: RunContext, proposals: list[DraftProposal]) -> None:
     project = run_context.project
     auto_approve = project.settings.self_maintenance.auto_approve
     learned = ShardUpdates(FORMAT, suite_digest(project), auto_approve, run_context.store.saved, proposals)
@@ -63,7 +63,7 @@ def write_learned(run_context: RunContext, proposals: list[DraftProposal]) -> No
     write_report(run_context.output_folder / LEARNED, json.dumps(data), run_context.warn)
 
 
-def read_learned(folder: Path) -> ShardUpdates:
+def read_shard_updates(folder: Path) -> ShardUpdates:
     path = folder / LEARNED
     try:
         data = json.loads(path.read_bytes())

@@ -95,7 +95,7 @@ def expand(text: str, secrets: Secrets) -> tuple[str, list[str]]:
     return _REFERENCE.sub(value_of, text), unset
 
 
-def names_a_secret(name: str) -> bool:
+def is_secret_setting_name(name: str) -> bool:
     """Whether a setting or a `.env` variable with this name holds a secret."""
     words = words_of(name)
     if not words or words[-1] in lexicon.POINTER_WORDS or name == "PWD":
@@ -112,7 +112,7 @@ def gather_secrets(name: str, value: Any, secrets: Secrets) -> None:
         for inner in value:
             gather_secrets(name, inner, secrets)
     elif value is not None and str(value).lower() not in lexicon.SWITCH_SETTING_VALUES:
-        if names_a_secret(name):
+        if is_secret_setting_name(name):
             secrets.add(str(value))
         for address in re.findall(r"(?<![\w+.-])[\w+.-]++://\S+", str(value)):
             secrets.add_url(address)

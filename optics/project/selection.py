@@ -20,7 +20,7 @@ def select_tests(project: Project) -> list[Case]:
 
 
 def unmatched_includes(project: Project) -> list[Problem]:
-    """Return a warning for each `include` glob that matches nothing. If none matches, `why_none` says so instead."""
+    """Return a warning for each `include` glob that matches nothing. If none matches, see `no_tests_message`."""
     include = project.settings.include
     names = list(project.cases)
     unmatched = []
@@ -34,7 +34,7 @@ def unmatched_includes(project: Project) -> list[Problem]:
     ]
 
 
-def why_none(project: Project) -> str:
+def no_tests_message(project: Project) -> str:
     """Return the message for a run in which no test is selected."""
     if not project.tests:
         return "The project has no tests. Add a CSV file with the columns test_case and test_step."

@@ -13,7 +13,7 @@ from optics.report.logs import LOGS
 from optics.report.outline import every_case, every_step
 from optics.report.ownership import is_ours
 from optics.report.pictures import file_in, picture_names
-from optics.results import RunResult
+from optics.results import SAVED_FILE_NOTE, RunResult
 from optics.runner.artifacts import FILE_LIST, FOLDERS, RunArtifactStore, is_artifact_name, listed_files
 from optics.storage import STATE_FOLDER, local_folder, write_atomically
 
@@ -74,10 +74,9 @@ def _files_named_in(result: RunResult) -> Iterator[str]:
     for step in every_step(result):
         if step.page_source:
             yield step.page_source
-        # `results.json` names a captured file only in a note.
         for note in step.notes:
-            if note.startswith("Saved "):
-                yield note.removeprefix("Saved ")
+            if note.startswith(SAVED_FILE_NOTE):
+                yield note.removeprefix(SAVED_FILE_NOTE)
 
 
 def _last_output(root: Path) -> str:

@@ -39,7 +39,7 @@ _INDENT = 8
 _LABEL_WIDTH = 12
 
 
-def nearby(path: Path) -> str:
+def display_path(path: Path) -> str:
     """Return the path relative to the current folder if it is inside it, and otherwise as it is."""
     if path.anchor != Path.cwd().anchor:
         return str(path)
@@ -81,7 +81,7 @@ class ConsoleView(Listener):
             yield
         self._progress = None
 
-    def worker_speaks(self, number: int) -> None:
+    def set_current_worker(self, number: int) -> None:
         if self._progress:
             self._progress.worker = number
 
@@ -138,7 +138,7 @@ class ConsoleView(Listener):
         else:
             self.say(where, code, failure.message, indent=_INDENT)
         if screenshot:
-            details.append(("Screenshot", nearby(self._output_folder / screenshot)))
+            details.append(("Screenshot", display_path(self._output_folder / screenshot)))
         previous_label = ""
         for label, text in details:
             shown_label = "" if label == previous_label else label
@@ -155,7 +155,7 @@ class ConsoleView(Listener):
             if usage.model_calls:
                 self.say((f"{'Model':<{_LABEL_WIDTH}}", "bold"), f"{purpose}: {lines.usage_line(usage)}")
         if reports:
-            self.say((f"{'Reports':<{_LABEL_WIDTH}}", "bold"), ", ".join(map(nearby, reports)))
+            self.say((f"{'Reports':<{_LABEL_WIDTH}}", "bold"), ", ".join(map(display_path, reports)))
         self._totals(result)
 
     def _totals(self, result: RunResult) -> None:

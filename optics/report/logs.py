@@ -98,7 +98,7 @@ class Logs(Listener):
         self._worker = 0
         run_context.listener.listeners.append(self)
 
-    def worker_speaks(self, number: int) -> None:
+    def set_current_worker(self, number: int) -> None:
         self._worker = number
 
     def warning(self, message: str) -> None:

@@ -6,7 +6,7 @@ from optics.results import CaseResult, StepResult
 
 
 class Listener:
-    def worker_speaks(self, number: int) -> None:
+    def set_current_worker(self, number: int) -> None:
         """What follows comes from this worker, until another is named."""
 
     def warning(self, message: str) -> None: ...
@@ -27,9 +27,9 @@ class Broadcast(Listener):
     def __init__(self, listeners: Iterable[Listener]) -> None:
         self.listeners = list(listeners)
 
-    def worker_speaks(self, number: int) -> None:
+    def set_current_worker(self, number: int) -> None:
         for listener in self.listeners:
-            listener.worker_speaks(number)
+            listener.set_current_worker(number)
 
     def warning(self, message: str) -> None:
         for listener in self.listeners:

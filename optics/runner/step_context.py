@@ -12,14 +12,15 @@ from optics.drivers.keys import split_keys
 from optics.drivers.protocol import Driver
 from optics.errors import Code, OpticsError, Problem
 from optics.heal.request import ActionResult, HealRequest, PicturePaths
-from optics.keywords.binding import Call, shown_cells
+from optics.keywords.binding import shown_cells
+from optics.keywords.call import Call
 from optics.keywords.parameters import TYPED
 from optics.locate.finder import Finder
 from optics.locate.query import Interaction, Lookup, Query
 from optics.locate.text_match import PROSE_ROLES
 from optics.project.dotenv import gather_secrets
 from optics.project.model import Step
-from optics.results import CaseResult, Heal, StepResult
+from optics.results import SAVED_FILE_NOTE, CaseResult, Heal, StepResult
 from optics.runner.artifacts import ArtifactStore
 from optics.runner.session import Session
 from optics.runner.step_secrets import StepSecrets
@@ -123,8 +124,8 @@ class StepContext:
 
     def _record_match(self, query: Query, lookup: Lookup, node: Node) -> None:
         self.matched(str(node))
-        if lookup.equals > 1 and not query.index and not self._call.argument("index"):
-            warning = f"'{query.target}' matches {lookup.equals} elements, and the first was used."
+        if lookup.match_count > 1 and not query.index and not self._call.argument("index"):
+            warning = f"'{query.target}' matches {lookup.match_count} elements, and the first was used."
             self.note(f"{warning} Add index=0 or another index to choose.")
             self.warn(str(Problem(warning, self._step.source)))
         if query.interaction is Interaction.PRESS and node.role in PROSE_ROLES and not node.control():
@@ -210,7 +211,7 @@ class StepContext:
         if self.project.settings.save_captures:
             label = self._record.event or self._step_runner.case.name
             if name := self._step_runner.artifacts.keep("captures", label, suffix, data):
-                self.note(f"Saved {name}")
+                self.note(SAVED_FILE_NOTE + name)
 
 
 class _ContextOnNodes(StepContext):

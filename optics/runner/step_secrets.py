@@ -1,7 +1,8 @@
 """Which values of loops and formulas to mask in a step's record, because they may be typed as passwords."""
 
-from optics.keywords.binding import Call, shown_cells
-from optics.keywords.typed_text import TypedVariables, calls_of, entries_of
+from optics.keywords.binding import shown_cells
+from optics.keywords.call import Call
+from optics.keywords.typed_text import TypedVariables, calls_of, typed_texts_of
 from optics.keywords.written_secrets import keep_loop_values, keep_password, keep_written_secrets, loop_values
 from optics.project.model import Project, Step
 from optics.secrets import is_secret_name
@@ -20,7 +21,7 @@ class StepSecrets:
         return shown_cells(step, hidden_variables=hidden)
 
     def typed(self, cell: str, *, in_the_open: bool) -> None:
-        for name in self._variables.behind(cell):
+        for name in self._variables.used_by(cell):
             self._only_in_the_open[name] = in_the_open and self._only_in_the_open.get(name, True)
 
     def begin_loop(self, call: Call) -> None:
@@ -38,7 +39,7 @@ class StepSecrets:
             keep_written_secrets(call, self._variables)
             # When one turn's value was a secret, so are those of the turns that never came.
             keep_loop_values(call, self._with_secret_values(call), self._variables)
-            for entry in entries_of([call]):
+            for entry in typed_texts_of([call]):
                 if is_secret_name(entry.element):
                     keep_password(entry, self._variables)
 

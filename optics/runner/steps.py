@@ -10,7 +10,8 @@ from typing import Any
 
 from optics.drivers.protocol import NotDelivered
 from optics.errors import Code, OpticsError
-from optics.keywords.binding import Call, bind
+from optics.keywords.binding import bind
+from optics.keywords.call import Call
 from optics.keywords.declaration import Effect, Group, Keyword
 from optics.keywords.flow import DEEPEST_MODULE
 from optics.keywords.registry import keywords

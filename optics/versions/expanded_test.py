@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from optics.errors import OpticsError
-from optics.keywords.binding import Call, bind
+from optics.keywords.binding import bind
+from optics.keywords.call import Call
 from optics.keywords.declaration import Effect, Group, ModelUse
 from optics.keywords.http_checks import has_checks
 from optics.keywords.parameters import API, MODULE

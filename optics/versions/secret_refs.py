@@ -8,10 +8,11 @@ from functools import cached_property
 from optics.errors import OpticsError
 from optics.heal.records import ElementKey
 from optics.heal.store import MemoryStore
-from optics.keywords.binding import Call, shown_cells
+from optics.keywords.binding import shown_cells
+from optics.keywords.call import Call
 from optics.keywords.parameters import ELEMENT, VARIABLE
 from optics.keywords.targets import read_target
-from optics.keywords.typed_text import TypedText, TypedVariables, calls_of, entries_of
+from optics.keywords.typed_text import TypedText, TypedVariables, calls_of, typed_texts_of
 from optics.keywords.written_secrets import keep_loop_values, keep_password, keep_written_secrets
 from optics.locate.query import Query, Target
 from optics.project.model import Project, Step
@@ -118,7 +119,7 @@ class SecretRefs:
         return positions
 
     def _types_no_password(self, call: Call) -> bool:
-        entries = self._entries_by_call.get(_call_key(call)) or entries_of([call])
+        entries = self._entries_by_call.get(_call_key(call)) or typed_texts_of([call])
         return all(map(self._is_plain, entries))
 
     def _password_variables(self, call: Call) -> list[str]:
@@ -165,7 +166,7 @@ class SecretRefs:
 
     def _collect_secrets(self, calls: list[Call]) -> None:
         """Add a module's passwords to the secrets, so that a check or an instruction that repeats one is masked."""
-        for entry in entries_of(calls):
+        for entry in typed_texts_of(calls):
             self._entries_by_call.setdefault(_call_key(entry.call), []).append(entry)
             if self._goes_into_password(entry):
                 keep_password(entry, self._variables)

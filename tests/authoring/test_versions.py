@@ -44,31 +44,31 @@ main()
 
 
 def opened(project, test="Buy"):
-    ledger = VersionStore(load_project(project.folder, keywords()))
-    return ledger, ledger.case(test)
+    version_store = VersionStore(load_project(project.folder, keywords()))
+    return version_store, version_store.case(test)
 
 
 def draft(project, place, label="Options", test="Buy"):
     """Propose a press before the first step of one objective."""
-    ledger, case = opened(project, test)
-    rows = list(expand_test(ledger.project, case))
+    version_store, case = opened(project, test)
+    rows = list(expand_test(version_store.project, case))
     rows[place] = replace(rows[place], steps=(Step("Press Element", (label,)), *rows[place].steps))
-    return ledger.propose(case, tuple(rows), "adaptive_heal", "it failed", [])
+    return version_store.propose(case, tuple(rows), "adaptive_heal", "it failed", [])
 
 
 def approve(project, test="Buy", **options):
-    ledger, case = opened(project, test)
-    return ledger.approve(case, **options)
+    version_store, case = opened(project, test)
+    return version_store.approve(case, **options)
 
 
 def states(project):
-    ledger, case = opened(project)
-    return [f"{version.state} {version.author}" for version in ledger.history(case).versions]
+    version_store, case = opened(project)
+    return [f"{version.state} {version.author}" for version in version_store.history(case).versions]
 
 
 def steps(project, test):
-    ledger, case = opened(project, test)
-    return [step.cells[0] for row in expand_test(ledger.project, case) for step in row.steps]
+    version_store, case = opened(project, test)
+    return [step.cells[0] for row in expand_test(version_store.project, case) for step in row.steps]
 
 
 @pytest.fixture
@@ -93,8 +93,8 @@ def test_approving_and_reverting_keep_every_other_byte(project, suite):
 
 def test_a_newer_draft_supersedes_and_the_same_one_adds_nothing(project, suite):
     assert [draft(project, 1, label).number for label in ("One", "One", "Two")] == [2, 2, 3]
-    ledger, case = opened(project)
-    ledger.decline(case)
+    version_store, case = opened(project)
+    version_store.decline(case)
     assert states(project) == ["current user", "superseded adaptive_heal", "declined adaptive_heal"]
     assert "which was declined" in draft(project, 1, "Two").cautions[0]
 
@@ -153,8 +153,8 @@ def test_approval_that_is_killed_is_whole_or_not_at_all(project, writes):
     draft(project, 0)
     command = [sys.executable, "-c", KILLED_AT, str(writes), "versions", "approve", "Buy"]
     assert subprocess.run(command, cwd=project.folder, env=project.env).returncode == -9
-    ledger, case = opened(project)
-    outcome = steps(project, "Buy"), ledger.history(case).versions[1].state
+    version_store, case = opened(project)
+    outcome = steps(project, "Buy"), version_store.history(case).versions[1].state
     assert outcome == (
         (["Options", "Add", "1 item"], VersionState.CURRENT) if writes else (["Add", "1 item"], VersionState.DRAFT)
     )

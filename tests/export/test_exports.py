@@ -66,9 +66,11 @@ def test_approval_regenerates_exports_that_nobody_edited(project):
     project.optics("generate", "--output", "test_buy.py")
     project.optics("generate", "--framework", "robot", "--output", "buy.robot")
     edited = project.write("buy.robot", "*** Mine ***")
-    ledger = VersionStore(load_project(project.folder, keywords()))
-    [row] = expand_test(ledger.project, case := ledger.case("Buy"))
-    ledger.propose(case, (replace(row, steps=(Step("Press Element", ("Options",)), *row.steps)),), "author", "", [])
+    version_store = VersionStore(load_project(project.folder, keywords()))
+    [row] = expand_test(version_store.project, case := version_store.case("Buy"))
+    version_store.propose(
+        case, (replace(row, steps=(Step("Press Element", ("Options",)), *row.steps)),), "author", "", []
+    )
     assert "buy.robot has been edited" in project.optics("versions", "approve", "Buy").stdout
     assert 'optics.press_element("Options")' in (project.folder / "test_buy.py").read_text()
     project.optics("generate", "--framework", "robot", "--output", "buy.robot", exits=2)

@@ -16,7 +16,7 @@ class Scene:
     events: list | None = None  # What reaches the page, when that matters.
     fails: str | None = None  # A part of the failure's code, message or details. None when it must pass.
     before: str | None = None  # An earlier release of the page, on which the steps run first and must pass.
-    heals: list | None = None  # The rung of each heal, when that matters.
+    heals: list | None = None  # What found each heal, when that matters.
     replies: list = field(default_factory=list)  # For the scripted model that the stage's project uses.
 
 
