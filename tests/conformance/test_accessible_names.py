@@ -14,6 +14,8 @@ from rig.django_site import PASSWORD, USERNAME, DjangoSite
 from benchmarks.matcher_browser import open_reader
 from optics.screen import TOGGLE_ROLES, Node
 
+pytestmark = pytest.mark.slow
+
 HOME_PAGE = Path(__file__).with_name("home_page.html")
 SHOP_RELEASES = Path(__file__).parents[2] / "examples" / "shop" / "releases"
 FIELD_ROLES = {"combobox", "listbox", "searchbox", "slider", "spinbutton", "textbox"}

@@ -57,6 +57,8 @@ import pytest
 from rig.model import ScriptedModel, press
 from rig.scenes import Scene
 
+pytestmark = pytest.mark.slow
+
 PAGE = "<button>Log in</button><button>Enter</button>"
 SCENES = {
     name: Scene(PAGE, ["Press Element | Sign in"], [f"pressed {name}"], replies=[press(name)])

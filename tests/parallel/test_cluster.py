@@ -131,6 +131,7 @@ def test_a_test_whose_dask_worker_died_is_not_run_again(project, site, dask):
     wait_until_gone(started)
 
 
+@pytest.mark.slow
 def test_a_scheduler_that_is_not_there_is_named(project):
     project.write_tests(telling("A"))
     assert "cannot reach a Dask scheduler" in project.execute("--cluster", free_address(), exits=2).printed

@@ -74,6 +74,7 @@ def test_under_execute(kiosk):
     assert hooks_called(kiosk) == EXPECTED
 
 
+@pytest.mark.slow
 def test_under_an_export(kiosk):
     kiosk.optics("generate")
     command = [sys.executable, "-m", "pytest", "-p", "no:cacheprovider", "generated"]

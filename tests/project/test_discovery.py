@@ -20,6 +20,7 @@ def test_what_is_skipped(folder):
     assert folder.load().images == {"Logo.PNG": folder.root / "a/Logo.PNG"}
 
 
+@pytest.mark.slow
 def test_other_tools_files_do_not_stop_a_run(folder):
     folder.write("chart.yaml", "api:\n  port: {{ .Values.port }\nspec:\n  modules: [\n")
     folder.write("lock.yaml", b"packages:\n" + b"  - a\n" * 2_500_000).write("noise.csv", bytes(range(256)) * 40)

@@ -11,6 +11,8 @@ from rig.terminal import pipe
 from optics.report.clearing import clear_folder
 from optics.results import CaseResult, RunResult, Status
 
+pytestmark = pytest.mark.slow
+
 RELEASED = Path(__file__).parents[1] / "released/frozen/66c3528/project/execution_output"
 
 

@@ -134,6 +134,7 @@ def test_a_remote_browser(project, site):
     assert "cannot reach the browser server" in project.execute(exits=2).printed
 
 
+@pytest.mark.slow
 def test_nothing_done_is_never_a_pass(project):
     project.write_tests({"Only": ["Sleep | 0"]})
     assert "Did you mean 'Only'?" in project.execute("--include", "Onyl", exits=3).printed

@@ -35,6 +35,7 @@ def test_only_known_parts_are_installed(optics, args, words):
     assert "installed" not in printed
 
 
+@pytest.mark.slow
 def test_a_failed_download_falls_back_on_the_systems_browser(optics, tmp_path):
     with ThreadingHTTPServer(("127.0.0.1", 0), BaseHTTPRequestHandler) as refusing:
         threading.Thread(target=refusing.serve_forever, daemon=True).start()
