@@ -87,7 +87,7 @@ class AdaptiveHeal(AuthoringStrategy):
 
     def _require_fixable(self, trial: TrialRun, test: ExpandedTest, failure: FailurePoint) -> None:
         objective = test[failure.position.objective]
-        if why := failure.failed_step.why_final(self._project, objective.steps):
+        if why := failure.failed_step.why_not_to_reauthor(self._project, objective.steps):
             raise ModelStopped(why)
         trial.stop_at_error_screen()
 

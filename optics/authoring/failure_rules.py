@@ -40,7 +40,7 @@ class FailedStep:
     def saw_server_error(self) -> bool:
         return any(map(_SERVER_ERROR.search, self.failure.failed_requests))
 
-    def why_final(self, project: Project, objective_steps: Sequence[Step]) -> str:
+    def why_not_to_reauthor(self, project: Project, objective_steps: Sequence[Step]) -> str:
         """Return why re-authoring must not try to fix this failure, or an empty text if it may."""
         if self.failure.code not in (Code.NOT_FOUND, Code.FAILED):
             return "the failure is not one of the app's flow"
@@ -65,7 +65,7 @@ class FailedStep:
 def _can_run_again(record: StepResult) -> bool:
     """Whether a step may run a second time.
 
-    Only a step that reads the screen can have another result after more actions, and repeats no side effect.
+    A step that only reads the screen may: new actions can change its result, and running it twice does no harm.
     """
     if record.status is Status.SKIPPED:
         return True
@@ -184,7 +184,10 @@ def _makes_choice(proposed: ProposedStep) -> bool:
 
 
 def could_remove_something(proposed: ProposedStep, intent: Intent, recorded_data: Sequence[str]) -> bool:
-    """Whether the step could really remove something, and does not merely leave the screen that shows it."""
+    """Whether the step could remove something. An absence check also passes after a step that only leaves the screen.
+
+    Enter and Escape count, since they confirm or close a dialog.
+    """
     node = proposed.node
     if node is None or is_passive(proposed.step):
         cells = [slug(cell) for cell in proposed.step.cells]

@@ -105,7 +105,7 @@ class ObjectiveRewriter:
     def _get_past(self, failed_step: FailedStep) -> bool:
         """Have the model add steps before a kept step that failed. Return True if it only replaced that check."""
         step = failed_step.step
-        if why := failed_step.why_final(self._trial.project, self._objective.steps):
+        if why := failed_step.why_not_to_reauthor(self._trial.project, self._objective.steps):
             raise ModelStopped(f"{failed_step.failure.source or 'a kept step'} failed, and {why}")
         self._trial.stop_at_error_screen()
         self._note_failure(failed_step)

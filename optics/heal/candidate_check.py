@@ -80,7 +80,7 @@ class CandidateCheck:
         return self._gate.guarding_dialogs(ORIGINS[by])
 
     def actions_on_the_way(self) -> GuardedActions:
-        """What may not stand in for the step's element may not be pressed on the way to it either."""
+        """Takes steps on the way. A press there must also pass the checks on names and rows that a heal must."""
         context = self._context
         gate = Gate(context.finder.driver, self._intent, self._risky_words, also_against_press=self._against_way)
         return GuardedActions(context.finder, gate, context.secrets, self._request.running.run_on_nodes)
@@ -159,7 +159,7 @@ class CandidateCheck:
         return key_terms(" . ".join(texts))
 
     def _new_name(self, node: Node) -> str:
-        """The node's name. Empty when that is one of the element's own names, or a value to read."""
+        """The node's name, if that is new. Empty for one of the element's own names, and for a value that is read."""
         if self._query.interaction in (Interaction.READ, Interaction.SCROLL) and not node.editable:
             return ""
         redacted_name = self._redactor.text(node.wording)
@@ -179,7 +179,7 @@ def _intent_of(request: HealRequest[object], remembered: Sequence[Fingerprint]) 
 
 
 def _names_of(fingerprint: Fingerprint) -> list[str]:
-    """Its name, and any risk that its test id tells. Without a name, an icon or a class such as `trash` tells too."""
+    """The element's name, and any risky word in its test id. Without a name, also one in its icon or class."""
     traits = fingerprint.traits
     if any(map(str.isalpha, traits.name)):
         test_ids = [mark for mark in (*traits.identities, *traits.style) if mark.startswith("testid=")]

@@ -153,7 +153,7 @@ class Model:
         self._warn(f"The run goes on without a model. {reason}")
 
     def _one_line(self, text: str) -> str:
-        """The text as one masked line. A long one loses its middle, since the fix is at the end."""
+        """The text as one masked line. A long one loses its middle, since its end tells the user what to do."""
         line = tidy(self._secrets.mask(text))
         if len(line) <= _LONGEST_REASON:
             return line

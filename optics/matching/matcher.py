@@ -52,12 +52,13 @@ def relocated(fingerprint: Fingerprint, found: Node, screen: Screen) -> Verdict:
     if node is None:
         return Verdict()
     located = ranking.assess(element_to_match(node, ranking.index, fingerprint.purpose))
+    # `best` is the winning candidate, even if it is hidden or disabled. `verdict.node` is set only if it can be used.
     verdict = ranking.verdict(STANDARD)
     best, _ = ranking.choose(STANDARD)
     if best and _is_same_target(located, best, ranking):
         return Verdict()
     known_as = ranking.known_as_another(located) or _known_as_heading(fingerprint, node)
-    # A hidden copy of the old text proves nothing against text that changed in place.
+    # A hidden winner counts only if the found node is known to be another element. It may be a copy of old text.
     if best and (known_as or verdict.node) and _is_clearly_better(best, located):
         verdict.turned_down = [(located.node, known_as or located.veto or "another fits better")]
         return verdict
@@ -73,7 +74,10 @@ def _is_same_target(located: ScoredCandidate, best: ScoredCandidate, ranking: "R
 
 
 def _known_as_heading(fingerprint: Fingerprint, node: Node) -> str:
-    """A reason, if the node is a remembered heading. One may have a row's words, and stays when the row is removed."""
+    """A reason, if the node is a remembered heading.
+
+    A heading may have the same words as a row, and is still there when the row has been removed.
+    """
     old = fingerprint.traits
     if node.role != "heading" or node.control() or old.kind is ControlKind.PLAIN:
         return ""

@@ -33,7 +33,7 @@ class Features(NamedTuple):
 
 @dataclass(frozen=True)
 class Thresholds:
-    """What a candidate must reach. `benchmarks/matcher_pairs.py` measures other choices with sites left out."""
+    """What a candidate must reach to be healed to. Try other numbers with `benchmarks/matcher_pairs.py`."""
 
     weights: Features
     min_score: float
@@ -58,7 +58,7 @@ STANDARD = Thresholds(
     margin=0.6,
 )
 WEAK = 0.3  # A feature below this says nothing.
-# A row of settings keeps its title while its summary changes, but a serial number or a price is no summary.
+# A serial number, a price or an address. Where a label has one, a change in its second line is not just a summary's.
 _IDENTIFYING = regex.compile(r"\d{3}|\p{Sc}|[#@]|\p{L}-\d")
 _NAME_SCORES = {Likeness.SAME: 1.0, Likeness.REWORDED: 0.85}
 _OTHER_COLUMN_PENALTY = 0.3
@@ -99,6 +99,7 @@ def compare(old: Traits, new: Traits, implied: frozenset[str] = frozenset()) -> 
     features = Features(
         name=name_score,
         identity=1 if lasting_identity else _weak_identity_score(old, new, shared_identities),
+        # Cubed, since two addresses of one site share many words by chance.
         address=address_overlap**3,
         other_address=_other_address_score(old, new, address_overlap),
         icon=_icon_score(old, new),
@@ -178,6 +179,7 @@ def _icon_score(old: Traits, new: Traits) -> float:
         return _icon_as_name_score(with_icon=new, with_name=old)
     if not new.icon:
         return _icon_as_name_score(with_icon=old, with_name=new)
+    # A last entry that begins with `~` is a digest of how the icon is drawn.
     same_drawing = old.icon[-1].startswith("~") and old.icon[-1] == new.icon[-1]
     if shared_words := overlap(_icon_terms(old), _icon_terms(new)):
         return shared_words
@@ -251,7 +253,9 @@ def _place_score(old: Traits, new: Traits) -> float:
     shift_from_top = abs(y + height / 2 - new_y - new_height / 2)
     shift_from_bottom = abs(from_bottom - new_from_bottom)
     across = min(left_edge_shift, centre_shift)
+    # In pixels. A footer keeps its distance from the bottom, which counts a little less than one from the top.
     down = min(shift_from_top, shift_from_bottom + 50)
+    # The score is halved by a move of 400 across, or of 120 down.
     return 1 / (1 + math.hypot(across / 400, down / 120))
 
 

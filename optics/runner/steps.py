@@ -36,7 +36,7 @@ class StepRunner:
         self.session = session
         self.artifacts = ArtifactStore(session.run_context.output_folder, session.run_context.warn)
         self.case = CaseResult("")  # Steps are recorded here.
-        self.objective = 0
+        self.objective = 0  # Which of the test's objectives is running, counted from 0.
         self.step_secrets = StepSecrets(session.project, session.variables)
         self._explained: OpticsError | None = None  # The last error for which evidence was gathered.
 
@@ -84,6 +84,7 @@ class StepRunner:
         record = self.record(step, module, depth, tried)
         run_context.listener.step_started(run_context.secrets.scrub(record))
         began = time.perf_counter()
+        # It keeps this status if a signal stops the step.
         record.status = Status.INTERRUPTED
         try:
             result = self._perform(step, record, may_heal)

@@ -19,6 +19,7 @@ Act = tuple[str, ...]  # The wordings of one risky act, such as delete, remove a
 class Guards:
     def __init__(self, intent: Intent, risky_words: Sequence[str] = ()) -> None:
         self._intent = intent
+        # By kind of risk. The key ends the refusal's sentence, as in "button 'Remove' deletes".
         self._risks = lexicon.RISKS | {f"says '{word}' (risky_words)": ((word,),) for word in risky_words}
 
     def against_press(self, node: Node) -> Refusal | None:
@@ -77,7 +78,9 @@ def is_risky(node: Node, risky_words: Sequence[str] = ()) -> bool:
 def _does(text: str, act: Act) -> bool:
     if act == lexicon.CALL_OFF and _cancels_something(text):
         return True
-    return says(text, act) or lexicon.RISKY_ALONE.get(plain(text)) in act
+    # A label that is only "Post" stands for "publish".
+    meaning_if_alone = lexicon.RISKY_ALONE.get(plain(text))
+    return says(text, act) or meaning_if_alone in act
 
 
 def _cancels_something(text: str) -> bool:

@@ -22,7 +22,7 @@ def is_secret_name(name: str) -> bool:
 
 
 def is_secret_environment_name(name: str) -> bool:
-    """Whether an environment variable is named like a secret. Here most keys are, as `STRIPE_KEY` is."""
+    """Whether an environment variable is named like a secret. A last word KEY counts, as in `STRIPE_KEY`."""
     before, last = _last_two(_words(name))
     if last == "key" and before not in lexicon.OTHER_KEYS:
         return True

@@ -13,7 +13,9 @@ from optics.keywords.registry import keyword
 
 GUIDE = (Path(__file__).parents[2] / "CONTRIBUTING.md").read_text(encoding="utf-8")
 EXAMPLE = re.search(r"```python\n(from .*?)```", GUIDE, re.DOTALL)[1]
-FOR_MODELS = EXAMPLE.replace("heals=True", "heals=True, model=ModelUse.AUTHORING")
+FOR_MODELS = EXAMPLE.replace("heals=True", "heals=True, model=ModelUse.AUTHORING").replace(
+    "import Effect, Group", "import Effect, Group, ModelUse"
+)
 UNGUARDABLE = """
 @keyword(Group.ACTION, Effect.ANYTHING, model=ModelUse.AUTHORING)
 def shake(context: Context) -> None:

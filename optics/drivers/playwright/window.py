@@ -80,7 +80,7 @@ class PlaywrightWindow:
         return page
 
     def has_moved_on(self, page: Page) -> bool:
-        """Whether a navigation has begun since `page` gave this tab."""
+        """Whether this tab has begun to navigate since it was last handed out as the current one."""
         return page in self._loading or self.traffic.is_navigating(page)
 
     def acting(self, *, may_open_tab: bool = False) -> None:
@@ -91,7 +91,7 @@ class PlaywrightWindow:
             self._follow_tabs_until = 0
 
     async def let_page_react(self) -> None:
-        """After this, whatever the last input asked for at once has been heard of."""
+        """Wait for the page's next frame, by which time the requests that the last input started have been reported."""
         if self._visited:
             with contextlib.suppress(Error, TimeoutError):
                 await asyncio.wait_for(self._visited[-1].evaluate(_NEXT_FRAME), 1)
@@ -141,6 +141,7 @@ class PlaywrightWindow:
         state = self._options.navigation_wait_until
         with contextlib.suppress(Error):
             if state != "commit":
+                # To Playwright a timeout of 0 means no limit, so 1 ms stands for "do not wait".
                 await page.wait_for_load_state(state, timeout=self._options.navigation_timeout_ms or 1)
                 # Many pages wire their controls only on `load`, but a slow picture is not worth a long wait.
                 await page.wait_for_load_state("load", timeout=self._options.settle_timeout_ms or 1)
