@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from optics.drivers.activity import Activity
-from optics.drivers.dialogs import DialogGuard
+from optics.drivers.dialog_guard import DialogGuard
 from optics.errors import Code, OpticsError
 from optics.locator import Locator
 from optics.project.settings import Engine

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
-from optics.drivers.dialogs import DialogGuard
+from optics.drivers.dialog_guard import DialogGuard
 from optics.drivers.protocol import Driver
 from optics.keywords.declaration import Effect, ModelUse
 from optics.locate.query import Interaction
