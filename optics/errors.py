@@ -84,7 +84,7 @@ class Problem:
 
 
 class Interrupted(SystemExit):
-    """Ctrl-C or SIGTERM. A SystemExit, so that nothing on the way out swallows it, not even an asyncio callback."""
+    """Raised on Ctrl-C or SIGTERM. As a SystemExit it passes through every handler, even an asyncio callback's."""
 
     def __init__(self, signal_number: int) -> None:
         self.exit_code = 128 + signal_number

@@ -8,7 +8,8 @@ if TYPE_CHECKING:
     from packaging.requirements import Requirement
 
 DISTRIBUTION = "optics-runner"
-# Every build of OpenCV installs the same files, so one that is there must not be overwritten with another.
+# Packages that also satisfy a requirement. All builds of OpenCV install the same files, so a second build would
+# overwrite the first.
 _STAND_INS = {"opencv-python-headless": ("opencv-python", "opencv-contrib-python", "opencv-contrib-python-headless")}
 
 
@@ -17,7 +18,7 @@ def extra_names() -> list[str]:
 
 
 def requirements_of(extra: str, distribution: str = DISTRIBUTION) -> list["Requirement"]:
-    """What the extra adds on this machine, with no markers left, so that any installer takes it."""
+    """The extra's requirements on this machine, without their environment markers, so any installer accepts them."""
     from packaging.requirements import Requirement
 
     added = []
@@ -29,7 +30,7 @@ def requirements_of(extra: str, distribution: str = DISTRIBUTION) -> list["Requi
 
 
 def missing_from(extra: str, distribution: str = DISTRIBUTION) -> list["Requirement"]:
-    """The extra's requirements that are absent or too old. Nothing of theirs is imported."""
+    """The extra's requirements that are absent or too old. The packages are not imported."""
     return [requirement for requirement in requirements_of(extra, distribution) if not _is_met(requirement)]
 
 

@@ -22,7 +22,7 @@ def install_packages(requirements: list[str]) -> None:
 
 
 def download_browser() -> bool:
-    """Fetch Playwright's own Chromium, which is quick when it is there already. False when that failed."""
+    """Download Playwright's Chromium, and return whether that worked. It is quick if Chromium is already installed."""
     return _succeeds(*_RUN_MODULE, "playwright", "install", "chromium")
 
 

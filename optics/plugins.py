@@ -30,13 +30,13 @@ class ModelDeclaration:
 
 
 def model_declaration(name: str) -> ModelDeclaration:
-    """Imports the engine's module. Raises E0601 when it is unknown or cannot be loaded."""
+    """Import a model engine's module and return its declaration. Raises E0601 if it is unknown or fails to load."""
     return _declaration(_entry_point(MODELS, name))
 
 
 @cache
 def built_in_models() -> list[ModelDeclaration]:
-    """Their modules import no SDK, so this is quick."""
+    """The declarations of the built-in model engines. Their modules import no SDK, so this is quick."""
     entries = distribution(DISTRIBUTION).entry_points.select(group=MODELS)
     return [_declaration(entry) for entry in entries]
 

@@ -12,7 +12,7 @@ from pydantic import ConfigDict, Field, TypeAdapter
 from optics.errors import OpticsError
 
 FORMAT = 1
-# Part of the format: a captured file is named only in a step's note, after these words.
+# A step's note names a captured file after this prefix. No other field names it, so the prefix is part of the format.
 SAVED_FILE_NOTE = "Saved "
 # Marks the fields that masking leaves alone: names, and Optics' own words.
 _PUBLIC = {"public": True}
@@ -72,10 +72,10 @@ class Heal:
 
     by: Literal["memory", "text", "model"] = field(metadata=_PUBLIC)
     from_: Annotated[str, Field(alias="from")]  # The locator that failed.
-    to: str  # The locator that worked. The same one, if only steps before it were needed.
+    to: str  # The locator that worked. It equals `from_` if the heal only added steps before this step.
     steps: list[SuggestedStep]  # What worked, ending with the step itself.
     replayed: bool = False  # The heal was found in an earlier run.
-    element: str = ""  # Its name, or nothing for a locator written straight into the step.
+    element: str = ""  # The element's name. Empty for a locator written straight into the step.
     was: str = ""  # What the element used to look like.
     now: str = ""
     evidence: list[str] = field(default_factory=list)
@@ -96,7 +96,7 @@ class StepResult:
     source: str = field(default="", metadata=_PUBLIC)
     objective: int = 0  # An index into the test's objectives.
     depth: int = 0  # Steps inside Execute Module, Run Loop and Condition follow that step, one deeper.
-    tried: bool = False  # Part of a module that a Condition ran as its test, so its failure fails nothing.
+    tried: bool = False  # In a module that ran as a condition, so its failure does not fail the test.
     authored: bool = False  # A model wrote it, in this run or for a waiting draft.
     event: str = ""
     matched: str = ""
@@ -124,7 +124,8 @@ class DraftResult:
     replayed: bool = False  # It was waiting from an earlier run.
     cause: str = ""
     diff: list[str] = field(default_factory=list)  # Each line starts with "+", "-", " " or, for a heading, "@".
-    cautions: list[str] = field(default_factory=list)  # Any of them keeps it from auto-approval.
+    # Reasons for a person to review the draft. A draft that has any is not auto-approved.
+    cautions: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # What auto-approval did about shared modules.
 
 
@@ -181,7 +182,7 @@ class Shard:
 
     number: int
     count: int
-    tests: list[str] = field(default_factory=list, metadata=_PUBLIC)  # Those of all shards, in suite order.
+    tests: list[str] = field(default_factory=list, metadata=_PUBLIC)  # The tests of all shards, in suite order.
 
     def __str__(self) -> str:
         return f"{self.number}/{self.count}"

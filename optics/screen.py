@@ -55,7 +55,7 @@ class Node:
     tag: str = ""
     role: str = ""
     name: str = ""  # The accessible name.
-    text: str = ""  # Rendered text, that of descendants too. A container's is cut to about 300 characters.
+    text: str = ""  # Rendered text, including descendants'. A container's text is cut to about 300 characters.
     own_text: str = ""  # Text that is in no child node.
     label: str = ""  # The label that the app ties to this field.
     value: str = ""  # What a field holds. A password's is never read.
@@ -79,7 +79,8 @@ class Node:
     struck: bool = False  # Its text is struck out, as a former price is.
     named_by_content: bool = False  # Its name or label is read from elements, and may hold words that nobody sees.
 
-    # For partial matches. A tab separates the cells of a row. With no blocks, all of `text` counts as one block.
+    # `blocks` and `beside` are for matching a part of a text. In a block, a tab separates the cells of a row. If
+    # `blocks` is empty, all of `text` counts as one block.
     blocks: tuple[str, ...] = ()  # Its text, split into units such as paragraphs and rows.
     beside: tuple[str, str] = ("", "")  # The text just before and just after it on the same line.
 
@@ -126,7 +127,7 @@ class Node:
             pending += node.children[::-1]
 
     def control(self) -> "Node | None":
-        """Return the control that a press on this node reaches: itself, or its nearest ancestor that is one."""
+        """Return the control that a press on this node reaches: the node, or else the nearest control above it."""
         return next((node for node in self.lineage() if node.is_control), None)
 
     def adopt(self, child: "Node") -> None:

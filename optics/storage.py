@@ -1,4 +1,4 @@
-"""Writing files so that a crash or a full disk never leaves half of one, and refusing a later release's."""
+"""Writing files so that a crash or a full disk never leaves one half written, and refusing newer file formats."""
 
 import itertools
 import os
@@ -16,7 +16,7 @@ class NewerFormat(OpticsError):
 
 
 def refuse_newer_format(stored: object, known_format: int, file: Path | str) -> None:
-    """`stored` is the file's parsed content, which gives its number under "format"."""
+    """Raise NewerFormat if the "format" number in `stored`, the file's parsed content, is above `known_format`."""
     found = stored.get("format") if isinstance(stored, dict) else None
     if isinstance(found, int) and found > known_format:
         cause = f"{file} was written by a newer Optics: it has format {found}, and this Optics reads {known_format}."
@@ -47,7 +47,7 @@ def set_aside(path: Path) -> Path:
 
 
 def local_folder(project_root: Path) -> Path:
-    """The place for what belongs to one machine, such as locks and history. It keeps itself out of git."""
+    """Create and return the git-ignored folder for files that belong to one machine, such as locks and history."""
     folder = project_root / STATE_FOLDER / "local"
     folder.mkdir(parents=True, exist_ok=True)
     ignore = folder / ".gitignore"

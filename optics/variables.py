@@ -28,7 +28,7 @@ class UnknownVariable(OpticsError):
 
 
 class DataRows(list[str]):
-    """Several rows of data. Each of them counts, whereas any one of an element's fallback values will do."""
+    """A variable's values when they are rows of data. A check must hold for every row, but for only one fallback."""
 
 
 class DottedNumber(str):
@@ -164,7 +164,10 @@ class Variables:
         return resolved[name]
 
     def expand(self, cell: str, *, data: bool = True, path: bool = False) -> list[str]:
-        """Return a cell's values: all of the variable's if it is exactly `${name}`, and otherwise one."""
+        """Return a cell's values.
+
+        A cell that is exactly `${name}` has all the variable's values, and other cells one.
+        """
         return self._expand(cell, partial(self.values, data=data, path=path))
 
     def fill(self, text: str, escape: Callable[[str], str] = str, *, data: bool = True, path: bool = False) -> str:
@@ -180,7 +183,7 @@ class Variables:
         return [text]
 
     def _dependency_order(self, names: list[str], *, path: bool = False) -> list[str]:
-        """Return these variables and all that they refer to, each after those that it needs. Raises for a cycle."""
+        """Return these variables and all that they refer to, with dependencies first. Raises for a cycle."""
         done: dict[str, None] = {}  # An ordered set.
         # A depth-first search without recursion, since a chain may be deeper than Python's stack allows.
         # Each variable being visited has the references that are left to follow. None is the starting point.
@@ -222,7 +225,7 @@ def _fill(text: str, escape: Callable[[str], str], values_of: ValuesOf) -> str:
 
 def _joined(fallbacks: list[list[str]]) -> list[str]:
     """Join the values of an element's fallbacks into one list."""
-    # Not copied, so that an element which only stands for another variable keeps that one's DataRows type.
+    # The list is not copied, so an element whose only value is `${rows}` keeps the DataRows type of `rows`.
     if len(fallbacks) == 1:
         return fallbacks[0]
     # Measured before the list is built, since it may be huge.

@@ -40,7 +40,7 @@ _EXTRA_EDGES = [
 ]
 _EXTRA_EDGE = regex.compile("|".join(_EXTRA_EDGES), regex.V1 | regex.IGNORECASE)
 _BETWEEN_UNSPACED = regex.compile(rf"(?<={_UNSPACED}\p{{M}}*)(?={_UNSPACED})", regex.V1)
-# An app sets a value apart from its unit or particle by an element of its own: `<b>5</b>kg`.
+# Extra word edges that count only where an element begins or ends, as between value and unit in `<b>5</b>kg`.
 _ELEMENT_EDGE = regex.compile(rf"(?<=\d)(?=\p{{L}})|(?=[\p{{Hangul}}{_UNSPACED}])|(?<={_UNSPACED})", regex.V1)
 
 
@@ -67,7 +67,7 @@ def _is_inside_unbreakable(text: str, place: int) -> bool:
 
 
 def is_element_edge(text: str, place: int) -> bool:
-    """Whether an element that begins or ends there is a text of its own, and not a piece of a word or a number."""
+    """Whether an element's text may begin or end before `text[place]` without splitting a word or a number."""
     return is_word_edge(text, place) or _ELEMENT_EDGE.match(text, place) is not None
 
 

@@ -17,7 +17,7 @@ from optics.versions.format import stored_files
 
 
 class _ExistingDraft(NamedTuple):
-    """Steps that a model has already written for the test. Replaying them costs no call."""
+    """Steps that a model has already written for the test. Replaying them needs no model call."""
 
     test: ExpandedTest
     cautions: list[str]
@@ -141,7 +141,7 @@ def _position_of(records: list[StepResult], index: int) -> StepPosition:
 
 
 def _continues_from(draft: ExpandedTest, test: ExpandedTest, failed_at: StepPosition) -> bool:
-    """Whether the draft has the steps that have run, and then something other than the one that failed."""
+    """Whether the draft matches the test up to the failed step, and differs from it at that step."""
     objective, done = failed_at
     test_steps = test[objective].steps
     draft_steps = draft[objective].steps

@@ -71,7 +71,7 @@ def _save_draft(run_context: RunContext, version_store: VersionStore, proposals:
     secret_refs = version_store.secret_refs
     for proposal in proposals:
         secret_refs.trust(proposal.rows)
-    # The last one is used, since a later configuration starts from the steps of the earlier ones.
+    # The last proposal is used, since each configuration starts from the steps that earlier ones proposed.
     last = proposals[-1]
     case = version_store.case(last.test)
     test = secret_refs.restore(last.rows)

@@ -28,7 +28,7 @@ _SERVER_ERROR = re.compile(r"^5\d\d ")
 @dataclass(frozen=True)
 class FailedStep:
     step: Step
-    records: Sequence[StepResult]  # The step's own, and then those of the steps inside it.
+    records: Sequence[StepResult]  # The step's own record, and then the records of the steps nested in it.
 
     @property
     def failure(self) -> Failure:
@@ -65,7 +65,7 @@ class FailedStep:
 def _can_run_again(record: StepResult) -> bool:
     """Whether a step may run a second time.
 
-    A step that only reads the screen may: new actions can change its result, and running it twice does no harm.
+    A step that only reads the screen may run again: that is harmless, and new actions can change its result.
     """
     if record.status is Status.SKIPPED:
         return True

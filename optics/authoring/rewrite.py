@@ -1,4 +1,4 @@
-"""Re-authoring one objective: a model replaces each run of actions, and the steps between them are kept."""
+"""Re-authoring one objective: a model replaces each series of actions, and the steps between them are kept."""
 
 from collections.abc import Sequence
 from itertools import takewhile
@@ -41,7 +41,8 @@ class ObjectiveRewriter:
         self._author = Author(model, trial.session, task, self._perform)
         self._steps: list[Step] = []  # The objective's new steps so far.
         self._pending = list(objective.steps)  # Its recorded steps that are still to be replaced or kept.
-        self._proposed_steps: list[ProposedStep] = []  # What the model wrote for the latest gap or failure.
+        # What the model wrote for the latest series of actions, or to get past the latest failure.
+        self._proposed_steps: list[ProposedStep] = []
         self._failed: FailedStep | None = None  # The kept step that the model is trying to get past.
         self._repeat_guard = RepeatGuard((), index, task.meaning, trial.project.settings.risky_words)
         self._has_acted = False
@@ -103,7 +104,10 @@ class ObjectiveRewriter:
         return step_key(self._proposed_steps[-1].step) == step_key(step)
 
     def _get_past(self, failed_step: FailedStep) -> bool:
-        """Have the model add steps before a kept step that failed. Return True if it only replaced that check."""
+        """Have the model add steps before a kept step that failed.
+
+        Return True if the failed step is a check, and the model wrote a new check in its place and changed nothing.
+        """
         step = failed_step.step
         if why := failed_step.why_not_to_reauthor(self._trial.project, self._objective.steps):
             raise ModelStopped(f"{failed_step.failure.source or 'a kept step'} failed, and {why}")
@@ -178,8 +182,11 @@ class ObjectiveRewriter:
             raise Refusal(RefusalKind.HIDES_DEFECT, "this would only put out of sight what should be gone")
 
     def _require_cause_of_absence(self, step: Step) -> None:
-        """Stop if the step checks for absence, no new step can have removed anything, and no other check helps."""
-        # None means that there is no doubt to settle.
+        """Raise ModelStopped for an absence check that might pass only because the model left the screen.
+
+        That is when no new step could have removed anything, and no check for presence comes before the next action.
+        """
+        # None means that the model has written no steps yet, or that a check has since confirmed the screen.
         if self._trial.may_have_removed is not False:
             return
         kept_steps = [step, *self._kept_steps_ahead()]

@@ -32,7 +32,7 @@ from optics.versions.store import VersionStore
 
 
 class _HeldProposal(NamedTuple):
-    """New steps that are held until their test has passed. The proposal gets them then, without their secrets."""
+    """New steps, held until their test passes. They are then put into `proposal`, with their secrets left out."""
 
     test: ExpandedTest
     proposal: DraftProposal

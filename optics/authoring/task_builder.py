@@ -135,7 +135,7 @@ def _unused_name(target: Target | None, taken: Sequence[str]) -> str:
 
 
 def _is_plain_field(target: Target | None, session: Session) -> bool:
-    """Whether the target is on the screen as a field that is not for a password. Nothing else can prove that."""
+    """Whether the screen shows the target as a non-password field. Only the screen can prove that."""
     if target is None or not session.driver.has_app:
         return False
     with contextlib.suppress(OpticsError):

@@ -46,7 +46,7 @@ class TrialRun:
     def open_app(self) -> None:
         """Run the pending launch now, without a record.
 
-        Under `isolation: test` the first step would launch the suite's app, but a model looks at it before that.
+        Under `isolation: test` the first step launches the app, but the model must see the app before it writes a step.
         """
         if launch := self.session.pending_launch:
             first = len(self.result.steps)

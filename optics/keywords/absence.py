@@ -1,4 +1,4 @@
-"""Waiting until elements are gone. Finding nothing counts only on a page that has loaded and stays that way."""
+"""Waiting until elements are gone. They count as gone only if the page has loaded and they stay absent."""
 
 from optics.drivers.activity import Activity
 from optics.errors import OpticsError, mismatch
@@ -14,7 +14,10 @@ _STEADY_SECONDS = 0.4
 
 
 def wait_until_gone(context: Context, queries: list[Query], timeout: float, state: str, remaining: NodeFilter) -> None:
-    """Return once `remaining` gives no node for any query, or raise. `state` is the failure's word for that."""
+    """Wait until `remaining` gives no node for any query, and raise if the time runs out.
+
+    `state` names the expected state in the error, such as "absent" or "invisible".
+    """
     still_there: list[Node] = []
     why_unproven = ""
     new_message: Node | None = None
@@ -51,7 +54,7 @@ def _first_new_message(nodes: list[Node], activity: Activity) -> Node | None:
 
 
 def _why_unproven(activity: Activity, inspections: list[Inspection]) -> str:
-    """Why finding nothing does not yet mean that nothing is there. Empty when it does."""
+    """Why an empty result does not yet prove absence, such as a busy app. Empty if absence is proven."""
     work = activity.awaited or activity.busy
     if work:
         return f"an app that is still busy with {work}"

@@ -52,7 +52,7 @@ def shown_cells(step: Step, *, typed_in_the_open: bool = False, hidden_variables
 
 
 def _arguments_of(step: Step, keyword: Keyword) -> Iterator[Argument]:
-    """Each cell with its parameter, which goes by the cell's `name=` or else by its place among the unnamed cells."""
+    """Yield each cell with its parameter, chosen by the cell's `name=` or else by its place among the unnamed cells."""
     unnamed_count = 0
     for position, written in enumerate(step.cells):
         parameter, cell = _split_name(keyword, written, is_first=position == 0)
@@ -97,7 +97,7 @@ def _positional_parameter(keyword: Keyword, place: int, cell: str, step: Step) -
         raise _too_many_cells(keyword, cell, step)
     else:
         return None
-    # Any text is a valid label, so a misspelt `timeout=` or `store_as=` would be lost in this place.
+    # `event_name` accepts any text, so a misspelt `timeout=` or `store_as=` in its position would go unnoticed.
     if parameter.is_label:
         suggestion = _suggest_parameter(keyword, cell)
         if suggestion:

@@ -24,7 +24,8 @@ class Argument:
     cell: str  # Without its `name=`, and with its escapes read.
     position: int  # Of the cell in the step.
     named: bool = False
-    # An unquoted comma or space cuts a text in two. This is the earlier argument that this one may be the rest of.
+    # An unquoted comma or space splits a text into two cells. If this cell may be a later piece of such a text,
+    # `continues` is the argument that holds the first piece.
     continues: "Argument | None" = None
 
     def read(self, variables: Variables) -> Any:
@@ -75,7 +76,10 @@ class Call:
         return None
 
     def picking_arguments(self, element: Argument) -> list[Argument]:
-        """The index and the area that choose among this element's matches. They do not fit another locator."""
+        """The `index` and area arguments that choose among this element's matches.
+
+        They are valid only for its locator.
+        """
         if element.parameter is not self.keyword.elements[0]:
             return []
         return [argument for argument in self.arguments if argument.parameter.picks_a_match]

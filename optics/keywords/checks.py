@@ -154,7 +154,7 @@ def is_element(
         node = seen.best
         if not node or _state_of(node, element_state) != element_state:
             return None
-        # Only being visible may count for a message that came and went, so no other proof has a node.
+        # A proof with nodes can pass for a toast that has gone again. Only the state "visible" may pass that way.
         if element_state == "visible":
             return Proof(str(node), [node])
         return Proof(str(node))

@@ -1,6 +1,6 @@
 """Finding the values that an expression compares with a secret, such as `hunter2` in `password == 'hunter2'`.
 
-Such a value is a secret too. The expression is not parsed, since one with a mistake in it is also shown in reports.
+Such a value is a secret too. The expression is only tokenised, since reports also show those that do not parse.
 """
 
 import re
@@ -29,7 +29,10 @@ def compared_with_secrets(query: str) -> list[str]:
 
 
 def without_compared_secrets(expression: str, *, is_query: bool = False) -> str:
-    """The expression with those values masked. A `${variable}` stays, since it shows no value."""
+    """The expression with each value that it compares with a secret masked.
+
+    A `${variable}` shows no value and stays.
+    """
     for start, end in reversed(list(_spans(expression, is_query))):
         if not _VARIABLE.fullmatch(expression, start, end):
             expression = expression[:start] + MASK + expression[end:]
@@ -53,7 +56,8 @@ def _spans(expression: str, is_query: bool) -> Iterator[tuple[int, int]]:
 def _names_secret(token: re.Match[str], is_query: bool) -> bool:
     """Whether the token is a column, or holds a variable, that is named like a secret."""
     if token.lastgroup == "word":
-        # Only in a query is a word a column. Elsewhere it may be part of a module's name, such as `Token is valid`.
+        # In a Read Data query, an unquoted word is a column's name, such as `password`. In other expressions it may be
+        # part of a module's name, such as `Token is valid`, and so names no secret.
         return is_query and is_secret_name(token[0])
     if token.lastgroup in ("text", "variable"):
         return any(map(is_secret_name, _VARIABLE.findall(token[0])))

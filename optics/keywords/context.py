@@ -35,7 +35,7 @@ class Context(Protocol):
         """Find the element and call `deliver` with it, healing if the keyword may. `text` is what will be typed."""
 
     def typing(self, text: str, field: Node | None) -> None:
-        """Say what is about to be typed and where, so that a password becomes a secret first."""
+        """Call this before typing. If `field` is a password field, the text is registered as a secret."""
 
     def matched(self, what: str) -> None:
         """Record with the step what it found."""
@@ -43,7 +43,7 @@ class Context(Protocol):
     def note(self, text: str) -> None: ...
 
     def warn(self, text: str) -> None:
-        """Tell the user once a run, however many steps say it."""
+        """Add a warning to the run. It is shown once, however many steps give the same text."""
 
     def run_module(self, name: str) -> None:
         """Run a module's steps. Raises the error of the first step that fails."""

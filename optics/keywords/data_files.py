@@ -30,7 +30,7 @@ ENVIRONMENT = "ENV:"
 _PART = re.compile(r"""(?:'[^']*'|"[^"]*"|`[^`]*`|[^;])+""")
 _SELECT = re.compile(r"select\s*=(?!=)(.*)", re.IGNORECASE | re.DOTALL)
 _ONLY_COLUMN = "value"
-# A shorter value in a filter, such as 0 or 1, would be masked in every other step too.
+# A filter's value is registered as a secret only from this length. Otherwise 0 or 1 would be masked in every step.
 _SHORTEST_KEPT_SECRET = 4
 
 
@@ -190,7 +190,7 @@ def _query_values(frame: "DataFrame", query: RowQuery, name: str, variables: Var
 
 
 def _keep_compared_secrets(frame: "DataFrame", query: RowQuery, variables: Variables) -> None:
-    """Make a secret of each value that a filter compares with one, unless it is the name of a column."""
+    """Register as a secret each value that a filter compares with a secret, unless the value is a column's name."""
     for cell in query.secrets:
         value = variables.fill(cell).removeprefix(MARK)
         is_column = slug(cell.strip("`")) in map(slug, frame.columns)

@@ -31,7 +31,7 @@ def rows_in(cell: str, variables: Variables) -> DataRows | None:
 
 
 def read_row_targets(cell: str, variables: Variables) -> list[Target]:
-    """Like `read_targets`, but each row is an element of its own and no fallback for the others."""
+    """Like `read_targets`, but each row of data becomes a separate target, instead of a fallback locator of one."""
     targets: list[Target] = []
     for rows, parts in groupby(cell.split("|"), key=lambda part: rows_in(part.strip(), variables)):
         if rows:

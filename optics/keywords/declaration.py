@@ -1,4 +1,4 @@
-"""What a keyword declares about itself. Code outside this package asks these, and never for a keyword's name."""
+"""What a keyword declares about itself. Code outside this package tests these declarations, never its name."""
 
 import inspect
 from collections.abc import Callable, Mapping
@@ -10,7 +10,7 @@ from optics.keywords.parameters import ELEMENT, ELEMENTS, CellType
 from optics.locate.query import Interaction
 from optics.words import slug
 
-# One `area: Area` in a signature stands for these four.
+# A keyword function's `area: Area` parameter appears to users as these four parameters.
 AREA_DEFAULTS = {"aoi_x": "0", "aoi_y": "0", "aoi_width": "100", "aoi_height": "100"}
 
 
@@ -48,11 +48,11 @@ class Effect(Enum):
 
 
 class ModelUse(IntEnum):
-    """Where a model may use a keyword. Each value allows what the one before it does."""
+    """Where a model may use a keyword. Each level also allows the uses of the level before it."""
 
     NEVER = auto()
     AUTHORING = auto()  # In the steps that it writes for a test or for a plain-English sentence.
-    HEALING = auto()  # Also on the way to an element that a step has lost, such as opening a menu.
+    HEALING = auto()  # Also in the steps that a heal takes to reach an element, such as opening a menu.
 
 
 class Trait(Flag):

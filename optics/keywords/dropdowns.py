@@ -29,7 +29,10 @@ def select_dropdown_option(
     driver = context.driver
 
     def open_list(node: Node) -> tuple[Node, set[Hashable] | None]:
-        """The dropdown, and what was visible before it opened. None for a native list, which is not opened."""
+        """Open the dropdown. Return its node, and the handles of the nodes that were visible before it opened.
+
+        A native list, such as `<select>`, is not opened, and None is returned in place of the handles.
+        """
         if driver.options_of(node) is not None:
             return node, None
         already_shown = {other.handle for other in context.finder.screen_around(node).nodes if other.visible}
@@ -112,14 +115,14 @@ def _scroll_list(context: Context, rows: list[Node]) -> None:
     in_view = [row for row in rows if row.on_screen]
     if len(in_view) < 2:
         return
-    # One row less than is in view, so that a list which draws only the rows in view skips none.
+    # Scroll by one row less than is in view, so that no row is skipped in a list that renders only visible rows.
     distance = max(in_view[-1].box.y - in_view[0].box.y, 1)
     context.driver.scroll("down", distance, in_view[-1])
     context.driver.settle()
 
 
 def _offered(nodes: list[Node], dropdown: Node, already_shown: set[Hashable]) -> list[Node]:
-    """The nodes that opening the list brought up. The same words elsewhere on the page are not an option."""
+    """The nodes that may be the dropdown's options. This leaves out matching text elsewhere on the page."""
     visible = [node for node in nodes if node.visible]
     if in_own_list := _in_own_list(visible, dropdown):
         return in_own_list

@@ -92,7 +92,7 @@ def _parse_date(text: str) -> datetime | None:
 
 
 def _read_shift(cell: str, variables: Variables) -> dict[str, int]:
-    """The amount of each unit: `-1 week 2 days` gives {"weeks": -1, "days": -2}, since a sign carries on."""
+    """The amount of each unit. A sign also applies to later amounts: `-1 week 2 days` is {"weeks": -1, "days": -2}."""
     text = TEXT.read(cell, variables).strip().lower()
     has_only_shifts = bool(text) and not _SHIFT.sub("", text)
     if text != "today" and not has_only_shifts:

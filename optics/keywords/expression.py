@@ -136,7 +136,7 @@ class _MethodsAsFunctions(ast.NodeTransformer):
 
 
 def _check_syntax(tree: ast.expr) -> None:
-    # As a tuple it would always be true.
+    # An expression with a stray comma, such as `${a} == 1,000`, parses as a tuple, which is always true.
     if isinstance(tree, ast.Tuple):
         raise refusal("a comma splits the expression in two. Join its parts with `and`, and write 1000 for 1,000.")
     for node in ast.walk(tree):

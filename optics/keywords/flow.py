@@ -50,7 +50,7 @@ def run_loop(context: Context, target: ModuleName, *count_or_pairs: Annotated[st
         turns = loop_length(lists)
     else:
         turns = LOOP_COUNT.read(count_or_pairs[0], variables)
-    # A variable that loops over its own values gets them back afterwards.
+    # In `Run Loop  Module  ${x}  ${x}`, each turn overwrites `x`, so its values are restored after the loop.
     to_restore = {name: variables.values(name) for name, cell in pairs.items() if whole_name(cell) == name}
     try:
         for turn in range(turns):
@@ -64,7 +64,7 @@ def run_loop(context: Context, target: ModuleName, *count_or_pairs: Annotated[st
 
 
 def loop_pairs(cells: Sequence[str]) -> dict[str, str]:
-    """Each variable's name with the cell of its values. Empty for a count."""
+    """Map each loop variable's name to the cell that lists its values. Empty if the loop is given a count."""
     if len(cells) == 1:
         return {}
     if len(cells) % 2 or not all(cells):
@@ -213,14 +213,17 @@ def read_condition(cell: str, modules: Collection[str], variables: Variables) ->
 
 
 def _resolve_module_variable(text: str, modules: Collection[str], variables: Variables) -> str:
-    """The value of a `${name}` in which the user wrote a module's name, or nearly one. Any other text is kept."""
+    """If the text is a `${name}` whose user-written value is a module's name, or close to one, return that value.
+
+    Otherwise return the text unchanged.
+    """
     name = whole_name(text)
     if not name or not variables.is_written(name):
         return text
     value = variables.templates(name)[0]
     if value in modules:
         return value
-    # A module's name that is misspelt in an element would otherwise be a text, and so true.
+    # Return a misspelt module name too, so that it is reported. As a `${name}` it would be text, which counts as true.
     if not _TRUTH_VALUE.fullmatch(value) and did_you_mean(value, modules):
         return value
     return text

@@ -101,6 +101,6 @@ def _read_body(response: "httpx.Response", deadline: float) -> bytearray:
 
 
 def _check_deadline(deadline: float) -> None:
-    """Raise once the deadline has passed. httpx limits each wait and not their sum, so it never ends a slow drip."""
+    """Raise once the deadline has passed. httpx times each read alone, so a body that trickles in never times out."""
     if time.monotonic() > deadline:
         raise TimeoutError

@@ -86,7 +86,7 @@ class ApiResponse:
                 raise self._mismatch("the body", f"a value at {path}", "JSON that is nested too deeply") from None
 
     def extract(self) -> dict[str, list[Any]]:
-        """The values for each variable under `extract`. One whose JSON key is named like a secret becomes one."""
+        """The values for each variable under `extract`. A value under a JSON key such as `token` becomes a secret."""
         found = {name: self._matches(path) for name, path in self.api.extract.items()}
         values = {}
         for name, matches in found.items():

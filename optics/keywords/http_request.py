@@ -155,7 +155,7 @@ def _guess_content_type(body: str) -> str:
 
 
 def _structured_body(body: Any, content_type: str, variables: Variables) -> tuple[str, str]:
-    """Like `_body`, for one that is written as YAML data and not as a text."""
+    """Like `_body`, for a body that is written as YAML data and not as a text."""
     filled = _fill_data(body, variables)
     if _FORM in content_type and isinstance(filled, dict):
         fields = {key: value if isinstance(value, list) else as_text(value) for key, value in filled.items()}

@@ -34,7 +34,7 @@ def inputs_of(call: Call, variables: Variables, driver: Driver) -> Inputs:
 
 
 def point_of(call: Call, variables: Variables, driver: Driver) -> Point | None:
-    """A keyword takes a point as `percent_x` and `percent_y`, or in pixels as `coor_x` and `coor_y`."""
+    """The point that the step gives as `percent_x` and `percent_y`, or in pixels as `coor_x` and `coor_y`, or None."""
     across, down = call.argument("percent_x"), call.argument("percent_y")
     if across and down:
         return driver.point(across.read(variables), down.read(variables))

@@ -1,4 +1,4 @@
-"""Masking the cells of a step that may hold a secret, for reports. `binding.shown_cells` is the way in."""
+"""Masking the cells of a step that may hold a secret, for reports. Callers use `binding.shown_cells`."""
 
 import re
 from collections.abc import Collection
@@ -60,7 +60,7 @@ def _has_expression(keyword: Keyword) -> bool:
 
 
 def _may_be_secret(argument: Argument, call: Call, typed_in_the_open: bool) -> bool:
-    # The pieces of a text that was cut are all judged by the first.
+    # If a comma or a space has split a text into several cells, the first cell decides whether all are masked.
     head = argument.continues or argument
     if _MARKED_VALUE.search(head.cell):
         return True

@@ -6,7 +6,7 @@ from collections.abc import Collection
 _DOTTED = re.compile(r"(?<![\d.,])[1-9]\d{0,2}\.\d{3}(?![\d.,])")
 _DECIMAL_POINT = re.compile(r"\D*(0\.\d+|\d{4,}\.\d+|\d+\.(\d{1,2}|\d{4,})|\d{1,3}(,\d{3})+\.\d+)\D*")
 _DECIMAL_COMMA = re.compile(r"\D*(\d+,(\d{1,2}|\d{4,})|\d{1,3}(\.\d{3})+,\d+|\d{1,3}(\.\d{3}){2,})\D*")
-# By decimal mark, a number whose digits may be grouped by the other mark, by spaces or by apostrophes.
+# For each decimal mark, the pattern of a number. Its digits may be grouped by the other mark, spaces or apostrophes.
 _GROUPED = {
     mark: re.compile(rf"(?P<whole>[-+−]?(\d+|\d{{1,3}}([{other}\s'’]\d{{2,3}})*[{other}\s'’]\d{{3}}))(\{mark}\d+)?")
     for mark, other in ((".", ","), (",", "."))
@@ -27,7 +27,7 @@ def dots_are_in_doubt(column: Collection[str], separator: str) -> bool:
 
 
 def plain_number(text: str, decimal_mark: str) -> str | None:
-    """The number with no groups and a decimal point: `1.250,5` gives `1250.5`. None if the mark does not fit it."""
+    """The number in plain form: `1.250,5` with the mark `,` gives `1250.5`. None if it is no number with that mark."""
     found = _GROUPED[decimal_mark].fullmatch(text.strip())
     if found is None:
         return None

@@ -37,7 +37,7 @@ class Quoted(str):
 
 
 class Bare(Quoted):
-    """A variable or a cell with no quotes around it, which is a number if it reads as one."""
+    """The value of an unquoted variable or of a data cell. It counts as a number if its text is a number."""
 
 
 class UnclearNumberError(OpticsError):
@@ -97,7 +97,7 @@ def text_of(value: Any) -> str:
 
 def _decimal_text(number: Fraction) -> str:
     """The number in full if its decimals end, as those of 1/8 do. Otherwise it is rounded."""
-    # They end when the denominator divides a power of ten.
+    # The decimals end when the denominator divides a power of ten.
     decimals_end = pow(10, number.denominator.bit_length(), number.denominator) == 0
     if decimals_end:
         digits = 5 * MOST_DIGITS
@@ -245,7 +245,7 @@ def _flag_or_none(value: Any) -> bool | None:
 def _may_compare_as_numbers(left: Any, right: Any) -> bool:
     if isinstance(left, Fraction) or isinstance(right, Fraction):
         return True
-    # Leading zeros make a code, such as a postcode, unless it is compared with a real number.
+    # Text with a leading zero or plus, such as the postcode 01234, compares as text unless the other side is a number.
     return all(isinstance(value, Bare) and not _PADDED.match(value) for value in (left, right))
 
 

@@ -22,7 +22,9 @@ class CellType:
     read: Callable[[str, Variables], Any]
     escapes: bool = True  # False for file paths, in which a backslash is a backslash.
     choices: tuple[str, ...] = ()
-    for_models: bool = True  # False where a value would change what the gate has checked, or keep a step from failing.
+    # Whether a model may set a parameter of this type. False if the value could change the action that the safety gate
+    # has checked, as an offset does, or keep a step from failing.
+    for_models: bool = True
 
 
 @dataclass(frozen=True)
@@ -108,7 +110,7 @@ ADDRESS = CellType("address", lambda cell, variables: variables.expand(cell, pat
 MODULE = CellType("module", _text)
 VARIABLE = CellType("variable", lambda cell, _: variable_name(cell))
 API = CellType("text", _text)  # The name of a call in the project's `api` block.
-# The keyword substitutes the variables in these itself, so that values stay data.
+# Cells of these four types reach the keyword as written. It fills in the variables so that no value is read as code.
 SCRIPT = CellType("text", _as_written)
 LOOP_VALUES = CellType("text", _as_written)
 CONDITIONS = CellType("text", _as_written)
@@ -129,7 +131,7 @@ ElementToRead = Annotated[ElementArgument, ELEMENT, Interaction.READ]
 TextField = Annotated[ElementArgument, ELEMENT, Interaction.TYPE]
 Dropdown = Annotated[ElementArgument, ELEMENT, Interaction.SELECT]
 FileInput = Annotated[ElementArgument, ELEMENT, Interaction.UPLOAD]
-# These are only looked for, and may not be there.
+# Elements that the keyword only looks for, and that may be absent.
 Element = Annotated[ElementArgument, ELEMENT, Interaction.INSPECT]
 Elements = Annotated[list[Target], ELEMENTS, Interaction.INSPECT]  # Written `a|b`.
 

@@ -101,7 +101,7 @@ def record_doubts(context: Context, doubts: list[str]) -> None:
 
 
 def not_found(context: Context, query: Query, seen: Inspection, waited: float, expected: str) -> OpticsError:
-    """The error for an element that a check did not find, with what kept its best match from counting."""
+    """The error for an element that a check did not find. It says why the best match failed, such as being hidden."""
     lookup = _lookup_of(seen.best)
     error = context.finder.miss(query, lookup, waited)
     actual = f"{lookup.obstacle} {lookup.detail}".strip()

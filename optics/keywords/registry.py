@@ -50,7 +50,8 @@ def _refuse_unsafe(declared: Keyword) -> None:
     only_looks_for = any(element.interaction is Interaction.INSPECT for element in declared.elements)
     if is_guarded and only_looks_for and declared.effect in (Effect.PRESS, Effect.ENTER_DATA, Effect.CLEAR_DATA):
         raise TypeError(f"{declared.name}: say what it does with each element, as ElementToPress or TextField does")
-    # A heal has no objective that could have given the file or the address, so a page would choose it.
+    # While healing, a model has no user-written objective to take a file or an address from, so the page could dictate
+    # it.
     if declared.model_use is ModelUse.HEALING and (declared.takes(FILE) or declared.takes(ADDRESS)):
         raise TypeError(f"{declared.name}: a model may not name a file or an address while it heals")
 
@@ -83,7 +84,7 @@ def _parameter(declared: inspect.Parameter) -> Parameter:
 
 @cache
 def keywords() -> Mapping[str, Keyword]:
-    """By slug. Every module of this package is imported, so a new one needs no mention elsewhere."""
+    """Every keyword, by its slug. This imports each module of the package, so a new module needs no listing."""
     for module in pkgutil.iter_modules([str(Path(__file__).parent)]):
         importlib.import_module(f"optics.keywords.{module.name}")
     return dict(sorted(_registered.items()))
@@ -97,5 +98,5 @@ def find_keyword(name: str) -> Keyword:
 
 
 def keyword_of(function: Callable[..., Any]) -> Keyword:
-    """For code that writes a step of its own, so that it need not spell the keyword's name."""
+    """The keyword that this function implements. It lets code build a step without spelling the keyword's name."""
     return next(known for known in keywords().values() if known.function is function)

@@ -22,9 +22,9 @@ class TypedText:
     """One text that goes into one field."""
 
     call: Call
-    text: str  # As written, without keys.
-    element: str  # The cell of the element that gets it. Empty when nothing tells.
-    at_focus: bool  # The element is only the one that was used last, and may have passed the focus on.
+    text: str  # As written, without key presses such as `<enter>`.
+    element: str  # The cell that names the element which receives the text. Empty if that is unknown.
+    at_focus: bool  # The text goes to whatever has the focus. `element` was used last, but the focus may have moved.
 
 
 def calls_of(steps: Iterable[Step]) -> Iterator[Call]:
@@ -104,7 +104,10 @@ class TypedVariables:
         return self._calls[module]
 
     def _modules_run_by(self, start: str) -> list[str]:
-        """This module and all that it may run. That is every module, once a variable names one of them."""
+        """This module and all that it may run.
+
+        If a step takes a module's name from a variable, that is every module.
+        """
         modules = [start]
         for module in modules:  # The list grows as it is read.
             for argument in self._flow_arguments(module):

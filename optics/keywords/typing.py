@@ -90,7 +90,7 @@ def press_keycode(context: Context, keycode: KeyName, event_name: str = "") -> N
     context.driver.press_key(keycode)
 
 
-# Not for models: with `store_as` one could set the value that a check compares.
+# A model may not use Get Text: with `store_as` it could overwrite the value that a check compares against.
 @keyword(Group.ACTION, Effect.READ, heals=True)
 def get_text(context: Context, element: ElementToRead, index: Index = 0, area: Area = WHOLE_SCREEN) -> str:
     """Return an element's text, or a field's value. Keep it with `store_as=name`."""
@@ -99,7 +99,7 @@ def get_text(context: Context, element: ElementToRead, index: Index = 0, area: A
 
 
 def read_text(context: Context, node: Node) -> str:
-    """The node's text, or a field's value. That of a password field becomes a secret."""
+    """The node's text, or a field's value. A password field's value is registered as a secret."""
     text = context.finder.text_of(node)
     if node.password:
         context.secrets.add(text)

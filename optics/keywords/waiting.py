@@ -30,7 +30,7 @@ class _EarlyProof:
     seen_at: float = field(default_factory=time.monotonic)
 
     def went_by_itself(self, now: Activity) -> bool:
-        """Whether it disappeared unprompted, as a toast does. What the server's answer took back was never true."""
+        """Whether the proof disappeared by itself, as a toast does. False if a server response may have removed it."""
         if now.page != self.activity.page:
             return not self.activity.is_new_page and all(node.notice for node in self.proof.nodes)
         seconds_since_seen = time.monotonic() - self.seen_at

@@ -14,7 +14,7 @@ from optics.variables import Variables, names_in
 
 
 def keep_written_secrets(call: Call, variables: Variables) -> None:
-    """Register the values that are marked, stand in an address, or go to a variable that is named like a secret."""
+    """Register the step's secrets: values marked `@:`, credentials in URLs, and values of names such as `password`."""
     for argument in call.arguments:
         kind = argument.parameter.type
         with contextlib.suppress(OpticsError):
@@ -48,7 +48,7 @@ def keep_loop_values(call: Call, names: Iterable[str], variables: Variables) -> 
 
 
 def loop_values(call: Call, name: str, variables: Variables) -> list[str]:
-    """The values that a loop gives to a variable in all its turns. Empty for no loop, or if they cannot be read."""
+    """All the values that a loop gives to a variable. Empty if the call is no loop, or its values cannot be read."""
     if not call.is_loop:
         return []
     try:

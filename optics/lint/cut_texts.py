@@ -87,7 +87,7 @@ def _as_typed(step: Step, arguments: list[Argument], line: str) -> str:
 
 def _is_cut(step: Step, text: Argument, rest: list[Argument], line: str) -> bool:
     names = [argument.parameter.name for argument in rest]
-    # A rule after several elements, or a whole area, shows that the user is counting places.
+    # A `rule` after `a|b`, or all four sides of an area, shows that the user gives parameters by position on purpose.
     if ("|" in text.cell and "rule" in names) or "aoi_height" in names:
         return False
     if step.escapes:
@@ -109,7 +109,7 @@ def _is_cut_at_space(text: Argument, first: Argument) -> bool:
     if lexicon.TIME_WORDS.intersection(variable_words):
         return False
     if re.fullmatch(r"[\d.,]+", text.cell) and text.parameter.type is not TYPED:
-        # A number goes on only with a group of digits, as 1 250 does.
+        # A number counts as cut only if three digits follow it, as in 1 250.
         return len(first.cell) == 3 and first.cell.isdecimal()
     return _ENDS_IN_WORD.search(text.cell) is not None
 

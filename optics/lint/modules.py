@@ -54,7 +54,7 @@ class Summary:
     depth: int = 0  # How many modules deep they go.
 
 
-# A module that cannot be summed up may set any variable and may check something, so it causes no false alarm.
+# The summary for a module that is unknown or in a cycle. To avoid false warnings, it sets every variable and checks.
 _UNKNOWN = Summary(sets=EVERY_VARIABLE, checks=True)
 
 
@@ -113,7 +113,7 @@ class Modules:
         return module in self._summaries
 
     def explore(self, start: str) -> Summary:
-        """The summary of a module, for which all that it runs are summed up first. Cycles become problems."""
+        """Return a module's summary, after summarising every module that it runs. A cycle is recorded as a problem."""
         if start in self._summaries:
             return self._summaries[start]
         # Depth first with a stack of its own, since a chain of modules may be longer than Python's recursion limit.
@@ -165,7 +165,10 @@ class Modules:
         return source
 
     def _first_event_needing(self, bit: int, steps: list[StepFacts], entered: list[str]) -> tuple[StepFacts, Verb, str]:
-        """The first use of the variable, or run of a module that needs it. Skipping `entered` modules ends a cycle."""
+        """The first event that uses the variable or runs a module that needs it. `entered` modules are skipped.
+
+        Skipping them keeps the search from going round a cycle.
+        """
         for facts in steps:
             for verb, name in facts.events:
                 needs_it = self._summary_of_event(verb, name).needs & bit

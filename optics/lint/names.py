@@ -14,7 +14,7 @@ from optics.secrets import Secrets
 from optics.variables import Variables, names_in
 from optics.words import did_you_mean
 
-# Each suggestion reads every name, so a file with thousands of mistakes would take minutes.
+# A limit on "Did you mean" hints. Each compares against every known name, so thousands of them would take minutes.
 _MOST_SUGGESTIONS = 100
 
 
@@ -31,8 +31,9 @@ class Names:
         self.project = project
         self.variables = Variables(project.elements, Secrets(project.secrets), overrides)
         self.lines = Lines(project)
-        self.set_by_steps: dict[str, Source | None] = {}  # With the first step that sets each.
-        self.typed_texts: set[str] = set()  # Any of them may turn out to be a password.
+        # Each variable that steps set, with the place of the first step that sets it.
+        self.set_by_steps: dict[str, Source | None] = {}
+        self.typed_texts: set[str] = set()  # The cells that steps type. Any of them may be a password.
         self._unresolved: dict[str, list[str]] = {}
         self._api_problems: dict[str, list[Problem]] = {}
         self._suggestions: dict[tuple[str, str], str] = {}
@@ -65,7 +66,7 @@ class Names:
         return reached
 
     def apis_meant(self, cell: str) -> list[ApiCall]:
-        """The call that a cell names, or every call when a variable decides."""
+        """The API call that the cell names, or every API call if the cell holds a variable."""
         apis = self.project.apis
         if names_in(cell):
             return list(apis.values())

@@ -99,7 +99,7 @@ class StepReader:
     def read(self, call: Call | OpticsError) -> StepFacts:
         if isinstance(call, OpticsError):
             self._report(call.message, call.code)
-            # It may be meant as a check, and one message for one mistake is enough.
+            # Count the malformed step as a check, so that its test is not also reported for checking nothing.
             self.facts.checks = True
             return self.facts
         values = {}
@@ -172,7 +172,7 @@ class StepReader:
         unresolved = self.names.unresolved_in(cell)
         for name in unresolved:
             if name in self.names.set_by_steps:
-                # One that is also an element has a value before any step sets it.
+                # A variable that is also an element, or is given with `--var`, has a value before any step sets it.
                 if name not in self.names.variables:
                     self.facts.events.append((Verb.USES, name))
             elif _is_part_of_secret(name, cell):
@@ -348,7 +348,7 @@ class StepReader:
         name = values[call.of_type(API)[0].parameter.name]
         api = self.names.project.apis.get(name)
         if api is None:
-            # The call that is meant may well check something.
+            # Count the unknown API call as a check, since the call that was meant may have checks.
             self.facts.checks = True
             if name is not None:
                 fix = self.names.nearest(name, "API") or " Write it as collection.api."

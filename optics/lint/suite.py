@@ -44,7 +44,7 @@ class _Suite:
         self._masked: dict[Problem, Problem] = {}
 
     def explore(self, case: Case) -> list[StepFacts]:
-        """Explore the case's modules, and return each of its objectives as a step that runs one."""
+        """Summarise the case's modules, and return each objective as the facts of a step that runs its module."""
         return [self._explore_objective(objective) for objective in case.objectives]
 
     def _explore_objective(self, objective: Objective) -> StepFacts:
@@ -57,8 +57,8 @@ class _Suite:
     def problem_bits_by_case(self) -> dict[str, int]:
         """The problems of each case, found by following the variables through the cases in the order of the run.
 
-        Variables live for the whole run, but a test is only sure of those that it or a setup sets. Those from an
-        earlier test are likely to be set, and using one gives a warning.
+        Variables live for the whole run, but a test can rely only on variables that it or a setup sets. A variable
+        from an earlier test or a teardown is only `likely` to be set, and using it gives a warning.
         """
         bits = {}
         sure = 0

@@ -57,7 +57,7 @@ def _is_in_any_address(text: str) -> bool:
 
 
 def _defaults_to_any(call: Call) -> bool:
-    """Whether one of its elements is enough, though the step does not say so."""
+    """Whether the step gives no `rule` and its keyword defaults to `any`, so that finding one element is enough."""
     defaults = {parameter.name: parameter.default for parameter in call.keyword.parameters}
     return defaults.get("rule") == "any" and not call.argument("rule")
 
@@ -78,7 +78,7 @@ def _bar_in_text(call: Call) -> Iterator[str]:
 def _mistyped_absence(call: Call, found: Target | list[Target] | None, names: Names) -> Iterator[str]:
     """Warn of a locator or a variable that is mistyped, and so is read as plain text.
 
-    Such a slip fails any other check. A check for absence passes, because the text is never found.
+    That text is never found, so a check for presence would fail, but a check for absence silently passes.
     """
     if isinstance(found, Target):
         targets = [found]

@@ -136,7 +136,7 @@ class LevelReader:
                 if model is not ModelOptions:
                     self._report_unset(unset)
                 elif name == "api_key":
-                    # The language model then reports its missing key under this name, and only if it is used.
+                    # The model engine will report that this variable is missing, but only if the model is used.
                     values["api_key_env"] = unset.variable
                 else:
                     raise
@@ -147,7 +147,7 @@ class LevelReader:
 
     def _value(self, model: type[Section], name: str, node: YamlNode, prefix: str) -> dict[str, Any]:
         """Return `{name: value}`, or nothing if the value is invalid."""
-        # Pydantic gets text, since only it knows the type: `locale: no` is Norwegian and `file_log: no` is false.
+        # Pass text to Pydantic, which knows the type: `locale: no` means Norwegian, and `file_log: no` means false.
         written = self._data(node, typed=False)
         try:
             value = getattr(model.model_validate({name: written}), name)
@@ -175,7 +175,7 @@ class LevelReader:
         return data
 
     def _scalar(self, node: YamlNode, *, typed: bool) -> Any:
-        # Flags may come from a server's client, who must not read the environment.
+        # Flags are not expanded: they may come from an HTTP or MCP client, which must not read the environment.
         if "${" not in node.text or self.level is Level.RUN:
             return node.data() if typed else node.text
         text, unset = expand(node.text, self.secrets)

@@ -91,7 +91,7 @@ def near_miss(text: str, file: str) -> Problem | None:
 
 
 def _header_fault(header: Header, kind: ContentKind) -> str:
-    """Return what keeps this from being a header of that kind, or "" if it does not resemble one."""
+    """Return the mistake in a row that is nearly a header of this kind, or "" if the row resembles no such header."""
     needed = (kind.name_column, kind.value_column)
     # In reverse, so that each title gets the first cell that resembles it.
     cell_by_title = {misspelling_of(cell, needed): cell for cell in reversed(header.row.cells[:50])}

@@ -208,7 +208,7 @@ def _header_index(widths: list[int], has_separator: list[bool]) -> int | None:
 
 
 def _is_single_column(widths: list[int]) -> bool:
-    """Whether so few rows are split that they are only values which happen to hold the separator."""
+    """Whether the table has one column: so few rows hold the separator that it must be part of their values."""
     split_rows = sum(width > 1 for width in widths)
     return split_rows < max(2, len(widths) / 2)
 

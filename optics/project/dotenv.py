@@ -36,7 +36,7 @@ def read_env(root: Path, decoder: Decoder, secrets: Secrets, problems: list[Prob
         return
     if conflict := conflict_line(text):
         problems.append(Problem(CONFLICT, Source(".env", conflict)))
-        # The rest is still read, so that the monitor has its addresses for the alert.
+        # The rest is still read, so that the monitor has the alert addresses to which it reports this error.
         text = without_markers(text)
     values = _parse_env(text, secrets, problems)
     for name, value in values.items():

@@ -60,7 +60,7 @@ class FileDraft:
         self.editor = editor
 
     def _encoded(self, text: str) -> bytes:
-        # A file of plain ASCII shows no encoding, so it takes the project's if that can hold the new text.
+        # A plain ASCII file fits most encodings, so use the project's `encoding` setting if it can hold the new text.
         project_encoding = self.decoder.encoding
         with contextlib.suppress(UnicodeEncodeError):
             if project_encoding and self.file.text.encode(project_encoding) == self.file.encode():

@@ -23,7 +23,7 @@ class _Definition(NamedTuple):
     """A test, a module or an element, and the file that defines it."""
 
     file: str
-    entries: list[Entry]  # The project's own objects until they are replaced, so they can be found by identity.
+    entries: list[Entry]  # The same objects as in the project until an edit replaces them, so `_find` can use `is`.
 
 
 class Edits:
@@ -129,7 +129,7 @@ class Edits:
         return self._defined[kind, name]
 
     def _find(self, step: Step) -> tuple[str, int]:
-        """Return the step's module and its index there. The very same object is preferred to an equal one."""
+        """Return the step's module and its index there. A match by identity is preferred to a match by equality."""
         identical = []
         equal = []
         for (_, module), definition in self._defined.items():

@@ -2,7 +2,8 @@
 
 import re
 
-# The usual guard, an apostrophe, would be ambiguous: users' own cells may start with one. `${EMPTY}` changes no value.
+# The prefix for a cell that starts like a formula. `${EMPTY}` expands to nothing, so the value stays the same. The
+# usual prefix, an apostrophe, would be ambiguous, since users' own cells may start with an apostrophe.
 _GUARD = "${EMPTY}"
 _NEEDS_GUARD = re.compile(f"(?:{re.escape(_GUARD)})*[-=+@＝＋－＠]")
 

@@ -145,7 +145,7 @@ def _load_journal(root: Path) -> list[FileChange]:
             for file, before, after, done in stored["changes"]
         ]
         if stored["format"] == FORMAT and all(is_inside(change.file) for change in changes):
-            # A roll-back that was itself killed leaves files that are marked done but are as they were.
+            # If the process was killed during a roll-back, a file may be marked done and yet hold its old bytes.
             for change in changes:
                 is_changed = current_bytes(root, change.file) != change.before
                 change.done &= is_changed

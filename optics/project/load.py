@@ -53,7 +53,7 @@ class _Loader:
     def __init__(self, root: Path, flags: Mapping[str, Any], need_config: bool) -> None:
         self.root = _resolved_folder(root)
         self.secrets = Secrets()
-        self._workbooks: dict[str, bool] = {}  # Whether each may hold a suite.
+        self._workbooks: dict[str, bool] = {}  # For each workbook's path, whether it may hold a suite.
         self.problems = recover(self.root)
         self.config = self._find_config()
         self.decoder = Decoder(named_encoding(self.root, self.config))
@@ -162,7 +162,7 @@ class _Loader:
             self._gather_api_secrets(call)
 
     def _gather_api_secrets(self, call: ApiCall) -> None:
-        """Collect the credentials that are written out in the call. One with a `${name}` is not known yet."""
+        """Collect the credentials that are written out in the call. Values with a `${name}` are not known yet."""
         if "${" not in call.base_url:
             gather_secrets("", call.base_url, self.secrets)
         for name, value in call.headers.items():

@@ -20,7 +20,10 @@ def select_tests(project: Project) -> list[Case]:
 
 
 def unmatched_includes(project: Project) -> list[Problem]:
-    """Return a warning for each `include` glob that matches nothing. If none matches, see `no_tests_message`."""
+    """Return a warning for each `include` glob that matches nothing.
+
+    If no glob matches, there are no warnings, since `no_tests_message` reports that.
+    """
     include = project.settings.include
     names = list(project.cases)
     unmatched = []

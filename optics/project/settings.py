@@ -43,7 +43,7 @@ def parse_duration(value: object) -> float:
 
 
 def _singular(unit: str) -> str:
-    """A known unit as it is, and any other without its last letter, so that `mins` is `min`."""
+    """Return the unit without its last letter, so that `mins` is `min`. A known unit, such as `ms`, is unchanged."""
     return unit if unit in _SECONDS_IN else unit[:-1]
 
 

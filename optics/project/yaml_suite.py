@@ -23,7 +23,8 @@ _COLON = (
 )
 _ATTRIBUTE_SELECTOR = re.compile(r"(?!(?:text|css|xpath|id|label|placeholder|role|data-test[\w-]*)=)[\w-]+[*^$~|]?=")
 _ENDS_IN_WORD = re.compile(r"(?<![^\s=])[^\W_]+\Z")
-# A colon cut out of these keywords' text would weaken a check or type the wrong thing, and the step would still pass.
+# The first words of keywords that take free text. If YAML cuts that text at a colon, the step checks less or types the
+# wrong thing, and still passes.
 _TAKES_FREE_TEXT = ("assert", "validate", "enter")
 
 
@@ -78,7 +79,7 @@ class YamlSuite:
                 self.contents.warn(key.line, f"{ignored} If it belongs to a section, indent it.")
 
     def _is_another_tools_file(self) -> bool:
-        """Judge a file that has unknown keys. Other tools have `modules` and `elements` keys too."""
+        """Whether a file with unknown keys belongs to another tool. Other tools use `modules` and `elements` too."""
         contents = self.contents
         if contents.cases or contents.apis:
             return False

@@ -19,10 +19,11 @@ __all__ = ["MARK", "MASK", "SHORTEST_MASKED_INSIDE", "Secrets", "is_secret_envir
 
 MASK = "****"
 MARK = "@:"  # A value that is written with this prefix is a secret.
-# Shorter secrets would match inside ordinary words, and the masks would then spell them out.
+# The shortest secret that is masked inside a longer text. A shorter secret would match inside ordinary words, and a
+# reader could work it out from the gaps in those words.
 SHORTEST_MASKED_INSIDE = 6
 
-# So a short secret is masked only as a whole value: from a quote or `=` to a quote or `&`, or at the text's ends.
+# A shorter secret is masked only as a whole value: from a quote or `=` to a quote or `&`, or at the text's ends.
 _VALUE_END = re.compile(r"""$|['"`&]""")
 _SHORT_VALUE_START = re.compile(
     rf"""(?:^|['"`=])(?=.{{1,{SHORTEST_MASKED_INSIDE - 1}}}(?:{_VALUE_END.pattern}))""", re.DOTALL

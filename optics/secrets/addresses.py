@@ -15,7 +15,8 @@ _VALUE = re.compile(r"""[^\s&#;'"<>\\]{1,8192}""")
 # An address inside another, as in `?next=%2Freset%3Ftoken%3Dabc`.
 _ENCODED_PARAMETER = re.compile(r"%(?:3F|26|23)([\w.-]{1,64})%3D", re.IGNORECASE)
 _ENCODED_VALUE = re.compile(r"""(?:(?!%26|%23)[^\s&#'"<>\\]){1,8192}""")
-# These names also have harmless uses, as in `?key=name` and `?code=DE`. Only a value this long is a credential.
+# For each of these parameters, the shortest value that counts as a credential. The names also have harmless uses, as in
+# `?key=name` and `?code=DE`.
 _SHORTEST_BY_NAME = {"key": 8, "auth": 8, "sig": 8, "signature": 8, "x-amz-signature": 8, "code": 20}
 _SHORTEST_BY_NAME |= dict.fromkeys(("session", "sessionid", "session_id", "sid", "jsessionid", "phpsessid"), 12)
 _VARIABLE = re.compile(r"\$\{[^{}]+\}")

@@ -80,7 +80,8 @@ def _may_be_words(match: Match) -> bool:
     ends_at_camel_hump = next_in_secret.isupper() and found[-1:].islower()
     if not next_in_secret.isalpha() or ends_at_camel_hump:
         return is_one_word or len(found) < _RECOGNISABLE
-    # `change` may be a word, though `changeme` goes on. `swordfis` leaves too little of `swordfish` to guess.
+    # The match ends inside a word of the secret. `change` from `changeme` may be ordinary text, but `swordfis` gives
+    # away nearly all of `swordfish`.
     return is_one_word and len(found) <= min(_LONGEST_GUESSED_WORD, len(match.value) * 3 / 4)
 
 
@@ -102,7 +103,7 @@ def _character_before(match: Match, text: str) -> str:
 
 
 def _short_beginnings(texts: Sequence[str], beginnings: set[str]) -> Iterator[tuple[int, Match]]:
-    """Find the first keys of these beginnings, which are too short for the index, where they are whole words."""
+    """Find the first one or two characters of these beginnings, as whole words. `TextIndex` finds nothing so short."""
     prefixes: set[str] = set()
     for beginning in beginnings:
         prefixes.update(beginning[:length] for length in range(1, HEAD_LENGTH))
@@ -116,7 +117,7 @@ def _short_beginnings(texts: Sequence[str], beginnings: set[str]) -> Iterator[tu
 def _series_among(texts: Sequence[str], candidates: list[tuple[int, Match]]) -> Iterator[tuple[int, Match]]:
     """Yield the matches that belong to a series of beginnings that grow key by key, such as `w`, `we`, `wel`, `welc`.
 
-    All of a series must follow the same character, such as `=`, so that the same word elsewhere is not masked.
+    Every match in a series must follow the same character, such as `=`, so that the same word elsewhere is not masked.
     """
     if len(candidates) < 2:
         return

@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 HEAD_LENGTH = 3  # A match's first characters are its "head". No shorter value or beginning is found.
 _OTHER_SPELLINGS = {" ": {"+", "&nbsp;", "\u00a0"}, "'": {"&apos;", "&#039;"}}
-_THIRD_CASE = {"i": "İ", "σ": "ς"}  # What `lowered` also turns into these letters.
+_THIRD_CASE = {"i": "İ", "σ": "ς"}  # A third form of these letters, besides upper and lower case.
 _ESCAPE_STARTS = frozenset("%&\\+\u00a0")
 
 

@@ -1,4 +1,4 @@
-"""Writing a version's steps into the user's files. A module that other tests use is copied, so they do not change."""
+"""Writing a version's steps into the user's files. A shared module is copied, so that other tests do not change."""
 
 from dataclasses import replace
 

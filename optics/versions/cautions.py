@@ -25,7 +25,10 @@ def is_authoring_caution(caution: str) -> bool:
 
 
 def untried_caution(configurations: Iterable[str]) -> str:
-    """Build the caution that names configurations still to be passed. It is the only one that a later run can lift."""
+    """Build the caution that lists the configurations under which the draft's steps have not passed yet.
+
+    A later run that passes under every configuration removes it. All other cautions stay on the draft.
+    """
     names = ", ".join(map(repr, configurations))
     return f"{_UNTRIED_PREFIX} {names}."
 

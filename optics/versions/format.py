@@ -34,7 +34,7 @@ class CellReference:
     keyword: str = ""
     element: str = ""  # The step's element or variable. Empty to count every step with this keyword.
     position: int = 0  # Of the cell in its step.
-    use: int = 0  # Which of the module's steps with this keyword and element it is, counted from 0.
+    use: int = 0  # The step's index among the module's steps that have this keyword and element.
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ class Version:
     reverted: bool = False
     cause: str = ""  # The failure that led to it.
     cautions: list[str] = field(default_factory=list)  # Each is a reason for a person to look.
-    seal: str = ""  # The `digest` when Optics wrote it, which shows edits by hand.
+    seal: str = ""  # The `digest` at the time Optics wrote this version. A mismatch shows an edit by hand.
     rows: StoredTest = ()  # The test's objectives.
 
     @property

@@ -29,7 +29,7 @@ _FIELD_ROLES = ("textbox", "searchbox", "combobox", "spinbutton")
 
 class SecretRefs:
     def __init__(self, project: Project, secrets: Secrets | None = None, *, trusting: bool = False) -> None:
-        """Typed text counts as a possible password until a run has put it into a plain field.
+        """Collect the project's secrets. Typed text may be a password until a run has typed it into a plain field.
 
         With `trusting`, text that goes into a named element counts as plain, unless that element's name or its
         memory shows a password field.
@@ -70,7 +70,7 @@ class SecretRefs:
         return tuple(ObjectiveSteps(row.module, row.objective, tuple(self._restored_steps(row))) for row in stored)
 
     def trust(self, stored: StoredTest) -> None:
-        """Treat the cells that this test stores as plain text as no secrets from now on."""
+        """Record that the cells which this stored test holds as plain text are not passwords."""
         for objective in stored:
             for step in objective.steps:
                 self.typed_in_the_open.update(cell for cell in step.cells if isinstance(cell, str))
@@ -81,7 +81,7 @@ class SecretRefs:
         return self.cells.get(cell, LOST)
 
     def _restored_steps(self, objective: StoredRow) -> Iterator[Step]:
-        """Yield the project's own step where it has an equal one, since that knows its line and keeps its bytes."""
+        """Yield the objective's steps. An equal step in the project is reused, to keep its line number and spelling."""
         module = self.project.modules.get(objective.module)
         unused_steps = list(module.steps) if module else []
         for stored in objective.steps:
@@ -128,7 +128,7 @@ class SecretRefs:
         return [name for name in entries if not all(map(self._is_plain, entries[name]))]
 
     def _is_plain(self, entry: TypedText) -> bool:
-        """Whether the typed text counts as no password."""
+        """Whether the typed text is treated as ordinary text, rather than as a possible password."""
         into_password = self._goes_into_password(entry)
         if entry.at_focus:
             return self._trusting and into_password is False

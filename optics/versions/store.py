@@ -69,7 +69,10 @@ class VersionStore:
         return [case for case in self.project.cases.values() if file_of(case.name) in files]
 
     def history(self, case: Case) -> VersionFile:
-        """Return the test's versions. If the user has edited the test, that is added as the current one, unsaved."""
+        """Return the test's versions.
+
+        If the user has edited the test, the edit is added, unsaved, as the current one.
+        """
         history = read_history(self.project.root, file_of(case.name)) or VersionFile(FORMAT, case.name, [])
         for version in history.versions:
             self.secret_refs.trust(version.rows)
