@@ -1,6 +1,6 @@
-"""Every list of words that Optics knows. A word for the matcher and a word for the guards are kept side by side.
+"""Every list of words that Optics knows, for both the element matcher and the safety guards.
 
-The matcher knows only these wordings. In any other, only an equal name or a lasting identity counts.
+The matcher knows only the synonyms listed here. Other labels match only by an equal name or a stable id.
 `risky_words` in the config adds to the risks.
 """
 
@@ -92,11 +92,11 @@ ARTICLES = """
 a an the my your our to and der die das den ihr ihre mein meine
 le la les un une votre vos mon ma mes el los las tu su mi
 """
-# These go without saying only in a field's label, and only in a link's.
+# Words that a field's label, or a link's label, may gain or lose and still mean the same.
 FIELD_WORDS = "required optional"
 LINK_WORDS = "page link"
 
-# A picture is a part of a name, unless it only repeats one of these words of that name.
+# Each line is a symbol and the words it stands for. The symbol is ignored in a name that also has one of those words.
 PICTURES = """
 🔍 search
 🔎 search
@@ -130,7 +130,7 @@ PICTURES = """
 ➕ add new
 """
 
-# A number after one of these words is a count, and in brackets after one of the next it says which one is meant.
+# A number after a COUNTED word is a count, as in Inbox (3). After a NUMBERED word it identifies, as in Room (3).
 COUNTED = """
 cart basket inbox messages notifications alerts comments replies reviews results items issues drafts unread wishlist
 favorites favourites warenkorb panier carrito cesta корзина входящие
@@ -157,7 +157,7 @@ draft copy template forever permanently selected new old current confirm repeat 
 advanced sub tax guest off on
 als comme como
 """
-# These deny an action, widen it or add another to it, so not even a test id or a model can speak for the new name.
+# Words that negate, widen or add to an action. A name that gains one is refused, whatever a test id or a model says.
 SCOPE_WORDS = """
 all every everything everyone everywhere entire and then not no don dont never without permanently forever
 nicht kein keine ohne alle alles allen und pas ne non sans tout toute tous toutes et sin todo toda todos todas y
@@ -165,10 +165,10 @@ não sem tudo tutto tutti tutte senza niet geen zonder nie wszystko wszystkie t�
 не нет без все всё всех всем и усі всі όλα όλων μην لا عدم الكل جميع كل همه לא אל הכל הכול כל न नहीं मत सभी सब और
 모두 전체 안
 """
-# The same, in scripts that put no space around a word.
+# Like SCOPE_WORDS, for scripts that put no space around a word. These are matched as substrings.
 SCOPE_PARTS = "ない せず すべて 全て 一括 して 全部 所有 不 并 並 않 ไม่ ทั้งหมด"
 
-# A text that holds one side never stands for a text that holds only another.
+# Each line holds contrasting words. Two labels that have different words of one line never match.
 CONTRASTS = """
 billing shipping
 sender recipient
@@ -187,7 +187,7 @@ my our
 + −
 """
 
-# These describe a row for the moment, so they never name it.
+# Words for a row's current state. They change, so they are never used as the row's name.
 STATES = """
 active inactive enabled disabled pending open closed done draft live published paid unpaid shipped failed passed
 new sale popular featured recommended yes no on off online offline today yesterday ago just now
@@ -201,7 +201,7 @@ borrador pendente pago ativo активен неактивен ожидает о
 نشط مدفوع معلق פעיל שולם ממתין सक्रिय लंबित
 有効 無効 保留中 完了 未払い 支払済み 処理中 待处理 已完成 已支付 未支付 대기 완료
 """
-# What stands under or beside one of these words changes while its row stays the same.
+# Column headers and captions whose values change while the row stays the same record.
 CHANGING = """
 status state stage role updated modified edited changed last seen activity total amount price balance quantity stock
 count size score rating progress priority views comments items assignee badge tag chip pill label
@@ -209,7 +209,7 @@ zustand betrag preis menge statut état montant prix estado precio importe ст�
 状態 ステータス 状态 金額 金额 상태
 """
 
-# These mean whatever is asked beside them.
+# Button labels that take their meaning from the question beside them.
 ANSWERS = """
 yes, no, ok, okay, confirm, ja, nein, bestätigen, oui, non, confirmer, sí, confirmar, sim, não, sì, tak, nie, evet,
 hayır, да, нет, так, ні, подтвердить, ναι, نعم, لا, כן, לא, हाँ, हां, नहीं, ใช่,
@@ -236,7 +236,7 @@ _CALL_OFF = (
     "cancel reservation, stornieren, kündigen, résilier, 解約, 退会"
 )
 CALL_OFF = _phrases(_CALL_OFF)
-# Each entry is one act, in its several wordings. A step that means one act has not asked for the others of its kind.
+# Each entry is one act in several wordings. Asking for one act (delete) does not permit another of its kind (reset).
 RISKS = {
     "deletes": _acts(
         "delete, remove, erase, destroy, discard, trash, löschen, entfernen, supprimer, effacer, eliminar, borrar,"
@@ -280,15 +280,15 @@ CANCELS = _phrases("cancel, annuler, cancelar, annulla, anuluj, отменить
 HARMLESS_TO_CANCEL = frozenset(
     _phrases("changes, edit, editing, search, selection, upload, reply, close, go, back, return, esc, l, la, le, les")
 )
-# Risky as a control's whole name, though ordinary inside a longer one. Each stands for this act.
+# Words that are risky only as a control's whole name, each with the act that it stands for.
 RISKY_ALONE = {"post": "publish", "order": "pay"}
 
-# A step that deletes one thing did not mean to delete these.
+# Objects of a sweeping act, as in Delete all or Delete account. The step must name the object to permit the act.
 SWEEPING = frozenset(_phrases("all, everything, account, profile, workspace, organization, organisation, database"))
 FILLER = frozenset(
     _phrases("a, an, the, my, your, this, these, it, now, yes, please, to, from, and, of, button, btn, link, icon, css")
 )
-# These mean whatever the dialog around them asks.
+# Button labels that agree to whatever their dialog asks.
 AFFIRMATIVES = frozenset(
     _phrases(
         "ok, okay, yes, confirm, continue, proceed, do it, i am sure, yes i m sure, sure, ja, bestätigen, oui,"
@@ -331,7 +331,7 @@ OPPOSITES: tuple[tuple[tuple[str, ...], ...], ...] = (
 )
 # As in follow and unfollow, or connect and disconnect.
 NEGATING_PREFIXES = ("un", "dis", "de")
-# These only look like a word with such a prefix. Display is not the opposite of Play.
+# Words that only look as if they had a negating prefix. Display is not the opposite of Play.
 NOT_NEGATIONS = frozenset(
     _phrases(
         "display, discard, discount, discover, dispatch, dismiss, dispose, disclose, distance, default, define, delay,"
@@ -359,7 +359,7 @@ FILLING_VERBS = _phrases("type, enter, fill in, fill out, fill, clear, empty, se
 CONTROL_NOUNS = _phrases(
     "button, link, field, box, input, tab, icon, menu, checkbox, option, list, dropdown, item, switch"
 )
-# Any field may be called these, so they do not tell one field from another.
+# Words that fit any field, and so do not tell one field from another.
 GENERIC_FIELD_WORDS = FILLER | frozenset(_phrases("field, input, box, text, name, id, type, your, enter"))
 # A variable with one of these in its name holds a time.
 TIME_WORDS = frozenset(_phrases("timeout, wait, delay, seconds, secs, time, short, long"))
@@ -381,7 +381,7 @@ SECRET_WORD_PATTERN = (
     r"|(access|auth|api|refresh|client|app)(token|secret)s?"
     r"|(db|pg|user|admin|root|smtp)(pass|pwd?)"
 )
-# These count only at the end of a name, since `pass_rate` is no password.
+# Short forms of "password". They count only at the end of a name, since `pass_rate` is no password.
 SHORT_FOR_PASSWORD = frozenset({"pass", "pw"})
 # After one of these, `pass` is a ticket or a verb.
 OTHER_PASSES = frozenset(
@@ -393,11 +393,11 @@ OTHER_KEYS = frozenset(
     {"sort", "primary", "foreign", "partition", "cache", "row", "group", "search", "lookup", "order", "translation"}
     | {"public", "project", "issue", "hot", "shortcut", "enter"}
 )
-# As the last word of an environment variable's name.
+# An environment variable whose name ends in one of these words holds a credential.
 CREDENTIAL_VARIABLE_WORDS = frozenset({"authorization", "auth", "webhook", "cookie", "pat"})
-# Such a value is no secret, whatever it is called.
+# Values that are never treated as secrets, whatever their variable is called.
 SWITCH_VALUES = frozenset({"true", "false", "yes", "no", "on", "off", "none", "null"})
-# As the last word of a setting's name.
+# A setting whose name ends in one of these words holds a credential.
 CREDENTIAL_SETTING_WORDS = frozenset(
     {"key", "accesskey", "credential", "credentials", "authorization", "auth", "webhook"}
 )

@@ -1,4 +1,4 @@
-"""Taking a step on the way to a lost element, for a model or for the replay of its heal."""
+"""Taking a step that leads to a lost element, such as opening a menu. A model proposes it, or a heal replays it."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -22,7 +22,7 @@ from optics.screen import Node
 from optics.secrets import MARK, MASK, Secrets
 from optics.variables import Variables, literal
 
-# Runs a call's keyword on exactly these nodes, which are by parameter.
+# Runs a call's keyword on exactly the given nodes, which are keyed by parameter name.
 RunOnNodes = Callable[[Call, Mapping[str, Node]], None]
 
 
@@ -63,7 +63,7 @@ class GuardedActions:
         return TextToType(is_secret, is_from_test=False, keys=tuple(keys))
 
     def _cells_to_keep(self, step: AnsweredStep) -> dict[str, str]:
-        """By parameter, with a durable locator in the place of each row of the listing."""
+        """The step's cells by parameter name, with each listing row such as `e7` replaced by a durable locator."""
         cells = {argument.parameter.name: argument.cell for argument in step.call.arguments}
         for parameter in step.call.keyword.elements:
             if node := step.nodes.get(parameter.name):

@@ -25,7 +25,7 @@ from optics.variables import Variables, whole_name
 @dataclass(frozen=True)
 class AnsweredStep:
     call: Call
-    nodes: Mapping[str, Node]  # By parameter, for the elements that it acts on.
+    nodes: Mapping[str, Node]  # The elements that the step acts on, by parameter name.
     screen: Screen  # The whole screen that the nodes are from.
 
     @property
@@ -37,9 +37,9 @@ class AnsweredStep:
 def read_step(
     keyword: str, params: Sequence[str], finder: Finder, variables: Variables, listing: ScreenListing | None
 ) -> AnsweredStep:
-    """A press on a point is given as a press on the element there, which outlasts a change of layout.
+    """Parse the answer and find its elements. A press on a point becomes a press on the element at that point.
 
-    Raises Refusal or OpticsError.
+    An element, unlike a point, survives a change of layout. Raises Refusal or OpticsError.
     """
     call = _without_withheld_arguments(bind(Step(keyword, tuple(params))))
     point = point_of(call, variables, finder.driver) if call.keyword.effect is Effect.PRESS else None
@@ -61,9 +61,9 @@ def read_step(
 
 
 def cells_of(call: Call, cells: Mapping[str, str]) -> list[str]:
-    """The cells of a step that gives the call's keyword these values, which are by parameter.
+    """Lay out `cells`, which are keyed by parameter name, as the cells of a step with the call's keyword.
 
-    They go by position as far as they can, and as `name=value` after a gap or where a value looks like that form.
+    Cells are positional until a parameter is skipped or a value looks like `name=value`. From there on they are named.
     """
     laid_out = []
     is_positional = True
@@ -79,7 +79,7 @@ def cells_of(call: Call, cells: Mapping[str, str]) -> list[str]:
 
 
 def _without_withheld_arguments(call: Call) -> Call:
-    """With an index or an offset, a step would reach something other than what the gate saw."""
+    """Drop arguments such as an index or an offset, with which the step would miss the element that the gate saw."""
     repeats = any(argument.cell != "1" for argument in call.of_type(REPEAT))
     if call.store_as or repeats:
         raise Refusal(RefusalKind.NOT_ALLOWED, "store_as and repeat are not allowed, so take one action at a time")
@@ -87,7 +87,7 @@ def _without_withheld_arguments(call: Call) -> Call:
 
 
 def _is_acted_on(element: Argument) -> bool:
-    """An element that is only looked for or read need not be on the screen yet."""
+    """Whether the step acts on the element. An element that is only checked or read need not be on the screen yet."""
     return element.parameter.interaction not in (Interaction.INSPECT, Interaction.READ)
 
 

@@ -69,7 +69,7 @@ class Author:
         """Tell the model why it is asked again, though it said that it was done."""
         self._conversation.refuse("Ending here", Refusal(RefusalKind.BAD_ANSWER, why))
 
-    # The conversation's goal
+    # The methods of the `Goal` protocol
 
     def look(self) -> ScreenListing:
         screen = self._screen_after_step or self._read_screen()
@@ -94,7 +94,7 @@ class Author:
         return without_dead_ends(self._taken, screen) if answer.completed else None
 
     def refused(self, refusal: Refusal) -> None:
-        """Nothing to note: a refusal shows only if the model then stops."""
+        """Does nothing: a refusal is reported only if the model then stops."""
 
     # Taking a step
 
@@ -131,7 +131,7 @@ class Author:
         return screen
 
     def _stop_at_late_dialog(self) -> None:
-        """The step that opened it has been kept, and cannot be taken back."""
+        """Stop if a risky dialog opened after its step ended. That step is already recorded, and cannot be refused."""
         guard = self._driver.dialog_guard
         if guard and guard.dismissal:
             raise self._conversation.stopped(guard.dismissal)

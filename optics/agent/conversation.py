@@ -47,11 +47,11 @@ class Rules:
     instructions: str
     keywords: Sequence[Keyword]
     most_calls: int
-    goal_missed: str  # Ends the clause that begins "6 calls did not".
+    goal_missed: str  # Completes the message "6 calls did not ...", as "reach the element" does.
 
 
 class Conversation:
-    """Its turns and its count of calls carry on from one goal to the next."""
+    """An exchange with a model. Its history and its count of calls carry over from one `pursue` to the next."""
 
     def __init__(self, model: Model, finder: Finder, secrets: Secrets, rules: Rules) -> None:
         self._model = model

@@ -1,4 +1,4 @@
-"""Leaving out a model's steps that led nowhere, where it is certain that they did nothing but look around."""
+"""Removing a model's steps that led nowhere, when it is certain that they changed no data."""
 
 import re
 from collections.abc import Sequence
@@ -26,7 +26,7 @@ def appearance(screen: Screen) -> tuple[object, ...]:
 
 
 def without_dead_ends(steps: Sequence[ProposedStep], final: Screen) -> list[ProposedStep]:
-    """A dead end is two or more steps that only look around, and that end on the screen where they began."""
+    """The steps without dead ends: runs of two or more steps that only navigate, and end on their starting screen."""
     appearances = [appearance(step.screen) for step in steps] + [appearance(final)]
     kept = []
     start = 0
@@ -52,7 +52,7 @@ def _only_looks(proposed: ProposedStep) -> bool:
 
 
 def _only_navigates(control: Node) -> bool:
-    """Any other button may have changed something on the server that the screen does not show."""
+    """Whether it is a plain link, a tab, an expander or Back. Any other control may change data on the server."""
     is_plain_link = _PLAIN_ADDRESS.fullmatch(control.attributes.get("href", "")) is not None
     unfolds = "aria-expanded" in control.attributes or control.role == "tab" or control.tag == "summary"
     return is_plain_link or unfolds or fold(control.wording) in lexicon.GOING_BACK

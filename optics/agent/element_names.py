@@ -18,7 +18,7 @@ from optics.secrets import MARK
 from optics.variables import names_in
 from optics.words import fold
 
-# Each costs a look at the page.
+# Each selector that is tried costs one lookup in the page.
 _MOST_SELECTORS_TRIED = 150
 
 
@@ -82,7 +82,7 @@ class ElementNamer:
     def _could_be(self, cell: str, target: Target, node: Node) -> bool:
         if cell in self._preferred:
             return True
-        # A position finds something on any page, so its match does not show that the name means this node.
+        # A positional locator finds something on any page, so a match does not show that the name means this node.
         if any(each.is_positional or each.kind in (Kind.IMAGE, Kind.OCR_TEXT) for each in target.locators):
             return False
         shown = fold(" ".join([node.wording, node.text, node.label, node.attributes.get("placeholder", "")]))

@@ -22,7 +22,7 @@ _MOST_OF_A_RARE_SHAPE = 5
 
 class ScreenListing:
     def __init__(self, screen: Screen, secrets: Secrets, wanted: Sequence[str] = (), most: int = MOST_ROWS) -> None:
-        """`wanted` holds the step's words. What resembles them is listed however far down the page it is."""
+        """`wanted` holds the step's words. Nodes that resemble them are listed however far down the page they are."""
         self.screen = screen
         self._secrets = secrets
         listable = [node for node in screen.nodes if _is_listable(node)]
@@ -33,7 +33,7 @@ class ScreenListing:
         self.left_out = len(listable) - len(self.nodes)
 
     def row(self, reference: str) -> Node | None:
-        """Raises LookupError for a row that is not listed, and gives None for anything that is not a row's name."""
+        """The node for a row name such as `e7`, or None for any other text. Raises LookupError for an unlisted row."""
         found = _ROW.fullmatch(reference.strip())
         if not found:
             return None
@@ -84,7 +84,7 @@ def _is_listable(node: Node) -> bool:
 
 
 def _most_useful(nodes: list[Node], phrases: list[str], screen: Screen, most: int) -> list[Node]:
-    """Up to a third for what resembles the step. The rest for rare controls, and then for what is in view."""
+    """Choose `most` nodes: up to a third that resemble the step's words, then rare controls, then nodes in view."""
     scores = {node: max((fuzzy_score(phrase, node) for phrase in phrases), default=0) for node in nodes}
     resembling = sorted((node for node in nodes if scores[node] >= _LIKELY), key=lambda node: -scores[node])
     repeats = Counter(map(_shape, nodes))
@@ -102,5 +102,5 @@ def _most_useful(nodes: list[Node], phrases: list[str], screen: Screen, most: in
 
 
 def _shape(node: Node) -> tuple[str, str]:
-    """The same for "Article 7" and "Article 8"."""
+    """The node's role and its wording without digits, so "Article 7" and "Article 8" have the same shape."""
     return node.role, re.sub(r"\d+", "", node.wording)

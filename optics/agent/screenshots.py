@@ -18,7 +18,7 @@ _NEAR_ENOUGH = 75
 
 class MaskedScreenshots:
     def __init__(self, driver: Driver, secrets: Secrets, detector_cache: DetectorCache | None = None) -> None:
-        """With `detector_cache`, a secret that is only drawn is blanked too."""
+        """With `detector_cache`, OCR also finds and blanks secrets that exist only as pixels, as on a canvas."""
         self._driver = driver
         self._secrets = secrets
         self._detector_cache = detector_cache
@@ -30,7 +30,7 @@ class MaskedScreenshots:
         return self.take_with_screen(outline)[0]
 
     def take_with_screen(self, outline: Node | None = None) -> tuple[bytes, Screen]:
-        # Read on both sides of the picture, in case a secret appears or moves meanwhile.
+        # Read the screen before and after taking the picture, in case a secret appears or moves meanwhile.
         before = self._driver.screen()
         picture = self._driver.screenshot()
         blanks = set(self._secret_boxes(before))
@@ -51,7 +51,7 @@ class MaskedScreenshots:
         return [scaled(grown(box, box.height / 2, box.height / 3), factor) for _, box in labels]
 
     def _may_be_secret(self, read: str) -> bool:
-        """Detectors misread a letter here and there, and a field may show only a part."""
+        """Whether OCR text resembles a secret. Fuzzy, since OCR misreads letters and a field may show only a part."""
         from rapidfuzz.fuzz import partial_ratio
 
         def resembles(secret: str) -> bool:
@@ -81,7 +81,7 @@ def _texts_of(node: Node) -> list[str]:
 
 
 def _unread_areas(screen: Screen) -> list[Box]:
-    """What could not be read could show anything, so it is blanked too."""
+    """The boxes of the page or frames that could not be read. They could show a secret, so they are blanked too."""
     if not screen.nodes:
         return [Box(0, 0, 100_000, 100_000)]
     return [node.box for node in screen.nodes if node.tag == "iframe" and node.visible and not node.children]

@@ -40,7 +40,7 @@ class StepBuilder:
         self._text_policy = TextInputPolicy(session, task)
 
     def build(self, answer: Answer, listing: ScreenListing) -> ProposedStep:
-        """Raises Refusal, except for one that a person may overrule. That becomes the step's `risk`."""
+        """The step for an answer. Raises Refusal, except that one a person may overrule becomes the step's `risk`."""
         try:
             return self._build(answer, listing)
         except LookupError as error:
@@ -87,7 +87,7 @@ class StepBuilder:
         return ActionToCheck(self._task.origin, call.keyword, answered.screen, elements, text, inputs)
 
     def _value_cells(self, answered: AnsweredStep, typed: CheckedText | None, listing: ScreenListing) -> dict[str, str]:
-        """By parameter, every cell but those of the elements that the step acts on."""
+        """The step's cells by parameter name, except those for the elements that the step acts on."""
         call = answered.call
         cells = {}
         if Trait.OPTIONAL in call.keyword.traits:
@@ -105,7 +105,7 @@ class StepBuilder:
         return cells
 
     def _cell_to_look_for(self, row: Node, screen: Screen, interaction: Interaction) -> str:
-        """A plain text is looked for by what it says, so that the check fails when it says something else."""
+        """The cell for a row to check or read. Plain text is checked by its words, so a change fails the check."""
         is_plain_text = not row.is_control and row.own_text and not self._session.secrets.held_by(row.text)
         if interaction is Interaction.READ or not is_plain_text:
             return self._namer.cell_for(row, screen, interaction)
@@ -129,7 +129,7 @@ class StepBuilder:
         return any(map(self._session.secrets.held_by, self._session.variables.expand(cell, data=False)))
 
     def _require_given(self, cell: str, *, may_be_variable: bool) -> None:
-        """A page must not be able to talk a model into opening an address or uploading a file."""
+        """Refuse an address or file that the objective or test does not give, since a page could have suggested it."""
         is_recorded = any(value.cell == cell for value in self._task.values)
         whole_path = rf"(?<![\w./-]){re.escape(cell)}(?![\w/-]|\.\w)"
         is_in_objective = re.search(whole_path, self._task.objective) and not names_in(cell)

@@ -33,18 +33,18 @@ class SessionView(Protocol):
 
 @dataclass(frozen=True)
 class RecordedValue:
-    """Data of a recorded step, which the model uses by writing `${name}`."""
+    """A value that a recorded step used. The model reuses it by writing `${name}`."""
 
     name: str
     cell: str  # What is written into the new step.
-    field: str = ""  # The element that it went into.
-    shown: str = ""  # Empty unless it is known to be no secret.
+    field: str = ""  # The element that the value was typed into.
+    shown: str = ""  # The value as the model sees it. Empty if it may be a secret.
 
 
 @dataclass(frozen=True)
 class AuthoringTask:
     objective: str
-    intent: Intent | None = None  # What the gate holds its steps against. By default, the objective alone.
+    intent: Intent | None = None  # What the gate checks the new steps against. By default, the objective alone.
     values: tuple[RecordedValue, ...] = ()
     elements: tuple[str, ...] = ()  # Cells to prefer when they find the chosen element.
     awaited: tuple[str, ...] = ()  # Texts that checks look for, which the model may not type.
@@ -58,7 +58,7 @@ class AuthoringTask:
 
     @property
     def keywords(self) -> list[Keyword]:
-        """Those that the model may use for this task."""
+        """The keywords that the model may use for this task."""
         return [known for known in keywords().values() if self._allows(known)]
 
     def _allows(self, keyword: Keyword) -> bool:
@@ -74,8 +74,8 @@ class ProposedStep:
     """One answer of the model, as the ordinary step that it stands for."""
 
     step: Step
-    screen: Screen  # As it was just before.
+    screen: Screen  # The screen just before the step.
     node: Node | None = None
-    risk: Refusal | None = None  # A step that has one is taken only if a person agrees.
+    risk: Refusal | None = None  # If set, the step is taken only when a person agrees.
     invented: bool = False  # It types a text that neither the objective nor the test gave.
     changed_screen: bool = False

@@ -45,8 +45,8 @@ class StepFailed(OpticsError, AssertionError):
 
 
 class _Phase(Enum):
-    BEFORE_TESTS = auto()  # Its steps are the suite's setup, or the whole script if no test is ever begun.
-    TEST_ANNOUNCED = auto()  # The session begins the test with its first step, which can then raise what goes wrong.
+    BEFORE_TESTS = auto()  # Steps here are the suite's setup, or the whole script if it begins no test.
+    TEST_ANNOUNCED = auto()  # `begin_test` was called. The first step starts the test, and raises any error.
     IN_TEST = auto()
     AFTER_TEST = auto()
 
@@ -73,7 +73,7 @@ class Optics(KeywordMethods):
         self._is_open = False
         self._phase = _Phase.BEFORE_TESTS
         self._setup_calls: list[tuple[str, dict[str, Any]]] = []
-        self.heals: list[Heal] = []  # Of the current test.
+        self.heals: list[Heal] = []  # The heals of the current test.
         self.ROBOT_LIBRARY_LISTENER = RobotListener(self)
 
     def __enter__(self) -> Self:
@@ -118,7 +118,7 @@ class Optics(KeywordMethods):
         self._phase = _Phase.TEST_ANNOUNCED
 
     def end_test(self, passed: bool) -> None:
-        """What healed since the last test is confirmed and saved only if this one passed."""
+        """End the test. Its heals are confirmed and saved only if it passed."""
         if self._is_open:
             self._session.end_test(passed=passed)
             self._session.run_context.store.save()
@@ -159,7 +159,7 @@ class Optics(KeywordMethods):
             self._session.begin_test()
             self._phase = _Phase.IN_TEST
         elif self._phase is _Phase.AFTER_TEST:
-            # For the suite's teardown. A test whose browser has died stays failed, and gets no other.
+            # Restart a dead driver for the suite's teardown. A test whose browser died gets no new one, and fails.
             self._session.recover()
 
     def _run(self, keyword: str, named: dict[str, Any]) -> Any:
@@ -183,7 +183,7 @@ class Optics(KeywordMethods):
 
     def _cell(self, value: Any, keyword: Keyword) -> Any:
         if isinstance(value, list | tuple):
-            # An empty cell of a Condition runs nothing, which `${EMPTY}` would not mean.
+            # Pass "" as an empty cell. A Condition runs nothing for that, but would take `${EMPTY}` as a value.
             return [None if each == "" else self._cell(each, keyword) for each in value]
         if isinstance(value, str) and PLACEHOLDER.fullmatch(value):
             return self._secret_cell(value, keyword)

@@ -52,7 +52,7 @@ class RobotListener:
         self._optics.close()
 
     def _end_body(self) -> None:
-        """A teardown may close the app, so error screens are looked for before it."""
+        """Check once for error screens when the test's body ends, before a teardown can close the app."""
         if self._is_in_body:
             self._is_in_body = False
             try:

@@ -43,7 +43,7 @@ class ModelHealer:
         missed: Lookup,
         blocked: Node | None,
     ) -> None:
-        """`missed` is the last look for the step's element. `blocked` is where memory has found it out of use."""
+        """`missed` is the last failed lookup. `blocked` is the element, if memory found it hidden or disabled."""
         self._context = context
         self._finder = context.finder
         self._request = request
@@ -58,7 +58,7 @@ class ModelHealer:
         rules = Rules(PURPOSE, instructions, offered, MOST_CALLS, goal_missed="reach the element")
         self._conversation = Conversation(model, self._finder, context.secrets, rules)
         self._way: list[SuggestedStep] = []
-        self._reasons: list[str] = []  # The model's own, for the steps on the way and for its latest answer.
+        self._reasons: list[str] = []  # The model's reasons for each step on the way, and for its latest answer.
         self._turned_down: list[str] = []
 
     def run(self) -> SearchResult:
@@ -76,7 +76,7 @@ class ModelHealer:
         candidate = replace(candidate, way=self._way, usage=self._conversation.usage)
         return SearchResult(candidate, turned_down=self._turned_down)
 
-    # The conversation's goal
+    # The methods of the `Goal` protocol
 
     def look(self) -> ScreenListing:
         if len(self._way) == MOST_ACTIONS:
@@ -146,7 +146,7 @@ class ModelHealer:
         return HealCandidate("model", ready, screen, self._evidence())
 
     def _node_of(self, answer: Answer, listing: ScreenListing) -> Node | None:
-        """The answer's keyword only says how its params are read. The action will be the step's own."""
+        """The node that the answer names. Its keyword is not run, and only says if the params are a point or a row."""
         keyword = keywords().get(answer.keyword)
         if keyword and keyword.effect is Effect.PRESS and not keyword.elements:
             try:

@@ -15,7 +15,7 @@ _ARTICLE = r"(?:(?:the|a|an|your|my) )?"
 _PRESSING = re.compile(rf"(?:{'|'.join(lexicon.PRESSING_VERBS)})(?: on)? {_ARTICLE}(.+)")
 _TYPING = re.compile(rf"(?:{'|'.join(lexicon.TYPING_VERBS)})\b.*? (?:into|in|from|as) {_ARTICLE}(.+)")
 _FILLING = re.compile(rf"(?:{'|'.join(lexicon.FILLING_VERBS)}) {_ARTICLE}(.+)")
-# What may follow the name. Anything else, such as "in Ben's row", narrows it in a way that words alone cannot check.
+# What may follow an element's name in an instruction. A qualifier such as "in Ben's row" cannot be checked by text.
 _AFTER_NAME = re.compile(
     rf"(?: (?:{'|'.join(lexicon.CONTROL_NOUNS)}))*"
     r"(?:,? (?:to|so that|with|at the (?:top|bottom)) .*| at the (?:top|bottom))?"
@@ -44,7 +44,7 @@ def beginning_with_its_text(query: Query, screen: Screen) -> list[Node]:
 
 
 def adds_nothing(query: Query, node: Node) -> bool:
-    """Whether all that the name has beyond the step's text is known to be neutral."""
+    """Whether the node's name adds only neutral words to the step's text, as "Save changes" does to "Save"."""
     return any(adds_only_neutral_words(text, node.wording) for text in _texts(query))
 
 

@@ -37,7 +37,7 @@ class CandidateCheck:
     def __init__(
         self, context: HealContext, request: HealRequest[object], known: RememberedElement | None, screen: Screen | None
     ) -> None:
-        """`screen` chooses among the places in which the element is remembered."""
+        """`screen` selects the element's fingerprints for the current page and screen size."""
         self._context = context
         self._request = request
         self._query = request.query
@@ -60,12 +60,12 @@ class CandidateCheck:
             # The matcher has already weighed the name and the row.
             return self._against_added_risk(node)
         if by == "text":
-            # Its name is the step's own words.
+            # The node was found by the step's own words, so its name needs no check.
             return self._against_place(node, screen, by)
         return self._against_name(node) or self._against_place(node, screen, by)
 
     def against_new_heal(self, node: Node, screen: Screen, by: HealSource) -> Refusal | None:
-        """Also refuses what the user has rejected. A rejected heal is not stored, so no replay meets one."""
+        """Like `against`, but also refuses a heal that the user rejected. Replays need not: it is no longer stored."""
         refusal = self.against(node, screen, by)
         if refusal or not self._rejections:
             return refusal
@@ -80,7 +80,7 @@ class CandidateCheck:
         return self._gate.guarding_dialogs(ORIGINS[by])
 
     def actions_on_the_way(self) -> GuardedActions:
-        """Takes steps on the way. A press there must also pass the checks on names and rows that a heal must."""
+        """The runner for steps such as opening a menu. Their presses must also pass a heal's name and row checks."""
         context = self._context
         gate = Gate(context.finder.driver, self._intent, self._risky_words, also_against_press=self._against_way)
         return GuardedActions(context.finder, gate, context.secrets, self._request.running.run_on_nodes)
@@ -115,7 +115,7 @@ class CandidateCheck:
         return self._vetoed(node, redacted, veto)
 
     def _vetoed(self, node: Node, redacted: Screen, veto: Callable[[ProposedElementVetoes], str]) -> Refusal | None:
-        """An element may be remembered in several rows or dialogs. The node has to fit only one of them."""
+        """Refuse the node only if `veto` objects for every fingerprint. An element may be remembered in many rows."""
         twin = redacted.twin(node)
         if twin is None:
             return None
@@ -141,7 +141,7 @@ class CandidateCheck:
         return self._against_added_risk(node)
 
     def _against_added_risk(self, node: Node) -> Refusal | None:
-        """`Delete` does not allow `Delete team`, nor does `Continue` allow `Continue for $99`."""
+        """Refuse a longer name that adds a risk: `Delete team` for `Delete`, or `Continue for $99` for `Continue`."""
         new_name = self._new_name(node)
         shorter = next((name for name in self._names if is_longer(name, new_name)), "")
         if not shorter or self._query.interaction not in _PRESSING or key_terms(new_name) <= self._expected_terms():
@@ -159,7 +159,7 @@ class CandidateCheck:
         return key_terms(" . ".join(texts))
 
     def _new_name(self, node: Node) -> str:
-        """The node's name, if that is new. Empty for one of the element's own names, and for a value that is read."""
+        """The node's name. Empty if it matches a known name of the element, or is content that is read or scrolled."""
         if self._query.interaction in (Interaction.READ, Interaction.SCROLL) and not node.editable:
             return ""
         redacted_name = self._redactor.text(node.wording)
@@ -179,7 +179,7 @@ def _intent_of(request: HealRequest[object], remembered: Sequence[Fingerprint]) 
 
 
 def _names_of(fingerprint: Fingerprint) -> list[str]:
-    """The element's name, and any risky word in its test id. Without a name, also one in its icon or class."""
+    """The element's name, and any risky word in its test id. If it has no name, also those in its icon or class."""
     traits = fingerprint.traits
     if any(map(str.isalpha, traits.name)):
         test_ids = [mark for mark in (*traits.identities, *traits.style) if mark.startswith("testid=")]

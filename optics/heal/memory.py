@@ -29,7 +29,7 @@ class Memory:
         self._reported: list[Heal] = []
 
     def recall(self, request: HealRequest[object]) -> "RememberedElement | None":
-        """None for an element that cannot be remembered: one made from the run's values, or holding a secret."""
+        """The memory of the step's element. None if its locator was built during the run or holds a secret."""
         target = request.query.target
         if not target.fixed or any(self._secrets.held_by(locator.written) for locator in target.locators):
             return None
@@ -86,7 +86,7 @@ class RememberedElement:
         return self._stored.rejected
 
     def heals(self) -> list[KnownHeal]:
-        """The running test's own first, then those that other tests confirmed. Of equal ones, the newest."""
+        """The known heals, without duplicates: first this test's, then this run's, then the stored ones."""
         newest_first = [*self._this_test.heals, *self._this_run.heals, *self._stored.heals]
         fitting = [heal for heal in newest_first if heal.fingerprint.purpose is self._purpose]
         by_identity = {heal.identity: heal for heal in reversed(fitting)}
@@ -96,7 +96,7 @@ class RememberedElement:
         return any(heal.identity == stored.identity for stored in self._stored.heals)
 
     def fingerprints(self, screen: Screen) -> list[Fingerprint]:
-        """Those to heal from: of this page, of this screen size and of this test, as far as there are any such."""
+        """The fingerprints to heal from, narrowed to this page, screen size and test wherever that leaves any."""
         place = self._memory.place_of(screen)
         snapshots = self._all_snapshots()
         snapshots = [snapshot for snapshot in snapshots if snapshot.place.page == place.page] or snapshots
@@ -105,7 +105,7 @@ class RememberedElement:
         return list(dict.fromkeys(snapshot.fingerprint for snapshot in snapshots))
 
     def expected(self, screen: Screen) -> list[Fingerprint]:
-        """How earlier runs of this test saw it here. Only they can show that the app has changed."""
+        """The fingerprints that earlier runs of this test stored here. Only earlier runs can show a changed app."""
         place = self._memory.place_of(screen)
         of_this_test = [snapshot for snapshot in self._stored_snapshots() if snapshot.test == self._test]
         of_this_size = [snapshot for snapshot in of_this_test if snapshot.place.size == place.size]
@@ -129,13 +129,13 @@ class RememberedElement:
         return Snapshot(self._memory.place_of(screen), fingerprint, self._test)
 
     def has_room(self, screen: Screen) -> bool:
-        """Whether to take another snapshot here. Each reads the whole screen, and some elements differ every time."""
+        """Whether another snapshot may be taken here. Each reads the whole screen, and some elements never repeat."""
         slot = self._slot(screen)
         taken = [snapshot for snapshot in (*self._this_test.seen, *self._this_run.seen) if snapshot.slot == slot]
         return len(taken) < MOST_SNAPSHOTS_A_PLACE
 
     def saw(self, snapshot: Snapshot) -> None:
-        """The step's own locator has worked."""
+        """Record that the step's own locator found the element."""
         self._this_test.absorb(MemoryUpdate(self.subject, seen=[snapshot], recovered=[snapshot.place]))
 
     def healed(self, heal: KnownHeal) -> None:

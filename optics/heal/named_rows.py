@@ -10,7 +10,7 @@ from optics.matching.spelling import spelling
 from optics.screen import Node, Screen
 from optics.words import holds_words
 
-# A text that a path asks of something around the element, as in `//tr[td='Jan']//button` or `tr:has-text("Jan") a`.
+# Matches the text by which a path picks the element's row: `Jan` in `//tr[td='Jan']//button` or `tr:has-text("Jan") a`.
 _ASKED_TEXT = re.compile(
     r"""(?:(?<![@\w-])[\w.]+(?:\(\.?\))?\s*[=,]\s*|has-text\()(["'])(?P<text>.+?)\1(?=.*[\])]\s*[/\s>]+\S)"""
 )
@@ -52,6 +52,6 @@ def _texts_asked_by_paths(target: Target) -> list[str]:
 
 
 def _mentions(phrases: list[str], text: str) -> bool:
-    """Also inside an identifier: `delete_jan` mentions Jan."""
+    """Whether any phrase holds the text as whole words, even inside an identifier: `delete_jan` mentions Jan."""
     wanted = f" {' '.join(spelling(text))} "
     return any(wanted in f" {' '.join(spelling(phrase))} " for phrase in phrases)

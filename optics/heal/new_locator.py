@@ -14,7 +14,7 @@ def locator_for(context: HealContext, query: Query, node: Node, screen: Screen) 
         return None
 
     def holds_typed_text_by_chance(written: str) -> bool:
-        # A locator that holds typed text is never stored. `/admin/` in a link would count once "admin" was typed.
+        # A locator that holds typed text is never stored, so avoid CSS such as `/admin/` after "admin" was typed.
         return written.startswith("css=") and context.memory.redactor.text(written) != written
 
     return durable_locator(

@@ -25,7 +25,7 @@ class HealPictures:
     def of_replay(
         self, request: HealRequest[object], known: RememberedElement, heal: KnownHeal, node: Node
     ) -> PicturePaths:
-        """One pair serves every step and every run that replays the heal, since a picture costs ten steps' time."""
+        """The paths of a replayed heal's pictures. All replays share one pair: a picture takes as long as ten steps."""
         key = (known.subject, heal.identity)
         if key not in self._paths_of_replays:
             pictures = self._thumbnails.recall_heal(known.subject, heal) if self._thumbnails else None

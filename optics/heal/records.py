@@ -18,7 +18,7 @@ MOST_SNAPSHOTS_A_PLACE = 8
 
 @dataclass(frozen=True)
 class ElementKey:
-    """An element as the steps ask for it."""
+    """Identifies an element in the memory, by the name, locators, index and area that steps use for it."""
 
     element: str  # Its name, or the locator itself where that is written straight into a step.
     named: bool
@@ -40,7 +40,7 @@ class ElementKey:
     def takes_new_value(self) -> bool:
         """Whether `heals apply` can add the new locator to the element's values, and leave its steps alone.
 
-        It cannot when a step gives an index or an area, since those count among the old value's matches.
+        It cannot when a step gives an index or an area, since they choose among the old locator's matches.
         """
         return self.named and not self.pick
 
@@ -54,13 +54,13 @@ class ElementKey:
 
 @dataclass(frozen=True, order=True)
 class PageKey:
-    """Where an element was seen. The fields that hold one are called `place`."""
+    """The page and screen size at which an element was seen. Fields of this type are called `place`."""
 
     page: str  # Its address, without the parts that change.
     size: str  # Of the screen.
 
 
-# Snapshots in one slot replace each other. It is the place, what the element was used for, and the test.
+# (page, purpose, test name). A new snapshot replaces the stored snapshots that have the same slot.
 Slot = tuple[PageKey, str, str]
 
 
@@ -70,7 +70,7 @@ class Snapshot:
 
     place: PageKey
     fingerprint: Fingerprint
-    # Only for a positional locator, since "the first row" is another row in another test.
+    # The test's name. Set only for a positional locator, since "the first row" is another row in another test.
     test: str = ""
 
     @property
@@ -80,7 +80,7 @@ class Snapshot:
 
 @dataclass(frozen=True, order=True)
 class StepPlace:
-    """Names a step as the nth of its module to hold this cell, which stays true when other steps are added."""
+    """Identifies a step as the nth in its module that holds this cell. Adding unrelated steps does not change it."""
 
     module: str
     cell: str
@@ -101,8 +101,8 @@ class KnownHeal:
     was: str = ""
     evidence: tuple[str, ...] = ()
     way: tuple[SuggestedStep, ...] = ()  # The steps that must be taken first, such as opening a menu.
-    start: PageKey | None = None  # Where the first of those is taken.
-    steps: tuple[StepPlace, ...] = ()  # Those that `heals apply` must rewrite, where a new value is not enough.
+    start: PageKey | None = None  # The page on which the first step of `way` is taken.
+    steps: tuple[StepPlace, ...] = ()  # The steps that `heals apply` must rewrite, if a new value is not enough.
 
     @property
     def identity(self) -> tuple[PageKey, str, str]:
@@ -147,7 +147,7 @@ class ElementRecord:
         return not (self.looks or self.heals or self.rejected)
 
     def for_subject(self, subject: ElementKey) -> "ElementRecord":
-        """Editing a locator drops what was remembered for it. A rejection is for good."""
+        """The record to use for `subject`. If its locators were edited, only the rejected heals are kept."""
         if self.subject == subject:
             return self
         return ElementRecord(FORMAT, subject, rejected=self.rejected)

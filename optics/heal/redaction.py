@@ -1,7 +1,7 @@
-"""Screens as the memory may see them: with no secret, and with a token wherever the page echoes what was typed.
+"""Copies of screens that are safe to store: secrets are masked, and text that the test typed becomes a token.
 
-The token stands for the nth value that the test typed, so a row that shows it is still recognised when the next run
-types another.
+The token `⟨typed 2⟩` stands for the second value typed, so a row that shows it is still recognised when the next run
+types a different value.
 """
 
 import re
@@ -14,7 +14,7 @@ from optics.screen import Node, Screen
 from optics.secrets import Secrets
 from optics.words import tidy
 
-# Shorter values stand in a page's own words and numbers too often to be told from an echo.
+# Shorter typed values are not replaced, since they too often occur in a page's own text by chance.
 _SHORTEST = 3
 _STRUCTURAL_ATTRIBUTES = frozenset({"class", "type", "name", "for", "autocomplete", "rel"})
 
@@ -43,7 +43,7 @@ class Redactor:
     def text(self, text: str) -> str:
         text = self._secrets.mask(text)
         lowered = text.lower()
-        # A quick test first. A beginning with a sign in it may be spelt differently in an address.
+        # A quick test of each value's first characters. Punctuation there may be URL-encoded, so it always passes.
         beginnings = (value[:_SHORTEST] for value in self._typed)
         if not any(beginning in lowered or not beginning.isalnum() for beginning in beginnings):
             return text

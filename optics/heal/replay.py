@@ -22,7 +22,7 @@ from optics.screen import Node, Screen
 class RememberedLookup(Lookup):
     """A lookup, with what the memory says of the node that it found."""
 
-    snapshot: Snapshot | None = None  # How the step's own element is remembered, if it is unchanged.
+    snapshot: Snapshot | None = None  # The stored snapshot that the step's own element still matches, if any.
     heal: KnownHeal | None = None  # The heal that led to the node, if one did.
     took_way: bool = False  # Whether a heal's steps on the way were taken first.
 
@@ -65,7 +65,7 @@ class HealReplayer:
     def _is_in_doubt(self, own: Lookup, snapshot: Snapshot | None) -> bool:
         """Whether the locator may have found another element than it used to.
 
-        A path finds whatever has moved into its place, and a button's text may live on in a heading.
+        A path finds whatever has moved into its place, and a removed button's text may still appear in a heading.
         """
         if not (own.node and own.locator and own.screen):
             return False
@@ -114,7 +114,7 @@ class HealReplayer:
         return None
 
     def _still_fits(self, heal: KnownHeal, found: Node) -> bool:
-        """A replay skips the wait, and none of the checks. They need the whole screen, as they did the first time."""
+        """Whether `found` passes every check for a new heal. Reads the whole screen, as the first heal did."""
         screen = self._finder.driver.screen()
         redacted = self._memory.redactor.screen(screen)
         node, twin = screen.twin(found), redacted.twin(found)
@@ -129,13 +129,13 @@ class HealReplayer:
         check = CandidateCheck(self._context, self._request, self._known, screen)
         verdicts = [match(fingerprint, redacted) for fingerprint in check.remembered]
         originals = [original for verdict in verdicts if (original := verdict.node or verdict.blocked)]
-        # The remembered element itself, in use or not, comes before whatever once stood in for it.
+        # If the remembered element is on the screen, even hidden or disabled, its former replacement is not used.
         if not all(_is_same_control(original, twin) for original in originals):
             return False
         return not any(check.against(node, screen, by) for by in self._rules_for(heal, is_recognised=bool(originals)))
 
     def _rules_for(self, heal: KnownHeal, *, is_recognised: bool) -> set[HealSource]:
-        """A heal that memory or text would not make today must also meet what is asked of a model's."""
+        """The sources whose checks a replay must pass. Adds "model" if memory or text would not make the heal today."""
         if heal.by == "memory":
             is_made_again = is_recognised
         else:
@@ -143,7 +143,7 @@ class HealReplayer:
         return {heal.by} if is_made_again else {heal.by, "model"}
 
     def _take_way(self) -> bool:
-        """Take a confirmed heal's steps on the way, once, if the first of them can be taken. True if it was tried."""
+        """Replay the steps before a confirmed heal, such as opening a menu, at most once. True if they were tried."""
         if self._heal_whose_way_was_taken:
             return False
         for heal in self._heals:

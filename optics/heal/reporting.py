@@ -57,7 +57,7 @@ def heal_to_remember(
     fingerprint: Fingerprint,
     first_screen: Screen,
 ) -> KnownHeal | None:
-    """None for a heal that a later run could not replay."""
+    """The heal in its stored form, or None if a later run could not replay it."""
     memory, way = context.memory, candidate.way
     was_only_late = candidate.is_original and not way
     # A locator that quotes what this run typed would put that text in the store, and miss in the next run.

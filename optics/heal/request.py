@@ -14,7 +14,7 @@ from optics.screen import Node, Screen
 
 T = TypeVar("T", covariant=True)
 HealSource = Literal["memory", "text", "model"]
-PicturePaths = tuple[str | None, str | None]  # Before and after, from the output folder.
+PicturePaths = tuple[str | None, str | None]  # The before and after pictures, relative to the output folder.
 
 ORIGINS = {"memory": Origin.HEAL_BY_MEMORY, "text": Origin.HEAL_BY_TEXT, "model": Origin.HEAL_BY_MODEL}
 _PURPOSES = {
@@ -45,7 +45,7 @@ class HealRequest(Generic[T]):
     deliver: Callable[[Node], T]  # The step's own action, with its own arguments.
     step: Step
     call: Call
-    record: StepResult  # Only read.
+    record: StepResult  # Healing reads this and never changes it.
     running: RunningStep
     timeout: float | None = None
     text: str = ""  # What will be typed.
@@ -75,7 +75,7 @@ class HealCandidate:
     screen: Screen
     evidence: list[str]
     way: list[SuggestedStep] = field(default_factory=list)  # The steps that were taken to reach it.
-    is_original: bool = False  # It is the step's own element, which those steps have brought within reach.
+    is_original: bool = False  # True if the node is the step's own element, now within reach.
     usage: Usage = field(default_factory=Usage)
 
 

@@ -64,7 +64,7 @@ class Review:
         return [HealInUse(record.subject, heal) for record in self._records([]) for heal in record.heals]
 
     def apply(self, elements: Sequence[str]) -> list[str]:
-        """What was done, a line for each heal. The files and the store change together or not at all."""
+        """Write the heals into the project, and return a line for each. The files and the store change atomically."""
         edits = Edits(self._project, keywords())
         summary = []
         changes: dict[Step, _StepChange] = {}
@@ -102,7 +102,7 @@ class Review:
         return [record for record in records if not elements or record.subject.element in elements]
 
     def _is_current(self, record: ElementRecord) -> bool:
-        """A heal is for the locators that it was made for, and the user may since have edited them."""
+        """Whether the project still has the locators that the record was made for. The user may have edited them."""
         subject = record.subject
         if subject.named:
             return self._locators(f"${{{subject.element}}}") == subject.locators
@@ -166,7 +166,7 @@ class Review:
             if any(len(steps) > 1 for steps in rewritten.values()):
                 edits.replace_steps(module.name, [new for step in module.steps for new in rewritten.get(step, [step])])
                 continue
-            # Cell by cell where that is enough, so that the rest of the row keeps its bytes.
+            # No step is added, so replace only the changed cells. The rest of each row stays byte for byte the same.
             for step, (new,) in rewritten.items():
                 if new is not step:
                     _replace_changed_cells(edits, step, new)
@@ -197,5 +197,5 @@ def _rewritten(step: Step, change: _StepChange) -> list[Step]:
 
 
 def _once_applied(record: ElementRecord) -> ElementRecord:
-    """The new locator starts with no memory, and learns its own in the next run."""
+    """The record without its snapshots and heals. The next run takes new snapshots with the new locator."""
     return replace(record, looks=(), heals=())

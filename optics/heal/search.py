@@ -26,7 +26,7 @@ class HealSearch:
         return SearchResult(result.candidate, result.blocked, self._turned_down, self._notes)
 
     def _by_memory(self) -> SearchResult | None:
-        """None when memory has not found the element, either in use or blocked."""
+        """Search by fingerprint. None if that finds no acceptable element, whether usable or blocked."""
         remembered = self._check.remembered
         if not remembered:
             return None
@@ -73,7 +73,7 @@ class HealSearch:
         return None
 
     def _with_longer_name(self) -> list[Node]:
-        """The elements whose name is the step's text and then words that change nothing."""
+        """The elements whose name is the step's text plus neutral words, or plus any words with `loose_text_heals`."""
         query = self._request.query
         longer = beginning_with_its_text(query, self._screen)
         if self._context.project.settings.loose_text_heals:

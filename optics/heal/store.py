@@ -1,4 +1,4 @@
-"""`.optics/memory/`: one small sorted file an element, so that branches merge and an unchanged app changes nothing."""
+"""`.optics/memory/`: a small sorted file per element, so that branches merge and an unchanged app causes no diff."""
 
 import json
 import threading
@@ -21,7 +21,7 @@ _LOCK_SECONDS = 3
 class MemoryStore:
     def __init__(self, project_root: Path, warn: Callable[[str], None], secrets: Secrets | None = None) -> None:
         self._secrets = secrets or Secrets()
-        self.saved: list[MemoryUpdate] = []  # Those of the last `save`, whether or not they changed anything.
+        self.saved: list[MemoryUpdate] = []  # The updates of the last `save`, even those that changed no file.
         self._root = project_root
         self.folder = project_root / STATE_FOLDER / "memory"
         self._warn = warn
@@ -30,7 +30,7 @@ class MemoryStore:
         self._mutex = threading.RLock()
 
     def stored(self, subject: ElementKey) -> ElementRecord:
-        """As earlier runs left it."""
+        """The element's record as earlier runs left it."""
         with self._mutex:
             if subject not in self._stored:
                 record = self._read(self.folder / subject.file_name) or ElementRecord(FORMAT, subject)

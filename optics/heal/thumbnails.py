@@ -29,14 +29,14 @@ class ElementThumbnails:
         self._already_asked: set[tuple[ElementKey, PageKey]] = set()
 
     def lacks(self, subject: ElementKey, place: PageKey) -> bool:
-        """Whether there is no picture yet. It is true once at most, so that one that cannot be kept is not retaken."""
+        """Whether there is no picture yet. True at most once per element and page, so a failed save is not retried."""
         if (subject, place) in self._already_asked:
             return False
         self._already_asked.add((subject, place))
         return not self._card(subject, place).exists()
 
     def take(self, subject: ElementKey, place: PageKey, node: Node) -> None:
-        """A thumbnail is only an illustration, so failing to keep one gives no warning."""
+        """Save a picture of the element. It is only an illustration, so a failure gives no warning."""
         with contextlib.suppress(OSError, OpticsError):
             local_folder(self._root)
             self._folder.mkdir(exist_ok=True)
@@ -80,7 +80,7 @@ class ElementThumbnails:
                     picture.unlink()
 
     def _picture_showing(self, node: Node) -> tuple[Screen, str]:
-        """A screen and the name of its picture. The last one serves while the node is still where it was."""
+        """A screen that shows the node, and its picture's file name. Reuses the last picture if the node is unmoved."""
         if self._latest and _shows(self._latest[0], node):
             return self._latest
         picture, screen = self._screenshots.take_with_screen()

@@ -46,9 +46,9 @@ def _is_usable(node: Node, interaction: Interaction) -> bool:
 
 
 def _first_field(caption: Node, nodes: list[Node], interaction: Interaction) -> Node | None:
-    """The first field among the nodes, if it is the caption's.
+    """The first field among the nodes, if it belongs to the caption.
 
-    Other words or another control on the way mean that the caption's own field is gone.
+    Other text or another control between the two means that the caption's own field is gone.
     """
     nested_with_caption = {*caption.lineage(), *caption.descendants()}
     for node in nodes:

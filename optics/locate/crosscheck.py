@@ -14,7 +14,7 @@ _DRAWING_SURFACES = ("canvas", "iframe", "embed", "object", "video")
 
 
 def elements_behind(detected: Node, tree: Screen) -> list[Node]:
-    """The tree's nodes for something detected in a screenshot, innermost last. What is only drawn has none."""
+    """The tree's nodes for something detected in a screenshot, innermost last. Empty for content such as a canvas's."""
     nodes = _elements_at(detected.box.centre, tree)
     if detected.text:
         return [node for node in nodes if _shows(node, detected.text)]
@@ -38,7 +38,7 @@ def tree_contradicts(behind: list[Node], locator: Locator, loosest: TextMatch) -
     if not behind:
         return False
     if locator.kind is Kind.OCR_TEXT:
-        # `text_only:` is for text that the tree's rules do not find, so only a longer name on a control counts.
+        # `text_only:` is for text that the tree search misses, so only a control with a longer name contradicts it.
         return loosest is not TextMatch.WHOLE_WORDS and all(
             _is_control_with_other_name(node, locator) for node in behind
         )

@@ -46,7 +46,7 @@ class Finder:
         for is_last in deadline.polls():
             lookup = look(query)
             if is_last and _is_blank_value(query, lookup):
-                # It has had all the time there is to fill, so it is read as empty.
+                # The element stayed blank for the whole timeout, so it is read as empty.
                 lookup.obstacle = None
             if node := lookup.ready:
                 try:
@@ -61,7 +61,7 @@ class Finder:
         return ElementNotFound(query, lookup, waited, sources, self.driver.screen())
 
     def look(self, query: Query) -> Lookup:
-        """Look once for an action's element. Returns the first locator's that is ready, or else the nearest miss."""
+        """Look once for an action's element. Returns the first lookup that is ready, or else the nearest miss."""
         nearest = Lookup()
         doubts: list[str] = []
         for locator, screen in self.read_sources(query.target, doubts.append):
@@ -211,7 +211,7 @@ class Finder:
         return list(dict.fromkeys(fields)) or captions
 
     def _in_top_layer(self, nodes: list[Node], interaction: Interaction) -> list[Node]:
-        """Those of the nodes that are in a dialog, if it blocks the others. A person means the dialog's Delete."""
+        """Only the nodes in a dialog or overlay, if that blocks the rest: "Delete" then means the dialog's Delete."""
         behind = [node for node in nodes if not _dialog_around(node) and not node.floating]
         above = [node for node in nodes if node not in behind and not node.cover]
         if above and behind and self._blocks(above, behind, interaction):

@@ -17,7 +17,7 @@ class Target:
 
     @property
     def locators_to_try(self) -> list[Locator]:
-        """The locators in the order in which they are tried. One that may only look like a selector is also text."""
+        """The locators in the order they are tried. An ambiguous selector is followed by its plain-text form."""
         to_try = []
         for locator in self.locators:
             to_try.append(locator)
@@ -113,7 +113,7 @@ class Lookup:
 
     @property
     def is_blocked(self) -> bool:
-        """Whether the element is there but not usable. No other may then take its place."""
+        """Whether the element is there but not usable. A heal may not replace a blocked element with another."""
         return self.obstacle not in (None, Obstacle.MISSING, Obstacle.NOT_A_FIELD)
 
 
@@ -123,7 +123,7 @@ class Inspection:
 
     nodes: list[Node] = field(default_factory=list)  # Every match of every locator, hidden ones too.
     present: list[Node] = field(default_factory=list)  # `nodes`, less the hidden ones that were found by their text.
-    best: Node | None = None  # The one that the step most plainly means.
+    best: Node | None = None  # The match that the step most likely means.
     complete: bool = True  # False when a part of the screen could not be read.
     gap: str = ""  # Why it is not complete.
     doubts: list[str] = field(default_factory=list)  # Notes about the locators, for the step's record.

@@ -100,7 +100,7 @@ class ScreenshotSource:
         return Screen(width=width or screenshot.picture.width, height=height or screenshot.picture.height)
 
     def _track(self, key: tuple[str, int], found: list[Word], screenshot: AnalysedScreenshot) -> list[Detection]:
-        """A `Detection` for each find. One that was in the same place last time keeps its object, and so its handle."""
+        """A `Detection` for each result. One in the same place as last time reuses its object, and so its handle."""
         earlier = self._last_detections.get(key, [])
         detections = []
         for name, box in found:

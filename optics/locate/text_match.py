@@ -76,7 +76,7 @@ def _shown_texts(node: Node) -> tuple[str, ...]:
     # A control may be named by words that only a screen reader gets. Plain text matches only by what it shows.
     if node.is_control or node.label or not node.named_by_content:
         texts.append(node.name)
-    # A button's own text counts without its icon or badge. A paragraph's pieces are not a text that anyone sees.
+    # A button also matches by its own text, without its icon or badge. A fragment of a paragraph does not.
     if node.clickable and node.own_text in node.text:
         texts.append(node.own_text)
     return tuple(texts)
@@ -96,7 +96,7 @@ def _passages(node: Node, locator: Locator) -> list[str]:
 
 
 def _name_may_match_in_part(node: Node, locator: Locator) -> bool:
-    # A name that is read from elements runs across their blocks, and includes text that they hide.
+    # A name built from an element's content joins separate blocks and includes hidden text, so it rarely counts.
     if not node.named_by_content:
         return True
     if node.label:
@@ -180,7 +180,7 @@ def _preference(node: Node, interaction: Interaction) -> int:
     control = node.control()
     if control is node and not node.editable and node.role not in LIST_ROLES:
         return 1
-    # A field that the text only labels, or a card that it lies in, yields to a button or link of that name.
+    # A button or link with this name is preferred to a field that the text labels, or a card that contains it.
     if control:
         return 2
     return 3

@@ -35,7 +35,7 @@ def field_for(detected: Node, screen: Screen, source: ScreenshotSource) -> Node 
 
 
 def fill(field: Node, text: str, driver: Driver, source: ScreenshotSource) -> None:
-    """Replace the field's text, and fail unless the screen shows it. Keys that reach nothing raise no error."""
+    """Replace the field's text, and fail unless the screenshot changes, since lost keystrokes raise no error."""
     from optics.vision.edges import writing_differs
 
     detection = detection_of(field)

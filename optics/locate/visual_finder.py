@@ -1,4 +1,4 @@
-"""`VisualFinder`: a finder that also searches the screenshot. That adds what the tree lacks, and never overrules it."""
+"""`VisualFinder`: also searches the screenshot for what the element tree lacks. In a conflict, the tree wins."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -38,7 +38,7 @@ class VisualFinder(Finder):
         self._screenshot_first = screenshot_first
 
     def look(self, query: Query) -> Lookup:
-        # A lookup in the tree scrolls to what it finds, so the locators that come before the tree's are tried first.
+        # A tree lookup scrolls the page, so first try the screenshot with the locators that rank above the tree's.
         before_tree = self._locators_before_tree(query.target)
         if before_tree and not self._is_blocked_in_tree(query):
             lookup = self._look_in_screenshot(query, before_tree, Lookup())
@@ -254,7 +254,7 @@ class VisualFinder(Finder):
 
 
 def _locators_for_screenshot(target: Target) -> list[Locator]:
-    """The locators to try, less the text form of what is surely a selector, since reading a screenshot is slow."""
+    """The locators to try in a screenshot. That is slow, so an obvious selector is not also tried as text."""
     return [
         locator for locator in target.locators_to_try if locator in target.locators or not locator.is_surely_selector
     ]

@@ -105,7 +105,7 @@ def _name_identity(node: Node) -> str:
 
 
 def is_lasting(identity: str) -> bool:
-    """Whether it is neither numbered nor generated. Those pass to another element when the page is reordered."""
+    """Whether an identity is neither numbered nor generated. An id like `row-3` moves when the page is reordered."""
     return not _GENERATED.search(identity.partition("=")[2])
 
 
@@ -154,7 +154,7 @@ def icon_classes(node: Node) -> list[str]:
 
 
 def icon_of(node: Node) -> list[str]:
-    """Words for the picture on a control. One that is drawn inline adds a checksum, last and with a leading `~`."""
+    """Words for a control's icon, from its classes and file names. An inline drawing adds a last entry, `~checksum`."""
     words: list[str] = []
     inline_drawing = ""
     for part in (node, *islice(node.descendants(), 8)):

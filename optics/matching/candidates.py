@@ -78,7 +78,7 @@ class CandidateSearch:
         return groups[:_MOST_NAMES]
 
     def _nameless_controls(self) -> list[Node]:
-        """The controls with no name. The remembered one may never have had one, or now have a caption or an icon."""
+        """The controls with no name. The remembered element may have had none, or now have only a caption or icon."""
         old = self._fingerprint.traits
         nameless = self._index.controls_by_name.get("", [])
         if old.name:

@@ -32,7 +32,7 @@ class Fingerprint:
     password: bool = False
     row: Row = field(default_factory=Row)
     rivals: tuple[Traits, ...] = ()  # Its lookalikes: other elements with its name or its address, or with no name.
-    other_names: tuple[str, ...] = ()  # Its neighbours' names, and those that share a word with its own.
+    other_names: tuple[str, ...] = ()  # Names of nearby controls, and names that share a word with its own.
     part: str = ""  # The text that was pressed, when it is only a part of its control.
     page: str = ""  # See `page_of`.
     title: str = ""  # The page's title.
@@ -52,7 +52,7 @@ class Fingerprint:
 
     @property
     def is_value(self) -> bool:
-        """Whether it is known by its caption, as a value to read and an area to scroll are."""
+        """Whether the element is identified by its caption and not its text: a value to read, or an area to scroll."""
         is_nameless_text = self.traits.kind is attributes.ControlKind.PLAIN and not self.name
         return self.purpose in (Purpose.READ, Purpose.SCROLL) and is_nameless_text
 

@@ -115,7 +115,7 @@ def _variants(text: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
 
     Both are needed because a neutral word can be a part of a known phrase, as `me` is in `Remember me`.
     """
-    # The capitals in `Plan A` or `Ship to US` are no article and no pronoun.
+    # The capitals in `Plan A` or `Ship to US` are part of the name, and not the article "a" or the pronoun "us".
     capitals: set[str] = set()
     if not text.isupper():
         capitals = {word.lower() for word in _CAPITALS.findall(text)}
@@ -211,7 +211,7 @@ def _scope_words(text: str) -> set[str]:
 
 
 def changes_meaning(old: str, new: str) -> bool:
-    """Whether the new label is plainly another action, whatever else speaks for it: `Approve all`, `Pay €50`."""
+    """Whether the new label is plainly another action, as `Approve all` is for `Approve`."""
     alike = likeness(old, new)
     if alike in (Likeness.EXTENDED, Likeness.OVERLAPPING):
         return bool(_scope_words(old)) != bool(_scope_words(new))
@@ -230,7 +230,7 @@ def is_longer(old: str, new: str) -> bool:
 def adds_only_neutral_words(old: str, new: str) -> bool:
     """Whether the two differ only as `Save` and `Save changes` do.
 
-    This is the test for a step with no fingerprint, where not even `Save profile` is known to be the same.
+    This strict test is for a step with no fingerprint, where even `Save profile` may not be the same as `Save`.
     """
     return likeness(old, new) >= Likeness.REWORDED and key_terms(old) == key_terms(new)
 

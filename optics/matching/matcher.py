@@ -26,7 +26,7 @@ class Verdict:
     evidence: list[str] = field(default_factory=list)  # What speaks for `node` or `blocked`.
     turned_down: list[tuple[Node, str]] = field(default_factory=list)  # The likeliest others, each with the reason.
     blocked: Node | None = None  # The remembered element, still there but hidden or disabled.
-    impostor: bool = False  # From `relocated`: the remembered element is gone, and the locator found another known one.
+    impostor: bool = False  # Set by `relocated`: the element is gone, and the locator found a different one.
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ def relocated(fingerprint: Fingerprint, found: Node, screen: Screen) -> Verdict:
     if best and _is_same_target(located, best, ranking):
         return Verdict()
     known_as = ranking.known_as_another(located) or _known_as_heading(fingerprint, node)
-    # A hidden winner counts only if the found node is known to be another element. It may be a copy of old text.
+    # A hidden winner may be a stale copy, so it counts only if the found node is known to be another element.
     if best and (known_as or verdict.node) and _is_clearly_better(best, located):
         verdict.turned_down = [(located.node, known_as or located.veto or "another fits better")]
         return verdict
@@ -88,7 +88,7 @@ def _known_as_heading(fingerprint: Fingerprint, node: Node) -> str:
 
 
 def _is_clearly_better(best: ScoredCandidate, located: ScoredCandidate) -> bool:
-    """Whether the matcher's choice has enough for it to overrule what the locator found."""
+    """Whether the evidence for the matcher's choice is strong enough to overrule what the locator found."""
     if best.comparison.identity:
         return True
     if not located.veto and (located.comparison.identity or located.comparison.same_address):
@@ -261,7 +261,7 @@ class Ranking:
     def _tied_with(
         self, best: ScoredCandidate, eligible: list[ScoredCandidate], thresholds: Thresholds
     ) -> list[ScoredCandidate]:
-        """The visible candidates that do something else than the best, and that it does not clearly beat."""
+        """The visible candidates that score about as well as `best`, but would have a different effect."""
         close_score = best.comparison.score(thresholds) - thresholds.margin
         close_score_without_place = best.comparison.score_without_place(thresholds) - thresholds.margin / 2
         tied = []

@@ -1,4 +1,4 @@
-"""Chooses the other elements that a fingerprint records, so that none of them is later mistaken for its own."""
+"""Chooses the other elements that a fingerprint records, so that none is later mistaken for the remembered element."""
 
 from bisect import bisect_left
 

@@ -42,7 +42,7 @@ def _is_other_page(fingerprint: Fingerprint, index: ScreenIndex) -> bool:
 
 
 def _in_other_list(fingerprint: Fingerprint, new: Traits, comparison: Comparison, index: ScreenIndex) -> str:
-    """Veto a row of the right name in the wrong list: Ben has a row among the users, and another among the invoices."""
+    """Veto the right row name in the wrong list, such as Ben's row under Invoices instead of under Users."""
     old = fingerprint.traits
     keys = fingerprint.row.keys
     if comparison.same_address or comparison.identity or old.section in keys or new.section in keys:
@@ -64,7 +64,7 @@ def _other_generic_link(old: Traits, new: Traits, comparison: Comparison) -> str
 
 
 def _same_words_elsewhere(old: Traits, new: Traits, comparison: Comparison) -> str:
-    """Veto a link or a text that has neither its place nor its neighbours, since pages repeat the words of links."""
+    """Veto a link or text that has both moved and lost its neighbours, since a page often repeats a link's words."""
     features = comparison.features
     is_link_or_text = old.role == "link" or old.kind is ControlKind.PLAIN
     if comparison.identity or features.neighbours >= WEAK or not is_link_or_text:

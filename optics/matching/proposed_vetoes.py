@@ -24,7 +24,7 @@ class ProposedElementVetoes:
         self._comparison = candidate.comparison
 
     def veto_as_replacement(self) -> str:
-        """Check it as a replacement, which may have any name and any place, but may not be about something else."""
+        """Veto it as a replacement: any name or position is fine, but not another row, question or subject."""
         fingerprint = self._fingerprint
         # An action may have moved from its row into a menu or a toolbar.
         is_in_row = bool(self._own_row.keys) or self._own_row.repeats
@@ -38,7 +38,7 @@ class ProposedElementVetoes:
         )
 
     def veto_as_same_element(self) -> str:
-        """Check it as the same element. Only its name says so, so it must also be where the remembered one was."""
+        """Veto it as the same element. Only its name is evidence, so it must also be in the remembered place."""
         fingerprint = self._fingerprint
         if page_of(self._screen.url) != fingerprint.page:
             return self.veto_as_replacement()
@@ -49,7 +49,7 @@ class ProposedElementVetoes:
         )
 
     def veto_as_step_on_the_way(self) -> str:
-        """Check it as something to press first, such as a banner or a menu. It may be anywhere but in another row."""
+        """Veto it as something to press first, such as a banner or a menu. It may be anywhere but in another row."""
         if self._comparison.likeness >= Likeness.REWORDED:
             return self.veto_as_replacement()
         # Another row's menu leads to that row's actions.

@@ -94,7 +94,7 @@ def _has_fields(outer: Node, index: ScreenIndex) -> bool:
 
 
 def _sentences(outer: Node, node: Node, index: ScreenIndex) -> Iterator[Node]:
-    """The nodes in `outer` with text outside every control. One with no control in it includes its descendants."""
+    """The text nodes in `outer` that are outside controls. A node with no control inside stands for its descendants."""
     end_of_sentence = -1
     for at in index.within(index.texts_for(node), outer):
         text = index.nodes[at]

@@ -26,7 +26,7 @@ class Anchor(NamedTuple):
 
     level: int  # How many ancestors up.
     text: str
-    touches: bool = False  # Whether the element's own text follows at once.
+    touches: bool = False  # Whether the element's own text directly follows this text.
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ def quick_check_for(
     identifying = tuple(_identifying_attributes(node, purpose))
     value = is_value(node, purpose)
     if value and not row.keys and set(identifying) & set(traits.identities):
-        # What seemed a caption may be another value, or a part of this one. A lasting identity is surer.
+        # What seemed a caption may be another value, or a part of this one. A stable id is more reliable.
         return QuickCheck(look=checksum, marks=identifying)
 
     anchors = _row_and_caption_anchors(node, traits, row, index, purpose)
@@ -171,7 +171,7 @@ def _shows(outer: Node, anchor: Anchor, node: Node) -> bool:
 
 
 def _text_anchor(node: Node, text: str, may_touch: bool) -> list[Anchor]:
-    """An anchor at the nearest ancestor that shows the text. Text beyond the part that a lookup reads gives none."""
+    """An anchor at the nearest ancestor that shows the text. Empty if a lookup would cut the text off as too long."""
     for level, outer in enumerate(islice(node.lineage(), _HIGHEST_ANCHOR)):
         anchor = Anchor(level, text)
         if not _shows(outer, anchor, node):

@@ -33,7 +33,7 @@ _MONTH = rf"(?:{'|'.join(lexicon.MONTHS.split())})[a-z]*\.?"
 _DATE = re.compile(
     rf"\d{{4}}[-/.年]\d\d?[-/.月]\d\d?|\d\d?[/.]\d\d?[/.]\d{{2,4}}|\b\d\d? {_MONTH}\b|\b{_MONTH} \d\d?\b", re.IGNORECASE
 )
-_TYPED = "⟨typed"  # How the placeholder begins that stands for text which the test typed.
+_TYPED = "⟨typed"  # The start of the token, such as `⟨typed 1⟩`, that replaces text which the test typed.
 
 
 def codes_in(text: str) -> list[str]:
@@ -53,7 +53,7 @@ def is_name_like(text: str) -> bool:
 def codes_and_names(
     texts: Sequence[Node], other_rows: Sequence[Sequence[str]], index: ScreenIndex
 ) -> tuple[list[str], list[str]]:
-    """The codes and the names among those of one row's texts that no other row has."""
+    """The codes and the names in one row. Only texts that no other row has are considered."""
     codes: list[str] = []
     names: list[str] = []
     # A row that shows what the test typed is created by each run, with that day's date and the next number.

@@ -38,7 +38,7 @@ def other_row(fingerprint: Fingerprint, new: Traits, comparison: Comparison, row
 
 
 def _unknown_row(fingerprint: Fingerprint, new: Traits, comparison: Comparison) -> str:
-    """Where no text told the remembered row from the others, only an address or an identity can."""
+    """Veto a candidate when the remembered row had no distinguishing text, unless its address or identity matches."""
     shares_identity = bool(set(fingerprint.traits.identities) & set(new.identities))
     if fingerprint.row.repeats and not comparison.same_address and not shares_identity:
         return "nothing tells its row from the others"
@@ -103,7 +103,7 @@ def _first_missing(phrases: Sequence[str], row_texts: list[str]) -> str:
 def _identity_implies_row(fingerprint: Fingerprint, new: Traits, comparison: Comparison, row_texts: list[str]) -> bool:
     """Whether a shared identity shows that the row is the same.
 
-    `id=edit-jan` stays with Jan's row, and a field's name with its field. `id=first` passes to whichever row is first.
+    `id=edit-jan` stays with Jan's row, and a field's name with its field. `id=first` moves to whichever row is first.
     """
     if not comparison.identity:
         return False

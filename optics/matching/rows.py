@@ -36,12 +36,12 @@ class Row:
     span: int = 0  # In a flat list: how many texts the row had.
     repeats: bool = False  # Whether other rows had the same control.
     codes: tuple[str, ...] = ()  # Its record's numbers, email addresses and dates. A match must have them all.
-    names: tuple[str, ...] = ()  # Names that only this row had. A match may lack one, but not have another instead.
-    words: tuple[str, ...] = ()  # All its name-like texts, by which a name in a candidate's row is known to be new.
+    names: tuple[str, ...] = ()  # Names that only this row had. A match may lose one, but not replace it.
+    words: tuple[str, ...] = ()  # All its name-like texts, used to tell whether a candidate's row has a new name.
 
 
 class LookalikeRows:
-    """The rows of a set of duplicates. Each one's row is the largest part of the page that holds none of the others."""
+    """Finds the row of each duplicate control: the largest part of the page that holds it and no other duplicate."""
 
     def __init__(self, duplicates: list[Node], index: ScreenIndex, remembered: Row | None = None) -> None:
         remembered = remembered or Row()
@@ -217,7 +217,7 @@ class LookalikeRows:
             return False
         texts = self.text_nodes(node)
         title = min(texts, key=_rank_as_name, default=node)
-        # A row's own title does not belong to the row.
+        # An element that is itself the row's title needs no row to identify it.
         if index.contains(node, title) or same_words(text_of(title), name):
             return False
         # Controls side by side are a menu, and one of them is not the name of the others.
@@ -308,7 +308,7 @@ def _row_from_texts(texts: list[str], other_rows: list[list[str]]) -> Row:
     distinctive = [text for text in texts if text not in in_every_row]
     keys = _keys(distinctive, other_rows)
     if keys and len(other_rows) <= 2 and texts[0] in in_every_row:
-        # What so few rows share may be their name and not a label, as with two sizes of one mug.
+        # With so few rows, a shared first text may be the item's name and not a label, as with two sizes of one mug.
         keys.append(texts[0])
     details = [text for text in distinctive if text not in keys and len(text) > 2]
     other_names = [name for name in _row_names(other_rows, in_every_row) if name not in texts]

@@ -58,7 +58,7 @@ STANDARD = Thresholds(
     margin=0.6,
 )
 WEAK = 0.3  # A feature below this says nothing.
-# A serial number, a price or an address. Where a label has one, a change in its second line is not just a summary's.
+# Matches a serial number, a price or an email address. In a label that has any, the second line must match too.
 _IDENTIFYING = regex.compile(r"\d{3}|\p{Sc}|[#@]|\p{L}-\d")
 _NAME_SCORES = {Likeness.SAME: 1.0, Likeness.REWORDED: 0.85}
 _OTHER_COLUMN_PENALTY = 0.3
@@ -85,7 +85,7 @@ class Comparison:
         return sum(map(operator.mul, self.features, thresholds.weights), 0.0)
 
     def score_without_place(self, thresholds: Thresholds) -> float:
-        """The score that place cannot raise, since whatever follows a removed element moves into its place."""
+        """The score without its position feature, since whatever follows a removed element moves into its position."""
         return self.score(thresholds) - self.features.place * thresholds.weights.place
 
 
@@ -141,7 +141,7 @@ def _is_in_other_column(old: Traits, new: Traits) -> bool:
 
 
 def _has_same_title(old: Traits, new: Traits, old_label: str, new_label: str) -> bool:
-    """Whether a control of several lines has kept its first, and the rest is only a summary."""
+    """Whether a multi-line control has kept its first line, and its other lines hold nothing that identifies it."""
     if not old.title or not same_words(old.title, new.title or new_label):
         return False
     return not _IDENTIFYING.search(old_label + new_label)

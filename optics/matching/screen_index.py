@@ -188,7 +188,7 @@ class ScreenIndex:
         return dict(found)
 
     def links_to(self, address: str) -> list[Node]:
-        # Resolving every link of a large page is slow, so only those that share a part with the address are.
+        # Resolving every link of a large page is slow, so resolve only those that share a part with the address.
         path, _, query = address.partition("#")[0].partition("?")
         first_parameter = query.partition("=")[0]
         last_segment = path.rpartition("/")[2].partition("*")[0]

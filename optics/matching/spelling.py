@@ -14,7 +14,7 @@ _MINUS = regex.compile(r"(?<![\p{L}\p{M}\d])[-–](?=\p{Sc}?\d|$)|(?<=\b\p{L})[-
 _POSSESSIVE = re.compile(r"(?<=\w)'s\b")
 _QUOTED = re.compile(r"«([^«»]+)»")
 # A chevron, a caret or a plus that only says "this can be pressed".
-# Its opposite, such as `‹`, is kept, so that the two labels still differ.
+# It is dropped from labels. A backward arrow such as `‹` is kept, so `‹ Page` and `Page ›` still differ.
 _ORNAMENT = regex.compile(r"^[+＋›»>▸►] ?(?=\p{L})|(?<=\w) ?[›»>→⟶➔➜❯▸►↗▾▼⌄]+$")
 _MODIFIER = r"\b(?:ctrl|control|cmd|command|alt|shift|strg) ?[+-] ?|[⌘⌥⇧⌃] ?\+? ?"
 _SHORTCUT = re.compile(rf"(?<=\S) ?(?:[(\[]?(?:{_MODIFIER})+(?:\w+|\S)[)\]]?|[(\[](?:esc|enter|f\d\d?)[)\]])$")

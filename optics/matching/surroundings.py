@@ -13,7 +13,7 @@ _COLUMN_GAP = 200  # A heading this many pixels to the right belongs to another 
 CELL_ROLES = frozenset({"cell", "gridcell", "columnheader", "rowheader"})
 SITE_WIDE = frozenset({"banner", "navigation", "contentinfo"})
 _LANDMARKS = SITE_WIDE | DIALOG_ROLES | {"complementary", "main"}
-# A heading inside one of these says nothing about what follows outside it.
+# Roles that limit a heading's scope: a heading inside such an element does not apply to anything outside it.
 _ENCLOSURES = DIALOG_ROLES | {"article", "complementary", "form", "group", "listitem", "navigation", "region", "table"}
 
 
@@ -175,7 +175,7 @@ def sections_of(node: Node, index: ScreenIndex) -> tuple[str, str]:
 
 
 def _headings_above(node: Node, index: ScreenIndex) -> Iterator[Node]:
-    """Those of the last few headings before the node that apply to it, nearest first. A heading has none."""
+    """The headings that apply to the node, nearest first, among the six before it. Empty if the node is a heading."""
     if is_heading(node):
         return
     count_before = bisect_left(index.headings, index.position[node])

@@ -51,11 +51,11 @@ class Traits:
     lead: str = ""  # For a value: the caption that is part of its own text, as in `Total: 5`.
     loose: bool = False  # For a value: whether its caption is only the text that happens to come before it.
     composite: bool = False  # For a value: whether it is several texts, as a whole card is.
-    figure: bool = False  # For a value: whether it holds a digit.
+    figure: bool = False  # For a value: whether its text contains a digit.
     identities: tuple[str, ...] = ()  # Its test ids, `id` and `name`, where no other element has the same.
     address: str = ""  # Where it leads, if it is a link.
     icon: tuple[str, ...] = ()  # See `attributes.icon_of`.
-    style: tuple[str, ...] = ()  # Its rarest classes, its type, and the identities that it shares.
+    style: tuple[str, ...] = ()  # Its rarest classes, its type, and identities that other elements have too.
     sole_style: tuple[str, ...] = ()  # The part of its style that nothing else on the screen has.
     place: tuple[int, int, int, int, int] = (0, 0, 0, 0, 0)  # x, y, width, height, and distance from the page's end.
     landmark: str = ""  # The part of the page that it is in, such as `navigation` or `dialog`.
@@ -68,7 +68,7 @@ class Traits:
 
     @property
     def label(self) -> str:
-        """What a person would call it. The text beside a button is its subject, and not its name."""
+        """What a person would call the element. A button's caption is not used: it says what the button acts on."""
         if self.kind is ControlKind.BUTTON:
             return self.name or self.lead
         return self.name or self.lead or self.caption
@@ -77,7 +77,7 @@ class Traits:
 def is_value(node: Node, purpose: Purpose) -> bool:
     """Whether the node's text is expected to change: it is a value to read, or an area to scroll.
 
-    Such a node is known by its caption. A field is no value, since it has a name of its own.
+    A value is identified by its caption. A field never counts as a value, since it has a name of its own.
     """
     if attributes.holds_value(node):
         return False
@@ -231,7 +231,7 @@ def lead_of(node: Node, caption: str) -> str:
     found = _LEAD_OF_NUMBER.match(node.text)
     if not found:
         return ""
-    # Beside a caption of its own, `May 5` is all value.
+    # If the value has a separate caption, the `May` of `May 5` is part of the value and not a lead.
     if caption and _is_own_caption(node, caption):
         return ""
     return found[1].strip()

@@ -165,7 +165,7 @@ def _has_respelled_identity(old: Traits, new: Traits) -> bool:
 
 
 def _is_rename_confirmed(old: Traits, new: Traits, comparison: Comparison) -> bool:
-    """Whether the address or the identity confirms a partly changed label, by not having changed along with it."""
+    """Whether a partly changed label is still the same element, because its address or identity is much the same."""
     if old.address and new.address:
         features = comparison.features
         return (

@@ -19,7 +19,7 @@ class ArtifactStore:
         self._warn = warn
 
     def keep(self, folder: str, label: str, suffix: str, data: bytes) -> str | None:
-        """The file's path from the output folder, or None when it could not be written."""
+        """Save a file. Returns its path relative to the output folder, or None when it could not be written."""
         stem = "-".join(re.findall(r"[a-z0-9]+", label.lower()))[:60]
         name = f"{folder}/{stem}-{uuid.uuid4().hex[:8]}{suffix}"
         return name if self.put(name, data) else None
@@ -36,7 +36,7 @@ class ArtifactStore:
         return True
 
     def _record(self, name: str) -> None:
-        """Only a run lists its files."""
+        """Does nothing here. `RunArtifactStore` overrides it to list the file."""
 
 
 class RunArtifactStore(ArtifactStore):
@@ -50,7 +50,7 @@ class RunArtifactStore(ArtifactStore):
 
 
 def is_artifact_name(name: str) -> bool:
-    """Whether Optics could have written a file of this name. A list from elsewhere must not reach any other."""
+    """Whether Optics could have written a file of this name. Stops a foreign file list from naming other files."""
     return _FILE_NAME.fullmatch(name) is not None
 
 

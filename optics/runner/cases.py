@@ -30,7 +30,7 @@ def failed_hook(hook: CaseResult) -> Failure:
 
 
 class RunStrategy:
-    """How a test's own steps are played. This one replays them, and `optics.authoring` has those that author."""
+    """How a test's steps are run. This base class replays them, and subclasses in `optics.authoring` write new ones."""
 
     def excuses(self, problem: Problem) -> bool:
         """Whether a test may run in spite of this mistake."""
@@ -40,10 +40,10 @@ class RunStrategy:
         cases.play(case, result)
 
     def conclude(self, result: CaseResult) -> None:
-        """The test has its verdict, with its teardowns and error screens."""
+        """Called once the test's result is final, after its teardowns and the check for error screens."""
 
     def finish(self, result: RunResult) -> None:
-        """The run is over, and what it learned may be written."""
+        """Called when the run is over. What the strategy learned may now be written."""
 
 
 class CaseRunner:
@@ -62,7 +62,7 @@ class CaseRunner:
         self._teardowns = self.project.hooks(Hook.TEARDOWN)
 
     def run_test(self, case: Case, result: CaseResult) -> None:
-        """One attempt at the test that the session has begun, which this ends.
+        """Run one attempt at a test. The caller has called `Session.begin_test`, and this calls `end_test`.
 
         It fills in `result` as it goes, so that an interrupted test keeps what it had done.
         """
@@ -178,7 +178,7 @@ class CaseRunner:
             with _timed(result):
                 yield
         finally:
-            # A heal before a failure may have been its cause, and re-authoring does not show otherwise.
+            # If the test failed and was re-authored, an earlier heal may have caused the failure, so none is kept.
             was_reauthored = result.healed
             heals_in_doubt = was_reauthored and any(step.heal for step in result.steps)
             self.session.end_test(

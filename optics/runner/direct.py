@@ -18,8 +18,8 @@ from optics.words import did_you_mean
 @dataclass(frozen=True)
 class StepOutcome:
     value: Any  # The keyword's result, not masked.
-    records: list[StepResult]  # The step's own and then those of the steps inside it, masked.
-    error: OpticsError | None = None  # Not masked. `records[0].error` is.
+    records: list[StepResult]  # The step's record, then those of its nested steps. All are masked.
+    error: OpticsError | None = None  # Not masked. The masked form is `records[0].error`.
 
 
 class DirectSteps:
@@ -79,7 +79,7 @@ def _given_by_name(keyword: Keyword, named: Mapping[str, Any]) -> dict[str, Any]
 
 
 def _in_order(keyword: Keyword, given: dict[str, Any]) -> list[Any]:
-    """Takes the parameters out of `given`. One that repeats has no `name=` form, and its list is its cells."""
+    """Pop the parameters from `given` as positional values. A repeating parameter's list becomes one value per item."""
     values: list[Any] = []
     for parameter in (parameter for parameter in keyword.parameters if parameter.name in given):
         value = given.pop(parameter.name)

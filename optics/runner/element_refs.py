@@ -15,7 +15,7 @@ class ElementRefs:
         self._listing: ScreenListing | None = None
 
     def read(self, wanted: str = "") -> ScreenListing:
-        """What resembles `wanted` is listed however long the page is."""
+        """List the screen. Nodes that resemble `wanted` are included however long the page is."""
         self._session.driver.settle()
         phrases = [wanted] if wanted else []
         self._listing = ScreenListing(self._session.driver.screen(), self._session.secrets, phrases)

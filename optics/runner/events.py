@@ -7,7 +7,7 @@ from optics.results import CaseResult, StepResult
 
 class Listener:
     def set_current_worker(self, number: int) -> None:
-        """What follows comes from this worker, until another is named."""
+        """The events that follow come from this worker, until the next call."""
 
     def warning(self, message: str) -> None: ...
 
@@ -18,7 +18,7 @@ class Listener:
     def step_finished(self, step: StepResult) -> None: ...
 
     def attempt_failed(self, case: CaseResult) -> None:
-        """The test will be started again, and finishes only once."""
+        """An attempt failed and the test will be retried. `case_finished` comes only after the last attempt."""
 
     def case_finished(self, case: CaseResult) -> None: ...
 

@@ -17,7 +17,7 @@ from optics.runner.steps import StepRunner
 from optics.runner.suite import SuiteRunner, verdict
 from optics.words import did_you_mean
 
-Unit = tuple[Case, CaseResult]  # A test under the configuration that its result names.
+Unit = tuple[Case, CaseResult]  # A test and its result. The result names the configuration to run under.
 # Fills in the units' results, and adds those of the suite's hooks to the list. Raises when no driver starts at all.
 RunUnits = Callable[[Sequence[Unit], list[CaseResult]], None]
 

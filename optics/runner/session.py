@@ -174,12 +174,12 @@ class Session:
         except OpticsError:
             self.close()
             self.recover()
-            # Isolation would have undone the suite's setup, but for its launch.
+            # Isolation would have cleared all that the suite's setup did except its launch, so do not repeat it.
             self._needs_suite_setup = False
         self.pending_launch = self._launch_of_setup
 
     def _forget_earlier_steps(self) -> None:
-        """So that a failure shows only the steps, console errors and failed requests of its own test."""
+        """Drop recent steps, console errors and failed requests, so that a failure shows only its own test's."""
         self.recent_steps.clear()
         if self.is_running:
             self.driver.take_troubles()

@@ -16,7 +16,7 @@ class Signals:
         self._armed = True
 
     def hold(self) -> None:
-        """From here on a signal is only noted, because what is left to do is short and must not be cut."""
+        """Record later signals without raising, because the remaining work is short and must not be interrupted."""
         self._armed = False
 
     def _handle(self, number: int, _: object) -> None:

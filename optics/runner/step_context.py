@@ -102,7 +102,7 @@ class StepContext:
         )
 
     def _record_heal(self, heal: Heal) -> None:
-        """A result holds one heal. A repeated press has only the first, which has the evidence."""
+        """Record the step's first heal, which has the evidence. A heal of another element is added as a note."""
         first = self._record.heal
         if first is None:
             self._record.healed = True
@@ -167,7 +167,7 @@ class StepContext:
         try:
             self._step_runner.run_module(name, inside=self._record, tried=True)
         except OpticsError as error:
-            # A mistake in the module, or a dead browser, is no answer to the question.
+            # A mistake in the module, or a dead browser, is a real error and does not make the condition false.
             if error.code not in (Code.NOT_FOUND, Code.FAILED):
                 raise
             return False
@@ -230,4 +230,4 @@ class _ContextOnNodes(StepContext):
         return deliver(node)
 
     def typing(self, text: str, field: Node | None) -> None:
-        """The text is the model's own, so it is no secret and may be stored with the heal."""
+        """Does nothing. A model wrote the text, so it is no secret and may be stored with the heal."""

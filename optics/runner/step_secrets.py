@@ -13,7 +13,7 @@ class StepSecrets:
     def __init__(self, project: Project, variables: Variables) -> None:
         self._variables = variables
         self._typed_variables = TypedVariables(project, variables)
-        # For each variable that was typed since its loop began, whether it went only into plain fields.
+        # For each variable typed since its loop began: True if it was never typed into a possible password field.
         self._only_in_the_open: dict[str, bool] = {}
 
     def shown_before(self, step: Step) -> list[str]:
@@ -29,15 +29,15 @@ class StepSecrets:
             self._only_in_the_open.pop(name, None)
 
     def end_loop(self, step: Step, call: Call) -> list[str]:
-        """The cells to show, now that the loop's turns have typed their values or not."""
+        """The loop's cells for reports. A possible password stays masked unless it went only into plain fields."""
         unproven = {name for name in self._maybe_passwords(call) if not self._only_in_the_open.get(name)}
         return shown_cells(step, hidden_variables=unproven.union(self._with_secret_values(call)))
 
     def not_done(self, step: Step) -> None:
-        """The step failed or was skipped. Its secrets may still stand in other steps, instructions and objectives."""
+        """Register a failed or skipped step's secrets, since other steps, instructions and objectives may hold them."""
         for call in calls_of([step]):
             keep_written_secrets(call, self._variables)
-            # When one turn's value was a secret, so are those of the turns that never came.
+            # If one iteration's value was a secret, so are the values of the iterations that never ran.
             keep_loop_values(call, self._with_secret_values(call), self._variables)
             for entry in typed_texts_of([call]):
                 if is_secret_name(entry.element):

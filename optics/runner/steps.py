@@ -43,7 +43,7 @@ class StepRunner:
     def run_module(self, name: str, *, inside: StepResult | None = None, tried: bool = False) -> None:
         """Raises the error of the first step that fails, and records the rest as skipped.
 
-        A module that is `tried` is a Condition's question: nothing in it heals, and its failure gets no evidence.
+        `tried` means that a Condition runs the module as its test: nothing heals, and a failure gathers no evidence.
         """
         modules = self.session.project.modules
         if name not in modules:
@@ -127,7 +127,7 @@ class StepRunner:
             self._hide_secrets(step, call, record)
 
     def _fail_on_dismissed_dialog(self, *, remove_guard: bool) -> None:
-        """A model's action may open a risky dialog late. Its guard stays until the user's next action."""
+        """Fail if a model's action opened a risky dialog late. The dialog guard stays until the user's next action."""
         guard = self.session.driver.dialog_guard if self.session.is_running else None
         if guard is None or guard.is_acting:
             return
@@ -171,7 +171,7 @@ class StepRunner:
         record.page_source = self._keep_page_source()
 
     def _keep_secrets_of_address(self) -> None:
-        """The page may repeat a token from its address in its text or its source."""
+        """Register tokens in the page's URL as secrets, since the page may repeat them in its text or source."""
         with contextlib.suppress(OpticsError):
             if self.session.driver.has_app and self.session.driver.platform == "browser":
                 self.session.secrets.add_url(self.session.driver.url(), _SHORTEST_TOKEN)
@@ -205,5 +205,5 @@ class StepRunner:
         return None
 
     def resolve(self, written: str) -> Path:
-        """Paths start at the project, and may be written with either slash."""
+        """The absolute path for one that is relative to the project's folder. Either kind of slash is accepted."""
         return (self.session.project.root / Path(written.replace("\\", "/")).expanduser()).resolve()

@@ -30,7 +30,7 @@ class SuiteRunner:
         self.obstacle: Failure | None = None  # Why no more tests can run.
 
     def run(self, tests: Iterable[tuple[Case, CaseResult]]) -> None:
-        """The session has been started. Teardowns run whatever fails, though not after a signal."""
+        """Run the tests in an already started session. Teardowns run after any failure, but not after a signal."""
         with self._noting_obstacle():
             self._set_up()
             self._session.suite_setup_done(repeat=self._set_up)
@@ -85,7 +85,7 @@ class SuiteRunner:
             self._cases.run_test(case, result)
 
     def _is_worth_retrying(self, case: Case, result: CaseResult) -> bool:
-        """A mistake in the test's own files would fail it again."""
+        """Whether to retry a failed test. A mistake in its own files, or a failed suite, would only fail it again."""
         return result.status is Status.FAILED and not self.obstacle and not self._cases.mistakes_of(case)
 
     def _fail_if_healed(self, result: CaseResult) -> None:

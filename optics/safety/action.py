@@ -1,4 +1,4 @@
-"""An action that the user did not write, as the gate is shown it."""
+"""The description that the gate receives of an action that the user did not write."""
 
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -16,7 +16,7 @@ class Origin(Enum):
     HEAL_BY_MEMORY = auto()
     HEAL_BY_TEXT = auto()
     HEAL_BY_MODEL = auto()
-    # A whole step of a model's.
+    # A model chose the whole step, both keyword and element.
     ON_THE_WAY = auto()  # Towards a lost element, such as opening a menu. A confirmed heal replays it.
     AUTHORING = auto()
     PLAIN_ENGLISH = auto()
@@ -42,9 +42,9 @@ class TextToType:
 
     is_secret: bool = False
     is_from_test: bool = True  # False when a model wrote it out.
-    keys: tuple[str, ...] = ()  # Those that are written in it, as in `shoes<enter>`.
+    keys: tuple[str, ...] = ()  # The keys written in the text, such as Enter in `shoes<enter>`.
     names: str = ""  # What the test calls the value and its field.
-    was_password: bool | None = None  # Whether the remembered field was one. None when none is remembered.
+    was_password: bool | None = None  # Whether the remembered field took a password. None if there is no memory.
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ def is_opaque(node: Node) -> bool:
 
 
 def why_inert(node: Node, interaction: Interaction) -> str | None:
-    """Why pressing it would do nothing of what the step is for."""
+    """Why pressing the node would have no effect, as with a heading. None if it may have one."""
     if interaction is Interaction.TOGGLE and node.role not in TOGGLE_ROLES and node.checked is None:
         return f"{node} cannot be checked"
     only_shows = node.role in PROSE_ROLES or node.role in ("cell", "status", "alert") or not node.own_text
@@ -32,7 +32,7 @@ def why_inert(node: Node, interaction: Interaction) -> str | None:
 
 
 def reached_by_press(node: Node) -> list[Node]:
-    """Its control, and any control inside it that lies under its centre."""
+    """The controls that a press on the node may hit: its own, and any inside it that lie under its centre."""
     centre = node.box.centre
     inside = [inner for inner in node.descendants() if inner.is_control and inner.visible and inner.box.holds(centre)]
     return list(dict.fromkeys([node.control() or node, *inside]))
@@ -77,7 +77,7 @@ def descriptions_of(node: Node) -> list[str]:
 
 
 def _question_around(node: Node) -> str:
-    """The text of its dialog, without the buttons: each of those says what it does, and not what this one does."""
+    """The text of the node's dialog. Button labels are left out, since each describes only its own button."""
     dialog = dialog_of(node)
     if dialog is None:
         return ""
@@ -89,7 +89,7 @@ def _telling_attributes(node: Node) -> list[str]:
     """The values that may say what it does: its test ids, or every id and class where its name says nothing."""
     has_telling_name = any(map(str.isalpha, node.wording)) and not is_affirmative(node.wording)
     if has_telling_name:
-        # `subscribe-popup-close` on a Close button only says where that is.
+        # The test id `subscribe-popup-close` on a Close button says where the button is, not what it does.
         name_words = set(words_of(node.wording))
         return [test_id for test_id in test_ids_of(node).values() if name_words.isdisjoint(words_of(test_id))]
     values = []

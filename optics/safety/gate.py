@@ -48,13 +48,13 @@ class Gate:
 
     @contextmanager
     def guarding_dialogs(self, origin: Origin) -> Iterator[DialogGuard]:
-        """Take the action inside this. A harmless control may still ask "Delete everything?"."""
+        """Wrap an action, to dismiss risky dialogs that it opens. A harmless control may ask "Delete everything?"."""
         if origin is Origin.ON_THE_WAY:
             with self._dismissing_dialogs() as guard:
                 yield guard
             return
         guard = DialogGuard(self._reason_to_dismiss)
-        # Memory and text have shown that the element is the step's own, and then so are its questions.
+        # A heal by memory or text found the step's own element, so its dialogs are expected and need no guard.
         if origin.is_model:
             self._driver.dialog_guard = guard
         try:
@@ -88,14 +88,14 @@ class Gate:
             yield self._guards.against_opposite(node)
 
     def _against_submitting_elsewhere(self, action: ActionToCheck) -> Refusal | None:
-        """A heal's Enter is the user's own. It is in doubt only when nothing is remembered of the step's field."""
+        """Check what a healed step's Enter would press. The user wrote it, so only if the field is not remembered."""
         text = action.text
         if text and text.was_password is None and "Enter" in text.keys:
             return self._against_enter(action.elements[0].node, action.screen)
         return None
 
     def _input_checks(self, action: ActionToCheck) -> Checks:
-        """For what a model's step sends besides its elements."""
+        """Check a model's inputs other than elements: options, keys, going back, swipes and points."""
         effect, inputs = action.keyword.effect, action.inputs
         for option in inputs.options:
             yield self._guards.against_risk(Node(role="option", name=option))
@@ -124,7 +124,7 @@ class Gate:
         node = node and action.screen.twin(node.control() or node)
         if not node or is_opaque(node):
             return Refusal(RefusalKind.UNCHECKABLE, "what lies at that point cannot be checked")
-        # A press on a backdrop, as closes a menu, reaches none of the controls that the backdrop holds.
+        # A press on a backdrop, for example to close a menu, reaches none of the controls inside the backdrop.
         is_backdrop = not node.is_control and not node.own_text
         return None if is_backdrop else self._against_press(node)
 
@@ -147,7 +147,7 @@ class Gate:
         return None
 
     def _against_swipe(self, action: ActionToCheck) -> Refusal | None:
-        """On a phone, a sideways swipe on a row or a slider can delete or pay."""
+        """Refuse a sideways swipe on a risky control. On a phone, swiping a row or a slider can delete or pay."""
         if self._driver.platform == "browser" or action.inputs.direction in ("up", "down"):
             return None
         if action.elements:
@@ -162,7 +162,7 @@ class Gate:
 
     @contextmanager
     def _dismissing_dialogs(self) -> Iterator[DialogGuard]:
-        """No step on the way answers a question. An answer that the user gave in advance is for their own step."""
+        """Dismiss every dialog during a step on the way. The user's preset answer is kept for the user's own step."""
         driver = self._driver
         users_answer = driver.dialog_answer
         driver.dialog_answer = None
@@ -185,7 +185,7 @@ def _against_keyword(action: ActionToCheck) -> Refusal | None:
 
 
 def _must_not_be_opposite(use: ElementUse, origin: Origin) -> bool:
-    """For an element that is not pressed, such as Last name for First name."""
+    """Whether an element that is not pressed is checked for being an opposite, as Last name is of First name."""
     if origin is Origin.HEAL_BY_MEMORY:
         # The matcher has recognised it, and what is read or scrolled may well say something else by now.
         return use.interaction is Interaction.TYPE

@@ -51,7 +51,7 @@ class Guards:
         return None
 
     def _has_the_steps_name(self, node: Node) -> bool:
-        """OK and its like do not count, since they mean whatever their dialog asks."""
+        """Whether the node has a name that the step uses. OK and Yes never count: they depend on their dialog."""
         label = node.wording
         if not plain(label) or is_affirmative(label):
             return False
@@ -60,7 +60,7 @@ class Guards:
     def _is_asked_for(self, risk: str, act: Act, description: str) -> bool:
         if not self._intent.permits_risks:
             return False
-        # The matcher takes Send for Submit, so a step that names the one has asked for the other.
+        # The matcher treats Send and Submit as synonyms, so a step that names either permits both.
         if any(are_synonyms(name, description) for name in self._intent.names):
             return True
         described_objects = _objects_in(description, act)
@@ -84,7 +84,7 @@ def _does(text: str, act: Act) -> bool:
 
 
 def _cancels_something(text: str) -> bool:
-    """Cancel alone closes a form, but "Cancel flight" takes something away."""
+    """Whether the text is Cancel with an object. "Cancel flight" is destructive, while Cancel alone closes a form."""
     words = [word for word in spelling(text) if word not in lexicon.FILLER]
     return any(verb in lexicon.CANCELS and word not in lexicon.HARMLESS_TO_CANCEL for verb, word in pairwise(words))
 

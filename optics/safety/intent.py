@@ -1,4 +1,4 @@
-"""What the author of a step or an objective meant. The guards hold an action against this."""
+"""What the author of a step or an objective meant. The guards compare each action with this."""
 
 import re
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from optics.words import fold, words_of
 
 _PASSWORD_WORD = re.compile(lexicon.PASSWORD_WORD_PATTERN)
 _NEGATED_CLAUSE = re.compile(r"\b(don'?t|do not|never|without|not)\b[^,.;]*")
-# A tag and the names of attributes and functions. `[type=submit]` says nothing of what the button does.
+# Tags, attribute names and function names in a selector. `[type=submit]` says nothing of what the button does.
 _SELECTOR_SYNTAX = re.compile(r"^[\w*-]+|@?type_*=_*['\"]?\w+|@[\w-]+|[\w-]+(?=[(=*^$~|])|:[\w-]+")
 
 
@@ -19,7 +19,7 @@ _SELECTOR_SYNTAX = re.compile(r"^[\w*-]+|@?type_*=_*['\"]?\w+|@[\w-]+|[\w-]+(?=[
 class Intent:
     names: tuple[str, ...] = ()  # Names for the element itself: the user's, and the remembered ones.
     prose: tuple[str, ...] = ()  # Instructions and objectives, which say more than a name does.
-    permits_risks: bool = True  # Whether to say "delete" is to allow deleting. False where a person is asked.
+    permits_risks: bool = True  # Whether a step that says "delete" may delete. False when a person confirms.
 
     @classmethod
     def of(cls, target: Target, *remembered: str, instruction: str = "") -> "Intent":
@@ -34,7 +34,7 @@ class Intent:
 
     @property
     def phrases(self) -> tuple[str, ...]:
-        """All that it asks for. "Save it, and do not delete the draft" does not ask for deleting."""
+        """The names, and the prose without negated clauses: "Save, and do not delete" does not ask for deleting."""
         asked = [_NEGATED_CLAUSE.sub("", fold(sentence)) for sentence in self.prose]
         return (*self.names, *asked)
 

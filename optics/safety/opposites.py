@@ -20,7 +20,7 @@ def opposed_phrase(intent: Intent, label: str) -> str | None:
 
 
 def _on_opposite_sides(phrase: str, label: str, all_meant: str) -> bool:
-    """As Accept and Decline are. A label that any other phrase of the step asks for is no opposite."""
+    """Whether they are a known pair of opposites, such as Accept and Decline, unless the step asks for both."""
     for sides in lexicon.OPPOSITES:
         sides_of_label = [side for side in sides if says(label, side)]
         if not sides_of_label or not any(says(phrase, side) for side in sides):
@@ -31,7 +31,7 @@ def _on_opposite_sides(phrase: str, label: str, all_meant: str) -> bool:
 
 
 def _one_negates_the_other(phrase: str, label: str) -> bool:
-    """By a prefix, as Follow and Unfollow do, or by a word, as Save and "Don't save" do."""
+    """Whether one negates the other by a prefix (Follow, Unfollow) or by a word (Save, "Don't save")."""
     phrase_words = set(words_of(phrase))
     label_words = set(words_of(label))
     only_in_phrase = phrase_words - label_words

@@ -18,7 +18,7 @@ def says(text: str, phrases: Iterable[str]) -> bool:
     spaced = f" {plain(text)} "
     folded = fold(text)
     for phrase in phrases:
-        # The scripts that have no capitals join a word to its neighbours or its endings.
+        # Scripts without letter case, such as Japanese, join words together, so a substring counts as a match.
         has_no_case = phrase.upper() == phrase.lower()
         if has_no_case and phrase in folded:
             return True
@@ -42,7 +42,7 @@ def _with_usual_words(label: str) -> list[str]:
 
 
 def _usual_words() -> dict[str, str]:
-    """For each synonym, the first of its line."""
+    """Maps each synonym to the first wording on its line of `lexicon.SYNONYMS`."""
     usual: dict[str, str] = {}
     for line in lexicon.SYNONYMS.strip().splitlines():
         synonyms = [synonym.strip() for synonym in line.split(",")]

@@ -9,7 +9,7 @@ class RefusalKind(Enum):
     RISKY = auto()  # It deletes, pays, sends or signs out, and the step did not ask for that.
     OPPOSITE = auto()  # It does the opposite of the step.
     UNCHECKABLE = auto()  # Nothing tells what it would do, as with a press on a canvas.
-    SECRET = auto()  # It would put a secret into the wrong field, or a model's own text into a password's.
+    SECRET = auto()  # A secret would go into the wrong field, or a model's text into a password field.
     NOT_ALLOWED = auto()  # The keyword, or one of its values, is not for a model.
     OTHER_ELEMENT = auto()  # The element is not the one that the step means.
     UNUSABLE = auto()  # The element is missing, ambiguous or blocked, or the action failed.
@@ -20,7 +20,7 @@ class RefusalKind(Enum):
 
 
 class Refusal(Exception):
-    """A check returns one, or None. Code that cannot go on raises it, and a model is told its text."""
+    """A reason not to act. Checks return it, code that cannot go on raises it, and a model is told its text."""
 
     def __init__(self, kind: RefusalKind, reason: str) -> None:
         super().__init__(kind, reason)
@@ -39,7 +39,7 @@ class Refusal(Exception):
 
 
 def refusal_from(error: OpticsError) -> Exception:
-    """What to raise when a model's answer has met this error. A dead driver is no fault of the answer."""
+    """Turn an error caused by a model's answer into a Refusal. A dead driver's error is returned unchanged."""
     if error.code is Code.DRIVER_DIED:
         return error
     return Refusal(RefusalKind.UNUSABLE, error.message.rstrip("."))

@@ -20,7 +20,7 @@ def against_typing(field: Node, action: ActionToCheck, intent: Intent) -> Refusa
 
 
 def _against_other_kind_of_field(field: Node, text: TextToType, intent: Intent) -> Refusal | None:
-    """A heal keeps a password in a password field, and any other text out of one."""
+    """Refuse a heal that moves a password into a plain field, or other text into a password field."""
     is_password = text.was_password
     if is_password is None:
         is_password = text.is_secret or intent.is_about_password
@@ -40,14 +40,14 @@ def _against_models_text(field: Node, text: TextToType, origin: Origin) -> Refus
         return Refusal(RefusalKind.SECRET, "a password is typed by naming its ${variable}")
     if text.is_secret and not field.password and not _is_named_for(field, text.names):
         return Refusal(RefusalKind.SECRET, f"{field} is not where this secret belongs")
-    # An earlier key may move the focus, and then nothing has seen what this one would press.
+    # An earlier key may move the focus, so the gate cannot know which control Enter or Space would press.
     if any(key in ("Enter", "Space") for key in text.keys[1:]):
         return Refusal(RefusalKind.NOT_ALLOWED, "press one key at a time")
     return None
 
 
 def _is_named_for(field: Node, secret_names: str) -> bool:
-    """A secret such as a token may go into a plain field, but only into one whose name fits it."""
+    """Whether the field's name fits the secret's. Only then may a secret such as a token go into a plain field."""
     attributes = field.attributes
     field_names = " ".join([field.wording, field.label, attributes.get("name", ""), attributes.get("id", "")])
     if names_a_password(secret_names):
