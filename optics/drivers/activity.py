@@ -3,20 +3,21 @@
 import math
 from dataclasses import dataclass
 
-# Each of a driver's waits has its own limit. These seconds end an app that starts one after another for ever.
+# The most seconds to wait in all. Each single wait has its own limit, but an app may keep starting new work.
 LONGEST_WAIT_FOR_REST = 60
 
 
 @dataclass(frozen=True)
 class Activity:
     awaited: str = ""  # What a check must still wait for, such as `POST /orders`. Empty when the app is at rest.
-    is_prompted: bool = False  # Whether an input led to it, and not the loading of the page.
-    # A sign of work that has outlasted that wait, such as a progress bar. No absence is proven while it shows.
+    is_prompted: bool = False  # Whether the awaited work was caused by an input, as opposed to the page loading.
+    # A sign of work, such as a progress bar, that still shows after the wait for it has timed out. While it shows, a
+    # check cannot conclude that something is absent.
     busy: str = ""
     timer_due: bool = False  # The action set a timer that runs soon, and may bring something up.
 
-    # These tell a message that went by itself from one that the server's answer took back.
-    page: str = ""  # Differs once the page has been left.
+    # The fields below tell whether a message on the screen vanished by itself or because the server answered.
+    page: str = ""  # Identifies the current page. It changes when the page is left.
     is_new_page: bool = False  # The last action led to this page.
     since_action: float = 0
     since_answer: float = math.inf

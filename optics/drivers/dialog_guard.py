@@ -1,19 +1,23 @@
-"""Dismissing a browser's question that was brought up by an action which the user did not write."""
+"""Dismissing a confirm or prompt dialog that was opened by an action which the user did not write, such as a heal."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
-# These ask nothing. WebDriver does not say which kind a dialog is, so under it every one counts as a question.
+# Dialog kinds that the guard never dismisses. WebDriver does not report a dialog's kind, so under WebDriver the guard
+# checks every dialog.
 _STATEMENTS = ("alert", "beforeunload")
 
 
 @dataclass
 class DialogGuard:
-    """It stays with the driver until the user's next action, since a dialog may open late."""
+    """Decides whether to dismiss the dialogs that one action opens.
 
-    reason_to_dismiss: Callable[[str, str], str | None]  # From a dialog's kind and text.
+    The driver keeps the guard until the user's next action, since a dialog may open late.
+    """
+
+    reason_to_dismiss: Callable[[str, str], str | None]  # Takes a dialog's kind and text. None means accept it.
     dismissal: str | None = None  # Why the first dismissed dialog was dismissed.
-    is_acting: bool = True  # False once its action has ended.
+    is_acting: bool = True  # False once the guarded action has ended.
 
     def dismisses(self, kind: str, message: str) -> bool:
         if kind in _STATEMENTS:

@@ -48,7 +48,7 @@ _BY_CODE = {code: key for key, code in ANDROID_CODES.items()} | {23: "Enter", 16
 _ARROWS = {side: f"Arrow{side.title()}" for side in ("up", "down", "left", "right")}
 _BY_NAME = {key.lower(): key for key in ANDROID_CODES} | _ARROWS
 _BY_NAME |= {"return": "Enter", "esc": "Escape", "del": "Delete", "menu": "ContextMenu"}
-# Android's constants give some of the web's names another meaning.
+# Keys by Android's KEYCODE_ names, some of which differ from the web's: KEYCODE_DEL is Backspace.
 _BY_CONSTANT = _BY_NAME | {f"dpad{side}": key for side, key in _ARROWS.items()}
 _BY_CONSTANT |= {"home": "AndroidHome", "del": "Backspace", "forwarddel": "Delete", "dpadcenter": "Enter"}
 _BY_CONSTANT |= {"movehome": "Home", "moveend": "End"}

@@ -1,4 +1,4 @@
-"""What a driver provides. Only the abstract methods are required. The rest build on them, or give E0105."""
+"""The driver interface. Only abstract methods are required. The others have a default, or raise E0105 (unsupported)."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -35,7 +35,7 @@ class Tab(NamedTuple):
 
 @dataclass
 class Troubles:
-    """What the app reported since this was last asked for."""
+    """The console errors and failed requests since the last call of `take_troubles`."""
 
     console_errors: list[str] = field(default_factory=list)
     failed_requests: list[str] = field(default_factory=list)
@@ -79,7 +79,7 @@ class Driver(ABC):
         """Forget cookies, storage and tabs."""
         self.close_app()
 
-    # Hooks. A session calls them on a live driver only, and turns an error in one into a warning.
+    # Hooks. A session calls them only on a running driver, and reports their errors as warnings.
 
     def on_test_begin(self) -> None:  # noqa: B027
         """After the suite's setup and any isolation, and before the test's own setup."""
@@ -88,7 +88,7 @@ class Driver(ABC):
         """After each step, whether it passed or not."""
 
     def on_test_end(self, *, passed: bool) -> None:  # noqa: B027
-        """After the test's own teardown. `stop` may come without it."""
+        """After the test's own teardown. `stop` may be called without this hook having run."""
 
     def on_recovery(self) -> None:  # noqa: B027
         """After `start`, when this driver replaces one that has died."""
@@ -100,7 +100,7 @@ class Driver(ABC):
 
     @abstractmethod
     def launch(self, app: str, activity: str = "") -> None:
-        """`app` is a URL or an app id. Empty means the configured one."""
+        """Open `app`, which is a URL or an app id. An empty `app` means the configured app."""
 
     @abstractmethod
     def close_app(self) -> None: ...
@@ -160,11 +160,11 @@ class Driver(ABC):
         """A PNG of the screen, at any pixel density."""
 
     def mentioning(self, text: str) -> Screen:
-        """At least the nodes whose text or name holds this in any case, with their ancestors."""
+        """A screen with at least the nodes whose text or name contains `text`, ignoring case, and their ancestors."""
         return self.screen()
 
     def with_role(self, role: str, name: str) -> Screen:
-        """At least the nodes of this role whose name or text holds `name` in any case, with their ancestors."""
+        """Like `mentioning(name)`, but only the nodes that have this role need be included."""
         return self.screen()
 
     def select(self, locator: Locator) -> Screen:
@@ -201,7 +201,7 @@ class Driver(ABC):
         return Activity()
 
     def take_notes(self) -> list[str]:
-        """What happened on the side since the last call, such as a dialog or a new tab."""
+        """Return and clear the notes about side events, such as a dialog that was answered or a new tab."""
         notes = self.notes.copy()
         del self.notes[: len(notes)]
         return notes
@@ -209,7 +209,7 @@ class Driver(ABC):
     def take_troubles(self) -> Troubles:
         return Troubles()
 
-    # Acting. Those that take a node may raise NotDelivered.
+    # Acting. The methods that take a node may raise NotDelivered.
 
     def reveal(self, node: Node) -> Node:
         """Bring the node on screen if it can be, and read it again with `cover` and `moving`."""
@@ -224,7 +224,7 @@ class Driver(ABC):
 
     @abstractmethod
     def press_key(self, key: str) -> None:
-        """`key` is a name from `optics.drivers.keys`, a character, or either after `Control+` and its kin."""
+        """Press a key: a name from `optics.drivers.keys` or a character, with any modifiers, as in `Control+a`."""
 
     def press(self, node: Node) -> None:
         self.press_at(node.box.centre)

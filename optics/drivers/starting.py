@@ -17,7 +17,7 @@ def start_driver(
     warn: Callable[[str], None],
     ignored_requests: Sequence[str] = (),
 ) -> Driver:
-    """`overrides` replace capabilities, key by key."""
+    """Return the first driver that starts. `overrides` replace each engine's capabilities, key by key."""
     errors: list[OpticsError] = []
     for engine in engines:
         configured = engine.model_copy(update={"capabilities": {**engine.capabilities, **overrides}})

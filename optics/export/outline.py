@@ -60,7 +60,8 @@ class Outline:
 
     def _comment(self, step: Step, stored: StoredStep) -> str:
         ends_with_secret = bool(stored.cells) and not isinstance(stored.cells[-1], str)
-        # The end of a password that is cut at a comma lands in the next column, which may be the instruction's.
+        # Leave out a one-word instruction after a secret. It may be the rest of a password that a comma split across
+        # two CSV columns.
         if ends_with_secret and " " not in step.instruction:
             return ""
         return self.masked(step.instruction)

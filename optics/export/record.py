@@ -13,7 +13,7 @@ from optics.storage import STATE_FOLDER, write_atomically
 
 FORMAT = 1
 RECORD = f"{STATE_FOLDER}/exports.json"
-Exports = dict[str, dict[str, str]]  # By path from the project: the framework, and the digest of what was written.
+Exports = dict[str, dict[str, str]]  # Each export's framework and digest, by its path from the project's root.
 
 
 def export(project: Project, framework: str, path: Path, *, force: bool = False) -> None:

@@ -92,7 +92,7 @@ class History:
         identity = (result.started, folder.as_uri())
         finished = [test for test in result.tests if test.status in (Status.PASSED, Status.FAILED)]
         with self._open() as database:
-            # Only a run that was cut short is ever added twice: the monitor gives it its verdict afterwards.
+            # Remove an earlier entry of this run. The monitor adds an interrupted run a second time, as failed.
             database.execute(
                 "DELETE FROM runs WHERE started = ? AND folder = ? AND status = ?", [*identity, Status.INTERRUPTED]
             )

@@ -197,7 +197,10 @@ class LineCompleter(Completer):
 
 
 def _matching(typed: str, offers: Iterable[CompletionOffer], *, any_word: bool = True) -> Iterator[Completion]:
-    """Yield the offers that start with what was typed. With `any_word`, those with a later word that does follow."""
+    """Yield the offers that start with `typed`.
+
+    With `any_word`, then yield offers in which a later word starts with it.
+    """
     wanted = _comparable(typed)
     descriptions = _descriptions_by_text(offers)
     candidates = [text for text in descriptions if text != typed and text == printable(text)]

@@ -77,7 +77,7 @@ class SentenceRunner:
 
     def _perform(self, done: list[_SentenceStep], proposed: ProposedStep) -> None:
         live = self._live
-        # The step must reach the element that the gate saw, and no other.
+        # No healing: the step must act on exactly the element that the safety gate checked.
         outcome = live.try_step(proposed.step, resolve_refs=False, may_heal=False)
         live.view.busy(_THINKING)
         if outcome.error:

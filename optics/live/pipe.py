@@ -33,7 +33,7 @@ class Pipe:
         return line
 
     def _confirm(self, question: str) -> bool:
-        """Take the next line as the answer if it is yes or no. Any other line is left to be run, and means no."""
+        """Take the next line as the answer if it is yes or no. Otherwise answer no, and keep that line to run next."""
         self._view.say(question, " [y/N]")
         line = self._next_line()
         answer = line.strip().lower()

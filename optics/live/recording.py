@@ -18,7 +18,8 @@ from optics.variables import names_in
 from optics.words import slug
 
 FORMAT = 1
-# Piped sessions reuse the file with this name, so that files do not pile up. Their input already has their steps.
+# The backup file that all piped sessions reuse, so that files do not pile up. Overwriting it loses nothing, since a
+# piped session's steps are in its input.
 _PIPED = "piped"
 
 
@@ -28,11 +29,12 @@ class Recording:
 
     format: int = FORMAT
     steps: list[Step] = field(default_factory=list)
-    # How many of the first steps only run modules that an earlier /save wrote, to reach where the others begin.
+    # The number of leading steps that are already saved. Each runs a module that an earlier /save wrote, to bring the
+    # app to where the unsaved steps begin.
     saved: int = 0
-    elements: dict[str, str] = field(default_factory=dict)  # Locators by name, which the project does not have yet.
+    elements: dict[str, str] = field(default_factory=dict)  # Locators by name, for elements not yet in the project.
     named: list[str] = field(default_factory=list)  # Elements that the user named, which are kept even if unused.
-    # The variables that stand for secrets, each with the environment variable that holds its value, or with "".
+    # Maps each secret's variable to the environment variable that holds its value, or to "" if none does.
     secrets: dict[str, str] = field(default_factory=dict)
 
     @property
@@ -144,7 +146,7 @@ class RecordingFile:
                 path.with_suffix(".lock").unlink()
 
     def _files_newest_first(self) -> list[Path]:
-        """Return the recordings' files. That of the piped sessions comes last, whatever its age."""
+        """Return the recordings' files, newest first. The piped sessions' file comes last, whatever its age."""
         with contextlib.suppress(OSError):
             return sorted(self._folder.glob("*.json"), key=lambda path: (path.stem == _PIPED, -path.stat().st_mtime))
         return []

@@ -49,7 +49,10 @@ class SecretReplacer:
         self._recording = recording
 
     def step(self, step: Step, matched: str = "") -> Step:
-        """Return the step with variables for its secrets. `matched`, the element that it found, helps to name them."""
+        """Return the step with variables in place of its secrets.
+
+        `matched` describes the element that the step found, and helps to name the variables.
+        """
         for argument in bind(step).arguments:
             kind = argument.parameter.type
             if kind.label not in _TEXT_TYPES:
@@ -58,7 +61,7 @@ class SecretReplacer:
             hint = " ".join([*step.cells[: argument.position], matched, before_value])
             new_value = self._replace_known_secrets(argument.cell, hint)
             # An address may spell a secret in escapes, so the whole value is replaced if one is still in it.
-            # Not so an element, whose caption may merely read like a secret, as "Password" does.
+            # Element arguments are exempt, since a caption such as "Password" may equal a secret by chance.
             if kind not in (ELEMENT, ELEMENTS) and self._secrets.held_by(_without_variables(new_value)):
                 new_value = self._variable_for(self._variables.expand(argument.cell)[0], hint)
             name_prefix = step.cells[argument.position].removesuffix(argument.cell)

@@ -64,7 +64,10 @@ class LiveSession:
         self.back_up_recording()
 
     def read_project(self) -> Project:
-        """Load the project again and return it. The session takes over its suite, but keeps its own settings."""
+        """Load the project again and return it.
+
+        The session gets the new tests, modules and elements, but keeps its settings.
+        """
         fresh = load_project(self.project.root, keywords(), need_config=False)
         for problem in fresh.problems:
             if not problem.warning:
@@ -142,7 +145,10 @@ class LiveSession:
             self._run_setups(new_test=False)
 
     def _run_setups(self, *, new_test: bool) -> bool:
-        """Run the setup hooks that are due, and return whether they passed. All are due until an app is open."""
+        """Run the setup hooks that are due, and return whether they passed.
+
+        If no app is open, the suite's and the test's setups are due. Otherwise the test's setups are due if `new_test`.
+        """
         has_no_app = not self.session.driver.has_app
         hooks = []
         if has_no_app:
@@ -160,7 +166,7 @@ class LiveSession:
 
     def _record(self, steps: list[Step], matched: str = "") -> None:
         recording = self.recording
-        # Opening the app anew begins another test, which does not follow on from the one just saved.
+        # A launch right after /save begins an unrelated test, so drop the steps that run the saved modules.
         if not recording.unsaved and find_keyword(steps[0].keyword).effect is Effect.LAUNCH:
             recording.steps = []
             recording.saved = 0
@@ -236,13 +242,16 @@ def _name_suffix(node: Node) -> str:
 
 
 def _with_heal_applied(step: Step, record: StepResult) -> list[Step]:
-    """Return the steps to record for one that passed. A heal is written into them, so a new test needs none."""
+    """Return the steps to record for a step that passed.
+
+    Any heal is written into them, so that the saved test passes without healing.
+    """
     call = bind(step)
     heal = record.heal
     if heal is None:
         return [step]
     element = _element_that_healed(call, heal)
-    # Other tests may use a named element too, so it is left to heal.
+    # A named element is not rewritten, since other tests may use it too. It will heal again when the test runs.
     if element is None or whole_name(element.cell):
         return [step]
     steps_on_the_way = heal.steps[:-1]

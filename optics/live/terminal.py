@@ -41,7 +41,7 @@ class Terminal:
             key_bindings=keys,
             bottom_toolbar=self._toolbar,
             reserve_space_for_menu=6,
-            # The step's own line takes its place, with any password masked.
+            # Erase the typed line. The step's result line replaces it, with any password masked.
             erase_when_done=True,
         )
 
@@ -85,7 +85,7 @@ class Terminal:
         return self._shell.execute(line)
 
     def _complete(self, event: KeyPressEvent) -> None:
-        """Handle Tab. prompt_toolkit's own handler drops one that comes while it is still gathering completions."""
+        """Handle Tab. prompt_toolkit's own handler ignores a Tab that is pressed while it is gathering completions."""
         buffer = event.current_buffer
         if not (buffer.complete_state and buffer.complete_state.completions):
             offers = list(self._completer.get_completions(buffer.document, CompleteEvent(completion_requested=True)))

@@ -33,7 +33,7 @@ class Budget:
             self.usage[purpose] += usage
 
     def model_given_up(self, reason: str) -> None:
-        """Called when the run stops using its model. A budget that several models share overrides it to tell them."""
+        """Called when the run stops using its model. A worker's budget overrides this to tell the coordinator."""
 
     def _limit_reached(self) -> str | None:
         limits = self._limits

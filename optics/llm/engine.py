@@ -44,7 +44,7 @@ class Fault(Enum):
 
 
 class CallFailed(Exception):
-    """`reason` continues a sentence that begins with the model's name."""
+    """A request to a model failed. `reason` follows the model's name in a message, as in "is rate limited"."""
 
     def __init__(self, fault: Fault, reason: str, retry_after: float | None = None) -> None:
         super().__init__(fault, reason, retry_after)
@@ -67,7 +67,7 @@ class ModelEngine(Protocol):
     key: Key | None
 
     def __init__(self, url: str | None, options: ModelOptions) -> None:
-        """Quick, with no SDK imported. Raises OpticsError when a key is missing."""
+        """Must be quick and import no SDK. Raises OpticsError when a key is missing."""
 
     def connect(self) -> None:
         """Import the SDK and build its client. Called once, outside the first call's deadline."""

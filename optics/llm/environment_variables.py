@@ -29,7 +29,10 @@ def variables_of_model(entry: Engine, secrets: Secrets) -> set[str]:
 
 
 def _variables_holding_key(configured: Engine, options: ModelOptions) -> list[str]:
-    """The variables whose value is the key that the engine finds here. This covers an engine that declares none."""
+    """The environment variables whose value is the engine's key.
+
+    This finds them even if the engine declares no `key_variables`.
+    """
     with contextlib.suppress(OpticsError):
         engine: ModelEngine = load_plugin(MODELS, configured.name)(configured.url, options)
         if engine.key and engine.key.value:

@@ -25,7 +25,7 @@ __all__ = ["BadReply", "Budget", "Model", "ModelChoice", "ModelUnavailable", "Pr
 _MOST_FAILURES = {Fault.MISCONFIGURED: 1, Fault.TIMEOUT: 2, Fault.UNREACHABLE: 3, Fault.REFUSED: 3, Fault.BUSY: 6}
 _FIRST_BACKOFF = 0.5
 _LONGEST_BACKOFF = 4.0
-# The most that Retry-After may add up to between two answers. It waits out a per-minute limit, but not a daily quota.
+# The most seconds of Retry-After waits between two answers: enough for a per-minute limit, but not a daily quota.
 _LONGEST_WAIT = 65.0
 _LONGEST_REASON = 400
 
@@ -33,7 +33,10 @@ T = TypeVar("T")
 
 
 class ModelUnavailable(Exception):
-    """It is no use asking again for this step. `Model.unavailable` tells whether that holds for the whole run."""
+    """The model cannot answer for this step.
+
+    If `Model.unavailable` is set, it cannot for the rest of the run either.
+    """
 
     def __init__(self, reason: str) -> None:
         super().__init__(reason)

@@ -59,7 +59,7 @@ class OpenAI:
         except openai.APIConnectionError as error:
             raise unreachable(error.__cause__ or error) from error
         except (ValueError, TypeError, AttributeError, LookupError):
-            # The SDK does not validate what it is sent.
+            # The SDK does not validate the server's answer, so a malformed answer raises one of these errors.
             return Reply(refusal="the server's answer was not a chat completion")
 
     def _request(self, prompt: Prompt) -> dict[str, Any]:

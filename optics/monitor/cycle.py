@@ -76,7 +76,7 @@ class _Cycle:
         project = self._project
         clear_last_run(project)
         state = read_state(self._state_file, self._warn)
-        # A broken config may fail to name the metrics file, and then the last one is used.
+        # A broken config may not name the metrics file. In that case, keep the file that the previous cycle used.
         if self._settings.metrics_file or not config_error:
             state.metrics_file = self._settings.metrics_file
         if config_error:

@@ -1,4 +1,4 @@
-"""Sending alerts and the heartbeat. Their addresses are secrets, so no warning repeats what a library said."""
+"""Sending alerts and the heartbeat. Warnings never quote a library's error, which may contain a secret address."""
 
 import hashlib
 from collections.abc import Sequence

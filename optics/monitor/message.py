@@ -25,7 +25,7 @@ _LEVELS = {
     TransitionKind.RECOVERED: "success",
 }
 _REVIEW_COMMANDS = {TransitionKind.HEALED: "heals", TransitionKind.DRAFT: "versions"}
-# A zero-width space after these breaks mentions, tags and links, and cannot be seen.
+# Characters that start a mention, a tag or a link in chat. An invisible zero-width space after them disables it.
 _OPENERS = re.compile(r"@|<(?=\S)|\](?=\()|:(?=//)|&(?=#?\w+;)|\|(?=\|)")
 _EMPHASIS = re.compile(rf"{re.escape(MASK)}|[*`~]|(?<![^\W_])_|_(?![^\W_])")
 _LOOK_ALIKES = {"*": "∗", "`": "'", "~": "∼", "_": "＿"}

@@ -28,7 +28,7 @@ class AnnouncedState:
     since: float = 0  # When this health was first announced, as a Unix time.
     announced: float = 0  # When it was last announced, reminders included.
     run: str = ""  # The folder of the run that its alert points to.
-    failures: int = 0  # In a row, announced or not.
+    failures: int = 0  # Failed runs in a row, whether or not they were announced.
     heals: list[str] = field(default_factory=list)  # The elements and locators whose heals have been announced.
     test: str = ""  # Its name without the configuration. Older releases did not store it.
 
@@ -40,7 +40,7 @@ class Alert:
     footer: str  # Optics' own words, with paths and commands that must stay as they are.
     level: str  # Apprise's notification type: failure, warning or success.
     run: str = ""  # The folder of the run that it points to.
-    delivered_to: list[str] = field(default_factory=list)  # A short hash of each address that has it.
+    delivered_to: list[str] = field(default_factory=list)  # A short hash of each address that received it.
 
     def __str__(self) -> str:
         return f"{self.title}\n\n{self.body}\n\n{self.footer}"
@@ -51,8 +51,8 @@ class MonitorState:
     format: int = FORMAT
     standings: dict[str, AnnouncedState] = field(default_factory=dict)  # By the test's title.
     outbox: list[Alert] = field(default_factory=list)  # Alerts that some address has yet to get.
-    warnings: list[str] = field(default_factory=list)  # Those of the last run, which are not printed again.
-    metrics_file: str | None = None  # For a cycle whose config is too broken to name it.
+    warnings: list[str] = field(default_factory=list)  # The last run's warnings, which are not printed again.
+    metrics_file: str | None = None  # The last known metrics file, used when the config is too broken to name it.
 
     def runs_in_use(self) -> set[str]:
         """Return the folders of the runs that an open problem or an undelivered alert points to."""

@@ -82,7 +82,8 @@ class _ProcessTree:
     """
 
     def __init__(self) -> None:
-        # A shell may have left us children of its own, such as the `tee` that takes our output.
+        # Children that we already had, which must not be killed. An example is a `tee` that the shell started for our
+        # output.
         self._outsiders = set(psutil.Process().children())
         self._members: set[psutil.Process] = set()
 

@@ -15,7 +15,7 @@ THE_RUN = ""
 
 
 class TransitionKind(StrEnum):
-    """In the order that an alert lists them."""
+    """The kinds of change, in the order in which an alert lists them."""
 
     FAILING = "failing"
     STILL_FAILING = "still failing"

@@ -20,7 +20,7 @@ from optics.runner.cases import fail
 from optics.runner.run import Unit, find_mistakes
 from optics.runner.run_context import RunContext
 
-# A stopped run has five seconds in all, and has its reports to write.
+# How long workers get to stop. A stopped run must end within five seconds, including writing its reports.
 _STOP_SECONDS = 3.5
 
 
@@ -33,7 +33,7 @@ class _WorkerState:
     test: CaseResult | None = None
     hook: CaseResult | None = None
     step: StepResult | None = None
-    updates_seen: int = 0  # How far into the coordinator's `_updates` it has been brought up to date.
+    updates_seen: int = 0  # How many of the coordinator's `_updates` this worker already has.
 
 
 class _WorkerUpdate(NamedTuple):
@@ -50,7 +50,7 @@ class Coordinator:
         # A worker's number, with a message from it or with the text that says how it exited.
         self._inbox: queue.SimpleQueue[tuple[int, bytes | str]] = queue.SimpleQueue()
         self._updates: list[_WorkerUpdate] = []
-        # Why tests that are left over could not run: by configuration, or under None for any.
+        # Why the remaining tests could not run, by configuration. The key None applies to every configuration.
         self._obstacles: dict[str | None, Failure] = {}
         self._start_errors: dict[int, OpticsError] = {}  # By worker.
         self._has_started = False
@@ -217,7 +217,8 @@ class Coordinator:
             self._start_errors.setdefault(number, OpticsError(Code.DRIVER_DIED, f"{death}."))
         had_test = worker.test is not None
         self._fail_unfinished(worker, death)
-        # A replacement starts only when a test has been used up, so a cause that kills every worker cannot loop.
+        # Replace the worker only if it died during a test. Each replacement then uses up a test, so a fault that kills
+        # every worker cannot cause endless restarts.
         if had_test and self._scheduler.has_waiting_units():
             self._start_worker(number)
 

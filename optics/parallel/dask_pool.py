@@ -27,7 +27,11 @@ class DaskPool(LocalPool):
     is_remote = True
 
     def __init__(self, address: str, size: int | None) -> None:
-        """By default there is one worker for each Dask worker. There are never more than the cluster has threads."""
+        """Connect to the scheduler.
+
+        `size` is the number of Optics workers: by default one for each Dask worker, and at most the cluster's number of
+        threads.
+        """
         # We report each problem in one line, so Dask's tracebacks and tables of versions are silenced.
         logging.getLogger("distributed").setLevel(logging.CRITICAL)
         warnings.filterwarnings("ignore", module="distributed")
@@ -70,7 +74,7 @@ class DaskPool(LocalPool):
 
 
 class _RemoteWorker:
-    """The link to one relay task. One thread receives from it, and a second sends to it after its HELLO."""
+    """The link to one relay task. One thread receives from the task, and another sends once the task says HELLO."""
 
     def __init__(self, pool: DaskPool, receive: Receiver) -> None:
         self._pool = pool

@@ -15,7 +15,7 @@ from optics.parallel.channel import WorkerProcess
 from optics.parallel.pool import forward_messages
 from optics.version import __version__
 
-# Besides a worker's own messages, which are bytes, the queues carry lists that begin with one of these.
+# Control messages are lists that begin with one of these words. A worker's own messages are bytes.
 HELLO = "hello"
 ENDED = "ended"
 HEARTBEAT = "still here"

@@ -37,7 +37,10 @@ def may_hold_a_shard(output: Path, places: Sequence[Path]) -> bool:
 
 
 def read_shard_outputs(places: Sequence[Path], output: Path) -> list[ShardOutput]:
-    """Return the shards' outputs in order. A place is a shard's folder, its results file, or a folder above them."""
+    """Return the shards' outputs in order.
+
+    Each of `places` is a shard's folder, its results file, or a folder that contains shards' folders.
+    """
     folders = []
     for place in places:
         folders += _folders_in(place.resolve())

@@ -59,7 +59,7 @@ class WantTest:
 @dataclass
 class Assignment:
     test: str
-    learned_by_others: list[Learned]  # Since this worker's last assignment.
+    learned_by_others: list[Learned]  # What other workers learned since this worker's last assignment.
 
 
 @dataclass

@@ -7,7 +7,8 @@ from typing import Protocol
 from optics.errors import Code, OpticsError
 from optics.parallel.channel import WorkerProcess
 
-# Is called with each message of a worker as bytes, and last with a text: what went wrong, or "" after a clean exit.
+# A callback that gets each message of a worker as bytes. When the worker exits, it gets a str: what went wrong, or ""
+# after a clean exit.
 Receiver = Callable[[bytes | str], None]
 
 

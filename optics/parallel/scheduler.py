@@ -32,7 +32,8 @@ class Scheduler:
         for case, result in _longest_first(project, units):
             self._waiting[result.configuration].append((case, result))
         self._sessions: dict[int, _WorkerSession] = {}  # By worker.
-        # A configuration, with the device or else the worker that gets no more of its tests.
+        # Pairs (configuration, device) where that device gets no more tests of that configuration. For a browser, the
+        # worker's number takes the place of the device.
         self._barred: set[tuple[str, Device | int]] = set()
 
     def begin_session(self, worker: int) -> SessionAssignment | None:
@@ -53,7 +54,10 @@ class Scheduler:
         self._sessions.pop(worker, None)
 
     def bar(self, worker: int) -> str:
-        """Give the worker's device, or else the worker, no more tests of its configuration. Return that one's name."""
+        """Stop giving tests of the worker's current configuration to its device, and return the configuration's name.
+
+        If the worker has no device, as with a browser, the worker itself is barred.
+        """
         session = self._sessions[worker]
         self._barred.add((session.configuration, session.device or worker))
         return session.configuration
@@ -84,7 +88,7 @@ def require_devices(settings: Settings, configurations: Sequence[str], workers: 
 
 
 def _drivers_by_device(settings: Settings, configuration: str) -> dict[Device | None, list[Engine]]:
-    """Return each Appium device with its own drivers and those that need no device.
+    """Return the drivers for each Appium device: its own Appium entries, plus all the browser drivers.
 
     Browsers need no device, so without Appium all drivers are under None.
     """
@@ -104,7 +108,7 @@ def _drivers_by_device(settings: Settings, configuration: str) -> dict[Device | 
 
 
 def _longest_first(project: Project, units: Sequence[Unit]) -> list[Unit]:
-    """Sort the units by their usual duration. One without a history goes first, since it may be the longest."""
+    """Sort the units by median duration, longest first. A unit with no history goes first, as it may be the longest."""
     records_by_test: RecordsByTest = {}
     with contextlib.suppress(OpticsError):
         records_by_test = History(project.root).by_test(_RUNS_FOR_DURATIONS)

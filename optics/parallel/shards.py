@@ -27,7 +27,7 @@ class ShardUpdates:
     format: int
     suite: str  # A digest of the project's files, since a draft fits only the steps that it was made from.
     auto_approve: bool = False
-    lessons: list[MemoryUpdate] = field(default_factory=list)  # For healing's memory.
+    lessons: list[MemoryUpdate] = field(default_factory=list)  # The shard's updates to `.optics/memory/`.
     proposals: list[DraftProposal] = field(default_factory=list)
 
 

@@ -55,7 +55,10 @@ def _storage_states(project: Project) -> Iterator[Path]:
 
 
 def variables_to_send(run_context: RunContext) -> dict[str, str]:
-    """Return the environment variables that the model or a step reads. Those in the settings are already filled in."""
+    """Return the environment variables that a model or a step reads.
+
+    Variables that the settings use are left out, since the settings are sent with their values filled in.
+    """
     names = set()
     for cell in _every_value(run_context):
         _, _, name = cell.partition(ENVIRONMENT)

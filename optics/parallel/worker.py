@@ -155,7 +155,8 @@ class Worker(Listener):
     def _assigned_units(self, suite: SuiteRunner, configuration: str) -> Iterator[Unit]:
         """Yield each test that the coordinator assigns.
 
-        A blocked worker asks for no more, or it would at once fail every test that the others could run.
+        A worker that is blocked, as by a failed suite setup, stops asking. Otherwise it would at once fail every test
+        that the other workers could run.
         """
         while not suite.obstacle:
             assignment = self._coordinator.ask(messages.WantTest())

@@ -18,7 +18,7 @@ INTERNAL_LOG = "internal_logs.log"
 EXECUTION_LOG = "execution_logs.log"
 JSON_LOG = "logs.json"
 LOGS = (INTERNAL_LOG, EXECUTION_LOG, JSON_LOG)
-# Optics' own words, which a secret such as "passed" must not erase.
+# Keys whose values Optics itself writes. They are not masked, so a secret such as "passed" cannot hide a status.
 _UNMASKED_KEYS = ("time", "event", "status", "keyword", "source")
 
 
@@ -162,7 +162,7 @@ class Logs(Listener):
     def _event(self, kind: str, /, **details: Any) -> None:
         if not self._json_path:
             return
-        # A step has an `event` of its own, and here that key holds the kind of entry.
+        # Rename a step's `event` field to `event_name`, because in this log `event` holds the kind of entry.
         details["event_name"] = details.pop("event", "")
         if self._worker:
             details["worker"] = self._worker

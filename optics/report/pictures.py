@@ -14,7 +14,7 @@ from optics.results import RunResult, Status
 _BUDGET_BYTES = 6_000_000
 _SMALL_ENOUGH = 60_000
 _LARGEST = (1280, 1600)
-# Shrinking takes time, of which a run that is being stopped has little.
+# The most pictures to shrink. Shrinking is slow, and a run that is being stopped has little time.
 _MOST_SHRUNK = 60
 _MOST_SHRUNK_WHEN_STOPPED = 4
 
@@ -27,7 +27,10 @@ class Picture:
     shown: bool = False
 
     def source(self) -> str | None:
-        """Return the address, or None if the data is already in the page. Such a use points to the first by its id."""
+        """Return the address for an image.
+
+        None if this picture's data is already in the page: a repeat refers to the first image by its id.
+        """
         if self.shown and self.embedded:
             return None
         self.shown = True

@@ -15,7 +15,7 @@ class LiveProgress(Live):
         self._bar = Progress(BarColumn(30), MofNCompleteColumn(), TimeElapsedColumn(), console=console)
         self._task = self._bar.add_task("", total=tests)
         self._spinner = Spinner("dots", style="cyan")
-        self.worker = 0  # The one that the next events come from.
+        self.worker = 0  # The number of the worker that the next events come from.
         self._running: dict[int, tuple[str, str]] = {}  # The case and the step, by worker.
         super().__init__(console=console, transient=True, refresh_per_second=8, get_renderable=self._draw)
 

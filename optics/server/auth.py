@@ -14,7 +14,8 @@ from optics.errors import Code
 from optics.hosts import is_loopback
 from optics.server.replies import RequestError
 
-# These need no token: a health probe or a browser's address bar cannot send one, and they reveal nothing of the host.
+# Paths that need no token. A health probe or an address bar cannot send a token, and these paths reveal nothing about
+# the host.
 _OPEN_PATHS = ("/health", "/docs", "/openapi.json")
 
 

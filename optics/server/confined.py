@@ -16,7 +16,7 @@ from optics.runner.steps import StepRunner
 from optics.server.pages import Pages
 from optics.words import shorten, slug
 
-# An app's id that is not a package file's name, or a link whose scheme opens no local file.
+# Matches an app's id, but not a package file such as `app.apk`. Also matches a link whose scheme opens no local file.
 _APP_ID_OR_LINK = re.compile(
     r"(?!.*\.(apks?|aab|ipa|zip)$)[\w.-]*|(?!file:|content:|view-source:)[a-z][\w+.-]+://.*", re.I
 )

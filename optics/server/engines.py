@@ -1,4 +1,4 @@
-"""The driver and model settings that a client may choose. Any other can be set only in the project's config."""
+"""The driver and model settings that a client may choose. All other settings come only from the project's config."""
 
 import os
 import re
@@ -18,13 +18,13 @@ _DRIVER_CAPABILITIES = {
     "appium": "platformName platformVersion automationName deviceName udid app appPackage appActivity appWaitActivity "
     f"bundleId browserName noReset newCommandTimeout autoGrantPermissions language locale orientation {_WAITS}",
 }
-# Appium's desktop drivers would launch the host's own programs.
+# The automationName values that a client may choose. Appium's desktop drivers could launch the host's programs.
 _APPIUM_DRIVERS = ("uiautomator2", "espresso", "xcuitest", "flutter", "chromium")
 # Vertex's `location` is left out because it becomes part of the host that the key is sent to.
 _MODEL_CAPABILITIES = ("model", "api_key", "timeout", "temperature", "send_screenshots")
 _MODEL_NAME = re.compile(r"(?!.*\.\.)\w[\w.:/@-]{0,200}")
 _WEB_ADDRESS = re.compile(r"(https?|wss?)://[^\s/?#]", re.IGNORECASE)
-# OpenAI's client sends these to whatever address it is given.
+# OpenAI's client sends the values of these environment variables to whatever address it is given.
 _SENT_WITH_EVERY_CALL = ("OPENAI_ORG_ID", "OPENAI_PROJECT_ID")
 
 

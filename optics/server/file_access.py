@@ -12,7 +12,7 @@ from optics.project.discovery import CONFIG_NAMES, is_config
 from optics.project.settings import Settings
 from optics.words import shorten
 
-# On Windows, even looking at such a path sends the user's credentials to the host that it names.
+# A UNC path, such as `\\host\share`. On Windows, even looking at one sends the user's credentials to that host.
 _NETWORK_PATH = re.compile(r"[\\/]{2}")
 _USUAL_OUTPUT = Settings().execution_output_path
 

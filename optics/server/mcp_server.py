@@ -65,7 +65,7 @@ class McpServer:
         )
 
     def http_app(self) -> ASGIApp:
-        # AuthMiddleware makes these checks, as it does for the HTTP API.
+        # Turn off the SDK's Host and Origin checks. AuthMiddleware makes them, as it does for the HTTP API.
         unchecked = TransportSecuritySettings(enable_dns_rebinding_protection=False)
         return self._server.streamable_http_app(transport_security=unchecked, max_request_body_size=LARGEST_BODY)
 

@@ -1,4 +1,4 @@
-"""The MCP tools' descriptions. Those of the keywords come from the registry."""
+"""The MCP tools' descriptions. A keyword's tool is described from the keyword registry."""
 
 from typing import Any
 
@@ -43,7 +43,7 @@ def keyword_tools() -> dict[str, Keyword]:
 def _is_worth_a_tool(keyword: Keyword) -> bool:
     """Whether the keyword is offered as a tool.
 
-    One that returns a picture is not, as its base64 would flood an agent's context. `screenshot` and `read_screen`
+    A keyword that returns a picture is not: its base64 would flood an agent's context. `screenshot` and `read_screen`
     are offered instead.
     """
     does_nothing = keyword.group is Group.APP and keyword.effect is Effect.NONE

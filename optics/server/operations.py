@@ -35,7 +35,10 @@ _TEMPLATE_NAME = re.compile(r"\w[\w .-]{0,99}")
 
 
 class SessionOperations:
-    """A client's steps belong to no test, so what they heal or see never enters the project's memory."""
+    """The operations on one client's session.
+
+    Its steps belong to no test, so what they heal or see never enters the project's memory.
+    """
 
     def __init__(self, run_context: RunContext, pages: Pages) -> None:
         self.session = Session(run_context)

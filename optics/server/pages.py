@@ -29,7 +29,7 @@ class Pages(ThreadingHTTPServer):
     def __init__(self, allowlist: FileAllowlist) -> None:
         super().__init__(("127.0.0.1", 0), _PageRequest)
         self.allowlist = allowlist
-        # Other programs and pages on the host can reach the port, but cannot guess this.
+        # A random path prefix. Other programs and pages on the host can reach the port, but cannot guess the prefix.
         self.prefix = f"/{secrets.token_urlsafe(16)}/"
         threading.Thread(target=self.serve_forever, name="optics-pages", daemon=True).start()
 

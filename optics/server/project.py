@@ -100,7 +100,7 @@ class ServedProject:
         """Check the client's settings, and lay them over the project's."""
         secrets = Secrets()
         config = _as_config(session_request, project.settings)
-        # At the level of a run, `${NAME}` is not expanded.
+        # Read at Level.RUN, where `${NAME}` is not expanded, so that a client cannot read the server's environment.
         asked = LevelReader(Level.RUN, "", config, secrets, project.problems).read([])
         raise_first_error(project.problems)
         for key in ENGINE_LISTS:
@@ -115,7 +115,7 @@ class ServedProject:
         self._prepare_drivers(project)
 
     def _prepare_drivers(self, project: Project) -> None:
-        """Make each driver's start page safe, and give it the default element sources if it has none."""
+        """Check each driver's start page with `safe_address`, and add the default element sources if it has none."""
         settings = project.settings
         for driver in settings.driver_sources:
             if page := driver.capabilities.get("browserURL"):

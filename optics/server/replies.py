@@ -76,7 +76,11 @@ def _sendable_number(number: float, secrets: Secrets) -> float | str | None:
 
 
 def _sendable_container(value: Any, secrets: Secrets, ancestors: tuple[int, ...]) -> Any:
-    """`ancestors` has the ids of this container and those that enclose it. A cycle is cut with None."""
+    """Convert a dict, list or tuple for `sendable`.
+
+    `ancestors` has the ids of this container and those around it. A container that holds itself is replaced by None
+    there.
+    """
 
     def sendable_item(item: Any) -> Any:
         if not isinstance(item, dict | list | tuple):

@@ -109,7 +109,7 @@ class SessionThread(Listener):
             with contextlib.suppress(queue.Empty):
                 job = self._jobs.get(timeout=min(seconds_left, threading.TIMEOUT_MAX))
                 job()
-        # This is needed even if `end` has been called, which may have been while the browser was still starting.
+        # Call `end` even if it has run before: the earlier call may have come while the browser was still starting.
         self.end()
 
     def end(self) -> None:

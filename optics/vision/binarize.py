@@ -25,7 +25,7 @@ def black_on_white(picture: Image.Image, zoom: int) -> Image.Image:
     _, components, stats, _ = cv2.connectedComponentsWithStats(edges)
     box_areas = stats[:, cv2.CC_STAT_WIDTH] * stats[:, cv2.CC_STAT_HEIGHT]
     page = np.full(edges.shape, 255, np.uint8)
-    # The smallest first, so that a letter is drawn over what was drawn for the edge of its own hole.
+    # Draw the smallest first, so that a letter such as O overwrites the component that is the edge of its hole.
     for number in sorted(range(1, len(stats)), key=lambda number: box_areas[number]):
         x, y, width, height, _ = stats[number]
         region = np.s_[y : y + height, x : x + width]

@@ -53,7 +53,10 @@ def _has_label_between(caption: Box, field: Box, labels: list[Box]) -> bool:
 
 
 def _is_field(frame: Box, frames: list[Box], labels: list[Box]) -> bool:
-    """Whether the frame is neither a panel, with other frames or several texts, nor a button, with centred text."""
+    """Whether the frame looks like a field.
+
+    A panel (inner frames or several texts) or a button (centred text) does not.
+    """
     inside = [label for label in labels if frame.holds(label.centre)]
     if len(inside) > 1:
         return False

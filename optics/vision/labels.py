@@ -93,7 +93,7 @@ def _is_next_word(left: Word, right: Word, picture: Image) -> bool:
         return False
     both = around([left.box, right.box])
     between = Box(left.box.centre.x, both.y, right.box.centre.x - left.box.centre.x, both.height)
-    # No letter reaches both above and below its line, as the side of a button does.
+    # An edge that reaches both above and below the line is the side of a button, since no letter is that tall.
     if has_vertical_border(picture, grown(between, 0, 1 + height / 8)):
         return False
     column_has_strokes = edge_mask(picture, between, STROKE).max(axis=0)
@@ -116,7 +116,10 @@ def _is_next_line(block: list[Word], line: Word, picture: Image) -> bool:
 
 
 def _continues_sentence(block: list[Word], line: Word) -> bool:
-    """Whether the words read as one text. The items of a list are as close as wrapped lines, but each starts afresh."""
+    """Whether the line's words continue the block's sentence.
+
+    Spacing cannot tell, since a list's items are as close together as wrapped lines.
+    """
     if line.text[0].islower() and block[0].text[0].isupper():
         return True
     return bool(_UNFINISHED.search(fold(block[-1].text)) or _SECOND_HALF.match(fold(line.text)))

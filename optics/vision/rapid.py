@@ -19,7 +19,8 @@ _SETTINGS = {
     "Global.log_level": "critical",
     # By default a small picture is enlarged, which costs time and finds nothing more.
     "Det.limit_side_len": 320,
-    # A batch is padded to its longest line, and spare threads wait by spinning, which starves the browser.
+    # One line per batch, since a batch is padded to its longest line. One thread, since idle threads spin and starve
+    # the browser.
     "Rec.rec_batch_num": 1,
     "EngineConfig.onnxruntime.intra_op_num_threads": 1,
 }
@@ -27,7 +28,7 @@ _SETTINGS = {
 
 class RapidText:
     def __init__(self, engine: Engine) -> None:
-        """It has no capabilities."""
+        """Ignores `engine`, since this detector has no settings."""
 
     def prepare(self) -> None:
         _reader()
@@ -55,7 +56,7 @@ def _reader() -> Any:
 def _words(line: str, pieces: Any) -> Iterator[Word]:
     """Join the pieces of one line into words.
 
-    RapidOCR also cuts at a wide letter, and at every Chinese one. Only the line's text says where the spaces are.
+    RapidOCR also splits a word at a wide letter and at every Chinese character. Only `line` shows the real spaces.
     """
     word = None
     rest_of_line = line

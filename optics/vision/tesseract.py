@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 
 _SPARSE_TEXT = "--psm 11 -c tessedit_do_invert=0"
 _TIMEOUT = 60
-# Tesseract wants letters about 30 pixels high. They are half that on a screen of up to this many pixels.
+# Screenshots of up to this many pixels are doubled in size. Their letters are about 15 pixels high, and Tesseract wants
+# about 30.
 _LARGEST_ENLARGED = 2_500_000
 _BOX_COLUMNS = slice(6, 10)
 _TEXT_COLUMN = 11
@@ -30,7 +31,7 @@ class TesseractText:
             raise OpticsError(Code.UNKNOWN_ENGINE, f"The text detector '{engine.name}' needs Tesseract. {fix}")
 
     def prepare(self) -> None:
-        # Its threads wait by spinning, which is many times slower beside a browser.
+        # Use one thread. Tesseract's idle threads spin, which makes it many times slower while a browser is running.
         os.environ.setdefault("OMP_THREAD_LIMIT", "1")
         import pytesseract
 

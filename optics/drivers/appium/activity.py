@@ -1,4 +1,4 @@
-"""What a phone's app is still doing about the last action. Nothing tells of its requests, so its screens must."""
+"""What a phone's app is still doing about the last action, judged by its screens, since its requests cannot be seen."""
 
 import time
 from collections import Counter
@@ -8,7 +8,7 @@ from optics.drivers.activity import Activity
 from optics.drivers.mobile.tree import Tree
 from optics.screen import Node
 
-# A bar that stands still for this long shows a quantity, such as the storage that is used.
+# A progress bar that has not moved for this long is taken for a gauge, such as storage used, and is not waited for.
 _STILL_SECONDS = 2
 
 
@@ -24,7 +24,7 @@ class PhoneActivity:
         self._acted_at = self._bars_moved_at = 0.0
         self._has_answered = False
         self._spinners: list[Node] = []
-        self._bars: dict[str, str] = {}  # How far each has come.
+        self._bars: dict[str, str] = {}  # Each progress bar's current value.
         self._toasts: list[str] = []
 
     def acted(self) -> None:
@@ -53,12 +53,16 @@ class PhoneActivity:
             self._bars_moved_at = time.monotonic()
 
     def take_toasts(self) -> list[str]:
-        """Those that the last action brought up, though they may have gone since."""
+        """Return and clear the texts of the toasts that the last action brought up, even if they have gone since."""
         toasts, self._toasts = self._toasts, []
         return toasts
 
     def at(self, moment: float, *, for_absence: bool) -> Activity:
-        """A new text or state counts as the app's answer. A check for absence waits longer, since more may follow."""
+        """Return what the app is still doing at `moment`.
+
+        A new text or state on the screen counts as the app's answer. A check for absence waits longer, since more may
+        follow.
+        """
         since_action = moment - self._acted_at
         if not self._acted_at or (self._has_answered and not for_absence):
             return Activity()
@@ -100,7 +104,7 @@ def _brought_up(tree: Tree, before: Tree | None) -> list[Node]:
 
 
 def _toasts_and_indicators(tree: Tree) -> dict[Node, Hashable]:
-    """Each with what identifies it from one screen to the next."""
+    """The toasts and progress indicators, each with a key that identifies it from one screen to the next."""
     indicators = (node for node in tree.nodes if node.role == "progressbar" and node.on_screen)
     found: dict[Node, Hashable] = {node: (tree.screen.url, node.tag, node.attributes.get("id")) for node in indicators}
     return found | {toast: toast.own_text for toast in tree.toasts}

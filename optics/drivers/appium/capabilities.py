@@ -7,7 +7,7 @@ from optics.hosts import is_loopback
 
 
 def capability(capabilities: dict[str, Any], name: str) -> Any:
-    """Appium takes a capability bare, with its prefix, or inside `appium:options`."""
+    """Return a capability's value, whether it is written as `name`, as `appium:name` or inside `appium:options`."""
     nested = capabilities.get("appium:options")
     if isinstance(nested, dict) and (value := capability(nested, name)):
         return value
@@ -25,7 +25,7 @@ def setting(capabilities: dict[str, Any], name: str) -> Any:
 
 
 def device_of(url: str | None, capabilities: dict[str, Any]) -> tuple[str, ...]:
-    """Equal for two entries that may reach one device.
+    """Return a key for the device. Two driver entries that may reach the same device get the same key.
 
     Servers on one machine see the same devices, and UiAutomator2 does not choose by `deviceName`, though grids do.
     """

@@ -18,7 +18,10 @@ _ADB_FIXES = {"unauthorized": "Accept the USB debugging prompt on it.", "offline
 
 
 def examine(session: WebDriverSession, capabilities: dict[str, Any]) -> Iterator[Finding]:
-    """No session is started, since that installs and resets apps, and costs money on a cloud grid."""
+    """Check the server and the local devices.
+
+    No session is started, since that installs and resets apps, and costs money on a cloud grid.
+    """
     platform = str(capability(capabilities, "platformName") or "").lower()
     try:
         yield session.examine()
@@ -38,7 +41,7 @@ def adb(*arguments: str) -> str | None:
 
 
 def _adb_program() -> str:
-    """The Android SDK's own comes before the one on the PATH."""
+    """The path of adb: the Android SDK's copy if there is one, or else the copy on the PATH."""
     for variable in ("ANDROID_HOME", "ANDROID_SDK_ROOT"):
         home = os.environ.get(variable)
         if home and (program := shutil.which(str(Path(home, "platform-tools", "adb")))):
@@ -77,7 +80,7 @@ def _ios_devices() -> Iterator[Finding]:
 
 
 def _warning(message: str) -> Finding:
-    """Not a problem for sure, since the server may run in a container with devices of its own."""
+    """A finding about devices. It is only a warning, since the server may run in a container with its own devices."""
     return Finding("Device", Health.WARNING, message)
 
 

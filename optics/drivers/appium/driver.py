@@ -12,7 +12,7 @@ _BROWSER_AUTOMATIONS = ("chromium", "gecko", "safari")
 
 
 def appium_driver(engine: Engine, project_root: Path) -> Driver:
-    """A session is for a browser or for a native app, as its capabilities say."""
+    """Return the driver for a browser or for a native app, depending on the capabilities."""
     automation = str(capability(engine.capabilities, "automationName")).lower()
     is_browser = capability(engine.capabilities, "browserName") or automation in _BROWSER_AUTOMATIONS
     if is_browser:

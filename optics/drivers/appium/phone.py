@@ -17,7 +17,7 @@ from optics.errors import Code, OpticsError
 from optics.findings import Finding
 
 _LINK = re.compile(r"[a-z][a-z\d+.-]*:", re.IGNORECASE)
-# Both reach the device's shell on Android.
+# App ids and activity names are validated, because Android passes them to the device's shell.
 _APP_ID = re.compile(r"\w[\w.-]*")
 _ACTIVITY = re.compile(r"[\w.][\w.$/]*")
 
@@ -35,7 +35,7 @@ class Phone(PhoneTyping):
         self.session.close()
 
     def isolate(self) -> None:
-        """A new session resets the app as far as noReset and fullReset say."""
+        """Start a new session if the app was used. That resets the app as far as noReset and fullReset say."""
         if self.last_action:
             self.session.close(self.options.command_timeout_ms / 1000)
             self.source_cache.drop()
@@ -100,7 +100,7 @@ class Phone(PhoneTyping):
 
     @property
     def _configured_app(self) -> str:
-        """Given only an app's file, the server finds its id."""
+        """The app's id from the project's capabilities, or else the id that the server read from the app's file."""
         name = self.device.app_capability
         return str(capability(self.capabilities, name) or capability(self.session.capabilities, name) or "")
 

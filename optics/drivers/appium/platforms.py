@@ -38,7 +38,7 @@ class PhonePlatform(ABC):
 
     @abstractmethod
     def press_key(self, key: str) -> bool:
-        """False for a key that the platform does not have."""
+        """Press the key. Return False if the platform has no such key."""
 
     @abstractmethod
     def start_activity(self, app: str, activity: str) -> None: ...
@@ -75,7 +75,7 @@ class Android(PhonePlatform):
     app_capability = "appPackage"
     tree_type = AndroidTree
     _META_STATES: ClassVar = {"Shift": 0x1, "Alt": 0x2, "Control": 0x1000, "Meta": 0x10000}
-    # The driver's own half second is too short for many apps to end.
+    # How long to wait for an app to end. UiAutomator2's default of half a second is too short for many apps.
     _TERMINATE_MS = 10_000
 
     def size(self) -> Point:
@@ -138,7 +138,7 @@ class Android(PhonePlatform):
         return adb("-s", serial, "shell", "dumpsys", "package", app)
 
     def is_own_web_view(self, context: str, app: str) -> bool:
-        """Android lists every app's web views, each by its package or its process's number."""
+        """Whether the web view may be this app's. Android lists those of all apps, by package or by process id."""
         owner = context.removeprefix("WEBVIEW_").partition(":")[0]
         return owner == app or owner.isdecimal() or (owner == "chrome" and app == "com.android.chrome")
 
@@ -165,7 +165,10 @@ class Ios(PhonePlatform):
         return True
 
     def start_activity(self, app: str, activity: str) -> None:
-        """iOS has no activities, and a step that both platforms share may name one."""
+        """Activate the app and ignore `activity`.
+
+        iOS has no activities, but a step shared with Android may name one.
+        """
         self.on_app("activateApp", app)
 
     def version(self, app: str) -> str:

@@ -34,7 +34,7 @@ POLL_SECONDS = 0.1
 
 
 class PhoneOptions(SessionOptions):
-    # The devices' drivers wait for animations themselves, and nothing tells of the app's requests.
+    # Short, because UiAutomator2 and XCUITest wait for animations themselves, and the app's requests cannot be seen.
     settle_timeout_ms: Amount = 500
     web_views: bool = False
 
@@ -43,12 +43,14 @@ class PhoneOptions(SessionOptions):
 class ParsedSource:
     source: str
     tree: Tree
-    has_entered_page: bool = False  # Then a whole screen holds the web view's page, so that its nodes have twins.
+    # Set once a lookup needs the web view's page. `screen()` then includes that page, so that its nodes can be found
+    # again.
+    has_entered_page: bool = False
     with_page: Screen | None = None
 
 
 class PhoneReading(Driver):
-    sources: Sources  # Those of the open session.
+    sources: Sources  # Fetches the page sources of the open session.
 
     def __init__(self, engine: Engine, project_root: Path) -> None:
         super().__init__(engine, project_root)
@@ -65,7 +67,9 @@ class PhoneReading(Driver):
         self.web_views = WebViews(self, self.device, self.options)
         self.last_action = 0.0
         self.has_acted_in_page = False
-        self.strayed_passwords: set[str] = set()  # Parts that landed in a plain field, which masking would not know.
+        # Parts of passwords that landed in a plain field. Masking knows only whole secrets, so these are hidden
+        # separately.
+        self.strayed_passwords: set[str] = set()
         self.watch = PhoneActivity(self.options.settle_timeout_ms / 1000, self.element_timeout)
         self._expects_web_views = self.options.web_views
 
@@ -151,7 +155,7 @@ class PhoneReading(Driver):
     def activity(self, *, for_absence: bool = False) -> Activity:
         # A source can take seconds to arrive, and may show the screen as it was when it was asked for.
         asked_at = time.monotonic()
-        # A run that goes by screenshots alone never reads a source. In any other, the next lookup reuses this one.
+        # Refresh the source, unless the run uses only screenshots and has never read one. The next lookup reuses it.
         if self.watch.latest:
             self.source_cache.for_lookup("activity")
         native = self.watch.at(asked_at, for_absence=for_absence)
@@ -166,11 +170,14 @@ class PhoneReading(Driver):
         return replace(inner, awaited=inner.awaited or native.awaited, busy=inner.busy or native.busy)
 
     def on_step_end(self) -> None:
-        # The next step must see the screen for itself.
+        # The next step must read a fresh source.
         self.source_cache.drop()
 
     def present(self, node: Node) -> tuple[Node, Tree]:
-        """The node as the device shows it now. A touch goes by place, which a heal's wait may have made stale."""
+        """Return the node as the device shows it now, with its tree.
+
+        A touch uses coordinates, and the node may have moved while a heal was waiting.
+        """
         tree = self.source_cache.current().tree
         twin = tree.screen.twin(node)
         if twin is None:
@@ -224,7 +231,7 @@ class PhoneReading(Driver):
     def from_page(self, parsed: ParsedSource, reader: Callable[[Page], Screen]) -> Screen | None:
         if not parsed.tree.web_views:
             return None
-        # A tree of its own, because setting the page into it changes it.
+        # Parse a separate tree, because inserting the page's nodes modifies it.
         tree = self.sources.parse(parsed.source)
         host = max(tree.web_views, key=lambda view: view.box.area)
         screen = None

@@ -21,7 +21,7 @@ def appium_session(driver: Driver, options: SessionOptions, capabilities: dict[s
     def connect(config: ClientConfig) -> WebDriver:
         request = AppiumOptions().load_capabilities(_DEFAULTS | capabilities)
         remote = WebDriver(AppiumConnection(client_config=config), options=request)
-        # The client's own handler lets an error that is not JSON, such as a gateway's, pass for success.
+        # Use Selenium's error handler. Appium's treats an error that is not JSON, such as a gateway's, as success.
         remote.error_handler = ErrorHandler()
         return remote
 

@@ -6,15 +6,15 @@ from typing import Generic, TypeVar
 
 T = TypeVar("T")
 
-# Shorter than any pause between two polls.
+# Reads this close together share a source. It is shorter than any pause between two polls.
 _SAME_LOOK_SECONDS = 0.015
-# What a step does with the element that it found follows within these.
+# After a lookup, its source is reused until it has been unused, or has existed, for this long.
 _IDLE_SECONDS = 1.5
 _OLDEST_SECONDS = 6
 
 
 class SourceCache(Generic[T]):
-    """A source serves one lookup of an element, and then what the step does with it, until the next action."""
+    """Keeps a page source for one lookup of an element and the step's work on that element, until the next action."""
 
     def __init__(self, read: Callable[[], T]) -> None:
         self._read = read
@@ -23,18 +23,25 @@ class SourceCache(Generic[T]):
         self._read_at = self._used_at = 0.0
 
     def for_lookup(self, question: Hashable) -> T:
-        """A question that comes again after a pause is a poll, which must see the screen as it is now."""
+        """Return a source for the lookup that `question` identifies.
+
+        The same lookup after a pause is a poll, and gets a fresh source.
+        """
         is_poll = question in self._asked and self._idle > _SAME_LOOK_SECONDS
         source = self._get(may_reuse=not is_poll and self._is_fresh)
         self._asked.add(question)
         return source
 
     def current(self) -> T:
-        """A source lasts only if a lookup has used it, so that a caller who polls the whole screen sees it change."""
+        """Return the cached source if it is fresh, or else read another.
+
+        A source that no lookup has used expires almost at once, so that a caller who polls the whole screen sees it
+        change.
+        """
         return self._get(may_reuse=self._is_fresh)
 
     def renew(self) -> None:
-        """Do not count the time since the last use as idle, since it went to this screen, as a screenshot does."""
+        """Restart the idle timer after slow work on the same screen, such as taking a screenshot."""
         if self._asked:
             self._used_at = time.monotonic()
 

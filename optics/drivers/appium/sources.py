@@ -16,7 +16,10 @@ _TRIES = 3
 
 
 class Sources:
-    """The sources of one session. Deeper ones are slower, so they are asked for only once one was cut."""
+    """Fetches one session's page sources.
+
+    A greater depth is slower, so it is requested only after a source was cut off at the depth limit.
+    """
 
     def __init__(self, device: PhonePlatform, capabilities: dict[str, Any], patience: float) -> None:
         self._device = device
@@ -61,14 +64,17 @@ class Sources:
         return str(self._session.send(Command.GET_PAGE_SOURCE))
 
     def _ask_for(self, depth: int) -> None:
-        """Only a limit that the server confirms is believed."""
+        """Ask the server for this depth limit.
+
+        If it does not report a limit back, assume that the first limit still holds.
+        """
         self._limit = self._first_limit
         with contextlib.suppress(WebDriverError):
             self._session.send(MobileCommand.UPDATE_SETTINGS, settings={DEPTH_SETTING: depth})
             self._limit = self._reported_limit() or self._first_limit
 
     def _reported_limit(self) -> int | None:
-        """XCUITest lists only the settings that were changed."""
+        """The depth limit in the server's settings, or None. XCUITest lists only the settings that were changed."""
         try:
             settings = self._session.send(MobileCommand.GET_SETTINGS)
         except WebDriverError:

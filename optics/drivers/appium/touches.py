@@ -16,7 +16,8 @@ from optics.drivers.webdriver.page import Page
 from optics.errors import Code, OpticsError
 from optics.screen import Box, Node, Point
 
-# Of the area's length. A longer drag would start at the edge, where the system takes the gesture.
+# The longest drag, as a share of the scrolling area. A longer drag would start at the edge and trigger a system
+# gesture.
 _SCREENFUL = 0.6
 _SWIPE_MS = 300
 _DRAG_MS = 600
@@ -25,7 +26,7 @@ _MOST_DRAGS = 8
 
 
 class PhoneTouches(PhoneReading):
-    unfocused_field: str | None = None  # The element that was last filled, if that did not give it the focus.
+    unfocused_field: str | None = None  # The server's id of the last field filled, if it did not get the focus.
 
     @contextlib.contextmanager
     def acting(self) -> Iterator[None]:

@@ -19,7 +19,7 @@ from optics.errors import Code, OpticsError
 from optics.screen import Box, Node
 
 _BOX_TOLERANCE = 2
-# These take a value in place of the one that they have, and cannot be cleared.
+# Roles of controls that cannot be cleared. Setting a new value replaces the old value.
 _SET_ROLES = ("slider", "spinbutton")
 
 
@@ -41,7 +41,7 @@ class PhoneTyping(PhoneTouches):
     def _fill_native(self, node: Node, text: str) -> None:
         node, before = self.present(node)
         field = self._element_for(node, before)
-        # UiAutomator2 takes a backslash and an n at the end for the Enter key, so such a text is typed instead.
+        # When it sets a text, UiAutomator2 treats a final literal `\n` as Enter. Such a text is typed as keys instead.
         is_set = self.platform == "ios" or not text.endswith("\\n")
         with self.acting():
             try:
@@ -50,9 +50,10 @@ class PhoneTyping(PhoneTouches):
                 if text and is_set:
                     self._set_text(field, text)
             except StaleElement as gone:
-                # The drivers look the element up before they type, and clearing twice does no harm.
+                # Safe to retry: a stale element is reported before any text is typed, and clearing twice does no harm.
                 raise NotDelivered("it was replaced on the screen") from gone
-        # Android sets the text without the focus, which keeps the keyboard off the form until a key needs it.
+        # Android sets the text without focusing the field, so no keyboard covers the form. Remember the field, to focus
+        # it if a key is pressed next.
         if self.platform == "android" and not node.focused:
             self.unfocused_field = field
         if not is_set:
@@ -65,7 +66,7 @@ class PhoneTyping(PhoneTouches):
         self.session.send(Command.SEND_KEYS_TO_ELEMENT, patience, id=field, text=text, value=list(text))
 
     def _fault_in_field(self, field: Node, entry: TextEntry) -> str:
-        # A password that shows in a plain field is hidden at once, and no waiting can mend that.
+        # Part of the password went into a plain field. Hide it from later readings, and fail without waiting.
         if field.password and (stray := entry.stray) and stray.value:
             self.strayed_passwords.add(stray.value)
             self.source_cache.drop()
@@ -75,7 +76,7 @@ class PhoneTyping(PhoneTouches):
         return entry.fault
 
     def _confirm(self, fault_in: Callable[[Tree], str]) -> None:
-        """The app has until it has settled to show a screen with no fault."""
+        """Reread the screen until `fault_in` finds no fault. Raises if one remains after settle_timeout_ms."""
         while True:
             is_last = time.monotonic() > self.last_action + self.options.settle_timeout_ms / 1000
             self.source_cache.drop()
@@ -114,7 +115,7 @@ class PhoneTyping(PhoneTouches):
             self.press(node)
 
     def focused(self) -> Node | None:
-        """iOS leaves the focus out of its source, so the device is asked."""
+        """The field that has the focus. The device is asked, because iOS leaves the focus out of its source."""
         try:
             box = self._box_of(self.unfocused_field or self._active_element())
         except WebDriverError:
@@ -125,7 +126,7 @@ class PhoneTyping(PhoneTouches):
     def type_text(self, text: str) -> None:
         before = self.source_cache.current().tree
         self._type_keys(text)
-        # A game need not list its fields.
+        # Check the result only if the source lists fields. A game may draw fields that the source does not list.
         if text.strip() and before.entries:
             self._confirm(lambda after: self._fault_at_focus(text, before, after))
 
@@ -156,7 +157,7 @@ class PhoneTyping(PhoneTouches):
         if self.unfocused_field:
             with contextlib.suppress(StaleElement):
                 self.session.send(Command.CLICK_ELEMENT, id=self.unfocused_field)
-                # The tap has put the cursor wherever it fell.
+                # The tap may have put the cursor inside the text, so move it to the end.
                 self.device.press_key("Control+End")
 
     def choose(self, node: Node, position: int) -> None:

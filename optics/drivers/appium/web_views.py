@@ -1,4 +1,4 @@
-"""A web view inside a native app, read and worked as a page in a browser is."""
+"""Reading and acting on a web view inside a native app, in the same way as on a browser's page."""
 
 import contextlib
 import sys
@@ -20,7 +20,7 @@ NATIVE = "NATIVE_APP"
 
 
 class _EmbeddedPage(Page):
-    """The phone's driver owns the session and the app, so this has no life cycle."""
+    """A web view's page. Its life cycle methods do nothing, since the phone's driver owns the session and the app."""
 
     def __init__(self, phone: Driver, platform: PhonePlatform, options: SessionOptions) -> None:
         super().__init__(phone.engine, phone.project_root)
@@ -46,10 +46,14 @@ class WebViews:
         self._context = self.url = ""
         self._scale = 1.0
         self._origin = Point(0, 0)
-        self._failure: OpticsError | None = None  # Entering is slow, so what stopped it once is not tried again.
+        # A chromedriver error from entering a web view. It is raised again without a retry, since entering is slow.
+        self._failure: OpticsError | None = None
 
     def read(self, native: Screen, host: Node, app: str, reader: Callable[[Page], Screen]) -> Screen | None:
-        """The native screen, which this changes, with the page in place of the web view's own nodes."""
+        """Replace the web view's nodes in `native` with those of its page, and return `native`.
+
+        None if no page shows.
+        """
         with self._leaving():
             if not self._enter_shown(app):
                 return None
@@ -64,7 +68,8 @@ class WebViews:
         native.nodes = [node for node in native.nodes if node not in replaced]
         for node in inner.nodes:
             node.box = Box(*(side * self._scale for side in node.box))
-            # Paths stop at a frame's edge, and the page's own start at its root.
+            # Treat the page as a frame, so that the paths of its nodes start at the page's root, not at the native
+            # root.
             node.frame = f"/webview{node.frame}"
         set_into(native, host, Point(0, 0), inner)
         return native
@@ -76,7 +81,7 @@ class WebViews:
 
     @contextlib.contextmanager
     def page(self) -> Iterator[Page]:
-        """The page that was last read."""
+        """Switch to the web view that was last read, and yield its page."""
         with self._leaving():
             try:
                 self._session.send(Command.SWITCH_TO_CONTEXT, name=self._context)
@@ -120,7 +125,10 @@ class WebViews:
         return False
 
     def _switch_to_shown_window(self) -> bool:
-        """On Android all of an app's web views are windows of one context."""
+        """Switch to the visible web view, and return whether there is one.
+
+        On Android all of an app's web views are windows of one context.
+        """
         if self._phone.platform == "android":
             for window in self._session.send(Command.W3C_GET_WINDOW_HANDLES):
                 self._session.send(Command.SWITCH_TO_WINDOW, handle=window)
@@ -130,7 +138,7 @@ class WebViews:
 
     @contextlib.contextmanager
     def _leaving(self) -> Iterator[None]:
-        """Between calls the session always stands in the native context."""
+        """Switch the session back to the native context after the block."""
         self._session.in_web_view = True
         try:
             yield

@@ -5,7 +5,7 @@ import re
 from optics.drivers.mobile.tree import HIDDEN_VALUE, Tree, XmlElement, control_around, first_words, words
 from optics.screen import TOGGLE_ROLES, Box, Node, Point
 
-# By the end of the class's name, the most particular first.
+# Roles by the ending of the class's name. The first match wins, so the most specific endings come first.
 _ROLES = {
     "EditText": "textbox",
     "AutoCompleteTextView": "textbox",
@@ -115,7 +115,10 @@ class AndroidTree(Tree):
             _label_from_row(toggle)
 
     def _read_toasts(self) -> None:
-        """The server adds the latest toast to the root, with no bounds. It may be anywhere on the screen."""
+        """Mark the toasts.
+
+        The server lists the latest under the root with no bounds, so its box is set to the whole screen.
+        """
         self.toasts = [node for node in self.nodes[0].children if self.class_of(node) == _TOAST and node.own_text]
         for toast in self.toasts:
             toast.role = "status"
@@ -177,7 +180,7 @@ def _is_clickable(node: Node, element: XmlElement) -> bool:
 
 
 def _read_field(node: Node, element: XmlElement) -> None:
-    """An empty field reports its hint as its text."""
+    """Set the field's placeholder and value. Android reports an empty field's hint as its text."""
     text = element.get("text", "")
     hint = words(element, "hint")
     is_showing_hint = text == hint
@@ -205,7 +208,10 @@ def _read_text(node: Node, element: XmlElement) -> None:
 
 
 def _mark_rows(rows: Node, *, are_pressed: bool) -> None:
-    """A ListView takes the presses for its rows, which do not say so themselves."""
+    """Mark a list's rows as list items, and as clickable if `are_pressed`.
+
+    A ListView handles its rows' presses, so the rows do not report that they are clickable.
+    """
     for row in rows.children:
         if row.children and not row.role:
             row.role = "listitem"
@@ -213,7 +219,10 @@ def _mark_rows(rows: Node, *, are_pressed: bool) -> None:
 
 
 def _take_over_from_row(toggle: Node) -> None:
-    """A switch that leaves its presses to its row is one control with it, as a checkbox is with its label."""
+    """Make a switch the control in place of its row, if the row handles its presses and has no other control.
+
+    The row's title then labels the switch, as a label does a checkbox.
+    """
     row = control_around(toggle)
     if row is None or row.editable:
         return

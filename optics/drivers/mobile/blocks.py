@@ -1,4 +1,4 @@
-"""Which of a container's texts a reader takes as one: those of a list item, and those that stand side by side."""
+"""Grouping a container's texts into blocks that are read as one: the texts of a list item, or texts side by side."""
 
 from typing import NamedTuple
 
@@ -18,7 +18,7 @@ def divide_into_blocks(nodes: list[Node]) -> None:
     around_lists = _nodes_around_lists(nodes)
     for node in reversed(nodes):
         blocks = _in_rows(_parts_of(node, found))
-        # A pager lists its pages as items.
+        # A pager's pages are list items too. They are told by their height, and are not joined into one block.
         is_item = node.role == "listitem" and node.box.height < nodes[0].box.height / 2
         if blocks and is_item and node not in around_lists:
             text = _BETWEEN_CELLS.join(block.text for block in blocks)
@@ -49,7 +49,10 @@ def _parts_of(node: Node, found: dict[Node, list[_Block]]) -> list[list[_Block]]
 
 
 def _in_rows(parts: list[list[_Block]]) -> list[_Block]:
-    """A part with several blocks is a column or a card, which is not read across."""
+    """Join the blocks that stand side by side.
+
+    A part with several blocks is a column or a card, and is not joined to its neighbours.
+    """
     blocks: list[_Block] = []
     for part in parts:
         if len(part) > 1:

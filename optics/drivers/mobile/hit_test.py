@@ -17,7 +17,10 @@ _GRID = (
 
 
 def aim(node: Node, tree: Tree) -> None:
-    """Set the node's `spot` or its `cover`. A touch goes by place alone, so the place must be no other control's."""
+    """Set the node's `spot`, the point to touch, or else its `cover`, what blocks it.
+
+    A touch uses only coordinates, so a point that no other control overlaps is preferred.
+    """
     node.aimed = True
     node.cover = ""
     node.spot = None
@@ -78,7 +81,10 @@ def _name_of_cover(covers: list[Node], point: Point) -> str:
 
 
 def node_under(point: Point, screen: Screen) -> Node | None:
-    """The control that a touch there reaches, or else the smallest node. Empty layers lie over most screens."""
+    """The control at the point, or else the smallest node there.
+
+    The topmost node would often be an empty layer that covers the screen.
+    """
     under = [node for node in reversed(screen.nodes) if node.on_screen and node.box.holds(point)]
     # A toast has the whole screen for its box.
     under = [node for node in under if node.role != "status"]
@@ -94,7 +100,7 @@ def touch_point(node: Node) -> Point:
 
 
 def scrolling_area(tree: Tree, scroller: Node | None = None, *, vertical: bool = True) -> Box:
-    """The part of a scroller that no bar or keyboard lies over. By default, of the largest that runs that way."""
+    """The part of a scroller that no bar or keyboard covers. The default is the main scroller for the direction."""
     scroller = scroller or _main_scroller(tree, vertical=vertical)
     area = intersection(scroller.box, tree.view)
     top = area.y

@@ -63,7 +63,7 @@ class IosTree(Tree):
         label = words(element, "label")
         role = _role_of(element)
         node = Node(role=role, name=label, box=_box(element), clickable=role in _PRESSED, editable=role in _TYPED)
-        # An element without an identifier has its label for a name.
+        # XCUITest's `name` is the element's identifier, or a copy of its label if it has no identifier.
         if words(element, "name") != label:
             node.attributes["id"] = element.get("name", "")
         node.visible = element.get("visible") != "false" and node.box.area > 0
@@ -118,7 +118,10 @@ class IosTree(Tree):
             node.attributes["aria-modal"] = "true"
 
     def _interpret_label(self, node: Node, kind: str) -> None:
-        """Drop a label that nobody sees. Any other is the element's text, when nothing inside it has a label."""
+        """Drop a label that is not shown.
+
+        A shown label becomes the node's text, unless a descendant has a label too.
+        """
         if not node.name:
             return
         inner_labels = [words(self.elements[child], "label") for child in node.descendants()]
@@ -133,7 +136,7 @@ class IosTree(Tree):
             node.own_text = node.name
 
     def _is_only_out_of_view(self, node: Node) -> bool:
-        """iOS calls invisible both what is hidden and what is only scrolled away or under a bar."""
+        """Whether an invisible node is only scrolled away or under a bar. iOS reports these as it does hidden nodes."""
         parent = node.parent
         if node.visible or not node.box.area or parent is None:
             return False
@@ -175,7 +178,10 @@ def _role_of(element: XmlElement) -> str:
 
 
 def _classify_labelled_view(node: Node) -> None:
-    """React Native's touchables, like its plain accessible views, say nothing of what they are."""
+    """Guess whether a labelled view is a heading or a control.
+
+    React Native's touchables and plain accessible views report no type.
+    """
     is_in_list = any(outer.role == "list" for outer in node.ancestors())
     if not node.role and is_in_list and not node.control():
         node.role = "heading"
@@ -183,7 +189,7 @@ def _classify_labelled_view(node: Node) -> None:
 
 
 def _read_field(node: Node, element: XmlElement) -> None:
-    """An empty field reports its placeholder as its value."""
+    """Set the field's placeholder and value. iOS reports an empty field's placeholder as its value."""
     node.attributes["placeholder"] = words(element, "placeholderValue")
     value = element.get("value", "")
     if not value or value == element.get("placeholderValue", ""):
@@ -205,7 +211,7 @@ def _is_structural_label(label: str, kind: str, inner_labels: list[str]) -> bool
 
 
 def _is_made_of(label: str, inner_labels: list[str]) -> bool:
-    """React Native gives each wrapper the labels of all that it holds, joined."""
+    """Whether the label is only the inner labels joined, which is how React Native labels a wrapper."""
     if not any(inner_labels):
         return False
     for inner in sorted(set(filter(None, inner_labels)), key=len, reverse=True):

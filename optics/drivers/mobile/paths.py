@@ -1,4 +1,4 @@
-"""XPath over a page source, answered here so that it costs the device no second reading."""
+"""Evaluating XPath locally on a page source, so that the device need not read its screen again."""
 
 import re
 from collections.abc import Callable
@@ -18,7 +18,7 @@ def _on_text(function: Callable[..., object]) -> Callable[..., object]:
 
 
 def _as_text(argument: object) -> str:
-    """XPath passes a set of nodes as a list, of which the first counts."""
+    """An XPath function's argument as text. A node set arrives as a list, and only its first node is used."""
     if isinstance(argument, list):
         return str(next(iter(argument), ""))
     return str(argument)

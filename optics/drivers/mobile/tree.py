@@ -24,7 +24,7 @@ XmlElement = etree._Element
 HIDDEN_VALUE = "••••••••"
 DEPTH_SETTING = "snapshotMaxDepth"
 _CONTAINER_TEXT = 300
-# A view of one point, at any density, is how an app says something to screen readers alone.
+# A view of at most this size counts as invisible. Apps use views of one point for text meant only for screen readers.
 _SPECK_SIZE = 4
 
 
@@ -55,7 +55,7 @@ class Tree(ABC):
         self.toasts: list[Node] = []
         self.scrollers: list[Node] = []
         self.web_views: list[Node] = []
-        self.bars: list[Node] = []  # Drawn over the content, wherever the source lists them.
+        self.bars: list[Node] = []  # Bars and the keyboard. They cover the content, whatever their source order.
         self.app = self.title = self.system_dialog = ""
         self.nodes = self._read_nodes()
         self.view = self.nodes[0].box = Box(0, 0, *self._size())
@@ -64,12 +64,12 @@ class Tree(ABC):
         self._gather_text()
         divide_into_blocks(self.nodes)
         self._identify()
-        # Memory tells pages apart by an address's path.
+        # Build a URL from the app and the title, because healing's memory tells pages apart by a URL's path.
         page_name = re.sub(r"[/?#]", " ", self.title)
         url = f"{self.platform}://app/{self.app}/{page_name}"
         self.screen = Screen(self.nodes, self.view.width, self.view.height, url=url, title=self.title)
         self._depth_limit = depth_limit or self.usual_depth
-        # Nothing marks the place of a cut, so any node at the limit may have lost its children.
+        # The source does not mark where the depth limit cut it, so any node at the limit may have lost its children.
         self.is_cut = self._depth() >= self._depth_limit
         self.screen.gap = self._gap()
         self.screen.complete = not self.screen.gap
@@ -108,7 +108,7 @@ class Tree(ABC):
         return [node.own_text for node in self.nodes if node.visible and node.own_text]
 
     def hide_entries(self, values: Collection[str]) -> None:
-        """Treat each field that holds one of these as a password's."""
+        """Mark each field whose value is in `values` as a password field, and hide its value."""
         for field in self.entries:
             if field.value in values:
                 field.password = True
@@ -135,7 +135,10 @@ class Tree(ABC):
 
     @cached_property
     def _searchable(self) -> dict[XmlElement, Node]:
-        """A copy with the text and the two attributes that Optics' own paths use, as they do in a web page."""
+        """A copy of the XML for XPath, with each element's node.
+
+        It adds the text, `id` and `aria-label`, so that the XPaths that Optics writes work as they do in a web page.
+        """
         copies = dict(zip(copy.deepcopy(self._root).iter(), self.nodes, strict=True))
         for element, node in copies.items():
             element.text = node.own_text or None
@@ -164,7 +167,7 @@ class Tree(ABC):
         return f"a page source that is cut at depth {self._depth_limit}. {fix}"
 
     def _add_web_view(self, node: Node) -> None:
-        """Both platforms list one web view as several, each inside the last."""
+        """Record a web view, unless it is inside another. Both platforms list one web view as several nested nodes."""
         if node.visible and not any(outer in self.web_views for outer in node.ancestors()):
             self.web_views.append(node)
 
@@ -214,14 +217,21 @@ class Tree(ABC):
             node.on_screen &= node.visible and node.box.overlaps(clips[node])
 
     def _is_out_of_sight(self, node: Node) -> bool:
-        """Too small to read, or parked where no scrolling brings it. A field of one point still takes a code."""
+        """Whether the node is too small to read, or off screen where no scrolling reaches it.
+
+        A tiny field does not count as too small, since it can still take typing, such as a one-time code.
+        """
         if node.parent is None:
             return False
         is_speck = max(node.box.width, node.box.height) <= _SPECK_SIZE and not node.editable
         return is_speck or not (node.box.overlaps(self.view) or self.scroller_around(node))
 
     def _identify(self) -> None:
-        """Give each node its handle. Siblings that are built alike differ by their first words, so a row can move."""
+        """Give each node its handle.
+
+        Siblings with the same tag and id are told apart by their first words, so that a row keeps its handle when it
+        moves.
+        """
         digests = {self.nodes[0]: self.app}
         for parent in self.nodes:
             parent.handle = NativeHandle(digests[parent])

@@ -27,7 +27,10 @@ class TextEntry:
 
     @property
     def fault(self) -> str:
-        """Empty when the field holds the text in any format, or the app has taken the text and moved on."""
+        """What went wrong with the typing.
+
+        Empty if the field holds the text in any format, or the app has taken the text and moved on.
+        """
         if not self._text:
             if self._is_uncleared():
                 return f"{self._field} has kept its text"
@@ -44,7 +47,7 @@ class TextEntry:
 
     @property
     def stray(self) -> Node | None:
-        """The field that got the text in this one's place."""
+        """Another field that received the text by mistake, if any."""
         return next(filter(self._has_strayed_into, self._others), None)
 
     @property
@@ -74,7 +77,7 @@ class TextEntry:
         return len(old) > _LONGEST_PREFIX and _letters(self._held) == old + _letters(self._text)
 
     def _has_strayed_into(self, other: Node) -> bool:
-        """The focus may move while the text is typed, and then only its end arrives."""
+        """Whether the text went into `other`. If the focus moved during the typing, `other` has only the text's end."""
         if other.password:
             return not self._is_held()
         if not (self._text in other.value or self._text.endswith(other.value)):

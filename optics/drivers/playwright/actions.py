@@ -19,7 +19,7 @@ from optics.drivers.web.typing import PageTyping
 from optics.errors import Code, OpticsError
 from optics.screen import Node, Point
 
-# The element was ready a moment ago, so Playwright's own checks need only a short turn of the step's deadline.
+# The timeout for Playwright's own checks before an action. It is short, since the element was ready a moment ago.
 _TURN_MS = 4000
 _SECONDS_A_KEY = 0.05
 
@@ -66,14 +66,17 @@ class PlaywrightActions(PlaywrightConnection, PageTyping):
             await _element(node, "surfaceOf").click(position=_position(node), timeout=_TURN_MS)
         except Error as error:
             if await self._was_sent(node, error):
-                # What it started may be slow. The next call waits for that, under the navigation's own limit.
+                # The click may have started a slow navigation. The next call waits for it, up to navigation_timeout_ms.
                 return
             if isinstance(error, PlaywrightTimeout) or frames.is_gone(error):
                 raise NotDelivered(_why_not_sent(error)) from error
             raise
 
     async def _was_sent(self, node: Node, error: Error) -> bool:
-        """Playwright's call log tells how far a click got. Where it ends in mid-click, the page knows."""
+        """Whether a click that raised an error still reached the page.
+
+        Playwright's call log usually tells. If the log ends in mid-click, the page scripts are asked.
+        """
         _, performing, after = error.message.rpartition("performing click action")
         if not performing or "retrying" in after:
             return False
@@ -176,7 +179,10 @@ class PlaywrightActions(PlaywrightConnection, PageTyping):
         self._on_node(scroll)
 
     def _change(self, work: Callable[[], Awaitable[object]]) -> None:
-        """For input that sets a state, which Playwright sends only after it has found the element still there."""
+        """Run an input that sets a state, such as hover or focus.
+
+        Raises NotDelivered if the element went away before Playwright sent the input.
+        """
 
         async def change(_: Page) -> None:
             self.window.acting()

@@ -1,4 +1,4 @@
-"""The browser's life cycle, and how every call into it is bounded and its failures named."""
+"""Starting and stopping the browser, limiting the time of each call to it, and translating its errors."""
 
 import asyncio
 import contextlib
@@ -127,7 +127,10 @@ class PlaywrightConnection(Driver):
         return OpticsError(Code.FAILED, f"{first_line(error)}.")
 
     def _has_died(self) -> bool:
-        """Tabs close a moment before the browser is known to have gone."""
+        """Whether the browser has died.
+
+        If no tab is open, wait briefly first: tabs close just before a crash is reported.
+        """
         if self._runtime and self._window and not self._window.is_open:
             self._runtime.loop.run(asyncio.sleep(0.1), 5)
         return self._is_dead
@@ -140,7 +143,7 @@ class PlaywrightConnection(Driver):
         return self._run(run(), patience)
 
     def _on_node(self, work: Callable[[], Awaitable[T]], patience: float = 0) -> T:
-        """For work that changes nothing in the app, so that it is safe to try again."""
+        """Run work that is safe to repeat. Raises NotDelivered if its element, frame or page has gone."""
 
         async def run(_: Page) -> T:
             try:

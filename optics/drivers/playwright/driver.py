@@ -174,7 +174,7 @@ class PlaywrightDriver(PlaywrightActions, PageReader):
             screen.complete &= not screen.url.startswith(_ERROR_PAGES)
             return screen, not self.window.has_moved_on(page)
 
-        # What is read of a page that is being left, or is only half there, says nothing of the one that follows.
+        # Read again if the page was being left or was half loaded, since the page that follows is what counts.
         screen = Screen(complete=False)
         for _ in range(3):
             with contextlib.suppress(NotDelivered):

@@ -54,7 +54,7 @@ async def ask_frames(page: Page, inner: Sequence[Frame], name: str, *parameters:
 
 
 async def select_with_playwright(frame: Frame, css: str) -> FrameReading:
-    """For `:has-text()` and the other additions that Playwright makes to CSS."""
+    """Find elements with Playwright's own CSS engine, which has additions such as `:has-text()`."""
     answer = await frame.locator(css).evaluate_all("(found) => __optics.call('elements', found)")
     reading: FrameReading = json.loads(answer)
     return reading
@@ -78,7 +78,7 @@ async def read_frames(page: Page, reader: Reader) -> Screen:
 
 
 async def read_frame(frame: Frame, name: str, *parameters: Any) -> Screen:
-    """One frame's reading, placed on the whole screen."""
+    """Read one frame, and return its nodes in the coordinates of the whole screen."""
     own = screen_from(await call(frame, name, *parameters), frame, _name_of(frame))
     if frame.parent_frame is None:
         return own
@@ -100,7 +100,7 @@ async def _inner_screen(frame: Frame, reader: Reader) -> Screen:
 
 
 async def host_of(frame: Frame) -> tuple[Screen, Point]:
-    """The frame's own element as the one match of a placed screen, and where the content starts in it."""
+    """Return a screen whose only match is the frame's `<iframe>` element, and the content's offset in that element."""
     parent = frame.parent_frame
     if parent is None:
         raise ValueError("the main frame has no element")

@@ -1,4 +1,4 @@
-"""Keys for any character. Playwright knows the keys of a US keyboard, and inserts other characters with no key."""
+"""Typing any character with key events. Playwright itself sends them only for the characters of a US keyboard."""
 
 from playwright.async_api import Page
 

@@ -14,7 +14,7 @@ START_SECONDS = 60
 _CHANNELS = {"chrome": "chrome", "msedge": "msedge", "edge": "msedge"}
 # A full Chrome draws an address bar for each context even when headless, at about a second of processor time.
 _ADDRESS_BAR_FEATURES = "WebUIOmniboxPopup,WebUIOmniboxAimPopup"
-# Chrome takes only the last --disable-features, so ours repeats Playwright's. A test holds the two together.
+# Chrome takes only the last --disable-features, so ours repeats Playwright's list. A test checks that they match.
 _PLAYWRIGHT_FEATURES = (
     "AimEnabled,AvoidCorsURLLoaderRestartOnRedirect,AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,"
     "HttpsFirstBalancedModeAutoEnable,HttpsUpgrades,LensOverlay,MediaRouter,NetworkTimeServiceQuerying,"

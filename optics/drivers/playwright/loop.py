@@ -16,7 +16,7 @@ T = TypeVar("T")
 class Loop:
     def __init__(self) -> None:
         self._loop = asyncio.new_event_loop()
-        # Calls that were given up on fail later, when the browser closes, and nobody is left to hear of it.
+        # Ignore unhandled errors. They come from abandoned calls, which fail later when the browser closes.
         self._loop.set_exception_handler(lambda *_: None)
         self._thread = threading.Thread(target=self._loop.run_forever, name="optics-playwright", daemon=True)
         self._thread.start()

@@ -11,7 +11,7 @@ STOP_SECONDS = 2
 
 
 class Runtime:
-    """Starts in the background."""
+    """Playwright's process and its event loop. Creating a Runtime starts them in the background."""
 
     def __init__(self) -> None:
         self.loop = Loop()
@@ -21,7 +21,7 @@ class Runtime:
         return self._starting.result(seconds)
 
     def stop(self) -> None:
-        """This also kills a browser that is still there."""
+        """Stop Playwright's process, which also kills any browser that is still running."""
         # When its process has died, Playwright raises a bare Exception.
         with contextlib.suppress(Exception):
             self.loop.run(self.playwright(STOP_SECONDS).stop(), STOP_SECONDS)

@@ -1,4 +1,4 @@
-"""What the app has asked its servers for, and what went wrong on the side."""
+"""Tracking the app's open requests, its failed requests and its console errors."""
 
 import contextlib
 import re
@@ -20,7 +20,7 @@ _MOST_OPEN = 200
 class Traffic:
     def __init__(self, context: BrowserContext, ignored: Sequence[str]) -> None:
         self._ignored = [re.compile(re.escape(glob).replace(r"\*", ".*")) for glob in ignored]
-        self.frames_heard: WeakSet[Frame] = WeakSet()  # Those that have sent requests of their own.
+        self.frames_heard: WeakSet[Frame] = WeakSet()  # The frames that have sent an XHR or fetch request.
         self._open: dict[Request, float] = {}
         self._arriving: set[Request] = set()  # Navigations that have their answer, but have yet to replace the page.
         self._console: deque[str] = deque(maxlen=_MOST_TROUBLES)
@@ -48,7 +48,7 @@ class Traffic:
         return any(request.is_navigation_request() and _is_for(request, page) for request in self._open)
 
     def arrived(self, page: Page) -> None:
-        """The new page is there, though the rest of it may stream in for a long time."""
+        """Count the tab's navigation as finished, though the rest of the new page may stream in for a long time."""
         for request in [request for request in self._arriving if _is_for(request, page)]:
             self._ended(request)
 
@@ -64,7 +64,7 @@ class Traffic:
         if request.resource_type in ("xhr", "fetch"):
             with contextlib.suppress(Error):
                 self.frames_heard.add(request.frame)
-        # A page that is left may take its requests with it, and no event says so.
+        # Drop the oldest request. No event reports the end of some requests of a page that was left.
         if len(self._open) > _MOST_OPEN:
             self._ended(next(iter(self._open)))
 

@@ -17,8 +17,8 @@ from optics.errors import Code, OpticsError
 from optics.project.settings import BrowserOptions
 from optics.words import shorten
 
-# A tab in the background draws no frames, so a timer stands by. It is cleared when a frame comes, since a timer that
-# was left running would be waited for as the app's own.
+# Waits for the next animation frame, or for a timer in a background tab, which draws none. A frame clears the timer,
+# since a timer left running would be mistaken for the app's own and waited for.
 _NEXT_FRAME = """new Promise((done) => {
   const fallback = setTimeout(done, 50);
   requestAnimationFrame(() => { clearTimeout(fallback); setTimeout(done); });
@@ -113,7 +113,7 @@ class PlaywrightWindow:
         return self._activity.combine(answers, self._also_awaited(page, answers))
 
     def _also_awaited(self, page: Page, answers: list[dict[str, Any]]) -> list[str]:
-        """The page does not see its own scripts and frames load, its workers' requests, or the end of a stream."""
+        """The open requests that the page scripts cannot see: script and frame loads, workers' requests, streams."""
         unawaited: set[str] = set()
         for answer in answers:
             unawaited.update(answer["unawaited"])
@@ -151,7 +151,10 @@ class PlaywrightWindow:
                 await self._hear_of_new_tabs(page)
 
     async def _hear_of_new_tabs(self, page: Page) -> None:
-        """Playwright reports a tab only when its page has begun to arrive, by when the next step may have run."""
+        """Listen through DevTools for the page opening a tab.
+
+        Playwright reports a tab only when its page begins to arrive, and by then the next step may have run.
+        """
         session = await self.context.new_cdp_session(page)
         session.on("Page.windowOpen", lambda _: self._expect_tab())
         await session.send("Page.enable")

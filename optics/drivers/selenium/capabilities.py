@@ -43,12 +43,15 @@ class SeleniumOptions(SessionOptions):
 
     @property
     def browser(self) -> str:
-        """By the name that servers know it."""
+        """The browser's name as servers spell it, such as `MicrosoftEdge` for `edge`."""
         return _NAMES.get(self.browser_name.lower(), self.browser_name)
 
 
 def is_known_to_servers(name: str) -> bool:
-    """A server refuses the session over any other capability."""
+    """Whether the capability is standard or has a vendor prefix.
+
+    An unknown capability makes a server refuse the session.
+    """
     return name in _STANDARD or ":" in name
 
 
@@ -57,7 +60,7 @@ def browser_options(
 ) -> ArgOptions:
     capabilities = BROWSER_CAPABILITIES | {"browserName": options.browser}
     if local and options.browser == FIREFOX:
-        # For `preload.py`. A grid may not pass the socket on.
+        # Ask for the BiDi socket that `preload.py` uses. Only locally, since a grid may not forward the socket.
         capabilities["webSocketUrl"] = True
     capabilities |= {name: value for name, value in passed_on.items() if is_known_to_servers(name)}
     if key := _VENDOR_OPTIONS.get(options.browser):

@@ -26,7 +26,7 @@ _WATCHDOG = 'read line; kill -9 "-$1"; sleep 1; rm -rf "$2"'
 
 
 def find_programs(options: SeleniumOptions, root: Path) -> tuple[Path, Path | None]:
-    """The browser's driver, and the browser unless its driver is to find it."""
+    """Return the paths of the driver program and of the browser. The second is None if the driver is to find it."""
     if options.browser not in _PROGRAMS:
         fix = did_you_mean(options.browser, _PROGRAMS) or f" Use one of: {', '.join(_PROGRAMS)}."
         raise OpticsError(Code.DRIVER_DID_NOT_START, f"unknown browserName '{options.browser}'.{fix}")
@@ -48,7 +48,7 @@ def find_programs(options: SeleniumOptions, root: Path) -> tuple[Path, Path | No
 
 
 def _ask_selenium_manager(browser_name: str, browser: Path | None) -> dict[str, str]:
-    """The paths of the programs that it has found or fetched. Empty when it fails."""
+    """The paths of the driver and browser that Selenium Manager found or downloaded. Empty when it fails."""
     os.environ.setdefault("SE_AVOID_STATS", "true")
     arguments = ["--browser", browser_name, "--timeout", "60"]
     if browser:
@@ -60,7 +60,10 @@ def _ask_selenium_manager(browser_name: str, browser: Path | None) -> dict[str, 
 
 
 class Service:
-    """Selenium's own class may take minutes to stop, and leaves a hung browser and its profile behind."""
+    """Runs a driver program, such as chromedriver.
+
+    Selenium's own Service is not used: it may take minutes to stop, and leaves a hung browser and its profile behind.
+    """
 
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
@@ -68,7 +71,7 @@ class Service:
         self._scratch: str | None = None
 
     def start(self, program: Path, browser: str) -> str:
-        """Gives the address that it listens on."""
+        """Start the driver program, and return the address that it listens on."""
         port = free_port()
         arguments = {FIREFOX: [f"--port={port}", "--websocket-port=0"], SAFARI: ["-p", str(port)]}
         self._scratch = tempfile.mkdtemp(prefix="optics-")

@@ -9,7 +9,10 @@ from optics.drivers.protocol import Driver
 
 
 class PageActivity:
-    """One for each browser session, since a request that never ends is remembered from page to page."""
+    """Tracks what pages are still doing.
+
+    It lasts for a whole browser session, to remember from page to page which requests never end.
+    """
 
     def __init__(self, driver: Driver, settle_timeout_ms: float) -> None:
         self._driver = driver
@@ -32,7 +35,10 @@ class PageActivity:
         return max(self._settle_timeout_ms / 1000, self._driver.element_timeout)
 
     def question(self, *, for_absence: bool, leaving_ms: float, open_addresses: Sequence[str] = ()) -> dict[str, Any]:
-        """`leaving_ms` is how long a page that has begun to unload counts as being left."""
+        """Build the argument for `activity.js`.
+
+        `leaving_ms` is how long a page counts as being left after it begins to unload.
+        """
         return {
             "forAbsence": for_absence,
             "sinceAction": self.since_action * 1000,
@@ -45,7 +51,7 @@ class PageActivity:
         }
 
     def combine(self, answers: Sequence[dict[str, Any]], also_awaited: Sequence[str] = ()) -> Activity:
-        """The main frame's answer comes first."""
+        """Merge the frames' answers into one Activity. `answers[0]` must be the main frame's."""
         awaited = list(also_awaited)
         for answer in answers:
             awaited += answer["awaited"]

@@ -9,7 +9,7 @@ _HOST = re.compile(r"[\w-]+(\.[\w-]+)+(:\d+)?([/?#]|$)")
 
 
 def web_address(written: str) -> str:
-    """An address without a scheme gets the one that a browser's address bar would give it."""
+    """Return the full URL. An address without a scheme gets the scheme that a browser's address bar would add."""
     if not written:
         return "about:blank"
     if _LOCAL.match(written):

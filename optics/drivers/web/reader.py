@@ -40,7 +40,10 @@ class PageReader(Driver):
             time.sleep(_PAUSE)
 
     def finish_last_action(self) -> None:
-        """Call this before leaving the page, which would cut off a form or a request that is on its way."""
+        """Wait for the requests that the last input caused.
+
+        Call it before leaving the page, which would cut them off.
+        """
         try:
             self._wait_while(lambda: self.has_app and self.activity().is_prompted)
         except OpticsError as error:

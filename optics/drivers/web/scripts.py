@@ -6,7 +6,7 @@ from typing import Any
 
 
 def expression_probe(script: str) -> str:
-    """Compiles only when the script is one expression, and runs none of it."""
+    """Return JavaScript that compiles only if the script is a single expression. It does not run the script."""
     return f"typeof async function () {{ return ({_trimmed(script)}\n); }}"
 
 

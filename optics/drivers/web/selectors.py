@@ -5,7 +5,7 @@ from optics.locator import InvalidLocator, Kind, Locator, quoted
 
 
 def page_call(locator: Locator) -> tuple[str, str] | None:
-    """None for a locator that means nothing in a web page."""
+    """Return the page function and its argument for a locator. None if the locator does not apply to web pages."""
     match locator.kind:
         case Kind.XPATH:
             return "xpath", locator.value

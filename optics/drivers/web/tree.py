@@ -1,4 +1,4 @@
-"""From the page scripts' rows to a Screen, with each frame's nodes set into their host."""
+"""Building a Screen from the page scripts' rows. A frame's nodes go under its host, the `<iframe>` element."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -125,7 +125,8 @@ def screen_from(reading: FrameReading, frame: Any = None, frame_name: str = "") 
 
 def _add_details(node: Node, details: dict[str, Any]) -> None:
     if "blocks" in details:
-        # Only the blocks that hold the phrase are sent. With none, the whole text must not be taken for one.
+        # The page sends only the text blocks that contain the searched phrase. If there are none, store one empty
+        # block, so that the node's whole text is not treated as a block.
         node.blocks = tuple(details["blocks"]) or ("",)
         node.beside = tuple(details["beside"])
     if "inView" in details:

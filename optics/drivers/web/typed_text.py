@@ -11,26 +11,29 @@ _LONGEST_PREFIX = 3
 
 @dataclass(frozen=True)
 class TypingObservation:
-    """What `typing.js` saw of one entry."""
+    """What `typing.js` saw while one text was typed into one field."""
 
     old: str  # What the field held before.
     blank: str  # What it showed when it was empty, such as a mask.
-    held: str  # What it holds now, together with any boxes that the page moved on to.
+    held: str  # What it holds now, plus any later boxes that the page moved the focus to, as for a PIN.
     answered: str  # What it held when the page had handled the last key that changed it.
     taken: str  # What it held when the page emptied it in answer to the last key.
     stray: str  # What had the focus when a key was due, if it was not the field.
     changed: bool  # A key changed it.
-    prevented: bool  # The page handles keys in the browser's place.
+    prevented: bool  # The page prevented a key's default action, to handle the key itself.
     timers: bool  # The page set a timer, so it may not have kept up with the keys.
     redrawn: bool
     moved_on: bool
     full: bool
     is_code: bool
-    shown: bool  # What it does not hold has come up elsewhere on the page.
+    shown: bool  # The text that is missing from the field has appeared elsewhere on the page.
 
 
 class TypingResult(Enum):
-    """Each is worded to follow the field's name. None quotes the text, which may be a secret."""
+    """What became of the text.
+
+    Each value follows the field's name in a message, and never quotes the text, which may be a secret.
+    """
 
     KEPT = "holds the text"
     CONSUMED = "does not hold the text, since the page has taken it"
@@ -50,7 +53,7 @@ class TypingResult(Enum):
 
 
 def result_of(text: str, outcome: TypingObservation, replaced: Sequence[str] = ()) -> TypingResult:
-    """`replaced` are the field's earlier texts, which it must no longer hold."""
+    """Classify what the field did with the text. `replaced` are its earlier texts, which it must no longer hold."""
     if not text:
         return _result_of_emptying(outcome)
     if _is_same_text(text, outcome.held):
@@ -74,7 +77,7 @@ def _result_of_emptying(outcome: TypingObservation) -> TypingResult:
 
 
 def _is_same_text(text: str, held: str) -> bool:
-    """Apart from case, accents and separators."""
+    """Whether the two are equal, ignoring case, accents and separators."""
     if held == text:
         return True
     if typed := letters_of(text):
@@ -99,7 +102,7 @@ def _follows_old_text(text: str, outcome: TypingObservation, replaced: Sequence[
 
 
 def _how_changed(text: str, outcome: TypingObservation) -> TypingResult:
-    """For a field that holds something new, but not all of the text in its order."""
+    """Classify a field that has changed, but does not hold all of the text in the typed order."""
     if _is_scrambled(text, outcome.held):
         return TypingResult.SCRAMBLED
     if outcome.full:
@@ -128,7 +131,10 @@ def _was_consumed(text: str, outcome: TypingObservation) -> bool:
 
 
 def _is_scrambled(text: str, held: str) -> bool:
-    """A field may reorder the parts of a date or a name, but not the letters of a word."""
+    """Whether the field has the same letters, but mixed up within a word.
+
+    Reordering the parts of a date or a name does not count.
+    """
     words = re.findall(r"[^\W\d_]+", text)
     has_same_letters = sorted(letters_of(text)) == sorted(letters_of(held))
     return has_same_letters and any(letters_of(word) not in letters_of(held) for word in words)
@@ -141,7 +147,7 @@ def _is_as_before(outcome: TypingObservation) -> bool:
 
 
 def is_mask(text: str) -> bool:
-    """Whether an empty field may show this, as it may `0.00`, `+44` or `INV-____`."""
+    """Whether the text may be the input mask of an empty field, such as `0.00`, `+44` or `INV-____`."""
     letters = letters_of(text).strip("0")
     if not letters:
         return True

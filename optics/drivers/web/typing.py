@@ -16,7 +16,8 @@ from optics.errors import Code, OpticsError
 from optics.screen import Node
 
 _PICKED_TYPES = ("color", "date", "datetime-local", "month", "range", "time", "week")
-# As keys these would send a form or leave the field. WebDriver also takes the private use area for keys.
+# Characters that are pasted, not typed. As keys, control characters could submit a form or leave the field, and
+# WebDriver reads Unicode's private use area as special keys.
 _PASTED = re.compile("([\x00-\x1f\ue000-\uf8ff])")
 _KEYS_IN_TEXT = {"\n": "Enter", "\t": "Tab"}
 _LONGEST_TYPED = 200
@@ -29,7 +30,7 @@ _PAUSE_FOR_FOCUS = 0.1
 class Progress(NamedTuple):
     stray: str  # What has taken the focus from the field.
     gone: bool
-    room: int | None  # How many more characters fit, in one of several boxes for one value.
+    room: int | None  # How many more characters fit in this box, if one value spans several boxes (a PIN).
     has_frames: bool
 
 
@@ -48,7 +49,7 @@ class PageTyping(PageReader):
 
     @abstractmethod
     def _let_page_react(self) -> None:
-        """Wait for a dialog, a tab or a page that the last input asked for at once."""
+        """Wait for any dialog, tab or page that the last input opened immediately."""
 
     def _fill_field(self, field: Node, text: str) -> None:
         text = _as_taken_by(field, text)
@@ -82,7 +83,10 @@ class PageTyping(PageReader):
                 self._judge(focus, text, outcome)
 
     def _send_loose_keys(self, focus: Node | None, text: str) -> bool:
-        """For games, scanners and editors that hide their field. False when the first key reached nothing."""
+        """Send keys although no visible field has the focus, as for games, scanners and some editors.
+
+        Return False if nothing on the page received the first key.
+        """
         frame = handle_of(focus).frame if focus else None
         is_watched = self._call_in(frame, "watchLooseKeys")
         self._send_keys(frame, text[0])
@@ -96,7 +100,7 @@ class PageTyping(PageReader):
         return True
 
     def _await_field(self) -> Node:
-        """A dialog may give its field the focus only once it has opened."""
+        """Wait until a field has the focus, and return it. A dialog may focus its field only once it has opened."""
         end = time.monotonic() + self.element_timeout
         while time.monotonic() < end:
             if (focus := self.focused()) and _shows_typing(focus):
@@ -106,7 +110,11 @@ class PageTyping(PageReader):
         raise OpticsError(Code.FAILED, f"no field has the focus, and nothing on the page took the keys. {fix}")
 
     def _enter(self, field: Node, text: str, *, replacing: bool, slowly: bool = False) -> TypingObservation | None:
-        """None when the page was left in answer to the last key. Raises NotDelivered if the field went before it."""
+        """Type the text, and return what `typing.js` saw.
+
+        Returns None if the last key made the browser leave the page. Raises NotDelivered if the field vanished before
+        the last key.
+        """
         frame = handle_of(field).frame
         begun = self._call_in(frame, "beginEntry", handle_of(field).id, text, replacing)
         if begun is None:
@@ -120,7 +128,7 @@ class PageTyping(PageReader):
             else:
                 self._put_text(field, text, progress, slowly=slowly)
         except BaseException:
-            # Left on, the watch would keep later keys from the page.
+            # Stop `typing.js` watching the field, or it would block later keys.
             with contextlib.suppress(NotDelivered, OpticsError):
                 self._call_in(frame, "endEntry")
             raise
@@ -154,11 +162,11 @@ class PageTyping(PageReader):
         if slowly:
             # Some masks move the caret a moment after they get the focus.
             time.sleep(_PAUSE_FOR_FOCUS)
-        # In an empty field, Backspace would remove the tag before it.
+        # In an empty tag input, Backspace would remove the previous tag.
         has_text = self._call_in(frame, "selectEntry")
         self.press_key("Backspace" if has_text else "Delete")
         held = self._call_in(frame, "entryEmptied")
-        # A mask may give up only one character at a time.
+        # A field with an input mask may delete only one character at a time.
         while not is_mask(held):
             self.press_key("End")
             self.press_key("Backspace")
@@ -206,7 +214,10 @@ class PageTyping(PageReader):
         return Progress(**self._call_in(frame, "entryProgress"))
 
     def _outcome(self, frame: Any) -> TypingObservation | None:
-        """The requests and timers that the keys started may yet throw the text away."""
+        """Return what `typing.js` saw, or None if the page was left.
+
+        It first waits for the requests and timers that the keys started, since they may still clear the field.
+        """
         self._let_page_react()
         self.settle()
         try:
@@ -251,7 +262,7 @@ def _as_taken_by(field: Node, text: str) -> str:
 def _next_run(text: str, room: int | None, *, slowly: bool) -> tuple[str, bool]:
     """What to send before the next look at the page, and whether as a paste.
 
-    The last key always goes alone, so that a page that is left after it is known to have had the others.
+    The last key is always sent alone. If the page is left after it, all the earlier keys are known to have arrived.
     """
     all_but_last = text[:-1]
     if len(text) > _LONGEST_TYPED and not slowly:
@@ -266,7 +277,10 @@ def _next_run(text: str, room: int | None, *, slowly: bool) -> tuple[str, bool]:
 
 
 def _is_worth_typing_again(text: str, outcome: TypingObservation) -> bool:
-    """True if fast typing, the old text or a paste may have spoilt the entry, unless the page may have acted on it."""
+    """Whether to type the text again, slowly.
+
+    True if fast typing, the old text or a paste may have spoilt it, unless the page may already have acted on it.
+    """
     if outcome.moved_on:
         return False
     if outcome.stray:

@@ -141,7 +141,10 @@ class PageActions(PageTyping):
         self.window.act(Command.SEND_KEYS_TO_ELEMENT, id=field, text=path, value=list(path))
 
     def _path_on_server(self, file: Path) -> str:
-        """A grid takes the file as a zip. A server that does not must be able to read it where it is."""
+        """Upload the file to a remote server as a zip, and return its path there.
+
+        Without a remote server, or if the upload is refused, return the local path.
+        """
         if self.engine.url:
             packed = io.BytesIO()
             with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:

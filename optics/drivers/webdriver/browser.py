@@ -34,7 +34,7 @@ class Browser(Page):
 
     @abstractmethod
     def connect(self) -> WebDriverSession:
-        """The way to the server, with no session yet."""
+        """Return a WebDriverSession for the server, not yet opened."""
 
     def wanted_viewport(self) -> Viewport | None:
         return self.options.viewport
@@ -49,7 +49,7 @@ class Browser(Page):
             self._session.close()
 
     def close_app(self) -> None:
-        """WebDriver clears cookies and storage for one site at a time, so only a new session forgets them all."""
+        """End the session, to forget all cookies and storage. WebDriver can clear them only for one site at a time."""
         window, self._window = self._window, None
         if window:
             window.session.close(self.options.command_timeout_ms / 1000)
@@ -66,7 +66,7 @@ class Browser(Page):
             preload_in_session(session)
             preload_in_tab(session)
             page_load_ms = round(self.options.navigation_timeout_ms) or 1
-            # A phone's browser takes neither of these from every driver.
+            # Some drivers for a phone's browser refuse to set timeouts or to resize the window.
             with contextlib.suppress(WebDriverError):
                 session.send(Command.SET_TIMEOUTS, pageLoad=page_load_ms, script=_HUNG_MS)
             with contextlib.suppress(WebDriverError):
@@ -76,7 +76,7 @@ class Browser(Page):
     def _resize(self, session: WebDriverSession) -> None:
         if viewport := self.wanted_viewport():
             window = session.send(Command.SET_WINDOW_RECT, width=viewport.width, height=viewport.height)
-            # The window's own bars take some of that room, so it grows by what the page lacks.
+            # Toolbars take up part of the window, so enlarge it by the amount that the page is too small.
             inner_width, inner_height = session.script("return [innerWidth, innerHeight]")
             width = window["width"] + viewport.width - inner_width
             height = window["height"] + viewport.height - inner_height

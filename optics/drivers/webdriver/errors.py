@@ -1,4 +1,4 @@
-"""A WebDriver server's errors, sorted by what they say about the command that met them."""
+"""A WebDriver server's errors, classified by what they mean for the command that failed."""
 
 import re
 
@@ -7,7 +7,7 @@ from selenium.common import exceptions as selenium
 from optics.errors import Code, OpticsError
 from optics.words import shorten
 
-# Drivers report a dead browser or device as an unknown error, which only its words tell from the others.
+# Messages that mean the browser or device has died. Servers report that only as a generic "unknown error".
 _DEAD = re.compile(
     r"chrome not reachable|^disconnected|session deleted|tab crashed|without establishing a connection"
     r"|failed to decode response from marionette|failed to write request to stream"
@@ -36,7 +36,7 @@ class StaleElement(WebDriverError):
 
 
 class DocumentClosed(StaleElement):
-    """Its tab, frame or web view went away, perhaps because of this very command."""
+    """The tab, frame or web view was closed, perhaps by the command that got this error."""
 
 
 class NotInteractable(WebDriverError):
@@ -85,7 +85,7 @@ def ends_session(error: selenium.WebDriverException) -> bool:
     if isinstance(error, selenium.InvalidSessionIdException):
         return True
     if isinstance(error, tuple(_KINDS)):
-        # These quote the page, whose words prove nothing about the browser.
+        # These errors may quote the page's text, which could match `_DEAD` by chance.
         return False
     return _DEAD.search(reason_of(error)) is not None
 
@@ -97,7 +97,7 @@ def page_was_left(error: WebDriverError) -> bool:
 
 def error_from(error: selenium.WebDriverException, server: str, reason: str) -> WebDriverError:
     kind = next((ours for theirs, ours in _KINDS.items() if isinstance(error, theirs)), WebDriverError)
-    # Outside the W3C's list, chromedriver has these for a frame that is removed and a web view that is closed.
+    # chromedriver reports a removed frame or a closed web view with errors that are not in the W3C standard.
     if kind is WebDriverError and ("frame detached" in reason or ends_session(error)):
         kind = DocumentClosed
     short_reason = shorten(reason, 400)

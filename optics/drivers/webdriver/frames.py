@@ -9,7 +9,7 @@ from optics.drivers.webdriver.errors import WebDriverError
 from optics.drivers.webdriver.window import MAIN, Frame, WebDriverWindow
 from optics.screen import Point, Screen
 
-# Each frame costs several commands. Past this, the screen is marked incomplete.
+# Frames nested deeper than this are not read, as each costs several commands. The screen is then marked incomplete.
 _DEEPEST_FRAME = 5
 
 
@@ -46,7 +46,7 @@ def _inner_screen(window: WebDriverWindow, frame: Frame, name: str, parameters: 
 
 
 def read_frame(window: WebDriverWindow, frame: Frame, name: str, *parameters: Any) -> Screen:
-    """One frame's reading, placed on the whole screen."""
+    """Read one frame, and return its nodes in the coordinates of the whole screen."""
     with window.inside(frame):
         screen = screen_from(json.loads(window.call("call", name, *parameters)), frame, frame.name)
     while frame.hosts:

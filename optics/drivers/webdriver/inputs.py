@@ -54,7 +54,10 @@ def typing(text: str) -> InputSource:
 
 
 def mouse(point: Point, origin: Any = "viewport", *, click: bool) -> InputSource:
-    """With an element as the origin, the point is measured from the middle of its part in view."""
+    """Move the mouse, and click if asked.
+
+    If `origin` is an element, `point` is relative to the centre of its visible part.
+    """
     actions = [_move(point, 0, origin)]
     if click:
         actions += [_DOWN, _UP]
@@ -71,7 +74,7 @@ def tap(point: Point) -> InputSource:
 
 
 def drag(start: Point, end: Point, milliseconds: int, *, hold_ms: int = 0) -> InputSource:
-    """A finger that rests before it lifts leaves the list where it is, and does not fling it."""
+    """Drag a finger. `hold_ms` pauses before it lifts, so that a list stops there and does not scroll on."""
     actions = [_move(start, 0), _DOWN, _move(end, milliseconds)]
     if hold_ms:
         actions.append(_pause(hold_ms))

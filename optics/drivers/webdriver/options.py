@@ -25,7 +25,7 @@ OptionsT = TypeVar("OptionsT", bound=SessionOptions)
 
 
 def split_capabilities(engine: Engine, model: type[OptionsT]) -> tuple[OptionsT, dict[str, Any]]:
-    """Optics' own options, and the capabilities to pass on. One that is left empty counts as not given."""
+    """Return Optics' own options, and the capabilities for the server. Empty capabilities are dropped."""
     given = {name: value for name, value in engine.capabilities.items() if value not in (None, "")}
     own: Collection[str] = {field.alias or name for name, field in model.model_fields.items()}
     try:

@@ -119,7 +119,7 @@ class Page(PageActions, PageReader):
 
     def _read(self, name: str, *parameters: Any) -> Screen:
         self.window.follow_new_tab()
-        # A page that is being left has nothing to read, and the one that follows soon has.
+        # Reading fails while the page is being left, so try again on the page that follows.
         for _ in range(3):
             with contextlib.suppress(NotDelivered):
                 return read_frames(self.window, name, *parameters)

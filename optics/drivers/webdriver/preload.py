@@ -13,12 +13,12 @@ from optics.drivers.webdriver.errors import WebDriverError
 from optics.drivers.webdriver.session import WebDriverSession
 
 _BIDI_SECONDS = 10
-# By the capability that shows a Chromium browser's own driver.
+# The vendor prefix of the DevTools command's path, keyed by the capability that identifies Chrome or Edge.
 _DEVTOOLS_PREFIXES = {"goog:chromeOptions": "goog", "ms:edgeOptions": "ms"}
 
 
 def preload_in_session(session: WebDriverSession) -> None:
-    """Through WebDriver BiDi, when the session has it."""
+    """Install the recorder for the whole session through WebDriver BiDi, if the session supports BiDi."""
     address = session.capabilities.get("webSocketUrl")
     if not isinstance(address, str):
         return
@@ -31,7 +31,7 @@ def preload_in_session(session: WebDriverSession) -> None:
 
 
 def preload_in_tab(session: WebDriverSession) -> None:
-    """Through the DevTools protocol, which holds for the current tab alone."""
+    """Install the recorder through the DevTools protocol. This covers the current tab only."""
     for capability, prefix in _DEVTOOLS_PREFIXES.items():
         if capability in session.capabilities:
             session.add_command("devtools", f"/session/$sessionId/{prefix}/cdp/execute")

@@ -47,7 +47,7 @@ class WebDriverSession:
         self._server = server
         self._options = options
         self._remote: WebDriver | None = None
-        self.in_web_view = False  # There, a browser that is gone is only a view that the app has closed.
+        self.in_web_view = False  # While true, a "browser is gone" error means only that the app closed a web view.
         self._secrets = Secrets()
         gather_secrets("", [url, driver.engine.capabilities], self._secrets)
         self._config = _client_config(url, driver)
@@ -66,7 +66,7 @@ class WebDriverSession:
 
     @property
     def capabilities(self) -> dict[str, Any]:
-        """As the server granted them."""
+        """The capabilities that the server granted."""
         return self._session.caps or {}
 
     def status(self) -> dict[str, Any]:
@@ -116,7 +116,7 @@ class WebDriverSession:
             raise self._not_started("does not answer as a WebDriver server. Check the driver's url.") from error
 
     def close(self, seconds: float = _QUIT_SECONDS) -> None:
-        """A server that is slower than this still ends the session, since it has heard the request."""
+        """End the session, waiting at most `seconds`. A slower server still ends it, since it has the request."""
         remote, self._remote = self._remote, None
         if remote:
             self._config.timeout = seconds
@@ -140,7 +140,7 @@ class WebDriverSession:
             raise self.lost(f"{self.address} no longer answers as a WebDriver server") from error
 
     def add_command(self, name: str, path: str) -> None:
-        """One that only some servers have."""
+        """Register a POST command that only some servers support."""
         self._session.command_executor.add_command(name, "POST", path)  # type: ignore[union-attr]
 
     def script(self, script: str, *arguments: Any, patience: float = 0) -> Any:
@@ -198,7 +198,7 @@ def _client_config(url: str, driver: Driver) -> ClientConfig:
 
 
 def _cause(error: Exception, seconds: float) -> str:
-    """In our own words, because urllib3's hold the whole address."""
+    """Describe a connection error. urllib3's own message is not used, because it contains the whole address."""
     if isinstance(error, ReadTimeoutError):
         return f"no answer within {seconds:g} s"
     if isinstance(error, SSLError):

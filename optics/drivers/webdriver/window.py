@@ -75,7 +75,7 @@ class WebDriverWindow:
     # Commands
 
     def ask(self, command: str, **parameters: Any) -> Any:
-        """For a command that changes nothing, so that it can be sent again once a dialog is out of its way."""
+        """Send a command that changes nothing. If a dialog blocks it, answer the dialog and send it again."""
         for _ in range(_MOST_DIALOGS):
             try:
                 return self.session.send(command, self._navigation_seconds, **parameters)
@@ -89,9 +89,9 @@ class WebDriverWindow:
         raise self.session.lost("the page opens one dialog after another")
 
     def act(self, command: str, patience: float = 0, **parameters: Any) -> Any:
-        """For a command that is sent once. The caller has just read the page, so no dialog was open."""
+        """Send a command that changes the app, only once. The caller has just read the page, so no dialog was open."""
         if self._has_tabs and time.monotonic() > self._follow_tabs_until:
-            # A tab that has opened by itself meanwhile is not this action's.
+            # Record the tabs that are already open, so that none of them counts as opened by this action.
             self._open_tabs()
         self._activity.acting()
         self._acted_in = self._inside
@@ -116,7 +116,7 @@ class WebDriverWindow:
             self.session.send(Command.GET, self._navigation_seconds, url=url)
 
     def call(self, name: str, *parameters: Any) -> Any:
-        """One of the calls of `page.js` that changes nothing in the app. Raises NotDelivered if the page was left."""
+        """Call a function of `page.js` that changes nothing in the app. Raises NotDelivered if the page was left."""
         script = _CALL
         for _ in range(_MOST_DIALOGS):
             try:
@@ -132,7 +132,7 @@ class WebDriverWindow:
         raise self.session.lost("the page does not run scripts")
 
     def change(self, name: str, *parameters: Any) -> Any:
-        """One of the calls of `page.js` that acts. None when a dialog or a navigation took its answer."""
+        """Call a function of `page.js` that changes the app. None if a dialog or a navigation cut off its result."""
         self.call("state", 0)
         try:
             reply = self.act(Command.W3C_EXECUTE_SCRIPT, script=_CALL, args=[name, *parameters])
@@ -148,7 +148,7 @@ class WebDriverWindow:
 
     @contextlib.contextmanager
     def inside(self, frame: Frame) -> Iterator[None]:
-        """Between calls the session always stands in the main document."""
+        """Switch the session into the frame for the block, and back to the main document afterwards."""
         if not frame.hosts:
             yield
             return
@@ -187,7 +187,7 @@ class WebDriverWindow:
         return state
 
     def let_page_react(self) -> None:
-        """After this, a dialog, a tab or a page that the last input asked for at once is there."""
+        """Wait for any dialog, tab or page that the last input opened immediately."""
         time.sleep(_PAUSE)
         self.state()
         self.follow_new_tab()
@@ -235,7 +235,7 @@ class WebDriverWindow:
         self._switch(tab)
 
     def tabs(self) -> list[Tab]:
-        """WebDriver reads only the current tab, so each is visited."""
+        """List the open tabs. WebDriver reads only the current tab, so this switches to each in turn."""
         self.state()
         listed = []
         for tab in self._open_tabs():
@@ -258,7 +258,7 @@ class WebDriverWindow:
         self._visited = [*others, tab]
 
     def _open_tabs(self) -> list[str]:
-        """In the order in which they opened, which the server's own list need not keep."""
+        """Update and return the tabs' handles, oldest first. The server may list them in another order."""
         handles = self.session.send(Command.W3C_GET_WINDOW_HANDLES)
         self._tabs = [tab for tab in dict.fromkeys([*self._tabs, *handles]) if tab in handles]
         return self._tabs
