@@ -371,11 +371,14 @@ CONTINUING_BEGINNINGS = _phrases("as, all, and, &, for, to, without")
 
 # ---- Names of secrets ----
 
-# The two patterns are regular expressions for one word of a name, or for two that are joined.
-_PASSWORD = r".*passw(or[dt]|r?d).*|(pwd|pin|passphrase|passcode)s?"
-PASSWORD_WORD_PATTERN = rf"{_PASSWORD}|pw"
+# The patterns are regular expressions for one word of a name, or for two that are joined.
+_PASSWORD = r"passw(or[dt]|r?d)"
+_OTHER_PASSWORDS = r"(pwd|pin|passphrase|passcode)s?"
+PASSWORD_WORD_PATTERN = rf"{_PASSWORD}|{_OTHER_PASSWORDS}|pw"
+# Also inside a longer word, as in `newpassword`. That is too loose for a field, which may be `passwordless-email`.
+POSSIBLE_PASSWORD_PATTERN = rf".*{_PASSWORD}.*|{PASSWORD_WORD_PATTERN}"
 SECRET_WORD_PATTERN = (
-    rf"{_PASSWORD}"
+    rf".*{_PASSWORD}.*|{_OTHER_PASSWORDS}"
     r"|(t?otp|secret|token|jwt|credential)s?"
     r"|(api|access|secret|private|signing|encryption|auth|master|ssh|licen[cs]e)keys?"
     r"|(access|auth|api|refresh|client|app)(token|secret)s?"

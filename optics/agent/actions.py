@@ -10,8 +10,10 @@ from optics.drivers.keys import split_keys
 from optics.drivers.protocol import NotDelivered
 from optics.errors import OpticsError
 from optics.keywords.call import Call
+from optics.keywords.declaration import Keyword
 from optics.keywords.inputs import inputs_of
 from optics.keywords.parameters import TYPED
+from optics.keywords.registry import find_keyword
 from optics.locate.durable import durable_locator
 from optics.locate.finder import Finder
 from optics.results import SuggestedStep
@@ -24,6 +26,7 @@ from optics.variables import Variables, literal
 
 # Runs a call's keyword on exactly the given nodes, which are keyed by parameter name.
 RunOnNodes = Callable[[Call, Mapping[str, Node]], None]
+_PLACEHOLDER = "text"
 
 
 class GuardedActions:
@@ -38,7 +41,7 @@ class GuardedActions:
     def take(self, keyword: str, params: Sequence[str], listing: ScreenListing | None = None) -> SuggestedStep:
         """Take the step, and give it back in a form that a module could hold. Raises Refusal."""
         try:
-            step = read_step(keyword, params, self._finder, self._no_variables, listing)
+            step = self._read(keyword, params, listing)
             if refusal := self._gate.check(self._as_action(step)):
                 raise refusal
             cells = self._cells_to_keep(step)
@@ -47,7 +50,20 @@ class GuardedActions:
             raise Refusal(RefusalKind.UNUSABLE, str(not_delivered)) from not_delivered
         except OpticsError as error:
             raise refusal_from(error) from error
-        return SuggestedStep(step.call.keyword.slug, cells_of(step.call, cells))
+        return _as_suggested(step.call, cells)
+
+    def _read(self, keyword: str, params: Sequence[str], listing: ScreenListing | None) -> AnsweredStep:
+        """A text to type is taken by its place and as it is, even when it is empty or looks like `index=3`."""
+        place = _place_of_text(find_keyword(keyword))
+        if place is None or place >= len(params):
+            return read_step(keyword, params, self._finder, self._no_variables, listing)
+        with_placeholder = [*params[:place], _PLACEHOLDER, *params[place + 1 :]]
+        step = read_step(keyword, with_placeholder, self._finder, self._no_variables, listing)
+        arguments = [
+            replace(argument, cell=params[place]) if argument.parameter.type is TYPED else argument
+            for argument in step.call.arguments
+        ]
+        return replace(step, call=replace(step.call, arguments=tuple(arguments)))
 
     def _as_action(self, step: AnsweredStep) -> ActionToCheck:
         call = step.call
@@ -81,3 +97,18 @@ class GuardedActions:
                     ready[parameter.name] = made_ready(node, parameter.interaction, self._finder)
             self._run_on_nodes(replace(step.call, arguments=tuple(arguments)), ready)
             self._finder.driver.settle()
+
+
+def _place_of_text(keyword: Keyword) -> int | None:
+    return next((place for place, parameter in enumerate(keyword.parameters) if parameter.type is TYPED), None)
+
+
+def _as_suggested(call: Call, cells: Mapping[str, str]) -> SuggestedStep:
+    """The text to type stays bare and in its place, as `_read` expects it."""
+    place = _place_of_text(call.keyword)
+    if place is None:
+        return SuggestedStep(call.keyword.slug, cells_of(call, cells))
+    name = call.keyword.parameters[place].name
+    params = cells_of(call, {**cells, name: _PLACEHOLDER})
+    params[place] = cells[name]
+    return SuggestedStep(call.keyword.slug, params)

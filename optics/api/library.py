@@ -73,6 +73,7 @@ class Optics(KeywordMethods):
         self._is_open = False
         self._phase = _Phase.BEFORE_TESTS
         self._setup_calls: list[tuple[str, dict[str, Any]]] = []
+        self._setup_failure: StepFailed | None = None  # From repeating the suite's setup for the current test.
         self.heals: list[Heal] = []  # The heals of the current test.
         self.ROBOT_LIBRARY_LISTENER = RobotListener(self)
 
@@ -99,11 +100,14 @@ class Optics(KeywordMethods):
     def assert_no_error_screen(self) -> None:
         """Fail if the screen shows one of the project's error screens."""
         __tracebackhide__ = True
-        if self._is_open and self._phase is not _Phase.TEST_ANNOUNCED:
-            result = CaseResult("error screen")
-            CaseRunner(self._steps.step_runner, {}).look_for_error_screens(result)
-            if result.error:
-                raise self._failed(self._session.secrets.scrub(result.error), result.screenshot)
+        if not self._is_open:
+            return
+        if self._phase is _Phase.TEST_ANNOUNCED:
+            self._prepare_session()
+        result = CaseResult("error screen")
+        CaseRunner(self._steps.step_runner, {}).look_for_error_screens(result)
+        if result.error:
+            raise self._failed(self._session.secrets.scrub(result.error), result.screenshot)
 
     def begin_test(self) -> None:
         """Give the test a fresh context under `isolation: test`, and a new driver if the last one died.
@@ -111,10 +115,11 @@ class Optics(KeywordMethods):
         The steps before the first test are the suite's setup, and are taken again on a new driver.
         """
         if self._is_open and self._phase is _Phase.BEFORE_TESTS:
-            self._session.end_test(passed=not self._has_failed, is_suite_setup=True)
+            # The setup's heals wait for the first test's verdict, since a fixture often has no check of its own.
             self._session.suite_setup_done(repeat=self._repeat_suite_setup)
         self.heals = []
         self._has_failed = False
+        self._setup_failure = None
         self._phase = _Phase.TEST_ANNOUNCED
 
     def end_test(self, passed: bool) -> None:
@@ -172,14 +177,18 @@ class Optics(KeywordMethods):
 
     def _repeat_suite_setup(self) -> None:
         __tracebackhide__ = True
+        # One try for each test, since a setup may change data.
+        if self._setup_failure:
+            raise self._setup_failure
+        # What healed just before the crash has not been proved by any test.
+        self._session.end_test(passed=False)
         try:
             for keyword, named in self._setup_calls:
                 self._run(keyword, named)
         except StepFailed as error:
-            self._session.end_test(passed=False)
             message = f"the driver had died, and the suite's setup failed on the new one: {error.failure.message}"
-            raise StepFailed(replace(error.failure, message=message), error.screenshot) from None
-        self._session.end_test(passed=True, is_suite_setup=True)
+            self._setup_failure = StepFailed(replace(error.failure, message=message), error.screenshot)
+            raise self._setup_failure from None
 
     def _cell(self, value: Any, keyword: Keyword) -> Any:
         if isinstance(value, list | tuple):

@@ -23,9 +23,9 @@ Checks = Iterator[Refusal | None]
 
 _PRESSING = (Interaction.PRESS, Interaction.TOGGLE, Interaction.SELECT, Interaction.UPLOAD)
 _HARMLESS_EFFECTS = (Effect.READ, Effect.SCROLL, Effect.HOVER, Effect.SWITCH_TAB, Effect.ANSWER_DIALOG, Effect.LAUNCH)
-_NAVIGATING_KEY = re.compile(r"(Shift\+)?Tab|Escape|Page(Up|Down)|Home|End|Arrow\w+|(Control|Meta)\+a")
+_NAVIGATING_KEY = re.compile(r"(Shift\+)?Tab|Escape|Page(Up|Down)|Home|End|Arrow\w+")
 _PRESSING_KEYS = ("Enter", "Space")
-_EDITING_KEYS = ("Backspace", "Delete")
+_EDITING_KEYS = ("Backspace", "Delete", "Control+a", "Meta+a")
 
 
 class Gate:
@@ -44,7 +44,13 @@ class Gate:
 
     def check(self, action: ActionToCheck) -> Refusal | None:
         """The first reason against the action. It only reads the app."""
-        return next((refusal for refusal in self._checks(action) if refusal), None)
+        opposite = None
+        for refusal in filter(None, self._checks(action)):
+            # A person who is asked only about an opposite must not thereby allow a risk.
+            if refusal.kind is not RefusalKind.OPPOSITE:
+                return refusal
+            opposite = opposite or refusal
+        return opposite
 
     @contextmanager
     def guarding_dialogs(self, origin: Origin) -> Iterator[DialogGuard]:

@@ -24,15 +24,20 @@ class Guards:
 
     def against_press(self, node: Node) -> Refusal | None:
         """`node` is from a whole screen, so that what lies in it and around it can be seen."""
-        for control in reached_by_press(node):
-            if refusal := self.against_risk(control) or self.against_opposite(control):
-                return refusal
+        controls = reached_by_press(node)
+        # A risk is the graver of the two, so it is the one that is told.
+        for check in (self.against_risk, self.against_opposite):
+            for control in controls:
+                if refusal := check(control):
+                    return refusal
         return None
 
     def against_risk(self, node: Node) -> Refusal | None:
         if self._has_the_steps_name(node):
             return None
         for description in descriptions_of(node):
+            if description in (node.name, node.text) and self._is_synonym_of_step(description):
+                continue
             for risk, acts in self._risks.items():
                 if any(_does(description, act) and not self._is_asked_for(risk, act, description) for act in acts):
                     return Refusal(RefusalKind.RISKY, f"{node} {risk}")
@@ -57,12 +62,13 @@ class Guards:
             return False
         return any(same_words(name, label) for name in self._intent.names)
 
+    def _is_synonym_of_step(self, label: str) -> bool:
+        """The matcher treats Send and Submit as synonyms, so a step that names either permits both."""
+        return self._intent.permits_risks and any(are_synonyms(name, label) for name in self._intent.names)
+
     def _is_asked_for(self, risk: str, act: Act, description: str) -> bool:
         if not self._intent.permits_risks:
             return False
-        # The matcher treats Send and Submit as synonyms, so a step that names either permits both.
-        if any(are_synonyms(name, description) for name in self._intent.names):
-            return True
         described_objects = _objects_in(description, act)
         for phrase in self._intent.phrases:
             if _does(phrase, act) and not _goes_further(risk, _objects_in(phrase, act), described_objects):

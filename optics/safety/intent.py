@@ -10,6 +10,7 @@ from optics.safety.phrases import plain
 from optics.words import fold, words_of
 
 _PASSWORD_WORD = re.compile(lexicon.PASSWORD_WORD_PATTERN)
+_POSSIBLE_PASSWORD = re.compile(lexicon.POSSIBLE_PASSWORD_PATTERN)
 _NEGATED_CLAUSE = re.compile(r"\b(don'?t|do not|never|without|not)\b[^,.;]*")
 # Tags, attribute names and function names in a selector. `[type=submit]` says nothing of what the button does.
 _SELECTOR_SYNTAX = re.compile(r"^[\w*-]+|@?type_*=_*['\"]?\w+|@[\w-]+|[\w-]+(?=[(=*^$~|])|:[\w-]+")
@@ -45,6 +46,10 @@ class Intent:
 
 def names_a_password(name: str) -> bool:
     return any(map(_PASSWORD_WORD.fullmatch, words_of(name)))
+
+
+def may_name_a_password(name: str) -> bool:
+    return any(map(_POSSIBLE_PASSWORD.fullmatch, words_of(name)))
 
 
 def _words_of_last_step(path: str) -> str:

@@ -34,7 +34,9 @@ def is_affirmative(label: str) -> bool:
 
 def are_synonyms(one: str, other: str) -> bool:
     """Whether two labels differ at most by words of one meaning, as "Submit form" and "Send form" do."""
-    return _with_usual_words(one) == _with_usual_words(other)
+    words = _with_usual_words(one)
+    # Labels that are only a symbol have no words, and may mean anything.
+    return bool(words) and words == _with_usual_words(other)
 
 
 def _with_usual_words(label: str) -> list[str]:

@@ -2,7 +2,7 @@
 
 from optics import lexicon
 from optics.safety.action import ActionToCheck, Origin, TextToType
-from optics.safety.intent import Intent, names_a_password
+from optics.safety.intent import Intent, may_name_a_password, names_a_password
 from optics.safety.refusal import Refusal, RefusalKind
 from optics.screen import Node
 from optics.secrets import is_secret_name
@@ -50,7 +50,7 @@ def _is_named_for(field: Node, secret_names: str) -> bool:
     """Whether the field's name fits the secret's. Only then may a secret such as a token go into a plain field."""
     attributes = field.attributes
     field_names = " ".join([field.wording, field.label, attributes.get("name", ""), attributes.get("id", "")])
-    if names_a_password(secret_names):
+    if may_name_a_password(secret_names):
         return names_a_password(field_names)
     shared_words = set(words_of(field_names)) & set(words_of(secret_names))
     return bool(shared_words - lexicon.GENERIC_FIELD_WORDS) or is_secret_name(field_names)

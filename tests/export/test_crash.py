@@ -57,6 +57,7 @@ def test_no_test_passes_when_the_setup_fails_on_the_new_browser(project, site, f
     project.write_tests(
         {
             "Suite Setup": [f"Launch App | {site.show(PAGE)}", only_once, "Assert Presence | Ready | 1"],
+            "Teardown": ["Sleep | 0"],
             "Crashes": WAITING,
             "Would pass on any page": ["Assert Absence | Error | 1"],
             "So would this": ["Assert Absence | Error | 1"],
@@ -66,6 +67,7 @@ def test_no_test_passes_when_the_setup_fails_on_the_new_browser(project, site, f
     printed = run_and_crash(project, site, framework)
     assert totals in printed, printed
     assert "the suite's setup failed on the new one" in " ".join(printed.split())
+    assert site.visits.count("/once") == 3
 
 
 class ServedOnce(dict):

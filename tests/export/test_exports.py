@@ -89,6 +89,25 @@ def test_the_api_needs_no_project_and_masks_its_failures(tmp_path, site, monkeyp
             optics.assert_equality("other", "${password}")
 
 
+def test_a_test_without_steps_still_sees_an_error_screen_and_confirms_no_heal(project, site, monkeypatch):
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(project.folder))
+    project.write("errors.csv", "error_code,match_string\nE500,Internal error\n")
+    optics = Optics(project.folder)
+    try:
+        optics.launch_app(site.show(PAGE))
+        optics.press_element("Save")
+        [heal_of_setup] = optics.heals
+        optics.press_element("Break")
+        optics.begin_test()
+        with pytest.raises(StepFailed, match="shows the error"):
+            optics.assert_no_error_screen()
+        optics.end_test(False)
+    finally:
+        optics.close()
+    assert heal_of_setup.by == "text"
+    assert project.optics("heals", "list", "--json").json == []
+
+
 def test_the_methods_are_those_of_the_keywords():
     assert Path(methods.__file__).read_text() == methods_module()
 

@@ -37,6 +37,13 @@ SCENES = {
         ["pressed Got it", "pressed Go"],
         replies=[press("Got it", completed=False)],
     ),
+    "a text on the way is typed as it is": Scene(
+        "<input name=q value=old><button id=go hidden>Go</button><script>q = document.querySelector('input');"
+        "q.oninput = () => go.hidden = q.value != 'index=3'</script>",
+        ["Press Element | css=#go"],
+        ["q=", "q=index=3", "pressed Go"],
+        replies=[act("enter_text", "css=input", text, completed=False) for text in ("", "index=3")],
+    ),
     "the step's own text": Scene(
         "<input name=q>",
         ["Enter Text | css=#gone | ours"],

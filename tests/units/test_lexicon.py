@@ -12,8 +12,9 @@ from optics.screen import Node
 from optics.secrets import is_secret_name
 
 
-def refusal(step, label):
-    return Guards(Intent((step,))).against_press(Node(role="button", name=label, text=label, clickable=True))
+def refusal(step, label, **attributes):
+    button = Node(role="button", name=label, text=label, clickable=True, attributes=attributes)
+    return Guards(Intent((step,))).against_press(button)
 
 
 def test_the_guards_refuse_no_synonym():
@@ -26,6 +27,11 @@ def test_the_guards_refuse_no_synonym():
 @pytest.mark.parametrize("label", ["Send to all", "Send invoice", "Resend", "Publish"])
 def test_a_synonym_allows_no_more_than_itself(label):
     assert "sends" in str(refusal("Submit", label))
+
+
+def test_only_a_label_with_words_can_be_a_synonym():
+    assert "deletes" in str(refusal("✎", "🗑"))
+    assert "sends" in str(refusal("Submit", "Go", **{"data-testid": "send-money"}))
 
 
 def test_a_word_that_only_looks_negated_is_no_opposite():
