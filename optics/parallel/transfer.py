@@ -104,7 +104,7 @@ class ArtifactCollector:
         folders = [THUMBNAILS, *(f"{_OUTPUT}/{name}" for name in FOLDERS)]
         present = set()
         for folder in folders:
-            for path in (self._root / folder).glob("*"):
+            for path in filter(Path.is_file, (self._root / folder).glob("*")):
                 present.add((path, path.stat().st_mtime_ns))
         new = present - self._known
         self._known = present
