@@ -119,6 +119,13 @@ for how, loop in POLLS.items():
         ["Assert Presence | Go", "Sleep | 2", *after_go("Assert Presence | Late | 0")],
         fails="'Late' is missing",
     )
+# The press keeps the page busy, so the poll's answer is handled right after it.
+SCENES["a poll that is answered during a press"] = Scene(
+    app("const until = Date.now() + 700; while (Date.now() < until); setTimeout(() => note.textContent = 'Late', 1800)")
+    + "<script>(async () => { for (;;) await fetch(`/next?delay=0.5&at=${Date.now()}`) })()</script>",
+    ["Assert Presence | Go", "Sleep | 2", *after_go("Assert Presence | Late | 0")],
+    fails="'Late' is missing",
+)
 # The browser never reports the end of these, and a check that waited for it would see what comes up meanwhile.
 UNREPORTED = {
     "a shared worker": "new SharedWorker('/next')",

@@ -38,6 +38,8 @@ const record = {
 const OWN_WORK = { cause: null, timeLeft: 0 };
 let latest = { ...OWN_WORK, at: -Infinity };
 let runningTimer = null;
+// The poll whose answer is being handled. Its next turn is the page's own work, even just after an input.
+let answeredPoll = null;
 
 function currentWork() {
   if (runningTimer) return runningTimer;
@@ -62,6 +64,7 @@ for (const type of INPUT_EVENTS) {
     // Apps raise events of their own, which are part of whatever they are doing.
     if (!event.isTrusted && (runningTimer || type !== 'change')) return;
     record.inputAt = now();
+    answeredPoll = null;
     const cause = { at: now(), sent: new Map() };
     const isTyping = type === 'input' || type.startsWith('key');
     carryOn(cause, isTyping ? REACTION_MS.typing : REACTION_MS.other);
@@ -128,7 +131,7 @@ function requestBegan(writtenMethod, address, body) {
   const method = String(writtenMethod || 'GET').toUpperCase();
   const url = URL.canParse(address, document.baseURI) ? new URL(address, document.baseURI) : new URL('about:blank');
   const key = keyOf(method, url, body);
-  let { cause } = currentWork();
+  let { cause } = key === answeredPoll && !runningTimer ? OWN_WORK : currentWork();
   if (cause) cause.sent.set(key, (cause.sent.get(key) || 0) + 1);
   if (cause?.sent.get(key) > MOST_REPEATS && now() - cause.at > QUIET_MS) {
     record.polled.add(key);
@@ -145,6 +148,10 @@ function requestEnded(request, status) {
   record.requests.delete(request);
   keep(record.answers, { ...request, status, ended: now() });
   carryOn(request.cause);
+  if (!request.cause && record.polled.has(request.key)) {
+    answeredPoll = request.key;
+    ownSetTimeout(() => { answeredPoll = null; });
+  }
   record.onAnswer(request, status);
 }
 
