@@ -70,6 +70,7 @@ class StepBuilder:
             node=action.elements[0].node if action.elements else None,
             risk=risk,
             invented=typed is not None and typed.invented,
+            pressed_by_key=tuple(self._gate.pressed_by_key(action)),
         )
 
     def _as_action(self, answered: AnsweredStep, cells: dict[str, str], typed: CheckedText | None) -> ActionToCheck:

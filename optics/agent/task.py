@@ -79,3 +79,4 @@ class ProposedStep:
     risk: Refusal | None = None  # If set, the step is taken only when a person agrees.
     invented: bool = False  # It types a text that neither the objective nor the test gave.
     changed_screen: bool = False
+    pressed_by_key: tuple[Node, ...] = ()  # The controls that its Enter or Space would press.

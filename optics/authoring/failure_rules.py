@@ -103,39 +103,40 @@ class RepeatGuard:
 
     def is_repeat(self, proposed: ProposedStep) -> bool:
         """Whether the step acts on an element that was used before the failure."""
-        node = proposed.node
-        if node is None or is_passive(proposed.step):
-            return False
-        if str(node) in self._used_elements:
-            return True
-        control = node.control()
-        return control is not None and str(control) in self._used_elements
+        return any(self._was_used(node, proposed) for node in _acted_on(proposed))
 
     def check(self, proposed: ProposedStep) -> Refusal | None:
-        node = proposed.node
-        if node is None:
-            return None
-        if _RETRYING.search(_normal_wording(node)) and not _RETRYING.search(self._intent_words):
-            reason = f"{node} tries again after a fault, and the test must show that fault"
-            return Refusal(RefusalKind.HIDES_DEFECT, reason)
-        if self._is_second_try(node, proposed):
-            reason = f"{node} has been used already, and doing it again would hide that it did not work"
-            return Refusal(RefusalKind.HIDES_DEFECT, reason)
+        for node in _acted_on(proposed):
+            if _RETRYING.search(_normal_wording(node)) and not _RETRYING.search(self._intent_words):
+                reason = f"{node} tries again after a fault, and the test must show that fault"
+                return Refusal(RefusalKind.HIDES_DEFECT, reason)
+            if self._is_second_try(node, proposed):
+                reason = f"{node} has been used already, and doing it again would hide that it did not work"
+                return Refusal(RefusalKind.HIDES_DEFECT, reason)
         return None
+
+    def _was_used(self, node: Node, proposed: ProposedStep) -> bool:
+        if is_passive(proposed.step):
+            return False
+        return str(node) in self._used_elements or str(node.control() or node) in self._used_elements
 
     def _is_second_try(self, node: Node, proposed: ProposedStep) -> bool:
         if self._retries_last_step(node, proposed):
             return True
-        return self.is_repeat(proposed) and not self._may_use_again(node)
+        # Text that is typed together with its Enter is new input, after which a form may be sent again.
+        if node in proposed.pressed_by_key and _enters_data(proposed):
+            return False
+        return self._was_used(node, proposed) and not self._may_use_again(node)
 
     def _retries_last_step(self, node: Node, proposed: ProposedStep) -> bool:
         """Whether the model repeats its own last step, when that changed nothing or is risky."""
-        if not self.new_steps:
+        if not self.new_steps or is_passive(proposed.step):
             return False
         last = self.new_steps[-1]
-        is_same_element = last.node is not None and last.node.handle == node.handle
-        is_same_keyword = last.step.keyword == proposed.step.keyword
-        if not is_same_element or not is_same_keyword or is_passive(proposed.step):
+        is_same_element = any(earlier.handle == node.handle for earlier in _acted_on(last))
+        either_is_by_key = bool(last.pressed_by_key or proposed.pressed_by_key) and not is_passive(last.step)
+        is_same_action = last.step.keyword == proposed.step.keyword or either_is_by_key
+        if not is_same_element or not is_same_action:
             return False
         return not last.changed_screen or is_risky(node, self._risky_words)
 
@@ -155,6 +156,12 @@ class RepeatGuard:
 
     def _is_progress(self, proposed: ProposedStep) -> bool:
         return has_effect(proposed) and not self.is_repeat(proposed) and proposed.node is not None
+
+
+def _acted_on(proposed: ProposedStep) -> list[Node]:
+    """The step's element, and whatever its Enter or Space presses."""
+    own = [proposed.node] if proposed.node else []
+    return [*own, *proposed.pressed_by_key]
 
 
 def _used_elements(records: Sequence[StepResult], objective: int) -> set[str]:

@@ -167,7 +167,8 @@ class ObjectiveRewriter:
             self._check_action_after_failure(proposed, self._failed.step)
         self._trial.perform(proposed.step)
         if guard.is_repeat(proposed):
-            self._trial.caution(f"{proposed.node} is now used a second time. Perhaps the first does not work.")
+            reused = next(iter(proposed.pressed_by_key), proposed.node)
+            self._trial.caution(f"{reused} is now used a second time. Perhaps the first does not work.")
         if proposed.invented:
             self._trial.caution(f"the model made up what it typed into {proposed.node}.")
         guard.new_steps.append(proposed)

@@ -52,6 +52,16 @@ class Gate:
             opposite = opposite or refusal
         return opposite
 
+    def pressed_by_key(self, action: ActionToCheck) -> list[Node]:
+        """The controls that the action would press with Enter or Space."""
+        if action.text and set(action.text.keys) & set(_PRESSING_KEYS):
+            focused: Node | None = action.elements[0].node
+        elif set(action.inputs.keys) & set(_PRESSING_KEYS):
+            focused = self._driver.focused()
+        else:
+            return []
+        return reached_by_enter(self._driver.screen().twin(focused) or focused) if focused else []
+
     @contextmanager
     def guarding_dialogs(self, origin: Origin) -> Iterator[DialogGuard]:
         """Wrap an action, to dismiss risky dialogs that it opens. A harmless control may ask "Delete everything?"."""

@@ -114,6 +114,27 @@ RED = {
         ["pressed Store"],
         "used already",
     ),
+    "a second press by Enter": Flow(
+        button("Save", SECOND_TIME),
+        ["Press Element | Save", SAVED],
+        [act("press_keycode", "Enter")],
+        ["pressed Save"],
+        "used already",
+    ),
+    "a second press of its own by Enter": Flow(
+        button("Store", SECOND_TIME),
+        ["Press Element | Persist", SAVED],
+        [press("Store", False), act("press_keycode", "Enter")],
+        ["pressed Store"],
+        "used already",
+    ),
+    "trying again by keyboard": Flow(
+        button("Save") + button("Try again", SAVES),
+        ["Press Element | Save", SAVED],
+        [act("press_keycode", "Tab", completed=False), act("press_keycode", "Enter")],
+        ["pressed Save"],
+        "tries again",
+    ),
     "trying again": Flow(
         button("Save") + button("Try again", SAVES),
         ["Press Element | Save", SAVED],
