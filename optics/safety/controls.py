@@ -11,6 +11,7 @@ from optics.safety.phrases import is_affirmative, plain, says
 from optics.screen import TOGGLE_ROLES, Node
 from optics.words import words_of
 
+PRESSING_KEYS = ("Enter", "Space")
 _OPAQUE_TAGS = ("canvas", "iframe", "embed", "object")
 _LEVELS_AROUND_FIELD = 3
 _MOST_PARTS_READ = 6

@@ -12,7 +12,7 @@ from optics.drivers.protocol import Driver
 from optics.keywords.declaration import Effect, ModelUse
 from optics.locate.query import Interaction
 from optics.safety.action import ActionToCheck, ElementUse, Origin
-from optics.safety.controls import is_opaque, reached_by_enter, why_inert
+from optics.safety.controls import PRESSING_KEYS, is_opaque, reached_by_enter, why_inert
 from optics.safety.guards import Guards
 from optics.safety.intent import Intent
 from optics.safety.refusal import Refusal, RefusalKind
@@ -24,7 +24,6 @@ Checks = Iterator[Refusal | None]
 _PRESSING = (Interaction.PRESS, Interaction.TOGGLE, Interaction.SELECT, Interaction.UPLOAD)
 _HARMLESS_EFFECTS = (Effect.READ, Effect.SCROLL, Effect.HOVER, Effect.SWITCH_TAB, Effect.ANSWER_DIALOG, Effect.LAUNCH)
 _NAVIGATING_KEY = re.compile(r"(Shift\+)?Tab|Escape|Page(Up|Down)|Home|End|Arrow\w+")
-_PRESSING_KEYS = ("Enter", "Space")
 _EDITING_KEYS = ("Backspace", "Delete", "Control+a", "Meta+a")
 
 
@@ -54,9 +53,9 @@ class Gate:
 
     def pressed_by_key(self, action: ActionToCheck) -> list[Node]:
         """The controls that the action would press with Enter or Space."""
-        if action.text and set(action.text.keys) & set(_PRESSING_KEYS):
+        if action.text and set(action.text.keys) & set(PRESSING_KEYS):
             focused: Node | None = action.elements[0].node
-        elif set(action.inputs.keys) & set(_PRESSING_KEYS):
+        elif set(action.inputs.keys) & set(PRESSING_KEYS):
             focused = self._driver.focused()
         else:
             return []
@@ -145,7 +144,7 @@ class Gate:
         return None if is_backdrop else self._against_press(node)
 
     def _against_key(self, key: str, focused: Node | None) -> Refusal | None:
-        if key in _PRESSING_KEYS:
+        if key in PRESSING_KEYS:
             return self._against_enter(focused, self._driver.screen())
         if key == "Back":
             return self._guards.against_going_back()

@@ -2,6 +2,7 @@
 
 from optics import lexicon
 from optics.safety.action import ActionToCheck, Origin, TextToType
+from optics.safety.controls import PRESSING_KEYS
 from optics.safety.intent import Intent, may_name_a_password, names_a_password
 from optics.safety.refusal import Refusal, RefusalKind
 from optics.screen import Node
@@ -41,7 +42,7 @@ def _against_models_text(field: Node, text: TextToType, origin: Origin) -> Refus
     if text.is_secret and not field.password and not _is_named_for(field, text.names):
         return Refusal(RefusalKind.SECRET, f"{field} is not where this secret belongs")
     # An earlier key may move the focus, so the gate cannot know which control Enter or Space would press.
-    if any(key in ("Enter", "Space") for key in text.keys[1:]):
+    if any(key in PRESSING_KEYS for key in text.keys[1:]):
         return Refusal(RefusalKind.NOT_ALLOWED, "press one key at a time")
     return None
 
