@@ -414,3 +414,15 @@ SWITCH_SETTING_VALUES = frozenset({"true", "false", "yes", "no", "on", "off", "0
 TEST_ID_ATTRIBUTES = ("data-testid", "data-test-id", "data-test")
 # A regular expression for every attribute that a test tool uses as an id. It covers those above.
 TEST_ID_PATTERN = r"data-(?:test|testing|cy|qa|e2e|pw|auto|automation|selenium|hook|tid)(?:[-_]?(?:id|selector|name))?"
+
+# ---- Requests: what tells one from another ----
+
+# Fields whose value says what a request does, where one address serves many actions.
+COMMAND_FIELDS = frozenset(
+    _phrases("action, op, operation, cmd, command, intent, method, do, task, verb, decision, event, fn_index")
+)
+STATE_FIELDS = frozenset(_phrases("status, state, type, mode, kind, role, visibility, scope"))
+# Fields that a framework adds to any request: a token against forgery, a time against caches, a campaign's name.
+INCIDENTAL_FIELD_PATTERN = r"csrf|xsrf|authenticity|verificationtoken|nonce|^_?token$|^(?:_|t|ts|utf\*)$|^utm_"
+# In an address, these mark a request that only tells of what the user did.
+TRACKING_WORDS = frozenset(_phrases("analytics, telemetry, collect, track, tracking, metrics, rum, pixel"))

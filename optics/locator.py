@@ -50,6 +50,8 @@ _SURELY_SELECTOR = re.compile(
     r"^\(*\.?//|^/html\b|^android\.(?:widget|view|webkit)\.|^XCUI|\[[\w@-]+[~|^$*]?=|:[a-z-]+\("
 )
 _POSITION = re.compile(r"\[\s*\d+\s*\]|position\(\)|last\(\)|:(?:nth|first|last)-")
+# The end of a path as an inspector copies it where each element is the only one of its kind: `div > p > a.more`.
+_BARE_STEPS = re.compile(r"(?:> ?[\w.*-]+ ?){2}$|(?:/[\w*-]+){2}$")
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,10 @@ class Locator:
 
     @property
     def is_positional(self) -> bool:
-        return self.kind in (Kind.XPATH, Kind.CSS) and _POSITION.search(self.value) is not None
+        """Whether it names a place in the page, and so finds whatever has moved there."""
+        if self.kind not in (Kind.XPATH, Kind.CSS):
+            return False
+        return _POSITION.search(self.value) is not None or _BARE_STEPS.search(self.value) is not None
 
     @property
     def is_surely_selector(self) -> bool:

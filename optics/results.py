@@ -84,6 +84,11 @@ class Heal:
     # Pictures with the element outlined, relative to the output folder.
     before: str | None = field(default=None, metadata=_PUBLIC)
     after: str | None = field(default=None, metadata=_PUBLIC)
+    id: str = field(default="", metadata=_PUBLIC)  # For `optics heals`. Empty for a heal that cannot be kept.
+    trial: bool = False  # It was not sure, and so had to do what the step's element used to do.
+    effect: Literal["same", "changed", "unknown"] = field(default="unknown", metadata=_PUBLIC)
+    outcome: str = ""  # What it did, such as "sent the same request as before". Empty when the effect is unknown.
+    stopped: str = ""  # The request that it tried to send, and that was stopped.
 
 
 @dataclass
@@ -103,6 +108,8 @@ class StepResult:
     notes: list[str] = field(default_factory=list)
     healed: bool = False
     heal: Heal | None = None
+    refused_heal: Heal | None = None  # It was carried out, and did not do what the step's element used to do.
+    proposals: list[Heal] = field(default_factory=list)  # For a check: where its lost elements may be now.
     error: Failure | None = None
     screenshot: str | None = field(default=None, metadata=_PUBLIC)  # Relative to the output folder.
     page_source: str | None = field(default=None, metadata=_PUBLIC)  # Likewise, and only at a failure.

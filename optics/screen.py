@@ -13,6 +13,7 @@ from optics.words import shorten
 
 TOGGLE_ROLES = frozenset({"checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio"})
 DIALOG_ROLES = frozenset({"dialog", "alertdialog"})
+_LARGEST_ICON = 64
 
 
 class Point(NamedTuple):
@@ -159,5 +160,21 @@ class Screen:
     gap: str = ""  # Why it is not complete, with the fix, when the driver knows.
 
     def twin(self, node: Node) -> Node | None:
-        """Return this screen's node for the same element as a node of another screen, or None."""
-        return next((own for own in self.nodes if own.handle == node.handle), None)
+        """Return this screen's node for the same element as a node of another screen, or None.
+
+        A whole screen leaves out the shapes of a drawing, so a part of an icon gives the icon.
+        """
+        twin = next((own for own in self.nodes if own.handle == node.handle), None)
+        if twin is None and (icon := _icon_around(node)):
+            return self.twin(icon)
+        return twin
+
+
+def _icon_around(shape: Node) -> Node | None:
+    """The drawing that the shape is in, unless that is a chart or a map, whose shapes each do something else."""
+    drawing = next((outer for outer in shape.ancestors() if outer.tag == "svg"), None)
+    if drawing is None:
+        return None
+    is_small = max(drawing.box.width, drawing.box.height) <= _LARGEST_ICON
+    is_in_button = any(outer.role in ("button", "link") for outer in drawing.lineage())
+    return drawing if is_small or is_in_button else None

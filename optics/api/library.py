@@ -105,7 +105,7 @@ class Optics(KeywordMethods):
         if self._phase is _Phase.TEST_ANNOUNCED:
             self._prepare_session()
         result = CaseResult("error screen")
-        CaseRunner(self._steps.step_runner, {}).look_for_error_screens(result)
+        CaseRunner(self._steps.step_runner, {}).check_ending(result)
         if result.error:
             raise self._failed(self._session.secrets.scrub(result.error), result.screenshot)
 

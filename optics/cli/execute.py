@@ -12,10 +12,15 @@ from optics.cli.options import Exclude, Include, ProjectArgument, Vars, require_
 from optics.errors import Code, OpticsError
 
 if TYPE_CHECKING:
+    from optics.project.model import Project
     from optics.runner.run_context import RunContext
 
 Headed = Annotated[bool, typer.Option("--headed", help="Show the browser.")]
 Configuration = Annotated[str | None, typer.Option(metavar="NAME", help="Run under this one of the configurations.")]
+Output = Annotated[Path | None, typer.Option(metavar="DIR", help="Where the reports go.", file_okay=False)]
+Workers = Annotated[
+    int | None, typer.Option(min=1, max=256, metavar="N", help="Run tests in this many processes at once.")
+]
 _STRATEGIES = "off, adaptive_heal, dynamic_test or retry_on_failure"
 
 
@@ -56,7 +61,7 @@ def execute(
     include: Include = None,
     exclude: Exclude = None,
     var: Vars = None,
-    output: Annotated[Path | None, typer.Option(metavar="DIR", help="Where the reports go.", file_okay=False)] = None,
+    output: Output = None,
     headed: Headed = False,
     no_heal: Annotated[bool, typer.Option("--no-heal", help="Turn off every kind of element healing.")] = False,
     fail_on_heal: Annotated[bool, typer.Option("--fail-on-heal", help="Fail a test in which a step healed.")] = False,
@@ -68,9 +73,7 @@ def execute(
         int | None, typer.Option(min=1, max=5, help="More attempts under retry_on_failure, by default 1.")
     ] = None,
     configuration: Configuration = None,
-    workers: Annotated[
-        int | None, typer.Option(min=1, max=256, metavar="N", help="Run tests in this many processes at once.")
-    ] = None,
+    workers: Workers = None,
     shard: Annotated[str | None, typer.Option(metavar="I/N", help="Run the Ith of N parts of the tests.")] = None,
     cluster: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
@@ -88,32 +91,34 @@ def execute(
         early_playwright.enter_context(head_start())
 
     from optics.cli.running import run_and_report
-    from optics.keywords.registry import keywords
     from optics.parallel.plan import ParallelPlan
+    from optics.runner.run_context import RunContext, RunOptions
+
+    flags = {"include": include, "exclude": exclude, "self_maintenance": _maintenance_flags(strategy, auto_approve)}
+    loaded = load_for_run(project, output, flags)
+    options = RunOptions(variables_from(var), headed, not no_heal, fail_on_heal, max_retries or 1, configuration)
+    run_context = RunContext(loaded, options)
+    if all(engine.name != "playwright" for engine in run_context.project.settings.driver_sources):
+        early_playwright.close()
+    _check_retry_flags(run_context, auto_approve, max_retries)
+    code = run_and_report(run_context, ParallelPlan(workers, shard, cluster), live=use_printer)
+    raise typer.Exit(code)
+
+
+def load_for_run(project: Path, output: Path | None, flags: dict[str, Any]) -> "Project":
+    """Load the project and clear its last run's reports. `flags` are the settings that the command line gives."""
+    from optics.keywords.registry import keywords
     from optics.project.load import load_project
     from optics.report.clearing import clear_folder, clear_last_run
-    from optics.runner.run_context import RunContext, RunOptions
 
     output_path = None
     if output:
         # Before loading, which fails when the project's folder is gone.
         clear_folder(output)
         output_path = str(output.resolve())
-    flags = {
-        "include": include,
-        "exclude": exclude,
-        "execution_output_path": output_path,
-        "self_maintenance": _maintenance_flags(strategy, auto_approve),
-    }
-    loaded = load_project(project, keywords(), flags)
+    loaded = load_project(project, keywords(), {**flags, "execution_output_path": output_path})
     clear_last_run(loaded)
-    options = RunOptions(variables_from(var), headed, not no_heal, fail_on_heal, max_retries or 1, configuration)
-    run_context = RunContext(require_readable(loaded), options)
-    if all(engine.name != "playwright" for engine in run_context.project.settings.driver_sources):
-        early_playwright.close()
-    _check_retry_flags(run_context, auto_approve, max_retries)
-    code = run_and_report(run_context, ParallelPlan(workers, shard, cluster), live=use_printer)
-    raise typer.Exit(code)
+    return require_readable(loaded)
 
 
 def _maintenance_flags(strategy: str | None, auto_approve: bool | None) -> dict[str, Any] | None:

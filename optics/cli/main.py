@@ -21,6 +21,7 @@ from optics.cli.listing import list_keywords
 from optics.cli.live import live
 from optics.cli.mcp import mcp
 from optics.cli.monitor import monitor
+from optics.cli.repair import repair
 from optics.cli.serve import serve
 from optics.cli.setup import setup
 from optics.errors import Exit, OpticsError
@@ -35,8 +36,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (init, execute, dry_run, live, author, monitor, history, generate, serve, mcp, doctor, setup):
-    app.command(command.__name__, cls=ExecuteCommand if command is execute else None)(command)
+for command in (init, execute, dry_run, repair, live, author, monitor, history, generate, serve, mcp, doctor, setup):
+    app.command(command.__name__, cls=ExecuteCommand if command in (execute, repair) else None)(command)
 app.command("list")(list_keywords)
 app.command("dry-run", hidden=True)(dry_run)
 app.add_typer(report.app, name="report")

@@ -2,9 +2,16 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 # The most seconds to wait in all. Each single wait has its own limit, but an app may keep starting new work.
 LONGEST_WAIT_FOR_REST = 60
+
+
+class PendingTimer(NamedTuple):
+    due_in: float  # In seconds.
+    input_at: float | None  # When the input came that led to it, by `time.time`.
+    is_chained: bool  # It repeats, or another timer set it, as in a poll.
 
 
 @dataclass(frozen=True)
@@ -15,6 +22,8 @@ class Activity:
     # check cannot conclude that something is absent.
     busy: str = ""
     timer_due: bool = False  # The action set a timer that runs soon, and may bring something up.
+    has_overdue_request: bool = False  # A request is still open that a check no longer waits for.
+    timers: tuple[PendingTimer, ...] = ()  # Those due within ten seconds. Known only when asked `for_absence`.
 
     # The fields below tell whether a message on the screen vanished by itself or because the server answered.
     page: str = ""  # Identifies the current page. It changes when the page is left.

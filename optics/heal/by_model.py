@@ -41,9 +41,8 @@ class ModelHealer:
         model: Model,
         look_for_own: Callable[[], Lookup],
         missed: Lookup,
-        blocked: Node | None,
     ) -> None:
-        """`missed` is the last failed lookup. `blocked` is the element, if memory found it hidden or disabled."""
+        """`missed` is the last failed lookup."""
         self._context = context
         self._finder = context.finder
         self._request = request
@@ -51,7 +50,7 @@ class ModelHealer:
         self._model = model
         self._look_for_own = look_for_own
         self._own = missed
-        self._blocked = blocked
+        self._blocked: Node | None = None
         self._actions = check.actions_on_the_way()
         offered = [keyword for keyword in keywords().values() if keyword.model_use is ModelUse.HEALING]
         instructions = prompt.instructions(self._finder.driver.platform)
@@ -61,7 +60,9 @@ class ModelHealer:
         self._reasons: list[str] = []  # The model's reasons for each step on the way, and for its latest answer.
         self._turned_down: list[str] = []
 
-    def run(self) -> SearchResult:
+    def run(self, blocked: Node | None, picture_before: bytes | None) -> SearchResult:
+        """`blocked` is the element, if memory found it hidden or disabled."""
+        self._blocked = blocked
         if self._model.unavailable:
             return SearchResult(notes=[f"AI self-heal was not tried. {self._model.unavailable}"])
         log, request = self._context.log, self._request
@@ -107,7 +108,8 @@ class ModelHealer:
             # The step's own element comes first, even when it has turned up only while the model was thinking.
             return self._own_element() or self._named_element(answer, listing)
         if answer.action == "keyword":
-            step = self._actions.take(answer.keyword, answer.params, listing)
+            with self._check.on_the_way():
+                step = self._actions.take(answer.keyword, answer.params, listing)
             self._way.append(step)
             self._conversation.tell_done(f"{answer.keyword} {step.params}")
         own = self._own_element()

@@ -3,23 +3,26 @@
 Every heal, new or replayed, is checked here before it acts.
 """
 
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 
 import regex
 
 from optics.agent.actions import GuardedActions
 from optics.drivers.keys import split_keys
+from optics.effects.effect import ActionEffect
+from optics.effects.signs import ShownTexts
 from optics.heal.context import HealContext
 from optics.heal.memory import RememberedElement
 from optics.heal.named_rows import outside_named_row
 from optics.heal.new_locator import locator_for
-from optics.heal.request import ORIGINS, HealRequest, HealSource
+from optics.heal.request import ORIGINS, HealCandidate, HealRequest, HealSource
 from optics.locate.query import Interaction
 from optics.matching.fingerprint import Fingerprint
 from optics.matching.labels import Likeness, changes_meaning, is_longer, key_terms, likeness
 from optics.matching.matcher import relocated
 from optics.matching.proposed_vetoes import ProposedElementVetoes
+from optics.matching.spelling import letters
 from optics.matching.traits import is_struck
 from optics.safety.action import ActionToCheck, ElementUse, TextToType
 from optics.safety.controls import risky_phrase_in
@@ -44,6 +47,7 @@ class CandidateCheck:
         self._redactor = context.memory.redactor
         self._risky_words = context.project.settings.risky_words
         self.remembered = known.fingerprints(screen) if known and screen else []
+        self.effects = known.effects(screen) if known and screen else []
         self._rejections = known.rejections if known else ()
         self._intent = _intent_of(request, self.remembered)
         self._gate = Gate(context.finder.driver, self._intent, self._risky_words)
@@ -64,11 +68,69 @@ class CandidateCheck:
             return self._against_place(node, screen, by)
         return self._against_name(node) or self._against_place(node, screen, by)
 
-    def against_new_heal(self, node: Node, screen: Screen, by: HealSource) -> Refusal | None:
-        """Like `against`, but also refuses a heal that the user rejected. Replays need not: it is no longer stored."""
-        refusal = self.against(node, screen, by)
-        if refusal or not self._rejections:
+    def against_new_heal(self, node: Node, screen: Screen, by: HealSource, *, is_sure: bool = False) -> Refusal | None:
+        """Like `against`, with the rules that a confirmed heal is past: the user's rejections, and `heal_trials`."""
+        refusal = self.against(node, screen, by) or self._against_rejected(node, screen)
+        if refusal or is_sure:
             return refusal
+        return self._against_trial(node, screen)
+
+    def against_blind_trial(self, node: Node, screen: Screen) -> Refusal | None:
+        """Check a node for which nothing speaks but its place, and what it may turn out to do."""
+        refusal = self.against_new_heal(node, screen, "memory") or self._against_name(node)
+        if refusal is None and not self._can_hold() and is_risky(node.control() or node, self._risky_words):
+            return Refusal(RefusalKind.RISKY, f"{node} is not harmless, and what it sends cannot be held here")
+        return refusal
+
+    def against_renamed(self, node: Node, screen: Screen) -> Refusal | None:
+        """Check the control with another name that the step's own path finds."""
+        if refusal := self._gate.check(self._action_on(node, screen, "memory")):
+            return refusal
+        if not self.has_effect_to_prove(screen):
+            return None
+        # `Pay $46` is `Pay $52` when the basket is another.
+        if any(letters(name) == letters(node.wording) != "" for name in self._names):
+            return self._against_place(node, screen, "model") or self._against_trial(node, screen)
+        return self.against_blind_trial(node, screen) or self._against_place(node, screen, "model")
+
+    def effects_on(self, screen: Screen) -> list[ActionEffect]:
+        """The remembered effects, without what this whole screen shows already."""
+        if not any(effect.came_up for effect in self.effects):
+            return self.effects
+        shown = ShownTexts(screen, self._redactor.text).nodes
+        return [effect.without(shown) for effect in self.effects]
+
+    def has_effect_to_prove(self, screen: Screen) -> bool:
+        return any(effect.is_comparable for effect in self.effects_on(screen))
+
+    def needs_trial(self, candidate: HealCandidate, screen: Screen) -> bool:
+        return not (candidate.is_sure or candidate.is_original) and self.has_effect_to_prove(screen)
+
+    @contextmanager
+    def on_the_way(self) -> Iterator[None]:
+        """Wrap a step on the way to the element. Its writes are dropped, if the step's own effect is known."""
+        context = self._context
+        context.before_input()
+        if not any(effect.is_comparable for effect in self.effects) or not context.finder.driver.network.can_hold:
+            yield
+            return
+        with context.trials.dropping_writes() as hold:
+            yield
+        for request in hold.dropped:
+            self._request.running.note(f"A step on the way tried to send {request}, which was dropped.")
+
+    def _can_hold(self) -> bool:
+        uses_socket = any(effect.uses_socket for effect in self.effects) or self._context.watcher.traffic.uses_socket()
+        return self._context.finder.driver.network.can_hold and not uses_socket
+
+    def _against_trial(self, node: Node, screen: Screen) -> Refusal | None:
+        if self._context.project.settings.heal_trials or not self.has_effect_to_prove(screen):
+            return None
+        return Refusal(RefusalKind.NOT_ALLOWED, f"{node} would need a trial, and heal_trials is false")
+
+    def _against_rejected(self, node: Node, screen: Screen) -> Refusal | None:
+        if not self._rejections:
+            return None
         locator = locator_for(self._context, self._query, node, screen)
         fingerprint = self._context.memory.fingerprint(node, screen, self._request.purpose)
         description = fingerprint.describe() if fingerprint else str(node)

@@ -1,8 +1,11 @@
 """What a session remembers of each element. What the running test learns is held back until it has passed."""
 
+from optics.drivers.protocol import Driver
+from optics.effects.effect import ActionEffect
 from optics.heal.records import (
     MOST_SNAPSHOTS_A_PLACE,
     ElementKey,
+    KnownEffect,
     KnownHeal,
     MemoryUpdate,
     PageKey,
@@ -27,28 +30,35 @@ class Memory:
         self.redactor = Redactor(secrets)
         self._pending: dict[ElementKey, MemoryUpdate] = {}
         self._reported: list[Heal] = []
+        self._pages_with_heals: set[str] = set()
 
-    def recall(self, request: HealRequest[object]) -> "RememberedElement | None":
+    def recall(self, request: HealRequest[object], *, for_checks: bool = False) -> "RememberedElement | None":
         """The memory of the step's element. None if its locator was built during the run or holds a secret."""
         target = request.query.target
         if not target.fixed or any(self._secrets.held_by(locator.written) for locator in target.locators):
             return None
-        subject = ElementKey.of(request.query)
+        subject = ElementKey.of(request.query, for_checks=for_checks)
         pending = self._pending.setdefault(subject, MemoryUpdate(subject))
         return RememberedElement(self, request, self._store, pending)
 
-    def await_verdict(self, heal: Heal) -> None:
+    def await_verdict(self, heal: Heal, screen: Screen) -> None:
         """Have `conclude` mark this heal as confirmed if the test passes."""
         self._reported.append(heal)
+        self._pages_with_heals.add(self.place_of(screen).page)
 
-    def conclude(self, *, passed: bool, lasting: bool) -> None:
+    def has_healed_on(self, driver: Driver) -> bool:
+        """Whether an element of the current page has had to heal in this session."""
+        if not self._pages_with_heals or driver.platform != "browser":
+            return False
+        return page_of(self.redactor.text(driver.url())) in self._pages_with_heals
+
+    def conclude(self, *, passed: bool, lasting: bool, held_on_proposals: bool = False) -> None:
         """Hand what the test has learned to the store. `lasting` is for a suite's setup: see `Redactor.end_test`."""
         for heal in self._reported:
             heal.confirmed = passed
         updates = list(self._pending.values())
         if not passed:
-            # Its heals are dropped, and what it saw may have been the wrong element.
-            updates = [MemoryUpdate(update.subject, glimpsed=update.seen) for update in updates]
+            updates = [_after_failure(update, keeps_heals=held_on_proposals) for update in updates]
         self._store.learn(updates)
         self._pending = {}
         self._reported = []
@@ -68,13 +78,19 @@ class Memory:
         return capture(twin, redacted, purpose) if twin else None
 
 
+def _after_failure(update: MemoryUpdate, *, keeps_heals: bool) -> MemoryUpdate:
+    """A failed test confirms no heal, and what it saw may have been the wrong element."""
+    unconfirmed = [*update.unconfirmed, *update.heals] if keeps_heals else update.unconfirmed
+    return MemoryUpdate(update.subject, glimpsed=update.seen, unconfirmed=unconfirmed)
+
+
 class RememberedElement:
     """What earlier runs, this run and the running test know of one step's element."""
 
     def __init__(self, memory: Memory, request: HealRequest[object], store: MemoryStore, pending: MemoryUpdate) -> None:
         self.subject = pending.subject
         self._memory = memory
-        self._purpose = request.purpose
+        self.purpose = request.purpose
         self._this_test = pending
         self._this_run = store.update(self.subject)
         self._stored = store.stored(self.subject)
@@ -88,7 +104,7 @@ class RememberedElement:
     def heals(self) -> list[KnownHeal]:
         """The known heals, without duplicates: first this test's, then this run's, then the stored ones."""
         newest_first = [*self._this_test.heals, *self._this_run.heals, *self._stored.heals]
-        fitting = [heal for heal in newest_first if heal.fingerprint.purpose is self._purpose]
+        fitting = [heal for heal in newest_first if heal.fingerprint.purpose is self.purpose]
         by_identity = {heal.identity: heal for heal in reversed(fitting)}
         return list(reversed(by_identity.values()))
 
@@ -96,21 +112,34 @@ class RememberedElement:
         return any(heal.identity == stored.identity for stored in self._stored.heals)
 
     def fingerprints(self, screen: Screen) -> list[Fingerprint]:
-        """The fingerprints to heal from, narrowed to this page, screen size and test wherever that leaves any."""
-        place = self._memory.place_of(screen)
-        snapshots = self._all_snapshots()
-        snapshots = [snapshot for snapshot in snapshots if snapshot.place.page == place.page] or snapshots
-        snapshots = [snapshot for snapshot in snapshots if snapshot.place.size == place.size] or snapshots
-        snapshots = [snapshot for snapshot in snapshots if snapshot.test == self._test] or snapshots
-        return list(dict.fromkeys(snapshot.fingerprint for snapshot in snapshots))
+        """The fingerprints to heal from."""
+        return list(dict.fromkeys(snapshot.fingerprint for snapshot in self._nearest_snapshots(screen)))
 
-    def expected(self, screen: Screen) -> list[Fingerprint]:
-        """The fingerprints that earlier runs of this test stored here. Only earlier runs can show a changed app."""
+    def effects(self, screen: Screen) -> list[ActionEffect]:
+        """What the element did where `fingerprints` saw it. Empty when that is not known."""
+        slots = {(each.place.page, self.purpose, each.test) for each in self._nearest_snapshots(screen)}
+        known = (*self._stored.effects, *self._this_run.effects)
+        return list(dict.fromkeys(each.effect for each in known if each.slot in slots))
+
+    def knows_effect_at(self, screen: Screen) -> bool:
+        slot = (self._memory.place_of(screen).page, self.purpose, self._test)
+        return any(each.slot == slot for each in (*self._stored.effects, *self._this_run.effects))
+
+    @property
+    def has_snapshots(self) -> bool:
+        return bool(self._all_snapshots())
+
+    @property
+    def delay(self) -> float:
+        return max(self._stored.delay, self._this_run.delay)
+
+    def expected(self, screen: Screen) -> list[Snapshot]:
+        """The snapshots that earlier runs of this test stored here. Only earlier runs can show a changed app."""
         place = self._memory.place_of(screen)
         of_this_test = [snapshot for snapshot in self._stored_snapshots() if snapshot.test == self._test]
         of_this_size = [snapshot for snapshot in of_this_test if snapshot.place.size == place.size]
         on_this_page = [snapshot for snapshot in of_this_size if snapshot.place == place]
-        return [snapshot.fingerprint for snapshot in on_this_page or of_this_size]
+        return on_this_page or of_this_size
 
     def recognise(self, lookup: Lookup) -> Snapshot | None:
         """The snapshot that the node still fits, if it is unchanged."""
@@ -122,11 +151,11 @@ class RememberedElement:
                 return snapshot
         return None
 
-    def new_snapshot(self, node: Node, screen: Screen) -> Snapshot | None:
-        fingerprint = self._memory.fingerprint(node, screen, self._purpose)
+    def new_snapshot(self, node: Node, screen: Screen, *, is_first_of_many: bool = False) -> Snapshot | None:
+        fingerprint = self._memory.fingerprint(node, screen, self.purpose)
         if fingerprint is None:
             return None
-        return Snapshot(self._memory.place_of(screen), fingerprint, self._test)
+        return Snapshot(self._memory.place_of(screen), fingerprint, self._test, is_first_of_many)
 
     def has_room(self, screen: Screen) -> bool:
         """Whether another snapshot may be taken here. Each reads the whole screen, and some elements never repeat."""
@@ -141,13 +170,34 @@ class RememberedElement:
     def healed(self, heal: KnownHeal) -> None:
         self._this_test.absorb(MemoryUpdate(self.subject, heals=[heal]))
 
+    def suggested(self, heal: KnownHeal) -> None:
+        """Keep a proposal or a stopped heal for review, whether the test passes or not."""
+        heals = self._this_test.heals
+        heals[:] = [other for other in heals if other.identity != heal.identity]
+        self._this_test.absorb(MemoryUpdate(self.subject, unconfirmed=[heal]))
+
+    def did(self, effect: ActionEffect, screen: Screen) -> None:
+        known = KnownEffect(self._memory.place_of(screen).page, self.purpose.value, effect, self._test)
+        self._this_test.absorb(MemoryUpdate(self.subject, effects=[known]))
+
+    def came_after(self, seconds: float) -> None:
+        self._this_test.delay = max(self._this_test.delay, seconds)
+
+    def _nearest_snapshots(self, screen: Screen) -> list[Snapshot]:
+        """The snapshots, narrowed to this page, screen size and test wherever that leaves any."""
+        place = self._memory.place_of(screen)
+        snapshots = self._all_snapshots()
+        snapshots = [snapshot for snapshot in snapshots if snapshot.place.page == place.page] or snapshots
+        snapshots = [snapshot for snapshot in snapshots if snapshot.place.size == place.size] or snapshots
+        return [snapshot for snapshot in snapshots if snapshot.test == self._test] or snapshots
+
     def _slot(self, screen: Screen) -> Slot:
-        return self._memory.place_of(screen), self._purpose, self._test
+        return self._memory.place_of(screen), self.purpose, self._test
 
     def _stored_snapshots(self) -> list[Snapshot]:
-        return [snapshot for snapshot in self._stored.looks if snapshot.fingerprint.purpose is self._purpose]
+        return [snapshot for snapshot in self._stored.looks if snapshot.fingerprint.purpose is self.purpose]
 
     def _all_snapshots(self) -> list[Snapshot]:
         fresh = (*self._this_test.seen, *self._this_run.seen, *self._this_run.glimpsed)
-        fitting = [snapshot for snapshot in fresh if snapshot.fingerprint.purpose is self._purpose]
+        fitting = [snapshot for snapshot in fresh if snapshot.fingerprint.purpose is self.purpose]
         return self._stored_snapshots() + fitting

@@ -15,8 +15,15 @@ class HealPictures:
     def take(
         self, request: HealRequest[object], known: RememberedElement | None, place: PageKey, node: Node
     ) -> PicturePair:
-        before = self._thumbnails.recall(known.subject, place) if known and self._thumbnails else None
-        return before, request.running.picture(node)
+        return self.before(known, place), request.running.picture(node)
+
+    def before(self, known: RememberedElement | None, place: PageKey) -> bytes | None:
+        return self._thumbnails.recall(known.subject, place) if known and self._thumbnails else None
+
+    def keep_thumbnail(self, known: RememberedElement, place: PageKey, node: Node, *, is_new: bool) -> None:
+        """Take the picture that a later heal shows as its "before"."""
+        if self._thumbnails and (self._thumbnails.lacks(known.subject, place) or is_new):
+            self._thumbnails.take(known.subject, place, node)
 
     def remember(self, known: RememberedElement, heal: KnownHeal, pictures: PicturePair) -> None:
         if self._thumbnails:

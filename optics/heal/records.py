@@ -1,6 +1,7 @@
 """What is stored about one element, and the updates that a run has for it. Field names are the file format."""
 
 import hashlib
+import math
 import re
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -8,12 +9,14 @@ from typing import Annotated, Literal
 
 from pydantic import ConfigDict, Field
 
+from optics.effects.effect import ActionEffect
 from optics.locate.query import WHOLE_SCREEN, Query
 from optics.matching.fingerprint import Fingerprint
 from optics.results import SuggestedStep
 
-FORMAT = 1
+FORMAT = 2
 MOST_SNAPSHOTS_A_PLACE = 8
+_MOST_EFFECTS_A_PAGE = 8
 
 
 @dataclass(frozen=True)
@@ -24,9 +27,11 @@ class ElementKey:
     named: bool
     locators: tuple[str, ...]
     pick: str = ""  # The index and area, where a step gives them.
+    # What checks saw is kept apart. A check that passes on the wrong element must not make a press trust that element.
+    for_checks: bool = False
 
     @classmethod
-    def of(cls, query: Query) -> "ElementKey":
+    def of(cls, query: Query, *, for_checks: bool = False) -> "ElementKey":
         area = query.area
         pick = []
         if query.index:
@@ -34,7 +39,7 @@ class ElementKey:
         if area != WHOLE_SCREEN:
             pick.append(f"area={area.x:g},{area.y:g},{area.width:g},{area.height:g}")
         target = query.target
-        return cls(str(target), bool(target.name), tuple(map(str, target.locators)), " ".join(pick))
+        return cls(str(target), bool(target.name), tuple(map(str, target.locators)), " ".join(pick), for_checks)
 
     @property
     def takes_new_value(self) -> bool:
@@ -49,7 +54,8 @@ class ElementKey:
         words = re.findall(r"[a-z0-9]+", self.element.lower()[-48:])
         # The digest keeps names apart on file systems that ignore case.
         digest = hashlib.sha256(f"{self.named}|{self.element}|{self.pick}".encode(errors="replace")).hexdigest()
-        return "-".join([*words, digest[:8]]) + ".json"
+        stem = "-".join([*words, digest[:8]])
+        return f"{stem}-check.json" if self.for_checks else f"{stem}.json"
 
 
 @dataclass(frozen=True, order=True)
@@ -72,10 +78,25 @@ class Snapshot:
     fingerprint: Fingerprint
     # The test's name. Set only for a positional locator, since "the first row" is another row in another test.
     test: str = ""
+    is_first_of_many: bool = False  # Its locator found others too.
 
     @property
     def slot(self) -> Slot:
         return self.place, self.fingerprint.purpose, self.test
+
+
+@dataclass(frozen=True, order=True)
+class KnownEffect:
+    """One of the things that the element did on a page. One element may serve several steps."""
+
+    page: str
+    purpose: str = field(metadata={"public": True})
+    effect: ActionEffect = field(default_factory=ActionEffect)
+    test: str = ""  # As in `Snapshot`.
+
+    @property
+    def slot(self) -> tuple[str, str, str]:
+        return self.page, self.purpose, self.test
 
 
 @dataclass(frozen=True, order=True)
@@ -103,10 +124,17 @@ class KnownHeal:
     way: tuple[SuggestedStep, ...] = ()  # The steps that must be taken first, such as opening a menu.
     start: PageKey | None = None  # The page on which the first step of `way` is taken.
     steps: tuple[StepPlace, ...] = ()  # The steps that `heals apply` must rewrite, if a new value is not enough.
+    stopped: str = ""  # The request that it tried to send, and that was stopped.
+    is_in_place: bool = False  # The step's own path finds it, under another name.
 
     @property
     def identity(self) -> tuple[PageKey, str, str]:
         return self.place, self.fingerprint.purpose, self.to
+
+    def id_for(self, subject: ElementKey) -> str:
+        """The name by which `optics heals` knows it. It is the same on every machine."""
+        parts = [subject.file_name, self.place.page, self.place.size, self.fingerprint.purpose, self.to]
+        return hashlib.sha256("|".join(parts).encode(errors="replace")).hexdigest()[:8]
 
 
 @dataclass(frozen=True, order=True)
@@ -124,12 +152,18 @@ class MemoryUpdate:
     glimpsed: list[Snapshot] = field(default_factory=list)  # In tests that failed, and so perhaps of the wrong element.
     heals: list[KnownHeal] = field(default_factory=list)  # Used by tests that passed.
     recovered: list[PageKey] = field(default_factory=list)  # Where the user's own locator worked in a test that passed.
+    effects: list[KnownEffect] = field(default_factory=list)  # In tests that passed.
+    unconfirmed: list[KnownHeal] = field(default_factory=list)  # See `ElementRecord`.
+    delay: float = 0
 
     def absorb(self, other: "MemoryUpdate") -> None:
         _add_new(self.seen, other.seen)
         _add_new(self.glimpsed, other.glimpsed)
         self.heals += [heal for heal in other.heals if heal not in self.heals]
         self.recovered = sorted({*self.recovered, *other.recovered})
+        self.effects = _with_effects(self.effects, other.effects)
+        self.unconfirmed += [heal for heal in other.unconfirmed if heal not in self.unconfirmed]
+        self.delay = max(self.delay, other.delay)
 
 
 @dataclass(frozen=True)
@@ -141,10 +175,14 @@ class ElementRecord:
     looks: tuple[Snapshot, ...] = ()  # How the element has looked.
     heals: tuple[KnownHeal, ...] = ()
     rejected: tuple[RejectedHeal, ...] = ()
+    effects: tuple[KnownEffect, ...] = ()
+    # Proposals, stopped trials and the heals of a test that needed a proposal. No run uses them until they are applied.
+    unconfirmed: tuple[KnownHeal, ...] = ()
+    delay: float = 0  # The most seconds that the element has taken to come up on a page at rest.
 
     @property
     def is_empty(self) -> bool:
-        return not (self.looks or self.heals or self.rejected)
+        return not (self.looks or self.heals or self.rejected or self.unconfirmed)
 
     def for_subject(self, subject: ElementKey) -> "ElementRecord":
         """The record to use for `subject`. If its locators were edited, only the rejected heals are kept."""
@@ -154,7 +192,21 @@ class ElementRecord:
 
     def after(self, update: MemoryUpdate) -> "ElementRecord":
         record = self.for_subject(update.subject)
-        return replace(record, looks=record._snapshots_after(update), heals=record._heals_after(update))
+        return replace(
+            record,
+            looks=record._snapshots_after(update),
+            heals=record._heals_after(update),
+            effects=tuple(_with_effects(list(record.effects), update.effects)),
+            unconfirmed=record._unconfirmed_after(update),
+            delay=record._delay_after(update),
+        )
+
+    def _delay_after(self, update: MemoryUpdate) -> float:
+        """A stored delay grows only when it has more than doubled, so that a busy machine changes no file."""
+        least = max(1, 2 * self.delay) if self.looks else 0.3
+        if update.delay < least:
+            return self.delay
+        return math.ceil(2 * update.delay) / 2
 
     def _snapshots_after(self, update: MemoryUpdate) -> tuple[Snapshot, ...]:
         """A slot in which a passing test saw something new is replaced. A failed test only fills empty slots."""
@@ -168,14 +220,42 @@ class ElementRecord:
     def _heals_after(self, update: MemoryUpdate) -> tuple[KnownHeal, ...]:
         # A stored heal is dropped where the step's own locator, or another heal, has worked instead.
         settled_places = {*update.recovered, *(heal.place for heal in update.heals)}
-        earlier = {heal.identity: heal for heal in self.heals}
+        # A confirmed heal that has begun to delete must not be replayed.
+        stopped = {heal.identity for heal in update.unconfirmed if heal.stopped}
+        heals = self._merged(self.heals, update.heals, settled_places)
+        return tuple(heal for heal in heals if heal.identity not in stopped)
+
+    def _unconfirmed_after(self, update: MemoryUpdate) -> tuple[KnownHeal, ...]:
+        settled_places = {*update.recovered, *(heal.place for heal in (*update.heals, *update.unconfirmed))}
+        confirmed = {heal.identity for heal in self._heals_after(update)}
+        heals = self._merged(self.unconfirmed, update.unconfirmed, settled_places)
+        return tuple(heal for heal in heals if heal.identity not in confirmed)
+
+    def _merged(
+        self, stored: tuple[KnownHeal, ...], new: list[KnownHeal], settled_places: set[PageKey]
+    ) -> tuple[KnownHeal, ...]:
+        earlier = {heal.identity: heal for heal in stored}
         heals = {identity: heal for identity, heal in earlier.items() if heal.place not in settled_places}
-        for heal in update.heals:
+        for heal in new:
             known = heals.get(heal.identity) or earlier.get(heal.identity) or heal
             steps = tuple(sorted({*known.steps, *heal.steps}))
             heals[heal.identity] = replace(heal, since=known.since, steps=steps)
         rejected_locators = {rejected.to for rejected in self.rejected}
         return tuple(heal for _, heal in sorted(heals.items()) if heal.to not in rejected_locators)
+
+
+def _with_effects(known: list[KnownEffect], new: list[KnownEffect]) -> list[KnownEffect]:
+    """The effects without any that another covers. Those that are known stay as they are, so that no file changes."""
+    effects = list(known)
+    for each in new:
+        in_slot = [other for other in effects if other.slot == each.slot]
+        if any(other.effect.covers(each.effect) for other in in_slot):
+            continue
+        outdated = [other for other in in_slot if each.effect.covers(other.effect)]
+        if len(in_slot) - len(outdated) >= _MOST_EFFECTS_A_PAGE:
+            outdated.append(in_slot[0])
+        effects = [*(other for other in effects if other not in outdated), each]
+    return sorted(effects, key=lambda each: each.slot)
 
 
 def _add_new(snapshots: list[Snapshot], more: list[Snapshot]) -> None:

@@ -1,17 +1,21 @@
-"""Looking for an element within its timeout: by the user's own locators, and by heals that tests have confirmed."""
+"""Looking for an element within its timeout: by the user's own locators, by confirmed heals, and by sure ones."""
 
 from dataclasses import dataclass
 
 from optics.errors import Code, OpticsError
 from optics.heal.candidate_check import CandidateCheck
 from optics.heal.context import HealContext
+from optics.heal.lateness import Lateness
 from optics.heal.memory import RememberedElement
 from optics.heal.records import KnownHeal, Snapshot
-from optics.heal.request import HealRequest, HealSource
+from optics.heal.request import HealCandidate, HealRequest, HealSource
+from optics.heal.search import HealSearch
+from optics.heal.stand_ins import OwnLookup, StandInCheck
 from optics.keywords.registry import keywords
+from optics.locate.deadline import Deadline
 from optics.locate.query import Interaction, Lookup, Obstacle, Query, Target
 from optics.locator import parse_locator
-from optics.matching.matcher import Verdict, match, relocated
+from optics.matching.matcher import match
 from optics.matching.proposed_vetoes import ProposedElementVetoes
 from optics.results import SuggestedStep
 from optics.safety.refusal import Refusal
@@ -23,8 +27,12 @@ class RememberedLookup(Lookup):
     """A lookup, with what the memory says of the node that it found."""
 
     snapshot: Snapshot | None = None  # The stored snapshot that the step's own element still matches, if any.
-    heal: KnownHeal | None = None  # The heal that led to the node, if one did.
+    delay: float = 0  # How long the step's own element took to come, on a page at rest.
+    warning: str = ""
+    heal: KnownHeal | None = None  # The confirmed heal that led to the node, if one did.
+    whole: Screen | None = None  # The screen on which that heal was checked.
     took_way: bool = False  # Whether a heal's steps on the way were taken first.
+    candidate: HealCandidate | None = None  # A new heal that need not wait for the timeout.
 
 
 class HealReplayer:
@@ -38,69 +46,68 @@ class HealReplayer:
         self._known = known
         self._heals = known.heals()
         self._heal_whose_way_was_taken: KnownHeal | None = None
+        self._stand_ins = StandInCheck(context, request, known)
+        self._lateness = Lateness(context.finder.driver, known.delay)
+        self._first_half = Deadline(context.finder.driver.element_timeout / 2)
+        self.renamed: Node | None = None  # The control with another name that the step's path found at the last look.
 
     def look(self, query: Query) -> Lookup:
-        own = self._finder.look(query)
-        snapshot = self._known.recognise(own)
-        is_in_doubt = self._is_in_doubt(own, snapshot)
-        if (is_in_doubt or not (own.ready or own.is_blocked)) and (replayed := self._replay(own)):
+        found = self._finder.look(query)
+        snapshot = self._known.recognise(found)
+        is_in_doubt = self._stand_ins.is_in_doubt(found, snapshot)
+        if (is_in_doubt or not (found.ready or found.is_blocked)) and (replayed := self._replay(found)):
             return replayed
-        if is_in_doubt:
-            own = self._unless_another_element(own)
-        if not own.ready and self._take_way():
+        own = self._stand_ins.resolve(found) if is_in_doubt else OwnLookup(found)
+        self.renamed = own.renamed
+        if not snapshot and self._is_premature(own.lookup):
+            return Lookup(Obstacle.MISSING)
+        if not own.lookup.ready and self._take_way():
             return self.look(query)
+        if not (own.lookup.ready or own.lookup.is_blocked) and (early := self._heal_early()):
+            return early
         # The step's own element counts as healed if steps on the way were needed to reach it.
         heal = self._heal_whose_way_was_taken
         if heal and heal.to != heal.from_:
             heal = None
-        return RememberedLookup(**vars(own), snapshot=snapshot, heal=heal, took_way=heal is not None)
+        return RememberedLookup(
+            **vars(own.lookup),
+            snapshot=snapshot,
+            delay=self._lateness.seconds_at_rest,
+            warning=own.warning,
+            heal=heal,
+            took_way=heal is not None,
+        )
 
     def look_for_own(self) -> Lookup:
         """By the user's own locators alone."""
         own = self._finder.look(self._request.query)
-        if self._is_in_doubt(own, self._known.recognise(own)):
-            return self._unless_another_element(own)
+        if self._stand_ins.is_in_doubt(own, self._known.recognise(own)):
+            return self._stand_ins.resolve(own).lookup
         return own
 
-    def _is_in_doubt(self, own: Lookup, snapshot: Snapshot | None) -> bool:
-        """Whether the locator may have found another element than it used to.
+    def _is_premature(self, own: Lookup) -> bool:
+        """Whether a path that is only a fallback has found something while the locator before it may yet find more.
 
-        A path finds whatever has moved into its place, and a removed button's text may still appear in a heading.
+        `heals apply` keeps the old path behind the new locator, and on the new page it may find anything.
         """
-        if not (own.node and own.locator and own.screen):
+        if not (own.ready and own.locator and own.locator.is_positional):
             return False
-        # Two controls without names look alike until the whole screen shows their icons.
-        if snapshot and own.node.wording:
+        if own.locator == self._request.query.target.locators[0]:
             return False
-        is_for_press = self._request.query.interaction is Interaction.PRESS
-        presses_plain_text = is_for_press and own.locator.is_wording and not own.node.control()
-        return (own.locator.is_positional or presses_plain_text) and bool(self._known.expected(own.screen))
+        activity = self._finder.driver.activity()
+        return bool(activity.awaited or activity.timer_due) and self._first_half.remaining > 0
 
-    def _unless_another_element(self, own: Lookup) -> Lookup:
-        """The lookup itself, or a miss when its node is clearly not the element that earlier runs saw."""
-        if not (own.node and own.screen):
-            return own
-        screen = self._memory.redactor.screen(self._finder.driver.screen())
-        expected = self._known.expected(own.screen)
-        verdicts = [relocated(fingerprint, own.node, screen) for fingerprint in expected]
-        # A path to the first row means whichever row is first, as in a queue that each run takes one item from.
-        is_next_in_line = self._is_first_with_name(own.node, expected[0].name, screen)
-
-        def shows_another(verdict: Verdict) -> bool:
-            is_elsewhere = verdict.node or verdict.blocked
-            return bool(is_elsewhere or (verdict.impostor and not is_next_in_line))
-
-        if not all(map(shows_another, verdicts)):
-            return own
-        detail = f"its locator now finds {own.node}, which is not the {expected[0].describe()}"
-        return Lookup(Obstacle.MISSING, detail=f"{detail} (never_heal turns this check off),")
-
-    def _is_first_with_name(self, node: Node, name: str, screen: Screen) -> bool:
-        if not name or self._memory.redactor.text(node.wording) != name:
-            return False
-        namesakes = (other for other in screen.nodes if other.visible and other.is_control and other.wording == name)
-        first = next(namesakes, None)
-        return first is not None and first.handle == node.handle
+    def _heal_early(self) -> RememberedLookup | None:
+        """A sure heal, or a trial of what the path finds, once the element is later than it used to be."""
+        self._lateness.note_miss(is_page_changed=self._memory.has_healed_on(self._finder.driver))
+        if not self._known.has_snapshots or not self._lateness.is_time_to_search():
+            return None
+        screen = self._finder.driver.screen()
+        check = CandidateCheck(self._context, self._request, self._known, screen)
+        candidate = HealSearch(self._context, self._request, check, screen).run_early(self.renamed)
+        if candidate is None or not screen.complete or self.look_for_own().ready:
+            return None
+        return RememberedLookup(None, candidate.node, screen=screen, candidate=candidate)
 
     def _replay(self, own: Lookup) -> RememberedLookup | None:
         for heal in self._heals:
@@ -108,14 +115,19 @@ class HealReplayer:
             node, screen = lookup.ready, lookup.screen
             if not (node and screen) or lookup.match_count > 1:
                 continue
-            is_the_own_node = own.node is not None and own.node.handle == node.handle
-            if not is_the_own_node and self._memory.place_of(screen) == heal.place and self._still_fits(heal, node):
-                return RememberedLookup(**vars(lookup), heal=heal, took_way=self._heal_whose_way_was_taken is not None)
+            # A path that finds a renamed control has healed to that very control.
+            if own.node and own.node.handle == node.handle and not heal.is_in_place:
+                continue
+            if self._memory.place_of(screen) != heal.place:
+                continue
+            whole = self._finder.driver.screen()
+            if self._still_fits(heal, node, whole):
+                took_way = self._heal_whose_way_was_taken is not None
+                return RememberedLookup(**vars(lookup), heal=heal, whole=whole, took_way=took_way)
         return None
 
-    def _still_fits(self, heal: KnownHeal, found: Node) -> bool:
-        """Whether `found` passes every check for a new heal. Reads the whole screen, as the first heal did."""
-        screen = self._finder.driver.screen()
+    def _still_fits(self, heal: KnownHeal, found: Node, screen: Screen) -> bool:
+        """Whether `found` passes every check for a new heal, on a whole screen."""
         redacted = self._memory.redactor.screen(screen)
         node, twin = screen.twin(found), redacted.twin(found)
         if (
@@ -151,10 +163,12 @@ class HealReplayer:
             if screen is None or self._memory.place_of(screen) != heal.start:
                 continue
             self._heal_whose_way_was_taken = heal
-            actions = CandidateCheck(self._context, self._request, self._known, screen).actions_on_the_way()
+            check = CandidateCheck(self._context, self._request, self._known, screen)
+            actions = check.actions_on_the_way()
             try:
                 for step in heal.way:
-                    actions.take(step.keyword, step.params)
+                    with check.on_the_way():
+                        actions.take(step.keyword, step.params)
             except Refusal as refusal:
                 self._request.running.note(f"A confirmed heal no longer fits: {refusal}.")
             return True

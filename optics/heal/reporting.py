@@ -6,6 +6,8 @@ from datetime import date
 from optics.heal.context import HealContext
 from optics.heal.records import ElementKey, KnownHeal, StepPlace
 from optics.heal.request import HealCandidate, HealRequest
+from optics.keywords.call import Argument
+from optics.keywords.parameters import ELEMENTS
 from optics.matching.fingerprint import Fingerprint
 from optics.project.model import Project
 from optics.results import Heal, SuggestedStep
@@ -78,12 +80,13 @@ def heal_to_remember(
         way=tuple(way),
         start=memory.place_of(first_screen) if way else None,
         steps=step_places(request, context.project, way),
+        is_in_place=candidate.is_in_place,
     )
 
 
 def step_places(request: HealRequest[object], project: Project, way: Sequence[SuggestedStep]) -> tuple[StepPlace, ...]:
     """Where `heals apply` must rewrite the step. Empty when a new value for its element is enough."""
-    element = request.call.element_for(request.query.target)
+    element = _argument_of(request)
     module = project.modules.get(request.record.module)
     is_value_enough = ElementKey.of(request.query).takes_new_value and not way
     if module is None or element is None or is_value_enough:
@@ -93,10 +96,18 @@ def step_places(request: HealRequest[object], project: Project, way: Sequence[Su
     return tuple(StepPlace(module.name, cell, use) for use, step in enumerate(holders) if step is request.step)
 
 
+def _argument_of(request: HealRequest[object]) -> Argument | None:
+    """The argument that names the element and no other. A check's cell may list several, as `a|b`."""
+    call, target = request.call, request.query.target
+    own_cells = (target.locators[0].written, f"${{{target.name}}}")
+    alone = (argument for argument in call.of_type(ELEMENTS) if argument.cell in own_cells)
+    return call.element_for(target) or next(alone, None)
+
+
 def _suggested_step(request: HealRequest[object], locator: str) -> SuggestedStep:
     """The step as it would be written with the new locator."""
     call = request.call
-    healed = call.element_for(request.query.target)
+    healed = _argument_of(request)
     dropped = call.picking_arguments(healed) if healed else []
     params: list[str] = []
     for argument in sorted(call.arguments, key=lambda each: call.keyword.parameters.index(each.parameter)):

@@ -30,6 +30,8 @@ class RunningStep(Protocol):
 
     def note(self, text: str) -> None: ...
 
+    def warn(self, text: str) -> None: ...
+
     def picture(self, outline: Node) -> bytes | None:
         """A PNG of the screen with the node outlined, unless screenshots are off."""
 
@@ -77,6 +79,8 @@ class HealCandidate:
     way: list[SuggestedStep] = field(default_factory=list)  # The steps that were taken to reach it.
     is_original: bool = False  # True if the node is the step's own element, now within reach.
     usage: Usage = field(default_factory=Usage)
+    is_sure: bool = False  # It has the same name or lasting identity, in the same row, section and dialog.
+    is_in_place: bool = False  # The step's own path finds it, under another name.
 
 
 @dataclass(frozen=True)

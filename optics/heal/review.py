@@ -1,4 +1,4 @@
-"""Listing the heals in use, writing them into the user's files, and rejecting them."""
+"""Listing heals and proposals, writing them into the user's files, and rejecting them."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -9,7 +9,9 @@ from optics.errors import Code, OpticsError
 from optics.heal.records import ElementKey, ElementRecord, KnownHeal, RejectedHeal
 from optics.heal.store import MemoryStore, as_json
 from optics.keywords.binding import bind
-from optics.keywords.call import Argument
+from optics.keywords.call import Argument, Call
+from optics.keywords.declaration import Group
+from optics.keywords.parameters import ELEMENTS
 from optics.keywords.registry import keywords
 from optics.keywords.targets import read_target
 from optics.project.edits import Edits
@@ -25,9 +27,14 @@ _StepChange = dict[Argument, tuple[list[Step], str | None]]
 
 
 @dataclass(frozen=True)
-class HealInUse:
+class ListedHeal:
     subject: ElementKey
     heal: KnownHeal
+    is_confirmed: bool  # A test has passed with it, so runs use it.
+
+    @property
+    def id(self) -> str:
+        return self.heal.id_for(self.subject)
 
     @property
     def element(self) -> str:
@@ -40,11 +47,14 @@ class HealInUse:
     def as_data(self) -> dict[str, Any]:
         heal = self.heal
         return {
+            "id": self.id,
             "element": self.element,
             "from": heal.from_,
             "to": heal.to,
             "by": heal.by,
-            "confirmed": True,
+            "confirmed": self.is_confirmed,
+            "proposal": self.subject.for_checks,
+            "stopped": heal.stopped or None,
             "since": heal.since.isoformat(),
             "was": heal.was,
             "now": heal.now,
@@ -60,53 +70,67 @@ class Review:
         self._store = MemoryStore(project.root, warn)
         self._variables = Variables(project.elements, Secrets())
 
-    def heals(self) -> list[HealInUse]:
-        return [HealInUse(record.subject, heal) for record in self._records([]) for heal in record.heals]
+    def heals(self) -> list[ListedHeal]:
+        return [listed for record in self._records() for listed in _listed(record)]
 
-    def apply(self, elements: Sequence[str]) -> list[str]:
-        """Write the heals into the project, and return a line for each. The files and the store change atomically."""
+    def apply(self, names: Sequence[str]) -> list[str]:
+        """Write heals into the project, and return a line for each. The files and the store change atomically.
+
+        `names` are elements and ids. With none, every confirmed heal is applied.
+        """
         edits = Edits(self._project, keywords())
         summary = []
         changes: dict[Step, _StepChange] = {}
         with self._store.locked():
-            for record in self._records(elements):
-                summary += [self._apply(record.subject, heal, edits, changes) for heal in record.heals]
-                self._write(edits, _once_applied(record))
+            chosen = self._chosen(names, to_apply=True)
+            for record, heals in chosen.items():
+                summary += [self._apply(record.subject, heal, edits, changes) for heal in heals]
+                self._write(edits, _once_applied(record, heals))
             self._rewrite_steps(edits, changes)
             edits.commit()
         return list(dict.fromkeys(summary))
 
-    def reject(self, elements: Sequence[str]) -> list[str]:
+    def reject(self, names: Sequence[str]) -> list[str]:
         edits = Edits(self._project, keywords())
         summary = []
         with self._store.locked():
-            for record in self._records(elements):
-                rejected = {*record.rejected, *(RejectedHeal(heal.to, heal.now) for heal in record.heals)}
-                self._write(edits, replace(record, heals=(), rejected=tuple(sorted(rejected))))
-                summary += [
-                    f"'{record.subject.element}' will not be healed to {heal.now} again." for heal in record.heals
-                ]
+            for record, heals in self._chosen(names, to_apply=False).items():
+                rejected = {*record.rejected, *(RejectedHeal(heal.to, heal.now) for heal in heals)}
+                self._write(edits, replace(_without(record, heals), rejected=tuple(sorted(rejected))))
+                summary += [f"'{record.subject.element}' will not be healed to {heal.now} again." for heal in heals]
             edits.commit()
-        return summary
+        return list(dict.fromkeys(summary))
 
     def _write(self, edits: Edits, record: ElementRecord) -> None:
         edits.write(self._store.path_of(record), None if record.is_empty else as_json(record))
 
-    def _records(self, elements: Sequence[str]) -> list[ElementRecord]:
-        records = [record for record in self._store.records() if record.heals and self._is_current(record)]
-        names = [record.subject.element for record in records]
-        for element in elements:
-            if element not in names:
-                fix = did_you_mean(element, names) or " 'optics heals list' shows those in use."
-                raise OpticsError(Code.BAD_PARAMETER, f"there is no heal for '{element}'.{fix}")
-        return [record for record in records if not elements or record.subject.element in elements]
+    def _records(self) -> list[ElementRecord]:
+        return [record for record in self._store.records() if _listed(record) and self._is_current(record)]
+
+    def _chosen(self, names: Sequence[str], *, to_apply: bool) -> dict[ElementRecord, list[KnownHeal]]:
+        """The heals that the names stand for, by record. Raises for a name that stands for none."""
+
+        def is_named(listed: ListedHeal, name: str) -> bool:
+            # To let through a request that was stopped, a person must have seen that very heal.
+            return name == listed.id or (name == listed.element and not (to_apply and listed.heal.stopped))
+
+        every = self.heals()
+        for name in names:
+            if not any(is_named(listed, name) for listed in every):
+                raise _no_heal_error(name, every)
+        chosen: dict[ElementRecord, list[KnownHeal]] = {}
+        for record in self._records():
+            for listed in _listed(record):
+                if any(is_named(listed, name) for name in names) or (not names and listed.is_confirmed):
+                    chosen.setdefault(record, []).append(listed.heal)
+        return chosen
 
     def _is_current(self, record: ElementRecord) -> bool:
         """Whether the project still has the locators that the record was made for. The user may have edited them."""
         subject = record.subject
         if subject.named:
             return self._locators(f"${{{subject.element}}}") == subject.locators
-        return any(self._uses(subject, heal) for heal in record.heals)
+        return any(self._uses(subject, heal) for heal in (*record.heals, *record.unconfirmed))
 
     def _locators(self, cell: str) -> tuple[str, ...]:
         try:
@@ -133,9 +157,10 @@ class Review:
             call = bind(step)
         except OpticsError:
             return None
-        if not call.keyword.heals:
+        is_check = call.keyword.group is Group.CHECK
+        if not (is_check if subject.for_checks else call.keyword.heals):
             return None
-        return next((each for each in call.elements if self._locators(each.cell) == subject.locators), None)
+        return next((each for each in _elements_of(call) if self._locators(each.cell) == subject.locators), None)
 
     def _apply(self, subject: ElementKey, heal: KnownHeal, edits: Edits, changes: dict[Step, _StepChange]) -> str:
         """Add what the heal needs to `edits` and `changes`, and say what that is."""
@@ -172,6 +197,10 @@ class Review:
                     _replace_changed_cells(edits, step, new)
 
 
+def _elements_of(call: Call) -> list[Argument]:
+    return [*call.elements, *call.of_type(ELEMENTS)]
+
+
 def _replace_changed_cells(edits: Edits, step: Step, new: Step) -> None:
     for position, (old_cell, cell) in enumerate(zip(plain_cells(step), new.cells, strict=True)):
         if old_cell != cell:
@@ -183,7 +212,7 @@ def _rewritten(step: Step, change: _StepChange) -> list[Step]:
     call = bind(step)
     on_the_way: list[Step] = []
     cells = list(plain_cells(step))
-    for element in filter(change.__contains__, call.elements):
+    for element in filter(change.__contains__, _elements_of(call)):
         way, locator = change[element]
         on_the_way += way
         if locator:
@@ -196,6 +225,30 @@ def _rewritten(step: Step, change: _StepChange) -> list[Step]:
     return [*on_the_way, replace(step, cells=tuple(cells), escapes=False)]
 
 
-def _once_applied(record: ElementRecord) -> ElementRecord:
-    """The record without its snapshots and heals. The next run takes new snapshots with the new locator."""
-    return replace(record, looks=(), heals=())
+def _listed(record: ElementRecord) -> list[ListedHeal]:
+    confirmed = [ListedHeal(record.subject, heal, is_confirmed=True) for heal in record.heals]
+    return confirmed + [ListedHeal(record.subject, heal, is_confirmed=False) for heal in record.unconfirmed]
+
+
+def _no_heal_error(name: str, every: list[ListedHeal]) -> OpticsError:
+    if stopped := next((listed for listed in every if listed.element == name), None):
+        cause = f"the heal of '{name}' was stopped when it tried to send {stopped.heal.stopped}."
+        return OpticsError(Code.BAD_PARAMETER, f"{cause} If that is right, run: optics heals apply {stopped.id}")
+    fix = did_you_mean(name, [listed.element for listed in every]) or " 'optics heals list' shows those in use."
+    return OpticsError(Code.BAD_PARAMETER, f"there is no heal for '{name}'.{fix}")
+
+
+def _without(record: ElementRecord, heals: list[KnownHeal]) -> ElementRecord:
+    return replace(
+        record,
+        heals=tuple(heal for heal in record.heals if heal not in heals),
+        unconfirmed=tuple(heal for heal in record.unconfirmed if heal not in heals),
+    )
+
+
+def _once_applied(record: ElementRecord, heals: list[KnownHeal]) -> ElementRecord:
+    """The record without what the old locator saw. The next run remembers the element by its new one."""
+    rest = _without(record, heals)
+    if _listed(rest):
+        return rest
+    return ElementRecord(record.format, record.subject, rejected=record.rejected)

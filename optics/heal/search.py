@@ -1,10 +1,13 @@
-"""Looking for a lost element without a model: by what is remembered of it, and then by the step's own words."""
+"""Looking for a lost element without a model: by memory, by the step's own words, and by its place."""
+
+from dataclasses import replace
 
 from optics.heal.by_text import adds_nothing, beginning_with_its_text, named_by_instruction
 from optics.heal.candidate_check import CandidateCheck
 from optics.heal.context import HealContext
 from optics.heal.request import HealCandidate, HealRequest, HealSource, SearchResult
 from optics.matching.matcher import Verdict, match
+from optics.matching.replacements import likeliest_replacement
 from optics.screen import Node, Screen
 
 _MOST_EXPLAINED = 3
@@ -21,11 +24,45 @@ class HealSearch:
         self._turned_down: list[str] = []
         self._notes: list[str] = []
 
-    def run(self) -> SearchResult:
-        result = self._by_memory() or self._by_text() or SearchResult()
+    def run(self, in_its_place: Node | None = None) -> SearchResult:
+        """`in_its_place` is the control with another name that the step's path finds, and that has been checked."""
+        result = self._by_memory() or self._by_path(in_its_place) or self._by_text() or self._by_place()
+        result = result or SearchResult()
         return SearchResult(result.candidate, result.blocked, self._turned_down, self._notes)
 
-    def _by_memory(self) -> SearchResult | None:
+    def run_early(self, in_its_place: Node | None) -> HealCandidate | None:
+        """The heal that need not wait for the timeout: a sure one, or a trial of what the step's own path finds."""
+        result = self._by_memory(only_sure=in_its_place is None) or self._by_path(in_its_place)
+        return result.candidate if result else None
+
+    def _by_path(self, found: Node | None) -> SearchResult | None:
+        node = self._screen.twin(found) if found else None
+        if node is None:
+            return None
+        result = self._made_ready("memory", node, ["the step's own path finds it"])
+        if result.candidate:
+            return replace(result, candidate=replace(result.candidate, is_in_place=True))
+        return result
+
+    def _by_place(self) -> SearchResult | None:
+        """The new control that has taken the element's place, which only a trial can prove."""
+        if not self._check.has_effect_to_prove(self._screen):
+            return None
+        redacted = self._context.memory.redactor.screen(self._screen)
+        verdicts = [likeliest_replacement(fingerprint, redacted) for fingerprint in self._check.remembered]
+        found = {verdict.node.handle: verdict for verdict in verdicts if verdict.node}
+        if len(found) != 1:
+            return None
+        [verdict] = found.values()
+        node = self._screen.twin(verdict.node) if verdict.node else None
+        if node is None:
+            return None
+        if refusal := self._check.against_blind_trial(node, self._screen):
+            self._turned_down.append(str(refusal))
+            return None
+        return self._made_ready("memory", node, verdict.evidence)
+
+    def _by_memory(self, *, only_sure: bool = False) -> SearchResult | None:
         """Search by fingerprint. None if that finds no acceptable element, whether usable or blocked."""
         remembered = self._check.remembered
         if not remembered:
@@ -39,7 +76,9 @@ class HealSearch:
             return None
         for verdict in matches.values():
             if verdict.node and (node := self._screen.twin(verdict.node)):
-                return self._made_ready("memory", node, verdict.evidence) if self._passes(node, "memory") else None
+                if (only_sure and not verdict.is_sure) or not self._passes(node, "memory", is_sure=verdict.is_sure):
+                    return None
+                return self._made_ready("memory", node, verdict.evidence, is_sure=verdict.is_sure)
         return self._explain_no_match(verdicts)
 
     def _explain_no_match(self, verdicts: list[Verdict]) -> SearchResult | None:
@@ -87,16 +126,16 @@ class HealSearch:
                 )
         return [node for node in longer if node not in doubtful]
 
-    def _passes(self, node: Node, by: HealSource) -> bool:
-        refusal = self._check.against_new_heal(node, self._screen, by)
+    def _passes(self, node: Node, by: HealSource, *, is_sure: bool = False) -> bool:
+        refusal = self._check.against_new_heal(node, self._screen, by, is_sure=is_sure)
         if refusal:
             self._turned_down.append(str(refusal))
         return refusal is None
 
-    def _made_ready(self, by: HealSource, node: Node, evidence: list[str]) -> SearchResult:
+    def _made_ready(self, by: HealSource, node: Node, evidence: list[str], *, is_sure: bool = False) -> SearchResult:
         lookup = self._context.finder.make_ready(node, self._request.query.interaction)
         if lookup.ready:
-            return SearchResult(HealCandidate(by, lookup.ready, self._screen, evidence))
+            return SearchResult(HealCandidate(by, lookup.ready, self._screen, evidence, is_sure=is_sure))
         cause = f"{lookup.obstacle} by {lookup.detail}" if lookup.detail else lookup.obstacle
         self._notes.append(f"Auto-Heal: the element is now {node}, but that is {cause}.")
         return SearchResult(blocked=node)

@@ -50,7 +50,7 @@ class MemoryStore:
         """All that this run has learned, masked again since a later step may have shown a text to be secret."""
         scrub = self._secrets.scrub
         return [
-            replace(update, seen=scrub(update.seen), glimpsed=scrub(update.glimpsed), heals=scrub(update.heals))
+            replace(scrub(update), subject=update.subject, recovered=update.recovered)
             for update in self._updates.values()
         ]
 

@@ -92,7 +92,7 @@ def assert_text(
 
     def look() -> Proof | None:
         nonlocal seen, actual
-        seen = context.finder.inspect(query)
+        seen = context.inspect(query, expected=[tidy(text) for text in expected])
         node = seen.best
         if not node or not _has_readable_text(node):
             actual = None
@@ -150,7 +150,7 @@ def is_element(
 
     def look() -> Proof | None:
         nonlocal seen
-        seen = context.finder.inspect(query)
+        seen = context.inspect(query)
         node = seen.best
         if not node or _state_of(node, element_state) != element_state:
             return None

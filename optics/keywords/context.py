@@ -1,12 +1,12 @@
 """What a keyword may use while it runs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Protocol, TypeVar
 
 from optics.drivers.protocol import Driver
 from optics.locate.finder import Finder
-from optics.locate.query import Query
+from optics.locate.query import Inspection, Query
 from optics.project.model import Project
 from optics.screen import Node
 from optics.secrets import Secrets
@@ -33,6 +33,14 @@ class Context(Protocol):
 
     def act(self, query: Query, deliver: Callable[[Node], T], *, timeout: float | None = None, text: str = "") -> T:
         """Find the element and call `deliver` with it, healing if the keyword may. `text` is what will be typed."""
+
+    def inspect(
+        self, query: Query, until: Callable[[Inspection], object] | None = None, expected: Sequence[str] = ()
+    ) -> Inspection:
+        """`Finder.inspect` for an element that a check needs. It is remembered, and gets a proposal when it is lost.
+
+        `expected` holds the texts that the check wants it to have.
+        """
 
     def typing(self, text: str, field: Node | None) -> None:
         """Call this before typing. If `field` is a password field, the text is registered as a secret."""

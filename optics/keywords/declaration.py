@@ -134,5 +134,11 @@ class Keyword:
         """Whether it only looks around, or may pass without having done anything."""
         return self.effect in (Effect.SCROLL, Effect.HOVER, Effect.ANSWER_DIALOG) or Trait.OPTIONAL in self.traits
 
+    @property
+    def gives_input(self) -> bool:
+        """Whether the app may do something in answer to it."""
+        looks_only = (Effect.NONE, Effect.WAIT, Effect.READ, Effect.ANSWER_DIALOG, Effect.RUN_MODULES, Effect.CALL_API)
+        return self.effect not in looks_only
+
     def takes(self, cell_type: CellType) -> bool:
         return any(parameter.type is cell_type for parameter in self.parameters)

@@ -12,6 +12,7 @@ from optics.screen import Node
 Rule = Literal["any", "all"]
 # Picks from an inspection the nodes that count for a check, such as those that are on the screen.
 NodeFilter = Callable[[Inspection], list[Node]]
+Inspector = Callable[[Query, Callable[[Inspection], object]], Inspection]
 
 
 def wait_until_present(
@@ -21,7 +22,9 @@ def wait_until_present(
 
     `state` is how the failure words what was expected, such as "on the screen".
     """
-    search = _Search(context, targets, rule, qualifying)
+    # With `fail=false` a missing element is an answer, and no sign of a broken locator.
+    inspect = context.inspect if fail else context.finder.inspect
+    search = _Search(context, inspect, targets, rule, qualifying)
     if proof := wait_until(context, timeout, search.look):
         context.matched(proof.description)
         record_doubts(context, search.doubts)
@@ -38,8 +41,11 @@ def wait_until_present(
 class _Search:
     """Looks for the targets of one check. `missing` and `doubts` are those of the latest look."""
 
-    def __init__(self, context: Context, targets: list[Target], rule: Rule, qualifying: NodeFilter) -> None:
+    def __init__(
+        self, context: Context, inspect: Inspector, targets: list[Target], rule: Rule, qualifying: NodeFilter
+    ) -> None:
         self._context = context
+        self._inspect = inspect
         self._targets = targets
         self._rule = rule
         self._qualifying = qualifying
@@ -52,7 +58,7 @@ class _Search:
         self.doubts = []
         for target in self._targets:
             query = Query(target, Interaction.INSPECT)
-            seen = self._context.finder.inspect(query, until=self._first_visible)
+            seen = self._inspect(query, self._first_visible)
             visible = self._first_visible(seen)
             if visible and self._rule == "any":
                 # One visible element is enough, so hidden ones that came before it do not matter.

@@ -87,6 +87,7 @@ class Finder:
             inspection.gap = inspection.gap or screen.gap
             if best and _improves_on(best[0], inspection.best):
                 inspection.best = best[0]
+                inspection.screen = screen
             if is_enough(inspection):
                 break
         return inspection

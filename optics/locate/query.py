@@ -124,6 +124,7 @@ class Inspection:
     nodes: list[Node] = field(default_factory=list)  # Every match of every locator, hidden ones too.
     present: list[Node] = field(default_factory=list)  # `nodes`, less the hidden ones that were found by their text.
     best: Node | None = None  # The match that the step most likely means.
+    screen: Screen | None = None  # The reading that `best` is from.
     complete: bool = True  # False when a part of the screen could not be read.
     gap: str = ""  # Why it is not complete.
     doubts: list[str] = field(default_factory=list)  # Notes about the locators, for the step's record.

@@ -26,6 +26,7 @@ class Verdict:
     evidence: list[str] = field(default_factory=list)  # What speaks for `node` or `blocked`.
     turned_down: list[tuple[Node, str]] = field(default_factory=list)  # The likeliest others, each with the reason.
     blocked: Node | None = None  # The remembered element, still there but hidden or disabled.
+    is_sure: bool = False  # `node` has the same name or lasting identity, in the same row, section and dialog.
     impostor: bool = False  # Set by `relocated`: the element is gone, and the locator found a different one.
 
 
@@ -65,6 +66,29 @@ def relocated(fingerprint: Fingerprint, found: Node, screen: Screen) -> Verdict:
     if known_as:
         return Verdict(turned_down=[(located.node, known_as)], impostor=True)
     return Verdict()
+
+
+def is_renamed(fingerprint: Fingerprint, node: Node, screen: Screen) -> bool:
+    """Whether nothing by which a person knows the remembered element is left on this node of a whole screen."""
+    ranking = Ranking(fingerprint, screen)
+    found = ranking.assess(element_to_match(node, ranking.index, fingerprint.purpose))
+    old, new, comparison = fingerprint.traits, found.traits, found.comparison
+    if comparison.likeness >= Likeness.REWORDED or comparison.same_address:
+        return False
+    if old.label or new.label:
+        return not (comparison.same_icon and not (old.label and new.label))
+    return bool(old.icon and new.icon) and not comparison.same_icon
+
+
+def _is_sure(old: Traits, best: ScoredCandidate) -> bool:
+    new, comparison = best.traits, best.comparison
+    is_same_icon = comparison.same_icon and not old.name and not new.name
+    if not (comparison.likeness is Likeness.SAME or comparison.identity or is_same_icon):
+        return False
+    if not old.section or not new.section:
+        return True
+    pairs = [(old.section, new.section), (old.section, new.chapter), (old.chapter, new.section)]
+    return any(likeness(*pair) >= Likeness.REWORDED for pair in pairs)
 
 
 def _is_same_target(located: ScoredCandidate, best: ScoredCandidate, ranking: "Ranking") -> bool:
@@ -133,11 +157,12 @@ class Ranking:
     def candidates(self) -> list[ScoredCandidate]:
         return [self.assess(node) for node in self._search.shortlist()]
 
-    def assess(self, node: Node) -> ScoredCandidate:
-        """Compare one node with the remembered element, and apply the vetoes."""
+    def assess(self, node: Node, *, for_trial: bool = False) -> ScoredCandidate:
+        """Compare one node with the remembered element, and apply the vetoes. A trial needs no name in common."""
         new = traits_of(node, self.index, self.fingerprint.purpose, 2 * NEIGHBOURS_EACH_SIDE)
         comparison = compare(self.fingerprint.traits, new, self._implied)
-        veto = self._veto_on_element(node, new, comparison) or self._veto_on_context(node, new, comparison)
+        on_element = self._veto_for_trial if for_trial else self._veto_on_element
+        veto = on_element(node, new, comparison) or self._veto_on_context(node, new, comparison)
         return ScoredCandidate(node, new, comparison, veto)
 
     def _veto_on_element(self, node: Node, new: Traits, comparison: Comparison) -> str:
@@ -152,6 +177,12 @@ class Ranking:
         if not veto and is_value(node, fingerprint.purpose):
             return value_vetoes.wrong_value(fingerprint, node, new, comparison, self.index)
         return veto
+
+    def _veto_for_trial(self, node: Node, new: Traits, comparison: Comparison) -> str:
+        fingerprint = self.fingerprint
+        return vetoes.wrong_kind(fingerprint, node, new, comparison) or vetoes.known_as_another(
+            fingerprint, new, comparison, self.index
+        )
 
     def _veto_on_context(self, node: Node, new: Traits, comparison: Comparison) -> str:
         fingerprint = self.fingerprint
@@ -212,6 +243,7 @@ class Ranking:
                 reasons[best.node] = f"it is the remembered element, but {state}"
             else:
                 verdict.node = self._part_to_press(best.node) or best.node
+                verdict.is_sure = _is_sure(self.fingerprint.traits, best)
                 del reasons[best.node]
         reported = [node for node in reasons if node.visible or node is verdict.blocked]
         verdict.turned_down = [(node, reasons[node] or "another fits better") for node in reported[:_MOST_TURNED_DOWN]]

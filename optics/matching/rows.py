@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -23,6 +24,7 @@ from optics.screen import Node
 _MOST_TEXTS = 24
 _FEW_TEXTS = 6
 _MOST_ROWS = 40
+_HIGHEST_LIST = 5  # In ancestors above one of its controls.
 _SERIAL = re.compile(r"^\D{0,8}\d{3,}$")
 
 
@@ -235,6 +237,27 @@ class LookalikeRows:
         controls = {text.control() for text in texts}
         alike = [control for control in controls if control and _markup_path(control) == _markup_path(node)]
         return self.container(node).role == "row" and len(alike) <= 3
+
+
+def siblings_of(control: Node) -> list[Node]:
+    """The other controls that one template has made with it, such as the items of its list."""
+    markup = _markup_path(control)
+    for outer in islice(control.ancestors(), _HIGHEST_LIST):
+        alike = (other for other in outer.descendants() if other.tag == control.tag and other is not control)
+        if siblings := [other for other in alike if other.visible and _markup_path(other) == markup]:
+            return siblings
+    return []
+
+
+def names_a_record(node: Node, old_role: str, old_style: Sequence[str]) -> bool:
+    """Whether it is a link in a list of records, and of the same make as the remembered one."""
+    link = node.control()
+    if link is None or link.role != "link" or old_role != "link" or landmark_of(link) in SITE_WIDE:
+        return False
+    classes = link.attributes.get("class", "").split()
+    is_same_make = set(old_style) <= set(classes) and bool(old_style) == bool(classes)
+    is_alone_in_its_item = all(sibling.parent is not link.parent for sibling in siblings_of(link))
+    return is_same_make and bool(siblings_of(link)) and is_alone_in_its_item and not acts_on_row(link.name)
 
 
 def _between(positions: list[int], start: int, end: int) -> list[int]:

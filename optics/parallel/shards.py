@@ -19,7 +19,7 @@ from optics.results import Shard
 from optics.runner.run_context import RunContext
 from optics.storage import refuse_newer_format
 
-FORMAT = 1
+FORMAT = 2
 
 
 @dataclass

@@ -189,6 +189,7 @@ class Settings(Section):
     ignore_requests: Texts = Field(default_factory=list)
     save_captures: bool = True
     auto_heal: bool = True
+    heal_trials: bool = True
     loose_text_heals: bool = False
     never_heal: Texts = Field(default_factory=list)
     risky_words: Texts = Field(default_factory=list)

@@ -124,6 +124,8 @@ class ConsoleView(Listener):
         for step in case.every_step():
             if step.heal:
                 self.say((f"{step.source}  ", "cyan"), lines.heal_line(step.heal), indent=_INDENT)
+            for proposal in step.proposals if not step.error else ():
+                self.say((f"{step.source}  ", "cyan"), lines.proposal_line(proposal), indent=_INDENT)
 
     def _failure(self, step: StepResult | None, failure: Failure, screenshot: str | None) -> None:
         where: str | tuple[str, str] = ""

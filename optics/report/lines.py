@@ -61,8 +61,21 @@ def heal_line(heal: Heal) -> str:
     if heal.replayed:
         how += ", as in an earlier run"
     if heal.to == heal.from_:
-        return f"'{subject}' was reached {how}"
-    return f"'{subject}' is now {heal.now or heal.to}, found {how}"
+        line = f"'{subject}' was reached {how}"
+    else:
+        line = f"'{subject}' is now {heal.now or heal.to}, found {how}"
+    return f"{line}. {effect_line(heal)}" if heal.outcome else line
+
+
+def effect_line(heal: Heal) -> str:
+    """What the healed action did, as a sentence without its full stop."""
+    if heal.effect == "changed":
+        return f"Its effect has changed: it {heal.outcome}"
+    return f"{'On trial, it' if heal.trial else 'It'} {heal.outcome}"
+
+
+def proposal_line(proposal: Heal) -> str:
+    return f"'{proposal.element or proposal.from_}' may now be {proposal.now}, at {proposal.to}"
 
 
 def element_row(heal: Heal) -> str:

@@ -8,7 +8,7 @@ from optics.errors import Code, Evidence, OpticsError, Problem
 from optics.project.model import Case, ErrorScreen, Hook
 from optics.results import CaseResult, Failure, ObjectiveResult, RunResult, Status, StepResult
 from optics.runner.steps import StepRunner
-from optics.words import fold
+from optics.words import fold, plural
 
 
 def blank_result(case: Case, configuration: str = "") -> CaseResult:
@@ -72,7 +72,7 @@ class CaseRunner:
             is_set_up = all(self._run_hook_of(result, setup) for setup in self._setups)
             if is_set_up:
                 self._run_strategy.play(self, case, result)
-                self.look_for_error_screens(result)
+                self.check_ending(result)
             else:
                 self.skip(case, result)
             for teardown in self._teardowns:
@@ -82,6 +82,7 @@ class CaseRunner:
         with self._concluded(result):
             if not self.refuse(case, result):
                 self.play(case, result)
+                self._await_trials(result)
                 if result.error:
                     self.look_for_error_screens(result)
 
@@ -143,6 +144,19 @@ class CaseRunner:
         text = fold(self.session.finder.page_text())
         return [screen for screen in self.project.error_screens if fold(screen.match) in text]
 
+    def check_ending(self, result: CaseResult) -> None:
+        """Fail a test whose steps have passed if a trial sends something late, or if the app shows an error."""
+        self._await_trials(result)
+        self.look_for_error_screens(result)
+
+    def _await_trials(self, result: CaseResult) -> None:
+        if result.error or not self.session.is_running:
+            return
+        try:
+            self.session.healing.trials.await_late_requests()
+        except OpticsError as error:
+            fail(result, Failure.of(error))
+
     def look_for_error_screens(self, result: CaseResult) -> None:
         try:
             screens = self.error_screens_shown()
@@ -174,9 +188,11 @@ class CaseRunner:
     @contextmanager
     def _concluded(self, result: CaseResult) -> Iterator[None]:
         self.session.run_context.listener.case_started(result)
+        held_on_proposals = False
         try:
             with _timed(result):
                 yield
+                held_on_proposals = _fail_if_proposals_were_needed(result)
         finally:
             # If the test failed and was re-authored, an earlier heal may have caused the failure, so none is kept.
             was_reauthored = result.healed
@@ -185,9 +201,20 @@ class CaseRunner:
                 passed=result.status is Status.PASSED,
                 trust_heals=not heals_in_doubt,
                 is_suite_setup=result.hook == Hook.SUITE_SETUP,
+                held_on_proposals=held_on_proposals,
             )
             self._run_strategy.conclude(result)
             result.healed = was_reauthored or any(step.heal for step in result.every_step())
+
+
+def _fail_if_proposals_were_needed(result: CaseResult) -> bool:
+    """Fail a test that a repair run has carried past its broken checks. True if nothing else is wrong with it."""
+    steps = [step for step in result.every_step() if step.proposals]
+    if result.error or not steps:
+        return False
+    message = f"{plural(len(steps), 'check')} held only on a proposed locator, and nobody has confirmed that."
+    fail(result, Failure(Code.NOT_FOUND.value, message, steps[0].source))
+    return True
 
 
 @contextmanager

@@ -27,6 +27,7 @@ class RunOptions:
     fail_on_heal: bool = False
     max_retries: int = 1  # Used by retry_on_failure alone.
     configuration: str | None = None  # The one to run, or None for all.
+    repair: bool = False  # Go on past a check that holds on its proposal.
 
 
 class RunContext:

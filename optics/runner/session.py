@@ -17,6 +17,8 @@ from optics.heal.context import HealContext
 from optics.heal.healer import Healer
 from optics.heal.memory import Memory
 from optics.heal.thumbnails import ElementThumbnails
+from optics.heal.trials import Trials
+from optics.heal.watching import ActionWatcher
 from optics.locate.finder import Finder
 from optics.locate.screenshot_source import ScreenshotSource
 from optics.locate.sources import has_screenshot_source, open_sources, screenshot_comes_first
@@ -40,6 +42,7 @@ class _Connection:
 
     driver: Driver
     finder: Finder
+    healing: HealContext
     healer: Healer
     thumbnails: ElementThumbnails | None
 
@@ -122,6 +125,10 @@ class Session:
         return self._connected().healer
 
     @property
+    def healing(self) -> HealContext:
+        return self._connected().healing
+
+    @property
     def screenshots(self) -> MaskedScreenshots:
         return MaskedScreenshots(self.driver, self.secrets, self.finder.detector_cache)
 
@@ -151,19 +158,25 @@ class Session:
         self._is_in_test = True
         self._call_hook(self.driver.on_test_begin)
 
-    def end_test(self, *, passed: bool, trust_heals: bool = True, is_suite_setup: bool = False) -> None:
+    def end_test(
+        self, *, passed: bool, trust_heals: bool = True, is_suite_setup: bool = False, held_on_proposals: bool = False
+    ) -> None:
         """End a test, or a hook of the suite. What it has healed and seen is kept only if it passed."""
         was_in_test, self._is_in_test = self._is_in_test, False
+        if self._connection:
+            trust_heals &= self.healing.trials.end_test()
+            self.healing.watcher.conclude(passed=passed and trust_heals)
         if self.is_running:
             driver = self.driver
             driver.dialog_answer = driver.dialog_guard = None
             if was_in_test:
                 self._call_hook(lambda: driver.on_test_end(passed=passed))
         self._forget_earlier_steps()
-        self.memory.conclude(passed=passed and trust_heals, lasting=is_suite_setup)
+        self.memory.conclude(passed=passed and trust_heals, lasting=is_suite_setup, held_on_proposals=held_on_proposals)
 
     def end_step(self, record: StepResult) -> None:
         if self.is_running:
+            self.healing.watcher.end_step()
             self._call_hook(self.driver.on_step_end)
             record.notes += self.driver.take_notes()
         self.recent_steps.append(record)
@@ -205,8 +218,11 @@ class Session:
         if settings.screenshots != "off" and has_screenshot_source(settings, driver):
             screenshots = MaskedScreenshots(driver, self.secrets, finder.detector_cache)
             thumbnails = ElementThumbnails(self.project.root, screenshots)
-        context = HealContext(self.project, finder, self.memory, self.secrets, self.run_context.log)
-        return _Connection(driver, finder, Healer(context, thumbnails, self._model_for_healing(driver)), thumbnails)
+        watcher = ActionWatcher(driver, self.memory.redactor.text)
+        trials = Trials(driver, watcher.traffic)
+        healing = HealContext(self.project, finder, self.memory, self.secrets, self.run_context.log, watcher, trials)
+        healer = Healer(healing, thumbnails, self._model_for_healing(driver))
+        return _Connection(driver, finder, healing, healer, thumbnails)
 
     def _open_finder(self, driver: Driver) -> Finder:
         settings, warn = self.project.settings, self.run_context.warn

@@ -4,19 +4,22 @@ import contextlib
 import json
 import os
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from optics.drivers.keys import split_keys
 from optics.drivers.protocol import Driver
 from optics.errors import Code, OpticsError, Problem
+from optics.heal.proposals import CheckedElements
 from optics.heal.request import ActionResult, HealRequest, PicturePaths
 from optics.keywords.binding import shown_cells
 from optics.keywords.call import Call
+from optics.keywords.declaration import Effect, Group
 from optics.keywords.parameters import TYPED
 from optics.locate.finder import Finder
-from optics.locate.query import Interaction, Lookup, Query
+from optics.locate.query import Inspection, Interaction, Lookup, Query
 from optics.locate.text_match import PROSE_ROLES
 from optics.project.dotenv import gather_secrets
 from optics.project.model import Step
@@ -30,6 +33,7 @@ from optics.words import did_you_mean
 
 T = TypeVar("T")
 
+_VERDICTS = (Code.NOT_FOUND, Code.FAILED)
 _PAGE_FILE = re.compile(r"(?!\w{2,}:)([^?#]+\.x?html?)([?#].*)?", re.IGNORECASE | re.DOTALL)
 _STARTS_WITH_HOST = re.compile(r"(localhost|[\w-]+(\.[\w-]+)+)(:\d+)?/")
 
@@ -73,6 +77,42 @@ class StepContext:
     @property
     def finder(self) -> Finder:
         return self._session.finder
+
+    def run(self) -> Any:
+        """Run the step's keyword, and give its result."""
+        keyword = self._call.keyword
+        if keyword.group is not Group.CHECK or keyword.effect is not Effect.READ or not self._session.is_running:
+            return self._call.run(self)
+        try:
+            result = self._run_check()
+        except OpticsError as error:
+            if error.code in _VERDICTS:
+                self._record.proposals, notes = self._checked.failed()
+                error.evidence.notes += notes
+            raise
+        self._record.proposals = self._checked.passed()
+        return result
+
+    def _run_check(self) -> Any:
+        try:
+            return self._call.run(self)
+        except OpticsError as error:
+            has_new_proposal = error.code in _VERDICTS and self._checked.find_more_proposals()
+            if not (has_new_proposal and self._session.run_context.options.repair):
+                raise
+        return self._call.run(self)
+
+    @cached_property
+    def _checked(self) -> CheckedElements:
+        session = self._session
+        return CheckedElements(session.healing, session.healer.pictures, is_repair=session.run_context.options.repair)
+
+    def inspect(
+        self, query: Query, until: Callable[[Inspection], object] | None = None, expected: Sequence[str] = ()
+    ) -> Inspection:
+        if self._record.tried:
+            return self.finder.inspect(query, until)
+        return self._checked.inspect(self._heal_request(query, str, None, ""), until, expected)
 
     def act(self, query: Query, deliver: Callable[[Node], T], *, timeout: float | None = None, text: str = "") -> T:
         if self._call.keyword.heals:

@@ -10,6 +10,7 @@ from typing import Any
 
 from optics.drivers.protocol import NotDelivered
 from optics.errors import Code, OpticsError
+from optics.heal.trials import HealRefused
 from optics.keywords.binding import bind
 from optics.keywords.call import Call
 from optics.keywords.declaration import Effect, Group, Keyword
@@ -111,7 +112,7 @@ class StepRunner:
             self.step_secrets.begin_loop(call)
         try:
             self._fail_on_dismissed_dialog(remove_guard=call.keyword.group in (Group.ACTION, Group.APP))
-            result = call.run(self.context_type(self, step, call, record, may_heal=may_heal))
+            result = self._run_keyword(self.context_type(self, step, call, record, may_heal=may_heal), call)
             self._fail_on_dismissed_dialog(remove_guard=False)
             return result
         except NotDelivered as refusal:
@@ -125,6 +126,23 @@ class StepRunner:
             raise OpticsError(Code.INTERNAL, message) from error
         finally:
             self._hide_secrets(step, call, record)
+
+    def _run_keyword(self, context: StepContext, call: Call) -> Any:
+        if not self.session.is_running:
+            return context.run()
+        healing = self.session.healing
+        healing.trials.raise_if_stopped()
+        # A keyword that heals tells of its input itself, once it has found its element.
+        if call.keyword.gives_input and not call.keyword.heals:
+            healing.before_input()
+        try:
+            result = context.run()
+        except OpticsError:
+            # A request that was stopped is the likelier cause.
+            healing.trials.raise_if_stopped()
+            raise
+        healing.trials.judge()
+        return result
 
     def _fail_on_dismissed_dialog(self, *, remove_guard: bool) -> None:
         """Fail if a model's action opened a risky dialog late. The dialog guard stays until the user's next action."""
@@ -153,6 +171,7 @@ class StepRunner:
             session.pending_launch = None
         elif launch and keyword.group is not Group.FLOW:
             session.pending_launch = None
+            session.healing.before_input()
             call = bind(launch)
             call.run(self.context_type(self, launch, call, record))
 
@@ -163,6 +182,8 @@ class StepRunner:
         if error is self._explained or record.tried:
             return
         self._explained = error
+        if isinstance(error, HealRefused):
+            record.refused_heal = error.heal
         if self.session.is_running:
             troubles = self.session.driver.take_troubles()
             record.error = replace(record.error, **vars(troubles))

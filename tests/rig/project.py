@@ -44,7 +44,9 @@ class Project:
     def configure(self, *, wait=0.5, capabilities=None, **settings):
         """Write config.yaml anew. `wait` is the element timeout in seconds."""
         browser = {"capabilities": {"element_timeout_ms": wait * 1000, **(capabilities or {})}}
-        self.write("config.yaml", yaml.safe_dump({"driver_sources": [{"playwright": browser}], **settings}))
+        # What the pages of `rig.site` tell the test is no effect of a step.
+        config = {"driver_sources": [{"playwright": browser}], "ignore_requests": ["*/told"], **settings}
+        self.write("config.yaml", yaml.safe_dump(config))
 
     def use_model(self, model, **settings):
         """Configure the real Gemini client to talk to a ScriptedModel."""

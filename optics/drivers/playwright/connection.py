@@ -10,6 +10,7 @@ from playwright.async_api import Browser, Error, Page, Playwright
 
 from optics.drivers.playwright.frames import is_gone
 from optics.drivers.playwright.launching import START_SECONDS, context_options, first_line, open_browser
+from optics.drivers.playwright.network import PlaywrightNetwork
 from optics.drivers.playwright.runtime import STOP_SECONDS, Runtime, take_runtime
 from optics.drivers.playwright.window import PlaywrightWindow
 from optics.drivers.protocol import Driver, NotDelivered
@@ -35,6 +36,8 @@ _SELECTOR_ENGINE = """({
 
 
 class PlaywrightConnection(Driver):
+    network: PlaywrightNetwork
+
     def __init__(self, engine: Engine, project_root: Path) -> None:
         super().__init__(engine, project_root)
         self.options = BrowserOptions.model_validate(engine.capabilities)
@@ -50,6 +53,7 @@ class PlaywrightConnection(Driver):
             self._browser = await open_browser(playwright, self.options, self.engine.url, self.project_root)
             await self._open_window()
 
+        self.network = PlaywrightNetwork(self.ignored_requests, self._run)
         self._runtime = take_runtime()
         try:
             self._playwright = self._runtime.playwright(START_SECONDS)
@@ -74,6 +78,7 @@ class PlaywrightConnection(Driver):
         window, self._window = self._window, None
         if window:
             self._run(window.context.close())
+            self.network.forget_context()
 
     @property
     def window(self) -> PlaywrightWindow:
@@ -91,6 +96,7 @@ class PlaywrightConnection(Driver):
                 raise OpticsError(Code.UNPARSABLE, message) from error
             await context.add_init_script(recorder_script())
             is_chromium = self._browser.browser_type.name == "chromium"
+            await self.network.watch(context, is_chromium=is_chromium)
             self._window = PlaywrightWindow(context, self.options, self, is_chromium)
         return self.window
 

@@ -1,6 +1,7 @@
 """The Playwright driver: navigation and reading, on top of `actions.py` and `connection.py`."""
 
 import contextlib
+import time
 import uuid
 from collections.abc import Sequence
 from typing import Any
@@ -36,8 +37,15 @@ class PlaywrightDriver(PlaywrightActions, PageReader):
             window = await self._open_window()
             page = window.current if window.is_open else await window.new_tab()
             await self._go_to(page, app)
+            if self.engine.url:
+                await self._compare_clocks(page)
 
         self._run(launch())
+
+    async def _compare_clocks(self, page: Page) -> None:
+        asked_at = time.time()
+        with contextlib.suppress(Error):
+            self.network.compare_clocks(await page.evaluate("Date.now()"), asked_at)
 
     def launch_other(self, app: str) -> None:
         async def launch() -> None:

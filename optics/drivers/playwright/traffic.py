@@ -1,7 +1,6 @@
 """Tracking the app's open requests, its failed requests and its console errors."""
 
 import contextlib
-import re
 import time
 from collections import deque
 from collections.abc import Sequence
@@ -10,6 +9,7 @@ from weakref import WeakSet
 from playwright.async_api import BrowserContext, ConsoleMessage, Error, Frame, Page, Request, Response
 
 from optics.drivers.protocol import Troubles
+from optics.drivers.web.request_log import glob_pattern
 from optics.words import shorten
 
 _AWAITED = frozenset({"document", "xhr", "fetch", "script"})
@@ -19,7 +19,7 @@ _MOST_OPEN = 200
 
 class Traffic:
     def __init__(self, context: BrowserContext, ignored: Sequence[str]) -> None:
-        self._ignored = [re.compile(re.escape(glob).replace(r"\*", ".*")) for glob in ignored]
+        self._ignored = [glob_pattern(glob) for glob in ignored]
         self.frames_heard: WeakSet[Frame] = WeakSet()  # The frames that have sent an XHR or fetch request.
         self._open: dict[Request, float] = {}
         self._arriving: set[Request] = set()  # Navigations that have their answer, but have yet to replace the page.

@@ -83,6 +83,13 @@ function busySign(sinceAction) {
   return null;
 }
 
+const MOST_TIMERS_TOLD = 50;
+
+function pendingTimers() {
+  const latest = [...record.planned.values()].slice(-MOST_TIMERS_TOLD);
+  return latest.map(({ origin, due, isChained }) => [origin, -since(due), isChained]);
+}
+
 function activityNow(settings) {
   const ignored = settings.ignored.map(globPattern);
   const counts = ({ url, key, cause }) => (cause || !record.polled.has(key)) && !ignored.some((glob) => glob.test(url));
@@ -107,6 +114,7 @@ function activityNow(settings) {
     overdue,
     busy: sign?.lasts ? sign.what : '',
     timerDue: isPatient && hasTimerDue(LATE_TIMER_MS),
+    timers: settings.forAbsence ? pendingTimers() : [],
     page: token,
     isNew: since(0) < settings.sinceAction,
     sinceAnswer: Math.min(since(answeredAt), Number.MAX_VALUE),

@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
-from optics.drivers.activity import Activity
+from optics.drivers.activity import Activity, PendingTimer
 from optics.drivers.protocol import Driver
 
 
@@ -62,11 +62,17 @@ class PageActivity:
             is_prompted=any(answer["prompted"] for answer in answers),
             busy=next((answer["busy"] for answer in answers if answer["busy"]), ""),
             timer_due=any(answer["timerDue"] for answer in answers),
+            has_overdue_request=any(answer["overdue"] for answer in answers),
+            timers=tuple(self._timer(*timer) for answer in answers for timer in answer["timers"]),
             is_new_page=answers[0]["isNew"],
             page=answers[0]["page"],
             since_action=self.since_action,
             since_answer=min(answer["sinceAnswer"] for answer in answers) / 1000,
         )
+
+    def _timer(self, origin: float | None, due_in_ms: float, is_chained: bool) -> PendingTimer:
+        input_at = self._driver.network.our_time(origin) if origin else None
+        return PendingTimer(due_in_ms / 1000, input_at, is_chained)
 
     def _give_up_on(self, request: str, *, is_prompted: bool) -> None:
         if is_prompted and request not in self._never_answered:

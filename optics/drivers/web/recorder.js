@@ -27,6 +27,8 @@ const record = {
   requests: new Set(),
   answers: [],
   timers: new Map(),
+  planned: new Map(),
+  notes: [],
   polled: new Set(),
   workerScripts: new Set(),
   messages: [],
@@ -64,6 +66,7 @@ for (const type of INPUT_EVENTS) {
     // Apps raise events of their own, which are part of whatever they are doing.
     if (!event.isTrusted && (runningTimer || type !== 'change')) return;
     record.inputAt = now();
+    noteInput(event);
     answeredPoll = null;
     const cause = { at: now(), sent: new Map() };
     const isTyping = type === 'input' || type.startsWith('key');
@@ -85,7 +88,9 @@ for (const name of ['setTimeout', 'setInterval']) {
     const timer = { cause, timeLeft: timeLeft - milliseconds };
     const id = Reflect.apply(set, self, [function (...values) {
       record.timers.delete(id);
+      record.planned.delete(id);
       runningTimer = timer;
+      resume(planned.origin);
       try {
         return Reflect.apply(callback, this, values);
       } finally {
@@ -94,6 +99,7 @@ for (const name of ['setTimeout', 'setInterval']) {
         Object.assign(timer, { cause: null, repeats: true });
       }
     }, delay, ...rest]);
+    const planned = planTimer(id, milliseconds, name === 'setInterval');
     if (timer.cause) record.timers.set(id, timer);
     return id;
   });
@@ -102,6 +108,7 @@ for (const name of ['setTimeout', 'setInterval']) {
 for (const name of ['clearTimeout', 'clearInterval']) {
   wrap(window, name, (clear, self, parameters) => {
     record.timers.delete(parameters[0]);
+    record.planned.delete(parameters[0]);
     return Reflect.apply(clear, self, parameters);
   });
 }
@@ -138,7 +145,7 @@ function requestBegan(writtenMethod, address, body) {
     cause = null;
   }
   if (!cause) noticePolling(key);
-  const request = { method, url: url.href, key, cause, began: now() };
+  const request = { method, url: url.href, key, cause, origin: currentOrigin(), began: now() };
   record.requests.add(request);
   return request;
 }
@@ -148,6 +155,7 @@ function requestEnded(request, status) {
   record.requests.delete(request);
   keep(record.answers, { ...request, status, ended: now() });
   carryOn(request.cause);
+  resumeAfter(request);
   if (!request.cause && record.polled.has(request.key)) {
     answeredPoll = request.key;
     ownSetTimeout(() => { answeredPoll = null; });
@@ -159,8 +167,10 @@ const requestsByResponse = new WeakMap();
 
 wrap(window, 'fetch', (fetch, self, parameters) => {
   const [resource, options] = parameters;
+  const asked = [options?.method || resource?.method, String(resource?.url || resource), options?.body];
+  tellOf('call', ...asked);
   const answer = Reflect.apply(fetch, self, parameters);
-  const request = requestBegan(options?.method || resource?.method, String(resource?.url || resource), options?.body);
+  const request = requestBegan(...asked);
   return answer.then((response) => {
     requestsByResponse.set(response, request);
     request.responses = [new WeakRef(response)];
@@ -199,14 +209,16 @@ wrap(XMLHttpRequest.prototype, 'open', (open, xhr, parameters) => {
 });
 
 wrap(XMLHttpRequest.prototype, 'send', (send, xhr, parameters) => {
-  const result = Reflect.apply(send, xhr, parameters);
-  if (xhr.readyState === XMLHttpRequest.DONE || !opened.has(xhr)) return result;
+  if (!opened.has(xhr)) return Reflect.apply(send, xhr, parameters);
   const [method, address] = opened.get(xhr);
+  tellOf('call', method, String(address), parameters[0]);
+  const result = Reflect.apply(send, xhr, parameters);
+  if (xhr.readyState === XMLHttpRequest.DONE) return result;
   const request = requestBegan(method, String(address), parameters[0]);
   let isAborted = false;
   xhr.addEventListener('abort', () => { isAborted = true; }, { once: true });
   // This comes before the `load` handlers, whose work then has the request's cause.
-  xhr.addEventListener('readystatechange', () => carryOn(request.cause), { capture: true });
+  xhr.addEventListener('readystatechange', () => { carryOn(request.cause); resumeAfter(request); }, { capture: true });
   xhr.addEventListener('loadend', () => requestEnded(request, isAborted ? null : xhr.status), { once: true });
   return result;
 });
@@ -240,6 +252,7 @@ Object.defineProperty(MessageEvent.prototype, 'data', {
 
 wrap(WebSocket.prototype, 'send', (send, socket, parameters) => {
   if (currentWork().cause) record.sentMessageAt = now();
+  if (currentOrigin()) tellOf('socket', 'SEND', socket.url);
   return Reflect.apply(send, socket, parameters);
 });
 

@@ -66,7 +66,8 @@ def _source_of(name: str) -> str:
 @cache
 def recorder_script() -> str:
     """An expression that starts recording a frame's requests and changes."""
-    return f"(() => {{ if (window.__opticsRecord) return;\n{_source_of('recorder.js')}\n}})()"
+    body = "\n".join(map(_source_of, ("recorder.js", "origins.js")))
+    return f"(() => {{ if (window.__opticsRecord) return;\n{body}\n}})()"
 
 
 @cache

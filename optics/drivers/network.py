@@ -1,0 +1,65 @@
+"""The requests that an app sends, as far as a driver can see them and hold them back."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, auto
+
+READING_METHODS = ("GET", "HEAD", "OPTIONS")
+
+
+class Carrier(Enum):
+    """How a request leaves the browser."""
+
+    CALL = auto()  # By a script, with `fetch` or `XMLHttpRequest`.
+    BEACON = auto()
+    NAVIGATION = auto()  # A link, a form, a new tab or a change of `location`.
+    SOCKET = auto()  # A message on an open WebSocket, which cannot be held.
+
+
+@dataclass(eq=False)
+class SentRequest:
+    """It holds the request's values, so it is never stored. Times are from `time.time`."""
+
+    method: str
+    url: str
+    carrier: Carrier
+    sent_at: float
+    page_url: str = ""
+    content_type: str = ""
+    body: str = ""
+    fields: tuple[tuple[str, str], ...] = ()  # A form's entries, where the page could tell them.
+    method_override: str = ""  # From the header X-HTTP-Method-Override.
+    # Where it came from. With neither of these, that is not known.
+    input_at: float | None = None  # When the key or press came that led to it, however much later.
+    is_own: bool = False  # It comes of the page's loading, or of a timer that no input set.
+    was_stopped: bool = False
+
+
+class Decision(Enum):
+    SEND = auto()
+    STOP = auto()
+    ASK_AGAIN = auto()  # In a moment, when the requests that were sent with it are known.
+
+
+# Called on the driver's own thread, for each write and each navigation.
+Judge = Callable[[SentRequest], Decision]
+
+
+class Network:
+    """This base class is for a driver that sees no requests, as on a phone."""
+
+    clock_lead = 0.0  # How many seconds the browser's clock is ahead of ours.
+
+    @property
+    def can_hold(self) -> bool:
+        return False
+
+    def requests(self) -> list[SentRequest]:
+        """The latest requests, oldest first, without those that `ignore_requests` names."""
+        return []
+
+    def hold(self, judge: Judge | None) -> None:
+        """From now on, put each write and navigation to the judge before it leaves. None ends that."""
+
+    def our_time(self, page_milliseconds: float) -> float:
+        return page_milliseconds / 1000 - self.clock_lead

@@ -1,0 +1,114 @@
+"""Reading a request's fields from its query and its body: a form, JSON or GraphQL."""
+
+import json
+import re
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import unquote_plus, urlsplit
+
+from optics.drivers.network import SentRequest
+
+_DEEPEST = 3
+_MULTIPART_FIELD = re.compile(r'^Content-Disposition: form-data; name="([^"]*)"(.*)\r?\n(?:\r?\n(.*))?', re.MULTILINE)
+_FORM = re.compile(r"[^\s=&]+=[^\s&]*(?:&[^\s=&]+=[^\s&]*)*")
+_GRAPHQL_COMMENT = re.compile(r"#.*")
+_GRAPHQL_START = re.compile(r"\s*(?:\{|(?:query|mutation|subscription|fragment)\b[^{]*\{)")
+_GRAPHQL_OPERATION = re.compile(
+    r"(?:^|\})\s*(?P<kind>query|mutation|subscription)?\s*(?(kind)(?P<name>\w*)\s*(?:\([^)]*\))?[^{]*)"
+    r"\{\s*(?:\w+\s*:\s*)?(?P<root>\w+)"
+)
+
+
+@dataclass
+class Contents:
+    values: dict[str, str] = field(default_factory=dict)  # By field. A nested field is `outer.inner`.
+    operation: str = ""  # GraphQL's.
+    only_reads: bool = False  # It is a GraphQL query, whatever its method.
+
+
+def contents_of(request: SentRequest) -> Contents:
+    query = _form_values(urlsplit(request.url).query)
+    if request.fields:
+        return Contents(query | dict(request.fields))
+    body = request.body.strip()
+    if body.startswith(("{", "[")):
+        contents = _json_contents(body)
+    elif body.startswith("--"):
+        contents = Contents(_multipart_values(body))
+    elif "urlencoded" in request.content_type or _FORM.fullmatch(body):
+        contents = Contents(_form_values(body))
+    else:
+        contents = _graphql_contents([query]) or Contents()
+    contents.values = query | contents.values
+    return contents
+
+
+def _form_values(text: str) -> dict[str, str]:
+    # A part with no `=` is a value, and perhaps a secret one.
+    pairs = [part.split("=", 1) for part in text.split("&") if "=" in part]
+    return {unquote_plus(name): unquote_plus(value) for name, value in pairs}
+
+
+def _multipart_values(body: str) -> dict[str, str]:
+    fields = _MULTIPART_FIELD.findall(body)
+    return {name: "" if "filename" in more else value.strip() for name, more, value in fields}
+
+
+def _json_contents(body: str) -> Contents:
+    try:
+        data = json.loads(body)
+    except (ValueError, RecursionError):
+        return Contents()
+    calls = data if isinstance(data, list) else [data]
+    return _graphql_contents(calls) or Contents(_flattened(data))
+
+
+def _flattened(data: Any, name: str = "", depth: int = 0) -> dict[str, str]:
+    """A list's items share the list's name, so that its length makes no difference."""
+    if not isinstance(data, dict | list):
+        return {name: data if isinstance(data, str) else json.dumps(data)} if name else {}
+    values = {name: ""} if name else {}
+    if depth == _DEEPEST:
+        return values
+    if isinstance(data, list):
+        # What a list of the app's records holds is data, so only a body that is itself a list is looked into.
+        for item in data[:20] if not name else ():
+            values |= _flattened(item, name, depth + 1)
+        return values
+    for key, value in data.items():
+        values |= _flattened(value, f"{name}.{key}" if name else key, depth + 1)
+    return values
+
+
+def _graphql_contents(calls: list[Any]) -> Contents | None:
+    """The contents of one GraphQL call or of a batch. None for anything else."""
+    if not calls or not all(map(_is_graphql, calls)):
+        return None
+    contents = Contents(only_reads=True)
+    names = []
+    for call in calls:
+        kind, name, root = _operation_of(call)
+        names.append(name or root)
+        contents.only_reads &= kind != "mutation"
+        contents.values |= {f"{kind}.{root}": ""} | _flattened(call.get("variables") or {})
+    contents.operation = ", ".join(sorted(set(names)))
+    return contents
+
+
+def _is_graphql(call: Any) -> bool:
+    if not isinstance(call, dict):
+        return False
+    document = call.get("query")
+    if isinstance(document, str):
+        return _GRAPHQL_START.match(_GRAPHQL_COMMENT.sub("", document)) is not None
+    return isinstance(call.get("operationName"), str)
+
+
+def _operation_of(call: dict[str, Any]) -> tuple[str, str, str]:
+    """Its kind, its name and its first field."""
+    wanted = str(call.get("operationName") or "")
+    for found in _GRAPHQL_OPERATION.finditer(_GRAPHQL_COMMENT.sub("", str(call.get("query") or ""))):
+        if wanted in ("", found["name"]):
+            return found["kind"] or "query", found["name"] or "", found["root"]
+    # A stored operation is sent by its name alone, and may do anything.
+    return "mutation", wanted, ""

@@ -1,0 +1,75 @@
+"""What came up on the screen: the few texts by which a dialog, a message or a new view is known again."""
+
+import re
+from collections.abc import Collection, Sequence
+
+from optics.effects.addresses import Redact
+from optics.effects.requests import checksum
+from optics.matching.labels import Likeness, likeness
+from optics.matching.questions import dialog_of
+from optics.matching.screen_index import index_of_screen, is_heading, text_of
+from optics.matching.spelling import index_key
+from optics.matching.surroundings import LONGEST_TEXT, in_heading
+from optics.screen import Node, Screen
+
+MOST_SIGNS = 5
+_ESSENTIAL_SIGNS = 2  # A dialog's title and its question. Its buttons are those of every dialog.
+_CHECKSUM_MARK = "~"
+_NUMBER = re.compile(r"\S*\d\S*")
+_PLAIN_WORDS = re.compile(r"(?:[^\W\d_]{1,20}\W*){1,6}")
+
+
+class ShownTexts:
+    """The texts that one screen shows, without their numbers."""
+
+    def __init__(self, screen: Screen, redact: Redact) -> None:
+        index = index_of_screen(screen)
+        self.nodes: dict[str, Node] = {}
+        for node in index.nodes_at(index.visible_texts):
+            text = _NUMBER.sub("#", redact(text_of(node)))[:LONGEST_TEXT]
+            # A tooltip comes up wherever the pointer rests.
+            if any(map(str.isalpha, text)) and not any(outer.role == "tooltip" for outer in node.lineage()):
+                self.nodes.setdefault(text, node)
+
+    def new_since(self, before: "ShownTexts") -> list[str]:
+        return [text for text in self.nodes if text not in before.nodes]
+
+    def signs_since(self, before: "ShownTexts", pressed: Node) -> tuple[str, ...]:
+        """What to store of the texts that are new, the most telling first."""
+        new = [text for text in self.new_since(before) if not _is_own_text(self.nodes[text], text, pressed)]
+        in_dialog = [text for text in new if dialog_of(self.nodes[text])]
+        ranked = sorted(in_dialog or new, key=lambda text: not in_heading(self.nodes[text]))
+        return tuple(_sign(text, self.nodes[text]) for text in ranked[:MOST_SIGNS])
+
+
+def _is_own_text(node: Node, text: str, pressed: Node) -> bool:
+    """Whether it is the control's own label, which may change with its state or show again as a hint."""
+    is_inside = any(outer.handle == pressed.handle for outer in node.lineage())
+    return is_inside or (text == pressed.wording and not is_heading(node))
+
+
+def _sign(text: str, node: Node) -> str:
+    """A caption is stored in words. Any other text is stored as a checksum, since it may be a new key or password."""
+    is_caption = in_heading(node) or node.control() is not None
+    if is_caption and _PLAIN_WORDS.fullmatch(text):
+        return text
+    return _checksum_sign(text)
+
+
+def _checksum_sign(text: str) -> str:
+    return _CHECKSUM_MARK + checksum(index_key(text)) + checksum(index_key(text)[::-1])
+
+
+def in_words(signs: Sequence[str]) -> list[str]:
+    return [sign for sign in signs if not sign.startswith(_CHECKSUM_MARK)]
+
+
+def is_among(sign: str, texts: Collection[str]) -> bool:
+    if sign.startswith(_CHECKSUM_MARK):
+        return any(_checksum_sign(text) == sign for text in texts)
+    return any(likeness(sign, text) >= Likeness.REWORDED for text in texts)
+
+
+def came_up_again(signs: Sequence[str], new_texts: Collection[str]) -> bool:
+    found = [is_among(sign, new_texts) for sign in signs]
+    return bool(found) and all(found[:_ESSENTIAL_SIGNS]) and 2 * sum(found) > len(found)

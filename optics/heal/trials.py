@@ -1,0 +1,187 @@
+"""Holding a healed action's requests, and failing its step when it does not do what the step's element used to do."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from optics.drivers.activity import Activity
+from optics.drivers.network import Decision, SentRequest
+from optics.drivers.protocol import Driver
+from optics.effects.traffic import ActionSpan, PageTraffic
+from optics.errors import Code, Evidence, OpticsError
+from optics.heal.watching import WatchedAction
+from optics.locate.deadline import Deadline, growing_pauses
+from optics.results import Heal, StepResult
+from optics.safety.holds import Hold, WayHold
+
+_SHORTEST_TRIAL_SECONDS = 2
+_LONGEST_WAIT_FOR_TIMERS = 10
+# A request that a press sends at once has reached its hold by then.
+_FIRST_REQUESTS_SECONDS = 0.05
+
+
+@dataclass
+class HeldHeal:
+    """A heal whose action has been taken, and which may yet be withdrawn."""
+
+    action: WatchedAction
+    heal: Heal
+    record: StepResult
+    hold: Hold | None
+    keep_for_review: Callable[[str], None]  # Takes the request that was stopped.
+    is_judged: bool = False
+
+
+class HealRefused(OpticsError):
+    """A heal was carried out, and did not do what the step's element used to do."""
+
+    def __init__(self, heal: Heal, message: str, notes: list[str]) -> None:
+        super().__init__(Code.FAILED, message, evidence=Evidence(notes=notes))
+        self.heal = heal
+
+
+class Trials:
+    """A hold outlasts its step for as long as the action's timers and requests may still send something."""
+
+    def __init__(self, driver: Driver, traffic: PageTraffic) -> None:
+        self._driver = driver
+        self._traffic = traffic
+        self._holds: list[Hold] = []
+        self._heals: list[HeldHeal] = []
+
+    def hold(self, hold: Hold) -> None:
+        self._holds = [*self._holds, hold]
+        self._driver.network.hold(self._decide)
+
+    def follow(self, held: HeldHeal) -> None:
+        self._heals.append(held)
+
+    @contextmanager
+    def dropping_writes(self) -> Iterator[Hold]:
+        """Wrap a step on the way to an element."""
+        hold = WayHold(self._traffic, ActionSpan(time.time()))
+        self.hold(hold)
+        try:
+            yield hold
+        finally:
+            hold.span.ended = hold.span.followed_at = time.time()
+
+    def judge(self) -> None:
+        """Call this at the end of a step. Raises HealRefused for its own heal, or for an earlier one's late request."""
+        for held in [held for held in self._heals if not held.is_judged]:
+            held.is_judged = True
+            if held.heal.trial:
+                self._await_proof(held)
+            elif held.hold:
+                time.sleep(_FIRST_REQUESTS_SECONDS)
+        self.raise_if_stopped()
+
+    def raise_if_stopped(self) -> None:
+        for held in self._heals:
+            if held.hold and held.hold.stopped:
+                raise self._stopped(held, str(held.hold.stopped[0]))
+
+    def await_late_requests(self) -> None:
+        """Call this before a test's verdict, so that a trial is not confirmed while its timers may still send."""
+        spans = [held.action.span for held in self._heals if held.heal.trial and held.hold]
+        for _ in Deadline(_LONGEST_WAIT_FOR_TIMERS).polls() if spans and self._driver.has_app else ():
+            activity = self._driver.activity(for_absence=True)
+            if not any(_may_still_send(span, activity) for span in spans):
+                break
+        self.raise_if_stopped()
+
+    def release_finished(self) -> None:
+        """Call this before the app gets another input, to end the holds whose actions have nothing more to send."""
+        if not self._holds:
+            return
+        holds = []
+        if self._driver.has_app:
+            activity = self._driver.activity(for_absence=True)
+            holds = [hold for hold in self._holds if _is_still_needed(hold, activity)]
+        self._holds = holds
+        if not holds:
+            self._driver.network.hold(None)
+
+    def end_test(self) -> bool:
+        """Whether every heal stood. The holds stay, since the page lives on until the next test leaves it."""
+        has_stop = any(held.hold and held.hold.stopped for held in self._heals)
+        self._heals = []
+        return not has_stop
+
+    def _decide(self, request: SentRequest) -> Decision:
+        decisions = {hold.decide(request) for hold in self._holds}
+        return next((each for each in (Decision.STOP, Decision.ASK_AGAIN) if each in decisions), Decision.SEND)
+
+    def _await_proof(self, held: HeldHeal) -> None:
+        action, driver = held.action, self._driver
+        deadline = Deadline(max(driver.element_timeout, _SHORTEST_TRIAL_SECONDS))
+        timers_deadline = Deadline(_LONGEST_WAIT_FOR_TIMERS)
+        for pause in growing_pauses():
+            time.sleep(pause)
+            if action.wants_screen and driver.has_app:
+                action.see(driver.screen())
+            if held.hold and held.hold.stopped:
+                return
+            if proof := self._proof_of(held):
+                held.heal.effect = "same"
+                held.heal.outcome = proof
+                return
+            if not deadline.remaining and not (timers_deadline.remaining and self._is_still_at_work(action.span)):
+                raise self._unproved(held)
+
+    def _proof_of(self, held: HeldHeal) -> str:
+        if held.hold is None and held.action.new_writes():
+            # Nothing could stop it, but the step must not pass.
+            raise self._unproved(held)
+        if held.hold and held.hold.is_deciding:
+            return ""
+        return held.action.proof()
+
+    def _is_still_at_work(self, span: ActionSpan) -> bool:
+        return self._driver.has_app and _may_still_send(span, self._driver.activity(for_absence=True))
+
+    def _unproved(self, held: HeldHeal) -> HealRefused:
+        heal = held.heal
+        heal.effect = "changed" if held.action.effect().is_comparable else "unknown"
+        heal.outcome = held.action.difference()
+        self._withdraw(held)
+        dropped = held.hold.dropped if held.hold else []
+        notes = [f"{request} was dropped, since the step never sent it." for request in dropped]
+        return HealRefused(heal, f"{_tried(heal)}. It {heal.outcome}.", notes)
+
+    def _stopped(self, held: HeldHeal, request: str) -> HealRefused:
+        heal = held.heal
+        heal.stopped = request
+        heal.effect = "changed"
+        heal.outcome = f"tried to send {request}, which was stopped"
+        self._withdraw(held)
+        held.keep_for_review(request)
+        used_to = dict.fromkeys(effect.describe() for effect in held.action.remembered)
+        notes = [f"The step's element {did}." for did in used_to if did]
+        if heal.id:
+            notes.append(f"If the app has changed its request too, and this is right: optics heals apply {heal.id}")
+        where = f" at {held.record.source}" if held.record.seconds else ""
+        message = f"{_tried(heal)}{where}. It tried to send {request}, which the step never sent, so that was stopped."
+        return HealRefused(heal, message, notes)
+
+    def _withdraw(self, held: HeldHeal) -> None:
+        self._heals.remove(held)
+        if held.record.heal is held.heal:
+            held.record.heal = None
+            held.record.healed = False
+
+
+def _tried(heal: Heal) -> str:
+    return f"'{heal.element or heal.from_}' is gone, and {heal.now} was tried in its place"
+
+
+def _may_still_send(span: ActionSpan, activity: Activity) -> bool:
+    return activity.is_prompted or any(span.has_input(timer.input_at) for timer in activity.timers)
+
+
+def _is_still_needed(hold: Hold, activity: Activity) -> bool:
+    # After a stop the page may try again at any time, or as it is left.
+    is_page_suspect = bool(hold.stopped) and hold.page in ("", activity.page)
+    hold.page = hold.page or activity.page
+    return is_page_suspect or _may_still_send(hold.span, activity)

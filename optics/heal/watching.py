@@ -1,0 +1,164 @@
+"""Watching what each action of a test does, to remember it and to compare a heal's action with it."""
+
+import contextlib
+import time
+from collections.abc import Sequence
+
+from optics.drivers.protocol import Driver
+from optics.effects.addresses import Redact, destination
+from optics.effects.effect import ActionEffect, Observation
+from optics.effects.signs import ShownTexts
+from optics.effects.traffic import ActionSpan, PageTraffic, patterns_of
+from optics.errors import OpticsError
+from optics.heal.memory import RememberedElement
+from optics.matching.fingerprint import Purpose
+from optics.results import Heal
+from optics.screen import Node, Screen
+
+WITH_EFFECTS = (Purpose.PRESS, Purpose.TYPE, Purpose.SELECT)
+
+
+class WatchedAction:
+    def __init__(
+        self, known: RememberedElement, node: Node, page: Screen, traffic: PageTraffic, redact: Redact
+    ) -> None:
+        """`page` gives the address. What comes up is watched only after `watch_screen`."""
+        self.known = known
+        self.node = node
+        self.page = page
+        self.span = ActionSpan(time.time())
+        self.is_learning = False  # Its effect is not known yet, or its element has changed.
+        self.heal: Heal | None = None
+        self.remembered: Sequence[ActionEffect] = ()  # What a heal's action is compared with.
+        self._traffic = traffic
+        self._redact = redact
+        self._before: ShownTexts | None = None
+        self._after: ShownTexts | None = None
+        self._led_to = ""
+
+    @property
+    def wants_screen(self) -> bool:
+        return self._before is not None
+
+    def watch_screen(self, whole: Screen) -> None:
+        self._before = ShownTexts(whole, self._redact)
+
+    def see(self, whole: Screen) -> None:
+        """Take this screen for what the action has left."""
+        self._after = ShownTexts(whole, self._redact)
+        if whole.url.startswith(("http", "file")):
+            self._led_to = destination(self.page.url, whole.url, self._redact)
+
+    def observation(self) -> Observation:
+        new_texts = self._after.new_since(self._before) if self._before and self._after else []
+        return Observation(self._traffic.sent_in(self.span), self._led_to, new_texts)
+
+    def effect(self) -> ActionEffect:
+        control = self.node.control() or self.node
+        is_press = self.known.purpose is Purpose.PRESS
+        requests = patterns_of(
+            self._traffic.caused_by(self.span),
+            pressed_name=(control.wording or "?") if is_press else "",
+            button_field=control.attributes.get("name", "") if control.role == "button" else "",
+        )
+        came_up = self._after.signs_since(self._before, control) if self._before and self._after else ()
+        return ActionEffect(requests, self._led_to, came_up, self._traffic.uses_socket(self.span))
+
+    def proof(self) -> str:
+        """What shows that it has done what the element used to do, in words. Empty when nothing does."""
+        seen = self.observation()
+        return next(filter(None, (effect.proof_in(seen) for effect in self.remembered)), "")
+
+    def difference(self) -> str:
+        """A clause that says what it did, and what the element used to do."""
+        did = self.effect().describe() or "did nothing that could be seen"
+        used_to = next(filter(None, map(ActionEffect.describe, self.remembered)), "sent nothing")
+        return f"{did}, where the step's element {used_to}"
+
+    def new_writes(self) -> list[str]:
+        patterns = [pattern for effect in self.remembered for pattern in effect.requests]
+        writes = [each for each in self._traffic.caused_by(self.span) if each.writes and not each.tracks]
+        return [str(write) for write in writes if not any(pattern.fits(write) for pattern in patterns)]
+
+
+class ActionWatcher:
+    """Holds the running test's actions. A request may start long after its step, so they are read at the test's end."""
+
+    def __init__(self, driver: Driver, redact: Redact) -> None:
+        self._driver = driver
+        self._redact = redact
+        self.traffic = PageTraffic(driver.network, redact)
+        self._actions: list[WatchedAction] = []
+        self._open: WatchedAction | None = None  # The latest, until the app gets another input.
+
+    def begin(self, known: RememberedElement, node: Node, page: Screen, whole: Screen | None) -> WatchedAction:
+        """Call this after `before_input`, just before the action. What comes up is watched if `whole` is given."""
+        self.traffic.page_url = page.url
+        action = self._open = WatchedAction(known, node, page, self.traffic, self._redact)
+        # What comes up after typing or choosing is mostly the text itself, which any other field would show as well.
+        if whole and known.purpose is Purpose.PRESS:
+            action.watch_screen(whole)
+        self._actions.append(action)
+        return action
+
+    def discard(self, action: WatchedAction) -> None:
+        """Forget an action that did not reach the app."""
+        self._actions.remove(action)
+        self._open = None
+        action.span.ended = action.span.followed_at = time.time()
+
+    def before_input(self, whole: Screen | None = None) -> None:
+        """End the latest action's time. `whole` is the screen as it is now, if the caller has read it."""
+        action, self._open = self._open, None
+        if action is None:
+            return
+        self.end_step()
+        if action.wants_screen and self._driver.has_app:
+            action.see(whole or self._driver.screen())
+        action.span.followed_at = time.time()
+
+    def end_step(self) -> None:
+        if self._actions:
+            span = self._actions[-1].span
+            span.ended = min(span.ended, time.time())
+
+    def conclude(self, *, passed: bool) -> None:
+        """Say of each heal what it did. If the test passed, hand each element's effect to the memory."""
+        # The verdict is in, and a browser that fails now must not change it.
+        with contextlib.suppress(OpticsError):
+            self._await_last_action(passed=passed)
+            self.before_input()
+        for action in self._actions:
+            if action.heal and not action.heal.outcome:
+                _compare(action, action.heal)
+            # A heal leaves the remembered effect as it is, so that a change is reported until the heal is applied.
+            if passed and not action.remembered:
+                _remember(action)
+        self._actions = []
+        self._open = None
+        self.traffic.end_test()
+
+    def _await_last_action(self, *, passed: bool) -> None:
+        action = self._open
+        if passed and action and (action.is_learning or action.heal) and self._driver.has_app:
+            self._driver.settle()
+            self._driver.take_notes()
+
+
+def _remember(action: WatchedAction) -> None:
+    effect = action.effect()
+    if action.is_learning or effect.lasting_requests:
+        action.known.did(effect, action.page)
+
+
+def _compare(action: WatchedAction, heal: Heal) -> None:
+    if not action.remembered:
+        return
+    proof = action.proof()
+    is_comparable = any(effect.is_comparable for effect in action.remembered)
+    if action.new_writes() or (is_comparable and not proof):
+        heal.effect = "changed"
+        heal.outcome = action.difference()
+    elif proof:
+        heal.effect = "same"
+        heal.outcome = proof

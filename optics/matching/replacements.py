@@ -1,0 +1,18 @@
+"""Choosing the one control to try, when nothing on the screen has the remembered element's name."""
+
+from optics.matching.evidence import evidence_for
+from optics.matching.fingerprint import Fingerprint
+from optics.matching.matcher import Ranking, Verdict
+from optics.matching.scoring import STANDARD
+from optics.screen import Screen
+
+
+def likeliest_replacement(fingerprint: Fingerprint, screen: Screen) -> Verdict:
+    ranking = Ranking(fingerprint, screen)
+    candidates = [ranking.assess(node, for_trial=True) for node in ranking.index.controls[:300] if node.visible]
+    eligible = [each for each in candidates if not each.veto and each.comparison.features.neighbours >= 0.5]
+    eligible.sort(key=lambda each: -each.comparison.score(STANDARD))
+    if not eligible:
+        return Verdict()
+    best = eligible[0]
+    return Verdict(best.node, evidence_for(fingerprint, best.traits, best.comparison))
