@@ -67,13 +67,14 @@ class AdaptiveHeal(AuthoringStrategy):
         is_stored = False
         remaining_failure: FailurePoint | None = failure
 
-        if draft := self._draft_to_replay(case, test, failure.position):
+        draft = self._draft_to_replay(case, test, failure.position)
+        if draft and (start := _start_in(draft.test, failure)):
             new_test = draft.test
             is_stored = draft.is_stored
             trial.cautions = draft.cautions
             if failed_step.saw_server_error:
                 trial.cautions.append(SERVER_ERROR)
-            remaining_failure = trial.replay(new_test, failure.position)
+            remaining_failure = trial.replay(new_test, start)
 
         if remaining_failure:
             self._require_fixable(trial, new_test, remaining_failure)
@@ -138,6 +139,17 @@ def _position_of(records: list[StepResult], index: int) -> StepPosition:
     objective = records[index].objective
     earlier_steps = sum(record.objective == objective and not record.depth for record in records[:index])
     return StepPosition(objective, earlier_steps)
+
+
+def _start_in(draft: ExpandedTest, failure: FailurePoint) -> StepPosition | None:
+    """Where to go on in the draft. None if a refused trial has made a press that the draft does not begin with."""
+    objective, done = failure.position
+    tried = failure.failed_step.tried_press
+    if tried is None:
+        return failure.position
+    if same_step_keys([tried], draft[objective].steps[done : done + 1]):
+        return StepPosition(objective, done + 1)
+    return None
 
 
 def _continues_from(draft: ExpandedTest, test: ExpandedTest, failed_at: StepPosition) -> bool:

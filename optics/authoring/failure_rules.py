@@ -8,7 +8,7 @@ from optics import lexicon
 from optics.agent.task import ProposedStep
 from optics.errors import Code
 from optics.keywords.declaration import Effect, Group
-from optics.keywords.parameters import MODULE
+from optics.keywords.parameters import MODULE, TYPED
 from optics.keywords.registry import find_keyword
 from optics.project.model import Project, Step
 from optics.project.selection import matches_any
@@ -17,7 +17,7 @@ from optics.safety.guards import is_risky
 from optics.safety.intent import Intent
 from optics.safety.refusal import Refusal, RefusalKind
 from optics.screen import DIALOG_ROLES, Node
-from optics.variables import whole_name
+from optics.variables import literal, whole_name
 from optics.versions.expanded_test import call_of, is_action, is_passive
 from optics.words import slug, words_of
 
@@ -40,12 +40,34 @@ class FailedStep:
     def saw_server_error(self) -> bool:
         return any(map(_SERVER_ERROR.search, self.failure.failed_requests))
 
+    @property
+    def tried_press(self) -> Step | None:
+        """The press that a refused trial made in this step's place, if it took the app somewhere else.
+
+        New steps start from there, so they must begin with it.
+        """
+        heal = self.records[0].refused_heal
+        if heal is None or heal.stopped or heal.effect != "changed":
+            return None
+        tried = heal.steps[-1]
+        keyword = find_keyword(tried.keyword)
+        if keyword.takes(TYPED):
+            return None
+        return Step(keyword.name, (literal(tried.params[0]), *tried.params[1:]))
+
+    @property
+    def _had_write_stopped(self) -> bool:
+        stopped = [record.refused_heal.stopped for record in self.records if record.refused_heal]
+        return any(request and not request.startswith("GET ") for request in stopped)
+
     def why_not_to_reauthor(self, project: Project, objective_steps: Sequence[Step]) -> str:
         """Return why re-authoring must not try to fix this failure, or an empty text if it may."""
         if self.failure.code not in (Code.NOT_FOUND, Code.FAILED):
             return "the failure is not one of the app's flow"
         if self._is_under_never_heal(project):
             return "its element is under never_heal"
+        if self._had_write_stopped:
+            return "a heal's request was stopped, and only a person may let it through"
         if is_action(self.step):
             return ""
         if not any(map(is_action, objective_steps)):

@@ -52,6 +52,8 @@ class ObjectiveRewriter:
         self._trial.begin(self._index, self._objective.module)
         self._steps = self._pending[:done]
         self._pending = self._pending[done:]
+        if failed_step and failed_step.tried_press:
+            self._steps.append(failed_step.tried_press)
         self._has_acted = any(map(_is_real_action, self._steps))
         for step in self._steps:
             self._author.tell(f"{_step_line(step)}: done.")

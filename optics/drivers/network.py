@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 READING_METHODS = ("GET", "HEAD", "OPTIONS")
+REFUSED_STATUS = 409
 
 
 class Carrier(Enum):
@@ -37,7 +38,10 @@ class SentRequest:
 
 class Decision(Enum):
     SEND = auto()
-    STOP = auto()
+    STOP = auto()  # The page sees a request that failed, or stays where it is.
+    # The page sees an answer with `REFUSED_STATUS`. That ends its retries, of which a browser lets the one slip through
+    # that is waiting when the page is left.
+    REFUSE = auto()
     ASK_AGAIN = auto()  # In a moment, when the requests that were sent with it are known.
 
 

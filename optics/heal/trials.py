@@ -15,6 +15,7 @@ from optics.locate.deadline import Deadline, growing_pauses
 from optics.results import Heal, StepResult
 from optics.safety.holds import Hold, WayHold
 
+_STRICTEST_FIRST = (Decision.REFUSE, Decision.STOP, Decision.ASK_AGAIN)
 _SHORTEST_TRIAL_SECONDS = 2
 _LONGEST_WAIT_FOR_TIMERS = 10
 # A request that a press sends at once has reached its hold by then.
@@ -111,7 +112,7 @@ class Trials:
 
     def _decide(self, request: SentRequest) -> Decision:
         decisions = {hold.decide(request) for hold in self._holds}
-        return next((each for each in (Decision.STOP, Decision.ASK_AGAIN) if each in decisions), Decision.SEND)
+        return next((each for each in _STRICTEST_FIRST if each in decisions), Decision.SEND)
 
     def _await_proof(self, held: HeldHeal) -> None:
         action, driver = held.action, self._driver

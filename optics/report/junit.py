@@ -78,6 +78,8 @@ def _facts(case: CaseResult) -> list[tuple[str, str]]:
 
 def _heal_fact(heal: Heal) -> str:
     fact = f"{heal.from_} -> {heal.to}, by {heal.by}"
+    if heal.outcome:
+        fact += f": {heal.outcome}"
     if heal.usage.model_calls:
         fact += f" ({lines.usage_line(heal.usage)})"
     return fact

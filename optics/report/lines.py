@@ -69,6 +69,8 @@ def heal_line(heal: Heal) -> str:
 
 def effect_line(heal: Heal) -> str:
     """What the healed action did, as a sentence without its full stop."""
+    if heal.stopped or (heal.trial and heal.effect != "same"):
+        return f"It {heal.outcome}"
     if heal.effect == "changed":
         return f"Its effect has changed: it {heal.outcome}"
     return f"{'On trial, it' if heal.trial else 'It'} {heal.outcome}"

@@ -2,11 +2,13 @@
 
 import shlex
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
+from typing import Literal
 
 from optics.results import CaseResult, Heal, RunResult, Status, StepResult
+from optics.words import plural
 
 # Worst first, which is the order of the report.
 OUTCOMES = ("failed", "interrupted", "flaky", "healed", "passed", "skipped")
@@ -97,7 +99,31 @@ def _objective_group(case: CaseResult, index: int, steps: list[StepResult]) -> S
 @dataclass
 class HealToReview:
     heal: Heal
+    kind: Literal["heal", "proposal", "stopped heal"]
     tests: dict[str, None] = field(default_factory=dict)  # An ordered set of their titles.
+
+    @property
+    def summary(self) -> str:
+        """What to say after the element's name."""
+        heal = self.heal
+        if self.kind == "proposal":
+            return f"may now be {heal.now or heal.to}"
+        if self.kind == "stopped heal":
+            return f"was stopped from sending {heal.stopped}"
+        if heal.to == heal.from_:
+            return "needs more steps to reach"
+        return f"is now {heal.now or heal.to}"
+
+
+def decisions_line(drafts: Sequence[CaseResult], heals: Sequence[HealToReview]) -> str:
+    """Such as `1 draft, 2 heals, 1 proposal`."""
+    counts = Counter(["draft"] * len(drafts) + [review.kind for review in heals])
+    return ", ".join(plural(count, kind) for kind, count in counts.items())
+
+
+def name_to_apply(heal: Heal) -> str:
+    """What `optics heals apply` needs for it. A heal that was stopped is applied only by its id."""
+    return heal.id if heal.stopped else subject_of(heal)
 
 
 def subject_of(heal: Heal) -> str:
@@ -106,15 +132,23 @@ def subject_of(heal: Heal) -> str:
 
 
 def heals_to_review(result: RunResult) -> list[HealToReview]:
-    """Return each confirmed heal once, however many steps used it."""
-    found: dict[tuple[str, str], HealToReview] = {}
+    """Return each confirmed heal, proposal and stopped heal once, however many steps had it."""
+    found: dict[tuple[str, str, str], HealToReview] = {}
     for case in (*result.hooks, *result.tests):
         for step in case.every_step():
-            heal = step.heal
-            if heal and heal.confirmed:
-                review = found.setdefault((subject_of(heal), heal.to), HealToReview(heal))
+            for new in _to_review(step):
+                review = found.setdefault((subject_of(new.heal), new.heal.to, new.kind), new)
                 review.tests[case.title] = None
     return list(found.values())
+
+
+def _to_review(step: StepResult) -> list[HealToReview]:
+    found = [HealToReview(proposal, "proposal") for proposal in step.proposals]
+    if step.heal and step.heal.confirmed:
+        found.append(HealToReview(step.heal, "heal"))
+    if step.refused_heal and step.refused_heal.stopped:
+        found.append(HealToReview(step.refused_heal, "stopped heal"))
+    return found
 
 
 def drafts_to_review(result: RunResult) -> list[CaseResult]:

@@ -54,8 +54,8 @@ def picture_names(result: RunResult) -> list[str]:
     names = [case.screenshot for case in every_case(result)]
     names += [step.screenshot for step in steps if step.error]
     for step in steps:
-        if step.heal:
-            names += [step.heal.before, step.heal.after]
+        for heal in filter(None, (step.heal, step.refused_heal, *step.proposals)):
+            names += [heal.before, heal.after]
     names += [step.screenshot for step in steps]
     return [name for name in dict.fromkeys(names) if name]
 

@@ -22,7 +22,7 @@ def job_summary(result: RunResult) -> str:
         *_overview(result),
         _table("Failed", ["Test", "Where", "Why"], failed),
         _table("Drafts to review", ["Test", "To see it"], drafts),
-        _table("Heals to review", ["Element", "Was", "Now", "To keep it"], heals),
+        _table("Heals to review", ["Element", "Was", "Now", "Effect", "To keep it"], heals),
         _table("Flaky", ["Test", "Attempts"], flaky),
     ]
     return "".join(f"\n{part}\n" for part in parts if part) + "\n"
@@ -44,7 +44,8 @@ def _overview(result: RunResult) -> list[str]:
 
 def _heal_row(heal: Heal) -> list[str]:
     subject = outline.subject_of(heal)
-    return [subject, heal.from_, heal.to, outline.command("heals apply", subject)]
+    did = lines.effect_line(heal) if heal.outcome else ""
+    return [subject, heal.from_, heal.to, did, outline.command("heals apply", outline.name_to_apply(heal))]
 
 
 def _failure_row(case: CaseResult) -> list[str]:

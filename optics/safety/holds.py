@@ -43,9 +43,10 @@ class Hold:
         request = self._traffic.read(sent)
         if not request.writes and not request.navigates:
             return Decision.SEND
-        if sent.input_at is None and any(request.kind == earlier.kind for earlier in self.stopped):
+        is_users = sent.input_at is not None and not self.span.has_input(sent.input_at)
+        if not is_users and not request.navigates and any(request.kind == earlier.kind for earlier in self.stopped):
             # An app tries a failed request again, and may do so long after the step.
-            return Decision.STOP
+            return Decision.REFUSE
         if not self.span.may_have_sent(sent) or request.kind in self._background:
             return Decision.SEND
         return self._decide_on_own(request)

@@ -29,5 +29,7 @@ def stage(request, tmp_path_factory, slow):
                 "goog:chromeOptions": webdriver.HEADLESS_CHROME,
                 "viewport": {"width": 1280, "height": 800},
             }
-        stage.project.write("config.yaml", yaml.safe_dump({"driver_sources": [{request.param: engine}]}))
+        config = {"driver_sources": [{request.param: engine}], "ignore_requests": ["*/told"]}
+        stage.project.write("config.yaml", yaml.safe_dump(config))
+        stage.driver = request.param
         yield stage

@@ -6,6 +6,8 @@ from rig.project import Project
 from rig.selection import needed_of
 from rig.site import Site, record
 
+_WRITES = ("POST /", "PATCH /", "DELETE /")
+
 
 @dataclass
 class Scene:
@@ -17,6 +19,8 @@ class Scene:
     fails: str | None = None  # A part of the failure's code, message or details. None when it must pass.
     before: str | None = None  # An earlier release of the page, on which the steps run first and must pass.
     heals: list | None = None  # What found each heal, when that matters.
+    writes: list | None = None  # The requests other than GET that reach the site, such as `POST /orders`.
+    effects: list | None = None  # Each heal's `effect`.
     replies: list = field(default_factory=list)  # For the scripted model that the stage's project uses.
 
 
@@ -25,6 +29,7 @@ class Played:
     scene: Scene
     result: dict
     events: list
+    writes: list
 
     def verify(self):
         scene, error = self.scene, self.result["error"]
@@ -38,6 +43,10 @@ class Played:
             assert _entries(self.events) == _entries(scene.events), self.events
         if scene.heals is not None:
             assert [step["heal"]["by"] for step in self.result["steps"] if step["healed"]] == scene.heals
+        if scene.writes is not None:
+            assert self.writes == scene.writes
+        if scene.effects is not None:
+            assert [step["heal"]["effect"] for step in self.result["steps"] if step["healed"]] == scene.effects
 
 
 class Stage:
@@ -61,7 +70,10 @@ class Stage:
             self._run(earlier, "before", modules, elements, exits=0)
         self._run(scenes, "page", modules, elements, exits=None)
         tests = self.project.tests
-        return {name: Played(scene, tests[name], self._events_of(name)) for name, scene in scenes.items()}
+        return {
+            name: Played(scene, tests[name], self._part_of(name, self.site.events), self._writes_of(name))
+            for name, scene in scenes.items()
+        }
 
     def _run(self, scenes, release, modules, elements, exits):
         tests = {}
@@ -73,9 +85,12 @@ class Stage:
         self.project.write_tests(tests, modules, **elements)
         self.outcome = self.project.execute(exits=exits, within=900)
 
-    def _events_of(self, name):
+    def _writes_of(self, name):
+        return [each for each in self._part_of(name, self.site.received) if each.startswith(_WRITES)]
+
+    def _part_of(self, name, all_events):
         events, current = [], None
-        for event in self.site.events:
+        for event in all_events:
             if event in self._paths.values():
                 current = event
             elif current == self._paths[name]:

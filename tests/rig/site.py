@@ -52,11 +52,13 @@ def _plain(entry):
 class Site:
     """`events` holds each press (`pressed Save`), entry (`email=ana`) and `tell(...)` of the pages, in order.
 
+    `received` has the same, and between them each request that is no GET, as `POST /orders`.
     Any address takes `?delay=SECONDS`, `?status=CODE` and `?store=no`.
     """
 
     def __init__(self):
-        self.pages, self.events, self.visits = {}, [], []
+        self.pages, self.events, self.visits, self.received = {}, [], [], []
+        self.scripts = {}  # By path.
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Visit)
         self._server.site = self
         self._server.handle_error = lambda *_: None
@@ -68,6 +70,7 @@ class Site:
         """Serve this as a new release of the page, forget the events so far, and give its address."""
         self.pages[path] = WITNESS + body
         self.events.clear()
+        self.received.clear()
         return self.url + path
 
     def stop(self):
@@ -83,21 +86,29 @@ class _Visit(BaseHTTPRequestHandler):
         time.sleep(float(asked.get("delay", 0)))
         if "meetings" in asked:
             wait_for(lambda: site.events.count("meet") >= int(asked["meetings"]))
+        if address.path in site.scripts:
+            self._answer(200, site.scripts[address.path], "text/javascript")
+            return
         self._answer(
             int(asked.get("status", 200 if address.path in site.pages else 404)), site.pages.get(address.path, "")
         )
 
     def do_POST(self):
         self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        self.server.site.received.append(f"{self.command} {urlsplit(self.path).path}")
         self.do_GET()
 
+    do_DELETE = do_PATCH = do_POST
+
     def do_PUT(self):
-        record(self.server.site.events, self.rfile.read(int(self.headers.get("Content-Length", 0))).decode())
+        told = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()
+        record(self.server.site.events, told)
+        self.server.site.received.append(told)
         self._answer(200, "")
 
-    def _answer(self, status, page):
+    def _answer(self, status, page, kind="text/html"):
         self.send_response(status)
-        self.send_header("Content-Type", "text/html; charset=utf-8")
+        self.send_header("Content-Type", f"{kind}; charset=utf-8")
         if "store=no" in self.path:
             self.send_header("Cache-Control", "no-store")
         self.send_header("Content-Length", str(len(page.encode())))

@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 
 from playwright.async_api import BrowserContext, Error, Request, Route
 
-from optics.drivers.network import READING_METHODS, Carrier, Decision, Judge, SentRequest
+from optics.drivers.network import READING_METHODS, REFUSED_STATUS, Carrier, Decision, Judge, SentRequest
 from optics.drivers.web.request_log import LONGEST_BODY, RequestLog
 
 _CALLS = ("fetch", "xhr")
@@ -90,29 +90,30 @@ class PlaywrightNetwork(RequestLog):
 
     async def _route(self, route: Route) -> None:
         sent = self._log(route.request)
+        decision = await self._decide(sent) if sent else Decision.SEND
         # The page or the whole browser may close while a request is held.
         with contextlib.suppress(Error):
-            if sent is None or not await self._is_stopped(sent):
+            if decision is Decision.SEND:
                 await route.continue_()
             elif route.request.is_navigation_request():
                 # A browser stays on its page when the answer has no content.
                 await route.fulfill(status=204)
+            elif decision is Decision.REFUSE:
+                await route.fulfill(status=REFUSED_STATUS)
             else:
                 await route.abort("aborted")
 
-    async def _is_stopped(self, sent: SentRequest) -> bool:
+    async def _decide(self, sent: SentRequest) -> Decision:
         judge = self._judge
-        is_navigation = sent.carrier is Carrier.NAVIGATION
-        if judge is None or (sent.method in READING_METHODS and not is_navigation):
-            return False
-        while sent.method not in READING_METHODS and not self.has_note(sent):
-            if time.time() - sent.sent_at > _NOTE_SECONDS:
-                break
+        is_write = sent.method not in READING_METHODS
+        if judge is None or not (is_write or sent.carrier is Carrier.NAVIGATION):
+            return Decision.SEND
+        while is_write and not self.has_note(sent) and time.time() - sent.sent_at < _NOTE_SECONDS:
             await asyncio.sleep(0.005)
         while (decision := judge(sent)) is Decision.ASK_AGAIN:
             await asyncio.sleep(_ASK_AGAIN_SECONDS)
-        sent.was_stopped = decision is Decision.STOP
-        return sent.was_stopped
+        sent.was_stopped = decision is not Decision.SEND
+        return decision
 
 
 def _carrier_of(request: Request) -> Carrier | None:
