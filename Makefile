@@ -1,6 +1,5 @@
 PYTHON ?= python3
 BIN := .venv/bin
-SHOP := examples/shop/releases
 # Two for each of two cores: a browser test often waits, and leaves its core idle.
 WORKERS ?= 4
 
@@ -11,10 +10,7 @@ export NODE_COMPILE_CACHE := $(CURDIR)/.venv/node-cache
 .PHONY: demo setup check test lint format generated
 
 demo: setup
-	@printf '\n1. The shop as it was written. Optics remembers each element that it uses.\n\n'
-	$(BIN)/optics execute
-	@printf '\n2. The shop after a redesign. The same suite heals from memory, with no model and no key.\n\n'
-	$(BIN)/optics execute --var shop=$(SHOP)/redesign.html
+	$(BIN)/python examples/shop/demo.py
 
 setup:
 	@PYTHON='$(PYTHON)' sh scripts/setup.sh

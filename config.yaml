@@ -4,7 +4,7 @@ driver_sources:
       enabled: true
       capabilities:
         headless: true
-        element_timeout_ms: 1500  # The shop answers at once, and a heal starts only when this is spent.
+        element_timeout_ms: 1500  # The shop answers at once, and a trial starts only when this is spent.
 
 elements_sources:
   - playwright_find_element: {enabled: true}

@@ -414,6 +414,10 @@ SWITCH_SETTING_VALUES = frozenset({"true", "false", "yes", "no", "on", "off", "0
 TEST_ID_ATTRIBUTES = ("data-testid", "data-test-id", "data-test")
 # A regular expression for every attribute that a test tool uses as an id. It covers those above.
 TEST_ID_PATTERN = r"data-(?:test|testing|cy|qa|e2e|pw|auto|automation|selenium|hook|tid)(?:[-_]?(?:id|selector|name))?"
+# In a class, these tell of a state that the element is in only for now.
+STATE_CLASS_WORDS = frozenset(
+    _phrases("active, selected, checked, focus, focused, hover, open, show, disabled, dirty, touched, valid, invalid")
+)
 
 # ---- Requests: what tells one from another ----
 

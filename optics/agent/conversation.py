@@ -19,6 +19,8 @@ from optics.words import plural
 
 T = TypeVar("T", covariant=True)
 
+_ABOUT_PICTURES = "The first picture is the screen now. A second is from before, with the step's element outlined."
+
 
 class ModelStopped(Exception):
     """The conversation has ended short of its goal. The text is a masked clause that says why."""
@@ -61,6 +63,7 @@ class Conversation:
         self._usage_before = model.budget.usage[rules.purpose]
         self._turns: list[str] = []
         self._last_refusal: Refusal | None = None
+        self.earlier_picture: bytes | None = None  # Of the screen before the app changed, with its secrets blanked.
 
     @property
     def usage(self) -> Usage:
@@ -123,7 +126,10 @@ class Conversation:
         picture = None
         if self._model.sends_screenshots and driver.has_app:
             picture = MaskedScreenshots(driver, self._secrets, self._finder.detector_cache).take()
-        return Prompt("\n".join(instructions), "\n".join(text), picture, answer_schema(rules.keywords))
+        earlier = self.earlier_picture if picture else None
+        if earlier:
+            text += ["", _ABOUT_PICTURES]
+        return Prompt("\n".join(instructions), "\n".join(text), picture, answer_schema(rules.keywords), earlier)
 
     def _require_usable(self, answer: Answer) -> None:
         if answer.action == "give_up":

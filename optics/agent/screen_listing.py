@@ -7,7 +7,9 @@ from collections.abc import Sequence
 from itertools import islice
 
 from optics.locate.not_found import fuzzy_score
-from optics.matching.attributes import test_ids_of
+from optics.matching.attributes import icon_of, test_ids_of
+from optics.matching.screen_index import index_of_screen
+from optics.matching.surroundings import caption_of, neighbouring_texts, sections_of
 from optics.screen import Node, Screen
 from optics.secrets import Secrets
 from optics.words import shorten, words_of
@@ -21,8 +23,18 @@ _MOST_OF_A_RARE_SHAPE = 5
 
 
 class ScreenListing:
-    def __init__(self, screen: Screen, secrets: Secrets, wanted: Sequence[str] = (), most: int = MOST_ROWS) -> None:
-        """`wanted` holds the step's words. Nodes that resemble them are listed however far down the page they are."""
+    def __init__(
+        self,
+        screen: Screen,
+        secrets: Secrets,
+        wanted: Sequence[str] = (),
+        most: int = MOST_ROWS,
+        likeliest: Sequence[Node] = (),
+    ) -> None:
+        """`wanted` holds the step's words. Nodes that resemble them are listed however far down the page they are.
+
+        The `likeliest` come first, each with the texts around it. The rest are in the page's order.
+        """
         self.screen = screen
         self._secrets = secrets
         listable = [node for node in screen.nodes if _is_listable(node)]
@@ -30,7 +42,9 @@ class ScreenListing:
         if len(listable) > most:
             phrases = [" ".join(words_of(phrase)) for phrase in wanted]
             self.nodes = _most_useful(listable, phrases, screen, most)
-        self.left_out = len(listable) - len(self.nodes)
+        self._likeliest = list(likeliest)
+        self.nodes = list(dict.fromkeys([*likeliest, *self.nodes]))[:most]
+        self.left_out = len(set(listable).difference(self.nodes))
 
     def row(self, reference: str) -> Node | None:
         """The node for a row name such as `e7`, or None for any other text. Raises LookupError for an unlisted row."""
@@ -44,6 +58,9 @@ class ScreenListing:
 
     def __str__(self) -> str:
         rows = [f"e{number} {self.describe(node)}" for number, node in enumerate(self.nodes, 1)]
+        if self._likeliest:
+            rows.insert(len(self._likeliest), "The rest, in the page's order:")
+            rows.insert(0, "Most like the remembered element, though none of them may be it:")
         if self.left_out:
             rows.append(f"({self.left_out} more are not listed. Scrolling brings others into the list.)")
         return "\n".join(rows) or "(The screen is empty.)"
@@ -55,6 +72,7 @@ class ScreenListing:
         parts += [f"{name}={self._quoted(value, 50)}" for name, value in (shown | test_ids_of(node)).items()]
         if node.value:
             parts.append(f"value={self._quoted(node.value)}")
+        parts += self._surroundings(node)
         group = next((outer for outer in node.ancestors() if outer.role in _GROUP_ROLES), None)
         if group and group.text and group.text != node.text:
             parts.append(f"in {group.role} {self._quoted(group.text, 50)}")
@@ -66,6 +84,21 @@ class ScreenListing:
             "off screen": not node.on_screen,
         }
         return " ".join([*parts, *(f"[{state}]" for state, holds in states.items() if holds)])
+
+    def _surroundings(self, node: Node) -> list[str]:
+        """What tells of a control that has no name, and where one of the likeliest stands."""
+        parts = []
+        if node.is_control and not any(map(str.isalpha, node.wording)):
+            if words := list(filter(str.isalpha, icon_of(node))):
+                parts.append(f"icon={self._quoted(' '.join(words))}")
+            if caption := caption_of(node, index_of_screen(self.screen)):
+                parts.append(f"beside {self._quoted(caption, 40)}")
+        if node in self._likeliest:
+            index = index_of_screen(self.screen)
+            if section := sections_of(node, index)[0]:
+                parts.append(f"under {self._quoted(section, 40)}")
+            parts.append("near " + ", ".join(self._quoted(text, 30) for text in neighbouring_texts(node, index, 2)))
+        return parts
 
     def _quoted(self, text: str, limit: int = 80) -> str:
         # Masked before it is cut, and quoted so that page text cannot pass for a row or an instruction.

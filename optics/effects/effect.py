@@ -9,7 +9,7 @@ from optics.effects.signs import came_up_again, in_words, is_among
 
 SAME_REQUEST = "sent the same request as before"
 SAME_PAGE = "led to the same page as before"
-SAME_SCREEN = "brought up the same as before"
+SAME_SCREEN = "brought up the same screen as before"
 
 
 @dataclass

@@ -19,10 +19,11 @@ from optics.keywords.registry import find_keyword, keywords
 from optics.llm.model import Model
 from optics.locate.not_found import wanted_words
 from optics.locate.query import Lookup
+from optics.matching.replacements import likely_candidates
 from optics.project.model import Step
 from optics.results import SuggestedStep
 from optics.safety.refusal import Refusal, RefusalKind, refusal_from
-from optics.screen import Node
+from optics.screen import Node, Screen
 from optics.secrets import Secrets
 from optics.variables import Variables
 from optics.words import plural
@@ -30,6 +31,7 @@ from optics.words import plural
 MOST_ACTIONS = 5
 MOST_CALLS = 6
 PURPOSE = "healing"
+_MOST_LIKELIEST = 5
 
 
 class ModelHealer:
@@ -63,6 +65,7 @@ class ModelHealer:
     def run(self, blocked: Node | None, picture_before: bytes | None) -> SearchResult:
         """`blocked` is the element, if memory found it hidden or disabled."""
         self._blocked = blocked
+        self._conversation.earlier_picture = picture_before
         if self._model.unavailable:
             return SearchResult(notes=[f"AI self-heal was not tried. {self._model.unavailable}"])
         log, request = self._context.log, self._request
@@ -85,10 +88,18 @@ class ModelHealer:
             raise self._conversation.stopped(f"{plural(MOST_ACTIONS, 'action')} and {calls} did not reach the element")
         remembered_names = [fingerprint.name or fingerprint.caption for fingerprint in self._check.remembered]
         wanted = [*wanted_words(self._request.query), *remembered_names, self._request.step.instruction]
-        return ScreenListing(self._finder.driver.screen(), self._context.secrets, list(filter(None, wanted)))
+        screen = self._finder.driver.screen()
+        phrases = list(filter(None, wanted))
+        return ScreenListing(screen, self._context.secrets, phrases, likeliest=self._likeliest_on(screen))
+
+    def _likeliest_on(self, screen: Screen) -> list[Node]:
+        redacted = self._context.memory.redactor.screen(screen)
+        found = [node for each in self._check.remembered[:3] for node in likely_candidates(each, redacted)]
+        twins = dict.fromkeys(filter(None, map(screen.twin, found)))
+        return list(twins)[:_MOST_LIKELIEST]
 
     def situation(self, turns: Sequence[str]) -> list[str]:
-        return prompt.situation(self._request, self._own, self._check.remembered, turns)
+        return prompt.situation(self._request, self._own, self._check.remembered, self._check.effects, turns)
 
     def heard(self, answer: Answer) -> None:
         self._context.log.warning(

@@ -54,9 +54,10 @@ class Delivery(Generic[T]):
     def _to_own(self, known: RememberedElement, lookup: Lookup, page: Screen, node: Node) -> ActionResult[T]:
         recognised = lookup.snapshot if isinstance(lookup, RememberedLookup) else known.recognise(lookup)
         is_new = not recognised and known.has_room(page)
-        is_learning = is_new or (known.purpose in WITH_EFFECTS and not known.knows_effect_at(page))
+        is_learning = (known.purpose in WITH_EFFECTS and known.begins_to_learn_effect(page)) or is_new
         # Read before the action, which may well take the element off the screen.
-        whole = self._context.finder.driver.screen() if is_learning else None
+        needs_screen = is_new or (is_learning and known.purpose is Purpose.PRESS)
+        whole = self._context.finder.driver.screen() if needs_screen else None
         snapshot = recognised
         if is_new and whole:
             snapshot = self._new_snapshot(known, lookup, node, whole)

@@ -1,8 +1,11 @@
 """What a session remembers of each element. What the running test learns is held back until it has passed."""
 
+from collections import Counter
+
 from optics.drivers.protocol import Driver
 from optics.effects.effect import ActionEffect
 from optics.heal.records import (
+    MOST_EFFECTS_A_SLOT,
     MOST_SNAPSHOTS_A_PLACE,
     ElementKey,
     KnownEffect,
@@ -31,6 +34,7 @@ class Memory:
         self._pending: dict[ElementKey, MemoryUpdate] = {}
         self._reported: list[Heal] = []
         self._pages_with_heals: set[str] = set()
+        self.times_watched: Counter[object] = Counter()
 
     def recall(self, request: HealRequest[object], *, for_checks: bool = False) -> "RememberedElement | None":
         """The memory of the step's element. None if its locator was built during the run or holds a secret."""
@@ -91,6 +95,7 @@ class RememberedElement:
         self.subject = pending.subject
         self._memory = memory
         self.purpose = request.purpose
+        self._module = request.record.module
         self._this_test = pending
         self._this_run = store.update(self.subject)
         self._stored = store.stored(self.subject)
@@ -118,12 +123,17 @@ class RememberedElement:
     def effects(self, screen: Screen) -> list[ActionEffect]:
         """What the element did where `fingerprints` saw it. Empty when that is not known."""
         slots = {(each.place.page, self.purpose, each.test) for each in self._nearest_snapshots(screen)}
-        known = (*self._stored.effects, *self._this_run.effects)
-        return list(dict.fromkeys(each.effect for each in known if each.slot in slots))
+        known = [each for each in (*self._stored.effects, *self._this_run.effects) if each.slot[:3] in slots]
+        known = [each for each in known if each.module == self._module] or known
+        return list(dict.fromkeys(each.effect for each in known))
 
-    def knows_effect_at(self, screen: Screen) -> bool:
-        slot = (self._memory.place_of(screen).page, self.purpose, self._test)
-        return any(each.slot == slot for each in (*self._stored.effects, *self._this_run.effects))
+    def begins_to_learn_effect(self, screen: Screen) -> bool:
+        """Whether to watch this action in full. That reads the whole screen, so it is done only a few times."""
+        slot = self._known_effect(ActionEffect(), screen).slot
+        if any(each.slot == slot for each in self._stored.effects):
+            return False
+        self._memory.times_watched[self.subject, slot] += 1
+        return self._memory.times_watched[self.subject, slot] <= MOST_EFFECTS_A_SLOT
 
     @property
     def has_snapshots(self) -> bool:
@@ -177,11 +187,13 @@ class RememberedElement:
         self._this_test.absorb(MemoryUpdate(self.subject, unconfirmed=[heal]))
 
     def did(self, effect: ActionEffect, screen: Screen) -> None:
-        known = KnownEffect(self._memory.place_of(screen).page, self.purpose.value, effect, self._test)
-        self._this_test.absorb(MemoryUpdate(self.subject, effects=[known]))
+        self._this_test.absorb(MemoryUpdate(self.subject, effects=[self._known_effect(effect, screen)]))
 
     def came_after(self, seconds: float) -> None:
         self._this_test.delay = max(self._this_test.delay, seconds)
+
+    def _known_effect(self, effect: ActionEffect, screen: Screen) -> KnownEffect:
+        return KnownEffect(self._memory.place_of(screen).page, self._module, self.purpose.value, effect, self._test)
 
     def _nearest_snapshots(self, screen: Screen) -> list[Snapshot]:
         """The snapshots, narrowed to this page, screen size and test wherever that leaves any."""

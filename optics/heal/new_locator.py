@@ -1,9 +1,11 @@
 """Writing the locator to which a step has healed."""
 
 from optics.heal.context import HealContext
+from optics.heal.request import PURPOSES
 from optics.locate.durable import durable_locator
 from optics.locate.query import Query
 from optics.locator import Kind
+from optics.matching.fingerprint import Purpose, capture
 from optics.screen import Node, Screen
 
 
@@ -17,6 +19,8 @@ def locator_for(context: HealContext, query: Query, node: Node, screen: Screen) 
         # A locator that holds typed text is never stored, so avoid CSS such as `/admin/` after "admin" was typed.
         return written.startswith("css=") and context.memory.redactor.text(written) != written
 
+    described = capture(twin, screen, PURPOSES.get(query.interaction, Purpose.PRESS))
+    caption = described.caption if not described.name else ""
     return durable_locator(
         twin,
         screen,
@@ -24,5 +28,6 @@ def locator_for(context: HealContext, query: Query, node: Node, screen: Screen) 
         query.interaction,
         context.secrets,
         prefer_text=query.target.locators[0].kind is Kind.TEXT,
+        anchors=[text for text in (*described.row.keys, caption) if text],
         avoid=holds_typed_text_by_chance,
     )

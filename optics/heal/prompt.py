@@ -1,8 +1,10 @@
 """What a model is told about a step that failed."""
 
+import json
 from collections.abc import Sequence
 
 from optics.drivers.protocol import Platform
+from optics.effects.effect import ActionEffect
 from optics.heal.request import HealRequest
 from optics.locate.query import Lookup
 from optics.matching.fingerprint import Fingerprint
@@ -56,6 +58,7 @@ def situation(
     request: HealRequest[object],
     lookup: Lookup,
     remembered: Sequence[Fingerprint],
+    effects: Sequence[ActionEffect],
     turns: Sequence[str],
 ) -> list[str]:
     target = request.query.target
@@ -66,7 +69,10 @@ def situation(
     lines.append(f"Its locators: {', '.join(locator.written for locator in target.locators)}")
     if request.step.instruction:
         lines.append(f"In plain English: {request.step.instruction}")
-    lines += [f"It used to be: {fingerprint.describe()}" for fingerprint in remembered[:3]]
+    for fingerprint in remembered[:3]:
+        lines += [f"It used to be: {fingerprint.describe()}", *_details(fingerprint)]
+    used_to = dict.fromkeys(filter(None, (effect.describe() for effect in effects)))
+    lines += [f"When the step passed, it {did}." for did in list(used_to)[:3]]
     if lookup.is_blocked:
         cause = f"{lookup.obstacle} by {lookup.detail}" if lookup.detail else lookup.obstacle
         lines.append(
@@ -74,6 +80,30 @@ def situation(
         )
     if turns:
         lines += ["Your answers so far:", *(f"- {turn}" for turn in turns)]
+    return lines
+
+
+def _details(fingerprint: Fingerprint) -> list[str]:
+    """What is remembered of the element beyond its name. The page's texts are quoted, since they are data."""
+    traits = fingerprint.traits
+    texts_by_label = {
+        "its other texts": traits.aliases,
+        "its address": (traits.address,),
+        "its icon": (" ".join(filter(str.isalpha, traits.icon)),),
+        "its ids": traits.identities,
+        "its classes": traits.style,
+        "the part of the page": (traits.landmark,),
+        "its question": traits.question,
+        "the texts before and after it": traits.company,
+        "other elements, which are not it": fingerprint.other_names[:8],
+    }
+    lines = []
+    for label, texts in texts_by_label.items():
+        if quoted := [json.dumps(text, ensure_ascii=False) for text in texts if text]:
+            lines.append(f"  - {label}: {', '.join(quoted)}")
+    if not traits.hidden:
+        x, y, width, height, _ = traits.place
+        lines.append(f"  - its place: {width} by {height} pixels, {x} from the left and {y} from the top")
     return lines
 
 

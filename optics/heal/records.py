@@ -16,7 +16,7 @@ from optics.results import SuggestedStep
 
 FORMAT = 2
 MOST_SNAPSHOTS_A_PLACE = 8
-_MOST_EFFECTS_A_PAGE = 8
+MOST_EFFECTS_A_SLOT = 8
 
 
 @dataclass(frozen=True)
@@ -87,16 +87,17 @@ class Snapshot:
 
 @dataclass(frozen=True, order=True)
 class KnownEffect:
-    """One of the things that the element did on a page. One element may serve several steps."""
+    """One of the things that the element did on a page, as a step of one module. Sign in may also be refused."""
 
     page: str
+    module: str = field(metadata={"public": True})
     purpose: str = field(metadata={"public": True})
     effect: ActionEffect = field(default_factory=ActionEffect)
     test: str = ""  # As in `Snapshot`.
 
     @property
-    def slot(self) -> tuple[str, str, str]:
-        return self.page, self.purpose, self.test
+    def slot(self) -> tuple[str, str, str, str]:
+        return self.page, self.purpose, self.test, self.module
 
 
 @dataclass(frozen=True, order=True)
@@ -252,7 +253,7 @@ def _with_effects(known: list[KnownEffect], new: list[KnownEffect]) -> list[Know
         if any(other.effect.covers(each.effect) for other in in_slot):
             continue
         outdated = [other for other in in_slot if each.effect.covers(other.effect)]
-        if len(in_slot) - len(outdated) >= _MOST_EFFECTS_A_PAGE:
+        if len(in_slot) - len(outdated) >= MOST_EFFECTS_A_SLOT:
             outdated.append(in_slot[0])
         effects = [*(other for other in effects if other not in outdated), each]
     return sorted(effects, key=lambda each: each.slot)

@@ -17,7 +17,7 @@ HealSource = Literal["memory", "text", "model"]
 PicturePaths = tuple[str | None, str | None]  # The before and after pictures, relative to the output folder.
 
 ORIGINS = {"memory": Origin.HEAL_BY_MEMORY, "text": Origin.HEAL_BY_TEXT, "model": Origin.HEAL_BY_MODEL}
-_PURPOSES = {
+PURPOSES = {
     Interaction.TYPE: Purpose.TYPE,
     Interaction.READ: Purpose.READ,
     Interaction.SCROLL: Purpose.SCROLL,
@@ -57,7 +57,7 @@ class HealRequest(Generic[T]):
 
     @property
     def purpose(self) -> Purpose:
-        return _PURPOSES.get(self.query.interaction, Purpose.PRESS)
+        return PURPOSES.get(self.query.interaction, Purpose.PRESS)
 
 
 @dataclass(frozen=True)

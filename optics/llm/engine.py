@@ -17,6 +17,12 @@ class Prompt:
     text: str
     image: bytes | None = field(default=None, repr=False)  # PNG
     schema: dict[str, Any] = field(default_factory=dict)
+    earlier_image: bytes | None = field(default=None, repr=False)  # A PNG of the screen before the app changed.
+
+    @property
+    def images(self) -> list[bytes]:
+        """The pictures in the order that the text speaks of them. An engine that takes only one sends `image`."""
+        return [image for image in (self.image, self.earlier_image) if image]
 
 
 @dataclass(frozen=True)

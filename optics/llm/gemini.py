@@ -63,9 +63,8 @@ class Gemini:
         from google.auth.exceptions import GoogleAuthError, TransportError
         from google.genai import errors, types
 
-        parts = [types.Part.from_text(text=prompt.text)]
-        if prompt.image:
-            parts.insert(0, types.Part.from_bytes(data=prompt.image, mime_type="image/png"))
+        parts = [types.Part.from_bytes(data=image, mime_type="image/png") for image in prompt.images]
+        parts.append(types.Part.from_text(text=prompt.text))
         contents = types.Content(role="user", parts=parts)
         config = self._config(prompt)
         # The SDK lets its HTTP library's errors through, and that library may be httpx or httpx2.

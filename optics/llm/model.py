@@ -80,11 +80,12 @@ class Model:
         raise ModelUnavailable(self.unavailable or reason)
 
     def _prepare(self, prompt: Prompt) -> Prompt:
-        """The prompt with secrets masked, and without its image unless screenshots may be sent."""
+        """The prompt with secrets masked, and without its images unless screenshots may be sent."""
         instructions = self._safe_to_send(prompt.instructions)
         text = self._safe_to_send(prompt.text)
-        image = prompt.image if self.sends_screenshots else None
-        return replace(prompt, instructions=instructions, text=text, image=image)
+        if not self.sends_screenshots:
+            prompt = replace(prompt, image=None, earlier_image=None)
+        return replace(prompt, instructions=instructions, text=text)
 
     def _safe_to_send(self, text: str) -> str:
         # A page's text may hold half of a surrogate pair, which no request can carry.

@@ -38,6 +38,7 @@ class OpenAI:
         self._options = options
         self.key = find_key(options, *self.key_variables, required=not self._url)
         self._takes_schemas = True
+        self._most_images = 2
 
     def connect(self) -> None:
         import openai
@@ -64,9 +65,10 @@ class OpenAI:
 
     def _request(self, prompt: Prompt) -> dict[str, Any]:
         content: Any = prompt.text
-        if prompt.image:
-            picture = {"url": "data:image/png;base64," + base64.b64encode(prompt.image).decode()}
-            content = [{"type": "image_url", "image_url": picture}, {"type": "text", "text": prompt.text}]
+        if images := prompt.images[: self._most_images]:
+            urls = ["data:image/png;base64," + base64.b64encode(image).decode() for image in images]
+            content = [{"type": "image_url", "image_url": {"url": url}} for url in urls]
+            content.append({"type": "text", "text": prompt.text})
         messages = [{"role": "system", "content": prompt.instructions}, {"role": "user", "content": content}]
         request: dict[str, Any] = {"model": self.model, "messages": messages}
         if prompt.schema and self._takes_schemas:
@@ -83,6 +85,10 @@ class OpenAI:
             return CallFailed(Fault.MISCONFIGURED, f"is out of quota ({message}). Check the account's billing.")
         # llama.cpp reports what it cannot do as a 500.
         may_be_unsupported = status in (400, 422, 500)
+        if may_be_unsupported and prompt.earlier_image and self._most_images > 1 and _NO_PICTURES.search(message):
+            # vLLM and Ollama can be limited to one picture in a request.
+            self._most_images = 1
+            return CallFailed(Fault.BUSY, f"takes only one picture ({message}).", retry_after=0)
         if may_be_unsupported and prompt.image and _NO_PICTURES.search(message):
             fix = "Set send_screenshots: false in llm_models."
             return CallFailed(Fault.MISCONFIGURED, f"did not take the screenshot ({message}). {fix}")

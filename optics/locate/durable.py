@@ -1,24 +1,24 @@
 """Writes a locator for a node: one that a person can read and that is likely to outlast a redesign."""
 
 import re
-from collections.abc import Callable, Iterator
-from itertools import islice
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, islice
 
 from optics.errors import Code, OpticsError
 from optics.lexicon import TEST_ID_ATTRIBUTES
+from optics.locate.anchored import LONGEST_NAME, anchored_xpaths
 from optics.locate.finder import Finder
+from optics.locate.generated_names import has_lasting_id, lasting_classes
 from optics.locate.paths import shadow_path_of, xpath_between, xpath_of, xpath_test
 from optics.locate.query import Interaction, Query, Target
 from optics.locator import parse_locator, quoted, text_locator, xpath_string
 from optics.screen import Node, Screen
 from optics.secrets import Secrets
+from optics.words import holds_words
 
-_LONGEST_NAME = 80
-_FARTHEST_ROW = 6  # In ancestors above the node.
-_ROW_TEXTS_TRIED = 3
-_COUNT = re.compile(r"\(\d+\)|^\d+ \w|[$€£]\s?\d")
-# Ids that a framework numbers or hashes change with every build.
-_GENERATED = re.compile(r"\d{3,}|[:«»]|^(?:[a-z]{1,2}|ember|mui|radix|react|ext-gen|yui)[-_]?\d|(?=\w*\d)[a-f\d]{8}")
+_COUNT = re.compile(r"\(\d+\)|^\d+ \w|[$€£]\s?\d|\d\+")
+_MOST_TRIED = 60
+_NAMEABLE_TAGS = ("table", "form", "nav", "header", "footer", "aside", "main", "dialog")
 
 
 def durable_locator(
@@ -29,41 +29,65 @@ def durable_locator(
     secrets: Secrets,
     *,
     prefer_text: bool = False,
+    anchors: Sequence[str] = (),
     avoid: Callable[[str], bool] | None = None,
 ) -> str | None:
-    """The best locator that finds this node of a whole screen and no other, or None if even its path does not."""
-    for written in dict.fromkeys(_proposals(node, screen, interaction, prefer_text)):
-        if "${" in written or secrets.held_by(written):
+    """The best locator that finds this node of a whole screen and no other, or None if even its path does not.
+
+    `anchors` are the texts that are known to name its row or to be its caption.
+    """
+    readable = islice(_readable_locators(node, screen, interaction, prefer_text, anchors), _MOST_TRIED)
+    tried = set()
+    for written in chain(readable, _by_path(node)):
+        if written in tried or "${" in written or secrets.held_by(written) or (avoid and avoid(written)):
             continue
-        if avoid and avoid(written):
-            continue
+        tried.add(written)
         if _finds_only(written, node, finder, interaction):
             return written
     return None
 
 
-def _proposals(node: Node, screen: Screen, interaction: Interaction, prefer_text: bool) -> Iterator[str]:
-    """Locators from best to worst: test id, role and name, label, other attributes, its row, and a path last."""
+def _readable_locators(
+    node: Node, screen: Screen, interaction: Interaction, prefer_text: bool, anchors: Sequence[str]
+) -> Iterator[str]:
+    """From best to worst: test id, role and name, label, other attributes, its row or caption, and a class."""
     name = _usable_name(node, interaction)
     for attribute in TEST_ID_ATTRIBUTES:
-        if test_id := node.attributes.get(attribute):
-            yield f"{attribute}={test_id}"
+        if _has_own(attribute, node, screen):
+            yield f"{attribute}={node.attributes[attribute]}"
     # The count in "Basket (2)" will not last, so such a name comes after the node's other attributes.
     if _COUNT.search(name):
-        yield from _by_attributes(node)
+        yield from _by_attributes(node, screen)
+        yield from _by_words_before_count(node)
     yield from _by_wording(node, name, prefer_text)
-    yield from _by_attributes(node)
-    if not node.in_shadow:
-        yield from _by_neighbouring_text(node, name, screen)
-    yield from _by_path(node)
+    yield from _by_attributes(node, screen)
+    if anchors and not node.in_shadow:
+        yield from anchored_xpaths(node, name, screen, anchors)
+    yield from _by_class(node, screen)
+    if not anchors and not node.in_shadow:
+        yield from anchored_xpaths(node, name, screen, anchors)
+
+
+def _has_own(attribute: str, node: Node, screen: Screen) -> bool:
+    """Whether no other node has its value. One that is hidden now may be the first to show in another test."""
+    value = node.attributes.get(attribute)
+    return bool(value) and sum(other.attributes.get(attribute) == value for other in screen.nodes) == 1
 
 
 def _usable_name(node: Node, interaction: Interaction) -> str:
     # A value that is read changes, so it cannot be found by what it says.
     is_value = interaction is Interaction.READ and not node.editable
-    if is_value or len(node.wording) > _LONGEST_NAME:
+    if is_value or len(node.wording) > LONGEST_NAME or _says_its_choice(node.wording, node, interaction):
         return ""
     return node.wording
+
+
+def _says_its_choice(text: str, node: Node, interaction: Interaction) -> bool:
+    """Whether the node is a list to choose from, and the text holds what is chosen in it now."""
+    is_list = interaction is Interaction.SELECT or node.role == "combobox"
+    if not is_list or node.tag == "select":
+        return False
+    return any(holds_words(text, shown) for shown in (node.value, node.text) if shown)
 
 
 def _by_wording(node: Node, name: str, prefer_text: bool) -> Iterator[str]:
@@ -71,86 +95,50 @@ def _by_wording(node: Node, name: str, prefer_text: bool) -> Iterator[str]:
         yield text_locator(name)
     if name and node.role and node.name and not node.password:
         yield f"role={node.role}[name={quoted(node.name)}]"
-    if node.label:
+    if node.label and (name or node.label != node.wording):
         yield f"label={node.label}"
-    if placeholder := node.attributes.get("placeholder"):
+    # A drawn list may show its choice as a placeholder.
+    if (placeholder := node.attributes.get("placeholder")) and node.role != "combobox":
         yield f"placeholder={placeholder}"
     if name:
         yield text_locator(name)
 
 
-def _by_attributes(node: Node) -> Iterator[str]:
-    if _has_lasting_id(node):
+def _by_words_before_count(node: Node) -> Iterator[str]:
+    words = re.split(r"[\d($€£]", node.text)[0].strip()
+    if len(words) > 2 and not node.in_shadow:
+        yield f"//{xpath_test(node)}[starts-with(normalize-space(), {xpath_string(words)})]"
+
+
+def _by_attributes(node: Node, screen: Screen) -> Iterator[str]:
+    if has_lasting_id(node) and _has_own("id", node, screen):
         yield f"id={node.attributes['id']}"
     for attribute in ("name", "href"):
-        if attribute in node.attributes:
+        if node.attributes.get(attribute, "#") != "#":
             yield f"css={node.tag}[{attribute}={quoted(node.attributes[attribute])}]"
 
 
-def _has_lasting_id(node: Node) -> bool:
-    element_id = node.attributes.get("id", "")
-    return bool(element_id) and not _GENERATED.search(element_id)
-
-
-def _by_neighbouring_text(node: Node, name: str, screen: Screen) -> Iterator[str]:
-    """XPaths that start from the caption before the node, or from a text that only its own row or card has."""
-    own_step = xpath_test(node) + _name_predicate(node, name)
-    for row, key in _unique_texts_around(node, screen):
-        key_path = f"//{xpath_test(key)}[normalize-space()={xpath_string(key.text)}]"
-        if key.parent is node.parent and not name:
-            yield f"{key_path}/following-sibling::{own_step}[1]"
-        ancestor_number = sum(outer.tag == row.tag for outer in _ancestors_up_to(key, row))
-        row_path = f"{key_path}/ancestor::{xpath_test(row)}[{ancestor_number}]"
-        yield f"{row_path}//{own_step}"
-        if not name:
-            yield row_path + xpath_between(row, node)
-
-
-def _name_predicate(node: Node, name: str) -> str:
-    """An XPath predicate for the name, such as `[@title='Edit']`, or "" when XPath cannot see the name."""
-    if not name:
-        return ""
-    if node.text == name and node.tag != "input":
-        return f"[normalize-space()={xpath_string(name)}]"
-    for attribute in ("aria-label", "title", "value"):
-        if node.attributes.get(attribute) == name:
-            return f"[@{attribute}={xpath_string(name)}]"
-    return ""
-
-
-def _unique_texts_around(node: Node, screen: Screen) -> Iterator[tuple[Node, Node]]:
-    """Pairs of an ancestor of the node and a text in it that is on the screen only once, nearest ancestor first."""
-    all_texts = [other.own_text for other in screen.nodes if other.own_text and other.visible]
-    searched = {node, *node.descendants()}
-    for outer in islice(node.ancestors(), _FARTHEST_ROW):
-        keys = (other for other in outer.descendants() if other not in searched and _is_unique_text(other, all_texts))
-        for key in islice(keys, _ROW_TEXTS_TRIED):
-            yield outer, key
-        searched |= {outer, *outer.descendants()}
-
-
-def _is_unique_text(node: Node, all_texts: list[str]) -> bool:
-    text = node.text
-    if not node.visible or node.own_text != text:
-        return False
-    return 0 < len(text) <= _LONGEST_NAME and any(map(str.isalpha, text)) and all_texts.count(text) == 1
-
-
-def _ancestors_up_to(node: Node, last: Node) -> Iterator[Node]:
-    for outer in node.ancestors():
-        yield outer
-        if outer is last:
-            return
+def _by_class(node: Node, screen: Screen) -> Iterator[str]:
+    """By a class that only the node has, or that only its icon has."""
+    for part in (node, *islice(node.descendants(), 4)):
+        for class_name in lasting_classes(part, screen)[:1]:
+            holders = sum(class_name in other.attributes.get("class", "").split() for other in screen.nodes)
+            if holders == 1:
+                yield f"css={node.tag}.{class_name}" if part is node else f"css={node.tag}:has(.{class_name})"
 
 
 def _by_path(node: Node) -> Iterator[str]:
+    """Paths from the nearest ancestor that can be named, and last from the top."""
     if node.in_shadow:
         yield f"css={shadow_path_of(node)}"
         return
     for outer in node.ancestors():
-        if outer.frame == node.frame and _has_lasting_id(outer):
-            yield f"//*[@id={xpath_string(outer.attributes['id'])}]{xpath_between(outer, node)}"
+        if outer.frame != node.frame:
             break
+        if has_lasting_id(outer):
+            yield f"//*[@id={xpath_string(outer.attributes['id'])}]{xpath_between(outer, node)}"
+        elif outer.tag in _NAMEABLE_TAGS:
+            yield f"//{xpath_test(outer)}{xpath_between(outer, node)}"
     yield xpath_of(node)
 
 

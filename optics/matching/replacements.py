@@ -4,7 +4,11 @@ from optics.matching.evidence import evidence_for
 from optics.matching.fingerprint import Fingerprint
 from optics.matching.matcher import Ranking, Verdict
 from optics.matching.scoring import STANDARD
-from optics.screen import Screen
+from optics.screen import Node, Screen
+
+
+def likely_candidates(fingerprint: Fingerprint, screen: Screen) -> list[Node]:
+    return []
 
 
 def likeliest_replacement(fingerprint: Fingerprint, screen: Screen) -> Verdict:

@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -22,11 +24,15 @@ def test_the_root_project_is_the_shops_suite_and_nothing_else():
     }
 
 
-@pytest.mark.slow
-def test_a_redesign_heals_while_a_new_flow_and_a_defect_stay_red(optics, tmp_path):
-    shutil.copytree(ROOT / "examples/shop", tmp_path / "examples/shop")
+def copy_project(folder):
+    shutil.copytree(ROOT / "examples/shop", folder / "examples/shop")
     for name in ("config.yaml", "elements.csv"):
-        shutil.copy(ROOT / name, tmp_path)
+        shutil.copy(ROOT / name, folder)
+
+
+@pytest.mark.slow
+def test_a_new_flow_and_a_defect_stay_red(optics, tmp_path):
+    copy_project(tmp_path)
 
     def run(release, *args, exits):
         optics("execute", "--var", f"shop=examples/shop/releases/{release}.html", *args, exits=exits)
@@ -37,7 +43,18 @@ def test_a_redesign_heals_while_a_new_flow_and_a_defect_stay_red(optics, tmp_pat
         assert not order["healed"]
         return next((step["module"], step["keyword"]) for step in order["steps"] if step["status"] == "failed")
 
-    assert [test["healed"] for test in run("original", exits=0)] == [False] * 4
+    assert [test["healed"] for test in run("original", "--include", "Place an order", exits=0)] == [False]
     assert failed_step("new-flow") == ("Check out", "Enter Text")
     assert failed_step("broken") == ("Check out", "Assert Presence")
-    assert [test["healed"] for test in run("redesign", exits=0)] == [True] * 4
+
+
+@pytest.mark.slow
+def test_the_demo_shows_a_trial_that_is_proved_and_one_that_is_stopped(tmp_path):
+    copy_project(tmp_path)
+    demo = subprocess.run([sys.executable, "examples/shop/demo.py"], cwd=tmp_path, capture_output=True, text=True)
+    assert demo.returncode == 0, demo.stdout
+    _, redesign, defect = demo.stdout.split("Project ")[1:]
+    assert "4 passed, 20 healed steps" in redesign
+    assert "On trial, it sent the same request as before" in redesign
+    assert "It tried to send POST /api/monthly-plans" in defect
+    assert defect.endswith("The shop's server received: nothing\n")

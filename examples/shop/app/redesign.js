@@ -59,7 +59,7 @@ const REDESIGN = {
     <h1>Delivery</h1>
     <form class="kc-stack" data-does="placeOrder">
       <label class="kc-field"><span>Delivery address</span><input name="address" required></label>
-      <footer class="kc-sum"><b>Total: ${total()}</b><button class="kc-cta">Place order</button></footer>
+      <footer class="kc-sum"><b>Total: ${total()}</b><button class="kc-cta">I'll take it</button></footer>
     </form>`,
 
   confirmation: () => `

@@ -28,6 +28,11 @@ const asText = (text) => text.replace(/[&<>"]/g, (character) => `&#${character.c
 const picture = ({ hue, drawing }) =>
   `<svg viewBox="0 0 120 80" style="--hue: ${hue}" aria-hidden="true"><path d="${drawing}"/></svg>`;
 
+// Opened as a file, the shop has no server to tell.
+function post(path, data) {
+  if (location.protocol !== "file:") fetch(path, { method: "POST", body: JSON.stringify(data) }).catch(() => {});
+}
+
 // Each returns the change that it makes to the state.
 const BEHAVIOUR = {
   signIn: ({ email, password }) =>
@@ -39,11 +44,11 @@ const BEHAVIOUR = {
   remove: (index) => ({ cart: state.cart.filter((_, position) => position !== Number(index)) }),
   openCart: () => ({ page: "cart" }),
   checkOut: () => ({ page: "checkout" }),
-  placeOrder: ({ address }) => ({
-    order: { number: (state.order?.number ?? 1000) + 1, items: state.cart.length, address },
-    cart: [],
-    page: "confirmation",
-  }),
+  placeOrder: ({ address }) => {
+    post("/api/orders", { address, products: state.cart.map(({ id }) => id) });
+    const order = { number: (state.order?.number ?? 1000) + 1, items: state.cart.length, address };
+    return { order, cart: [], page: "confirmation" };
+  },
 };
 
 function openShop(pages, changes = {}) {
