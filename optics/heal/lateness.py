@@ -8,7 +8,7 @@ from optics.drivers.protocol import Driver
 # Most elements come within this time, and asking the page what it is doing would only slow their steps.
 _FIRST_ASKING_SECONDS = 0.1
 _GRACE_SECONDS = 0.35
-_GRACE_ON_CHANGED_PAGE = 0.1
+_HURRIED_GRACE_SECONDS = 0.1
 _LONGEST_TIMER_AWAITED = 5
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.25, 2
 
@@ -23,16 +23,16 @@ class Lateness:
         self._at_rest_since: float | None = None
         self._last_miss = self._began
         self._timers_run_until: float | None = None
-        self._is_page_changed = False
+        self._is_hurried = False
         self._next_search = 0.0
         self._pause = _FIRST_PAUSE
 
-    def note_miss(self, *, is_page_changed: bool) -> None:
-        """`is_page_changed` says that another element of this page has had to heal, so there is less to wait for."""
+    def note_miss(self, *, is_hurried: bool) -> None:
+        """With `is_hurried`, long timers and slow requests are not waited for, as on a page that has changed."""
         now = self._last_miss = time.monotonic()
         if now - self._began < _FIRST_ASKING_SECONDS:
             return
-        self._is_page_changed = is_page_changed
+        self._is_hurried = is_hurried
         activity = self._driver.activity(for_absence=True)
         if self._is_at_work(activity):
             self._at_rest_since = None
@@ -58,15 +58,15 @@ class Lateness:
         return True
 
     def _is_overdue(self) -> bool:
-        if self._is_page_changed:
-            return self.seconds_at_rest > _GRACE_ON_CHANGED_PAGE + 1.5 * self._usual_delay
-        timers_have_run = self._last_miss > (self._timers_run_until or 0) + _GRACE_ON_CHANGED_PAGE
+        if self._is_hurried:
+            return self.seconds_at_rest > _HURRIED_GRACE_SECONDS + 1.5 * self._usual_delay
+        timers_have_run = self._last_miss > (self._timers_run_until or 0) + _HURRIED_GRACE_SECONDS
         return timers_have_run and self.seconds_at_rest > _GRACE_SECONDS + 1.5 * self._usual_delay
 
     def _is_at_work(self, activity: Activity) -> bool:
         if activity.awaited or activity.busy or activity.timer_due:
             return True
-        return activity.has_overdue_request and not self._is_page_changed
+        return activity.has_overdue_request and not self._is_hurried
 
 
 def _longest_timer(activity: Activity) -> float:

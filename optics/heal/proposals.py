@@ -57,11 +57,14 @@ class CheckedElement:
 
     def inspect(self, until: Until, *, use_proposal: bool) -> Inspection:
         """Look once. A message may be gone by the timeout, so the search for a proposal starts on a page at rest."""
+        self._seen = self._finder.inspect(self._request.query, until)
+        if self._is_found and not self._is_path:
+            # The element was only late.
+            self.proposal = None
         if use_proposal and self.proposal:
             return self._finder.inspect(self.proposal.query, until)
-        self._seen = self._finder.inspect(self._request.query, until)
         if self._may_propose and self.proposal is None and not self._is_found and self._has_memory():
-            self._lateness.note_miss(is_page_changed=False)
+            self._lateness.note_miss(is_hurried=True)
             if self._lateness.is_time_to_search():
                 self.propose()
         return self._seen

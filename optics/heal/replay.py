@@ -99,7 +99,7 @@ class HealReplayer:
 
     def _heal_early(self) -> RememberedLookup | None:
         """A sure heal, or a trial of what the path finds, once the element is later than it used to be."""
-        self._lateness.note_miss(is_page_changed=self._memory.has_healed_on(self._finder.driver))
+        self._lateness.note_miss(is_hurried=self._memory.has_healed_on(self._finder.driver))
         if not self._known.has_snapshots or not self._lateness.is_time_to_search():
             return None
         screen = self._finder.driver.screen()

@@ -56,7 +56,7 @@ def test_an_unchanged_app_changes_nothing(remembered, site):
     site.show(OLD)
     remembered.execute()
     assert remembered.files(".optics/memory") == before
-    assert [json.loads(data)["format"] for data in before.values()] == [1, 1, 1]
+    assert [json.loads(data)["format"] for data in before.values()] == [2, 2, 2]
     assert b"ana@" not in b"".join(before.values())
 
 
@@ -146,7 +146,7 @@ def test_a_damaged_or_newer_file_is_a_warning_and_is_kept(remembered, site):
     remembered.execute()
     assert len(remembered.results["warnings"]) == 2
     assert damaged.with_suffix(".json.damaged").read_text() == "<<<<<<< HEAD"
-    assert (json.loads(damaged.read_text())["format"], newer.read_text()) == (1, '{"format": 99}')
+    assert (json.loads(damaged.read_text())["format"], newer.read_text()) == (2, '{"format": 99}')
 
 
 def test_a_store_that_cannot_be_written_is_a_warning(remembered, site):
