@@ -1,0 +1,1 @@
+"""The runs that are made on a pair, one to a file."""
