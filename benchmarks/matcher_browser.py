@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from playwright.sync_api import Page, Route, sync_playwright
 
 from optics.drivers.playwright.browsers import system_browser
-from optics.drivers.web.tree import page_script, screen_from
+from optics.drivers.web.tree import FrameReading, page_script, screen_from
 from optics.screen import Node, Screen
 
 _IDS_AT = """paths => paths.map(path => {
@@ -39,7 +39,15 @@ class Reader:
         return self.screen()
 
     def screen(self) -> Screen:
-        return screen_from(json.loads(self.page.evaluate("__optics.call('everything')")))
+        return screen_from(self.reading())
+
+    def reading(self) -> FrameReading:
+        reading: FrameReading = json.loads(self.page.evaluate("__optics.call('everything')"))
+        return reading
+
+    def ids_at(self, *xpaths: str) -> list[list[str]]:
+        ids: list[list[str]] = self.page.evaluate(_IDS_AT, xpaths)
+        return ids
 
     def lookup(self, xpath: str) -> Node:
         """The first match as a step sees it: with its ancestors and nothing else."""
@@ -48,7 +56,7 @@ class Reader:
     def find(self, screen: Screen, *xpaths: str) -> list[list[Node]]:
         """For each path, its nodes in a screen of the page that is open."""
         by_id = {getattr(node.handle, "id", None): node for node in screen.nodes}
-        return [[by_id[key] for key in keys if key in by_id] for keys in self.page.evaluate(_IDS_AT, xpaths)]
+        return [[by_id[key] for key in keys if key in by_id] for keys in self.ids_at(*xpaths)]
 
 
 @contextmanager

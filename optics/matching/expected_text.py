@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from optics.matching import row_vetoes
 from optics.matching.fingerprint import Fingerprint
-from optics.matching.matcher import Ranking, Verdict
+from optics.matching.ranking import Ranking, Verdict
 from optics.matching.spelling import same_words
+from optics.matching.veto_list import ABOUT_ROWS, first_veto
 from optics.screen import Screen
 
 
@@ -19,12 +19,11 @@ def showing_expected_text(fingerprint: Fingerprint, expected: Sequence[str], scr
     innermost = [node for node in showing if not any(child in showing for child in node.children)]
     if len(innermost) != 1:
         return Verdict()
-    ranking = Ranking(fingerprint, screen)
-    found = ranking.assess(innermost[0])
-    new = found.traits
+    found = Ranking(fingerprint, screen).pair(innermost[0])
+    new = found.new
     has_other_caption = bool(new.caption) and not new.loose and not same_words(new.caption, old.caption)
     if has_other_caption or new.struck != old.struck:
         return Verdict()
-    if row_vetoes.other_row(fingerprint, new, found.comparison, ranking.row_texts(found.node)):
+    if first_veto(found, ABOUT_ROWS):
         return Verdict()
     return Verdict(found.node, ["it alone shows the expected text"])

@@ -1,73 +1,55 @@
-"""Vetoes about where a candidate is: its heading, its dialog, its page and its neighbours.
-
-Each veto returns its reason, or "" when it has nothing against the candidate.
-"""
+"""Vetoes about where a candidate is: its heading, its dialog, its page and its neighbours."""
 
 from optics.matching.attributes import ControlKind, holds_value
-from optics.matching.fingerprint import Fingerprint, page_of
 from optics.matching.labels import Likeness, acts_on_row, likeness
-from optics.matching.scoring import WEAK, Comparison
+from optics.matching.pairing import Pairing
+from optics.matching.scoring import WEAK
 from optics.matching.screen_index import ScreenIndex
 from optics.matching.spelling import same_words
 from optics.matching.surroundings import LONGEST_TEXT, SITE_WIDE, sections_of
 from optics.matching.traits import Traits
 
 
-def out_of_place(fingerprint: Fingerprint, new: Traits, comparison: Comparison, index: ScreenIndex) -> str:
-    """Veto a candidate that is not where the remembered element belongs."""
-    old = fingerprint.traits
-    if fingerprint.row.keys:
-        return _in_other_list(fingerprint, new, comparison, index)
-    return (
-        _in_other_context(fingerprint, new, comparison, index)
-        or _other_generic_link(old, new, comparison)
-        or _same_words_elsewhere(old, new, comparison)
-    )
-
-
-def contrary_section(fingerprint: Fingerprint, new: Traits) -> str:
+def contrary_section(pair: Pairing) -> str:
     """Veto a candidate whose heading says the opposite of the remembered one."""
-    old = fingerprint.traits
-    if likeness(old.section, new.section) is Likeness.CONTRARY:
-        return _other_heading_reason(old, new)
+    if likeness(pair.old.section, pair.new.section) is Likeness.CONTRARY:
+        return _other_heading_reason(pair)
     return ""
 
 
-def _other_heading_reason(old: Traits, new: Traits) -> str:
-    return f"it is under '{new.section}', not '{old.section}'"
+def _other_heading_reason(pair: Pairing) -> str:
+    return f"it is under '{pair.new.section}', not '{pair.old.section}'"
 
 
-def _is_other_page(fingerprint: Fingerprint, index: ScreenIndex) -> bool:
-    return page_of(index.url) != fingerprint.page
-
-
-def _in_other_list(fingerprint: Fingerprint, new: Traits, comparison: Comparison, index: ScreenIndex) -> str:
+def other_list(pair: Pairing) -> str:
     """Veto the right row name in the wrong list, such as Ben's row under Invoices instead of under Users."""
-    old = fingerprint.traits
-    keys = fingerprint.row.keys
-    if comparison.same_address or comparison.identity or old.section in keys or new.section in keys:
+    old, new, comparison = pair.old, pair.new, pair.comparison
+    keys = pair.fingerprint.row.keys
+    if not keys or comparison.same_address or comparison.identity or old.section in keys or new.section in keys:
         return ""
-    if _is_other_page(fingerprint, index) and _has_unrelated_heading(old, new, comparison.features.neighbours):
-        return _other_heading_reason(old, new)
+    if pair.is_on_other_page and _has_unrelated_heading(old, new, comparison.features.neighbours):
+        return _other_heading_reason(pair)
     if _name_different_subjects(old.section, new.section, same_identity=False):
-        return _other_heading_reason(old, new)
+        return _other_heading_reason(pair)
     return ""
 
 
-def _other_generic_link(old: Traits, new: Traits, comparison: Comparison) -> str:
+def other_generic_link(pair: Pairing) -> str:
     """Veto a link such as Edit that has nothing but its name in common with the remembered one."""
-    if not old.address or comparison.same_address or comparison.identity:
+    old, comparison = pair.old, pair.comparison
+    if pair.fingerprint.row.keys or not old.address or comparison.same_address or comparison.identity:
         return ""
     if acts_on_row(old.name) and not comparison.features.style:
-        return f"'{new.name}' could be about anything, and this one has another address and style"
+        return f"'{pair.new.name}' could be about anything, and this one has another address and style"
     return ""
 
 
-def _same_words_elsewhere(old: Traits, new: Traits, comparison: Comparison) -> str:
+def same_words_elsewhere(pair: Pairing) -> str:
     """Veto a link or text that has both moved and lost its neighbours, since a page often repeats a link's words."""
+    old, new, comparison = pair.old, pair.new, pair.comparison
     features = comparison.features
     is_link_or_text = old.role == "link" or old.kind is ControlKind.PLAIN
-    if comparison.identity or features.neighbours >= WEAK or not is_link_or_text:
+    if pair.fingerprint.row.keys or comparison.identity or features.neighbours >= WEAK or not is_link_or_text:
         return ""
     if comparison.same_address:
         is_header_and_footer = {old.landmark, new.landmark} == {"banner", "contentinfo"}
@@ -81,56 +63,58 @@ def _same_words_elsewhere(old: Traits, new: Traits, comparison: Comparison) -> s
     return ""
 
 
-def _in_other_context(fingerprint: Fingerprint, new: Traits, comparison: Comparison, index: ScreenIndex) -> str:
-    """Veto the same words in another form, dialog or page, where they are another control."""
-    old = fingerprint.traits
-    both_site_wide = old.landmark in SITE_WIDE and new.landmark in SITE_WIDE
-    if comparison.same_address or both_site_wide:
-        return ""
-    if _name_different_subjects(old.section, new.section, same_identity=bool(comparison.identity)):
-        return _other_heading_reason(old, new)
-    is_other_page = _is_other_page(fingerprint, index)
-    if comparison.identity and not is_other_page:
-        return ""
-    neighbours_kept = comparison.features.neighbours if old.company else 0
-    return (
-        _in_other_section(fingerprint, new, comparison, neighbours_kept, index)
-        or _in_or_out_of_dialog(old, new, neighbours_kept)
-        or _neighbours_gone(old, neighbours_kept, index)
-    )
+def _belongs_to_its_form(pair: Pairing) -> bool:
+    """Whether the same words in another form, dialog or page would be another control."""
+    both_site_wide = pair.old.landmark in SITE_WIDE and pair.new.landmark in SITE_WIDE
+    return not (pair.fingerprint.row.keys or pair.comparison.same_address or both_site_wide)
 
 
-def _in_other_section(
-    fingerprint: Fingerprint, new: Traits, comparison: Comparison, neighbours_kept: float, index: ScreenIndex
-) -> str:
-    old = fingerprint.traits
+def _is_known_by_its_place(pair: Pairing) -> bool:
+    return _belongs_to_its_form(pair) and (not pair.comparison.identity or pair.is_on_other_page)
+
+
+def _neighbours_kept(pair: Pairing) -> float:
+    return pair.comparison.features.neighbours if pair.old.company else 0
+
+
+def other_subject(pair: Pairing) -> str:
+    same_identity = bool(pair.comparison.identity)
+    if _belongs_to_its_form(pair) and _name_different_subjects(pair.old.section, pair.new.section, same_identity):
+        return _other_heading_reason(pair)
+    return ""
+
+
+def other_section(pair: Pairing) -> str:
+    old, new = pair.old, pair.new
+    if not _is_known_by_its_place(pair):
+        return ""
     if _acts_on_heading(old) and likeness(old.section, new.section) is Likeness.EXTENDED:
-        return _other_heading_reason(old, new)
-    is_unrelated = _has_unrelated_heading(old, new, neighbours_kept)
-    if is_unrelated and not _is_renamed_section(fingerprint, new, comparison, index):
-        return _other_heading_reason(old, new)
+        return _other_heading_reason(pair)
+    if _has_unrelated_heading(old, new, _neighbours_kept(pair)) and not _is_renamed_section(pair):
+        return _other_heading_reason(pair)
     has_gained_heading = new.section and not old.section
-    if has_gained_heading and not comparison.identity and _neighbours_are_in_other_sections(old, new, index):
+    if has_gained_heading and not pair.comparison.identity and _neighbours_are_in_other_sections(old, new, pair.index):
         return f"it is under '{new.section}', apart from the controls that stood with it"
     return ""
 
 
-def _in_or_out_of_dialog(old: Traits, new: Traits, neighbours_kept: float) -> str:
-    was_in_dialog = old.landmark == "dialog"
-    is_in_dialog = new.landmark == "dialog"
-    if was_in_dialog == is_in_dialog or neighbours_kept >= WEAK:
+def in_or_out_of_dialog(pair: Pairing) -> str:
+    was_in_dialog = pair.old.landmark == "dialog"
+    is_in_dialog = pair.new.landmark == "dialog"
+    if was_in_dialog == is_in_dialog or _neighbours_kept(pair) >= WEAK or not _is_known_by_its_place(pair):
         return ""
     if is_in_dialog:
         return "it is in a dialog"
     return "it is not in a dialog"
 
 
-def _neighbours_gone(old: Traits, neighbours_kept: float, index: ScreenIndex) -> str:
+def neighbours_gone(pair: Pairing) -> str:
     """Veto a candidate on a screen that has less than a third of the remembered neighbouring texts anywhere."""
-    if len(old.company) <= 1 or neighbours_kept >= 0.1:
+    company = pair.old.company
+    if len(company) <= 1 or _neighbours_kept(pair) >= 0.1 or not _is_known_by_its_place(pair):
         return ""
-    still_on_screen = [text for text in old.company if index.positions_of_text(text)]
-    if 3 * len(still_on_screen) < len(old.company):
+    still_on_screen = [text for text in company if pair.index.positions_of_text(text)]
+    if 3 * len(still_on_screen) < len(company):
         return "nothing that stood around the remembered element is on this screen"
     return ""
 
@@ -151,10 +135,10 @@ def _has_unrelated_heading(old: Traits, new: Traits, neighbours_kept: float) -> 
     return all(likeness(*pair) < Likeness.EXTENDED for pair in pairs)
 
 
-def _is_renamed_section(fingerprint: Fingerprint, new: Traits, comparison: Comparison, index: ScreenIndex) -> bool:
+def _is_renamed_section(pair: Pairing) -> bool:
     """Whether only the heading changed, above a form with the same fields or a link among the same neighbours."""
-    old = fingerprint.traits
-    may_be_other_page = _is_other_page(fingerprint, index) or "*" in fingerprint.page
+    fingerprint, old, new, comparison, index = pair.fingerprint, pair.old, pair.new, pair.comparison, pair.index
+    may_be_other_page = pair.is_on_other_page or "*" in fingerprint.page
     if may_be_other_page and likeness(fingerprint.title, index.title[:LONGEST_TEXT]) < Likeness.REWORDED:
         return False
     if _acts_on_heading(old):

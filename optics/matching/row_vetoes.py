@@ -1,14 +1,11 @@
-"""Vetoes for a candidate that is in another row, or that answers another question.
-
-Each veto returns its reason, or "" when it has nothing against the candidate. `row_texts` is always the text of the
-candidate's row, its likeliest name first.
-"""
+"""Vetoes for a candidate that is in another row, or that answers another question."""
 
 from collections.abc import Sequence
 
 from optics.matching.attributes import ControlKind, has_digit
 from optics.matching.fingerprint import Fingerprint
 from optics.matching.labels import OBJECTS, Likeness, contrasts, key_terms, likeness
+from optics.matching.pairing import Pairing
 from optics.matching.questions import is_question
 from optics.matching.row_identifiers import codes_in, is_name_like
 from optics.matching.rows import Row
@@ -19,11 +16,12 @@ from optics.matching.traits import Traits
 from optics.words import holds_words, shorten
 
 
-def other_row(fingerprint: Fingerprint, new: Traits, comparison: Comparison, row_texts: list[str]) -> str:
+def other_row(pair: Pairing) -> str:
     """Veto a candidate that is not known to be in the remembered row."""
+    fingerprint, new, comparison, row_texts = pair.fingerprint, pair.new, pair.comparison, pair.row_texts
     row = fingerprint.row
     if not row.keys:
-        return _unknown_row(fingerprint, new, comparison)
+        return ""
     if other_name := name_of_other_row(fingerprint, row_texts):
         return f"it belongs to '{other_name}', not '{row.keys[0]}'"
     if comparison.same_address and not has_digit(new.address):
@@ -37,10 +35,11 @@ def other_row(fingerprint: Fingerprint, new: Traits, comparison: Comparison, row
     return f"it is not beside '{row.keys[0]}'"
 
 
-def _unknown_row(fingerprint: Fingerprint, new: Traits, comparison: Comparison) -> str:
+def unknown_row(pair: Pairing) -> str:
     """Veto a candidate when the remembered row had no distinguishing text, unless its address or identity matches."""
-    shares_identity = bool(set(fingerprint.traits.identities) & set(new.identities))
-    if fingerprint.row.repeats and not comparison.same_address and not shares_identity:
+    row = pair.fingerprint.row
+    shares_identity = bool(set(pair.old.identities) & set(pair.new.identities))
+    if row.repeats and not row.keys and not pair.comparison.same_address and not shares_identity:
         return "nothing tells its row from the others"
     return ""
 
@@ -129,9 +128,9 @@ def _is_renamed_section(fingerprint: Fingerprint, row_texts: list[str]) -> bool:
     return has_generic_object and new_terms - OBJECTS == distinctive_terms and not contrasts(old.section, heading)
 
 
-def other_question(fingerprint: Fingerprint, new: Traits) -> str:
+def other_question(pair: Pairing) -> str:
     """Veto a control that answers another question, since a dialog's button belongs to what the dialog says."""
-    old = fingerprint.traits
+    old, new = pair.old, pair.new
     if same_words(" ".join(old.question), " ".join(new.question)):
         return ""
     lost, gained = _changed_sentences(old, new)

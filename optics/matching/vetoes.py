@@ -1,17 +1,13 @@
-"""Vetoes about a candidate's kind and name: reasons why it is not the remembered element, however well it scores.
-
-Each veto returns its reason, or "" when it has nothing against the candidate. The others are in `place_vetoes.py`,
-`row_vetoes.py` and `value_vetoes.py`.
-"""
+"""Vetoes about a candidate's kind and name. `veto_list.py` has them all."""
 
 from optics.matching.attributes import ControlKind, is_lasting
 from optics.matching.fingerprint import Fingerprint
 from optics.matching.labels import Likeness, changes_meaning, contrasts, differ_by_qualifier, is_longer
+from optics.matching.pairing import Pairing
+from optics.matching.pressed_part import part_to_press
 from optics.matching.scoring import WEAK, Comparison, identity_words, share_unique_style
-from optics.matching.screen_index import ScreenIndex
 from optics.matching.spelling import bracketed_number, numbers, same_words
 from optics.matching.traits import Purpose, Traits
-from optics.screen import Node
 
 _KIND_NAMES = {
     ControlKind.BUTTON: "a button or link",
@@ -23,27 +19,33 @@ _KIND_NAMES = {
 _SPECIAL_FIELDS = {f"type={kind}" for kind in ("email", "tel", "url", "number", "date", "time", "search", "range")}
 
 
-def wrong_kind(fingerprint: Fingerprint, node: Node, new: Traits, comparison: Comparison) -> str:
-    """Veto another kind of element, such as a checkbox for a button or a plain field for a password."""
-    old = fingerprint.traits
-    if fingerprint.password != node.password:
-        return "it is a password field" if node.password else "it is not a password field"
-    was_nameless_text = old.kind is ControlKind.PLAIN and not old.name
-    if was_nameless_text and new.name and not comparison.identity and not comparison.same_icon:
-        return "it is a text of its own, and the remembered element had none"
-    if old.kind is new.kind:
-        return _other_input_type(old, new, comparison)
-    if _may_change_kind(fingerprint, new, comparison):
+def other_secrecy(pair: Pairing) -> str:
+    if pair.fingerprint.password == pair.node.password:
         return ""
-    return f"it is {_KIND_NAMES[new.kind]}, not {_KIND_NAMES[old.kind]}"
+    return "it is a password field" if pair.node.password else "it is not a password field"
 
 
-def _other_input_type(old: Traits, new: Traits, comparison: Comparison) -> str:
-    old_type = _SPECIAL_FIELDS.intersection(old.style)
-    new_type = _SPECIAL_FIELDS.intersection(new.style)
-    if old_type and new_type and old_type != new_type and comparison.likeness < Likeness.REWORDED:
+def gained_text(pair: Pairing) -> str:
+    was_nameless_text = pair.old.kind is ControlKind.PLAIN and not pair.old.name
+    if was_nameless_text and pair.new.name and not pair.comparison.identity and not pair.comparison.same_icon:
+        return "it is a text of its own, and the remembered element had none"
+    return ""
+
+
+def other_input_type(pair: Pairing) -> str:
+    old_type = _SPECIAL_FIELDS.intersection(pair.old.style)
+    new_type = _SPECIAL_FIELDS.intersection(pair.new.style)
+    if old_type and new_type and old_type != new_type and pair.comparison.likeness < Likeness.REWORDED:
         return "it takes another type of input"
     return ""
+
+
+def other_kind(pair: Pairing) -> str:
+    """Veto another kind of element, such as a checkbox for a button."""
+    old, new = pair.old, pair.new
+    if old.kind is new.kind or _may_change_kind(pair.fingerprint, new, pair.comparison):
+        return ""
+    return f"it is {_KIND_NAMES[new.kind]}, not {_KIND_NAMES[old.kind]}"
 
 
 def _may_change_kind(fingerprint: Fingerprint, new: Traits, comparison: Comparison) -> bool:
@@ -57,23 +59,36 @@ def _may_change_kind(fingerprint: Fingerprint, new: Traits, comparison: Comparis
     return fingerprint.purpose is Purpose.SELECT and {old.kind, new.kind} == {ControlKind.BUTTON, ControlKind.CHOICE}
 
 
-def other_meaning(fingerprint: Fingerprint, new: Traits, comparison: Comparison) -> str:
-    """Veto a name that says something else, even with the same id. Only a link's address outweighs the name."""
-    old = fingerprint.traits
-    if comparison.same_address or not old.label or not new.label:
+def _has_names_to_compare(pair: Pairing) -> bool:
+    """Only a link's address outweighs its name. An id does not."""
+    return bool(pair.old.label and pair.new.label) and not pair.comparison.same_address
+
+
+def contrary_name(pair: Pairing) -> str:
+    old, new, alike = pair.old, pair.new, pair.comparison.likeness
+    if not _has_names_to_compare(pair):
         return ""
-    if comparison.likeness is Likeness.CONTRARY or _is_numbered_sibling(fingerprint, new):
+    if alike is Likeness.CONTRARY or _is_numbered_sibling(pair.fingerprint, new):
         return f"'{new.label}' means something other than '{old.label}'"
-    if shown := _contrary_alias(old, new):
-        return f"it now shows '{shown}'"
-    if comparison.likeness < Likeness.REWORDED and _may_do_something_else(old, new, comparison):
+    if alike < Likeness.REWORDED and changes_meaning(old.label, new.label):
+        return f"'{new.label}' may do something other than '{old.label}'"
+    return ""
+
+
+def contrary_alias(pair: Pairing) -> str:
+    shown = _contrary_alias(pair.old, pair.new) if _has_names_to_compare(pair) else ""
+    return f"it now shows '{shown}'" if shown else ""
+
+
+def longer_name(pair: Pairing) -> str:
+    old, new, comparison = pair.old, pair.new, pair.comparison
+    is_renamed = _has_names_to_compare(pair) and comparison.likeness < Likeness.REWORDED
+    if is_renamed and _may_do_something_else(old, new, comparison):
         return f"'{new.label}' may do something other than '{old.label}'"
     return ""
 
 
 def _may_do_something_else(old: Traits, new: Traits, comparison: Comparison) -> bool:
-    if changes_meaning(old.label, new.label):
-        return True
     if comparison.same_test_id or old.address:
         return False
     if comparison.likeness is Likeness.EXTENDED and differ_by_qualifier(old.label, new.label):
@@ -107,13 +122,18 @@ def _contrary_alias(old: Traits, new: Traits) -> str:
     return ""
 
 
-def nothing_in_common(fingerprint: Fingerprint, new: Traits, comparison: Comparison) -> str:
+def other_picture(pair: Pairing) -> str:
+    comparison = pair.comparison
+    if not comparison.identity and not comparison.same_address and _shows_other_picture(pair.old, pair.new, comparison):
+        return "it shows another picture"
+    return ""
+
+
+def nothing_in_common(pair: Pairing) -> str:
     """Veto a candidate with only the same place and style: a name, a lasting identity or a picture must carry over."""
-    old = fingerprint.traits
+    old, new, comparison = pair.old, pair.new, pair.comparison
     if comparison.identity or comparison.same_address:
         return ""
-    if _shows_other_picture(old, new, comparison):
-        return "it shows another picture"
     if comparison.likeness >= Likeness.REWORDED or _matches_without_name(old, new, comparison):
         return ""
     if comparison.likeness is Likeness.UNRELATED:
@@ -191,8 +211,16 @@ def _is_same_destination(old_address: str, new_address: str) -> bool:
     return same_record and same_last_part
 
 
-def known_as_another(fingerprint: Fingerprint, new: Traits, comparison: Comparison, index: ScreenIndex) -> str:
+def lost_part(pair: Pairing) -> str:
+    part = pair.fingerprint.part
+    if part and not pair.comparison.same_address and not part_to_press(part, pair.node):
+        return f"it no longer holds '{part}'"
+    return ""
+
+
+def known_as_another(pair: Pairing) -> str:
     """Veto a candidate with the name that another element had on the remembered screen."""
+    fingerprint, new, comparison, index = pair.fingerprint, pair.new, pair.comparison, pair.index
     if comparison.likeness is Likeness.SAME or comparison.same_address or not new.label or new.loose:
         return ""
     if not any(same_words(new.label, name) for name in fingerprint.other_names):
