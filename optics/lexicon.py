@@ -95,6 +95,8 @@ le la les un une votre vos mon ma mes el los las tu su mi
 # Words that a field's label, or a link's label, may gain or lose and still mean the same.
 FIELD_WORDS = "required optional"
 LINK_WORDS = "page link"
+# Words that a library puts in the name of every drawn list.
+LIST_WORDS = frozenset(_phrases("selected, open, close, toggle, select, dropdown"))
 
 # Each line is a symbol and the words it stands for. The symbol is ignored in a name that also has one of those words.
 PICTURES = """
@@ -130,6 +132,31 @@ PICTURES = """
 ➕ add new
 """
 
+# What an icon stands for, by the words that icon sets have for it.
+ICON_MEANINGS = {
+    picture: meaning
+    for meaning, pictures in {
+        "edit": "pencil pen",
+        "delete": "trash bin trashcan",
+        "close": "x xmark times cross",
+        "add": "plus",
+        "search": "magnify magnifying magnifier",
+        "settings": "cog gear cogs",
+        "menu": "bars hamburger",
+        "more": "dots ellipsis kebab",
+        "view": "eye",
+        "save": "floppy",
+        "print": "printer",
+        "filter": "funnel",
+        "copy": "clone duplicate",
+        "home": "house",
+        "notifications": "bell",
+    }.items()
+    for picture in pictures.split()
+}
+# Words in an icon's name that only say how it is drawn.
+ICON_SHAPES = frozenset(_phrases("alt, can, circle, square, glass, disk, content, three, outlined, rounded, filled"))
+
 # A number after a COUNTED word is a count, as in Inbox (3). After a NUMBERED word it identifies, as in Room (3).
 COUNTED = """
 cart basket inbox messages notifications alerts comments replies reviews results items issues drafts unread wishlist
@@ -139,7 +166,10 @@ COUNT_UNITS = "item items unread new"
 NUMBERED = "room seat table order invoice ticket version page step copy line floor gate account user option plan"
 
 # These verbs do the same when the label spells out their object: Send, Send message. Close and Close account differ.
-PLAIN_VERBS = "save submit search edit view update apply upload speichern senden enregistrer envoyer guardar enviar"
+PLAIN_VERBS = """
+save submit search edit view update apply upload add new export import download print filter preview
+speichern senden enregistrer envoyer guardar enviar
+"""
 OBJECTS = "message form request details item items information info settings profile results"
 
 # A control with one of these names acts on whatever is named beside it.

@@ -116,8 +116,8 @@ class ReadRequest:
         value = self._redact(self._values.get(name, ""))
         return checksum(re.sub(r"\d{3,}", "", value))
 
-    def pattern(self, pressed_name: str = "", button_field: str = "") -> RequestPattern:
-        """`pressed_name` is what the control said, and `button_field` is the field that it adds to its form."""
+    def pattern(self, pressed_name: str | None = None, button_field: str = "") -> RequestPattern:
+        """`pressed_name` is what a pressed control said, and `button_field` is the field that it adds to its form."""
         chosen = [name for name in self.fields if self._is_choice(name, pressed_name, button_field)]
         return RequestPattern(
             method=self.method,
@@ -132,10 +132,11 @@ class ReadRequest:
             record=self.record,
         )
 
-    def _is_choice(self, name: str, pressed_name: str, button_field: str) -> bool:
+    def _is_choice(self, name: str, pressed_name: str | None, button_field: str) -> bool:
         if name in self.commands or name == button_field:
             return True
-        if not pressed_name:
+        if pressed_name is None:
+            # What is typed or chosen is the step's data.
             return False
         value = self._values[name]
         words = words_of(value)

@@ -31,12 +31,12 @@ class ShownTexts:
             if any(map(str.isalpha, text)) and not any(outer.role == "tooltip" for outer in node.lineage()):
                 self.nodes.setdefault(text, node)
 
-    def new_since(self, before: "ShownTexts") -> list[str]:
-        return [text for text in self.nodes if text not in before.nodes]
+    def new_since(self, texts_before: Collection[str]) -> list[str]:
+        return [text for text in self.nodes if text not in texts_before]
 
-    def signs_since(self, before: "ShownTexts", pressed: Node) -> tuple[str, ...]:
+    def signs_among(self, new_texts: Sequence[str], pressed: Node) -> tuple[str, ...]:
         """What to store of the texts that are new, the most telling first."""
-        new = [text for text in self.new_since(before) if not _is_own_text(self.nodes[text], text, pressed)]
+        new = [text for text in new_texts if not _is_own_text(self.nodes[text], text, pressed)]
         in_dialog = [text for text in new if dialog_of(self.nodes[text])]
         ranked = sorted(in_dialog or new, key=lambda text: not in_heading(self.nodes[text]))
         return tuple(_sign(text, self.nodes[text]) for text in ranked[:MOST_SIGNS])

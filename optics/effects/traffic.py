@@ -110,7 +110,9 @@ def _is_late(sent: SentRequest) -> bool:
     return sent.input_at is not None and sent.sent_at - sent.input_at > _LATE_SECONDS
 
 
-def patterns_of(requests: Iterable[ReadRequest], pressed_name: str, button_field: str) -> tuple[RequestPattern, ...]:
+def patterns_of(
+    requests: Iterable[ReadRequest], pressed_name: str | None, button_field: str
+) -> tuple[RequestPattern, ...]:
     """One pattern for each kind of request. If there are too many, reads are left out first."""
     by_kind = defaultdict(list)
     for request in requests:

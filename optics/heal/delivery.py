@@ -19,7 +19,7 @@ from optics.heal.request import ActionResult, HealCandidate, HealRequest
 from optics.heal.trials import HeldHeal
 from optics.heal.watching import WITH_EFFECTS, WatchedAction
 from optics.locate.query import Lookup
-from optics.matching.fingerprint import Purpose
+from optics.matching.fingerprint import EDITION, Purpose
 from optics.results import Heal
 from optics.safety.holds import DeleteHold, Hold, TrialHold
 from optics.screen import Node, Screen
@@ -53,14 +53,15 @@ class Delivery(Generic[T]):
 
     def _to_own(self, known: RememberedElement, lookup: Lookup, page: Screen, node: Node) -> ActionResult[T]:
         recognised = lookup.snapshot if isinstance(lookup, RememberedLookup) else known.recognise(lookup)
-        is_new = not recognised and known.has_room(page)
+        is_outdated = recognised is not None and recognised.fingerprint.edition < EDITION
+        is_new = (is_outdated or not recognised) and known.has_room(page)
         is_learning = (known.purpose in WITH_EFFECTS and known.begins_to_learn_effect(page)) or is_new
         # Read before the action, which may well take the element off the screen.
         needs_screen = is_new or (is_learning and known.purpose is Purpose.PRESS)
         whole = self._context.finder.driver.screen() if needs_screen else None
         snapshot = recognised
         if is_new and whole:
-            snapshot = self._new_snapshot(known, lookup, node, whole)
+            snapshot = self._new_snapshot(known, lookup, node, whole) or recognised
         if snapshot:
             self._pictures.keep_thumbnail(known, snapshot.place, node, is_new=is_new)
         with self._watching(node, page, whole) as action:

@@ -156,7 +156,7 @@ class RememberedElement:
         if not (lookup.node and lookup.screen):
             return None
         slot = self._slot(lookup.screen)
-        for snapshot in self._all_snapshots():
+        for snapshot in sorted(self._all_snapshots(), key=lambda each: -each.fingerprint.edition):
             if snapshot.slot == slot and self._memory.fits(snapshot.fingerprint, lookup.node):
                 return snapshot
         return None

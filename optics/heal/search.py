@@ -6,6 +6,8 @@ from optics.heal.by_text import adds_nothing, beginning_with_its_text, named_by_
 from optics.heal.candidate_check import CandidateCheck
 from optics.heal.context import HealContext
 from optics.heal.request import HealCandidate, HealRequest, HealSource, SearchResult
+from optics.locate.query import Interaction, Lookup
+from optics.matching.drawn import surfaces_of
 from optics.matching.matcher import Verdict, match
 from optics.matching.replacements import likeliest_replacement
 from optics.screen import Node, Screen
@@ -132,8 +134,19 @@ class HealSearch:
             self._turned_down.append(str(refusal))
         return refusal is None
 
+    def _first_ready(self, node: Node) -> Lookup:
+        """The control's first surface that can be used, or else why the first cannot."""
+        interaction = self._request.query.interaction
+        is_pressed = interaction in (Interaction.PRESS, Interaction.TOGGLE, Interaction.SELECT) and node.enabled
+        lookups = []
+        for surface in surfaces_of(node) if is_pressed else [node]:
+            lookups.append(self._context.finder.make_ready(surface, interaction))
+            if lookups[-1].ready:
+                return lookups[-1]
+        return lookups[0]
+
     def _made_ready(self, by: HealSource, node: Node, evidence: list[str], *, is_sure: bool = False) -> SearchResult:
-        lookup = self._context.finder.make_ready(node, self._request.query.interaction)
+        lookup = self._first_ready(node)
         if lookup.ready:
             return SearchResult(HealCandidate(by, lookup.ready, self._screen, evidence, is_sure=is_sure))
         cause = f"{lookup.obstacle} by {lookup.detail}" if lookup.detail else lookup.obstacle

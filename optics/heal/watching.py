@@ -2,7 +2,9 @@
 
 import contextlib
 import time
+from collections import deque
 from collections.abc import Sequence
+from dataclasses import replace
 
 from optics.drivers.protocol import Driver
 from optics.effects.addresses import Redact, destination
@@ -16,6 +18,7 @@ from optics.results import Heal
 from optics.screen import Node, Screen
 
 WITH_EFFECTS = (Purpose.PRESS, Purpose.TYPE, Purpose.SELECT)
+_MOST_ACTIONS = 1000  # A server's session has no tests, and so no end.
 
 
 class WatchedAction:
@@ -24,45 +27,47 @@ class WatchedAction:
     ) -> None:
         """`page` gives the address. What comes up is watched only after `watch_screen`."""
         self.known = known
-        self.node = node
-        self.page = page
+        self.page = Screen(width=page.width, height=page.height, url=page.url)
         self.span = ActionSpan(time.time())
         self.is_learning = False  # Its effect is not known yet, or its element has changed.
         self.heal: Heal | None = None
         self.remembered: Sequence[ActionEffect] = ()  # What a heal's action is compared with.
+        # A copy, since a node keeps its whole screen in memory, and a test may have hundreds of actions.
+        self._control = replace(node.control() or node, parent=None, children=[])
         self._traffic = traffic
         self._redact = redact
-        self._before: ShownTexts | None = None
-        self._after: ShownTexts | None = None
+        self._texts_before: set[str] | None = None
+        self._new_texts: list[str] = []
+        self._came_up: tuple[str, ...] = ()
         self._led_to = ""
 
     @property
     def wants_screen(self) -> bool:
-        return self._before is not None
+        return self._texts_before is not None
 
     def watch_screen(self, whole: Screen) -> None:
-        self._before = ShownTexts(whole, self._redact)
+        self._texts_before = set(ShownTexts(whole, self._redact).nodes)
 
     def see(self, whole: Screen) -> None:
         """Take this screen for what the action has left."""
-        self._after = ShownTexts(whole, self._redact)
+        shown = ShownTexts(whole, self._redact)
+        self._new_texts = shown.new_since(self._texts_before or ())
+        self._came_up = shown.signs_among(self._new_texts, self._control)
         if whole.url.startswith(("http", "file")):
             self._led_to = destination(self.page.url, whole.url, self._redact)
 
     def observation(self) -> Observation:
-        new_texts = self._after.new_since(self._before) if self._before and self._after else []
-        return Observation(self._traffic.sent_in(self.span), self._led_to, new_texts)
+        return Observation(self._traffic.sent_in(self.span), self._led_to, self._new_texts)
 
     def effect(self) -> ActionEffect:
-        control = self.node.control() or self.node
+        control = self._control
         is_press = self.known.purpose is Purpose.PRESS
         requests = patterns_of(
             self._traffic.caused_by(self.span),
-            pressed_name=(control.wording or "?") if is_press else "",
+            pressed_name=control.wording if is_press else None,
             button_field=control.attributes.get("name", "") if control.role == "button" else "",
         )
-        came_up = self._after.signs_since(self._before, control) if self._before and self._after else ()
-        return ActionEffect(requests, self._led_to, came_up, self._traffic.uses_socket(self.span))
+        return ActionEffect(requests, self._led_to, self._came_up, self._traffic.uses_socket(self.span))
 
     def proof(self) -> str:
         """What shows that it has done what the element used to do, in words. Empty when nothing does."""
@@ -88,7 +93,7 @@ class ActionWatcher:
         self._driver = driver
         self._redact = redact
         self.traffic = PageTraffic(driver.network, redact)
-        self._actions: list[WatchedAction] = []
+        self._actions: deque[WatchedAction] = deque(maxlen=_MOST_ACTIONS)
         self._open: WatchedAction | None = None  # The latest, until the app gets another input.
 
     def begin(self, known: RememberedElement, node: Node, page: Screen, whole: Screen | None) -> WatchedAction:
@@ -134,7 +139,7 @@ class ActionWatcher:
             # A heal leaves the remembered effect as it is, so that a change is reported until the heal is applied.
             if passed and not action.remembered:
                 _remember(action)
-        self._actions = []
+        self._actions.clear()
         self._open = None
         self.traffic.end_test()
 

@@ -8,6 +8,7 @@ from itertools import islice
 from urllib.parse import parse_qsl, urlencode, urljoin, urlsplit
 
 from optics import lexicon
+from optics.matching.drawn import toggle_drawn_by
 from optics.screen import TOGGLE_ROLES, Node
 from optics.words import words_of
 
@@ -38,7 +39,7 @@ class ControlKind(StrEnum):
 def kind_of(node: Node) -> ControlKind:
     if node.editable:
         return ControlKind.FIELD
-    if node.role in TOGGLE_ROLES:
+    if node.role in TOGGLE_ROLES or toggle_drawn_by(node):
         return ControlKind.TOGGLE
     if node.role == "combobox" or node.tag == "select":
         return ControlKind.CHOICE

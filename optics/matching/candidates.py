@@ -10,7 +10,7 @@ from optics.matching.lookalikes import duplicates_of, sharing_attributes, simila
 from optics.matching.rows import LookalikeRows
 from optics.matching.screen_index import ScreenIndex
 from optics.matching.spelling import same_words
-from optics.matching.traits import ROW_SELECTORS
+from optics.matching.traits import ROW_SELECTORS, Purpose, element_to_match
 from optics.screen import Node
 
 _MOST_NAMES = 12
@@ -31,10 +31,19 @@ class CandidateSearch:
         if fingerprint.is_value:
             groups = self._value_groups()
         else:
-            groups = [*self._name_groups(), self._nameless_controls(), *self._row_selector_groups()]
+            groups = [
+                *self._name_groups(),
+                self._nameless_controls(),
+                self._with_same_icon(),
+                *self._row_selector_groups(),
+            ]
+        if fingerprint.traits.kind is ControlKind.CHOICE or fingerprint.purpose is Purpose.SELECT:
+            groups.append(list(self._index.list_boxes))
         for group in groups:
             found += self._likeliest(group)
-        return list(dict.fromkeys(found))
+        if fingerprint.is_value:
+            return list(dict.fromkeys(found))
+        return list(dict.fromkeys(element_to_match(node, self._index, fingerprint.purpose) for node in found))
 
     def row_texts(self, node: Node) -> list[str]:
         """The texts of the node's row, its likeliest name first. Empty when the remembered element had no row."""
@@ -82,8 +91,16 @@ class CandidateSearch:
         old = self._fingerprint.traits
         nameless = self._index.controls_by_name.get("", [])
         if old.name:
-            nameless = [node for node in nameless if node.visible]
+            nameless = [node for node in nameless if node.visible or node.transparent]
         return [node for node in nameless if old.kind in (attributes.kind_of(node), ControlKind.PLAIN)]
+
+    def _with_same_icon(self) -> list[Node]:
+        """For an icon with no name: the controls that have it now, and have gained a name."""
+        old = self._fingerprint.traits
+        if old.name or not old.icon:
+            return []
+        with_parts = (node for node in self._index.controls if node.children and node.name and node.visible)
+        return [node for node in with_parts if not set(old.icon).isdisjoint(attributes.icon_of(node))]
 
     def _row_selector_groups(self) -> list[list[Node]]:
         if self._fingerprint.traits.kind is not ControlKind.TOGGLE:

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 from optics.matching import attributes, other_elements
 from optics.matching.lookalikes import duplicates_of
+from optics.matching.order import controls_around
 from optics.matching.quick_check import QuickCheck, quick_check_for
 from optics.matching.rows import LookalikeRows, Row
 from optics.matching.screen_index import ScreenIndex, index_of_screen
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
     from pydantic import TypeAdapter
 
 __all__ = ["Fingerprint", "Purpose", "capture", "is_unchanged"]
+
+EDITION = 2
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,8 @@ class Fingerprint:
     page: str = ""  # See `page_of`.
     title: str = ""  # The page's title.
     seal: QuickCheck = field(default_factory=QuickCheck)  # What `is_unchanged` checks.
+    other_controls: str = ""  # See `order.controls_around`.
+    edition: int = 1  # An earlier edition knows less, and is taken again when a step finds its element.
 
     @property
     def role(self) -> str:
@@ -134,6 +139,8 @@ def capture(node: Node, screen: Screen, purpose: Purpose) -> Fingerprint:
         part=_pressed_part(node, element, index),
         page=page_of(screen.url),
         title=screen.title[:LONGEST_TEXT],
+        other_controls="" if value else controls_around(element, index),
+        edition=EDITION,
     )
     if value and purpose is Purpose.READ:
         fingerprint = _without_value(fingerprint, node.text)
@@ -144,8 +151,9 @@ def capture(node: Node, screen: Screen, purpose: Purpose) -> Fingerprint:
 
 def _pressed_part(node: Node, control: Node, index: ScreenIndex) -> str:
     """The node's text, when that is only a part of its control's."""
-    is_inside = node is not control and index.contains(control, node) and not attributes.holds_value(control)
-    if is_inside and node.text != control.text:
+    holds_value = attributes.holds_value(control) or control in index.list_boxes
+    is_inside = node is not control and index.contains(control, node) and not holds_value
+    if is_inside and node.text != control.text and any(map(str.isalpha, node.text)):
         return node.text[:LONGEST_TEXT]
     return ""
 

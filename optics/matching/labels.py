@@ -145,9 +145,9 @@ def key_terms(text: str) -> frozenset[str]:
 _ROW_ACTIONS = {key_terms(action) for action in lexicon.ROW_ACTIONS.split(",")}
 
 
-def is_plain_verb(text: str) -> bool:
-    """Whether the label is a verb such as `Save`, which does the same when its object is spelled out."""
-    return key_terms(text) <= _PLAIN_VERBS
+def begins_with_plain_verb(text: str) -> bool:
+    """Whether the label starts with a verb such as `Save`, which does the same whether its object is said or not."""
+    return set(meaning(text)[:1]) <= _PLAIN_VERBS
 
 
 def acts_on_row(text: str) -> bool:

@@ -4,12 +4,13 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import islice
 
+from optics import lexicon
 from optics.matching import attributes
 from optics.matching.attributes import ControlKind
 from optics.matching.labels import Likeness, likeness, search_strings
 from optics.matching.screen_index import ScreenIndex, text_of
 from optics.matching.spelling import index_key, same_words
-from optics.matching.surroundings import LONGEST_TEXT, caption_of, column_of, table_around
+from optics.matching.surroundings import CELL_ROLES, LONGEST_TEXT, caption_of, column_of, table_around
 from optics.matching.traits import Purpose, Traits, element_to_match, is_value, lead_of, value_caption
 from optics.screen import Node
 
@@ -50,8 +51,17 @@ def _distinction(node: Node, index: ScreenIndex) -> object:
         elif attributes.kind_of(node) is ControlKind.BUTTON:
             index.distinctions[node] = attributes.icon_of(node) or (node.tag, node.attributes.get("class"))
         else:
-            index.distinctions[node] = caption_of(node, index)
+            index.distinctions[node] = _place_in_row(node) or caption_of(node, index)
     return index.distinctions[node]
+
+
+def _place_in_row(node: Node) -> tuple[int, int] | None:
+    """Its cell's number and the row's length, for a control that has a cell to itself in a row of records."""
+    cell = next((outer for outer in node.ancestors() if outer.role in CELL_ROLES), None)
+    # A row of two cells is a caption and its field.
+    if cell is None or cell.text or cell.parent is None or len(cell.parent.children) <= 2:
+        return None
+    return cell.parent.children.index(cell), len(cell.parent.children)
 
 
 def _lead_or_caption(value: Node, index: ScreenIndex) -> str:
@@ -133,7 +143,8 @@ def _search_for_any(strings: set[str]) -> Callable[[str], object]:
 def similarly_named(traits: Traits, index: ScreenIndex) -> list[list[Node]]:
     """The elements whose name shares a word or a meaning with this one's, grouped by name."""
     strings: set[str] = set()
-    for text in (traits.label, *traits.aliases):
+    pictured = [] if traits.name else [lexicon.ICON_MEANINGS.get(word, word) for word in traits.icon if word.isalpha()]
+    for text in (traits.label, *traits.aliases, *pictured):
         strings |= search_strings(text)
     search = _search_for_any(strings)
     groups = [nodes for name, nodes in index.controls_by_name.items() if search(name)]

@@ -8,6 +8,7 @@ from optics.matching.lookalikes import similarly_named, values_for_caption
 from optics.matching.rows import Row
 from optics.matching.screen_index import ScreenIndex
 from optics.matching.spelling import same_words, spelling
+from optics.matching.surroundings import caption_of
 from optics.matching.traits import Purpose, Traits, is_value, value_caption
 from optics.screen import Node
 
@@ -70,6 +71,11 @@ def other_names(node: Node, traits: Traits, index: ScreenIndex) -> list[str]:
     related.sort(key=lambda other: -overlap(own_words, set(spelling(attributes.name_of(other)))))
     others = [*_neighbouring_controls(node, index), *related[: 2 * _MOST_NAMES]]
     names = dict.fromkeys(attributes.name_of(other) for other in others if not index.are_nested(other, node))
+    if not traits.name and traits.kind is not attributes.ControlKind.BUTTON:
+        # A field with no name is known by its caption, and so are the others of its kind.
+        nameless = [other for other in index.controls_named("") if attributes.kind_of(other) is traits.kind]
+        nearest = _nearest_first(nameless, node, index)[: 2 * _NEIGHBOURS]
+        names = dict.fromkeys([*(caption_of(other, index) for other in nearest if other.visible), *names])
     different = [name for name in names if name and not same_words(name, traits.label)]
     return sorted(different[:_MOST_NAMES])
 

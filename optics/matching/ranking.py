@@ -1,16 +1,17 @@
 """`Ranking`: the candidates for one fingerprint on one screen, and the choice between them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from optics import lexicon
 from optics.matching import row_vetoes, vetoes
 from optics.matching.attributes import ControlKind
 from optics.matching.candidates import CandidateSearch
+from optics.matching.drawn import shown_choice
 from optics.matching.evidence import evidence_for
 from optics.matching.fingerprint import Fingerprint
-from optics.matching.labels import Likeness, acts_on_row, is_plain_verb, key_terms, likeness, terms_of
+from optics.matching.labels import Likeness, acts_on_row, begins_with_plain_verb, key_terms, likeness, terms_of
 from optics.matching.pairing import Pairing
 from optics.matching.pressed_part import part_to_press
 from optics.matching.scoring import STANDARD, Comparison, Thresholds, compare
@@ -45,10 +46,13 @@ def _implied_terms(fingerprint: Fingerprint) -> frozenset[str]:
     """The terms that the element's name may gain and still mean the same, since its surroundings said them."""
     old = fingerprint.traits
     # `Name` under `Product` may become `Product name`, but `Delete` may not become `Delete product`.
-    section = old.section
-    if old.kind is ControlKind.BUTTON and not is_plain_verb(old.name):
-        section = ""
-    implied = key_terms(" . ".join([section, *old.aliases])) - key_terms(old.label)
+    headings = [old.section, old.chapter, *old.question[:1]]
+    is_button = old.kind is ControlKind.BUTTON
+    if is_button and not begins_with_plain_verb(old.name):
+        headings = []
+    implied = key_terms(" . ".join(old.aliases)) - key_terms(old.label)
+    # `Add product` may also lose the word that its heading says.
+    implied |= key_terms(" . ".join(headings)) if is_button else key_terms(old.section) - key_terms(old.label)
     implied |= key_terms(" . ".join(fingerprint.row.keys))
     if old.kind in (ControlKind.FIELD, ControlKind.CHOICE, ControlKind.TOGGLE):
         implied |= terms_of(lexicon.FIELD_WORDS)
@@ -77,9 +81,18 @@ class Ranking:
         if node not in self._pairs:
             fingerprint = self.fingerprint
             new = traits_of(node, self.index, fingerprint.purpose, 2 * NEIGHBOURS_EACH_SIDE)
+            if fingerprint.edition == 1 and node in self.index.list_boxes:
+                new = self._as_first_edition_saw(node, new)
             comparison = compare(fingerprint.traits, new, self._implied)
             self._pairs[node] = Pairing(fingerprint, node, new, comparison, self.index, self._search.row_texts)
         return self._pairs[node]
+
+    def _as_first_edition_saw(self, opener: Node, new: Traits) -> Traits:
+        """That edition knew a drawn list by its choice, if it had no other name."""
+        old = self.fingerprint.traits
+        if same_words(old.name, shown_choice(self.index.list_boxes[opener])) and old.name:
+            return replace(new, name=old.name, kind=old.kind)
+        return new
 
     def veto(self, candidate: Pairing) -> str:
         return first_veto(candidate, self.vetoes)
@@ -124,7 +137,8 @@ class Ranking:
 
     def _is_blocked(self, node: Node) -> bool:
         """Whether the node is hidden, or is disabled for a step that needs it enabled."""
-        if not node.visible:
+        # A control that shows only under the pointer is hovered over first.
+        if not node.visible and not (node.transparent and self.fingerprint.purpose is Purpose.PRESS):
             return True
         return not node.enabled and self.fingerprint.purpose not in (Purpose.READ, Purpose.SCROLL)
 
@@ -226,7 +240,8 @@ def _lookalike_is_other(
 def _is_sure(old: Traits, best: Pairing) -> bool:
     new, comparison = best.new, best.comparison
     is_same_icon = comparison.same_icon and not old.name and not new.name
-    if not (comparison.likeness is Likeness.SAME or comparison.identity or is_same_icon):
+    is_same_but_for_count = (old.is_counted or new.is_counted) and comparison.likeness >= Likeness.REWORDED
+    if not (comparison.likeness is Likeness.SAME or comparison.identity or is_same_icon or is_same_but_for_count):
         return False
     if not old.section or not new.section:
         return True

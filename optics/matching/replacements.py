@@ -1,27 +1,86 @@
-"""Choosing the one control to try, when nothing on the screen has the remembered element's name."""
+"""Choosing the control to try, or to show a model first, when nothing has the remembered element's name."""
 
+from optics.matching import attributes, row_vetoes, vetoes
+from optics.matching.attributes import ControlKind
 from optics.matching.evidence import evidence_for
 from optics.matching.fingerprint import Fingerprint
+from optics.matching.labels import Likeness
+from optics.matching.order import order_around, order_score, token_of
+from optics.matching.pairing import Pairing
 from optics.matching.ranking import Ranking, Verdict
 from optics.matching.scoring import STANDARD
-from optics.matching.veto_list import BEFORE_A_TRIAL, first_veto
+from optics.matching.traits import element_to_match
+from optics.matching.veto_list import ABOUT_KIND, ABOUT_ROWS, BEFORE_A_TRIAL, first_veto
 from optics.screen import Node, Screen
 
-
-def likely_candidates(fingerprint: Fingerprint, screen: Screen) -> list[Node]:
-    return []
+_MOST_COMPARED = 16
+_LEAST_ORDER = 0.25
+_LEAST_NEIGHBOURS = 0.5
+_LEAD_NEEDED = 0.3
+_RULING_OUT_FOR_A_MODEL = (*ABOUT_KIND, vetoes.known_as_another, *ABOUT_ROWS, row_vetoes.other_question)
 
 
 def likeliest_replacement(fingerprint: Fingerprint, screen: Screen) -> Verdict:
+    """The one control that is new on the screen, passes the vetoes, and stands where the remembered one stood."""
     ranking = Ranking(fingerprint, screen)
-    candidates = [ranking.pair(node) for node in ranking.index.controls[:300] if node.visible]
-    eligible = [
-        each
-        for each in candidates
-        if not first_veto(each, BEFORE_A_TRIAL) and each.comparison.features.neighbours >= 0.5
-    ]
-    eligible.sort(key=lambda each: -each.comparison.score(STANDARD))
+    new = [each for each in _candidates(ranking) if _is_new(each) and not first_veto(each, BEFORE_A_TRIAL)]
+    eligible = [each for each in new if len(new) == 1 or _has_something_in_common(each)]
     if not eligible:
         return Verdict()
-    best = eligible[0]
-    return Verdict(best.node, evidence_for(fingerprint, best.new, best.comparison))
+    best, *others = eligible
+    if any(_score(best) - _score(other) < _LEAD_NEEDED and not ranking.same_effect(best, other) for other in others):
+        return Verdict()
+    if not best.node.enabled:
+        return Verdict()
+    evidence = ["it is new on the screen", *evidence_for(fingerprint, best.new, best.comparison)]
+    return Verdict(ranking.target_of(best), evidence)
+
+
+def likely_candidates(fingerprint: Fingerprint, screen: Screen) -> list[Node]:
+    """The visible nodes that are most like the remembered element, the likeliest first."""
+    candidates = [each for each in _candidates(Ranking(fingerprint, screen)) if _has_something_in_common(each)]
+    return [each.node for each in candidates if _is_new(each) and not first_veto(each, _RULING_OUT_FOR_A_MODEL)]
+
+
+def _candidates(ranking: Ranking) -> list[Pairing]:
+    """Those with words or attributes in common, and the controls nearest to the element's place, the best first."""
+    fingerprint, index = ranking.fingerprint, ranking.index
+    controls = [] if fingerprint.is_value else [node for node in index.controls if _can_be_seen(node)]
+    known = set(fingerprint.other_controls.split())
+    unknown = [node for node in controls if token_of(node) not in known or not attributes.name_of(node)]
+    x, y = fingerprint.traits.place[:2]
+
+    def remoteness(node: Node) -> tuple[float, float]:
+        distance = abs(node.box.x - x) + 3 * abs(node.box.y + index.scroll.y - y)
+        return -order_score(fingerprint.traits.order, order_around(node, index)), distance
+
+    nearest = sorted(unknown, key=remoteness)[:_MOST_COMPARED]
+    nodes = [element_to_match(node, index, fingerprint.purpose) for node in nearest]
+    pairs = dict.fromkeys([*ranking.candidates, *map(ranking.pair, nodes)])
+    return sorted((pair for pair in pairs if _can_be_seen(pair.node)), key=_score, reverse=True)
+
+
+def _can_be_seen(node: Node) -> bool:
+    return node.visible or node.transparent
+
+
+def _is_new(pair: Pairing) -> bool:
+    """Whether the remembered screen had no other control like it. One with nothing to know it by may be new."""
+    if pair.comparison.likeness >= Likeness.REWORDED or pair.comparison.same_icon:
+        return True
+    if not pair.new.name and not pair.new.icon:
+        return pair.new.kind is not ControlKind.BUTTON or not pair.node.text
+    return token_of(pair.node) not in pair.fingerprint.other_controls.split()
+
+
+def _has_something_in_common(pair: Pairing) -> bool:
+    features = pair.comparison.features
+    is_in_its_place = features.neighbours >= _LEAST_NEIGHBOURS
+    if any(pair.old.order):
+        is_in_its_place = features.order >= _LEAST_ORDER
+    return is_in_its_place or features.name > 0 or features.icon > 0 or features.address > 0.3
+
+
+def _score(pair: Pairing) -> float:
+    # With no name to go by, its place among its neighbours is the best evidence.
+    return pair.comparison.score(STANDARD) + 2 * pair.comparison.features.order

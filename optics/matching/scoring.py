@@ -8,8 +8,10 @@ from typing import NamedTuple
 
 import regex
 
+from optics import lexicon
 from optics.matching.attributes import ControlKind, is_lasting
-from optics.matching.labels import Likeness, differ_by_qualifier, key_terms, likeness, meaning, overlap, stem
+from optics.matching.labels import Likeness, contrasts, differ_by_qualifier, key_terms, likeness, meaning, overlap, stem
+from optics.matching.order import order_score
 from optics.matching.spelling import index_key, same_words, spelling
 from optics.matching.traits import Traits
 from optics.words import words_of
@@ -26,6 +28,7 @@ class Features(NamedTuple):
     style: float
     role: float
     neighbours: float
+    order: float  # Whether the same controls and texts come before and after it, in the same order.
     section: float
     place: float
     size: float
@@ -50,6 +53,7 @@ STANDARD = Thresholds(
         style=0.75,
         role=0.5,
         neighbours=1.5,
+        order=0,
         section=0.5,
         place=1,
         size=0.5,
@@ -61,6 +65,7 @@ WEAK = 0.3  # A feature below this says nothing.
 # Matches a serial number, a price or an email address. In a label that has any, the second line must match too.
 _IDENTIFYING = regex.compile(r"\d{3}|\p{Sc}|[#@]|\p{L}-\d")
 _NAME_SCORES = {Likeness.SAME: 1.0, Likeness.REWORDED: 0.85}
+_PICTURE_AS_NAME = 0.5
 _OTHER_COLUMN_PENALTY = 0.3
 _UNKNOWN = 0.5  # The score of a feature that cannot be compared.
 _NOISE_WORDS = frozenset({"www", "com", "html", "htm", "typ", "btn", "button"})  # As stems.
@@ -96,16 +101,21 @@ def compare(old: Traits, new: Traits, implied: frozenset[str] = frozenset()) -> 
     lasting_identity = next(filter(is_lasting, shared_identities), "")
     same_address = bool(old.address) and old.address == new.address
     address_overlap = 1 if same_address else overlap(words_in(old.address), words_in(new.address))
+    icon_score = _icon_score(old, new)
+    if icon_score == 1 and not (old.name and new.name):
+        # The picture is all the name that one of them has.
+        name_score = max(name_score, _PICTURE_AS_NAME)
     features = Features(
         name=name_score,
         identity=1 if lasting_identity else _weak_identity_score(old, new, shared_identities),
         # Cubed, since two addresses of one site share many words by chance.
         address=address_overlap**3,
         other_address=_other_address_score(old, new, address_overlap),
-        icon=_icon_score(old, new),
+        icon=icon_score,
         style=_style_score(old, new),
         role=old.role == new.role,
         neighbours=_neighbours_score(old, new),
+        order=order_score(old.order, new.order),
         section=_section_score(old, new),
         place=_place_score(old, new),
         size=_size_score(old, new),
@@ -142,9 +152,10 @@ def _is_in_other_column(old: Traits, new: Traits) -> bool:
 
 def _has_same_title(old: Traits, new: Traits, old_label: str, new_label: str) -> bool:
     """Whether a multi-line control has kept its first line, and its other lines hold nothing that identifies it."""
-    if not old.title or not same_words(old.title, new.title or new_label):
+    if not (old.title or new.is_counted) or not same_words(old.title or old_label, new.title or new_label):
         return False
-    return not _IDENTIFYING.search(old_label + new_label)
+    uncounted = [label for label, traits in ((old_label, old), (new_label, new)) if not traits.is_counted]
+    return not any(map(_IDENTIFYING.search, uncounted))
 
 
 def _matches_by_alias(old: Traits, new: Traits, old_label: str, new_label: str) -> bool:
@@ -181,19 +192,33 @@ def _icon_score(old: Traits, new: Traits) -> float:
         return _icon_as_name_score(with_icon=old, with_name=new)
     # A last entry that begins with `~` is a digest of how the icon is drawn.
     same_drawing = old.icon[-1].startswith("~") and old.icon[-1] == new.icon[-1]
-    if shared_words := overlap(_icon_terms(old), _icon_terms(new)):
-        return shared_words
-    return float(same_drawing)
+    if same_drawing and not (_icon_terms(old) and _icon_terms(new)):
+        return 1
+    if _icon_meanings(old) & _icon_meanings(new) and not contrasts(_icon_words(old), _icon_words(new)):
+        return 1
+    return overlap(_icon_terms(old), _icon_terms(new)) or float(same_drawing)
 
 
 def _icon_as_name_score(with_icon: Traits, with_name: Traits) -> float:
     """1 when a picture has become the word for it, or a word its picture. Otherwise 0."""
-    terms = _icon_terms(with_icon)
-    return float(bool(terms) and not with_icon.name and terms == key_terms(with_name.name))
+    if with_icon.name or not with_name.name:
+        return 0
+    return float(key_terms(with_name.name) in {_icon_terms(with_icon), *_icon_meanings(with_icon)})
+
+
+def _icon_words(traits: Traits) -> str:
+    return " ".join(filter(str.isalpha, traits.icon))
 
 
 def _icon_terms(traits: Traits) -> frozenset[str]:
-    return key_terms(" ".join(filter(str.isalpha, traits.icon)))
+    return key_terms(_icon_words(traits))
+
+
+def _icon_meanings(traits: Traits) -> set[frozenset[str]]:
+    """What the picture stands for, as a pencil does for Edit. Empty unless each of its words is known."""
+    words = [word for word in traits.icon if word.isalpha() and word not in lexicon.ICON_SHAPES]
+    meanings = {lexicon.ICON_MEANINGS.get(word, word) for word in words}
+    return {key_terms(meanings.pop())} if len(meanings) == 1 else set()
 
 
 def _style_score(old: Traits, new: Traits) -> float:

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from optics.matching.attributes import address_of, holds_value, identities_of, name_of
+from optics.matching.drawn import box_of_list, is_field, is_in_label, opens_list
 from optics.matching.spelling import index_key
 from optics.screen import Node, Screen
 
@@ -57,6 +58,7 @@ class ScreenIndex:
         self._ends: dict[Node, int] = {}
         self.header_rows: dict[Node, list[Node]] = {}  # By table. A cache that `surroundings.column_of` fills.
         self.distinctions: dict[Node, object] = {}  # A cache that `lookalikes._distinction` fills.
+        self.tokens: dict[int, str] = {}  # By position. A cache that `order.py` fills.
 
     def end(self, node: Node) -> int:
         """The position of its last descendant."""
@@ -110,13 +112,58 @@ class ScreenIndex:
     def _nodes_inside_fields(self) -> set[Node]:
         inside: set[Node] = set()
         for control in self.controls:
-            if control.children and holds_value(control):
+            if control.children and holds_value(control) and control not in self.list_boxes:
                 inside.update(control.descendants())
+        for part, opener in self.drawn_lists.items():
+            if part is not opener and not is_in_label(part, self.list_boxes[opener]):
+                inside.add(part)
         return inside
+
+    @cached_property
+    def list_boxes(self) -> dict[Node, Node]:
+        """For each drawn list, the element that stands for it and the outermost element that draws it."""
+        boxes: dict[Node, Node] = {}
+        for node in self.controls:
+            is_inside_another = bool(boxes) and self.contains(next(reversed(boxes.values())), node)
+            if opens_list(node) and not is_inside_another:
+                boxes[node] = box_of_list(node)
+        return boxes
+
+    @cached_property
+    def drawn_lists(self) -> dict[Node, Node]:
+        """For each part of a drawn list, the element that stands for the list. Its open options are no parts."""
+        parts = {}
+        for opener, box in self.list_boxes.items():
+            for part in (box, *box.descendants()):
+                if part is opener or part.box.overlaps(box.box) or not part.visible:
+                    parts[part] = opener
+        return parts
+
+    def field_of_label(self, label: Node) -> Node | None:
+        if target := label.attributes.get("for"):
+            return next(filter(is_field, self.by_identity.get(f"id={target}", [])), None)
+        return next(filter(is_field, self.controls_within(label)), None)
 
     @cached_property
     def visible_texts(self) -> list[int]:
         return [at for at in self.all_texts if self.nodes[at].visible]
+
+    @cached_property
+    def items(self) -> list[int]:
+        """The positions of the visible controls, and of the visible texts outside them."""
+        texts = set(self.visible_texts)
+        items = []
+        end_of_control = -1
+        for at in sorted(texts.union(self.control_positions)):
+            node = self.nodes[at]
+            if node.is_control and not (node.visible or node.transparent):
+                continue
+            if node.is_control and self.count_controls(node) == 1:
+                items.append(at)
+                end_of_control = self.end(node)
+            elif at > end_of_control and at in texts:
+                items.append(at)
+        return items
 
     @cached_property
     def text_keys(self) -> list[str]:

@@ -3,9 +3,13 @@
 import re
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from itertools import islice
 
+from optics import lexicon
 from optics.matching import attributes
 from optics.matching.attributes import ControlKind
+from optics.matching.drawn import is_field, opens_list, shown_choice, toggle_drawn_by
+from optics.matching.order import order_around
 from optics.matching.questions import question_of
 from optics.matching.rows import LookalikeRows
 from optics.matching.screen_index import ScreenIndex, is_heading, role_style
@@ -20,10 +24,13 @@ from optics.matching.surroundings import (
     text_before,
 )
 from optics.screen import Node
+from optics.words import holds_words
 
 NEIGHBOURS_EACH_SIDE = 3
 ROW_SELECTORS = ("select", "selectrow")  # The index keys of the names that a checkbox has for selecting its row.
 _LOWEST_SCROLL_AREA = 48  # In pixels.
+_HIGHEST_LABEL = 5  # In ancestors above what it holds.
+_COUNT = re.compile(r"\(?(?:\d{1,3}(?:[,.]\d{3})*|\d+(?:\.\d)?[kKM])\+?(?: [^\W\d]+){0,2}\)?")
 _LEAD = re.compile(r"([^\d:：]{2,40})(?:: |：)\s*\S")
 _LEAD_OF_NUMBER = re.compile(r"((?:[^\W\d]+ ){1,4})\S*\d")
 
@@ -65,6 +72,8 @@ class Traits:
     hidden: bool = False
     question: tuple[str, ...] = ()  # What its dialog says, or what is asked just before it.
     struck: bool = False  # For a value: whether any of it is struck out.
+    is_counted: bool = False  # All but its `title` is a count or a keyboard shortcut, drawn apart from it.
+    order: tuple[str, str] = ("", "")  # See `order.order_around`. Not kept for a value.
 
     @property
     def label(self) -> str:
@@ -91,10 +100,36 @@ def element_to_match(node: Node, index: ScreenIndex, purpose: Purpose) -> Node:
     """The element that a step on this node is about: a value itself, or else the control that a press reaches."""
     if is_value(node, purpose):
         return node
+    if drawn := _control_drawn_by(node, index, purpose):
+        return drawn
     control = node.control()
     if control and (control is node or not index.is_backdrop(control)):
         return control
     return _control_filling(node, index) or node
+
+
+def _control_drawn_by(node: Node, index: ScreenIndex, purpose: Purpose) -> Node | None:
+    """The list, checkbox or field of which the node is a part or the label."""
+    control = node.control()
+    is_own_button = control is not None and control.role in ("button", "link") and not opens_list(control)
+    if node in index.drawn_lists and purpose in (Purpose.PRESS, Purpose.SELECT):
+        # Only a press on a list's own Clear button is about that button.
+        return (
+            None
+            if is_own_button and control in index.drawn_lists and purpose is Purpose.PRESS
+            else index.drawn_lists[node]
+        )
+    if purpose is Purpose.SELECT and (inside := [each for each in index.list_boxes if index.contains(node, each)]):
+        return inside[0] if len(inside) == 1 else None
+    if purpose is not Purpose.PRESS:
+        return None
+    label = next((outer for outer in islice(node.lineage(), _HIGHEST_LABEL) if outer.tag == "label"), None)
+    if label and not (control and control.role and index.contains(label, control)):
+        field = index.field_of_label(label)
+        if field and field.visible:
+            return index.drawn_lists.get(field, field)
+    toggle = toggle_drawn_by(control) if control else None
+    return toggle if toggle and toggle.visible else None
 
 
 def _control_filling(wrapper: Node, index: ScreenIndex) -> Node | None:
@@ -115,6 +150,8 @@ def traits_of(node: Node, index: ScreenIndex, purpose: Purpose, each_side: int =
     common = _common_traits(node, index, each_side)
     if is_value(node, purpose):
         return _with_value_traits(common, node, index, purpose)
+    if node in index.list_boxes and purpose in (Purpose.PRESS, Purpose.SELECT):
+        return _with_list_traits(common, node, index)
     return _with_named_traits(common, node, index)
 
 
@@ -163,18 +200,61 @@ def _with_value_traits(common: Traits, node: Node, index: ScreenIndex, purpose: 
     )
 
 
+def _with_list_traits(common: Traits, opener: Node, index: ScreenIndex) -> Traits:
+    """Add the traits of a drawn list. It is known by its caption, and never by what is chosen in it."""
+    box = index.list_boxes[opener]
+    parts = [box, *box.descendants()]
+    chosen = shown_choice(box)
+    fields = [opener, *(part for part in parts if is_field(part))]
+    texts = [part.label for part in fields]
+    texts += [part.text for part in parts if part.tag == "label"]
+    texts += [part.attributes.get(name, "") for name in ("aria-label", "title") for part in fields]
+    names = [name for text in texts if (name := _without_choice(text, chosen))]
+    caption = caption_of(box, index)
+    # A list with nothing chosen shows a hint, and another draws its choice as one.
+    hints = [part.attributes.get("placeholder", "") for part in fields]
+    if not names and not caption:
+        names = [text for text in (*hints, chosen) if text]
+    identities = [each for part in fields for each in attributes.identities_of(part) if _is_unique(each, part, index)]
+    return replace(
+        common,
+        kind=ControlKind.CHOICE,
+        role="combobox",
+        name=next(iter(names), ""),
+        aliases=tuple(dict.fromkeys(text for text in (*names[1:], *hints) if text and text not in names[:1])),
+        caption=column_of(box, index) if names else caption,
+        identities=tuple(dict.fromkeys(identities)),
+        place=_place(box, index),
+        order=order_around(opener, index),
+        question=tuple(question_of(opener, index)),
+    )
+
+
+def _without_choice(text: str, chosen: str) -> str:
+    """`Status` for `Selected All. Status`. Empty when only words that every list has are left."""
+    if chosen and holds_words(text, chosen):
+        text = text.replace(chosen, " ")
+    words = [word for word in dict.fromkeys(text.split()) if word.strip(".,:").lower() not in lexicon.LIST_WORDS]
+    name = " ".join(words).strip(" .,:")
+    return name[: attributes.LONGEST_NAME] if any(map(str.isalnum, name)) else ""
+
+
 def _with_named_traits(common: Traits, node: Node, index: ScreenIndex) -> Traits:
     """Add the traits of a control or a fixed text, which is known by its own name."""
-    name = attributes.name_of(node)
+    hidden_toggle = toggle_drawn_by(node)
+    name = attributes.name_of(node) or (hidden_toggle.name if hidden_toggle else "")
     kind = attributes.kind_of(node)
     caption = column_of(node, index) if name else caption_of(node, index)
     icon = [] if kind is ControlKind.FIELD else attributes.icon_of(node)
+    counted_title = _title_beside_counts(node, index)
     return replace(
         common,
         kind=kind,
         name=name,
         aliases=(*attributes.aliases_of(node), *_selected_row_name(node, index)),
-        title=_title(node, index),
+        title=counted_title or _title(node, index),
+        is_counted=bool(counted_title),
+        order=order_around(node, index),
         caption=caption,
         address=_address(node, index),
         icon=tuple(icon),
@@ -259,6 +339,25 @@ def _selected_row_name(node: Node, index: ScreenIndex) -> list[str]:
     if node.role != "checkbox" or index_key(node.name) not in ROW_SELECTORS:
         return []
     return LookalikeRows([node], index).texts(node)[:1]
+
+
+def _title_beside_counts(node: Node, index: ScreenIndex) -> str:
+    """A control's own words, if its other texts are badges such as `12` or `140+ courses`, or a key such as `K`."""
+    if not node.children or attributes.holds_value(node):
+        return ""
+    texts = [text for text in index.nodes_at(index.within(index.texts_for(node), node)[:6]) if text.own_text]
+    words = [text for text in texts if not _is_count_or_key(text, node)]
+    if len(words) != 1 or len(texts) == 1 or (node.name not in ("", node.text) and not node.named_by_content):
+        return ""
+    title = words[0].own_text
+    is_numbered = spelling(title)[-1] in lexicon.NUMBERED.split()
+    return "" if is_numbered or attributes.has_digit(title) else title[:LONGEST_TEXT]
+
+
+def _is_count_or_key(text: Node, control: Node) -> bool:
+    if text is control:
+        return False
+    return _COUNT.fullmatch(text.own_text) is not None or any(outer.tag == "kbd" for outer in islice(text.lineage(), 2))
 
 
 def _title(node: Node, index: ScreenIndex) -> str:

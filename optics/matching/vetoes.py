@@ -3,6 +3,7 @@
 from optics.matching.attributes import ControlKind, is_lasting
 from optics.matching.fingerprint import Fingerprint
 from optics.matching.labels import Likeness, changes_meaning, contrasts, differ_by_qualifier, is_longer
+from optics.matching.order import token_of
 from optics.matching.pairing import Pairing
 from optics.matching.pressed_part import part_to_press
 from optics.matching.scoring import WEAK, Comparison, identity_words, share_unique_style
@@ -56,7 +57,12 @@ def _may_change_kind(fingerprint: Fingerprint, new: Traits, comparison: Comparis
         return True
     if old.kind is ControlKind.PLAIN:
         return new.kind is not ControlKind.FIELD or old.role == "label"
-    return fingerprint.purpose is Purpose.SELECT and {old.kind, new.kind} == {ControlKind.BUTTON, ControlKind.CHOICE}
+    if fingerprint.purpose is Purpose.SELECT:
+        return {old.kind, new.kind} <= {ControlKind.BUTTON, ControlKind.CHOICE, ControlKind.FIELD}
+    # A radio button becomes a segment of a bar, or a list a menu's button, and stays where it was.
+    is_in_its_place = comparison.features.neighbours >= 0.5 and ControlKind.FIELD not in (old.kind, new.kind)
+    is_list_with_a_field = {old.kind, new.kind} == {ControlKind.CHOICE, ControlKind.FIELD}
+    return comparison.likeness is Likeness.SAME and (is_in_its_place or is_list_with_a_field)
 
 
 def _has_names_to_compare(pair: Pairing) -> bool:
@@ -223,7 +229,8 @@ def known_as_another(pair: Pairing) -> str:
     fingerprint, new, comparison, index = pair.fingerprint, pair.new, pair.comparison, pair.index
     if comparison.likeness is Likeness.SAME or comparison.same_address or not new.label or new.loose:
         return ""
-    if not any(same_words(new.label, name) for name in fingerprint.other_names):
+    was_on_screen = bool(new.name) and pair.node.is_control and token_of(pair.node) in fingerprint.other_controls
+    if not was_on_screen and not any(same_words(new.label, name) for name in fingerprint.other_names):
         return ""
     # The remembered element may have been given a name that the other element still has too.
     with_this_name = sum(control.visible for control in index.controls_named(new.name))

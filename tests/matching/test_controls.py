@@ -223,7 +223,7 @@ PAIRS = {
         "<input type=checkbox id=a><label for=a ours>Gift wrap</label>"
         "<input type=checkbox id=b><label for=b>Hurry</label>",
         "<input type=checkbox id=c><label for=c>Hurry</label>"
-        "<input type=checkbox id=d><label for=d ours>Gift wrap</label>",
+        "<input type=checkbox id=d ours><label for=d>Gift wrap</label>",
     ),
     "the same answer to another question": (
         "<fieldset><legend>Smoker?</legend><label><input type=radio name=a ours>Yes</label></fieldset>"
