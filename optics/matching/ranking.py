@@ -147,9 +147,12 @@ class Ranking:
             return veto
         if candidate.comparison.score(thresholds) < thresholds.min_score:
             return "too little of it matches"
-        if any(self._may_be_lookalike(candidate, lookalike, thresholds) for lookalike in self.fingerprint.rivals):
+        if self.fits_a_lookalike(candidate, thresholds):
             return "it fits another element of the remembered screen at least as well"
         return ""
+
+    def fits_a_lookalike(self, candidate: Pairing, thresholds: Thresholds) -> bool:
+        return any(self._may_be_lookalike(candidate, lookalike, thresholds) for lookalike in self.fingerprint.rivals)
 
     def _may_be_lookalike(self, candidate: Pairing, lookalike: Traits, thresholds: Thresholds) -> bool:
         """Whether the candidate fits this remembered lookalike about as well, and no other candidate fits it better."""

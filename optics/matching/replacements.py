@@ -23,14 +23,15 @@ _RULING_OUT_FOR_A_MODEL = (*ABOUT_KIND, vetoes.known_as_another, *ABOUT_ROWS, ro
 def likeliest_replacement(fingerprint: Fingerprint, screen: Screen) -> Verdict:
     """The one control that is new on the screen, passes the vetoes, and stands where the remembered one stood."""
     ranking = Ranking(fingerprint, screen)
-    new = [each for each in _candidates(ranking) if _is_new(each) and not first_veto(each, BEFORE_A_TRIAL)]
+    new = [each for each in wider_candidates(ranking) if _is_new(each) and not first_veto(each, BEFORE_A_TRIAL)]
     eligible = [each for each in new if len(new) == 1 or _has_something_in_common(each)]
     if not eligible:
         return Verdict()
     best, *others = eligible
-    if any(_score(best) - _score(other) < _LEAD_NEEDED and not ranking.same_effect(best, other) for other in others):
+    if any(_is_as_likely(other, best) and not ranking.same_effect(best, other) for other in others):
         return Verdict()
-    if not best.node.enabled:
+    is_known_by_name = best.comparison.likeness >= Likeness.REWORDED or best.comparison.same_icon
+    if not best.node.enabled or (is_known_by_name and ranking.fits_a_lookalike(best, STANDARD)):
         return Verdict()
     evidence = ["it is new on the screen", *evidence_for(fingerprint, best.new, best.comparison)]
     return Verdict(ranking.target_of(best), evidence)
@@ -38,11 +39,11 @@ def likeliest_replacement(fingerprint: Fingerprint, screen: Screen) -> Verdict:
 
 def likely_candidates(fingerprint: Fingerprint, screen: Screen) -> list[Node]:
     """The visible nodes that are most like the remembered element, the likeliest first."""
-    candidates = [each for each in _candidates(Ranking(fingerprint, screen)) if _has_something_in_common(each)]
+    candidates = [each for each in wider_candidates(Ranking(fingerprint, screen)) if _has_something_in_common(each)]
     return [each.node for each in candidates if _is_new(each) and not first_veto(each, _RULING_OUT_FOR_A_MODEL)]
 
 
-def _candidates(ranking: Ranking) -> list[Pairing]:
+def wider_candidates(ranking: Ranking) -> list[Pairing]:
     """Those with words or attributes in common, and the controls nearest to the element's place, the best first."""
     fingerprint, index = ranking.fingerprint, ranking.index
     controls = [] if fingerprint.is_value else [node for node in index.controls if _can_be_seen(node)]
@@ -58,6 +59,12 @@ def _candidates(ranking: Ranking) -> list[Pairing]:
     nodes = [element_to_match(node, index, fingerprint.purpose) for node in nearest]
     pairs = dict.fromkeys([*ranking.candidates, *map(ranking.pair, nodes)])
     return sorted((pair for pair in pairs if _can_be_seen(pair.node)), key=_score, reverse=True)
+
+
+def _is_as_likely(other: Pairing, best: Pairing) -> bool:
+    # Namesakes may act on two records, and their requests would not show it.
+    are_namesakes = bool(best.new.name) and other.new.name == best.new.name
+    return are_namesakes or _score(best) - _score(other) < _LEAD_NEEDED
 
 
 def _can_be_seen(node: Node) -> bool:
