@@ -80,8 +80,8 @@ carrito, cesta
 
 # Words that a label can gain or lose and still mean the same: at its start, at its end, and before another word.
 NEUTRAL_BEFORE = """
-please, go to, proceed to, continue to, click here to, click to, tap to, open, toggle, enter, bitte, jetzt, hier, zur, zum,
-änderungen, veuillez, ir a, ir al, aller à, aller au, перейти в, перейти к, открыть, wijzigingen, 변경사항
+please, go to, proceed to, continue to, click here to, click to, tap to, open, toggle, enter, bitte, jetzt, hier,
+zur, zum, änderungen, veuillez, ir a, ir al, aller à, aller au, перейти в, перейти к, открыть, wijzigingen, 변경사항
 """
 NEUTRAL_AFTER = """
 now, here, please, changes, it, button, btn, icon, jetzt, hier, öffnen, maintenant, ici, les modifications,

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from urllib.parse import unquote, urlsplit
 
 from optics.secrets import MASK
+from optics.words import words_of
 
 Redact = Callable[[str], str]  # Masks secrets, and replaces what the test typed with a token.
 
@@ -14,8 +15,8 @@ _LONGEST_PATH = 200
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 _WORD = re.compile(r"[^\W_]+")
 _VERSION = re.compile(r"v\d{1,2}")
-_NUMBERED_WORD = re.compile(r"([a-z]{4,})\d+")
-_CHANGE_OF_CASE = re.compile(r"[a-z][A-Z]")
+_NUMBERED_WORD = re.compile(r"[a-z]{4,}\d+|[A-Za-z][a-z]{2,}(?:[A-Z][a-z]*|\d+)+")
+_HEXADECIMAL = re.compile(r"[a-f\d]{8,}", re.IGNORECASE)
 _WILDCARDS = re.compile(r"\*(?:[-_.:,~+= ]*\*)+")
 
 
@@ -35,20 +36,21 @@ def _segment_pattern(segment: str) -> str:
 
 
 def _is_random(text: str) -> bool:
-    """Whether it is a token such as `V1StGXR8_Z5jdHi6B`. A name in camel case changes its case less often."""
-    if len(text) < 10 or text.islower() or text.isupper():
+    """Whether it is a token such as `V1StGXR8_Z5jdHi6B`. A name in camel case is made of longer words."""
+    if len(text) < 10 or text.islower() or text.isupper() or not text.isascii():
         return False
-    return any(map(str.isdigit, text)) or 4 * len(_CHANGE_OF_CASE.findall(text)) >= len(text)
+    words = words_of(text)
+    return sum(map(len, words)) < 3 * len(words)
 
 
 def _word_pattern(word: str) -> str:
     if _VERSION.fullmatch(word):
         return word
-    if numbered := _NUMBERED_WORD.fullmatch(word):
-        return f"{numbered[1]}*"
-    if any(map(str.isdigit, word)) or (len(word) > 24 and word.isascii()):
+    if _HEXADECIMAL.fullmatch(word) or (word.isascii() and max(map(len, words_of(word))) > 24):
         return "*"
-    return word
+    if _NUMBERED_WORD.fullmatch(word):
+        return re.sub(r"\d+", "*", word)
+    return "*" if any(map(str.isdigit, word)) else word
 
 
 def name_pattern(name: str, redact: Redact) -> str:

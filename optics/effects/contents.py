@@ -20,25 +20,25 @@ _GRAPHQL_OPERATION = re.compile(
 
 
 @dataclass
-class Contents:
+class RequestContents:
     values: dict[str, str] = field(default_factory=dict)  # By field. A nested field is `outer.inner`.
     operation: str = ""  # GraphQL's.
     only_reads: bool = False  # It is a GraphQL query, whatever its method.
 
 
-def contents_of(request: SentRequest) -> Contents:
+def contents_of(request: SentRequest) -> RequestContents:
     query = _form_values(urlsplit(request.url).query)
     if request.fields:
-        return Contents(query | dict(request.fields))
+        return RequestContents(query | dict(request.fields))
     body = request.body.strip()
     if body.startswith(("{", "[")):
         contents = _json_contents(body)
     elif body.startswith("--"):
-        contents = Contents(_multipart_values(body))
+        contents = RequestContents(_multipart_values(body))
     elif "urlencoded" in request.content_type or _FORM.fullmatch(body):
-        contents = Contents(_form_values(body))
+        contents = RequestContents(_form_values(body))
     else:
-        contents = _graphql_contents([query]) or Contents()
+        contents = _graphql_contents([query]) or RequestContents()
     contents.values = query | contents.values
     return contents
 
@@ -54,13 +54,13 @@ def _multipart_values(body: str) -> dict[str, str]:
     return {name: "" if "filename" in more else value.strip() for name, more, value in fields}
 
 
-def _json_contents(body: str) -> Contents:
+def _json_contents(body: str) -> RequestContents:
     try:
         data = json.loads(body)
     except (ValueError, RecursionError):
-        return Contents()
+        return RequestContents()
     calls = data if isinstance(data, list) else [data]
-    return _graphql_contents(calls) or Contents(_flattened(data))
+    return _graphql_contents(calls) or RequestContents(_flattened(data))
 
 
 def _flattened(data: Any, name: str = "", depth: int = 0) -> dict[str, str]:
@@ -80,11 +80,11 @@ def _flattened(data: Any, name: str = "", depth: int = 0) -> dict[str, str]:
     return values
 
 
-def _graphql_contents(calls: list[Any]) -> Contents | None:
+def _graphql_contents(calls: list[Any]) -> RequestContents | None:
     """The contents of one GraphQL call or of a batch. None for anything else."""
     if not calls or not all(map(_is_graphql, calls)):
         return None
-    contents = Contents(only_reads=True)
+    contents = RequestContents(only_reads=True)
     names = []
     for call in calls:
         kind, name, root = _operation_of(call)

@@ -13,7 +13,7 @@ SAME_SCREEN = "brought up the same screen as before"
 
 
 @dataclass
-class Observation:
+class ObservedEffect:
     """What an action of this run has done so far."""
 
     requests: Sequence[ReadRequest] = ()  # Without those that were stopped.
@@ -39,6 +39,12 @@ class ActionEffect:
         return bool(self.led_to or self.came_up) or any(not request.tracks for request in self.requests)
 
     @property
+    def is_proved_by_screen(self) -> bool:
+        """Whether its proof needs the screen, and not only its requests."""
+        writes_to_the_app = any(write.host in (OWN_ORIGIN, OTHER_PORT) for write in self._writes_to_expect())
+        return bool(self.led_to or self.came_up) and not writes_to_the_app
+
+    @property
     def lasting_requests(self) -> frozenset[RequestPattern]:
         """The requests that every run sees. Caches decide about reads, and a test's length about late requests."""
         deciding = [each for each in self.requests if (each.writes or each.navigates) and not each.tracks]
@@ -56,14 +62,13 @@ class ActionEffect:
         """The effect without what is on the screen already, and so cannot come up."""
         return replace(self, came_up=tuple(sign for sign in self.came_up if not is_among(sign, shown)))
 
-    def proof_in(self, seen: Observation) -> str:
+    def proof_in(self, seen: ObservedEffect) -> str:
         """What shows that the observed action did the same, in words. Empty when nothing does yet."""
         writes = self._writes_to_expect()
         if not all(map(seen.sent, writes)):
             return ""
         # A write to another site may be one that every control sends, so the screen has to agree too.
-        is_to_the_app = any(write.host in (OWN_ORIGIN, OTHER_PORT) for write in writes)
-        if is_to_the_app or (writes and not self.came_up):
+        if writes and not self.is_proved_by_screen:
             return SAME_REQUEST
         proof = self._proof_without_writes(seen)
         return SAME_REQUEST if writes and proof else proof
@@ -73,16 +78,22 @@ class ActionEffect:
         writes = [write for write in writes if not write.is_late] or writes
         return [write for write in writes if write.host == OWN_ORIGIN] or writes
 
-    def _proof_without_writes(self, seen: Observation) -> str:
+    def _proof_without_writes(self, seen: ObservedEffect) -> str:
         others = [request for request in self.requests if not request.writes and not request.tracks]
         navigations = [request for request in others if request.navigates]
-        if any(map(seen.sent, navigations)) or (self.led_to and self.led_to == seen.led_to):
+        if any(map(seen.sent, navigations)) or self._led_to_same_page(seen):
             return SAME_PAGE
         if navigations or (others and not any(map(seen.sent, others))):
             return ""
         if self.came_up:
             return SAME_SCREEN if came_up_again(self.came_up, seen.new_texts) else ""
         return SAME_REQUEST if others and not self.led_to else ""
+
+    def _led_to_same_page(self, seen: ObservedEffect) -> bool:
+        if not self.led_to or self.led_to != seen.led_to:
+            return False
+        # `/products/*` is every product's page, and only what it shows tells which.
+        return "*" not in self.led_to or not self.came_up or came_up_again(self.came_up, seen.new_texts)
 
     def describe(self) -> str:
         """A clause such as `sent POST /orders/*/archive and led to /inbox`. Empty when it did nothing."""

@@ -139,6 +139,9 @@ class ReadRequest:
             # What is typed or chosen is the step's data.
             return False
         value = self._values[name]
+        if self.navigates and not self.writes and self._redact(value).isalpha():
+            # `?tab=invoices` is another page than `?tab=orders`.
+            return True
         words = words_of(value)
         if words and all(map(str.isalpha, words)) and set(words) <= set(words_of(pressed_name)):
             return True

@@ -27,8 +27,8 @@ class HealContext:
     def may_heal(self, request: HealRequest[object]) -> bool:
         return request.may_heal and not matches_any(str(request.query.target), self.project.settings.never_heal)
 
-    def before_input(self, whole: Screen | None = None) -> None:
+    def before_input(self, whole: Screen | None = None, *, is_heal: bool = False) -> None:
         """Call this before the app gets any input. Raises HealRefused if the last input was a heal that has failed."""
         self.trials.judge()
         self.watcher.before_input(whole)
-        self.trials.release_finished()
+        self.trials.release_finished(is_before_heal=is_heal)

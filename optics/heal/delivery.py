@@ -64,6 +64,7 @@ class Delivery(Generic[T]):
             snapshot = self._new_snapshot(known, lookup, node, whole) or recognised
         if snapshot:
             self._pictures.keep_thumbnail(known, snapshot.place, node, is_new=is_new)
+        self._before_input(whole)
         with self._watching(node, page, whole) as action:
             value = self._request.deliver(node)
         if action:
@@ -92,7 +93,9 @@ class Delivery(Generic[T]):
         report.id = heal.id_for(known.subject)
         report.before, report.after = self._pictures.of_replay(request, known, heal, node)
         check = CandidateCheck(self._context, request, known, page)
-        candidate = HealCandidate(heal.by, node, lookup.whole or page, [], is_original=not lookup.whole, is_sure=True)
+        # With no whole screen, it is the step's own element, reached by the heal's steps on the way.
+        whole = lookup.whole or self._context.finder.driver.screen()
+        candidate = HealCandidate(heal.by, node, whole, [], is_original=lookup.whole is None, is_sure=True)
         kept = replace(heal, steps=step_places(request, self._context.project, way))
         value = self._act_as_heal(check, candidate, report, kept)
         return ActionResult(value, lookup, node, report)
@@ -127,21 +130,27 @@ class Delivery(Generic[T]):
     def _act_as_heal(self, check: CandidateCheck, candidate: HealCandidate, report: Heal, kept: KnownHeal | None) -> T:
         known, screen = self._known, candidate.screen
 
-        def keep_for_review(stopped: str) -> None:
+        def forget() -> None:
+            self._memory.withdraw(report)
             if known and kept:
-                known.suggested(replace(kept, stopped=stopped))
+                known.withdraw(kept)
+            if known and kept and report.stopped:
+                known.suggested(replace(kept, stopped=report.stopped))
 
-        whole = screen if screen.nodes and not screen.matches else None
-        with self._watching(candidate.node, screen, whole) as action, check.guarding_dialogs(candidate.by):
+        self._before_input(screen, is_heal=True)
+        effects = check.effects_on(screen)
+        needs_screen = not effects or any(effect.is_proved_by_screen for effect in effects)
+        watching = self._watching(candidate.node, screen, screen if needs_screen else None)
+        with watching as action, check.guarding_dialogs(candidate.by):
             hold = None
             if action:
                 action.heal = report
-                action.remembered = check.effects_on(screen)
-                action.is_learning = not action.remembered and whole is not None
+                action.remembered = effects
+                action.is_learning = not effects
                 hold = self._start_hold(action, check, candidate, is_trial=report.trial)
             value = self._request.deliver(candidate.node)
         if action:
-            self._context.trials.follow(HeldHeal(action, report, self._request.record, hold, keep_for_review))
+            self._context.trials.follow(HeldHeal(action, report, self._request.record, hold, forget))
         if known and kept:
             known.healed(kept)
         self._memory.await_verdict(report, screen)
@@ -169,7 +178,6 @@ class Delivery(Generic[T]):
 
     @contextmanager
     def _watching(self, node: Node, page: Screen, whole: Screen | None) -> Iterator[WatchedAction | None]:
-        self._before_input(whole)
         if self._known is None or self._request.purpose not in WITH_EFFECTS:
             yield None
             return
@@ -180,6 +188,6 @@ class Delivery(Generic[T]):
             self._context.watcher.discard(action)
             raise
 
-    def _before_input(self, whole: Screen | None) -> None:
+    def _before_input(self, whole: Screen | None, *, is_heal: bool = False) -> None:
         if self._request.purpose is not Purpose.READ:
-            self._context.before_input(whole)
+            self._context.before_input(whole, is_heal=is_heal)

@@ -50,6 +50,9 @@ class Memory:
         self._reported.append(heal)
         self._pages_with_heals.add(self.place_of(screen).page)
 
+    def withdraw(self, heal: Heal) -> None:
+        self._reported = [other for other in self._reported if other is not heal]
+
     def has_healed_on(self, driver: Driver) -> bool:
         """Whether an element of the current page has had to heal in this session."""
         if not self._pages_with_heals or driver.platform != "browser":
@@ -161,6 +164,10 @@ class RememberedElement:
                 return snapshot
         return None
 
+    def stored_at(self, screen: Screen) -> list[Snapshot]:
+        slot = self._slot(screen)
+        return [snapshot for snapshot in self._stored_snapshots() if snapshot.slot == slot]
+
     def new_snapshot(self, node: Node, screen: Screen, *, is_first_of_many: bool = False) -> Snapshot | None:
         fingerprint = self._memory.fingerprint(node, screen, self.purpose)
         if fingerprint is None:
@@ -180,10 +187,11 @@ class RememberedElement:
     def healed(self, heal: KnownHeal) -> None:
         self._this_test.absorb(MemoryUpdate(self.subject, heals=[heal]))
 
+    def withdraw(self, heal: KnownHeal) -> None:
+        self._this_test.heals = [other for other in self._this_test.heals if other.identity != heal.identity]
+
     def suggested(self, heal: KnownHeal) -> None:
         """Keep a proposal or a stopped heal for review, whether the test passes or not."""
-        heals = self._this_test.heals
-        heals[:] = [other for other in heals if other.identity != heal.identity]
         self._this_test.absorb(MemoryUpdate(self.subject, unconfirmed=[heal]))
 
     def did(self, effect: ActionEffect, screen: Screen) -> None:

@@ -5,6 +5,7 @@ from optics.heal.request import PURPOSES
 from optics.locate.durable import durable_locator
 from optics.locate.query import Query
 from optics.locator import Kind
+from optics.matching.attributes import ControlKind
 from optics.matching.fingerprint import Purpose, capture
 from optics.screen import Node, Screen
 
@@ -20,7 +21,9 @@ def locator_for(context: HealContext, query: Query, node: Node, screen: Screen) 
         return written.startswith("css=") and context.memory.redactor.text(written) != written
 
     described = capture(twin, screen, PURPOSES.get(query.interaction, Purpose.PRESS))
-    caption = described.caption if not described.name else ""
+    # The text beside a button does not name it.
+    is_known_by_caption = not described.name and described.traits.kind is not ControlKind.BUTTON
+    caption = described.caption if is_known_by_caption else ""
     return durable_locator(
         twin,
         screen,

@@ -8,7 +8,7 @@ from optics.heal.lateness import Lateness
 from optics.heal.memory import RememberedElement
 from optics.heal.new_locator import locator_for
 from optics.heal.pictures import HealPictures
-from optics.heal.records import KnownHeal
+from optics.heal.records import KnownHeal, Snapshot
 from optics.heal.reporting import heal_to_remember, report_of_new_heal
 from optics.heal.request import HealCandidate, HealRequest
 from optics.locate.query import Inspection, Interaction, Lookup, Query, Target
@@ -79,6 +79,7 @@ class CheckedElement:
         if known is None:
             return
         snapshot = known.recognise(Lookup(None, node, screen=page))
+        snapshot = snapshot or next(filter(_changes_with_data, known.stored_at(page)), None)
         is_new = snapshot is None and known.has_room(page)
         if is_new:
             snapshot = known.new_snapshot(node, self._finder.driver.screen())
@@ -173,6 +174,12 @@ class CheckedElement:
             report.id = kept.id_for(known.subject)
         query = replace(self._request.query, target=replace(request.query.target, locators=(parse_locator(locator),)))
         return Proposal(report, query, _shown_by(node), known, kept)
+
+
+def _changes_with_data(snapshot: Snapshot) -> bool:
+    """Whether it is known by a row or by whatever text comes before it. A new one each run would change its file."""
+    fingerprint = snapshot.fingerprint
+    return bool(fingerprint.row.keys) or fingerprint.traits.loose
 
 
 def _shown_by(node: Node) -> str:

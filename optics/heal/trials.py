@@ -12,14 +12,13 @@ from optics.effects.traffic import ActionSpan, PageTraffic
 from optics.errors import Code, Evidence, OpticsError
 from optics.heal.watching import WatchedAction
 from optics.locate.deadline import Deadline, growing_pauses
-from optics.results import Heal, StepResult
+from optics.results import Heal, Status, StepResult
 from optics.safety.holds import Hold, WayHold
 
 _STRICTEST_FIRST = (Decision.REFUSE, Decision.STOP, Decision.ASK_AGAIN)
 _SHORTEST_TRIAL_SECONDS = 2
 _LONGEST_WAIT_FOR_TIMERS = 10
-# A request that a press sends at once has reached its hold by then.
-_FIRST_REQUESTS_SECONDS = 0.05
+_PAUSE = 0.01
 
 
 @dataclass
@@ -30,7 +29,7 @@ class HeldHeal:
     heal: Heal
     record: StepResult
     hold: Hold | None
-    keep_for_review: Callable[[str], None]  # Takes the request that was stopped.
+    forget: Callable[[], None]  # Takes it out of what the test has learned. One that was stopped is kept for review.
     is_judged: bool = False
 
 
@@ -49,10 +48,13 @@ class Trials:
         self._driver = driver
         self._traffic = traffic
         self._holds: list[Hold] = []
+        self._is_holding = False
         self._heals: list[HeldHeal] = []
+        self._late_refusal: HealRefused | None = None  # For a step that had passed by then.
 
     def hold(self, hold: Hold) -> None:
         self._holds = [*self._holds, hold]
+        self._is_holding = True
         self._driver.network.hold(self._decide)
 
     def follow(self, held: HeldHeal) -> None:
@@ -74,9 +76,16 @@ class Trials:
             held.is_judged = True
             if held.heal.trial:
                 self._await_proof(held)
-            elif held.hold:
-                time.sleep(_FIRST_REQUESTS_SECONDS)
+            while held.hold and held.hold.is_deciding:
+                time.sleep(_PAUSE)
         self.raise_if_stopped()
+
+    def step_failed(self) -> None:
+        """Give up on the step's own trial. Raises HealRefused if a request was stopped, which is the likelier cause."""
+        self.raise_if_stopped()
+        for held in [held for held in self._heals if not held.is_judged]:
+            self._heals.remove(held)
+            held.forget()
 
     def raise_if_stopped(self) -> None:
         for held in self._heals:
@@ -85,29 +94,37 @@ class Trials:
 
     def await_late_requests(self) -> None:
         """Call this before a test's verdict, so that a trial is not confirmed while its timers may still send."""
-        spans = [held.action.span for held in self._heals if held.heal.trial and held.hold]
-        for _ in Deadline(_LONGEST_WAIT_FOR_TIMERS).polls() if spans and self._driver.has_app else ():
-            activity = self._driver.activity(for_absence=True)
-            if not any(_may_still_send(span, activity) for span in spans):
-                break
-        self.raise_if_stopped()
-
-    def release_finished(self) -> None:
-        """Call this before the app gets another input, to end the holds whose actions have nothing more to send."""
-        if not self._holds:
+        if self._late_refusal:
+            # A Condition or a model may have gone on past it.
+            raise self._late_refusal
+        if not self._holds or not self._driver.has_app:
             return
-        holds = []
-        if self._driver.has_app:
+        spans = [held.action.span for held in self._heals if held.heal.trial]
+        for _ in Deadline(_LONGEST_WAIT_FOR_TIMERS).polls():
             activity = self._driver.activity(for_absence=True)
-            holds = [hold for hold in self._holds if _is_still_needed(hold, activity)]
-        self._holds = holds
-        if not holds:
+            self.raise_if_stopped()
+            if not activity.is_prompted and not any(_may_still_send(span, activity) for span in spans):
+                break
+        time.sleep(_PAUSE)
+        self.judge()
+
+    def release_finished(self, *, is_before_heal: bool) -> None:
+        """Call this before the app gets another input, to end the holds whose actions have nothing more to send."""
+        if self._holds and self._driver.has_app:
+            activity = self._driver.activity(for_absence=True)
+            self._holds = [hold for hold in self._holds if _is_still_needed(hold, activity)]
+        else:
+            self._holds = []
+        # Switching the browser's interception takes time, and a heal is likely to need it again.
+        if self._is_holding and not self._holds and not is_before_heal:
+            self._is_holding = False
             self._driver.network.hold(None)
 
     def end_test(self) -> bool:
         """Whether every heal stood. The holds stay, since the page lives on until the next test leaves it."""
-        has_stop = any(held.hold and held.hold.stopped for held in self._heals)
+        has_stop = self._late_refusal or any(held.hold and held.hold.stopped for held in self._heals)
         self._heals = []
+        self._late_refusal = None
         return not has_stop
 
     def _decide(self, request: SentRequest) -> Decision:
@@ -157,17 +174,21 @@ class Trials:
         heal.effect = "changed"
         heal.outcome = f"tried to send {request}, which was stopped"
         self._withdraw(held)
-        held.keep_for_review(request)
         used_to = dict.fromkeys(effect.describe() for effect in held.action.remembered)
         notes = [f"The step's element {did}." for did in used_to if did]
         if heal.id:
             notes.append(f"If the app has changed its request too, and this is right: optics heals apply {heal.id}")
-        where = f" at {held.record.source}" if held.record.seconds else ""
+        is_late = held.record.status is Status.PASSED
+        where = f" at {held.record.source}" if is_late else ""
         message = f"{_tried(heal)}{where}. It tried to send {request}, which the step never sent, so that was stopped."
-        return HealRefused(heal, message, notes)
+        refusal = HealRefused(heal, message, notes)
+        if is_late:
+            self._late_refusal = refusal
+        return refusal
 
     def _withdraw(self, held: HeldHeal) -> None:
         self._heals.remove(held)
+        held.forget()
         if held.record.heal is held.heal:
             held.record.heal = None
             held.record.healed = False

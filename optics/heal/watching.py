@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from optics.drivers.protocol import Driver
 from optics.effects.addresses import Redact, destination
-from optics.effects.effect import ActionEffect, Observation
+from optics.effects.effect import ActionEffect, ObservedEffect
 from optics.effects.signs import ShownTexts
 from optics.effects.traffic import ActionSpan, PageTraffic, patterns_of
 from optics.errors import OpticsError
@@ -56,8 +56,8 @@ class WatchedAction:
         if whole.url.startswith(("http", "file")):
             self._led_to = destination(self.page.url, whole.url, self._redact)
 
-    def observation(self) -> Observation:
-        return Observation(self._traffic.sent_in(self.span), self._led_to, self._new_texts)
+    def observation(self) -> ObservedEffect:
+        return ObservedEffect(self._traffic.sent_in(self.span), self._led_to, self._new_texts)
 
     def effect(self) -> ActionEffect:
         control = self._control

@@ -16,7 +16,7 @@ from optics.screen import Node, Screen
 from optics.secrets import Secrets
 from optics.words import holds_words
 
-_COUNT = re.compile(r"\(\d+\)|^\d+ \w|[$€£]\s?\d|\d\+")
+_COUNT = re.compile(r"\(\d+\)|^\d+ \w|[$€£]\s?\d|\d\+| \d{1,3}$")
 _MOST_TRIED = 60
 _NAMEABLE_TAGS = ("table", "form", "nav", "header", "footer", "aside", "main", "dialog")
 

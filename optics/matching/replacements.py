@@ -1,5 +1,8 @@
 """Choosing the control to try, or to show a model first, when nothing has the remembered element's name."""
 
+import re
+from urllib.parse import urlsplit
+
 from optics.matching import attributes, row_vetoes, vetoes
 from optics.matching.attributes import ControlKind
 from optics.matching.evidence import evidence_for
@@ -13,6 +16,7 @@ from optics.matching.traits import element_to_match
 from optics.matching.veto_list import ABOUT_KIND, ABOUT_ROWS, BEFORE_A_TRIAL, first_veto
 from optics.screen import Node, Screen
 
+_NUMBER = re.compile(r"\d+")
 _MOST_COMPARED = 16
 _LEAST_ORDER = 0.25
 _LEAST_NEIGHBOURS = 0.5
@@ -24,6 +28,7 @@ def likeliest_replacement(fingerprint: Fingerprint, screen: Screen) -> Verdict:
     """The one control that is new on the screen, passes the vetoes, and stands where the remembered one stood."""
     ranking = Ranking(fingerprint, screen)
     new = [each for each in wider_candidates(ranking) if _is_new(each) and not first_veto(each, BEFORE_A_TRIAL)]
+    new = [each for each in new if not _leads_to_other_record(each)]
     eligible = [each for each in new if len(new) == 1 or _has_something_in_common(each)]
     if not eligible:
         return Verdict()
@@ -65,6 +70,14 @@ def _is_as_likely(other: Pairing, best: Pairing) -> bool:
     # Namesakes may act on two records, and their requests would not show it.
     are_namesakes = bool(best.new.name) and other.new.name == best.new.name
     return are_namesakes or _score(best) - _score(other) < _LEAD_NEEDED
+
+
+def _leads_to_other_record(pair: Pairing) -> bool:
+    """Whether it links to `/products/9` where the old link had `/products/7`, and 9 is not this page's own record."""
+    old, new = pair.old.address, pair.new.address
+    if old == new or _NUMBER.sub("", old) != _NUMBER.sub("", new):
+        return False
+    return not set(_NUMBER.findall(new)) <= set(_NUMBER.findall(urlsplit(pair.index.url).path))
 
 
 def _can_be_seen(node: Node) -> bool:

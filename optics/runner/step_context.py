@@ -14,6 +14,7 @@ from optics.drivers.protocol import Driver
 from optics.errors import Code, OpticsError, Problem
 from optics.heal.proposals import CheckedElements
 from optics.heal.request import ActionResult, HealRequest, PicturePaths
+from optics.heal.trials import HealRefused
 from optics.keywords.binding import shown_cells
 from optics.keywords.call import Call
 from optics.keywords.declaration import Effect, Group
@@ -208,7 +209,7 @@ class StepContext:
             self._step_runner.run_module(name, inside=self._record, tried=True)
         except OpticsError as error:
             # A mistake in the module, or a dead browser, is a real error and does not make the condition false.
-            if error.code not in (Code.NOT_FOUND, Code.FAILED):
+            if error.code not in _VERDICTS or isinstance(error, HealRefused):
                 raise
             return False
         return True

@@ -138,8 +138,7 @@ class StepRunner:
         try:
             result = context.run()
         except OpticsError:
-            # A request that was stopped is the likelier cause.
-            healing.trials.raise_if_stopped()
+            healing.trials.step_failed()
             raise
         healing.trials.judge()
         return result
