@@ -139,7 +139,7 @@ class Delivery(Generic[T]):
 
         self._before_input(screen, is_heal=True)
         effects = check.effects_on(screen)
-        needs_screen = not effects or any(effect.is_proved_by_screen for effect in effects)
+        needs_screen = report.trial or not effects or any(effect.is_proved_by_screen for effect in effects)
         watching = self._watching(candidate.node, screen, screen if needs_screen else None)
         with watching as action, check.guarding_dialogs(candidate.by):
             hold = None

@@ -21,8 +21,9 @@ def locator_for(context: HealContext, query: Query, node: Node, screen: Screen) 
         return written.startswith("css=") and context.memory.redactor.text(written) != written
 
     described = capture(twin, screen, PURPOSES.get(query.interaction, Purpose.PRESS))
-    # The text beside a button does not name it.
-    is_known_by_caption = not described.name and described.traits.kind is not ControlKind.BUTTON
+    # The text beside a button does not name it, and neither does whatever comes before a message.
+    traits = described.traits
+    is_known_by_caption = not traits.name and not traits.loose and traits.kind is not ControlKind.BUTTON
     caption = described.caption if is_known_by_caption else ""
     return durable_locator(
         twin,

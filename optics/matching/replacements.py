@@ -44,7 +44,7 @@ def likeliest_replacement(fingerprint: Fingerprint, screen: Screen) -> Verdict:
 
 def likely_candidates(fingerprint: Fingerprint, screen: Screen) -> list[Node]:
     """The visible nodes that are most like the remembered element, the likeliest first."""
-    candidates = [each for each in wider_candidates(Ranking(fingerprint, screen)) if _has_something_in_common(each)]
+    candidates = wider_candidates(Ranking(fingerprint, screen))
     return [each.node for each in candidates if _is_new(each) and not first_veto(each, _RULING_OUT_FOR_A_MODEL)]
 
 
