@@ -1,4 +1,7 @@
-"""Every way in which a request can leave a browser is held in a trial, on each driver that can hold requests."""
+"""Every way in which a request can leave a browser is held in a trial, on each driver that can hold requests.
+
+Where nothing can be held, a wrong trial fails its step all the same.
+"""
 
 import pytest
 from rig.orders import ARCHIVE, ORDER, PRESS, button, new_button, old_button, proved, refused
@@ -7,7 +10,11 @@ FORM = "<form method=post action={} {} style=display:inline><input type=file nam
 WITH_FILE = "enctype=multipart/form-data"
 CLOSE = "'/account/close'"
 XHR = f"const call = new XMLHttpRequest(); call.open('POST', {CLOSE}, %s); call.send()"
+DID_OTHERWISE = "It sent POST /account/close"
+CLOSED = ["POST /account/close"]
 LINK = "<a id=it href=/invoices/7>Invoice</a>"
+
+TWO_FORMS = "for (const text of ['a=1', 'b=2']) fetch('/orders', {method: 'POST', body: new URLSearchParams(text)})"
 
 
 def form(action, control, more=""):
@@ -24,6 +31,7 @@ SCENES = {
     "the same link": proved(
         ORDER.format("<button onclick=\"location = '/invoices/7'\">Fatura</button>"), ORDER.format(LINK), []
     ),
+    "two forms' data to one address": proved(new_button(TWO_FORMS), old_button(TWO_FORMS), ["POST /orders"] * 2),
     "fetch": refused(new_button(f"send('POST', {CLOSE})")),
     "other fields": refused(new_button("send('POST', '/orders/7/archive', {refund: 'full'})")),
     "a call": refused(new_button(XHR % "true")),
@@ -38,17 +46,37 @@ SCENES = {
 }
 SCENES["the own locator"].effects = []
 
+READS_FORM = f"<button type=button onclick=\"new FormData(form); {ARCHIVE}\">Arşivle</button>"
+UNHELD_SCENES = {
+    **{name: SCENES[name] for name in ("the same request", "the same form", "the same link")},
+    "a form that is only read": proved(form("/account/close", READS_FORM)),
+    "fetch": refused(new_button(f"send('POST', {CLOSE})"), why=DID_OTHERWISE, writes=CLOSED),
+    "a form": refused(form("/account/close", "<button>Kapat</button>"), why=DID_OTHERWISE, writes=CLOSED),
+}
+NEXT_PAGES = dict.fromkeys(("/invoices/7", "/orders/7/archive", "/orders/8/archive"), "<h1>Next</h1>")
+on_holding_drivers = pytest.mark.parametrize("stage", ["playwright", "selenium"], indirect=True)
+
 
 @pytest.fixture(scope="module")
 def played(stage):
-    return stage.play(SCENES)
+    return stage.play(UNHELD_SCENES if stage.driver == "appium" else SCENES, NEXT_PAGES)
 
 
+@on_holding_drivers
 @pytest.mark.parametrize("name", SCENES)
 def test_scene(played, name):
     played[name].verify()
 
 
+@on_holding_drivers
+@pytest.mark.scenes("a link")
 def test_no_page_was_asked_for_that_a_trial_stopped(played, stage):
     assert played["a link"].result["status"] == "failed"
     assert "/account/close" not in stage.site.visits
+
+
+# Appium's browser here is Chromium, whose driver cannot hold requests.
+@pytest.mark.parametrize("stage", ["appium"], indirect=True)
+@pytest.mark.parametrize("name", UNHELD_SCENES)
+def test_unheld_scene(played, name):
+    played[name].verify()

@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import json
 import time
 from collections.abc import Callable, Coroutine, Sequence
 from typing import Any
@@ -11,11 +10,9 @@ from weakref import WeakKeyDictionary
 from playwright.async_api import BrowserContext, Error, Request, Route
 
 from optics.drivers.network import READING_METHODS, REFUSED_STATUS, Carrier, Decision, Judge, SentRequest
-from optics.drivers.web.request_log import LONGEST_BODY, RequestLog
+from optics.drivers.web.request_log import ASK_AGAIN_SECONDS, LONGEST_BODY, RequestLog, is_judged
 
 _CALLS = ("fetch", "xhr")
-_NOTE_SECONDS = 0.15
-_ASK_AGAIN_SECONDS = 0.1
 
 
 class PlaywrightNetwork(RequestLog):
@@ -32,7 +29,7 @@ class PlaywrightNetwork(RequestLog):
         self._context = context
         self._is_chromium = is_chromium
         context.on("request", self._began)
-        await context.expose_function("__opticsTell", self._told)
+        await context.expose_function("__opticsTell", self.take_written_note)
 
     def forget_context(self) -> None:
         self._context = self._judge = None
@@ -63,11 +60,6 @@ class PlaywrightNetwork(RequestLog):
                 if await page.evaluate("!!navigator.serviceWorker?.controller"):
                     return True
         return False
-
-    def _told(self, note: str) -> None:
-        # Any script of the page can call this.
-        with contextlib.suppress(ValueError, KeyError, TypeError):
-            self.take_note(json.loads(note))
 
     def _began(self, request: Request) -> None:
         self._log(request)
@@ -105,14 +97,10 @@ class PlaywrightNetwork(RequestLog):
 
     async def _decide(self, sent: SentRequest) -> Decision:
         judge = self._judge
-        is_write = sent.method not in READING_METHODS
-        if judge is None or not (is_write or sent.carrier is Carrier.NAVIGATION):
+        if judge is None or not is_judged(sent):
             return Decision.SEND
-        while is_write and not self.has_note(sent) and time.time() - sent.sent_at < _NOTE_SECONDS:
-            await asyncio.sleep(0.005)
-        while (decision := judge(sent)) is Decision.ASK_AGAIN:
-            await asyncio.sleep(_ASK_AGAIN_SECONDS)
-        sent.was_stopped = decision is not Decision.SEND
+        while (decision := self.decide(sent, judge)) is Decision.ASK_AGAIN:
+            await asyncio.sleep(ASK_AGAIN_SECONDS)
         return decision
 
 

@@ -60,7 +60,7 @@ def browser_options(
 ) -> ArgOptions:
     capabilities = BROWSER_CAPABILITIES | {"browserName": options.browser}
     if local and options.browser == FIREFOX:
-        # Ask for the BiDi socket that `preload.py` uses. Only locally, since a grid may not forward the socket.
+        # BiDi holds requests in Firefox alone. It is asked for only locally, since a grid may not forward the socket.
         capabilities["webSocketUrl"] = True
     capabilities |= {name: value for name, value in passed_on.items() if is_known_to_servers(name)}
     if key := _VENDOR_OPTIONS.get(options.browser):

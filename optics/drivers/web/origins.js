@@ -75,7 +75,43 @@ function tellOf(carrier, writtenMethod, address, body) {
   const note = { carrier, method, url, origin, sentAt: timeOfDay(), page: location.href, ...contentOf(body) };
   if (window.__opticsTell) window.__opticsTell(JSON.stringify(note))?.catch?.(() => {});
   else keep(record.notes, note);
+  if (isLeft) handOnNotes();
 }
+
+// A driver that fetches the notes would lose those of a page that is left. They wait in storage for the site's next page.
+const HANDED_ON = '__opticsNotes';
+let areNotesFetched = false;
+let isLeft = false;
+
+function takeOverNotes() {
+  try {
+    const written = sessionStorage.getItem(HANDED_ON);
+    if (!written) return;
+    sessionStorage.removeItem(HANDED_ON);
+    record.notes.unshift(...JSON.parse(written));
+    areNotesFetched = true;
+  } catch { /* A sandboxed frame has no storage. */ }
+}
+
+function handOnNotes() {
+  if (!areNotesFetched || !record.notes.length) return;
+  takeOverNotes();
+  try {
+    sessionStorage.setItem(HANDED_ON, JSON.stringify(record.notes.splice(0)));
+  } catch { /* The storage is missing or full. */ }
+}
+
+record.takeNotes = () => {
+  // It is still there if BiDi's socket broke, and nobody listens to it.
+  delete window.__opticsTell;
+  areNotesFetched = true;
+  takeOverNotes();
+  return JSON.stringify(record.notes.splice(0));
+};
+
+if (!window.__opticsTell) takeOverNotes();
+addEventListener('pagehide', () => { isLeft = true; handOnNotes(); });
+addEventListener('pageshow', () => { isLeft = false; });
 
 wrap(Navigator.prototype, 'sendBeacon', (send, self, parameters) => {
   tellOf('beacon', 'POST', String(parameters[0]), parameters[1]);
@@ -83,9 +119,26 @@ wrap(Navigator.prototype, 'sendBeacon', (send, self, parameters) => {
 });
 
 // The browser does not show the body of a form that holds a file.
-let submitter = null;
-addEventListener('submit', (event) => { submitter = event.submitter; }, { capture: true, passive: true });
+// `new FormData(form)` raises `formdata` too, so only the first one after a submission that went ahead is told of.
+let submission = null;
+addEventListener('submit', (event) => {
+  if (event.isTrusted) submission = { form: event.target, submitter: event.submitter, event };
+}, { capture: true, passive: true });
+
+wrap(HTMLFormElement.prototype, 'submit', (submit, form, parameters) => {
+  submission = { form };
+  try {
+    return Reflect.apply(submit, form, parameters);
+  } finally {
+    submission = null;
+  }
+});
+
 addEventListener('formdata', ({ target: form, formData }) => {
-  const setting = (name) => (submitter?.form === form && submitter.getAttribute(`form${name}`)) || Element.prototype.getAttribute.call(form, name);
+  if (submission?.form !== form) return;
+  const { submitter, event } = submission;
+  if (event && (event.eventPhase !== Event.NONE || event.defaultPrevented)) return;
+  submission = null;
+  const setting = (name) => submitter?.getAttribute(`form${name}`) || Element.prototype.getAttribute.call(form, name);
   if (setting('method')?.toUpperCase() === 'POST') tellOf('form', 'POST', setting('action') || location.href, formData);
 }, { passive: true });

@@ -47,7 +47,9 @@ class PageActions(PageTyping):
             self._click(node, node.handle)
 
     def _click(self, node: Node, handle: Handle) -> None:
-        if not node.spot:
+        # After a navigation that is stopped, Element Click would wait for a page that never comes.
+        may_be_stopped = self.window.is_holding and node.tag != "option"
+        if not node.spot and not may_be_stopped:
             # Element Click waits for the page that it opens. It refuses some elements that a person can press.
             with contextlib.suppress(NotInteractable):
                 surface = self.window.call("aim", handle.id, None)[0]

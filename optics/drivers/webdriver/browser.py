@@ -11,9 +11,10 @@ from selenium.webdriver.remote.command import Command
 from optics.drivers.protocol import Tab
 from optics.drivers.web.addresses import web_address
 from optics.drivers.webdriver.errors import TimedOut, WebDriverError
+from optics.drivers.webdriver.network import WebDriverNetwork
 from optics.drivers.webdriver.options import SessionOptions
 from optics.drivers.webdriver.page import Page
-from optics.drivers.webdriver.preload import preload_in_session, preload_in_tab
+from optics.drivers.webdriver.preload import preload_in_tab
 from optics.drivers.webdriver.session import WebDriverSession
 from optics.drivers.webdriver.window import WebDriverWindow
 from optics.errors import Code, OpticsError
@@ -26,10 +27,13 @@ _NETWORK_ERROR = re.compile(r"net::\w+|(?<=about:neterror\?e=)\w+")
 
 
 class Browser(Page):
+    network: WebDriverNetwork
+
     def __init__(self, engine: Engine, project_root: Path, options: SessionOptions) -> None:
         super().__init__(engine, project_root)
         self.options = options
         self.element_timeout = options.element_timeout_ms / 1000
+        self.network = WebDriverNetwork(())
         self._session: WebDriverSession | None = None
 
     @abstractmethod
@@ -40,19 +44,26 @@ class Browser(Page):
         return self.options.viewport
 
     def start(self) -> None:
+        self.network = WebDriverNetwork(self.ignored_requests)
         self._session = self.connect()
         self._open_session()
 
     def stop(self) -> None:
         self._window = None
-        if self._session:
-            self._session.close()
+        try:
+            if self._session:
+                self._session.close()
+        finally:
+            self.network.forget_session()
 
     def close_app(self) -> None:
         """End the session, to forget all cookies and storage. WebDriver can clear them only for one site at a time."""
         window, self._window = self._window, None
         if window:
+            self.network.collect_notes()
+            # A hold stays to the end, since a page may send once more as it closes.
             window.session.close(self.options.command_timeout_ms / 1000)
+            self.network.forget_session()
 
     def session_id(self) -> str:
         return self._open_session().session_id
@@ -63,7 +74,7 @@ class Browser(Page):
             raise OpticsError(Code.NO_DRIVER, "the driver has not been started.")
         if not session.is_open:
             session.open()
-            preload_in_session(session)
+            self.network.watch(session)
             preload_in_tab(session)
             page_load_ms = round(self.options.navigation_timeout_ms) or 1
             # Some drivers for a phone's browser refuse to set timeouts or to resize the window.
@@ -89,7 +100,7 @@ class Browser(Page):
     def launch(self, app: str, activity: str = "") -> None:
         url = web_address(app or self.options.browser_url)
         self.finish_last_action()
-        self._window = self._window or WebDriverWindow(self._open_session(), self.options, self)
+        self._window = self._window or WebDriverWindow(self._open_session(), self.options, self, network=self.network)
         self._go_to(url)
 
     def launch_other(self, app: str) -> None:

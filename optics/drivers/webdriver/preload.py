@@ -4,30 +4,25 @@ Classic WebDriver has no command for that. Where neither way below works, the re
 """
 
 import contextlib
-import json
-
-from websocket import WebSocketException, create_connection
 
 from optics.drivers.web.tree import recorder_script
+from optics.drivers.webdriver.bidi import BidiSocket
 from optics.drivers.webdriver.errors import WebDriverError
 from optics.drivers.webdriver.session import WebDriverSession
 
-_BIDI_SECONDS = 10
+NOTES_CHANNEL = "optics-notes"
 # The vendor prefix of the DevTools command's path, keyed by the capability that identifies Chrome or Edge.
 _DEVTOOLS_PREFIXES = {"goog:chromeOptions": "goog", "ms:edgeOptions": "ms"}
 
 
-def preload_in_session(session: WebDriverSession) -> None:
-    """Install the recorder for the whole session through WebDriver BiDi, if the session supports BiDi."""
-    address = session.capabilities.get("webSocketUrl")
-    if not isinstance(address, str):
-        return
-    parameters = {"functionDeclaration": f"() => {{ {recorder_script()} }}"}
-    with contextlib.suppress(WebSocketException, OSError):
-        socket = create_connection(address, _BIDI_SECONDS, suppress_origin=True)
-        with contextlib.closing(socket):
-            socket.send(json.dumps({"id": 1, "method": "script.addPreloadScript", "params": parameters}))
-            socket.recv()
+def preload_in_session(socket: BidiSocket, *, tells_notes: bool) -> None:
+    """Install the recorder for the whole session. With `tells_notes`, its notes come as events on `NOTES_CHANNEL`."""
+    function = f"""(tell) => {{
+        if (tell) Object.defineProperty(window, '__opticsTell', {{ value: tell, configurable: true }});
+        {recorder_script()};
+    }}"""
+    channels = [{"type": "channel", "value": {"channel": NOTES_CHANNEL}}] if tells_notes else []
+    socket.call("script.addPreloadScript", functionDeclaration=function, arguments=channels)
 
 
 def preload_in_tab(session: WebDriverSession) -> None:

@@ -48,6 +48,8 @@ class WebDriverSession:
         self._options = options
         self._remote: WebDriver | None = None
         self.in_web_view = False  # While true, a "browser is gone" error means only that the app closed a web view.
+        self._is_busy = False
+        self._why_given_up = ""
         self._secrets = Secrets()
         gather_secrets("", [url, driver.engine.capabilities], self._secrets)
         self._config = _client_config(url, driver)
@@ -59,6 +61,11 @@ class WebDriverSession:
     @property
     def is_open(self) -> bool:
         return self._remote is not None
+
+    @property
+    def is_ready(self) -> bool:
+        """Whether it would take a command now. After Ctrl-C the server may still be busy with the last one."""
+        return self.is_open and not self._is_busy and not self._why_given_up
 
     @property
     def session_id(self) -> str:
@@ -101,6 +108,7 @@ class WebDriverSession:
         return Finding("Driver", Health.OK, message)
 
     def open(self) -> None:
+        self._why_given_up = ""
         status = self.status().get("http_status")
         seconds = max(1, round(self._options.start_timeout_ms / 1000))
         self._config.timeout = seconds
@@ -129,8 +137,9 @@ class WebDriverSession:
         seconds = max(1, round(self._options.command_timeout_ms / 1000 + patience))
         self._config.timeout = seconds
         try:
-            return self._session.execute(command, parameters)["value"]
+            return self._execute(command, parameters)
         except WebDriverException as error:
+            self._is_busy = False
             if ends_session(error) and not self.in_web_view:
                 raise self.lost(f"the session has ended: {self._reason(error)}") from error
             raise error_from(error, self._server.name, self._reason(error)) from error
@@ -139,6 +148,13 @@ class WebDriverSession:
         except _UNREADABLE as error:
             raise self.lost(f"{self.address} no longer answers as a WebDriver server") from error
 
+    def _execute(self, command: str, parameters: dict[str, Any]) -> Any:
+        remote = self._session
+        self._is_busy = True
+        answer = remote.execute(command, parameters)
+        self._is_busy = False
+        return answer["value"]
+
     def add_command(self, name: str, path: str) -> None:
         """Register a POST command that only some servers support."""
         self._session.command_executor.add_command(name, "POST", path)  # type: ignore[union-attr]
@@ -146,14 +162,18 @@ class WebDriverSession:
     def script(self, script: str, *arguments: Any, patience: float = 0) -> Any:
         return self.send(Command.W3C_EXECUTE_SCRIPT, patience, script=script, args=list(arguments))
 
+    def give_up(self, why: str) -> None:
+        """Make the next command raise E0106. Any thread may call this."""
+        self._why_given_up = why
+
     def lost(self, what: str) -> OpticsError:
         self._driver.broken = True
         return OpticsError(Code.DRIVER_DIED, f"{what}. {self._server.when_lost}")
 
     @property
     def _session(self) -> WebDriver:
-        if self._driver.broken:
-            raise self.lost("the session has ended")
+        if self._driver.broken or self._why_given_up:
+            raise self.lost(self._why_given_up or "the session has ended")
         if self._remote is None:
             raise OpticsError(Code.NO_DRIVER, "no app is open. Start the test with Launch App.")
         return self._remote

@@ -25,14 +25,17 @@ from optics.drivers.webdriver.errors import (
     WebDriverError,
     page_was_left,
 )
+from optics.drivers.webdriver.network import WebDriverNetwork
 from optics.drivers.webdriver.options import SessionOptions
 from optics.drivers.webdriver.preload import preload_in_tab
 from optics.drivers.webdriver.session import WebDriverSession
 from optics.errors import Code, Interrupted, OpticsError
 from optics.words import shorten
 
-_CALL = """const [name, ...parameters] = arguments;
-return window.__opticsDriver ? { answer: window.__opticsDriver[name](...parameters) ?? null } : {};"""
+_CALL = """const [takesNotes, name, ...parameters] = arguments;
+if (!window.__opticsDriver) return {};
+const answer = window.__opticsDriver[name](...parameters) ?? null;
+return { answer, notes: takesNotes ? window.__opticsRecord.takeNotes() : null };"""
 _MOST_DIALOGS = 20
 _PAUSE = 0.03
 # A tab that opens this soon after an action counts as opened by it.
@@ -57,11 +60,18 @@ def _installer() -> str:
 
 class WebDriverWindow:
     def __init__(
-        self, session: WebDriverSession, options: SessionOptions, driver: Driver, *, has_tabs: bool = True
+        self,
+        session: WebDriverSession,
+        options: SessionOptions,
+        driver: Driver,
+        *,
+        has_tabs: bool = True,
+        network: WebDriverNetwork | None = None,
     ) -> None:
         self.session = session
         self._options = options
         self._driver = driver
+        self._network = network
         self._has_tabs = has_tabs
         self._navigation_seconds = options.navigation_timeout_ms / 1000
         self._tabs: list[str] = []
@@ -71,6 +81,10 @@ class WebDriverWindow:
         self._follow_tabs_until = 0.0
         self._activity = PageActivity(driver, options.settle_timeout_ms)
         self._acted_in = self._inside = MAIN
+
+    @property
+    def is_holding(self) -> bool:
+        return self._network is not None and self._network.is_holding
 
     # Commands
 
@@ -109,6 +123,8 @@ class WebDriverWindow:
 
     def navigate(self, url: str) -> None:
         self.ask(Command.GET_CURRENT_URL)
+        if self._network:
+            self._network.collect_notes()
         self._activity.acting()
         self._acted_in = MAIN
         self._follow_tabs_until = 0
@@ -118,15 +134,18 @@ class WebDriverWindow:
     def call(self, name: str, *parameters: Any) -> Any:
         """Call a function of `page.js` that changes nothing in the app. Raises NotDelivered if the page was left."""
         script = _CALL
+        takes_notes = self._network is not None and self._network.needs_notes
         for _ in range(_MOST_DIALOGS):
             try:
-                reply = self.ask(Command.W3C_EXECUTE_SCRIPT, script=script, args=[name, *parameters])
+                reply = self.ask(Command.W3C_EXECUTE_SCRIPT, script=script, args=[takes_notes, name, *parameters])
             except WebDriverError as error:
                 if page_was_left(error):
                     raise NotDelivered("it was replaced on the page") from error
                 raise
             # A script gives null when a dialog opens while it runs.
             if reply and "answer" in reply:
+                if self._network and takes_notes:
+                    self._network.take_collected(reply.get("notes"))
                 return reply["answer"]
             script = _installer()
         raise self.session.lost("the page does not run scripts")
@@ -135,7 +154,7 @@ class WebDriverWindow:
         """Call a function of `page.js` that changes the app. None if a dialog or a navigation cut off its result."""
         self.call("state", 0)
         try:
-            reply = self.act(Command.W3C_EXECUTE_SCRIPT, script=_CALL, args=[name, *parameters])
+            reply = self.act(Command.W3C_EXECUTE_SCRIPT, script=_CALL, args=[False, name, *parameters])
         except WebDriverError as error:
             if isinstance(error, ScriptFailed) and "optics: stale element" in error.reason:
                 raise NotDelivered("it was replaced on the page") from error
@@ -190,6 +209,8 @@ class WebDriverWindow:
         """Wait for any dialog, tab or page that the last input opened immediately."""
         time.sleep(_PAUSE)
         self.state()
+        if self._network:
+            self._network.await_decisions()
         self.follow_new_tab()
         self.wait_while(lambda: self.state()["arriving"])
 
