@@ -46,14 +46,14 @@ SCENES = {
 }
 SCENES["the own locator"].effects = []
 
-READS_FORM = f"<button type=button onclick=\"new FormData(form); {ARCHIVE}\">Arşivle</button>"
+READS_FORM = f'onsubmit="new FormData(this); {ARCHIVE}; return false"'
 UNHELD_SCENES = {
     **{name: SCENES[name] for name in ("the same request", "the same form", "the same link")},
-    "a form that is only read": proved(form("/account/close", READS_FORM)),
+    "a form that is only read": proved(form("/account/close", "<button>Arşivle</button>", READS_FORM)),
     "fetch": refused(new_button(f"send('POST', {CLOSE})"), why=DID_OTHERWISE, writes=CLOSED),
     "a form": refused(form("/account/close", "<button>Kapat</button>"), why=DID_OTHERWISE, writes=CLOSED),
 }
-NEXT_PAGES = dict.fromkeys(("/invoices/7", "/orders/7/archive", "/orders/8/archive"), "<h1>Next</h1>")
+NEXT_PAGES = dict.fromkeys(("/invoices/7", "/orders/7/archive", "/orders/8/archive", "/account/close"), "<h1>Next</h1>")
 on_holding_drivers = pytest.mark.parametrize("stage", ["playwright", "selenium"], indirect=True)
 
 

@@ -7,6 +7,12 @@ import psutil
 import pytest
 import yaml
 from rig import webdriver
+from rig.processes import wait_for
+
+from optics.drivers.network import Decision
+from optics.drivers.selenium.driver import SeleniumDriver
+from optics.errors import Code, OpticsError
+from optics.project.settings import Engine
 
 pytestmark = pytest.mark.slow
 
@@ -43,6 +49,29 @@ def test_a_stopped_run_leaves_no_process_and_no_profile(project, site, tmp_path_
     assert (process.returncode, len(started) > 1) == (code, True)
     assert [each for each in alive if each.status() != psutil.STATUS_ZOMBIE] == []
     assert list(scratch.iterdir()) == []
+
+
+def test_a_bidi_socket_that_breaks_leaves_no_request_hanging(site, tmp_path):
+    capabilities = {"browserName": "firefox", "driver_path": webdriver.program("geckodriver")}
+    driver = SeleniumDriver(Engine(name="selenium", capabilities=capabilities), tmp_path)
+
+    def break_socket(request):
+        # Nothing that a user does can break it at this very moment.
+        driver.network._socket._socket.abort()
+        wait_for(lambda: not driver.network.can_hold)
+        return Decision.SEND
+
+    driver.start()
+    try:
+        driver.launch(site.show("<p>x</p>"))
+        driver.network.hold(break_socket)
+        with pytest.raises(OpticsError, match="BiDi was lost") as raised:
+            driver.run_script("try { tell('held') } catch { fetch('/failed') }", [])
+        wait_for(lambda: "/failed" in site.visits)
+    finally:
+        driver.stop()
+    assert (raised.value.code, site.events) == (Code.DRIVER_DIED, [])
+    assert "PUT" in [request.method for request in driver.network.requests()]
 
 
 def test_each_reason_for_not_starting_comes_with_its_fix(project):

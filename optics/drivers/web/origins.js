@@ -137,7 +137,8 @@ wrap(HTMLFormElement.prototype, 'submit', (submit, form, parameters) => {
 addEventListener('formdata', ({ target: form, formData }) => {
   if (submission?.form !== form) return;
   const { submitter, event } = submission;
-  if (event && (event.eventPhase !== Event.NONE || event.defaultPrevented)) return;
+  // The event has a current target while one of the app's handlers runs.
+  if (event?.currentTarget || event?.defaultPrevented) return;
   submission = null;
   const setting = (name) => submitter?.getAttribute(`form${name}`) || Element.prototype.getAttribute.call(form, name);
   if (setting('method')?.toUpperCase() === 'POST') tellOf('form', 'POST', setting('action') || location.href, formData);

@@ -74,7 +74,7 @@ class RequestLog(Network):
         if unused := next((told for told in fitting if not told.is_used), None):
             unused.is_used = True
             self._join(request, unused.note)
-        elif fitting:
+        elif fitting and request.carrier is not Carrier.NAVIGATION:
             # A service worker sends the page's request again. Or its own note is still to come, and replaces this.
             self._describe(request, fitting[-1].note)
 
