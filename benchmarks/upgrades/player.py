@@ -45,6 +45,8 @@ def play(browser: Browser, stage: Stage, test: Test, age: Age, tried: Mapping[in
     result = Play(writes=stage.records[test.name].writes)
     with browser.new_context(viewport={"width": 1280, "height": 800}) as context:
         page = context.new_page()
+        # Optics accepts a dialog too.
+        page.on("dialog", lambda dialog: dialog.accept())
         page.goto(stage.address + test.path, timeout=60_000)
         page.set_default_timeout(_SECONDS * 1000)
         for number, step in enumerate(test.steps, 1):

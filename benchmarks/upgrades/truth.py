@@ -105,5 +105,6 @@ def _passed(played: Play, test: Test, age: Age) -> Play:
 
 def _in_order(copies: list[str], test: Test, number: int) -> list[str]:
     """The kind that the tester takes for this step, and then those to fall back on."""
-    [first] = random.Random(f"{test.name} {number}").choices(range(len(copies)), _WEIGHTS)
-    return copies[first:] + copies[:first]
+    [first] = random.Random(f"{test.name} {number}").choices(range(len(_WEIGHTS)), _WEIGHTS)
+    kinds, last_resorts = copies[: len(_WEIGHTS)], copies[len(_WEIGHTS) :]
+    return kinds[first:] + kinds[:first] + last_resorts

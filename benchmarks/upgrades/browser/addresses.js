@@ -1,10 +1,11 @@
 // Where an element is, in two forms. One survives a change of class, and the other a toast that comes between siblings.
 function addresses(element) {
+  const above = (node) => (node.parentNode instanceof ShadowRoot ? node.parentNode.host : node.parentNode);
   const byTag = (node) => node.localName;
   const byClass = (node) => `${node.localName}.${node.classList[0] ?? ""}`;
   return [byTag, byClass].map((name) => {
     let address = "";
-    for (let node = element; node.parentNode; node = node.parentNode.host ?? node.parentNode) {
+    for (let node = element; node.parentNode; node = above(node)) {
       const alike = [...node.parentNode.children].filter((sibling) => name(sibling) === name(node));
       address = `${name(node)}[${alike.indexOf(node)}]/${address}`;
     }

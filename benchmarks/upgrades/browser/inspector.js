@@ -28,8 +28,11 @@ function copyXPath(element, isFull) {
   return `${above}/${element.localName}${place}`;
 }
 
+// A copied XPath finds nothing inside an <svg>, so a tester's last resort is the element around the drawing.
 function copies(element) {
-  return [`css=${copySelector(element)}`, copyXPath(element, false), copyXPath(element, true)];
+  const own = [`css=${copySelector(element)}`, copyXPath(element, false), copyXPath(element, true)];
+  const drawing = element.closest("svg");
+  return drawing ? [...own, ...copies(drawing.parentElement)] : own;
 }
 
 // Where a person points: at the control's first words, or else at its middle.
