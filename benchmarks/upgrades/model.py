@@ -82,6 +82,7 @@ class Pair:
     reset: Callable[[Site], object] | None = None  # Before each test. Without it the app is started afresh.
     write_key: Callable[[Write], str | None] = whole_request  # None for what is no write, such as a heartbeat.
     ready_path: str = "/"  # Answers once the app is up.
+    landmark: str = "css=body"  # Each test waits for this first. For an app that is slow to draw itself.
 
     def release(self, age: Age) -> Release:
         return self.old if age == "old" else self.new

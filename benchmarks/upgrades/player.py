@@ -18,7 +18,7 @@ _SCRIPTS = "".join((ROOT / f"browser/{name}.js").read_text() for name in ("addre
 _USES = {Keyword.ENTER: "type", Keyword.READ: "read", Keyword.ASSERT_TEXT: "read"}
 # The second kind is for drawn lists that have no roles.
 _OPTIONS = ("[role=option], [role=menuitem], [role=menuitemradio]", "[role=listbox] *, li, [class*=option]")
-_SECONDS = 10
+_SECONDS = 20
 
 
 @dataclass(frozen=True)

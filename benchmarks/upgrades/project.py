@@ -17,8 +17,8 @@ Edits = Mapping[str, Mapping[int, str]]
 
 _WAIT_SECONDS = 3
 _CHECK_SECONDS = "5"
-# Each module begins with Invoke API and Launch App.
-OPENING_ROWS = 2
+# Each module begins by resetting the data, opening the app and waiting for its landmark.
+OPENING_ROWS = 3
 
 
 def write_project(folder: Path, stage: Stage, truth: Truth, edits: Edits) -> None:
@@ -26,7 +26,11 @@ def write_project(folder: Path, stage: Stage, truth: Truth, edits: Edits) -> Non
     elements: list[list[str]] = []
     for index, test in enumerate(stage.pair.tests):
         edited = edits.get(test.name, {})
-        rows = [["Invoke API", f"bench.begin_{index}"], ["Launch App", stage.address + test.path]]
+        rows = [
+            ["Invoke API", f"bench.begin_{index}"],
+            ["Launch App", stage.address + test.path],
+            ["Assert Presence", stage.pair.landmark, "60"],
+        ]
         for number, step in enumerate(test.steps, 1):
             # The name says nothing about the element. An edited one gets another, so it has no memory.
             name = f"e{index + 1}_{number}{'b' if number in edited else ''}"
