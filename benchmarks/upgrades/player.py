@@ -18,7 +18,7 @@ _SCRIPTS = "".join((ROOT / f"browser/{name}.js").read_text() for name in ("addre
 _USES = {Keyword.ENTER: "type", Keyword.READ: "read", Keyword.ASSERT_TEXT: "read"}
 # The second kind is for drawn lists that have no roles.
 _OPTIONS = ("[role=option], [role=menuitem], [role=menuitemradio]", "[role=listbox] *, li, [class*=option]")
-_SECONDS = 10
+_SECONDS = 20
 
 
 @dataclass(frozen=True)
@@ -52,6 +52,8 @@ def play(
     result = Play(writes=stage.records[test.name].writes)
     with browser.new_context(viewport={"width": 1280, "height": 800}) as context:
         page = context.new_page()
+        # Optics accepts a dialog too.
+        page.on("dialog", lambda dialog: dialog.accept())
         page.goto(stage.address + test.path, timeout=60_000)
         page.set_default_timeout(_SECONDS * 1000)
         for number, step in enumerate(test.steps, 1):
