@@ -39,15 +39,8 @@ class Play:
     error: str = ""
 
 
-def play(
-    browser: Browser,
-    stage: Stage,
-    test: Test,
-    age: Age,
-    tried: Mapping[int, Sequence[str]],
-    before_step: Callable[[int, Locator, list[Locator]], None] | None = None,
-) -> Play:
-    """Steps count from 1. `tried` holds the locators to try at each. `before_step` gets its right elements."""
+def play(browser: Browser, stage: Stage, test: Test, age: Age, tried: Mapping[int, Sequence[str]]) -> Play:
+    """Steps count from 1. `tried` holds the locators to try at each."""
     stage.begin(test.name)
     result = Play(writes=stage.records[test.name].writes)
     with browser.new_context(viewport={"width": 1280, "height": 800}) as context:
@@ -62,8 +55,6 @@ def play(
                     element = _locate(page, find)
                     also = step.also if age == "new" else ()
                     result.sightings[number] = _sight(element, step, also, tried.get(number, ()))
-                    if before_step:
-                        before_step(number, element, [_locate(page, other) for other in also])
                     _act(element, step)
                 else:
                     _check(page, step)

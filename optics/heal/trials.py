@@ -97,9 +97,9 @@ class Trials:
         if self._late_refusal:
             # A Condition or a model may have gone on past it.
             raise self._late_refusal
-        if not self._holds or not self._driver.has_app:
-            return
         spans = [held.action.span for held in self._heals if held.heal.trial]
+        if not (self._holds or spans) or not self._driver.has_app:
+            return
         for _ in Deadline(_LONGEST_WAIT_FOR_TIMERS).polls():
             activity = self._driver.activity(for_absence=True)
             self.raise_if_stopped()
@@ -107,6 +107,9 @@ class Trials:
                 break
         time.sleep(_PAUSE)
         self.judge()
+        for held in self._heals:
+            if held.heal.trial:
+                self._fail_on_unheld_write(held)
 
     def release_finished(self, *, is_before_heal: bool) -> None:
         """Call this before the app gets another input, to end the holds whose actions have nothing more to send."""
@@ -149,12 +152,15 @@ class Trials:
                 raise self._unproved(held)
 
     def _proof_of(self, held: HeldHeal) -> str:
-        if held.hold is None and held.action.new_writes():
-            # Nothing could stop it, but the step must not pass.
-            raise self._unproved(held)
+        self._fail_on_unheld_write(held)
         if held.hold and held.hold.is_deciding:
             return ""
         return held.action.proof()
+
+    def _fail_on_unheld_write(self, held: HeldHeal) -> None:
+        """Nothing could stop the write, but the test must not pass."""
+        if held.hold is None and held.action.new_writes():
+            raise self._unproved(held)
 
     def _is_still_at_work(self, span: ActionSpan) -> bool:
         return self._driver.has_app and _may_still_send(span, self._driver.activity(for_absence=True))
