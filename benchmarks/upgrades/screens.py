@@ -23,8 +23,10 @@ _IDS_OF = """(element) => {
   return reading.matches.map((row) => reading.rows[row][0]);
 }"""
 _READ_WITHOUT = """(element) => {
-  const label = element.matches('[type=checkbox], [type=radio], label') ? element.closest('label') : null;
-  const gone = label ?? element;
+  const control = element.closest('label')?.control;
+  let gone = element;
+  while (control && !gone.contains(control)) gone = gone.parentElement;
+  if (gone.matches('[type=checkbox], [type=radio]')) gone = gone.closest('label') ?? gone;
   const { display } = gone.style;
   gone.style.setProperty('display', 'none', 'important');
   const reading = JSON.parse(__optics.call('everything'));

@@ -1,9 +1,11 @@
 """Controls as a person sees them. A library draws one checkbox or list from many elements, and hides the real field."""
 
-from itertools import islice
+import re
+from itertools import islice, takewhile
 
 from optics.screen import TOGGLE_ROLES, Node
 
+_TOGGLE_CLASS = re.compile(r"check-?box|(?<![a-z])(?:switch|radio)(?![a-z])", re.IGNORECASE)
 _MOST_PARTS = 30  # In one drawn control.
 _HIGHEST_WRAPPER = 5
 _ROOM_AROUND_LIST = 40  # In pixels, for its border and a label that floats in it.
@@ -32,9 +34,20 @@ def _parts_of(wrapper: Node) -> list[Node] | None:
 
 
 def toggle_drawn_by(node: Node) -> Node | None:
-    """The real field of a box or a switch that is drawn by this node, which has no role of its own."""
+    """What stands behind a box or a switch that this node draws: its real field, or else its outermost element."""
     if node.role or not (node.clickable or node.tag == "label"):
         return None
+    return _field_behind(node) or _styled_as_toggle(node)
+
+
+def _styled_as_toggle(node: Node) -> Node | None:
+    """The element around it whose class says that it is a checkbox, for a library that has no field behind it."""
+    without_text = takewhile(lambda outer: not outer.text and not outer.role, islice(node.lineage(), 3))
+    styled = [outer for outer in without_text if _TOGGLE_CLASS.search(outer.attributes.get("class", ""))]
+    return styled[-1] if styled else None
+
+
+def _field_behind(node: Node) -> Node | None:
     if toggle := _only_toggle_in(node):
         parts = _parts_of(node) or []
         has_one_caption = sum(bool(part.own_text) for part in (node, *parts)) <= 1
@@ -126,6 +139,6 @@ def surfaces_of(node: Node) -> list[Node]:
         frame = next((outer for outer in reversed(wrappers) if outer.clickable), wrappers[min(1, len(wrappers) - 1)])
         wide_enough = [outer for outer in wrappers if 2 * outer.box.width >= frame.box.width and outer.box.height > 4]
         return list(dict.fromkeys([*wide_enough, *wrappers]))
-    if node.role in TOGGLE_ROLES:
+    if node.role in TOGGLE_ROLES or toggle_drawn_by(node):
         return [node, *(outer for outer in islice(node.ancestors(), 2) if not outer.text and _touch(outer, node))]
     return [node]

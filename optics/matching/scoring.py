@@ -13,7 +13,7 @@ from optics.matching.attributes import ControlKind, is_lasting
 from optics.matching.labels import Likeness, contrasts, differ_by_qualifier, key_terms, likeness, meaning, overlap, stem
 from optics.matching.order import order_score
 from optics.matching.spelling import index_key, same_words, spelling
-from optics.matching.traits import Traits
+from optics.matching.traits import ROW_SELECTORS, Traits
 from optics.words import words_of
 
 
@@ -138,9 +138,15 @@ def _compare_names(old: Traits, new: Traits, implied: frozenset[str]) -> tuple[L
         return Likeness.REWORDED, _NAME_SCORES[Likeness.REWORDED]
     if alike is Likeness.CONTRARY:
         return alike, 0
-    if _matches_by_alias(old, new, old_label, new_label):
+    if _matches_by_alias(old, new, old_label, new_label) or _both_select_a_row(old, new):
         return Likeness.REWORDED, _NAME_SCORES[Likeness.REWORDED]
     return alike, 0.7 * overlap(key_terms(old_label), key_terms(new_label))
+
+
+def _both_select_a_row(old: Traits, new: Traits) -> bool:
+    """Whether a checkbox with no name has become `Select row`, or the other way round. Rows are compared apart."""
+    names = sorted(index_key(traits.name) for traits in (old, new))
+    return old.kind is new.kind is ControlKind.TOGGLE and names[0] == "" and names[1] in ROW_SELECTORS
 
 
 def _is_in_other_column(old: Traits, new: Traits) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from optics.matching.attributes import address_of, holds_value, identities_of, name_of
-from optics.matching.drawn import box_of_list, is_field, is_in_label, opens_list
+from optics.matching.drawn import box_of_list, is_field, is_in_label, opens_list, toggle_drawn_by
 from optics.matching.spelling import index_key
 from optics.screen import Node, Screen
 
@@ -54,7 +54,9 @@ class ScreenIndex:
             if not root.parent:
                 self.nodes += [root, *root.descendants()]
         self.position = {node: at for at, node in enumerate(self.nodes)}
-        self.controls = [node for node in self.nodes if node.clickable or node.editable]
+        controls = [node for node in self.nodes if node.clickable or node.editable]
+        self.drawn_toggles = _toggles_by_part(controls)
+        self.controls = [node for node in controls if self.drawn_toggles.get(node, node) is node]
         self._ends: dict[Node, int] = {}
         self.header_rows: dict[Node, list[Node]] = {}  # By table. A cache that `surroundings.column_of` fills.
         self.distinctions: dict[Node, object] = {}  # A cache that `lookalikes._distinction` fills.
@@ -289,6 +291,18 @@ def index_of_screen(screen: Screen) -> ScreenIndex:
         _indexes[id(screen)] = ScreenIndex(screen)
         weakref.finalize(screen, _indexes.pop, id(screen), None)
     return _indexes[id(screen)]
+
+
+def _toggles_by_part(controls: list[Node]) -> dict[Node, Node]:
+    """For each part that draws a checkbox or a switch, the one node that stands for it."""
+    first_parts: dict[Node, Node] = {}
+    toggles = {}
+    for node in controls:
+        if behind := toggle_drawn_by(node):
+            is_usable = behind.visible and behind.clickable
+            toggles[node] = behind if is_usable else first_parts.setdefault(behind, node)
+    # A field that cannot be seen is left to its drawing.
+    return toggles | {behind: part for behind, part in first_parts.items() if behind.role}
 
 
 def _is_innermost_wrapper(node: Node) -> bool:

@@ -121,15 +121,14 @@ def _control_drawn_by(node: Node, index: ScreenIndex, purpose: Purpose) -> Node 
         )
     if purpose is Purpose.SELECT and (inside := [each for each in index.list_boxes if index.contains(node, each)]):
         return inside[0] if len(inside) == 1 else None
-    if purpose is not Purpose.PRESS:
+    if purpose not in (Purpose.PRESS, Purpose.SELECT):
         return None
     label = next((outer for outer in islice(node.lineage(), _HIGHEST_LABEL) if outer.tag == "label"), None)
     if label and not (control and control.role and index.contains(label, control)):
         field = index.field_of_label(label)
         if field and field.visible:
             return index.drawn_lists.get(field, field)
-    toggle = toggle_drawn_by(control) if control else None
-    return toggle if toggle and toggle.visible else None
+    return index.drawn_toggles.get(control) if control else None
 
 
 def _control_filling(wrapper: Node, index: ScreenIndex) -> Node | None:

@@ -58,7 +58,12 @@ def _may_change_kind(fingerprint: Fingerprint, new: Traits, comparison: Comparis
     if old.kind is ControlKind.PLAIN:
         return new.kind is not ControlKind.FIELD or old.role == "label"
     if fingerprint.purpose is Purpose.SELECT:
-        return {old.kind, new.kind} <= {ControlKind.BUTTON, ControlKind.CHOICE, ControlKind.FIELD}
+        # A label that is left when its list has gone opens nothing.
+        return new.role != "label" and {old.kind, new.kind} <= {
+            ControlKind.BUTTON,
+            ControlKind.CHOICE,
+            ControlKind.FIELD,
+        }
     # A radio button becomes a segment of a bar, or a list a menu's button, and stays where it was.
     is_in_its_place = comparison.features.neighbours >= 0.5 and ControlKind.FIELD not in (old.kind, new.kind)
     is_list_with_a_field = {old.kind, new.kind} == {ControlKind.CHOICE, ControlKind.FIELD}
