@@ -154,6 +154,10 @@ ICON_MEANINGS = {
     }.items()
     for picture in pictures.split()
 }
+# Words in an icon's class or file name that name its set or its style.
+ICON_STYLES = frozenset(
+    _phrases("icon, icons, svg, png, ic, btn, button, solid, regular, outline, fill, fw, sm, lg, tabler, lucide")
+)
 # Words in an icon's name that only say how it is drawn.
 ICON_SHAPES = frozenset(_phrases("alt, can, circle, square, glass, disk, content, three, outlined, rounded, filled"))
 

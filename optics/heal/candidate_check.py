@@ -11,7 +11,7 @@ import regex
 from optics.agent.actions import GuardedActions
 from optics.drivers.keys import split_keys
 from optics.effects.effect import ActionEffect
-from optics.effects.signs import ShownTexts
+from optics.effects.signs import ShownTexts, in_words
 from optics.heal.context import HealContext
 from optics.heal.memory import RememberedElement
 from optics.heal.named_rows import outside_named_row
@@ -49,7 +49,7 @@ class CandidateCheck:
         self.remembered = known.fingerprints(screen) if known and screen else []
         self.effects = known.effects(screen) if known and screen else []
         self._rejections = known.rejections if known else ()
-        self._intent = _intent_of(request, self.remembered)
+        self._intent = _intent_of(request, self.remembered, self.effects)
         self._gate = Gate(context.finder.driver, self._intent, self._risky_words)
         remembered_names = [fingerprint.name for fingerprint in self.remembered]
         written_names = [locator.value for locator in self._query.target.locators if locator.is_wording]
@@ -235,9 +235,19 @@ def _other_element(reason: str) -> Refusal:
     return Refusal(RefusalKind.OTHER_ELEMENT, reason)
 
 
-def _intent_of(request: HealRequest[object], remembered: Sequence[Fingerprint]) -> Intent:
+def _intent_of(
+    request: HealRequest[object], remembered: Sequence[Fingerprint], effects: Sequence[ActionEffect]
+) -> Intent:
     names = [name for fingerprint in remembered for name in _names_of(fingerprint)]
+    if not any(fingerprint.name for fingerprint in remembered):
+        # An icon with no name meant whatever it did, such as sending a DELETE or asking "Delete this order?".
+        names += [risky_phrase_in(_what_it_did(effect)) for effect in effects]
     return Intent.of(request.query.target, *names, instruction=request.step.instruction)
+
+
+def _what_it_did(effect: ActionEffect) -> str:
+    writes = [f"{request.method} {request.path.rpartition('/')[2]}" for request in effect.requests if request.writes]
+    return " ".join([*writes, *in_words(effect.came_up[:1])])
 
 
 def _names_of(fingerprint: Fingerprint) -> list[str]:

@@ -23,7 +23,7 @@ def lasting_classes(node: Node, screen: Screen) -> list[str]:
     """Its classes that are words and tell of no state, the rarest on the screen first."""
     classes = [name for name in node.attributes.get("class", "").split() if _is_lasting_class(name)]
     all_classes = [other.attributes.get("class", "") for other in screen.nodes] if len(classes) > 1 else []
-    return sorted(classes, key=lambda name: sum(name in others for others in all_classes))
+    return sorted(classes, key=lambda name: (sum(name in others for others in all_classes), -len(name)))
 
 
 def _is_lasting_class(name: str) -> bool:

@@ -20,9 +20,8 @@ _GENERATED = re.compile(r"\d|^[:«_]r\w*[:»_]$|:r\w+:")
 # Session tokens and signatures in an address: they change, and they may be secret.
 _TOKEN = re.compile(r"(?=[\w+=%~]*\d)(?=[\w+=%~]*[A-Za-z])[A-Za-z\d+=%~]{20,}")
 _PRIVATE_PARAMETER = re.compile(r"^utm_|token|session|secret|pass|auth|sig|key|nonce|csrf|code", re.IGNORECASE)
-_ICON_CLASS = re.compile(r"(?:^|[-_])(?:icons?|ico|fa|bi|mdi|glyphicon|lucide)[-_]+(.+)|(.+?)[-_]+icon$")
-_ICON_STYLES = frozenset(
-    {"icon", "icons", "svg", "png", "ic", "btn", "button", "solid", "regular", "outline", "fill", "fw", "sm", "lg"}
+_ICON_CLASS = re.compile(
+    r"(?:^|[-_])(?:icons?|ico|fa|bi|mdi|glyphicon|lucide|anticon|feather|pi|ti)[-_]+(.+)|(.+?)[-_]+icon$"
 )
 
 
@@ -160,6 +159,8 @@ def icon_of(node: Node) -> list[str]:
     inline_drawing = ""
     for part in (node, *islice(node.descendants(), 8)):
         words += icon_classes(part)
+        if part.tag == "svg":
+            words += words_of(" ".join(test_ids_of(part).values()))
         # An inline drawing is either its outline or a reference to a sprite.
         drawing = part.attributes.get("drawing", "")
         if "#" in drawing:
@@ -174,7 +175,7 @@ def icon_of(node: Node) -> list[str]:
             words += words_of(_picture_name(source))
         inline_drawing += outline
     real_words = {word for word in words if len(word) > 1 and word.isalpha()}
-    icon = sorted(real_words - _ICON_STYLES)[:5]
+    icon = sorted(real_words - lexicon.ICON_STYLES)[:5]
     if inline_drawing:
         icon.append(f"~{zlib.crc32(inline_drawing.encode()):08x}")
     return icon

@@ -9,6 +9,8 @@ from optics.matching.spelling import same_words
 from optics.matching.surroundings import LONGEST_TEXT, SITE_WIDE, sections_of
 from optics.matching.traits import Traits
 
+_SAME_ORDER = 0.6
+
 
 def contrary_section(pair: Pairing) -> str:
     """Veto a candidate whose heading says the opposite of the remembered one."""
@@ -90,12 +92,21 @@ def other_section(pair: Pairing) -> str:
         return ""
     if _acts_on_heading(old) and likeness(old.section, new.section) is Likeness.EXTENDED:
         return _other_heading_reason(pair)
-    if _has_unrelated_heading(old, new, _neighbours_kept(pair)) and not _is_renamed_section(pair):
+    is_unrelated = _has_unrelated_heading(old, new, _neighbours_kept(pair))
+    if is_unrelated and not _is_renamed_section(pair) and not _only_headings_changed(pair):
         return _other_heading_reason(pair)
     has_gained_heading = new.section and not old.section
     if has_gained_heading and not pair.comparison.identity and _neighbours_are_in_other_sections(old, new, pair.index):
         return f"it is under '{new.section}', apart from the controls that stood with it"
     return ""
+
+
+def _only_headings_changed(pair: Pairing) -> bool:
+    """Whether it has the same neighbours below the same text, and only what is marked as a heading is another."""
+    index = pair.index
+    above = [at for at in index.positions_of_text(pair.old.section) if at < index.position[pair.node]]
+    is_still_above = any(node.visible for node in index.nodes_at(above))
+    return is_still_above and pair.comparison.features.order >= _SAME_ORDER
 
 
 def in_or_out_of_dialog(pair: Pairing) -> str:

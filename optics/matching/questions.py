@@ -6,9 +6,9 @@ from itertools import islice
 
 from optics import lexicon
 from optics.matching.attributes import holds_value, name_of
-from optics.matching.screen_index import ScreenIndex, is_heading
+from optics.matching.screen_index import ScreenIndex
 from optics.matching.spelling import spelling
-from optics.matching.surroundings import has_letter_or_digit
+from optics.matching.surroundings import caption_of, has_letter_or_digit, in_heading
 from optics.screen import DIALOG_ROLES, TOGGLE_ROLES, Node
 
 _MOST_SENTENCES = 6
@@ -57,10 +57,21 @@ def _said_by_dialog(dialog: Node, node: Node, index: ScreenIndex) -> list[str]:
     sentences = list(_sentences(dialog, node, index))
     if _has_fields(dialog, index) or len(sentences) > _MOST_SENTENCES:
         # Keep only the title and the questions: labels, hints and lists change while the dialog's subject does not.
-        title = next(filter(is_heading, sentences), None)
+        title = next(filter(in_heading, sentences), None) or _first_line(sentences, dialog, index)
         sentences = [sentence for sentence in sentences if sentence is title or is_question(_text(sentence, index))]
     texts = [_text(sentence, index) for sentence in sentences] or [dialog.name]
     return [text for text in dict.fromkeys(texts) if text][:_MOST_SENTENCES]
+
+
+def _first_line(sentences: list[Node], dialog: Node, index: ScreenIndex) -> Node | None:
+    """A title that is not marked as one: the first text, if it comes before every field and is no field's label."""
+    fields = [control for control in index.controls_within(dialog) if holds_value(control)]
+    if not sentences or not fields or index.position[sentences[0]] > index.position[fields[0]]:
+        return None
+    first = sentences[0]
+    is_in_label = any(outer.tag == "label" for outer in first.lineage())
+    is_caption = first.text == (name_of(fields[0]) or caption_of(fields[0], index))
+    return None if is_in_label or is_caption else first
 
 
 def _asked_beside(node: Node, index: ScreenIndex) -> list[str]:

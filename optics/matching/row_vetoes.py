@@ -11,16 +11,18 @@ from optics.matching.row_identifiers import codes_in, is_name_like
 from optics.matching.rows import Row
 from optics.matching.scoring import Comparison, words_in
 from optics.matching.spelling import same_text, same_words, spelling
-from optics.matching.surroundings import LONGEST_TEXT
+from optics.matching.surroundings import LONGEST_TEXT, in_heading
 from optics.matching.traits import Traits
 from optics.words import holds_words, shorten
+
+_POPUP_ROLES = ("menu", "dialog", "alertdialog")
 
 
 def other_row(pair: Pairing) -> str:
     """Veto a candidate that is not known to be in the remembered row."""
     fingerprint, new, comparison, row_texts = pair.fingerprint, pair.new, pair.comparison, pair.row_texts
     row = fingerprint.row
-    if not row.keys:
+    if not row.keys or _has_left_its_row(pair):
         return ""
     if other_name := name_of_other_row(fingerprint, row_texts):
         return f"it belongs to '{other_name}', not '{row.keys[0]}'"
@@ -33,6 +35,18 @@ def other_row(pair: Pairing) -> str:
     if row_texts:
         return f"it belongs to '{row_texts[0]}', not '{row.keys[0]}'"
     return f"it is not beside '{row.keys[0]}'"
+
+
+def _has_left_its_row(pair: Pairing) -> bool:
+    """Whether a row's open menu or question is now drawn at the end of the page. The step before chose its row."""
+    was_in_menu = pair.old.role.startswith("menuitem") or pair.old.landmark == "dialog"
+    popup = next((outer for outer in pair.node.ancestors() if outer.role in _POPUP_ROLES), None)
+    if not was_in_menu or popup is None or pair.fingerprint.row.repeats or pair.old.question != pair.new.question:
+        return False
+    is_in_a_row = any(outer.role in ("row", "listitem", "article") for outer in popup.ancestors())
+    # A row within a dialog is still a row.
+    is_list = popup.role != "menu" and any(part.role in ("row", "listitem") for part in popup.descendants())
+    return not is_in_a_row and not is_list and (popup.role == "menu" or bool(pair.old.question))
 
 
 def unknown_row(pair: Pairing) -> str:
@@ -134,6 +148,8 @@ def other_question(pair: Pairing) -> str:
     if same_words(" ".join(old.question), " ".join(new.question)):
         return ""
     lost, gained = _changed_sentences(old, new)
+    if not old.question and pair.fingerprint.edition == 1 and _is_unmarked_title(gained, pair):
+        return ""
     if lost and gained:
         return f"it answers '{shorten(gained[0])}', not '{shorten(lost[0])}'"
     if lost:
@@ -144,6 +160,14 @@ def other_question(pair: Pairing) -> str:
     if is_another_dialog or any(map(is_question, gained)):
         return f"it answers '{shorten(gained[0])}'"
     return ""
+
+
+def _is_unmarked_title(sentences: list[str], pair: Pairing) -> bool:
+    """Whether they are only a title that is no heading, which the first edition of fingerprints did not keep."""
+    if len(sentences) != 1 or is_question(sentences[0]) or pair.old.landmark != "dialog":
+        return False
+    nodes = pair.index.nodes_at(pair.index.positions_of_text(sentences[0]))
+    return not any(map(in_heading, nodes)) and pair.comparison.features.neighbours > 0.5
 
 
 def _changed_sentences(old: Traits, new: Traits) -> tuple[list[str], list[str]]:

@@ -16,6 +16,11 @@ BOX = "<span style='display:inline-block; width:16px; height:16px; border:1px so
 ROWS = "<table><tr><th><th>Order<th>Customer{}</table>"
 ROW = "<tr><td><input type=checkbox name=o{0}><td>{0}<td>{1}"
 HOVER = "<style>li a { opacity: 0 } li:hover a { opacity: 1 }</style>"
+FAKE_ROW = "<tr><td><div class=simple-checkbox>" + BOX.format("ripple id={1}") + "</div><td>{0}<td>Clerk"
+REAL_ROW = "<tr><td><input type=checkbox aria-label='Select row' id={0}><td>{0}<td>Clerk"
+MENU = "<div role=menu><button role=menuitem %s>Edit</button><button role=menuitem>Copy</button></div>"
+FIELDS = "".join(f"<p><label>{name} <input></label>" for name in ("Item", "Size", "Colour", "Note"))
+DIALOG = f"<div role=dialog>%s{FIELDS}<p><button %s>Save</button></div>"
 PRIMARY = "<button class='btn {}'>Cancel</button><button class='btn primary'>Save</button>"
 
 
@@ -91,6 +96,24 @@ SCENES = {
         f"{HOVER}<ul><li>Ben <a href=#ben>Edit</a><li>Ana <a href=#ana data-tell=ana>Edit</a></ul>",
         GO,
         "pressed ana",
+    ),
+    "a checkbox that had no field": heals(
+        "<table>" + FAKE_ROW.format("Ana", "go") + FAKE_ROW.format("Ben", "other") + "</table>",
+        "<table>" + REAL_ROW.format("Ben") + REAL_ROW.format("Ana") + "</table>",
+        GO,
+        "Ana=true",
+    ),
+    "a row's menu that is now drawn outside it": heals(
+        f"<table><tr><td>Ana<td>Clerk<td>{MENU % 'id=go'}<tr><td>Ben<td>Cook<td></table>",
+        f"<table><tr><td>Ana<td>Clerk<td><tr><td>Ben<td>Cook<td></table>{MENU % ''}",
+        GO,
+        "pressed Edit",
+    ),
+    "a title that becomes a heading": heals(
+        DIALOG % ("<b>New order</b>", "id=go"), DIALOG % ("<h2>New order</h2>", ""), GO, "pressed Save"
+    ),
+    "another title that is no heading": fails(
+        DIALOG % ("<b>New order</b>", "id=go"), DIALOG % ("<b>Refund</b>", ""), GO
     ),
     "a class that now fits two": heals(
         PRIMARY.format(""), PRIMARY.format("primary"), "Press Element | css=.primary", "pressed Save"
