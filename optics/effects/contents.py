@@ -9,6 +9,7 @@ from urllib.parse import unquote_plus, urlsplit
 from optics.drivers.network import SentRequest
 
 _DEEPEST = 3
+_MOST_ITEMS = 20
 _MULTIPART_FIELD = re.compile(r'^Content-Disposition: form-data; name="([^"]*)"(.*)\r?\n(?:\r?\n(.*))?', re.MULTILINE)
 _FORM = re.compile(r"[^\s=&]+=[^\s&]*(?:&[^\s=&]+=[^\s&]*)*")
 _GRAPHQL_COMMENT = re.compile(r"#.*")
@@ -23,6 +24,7 @@ _GRAPHQL_OPERATION = re.compile(
 class RequestContents:
     values: dict[str, str] = field(default_factory=dict)  # By field. A nested field is `outer.inner`.
     operation: str = ""  # GraphQL's.
+    items: dict[str, str] = field(default_factory=dict)  # The plain values in its lists, as `data.2`.
     only_reads: bool = False  # It is a GraphQL query, whatever its method.
 
 
@@ -60,7 +62,7 @@ def _json_contents(body: str) -> RequestContents:
     except (ValueError, RecursionError):
         return RequestContents()
     calls = data if isinstance(data, list) else [data]
-    return _graphql_contents(calls) or RequestContents(_flattened(data))
+    return _graphql_contents(calls) or RequestContents(_flattened(data), items=_listed_values(data))
 
 
 def _flattened(data: Any, name: str = "", depth: int = 0) -> dict[str, str]:
@@ -72,12 +74,23 @@ def _flattened(data: Any, name: str = "", depth: int = 0) -> dict[str, str]:
         return values
     if isinstance(data, list):
         # What a list of the app's records holds is data, so only a body that is itself a list is looked into.
-        for item in data[:20] if not name else ():
+        for item in data[:_MOST_ITEMS] if not name else ():
             values |= _flattened(item, name, depth + 1)
         return values
     for key, value in data.items():
         values |= _flattened(value, f"{name}.{key}" if name else key, depth + 1)
     return values
+
+
+def _listed_values(data: Any) -> dict[str, str]:
+    """Some frameworks send a form as one list, in which a field is known by its place."""
+    lists = {name: value for name, value in data.items() if isinstance(value, list)} if isinstance(data, dict) else {}
+    items = {}
+    for name, values in lists.items():
+        for place, value in enumerate(values[:_MOST_ITEMS]):
+            if isinstance(value, str | int | float):
+                items[f"{name}.{place}"] = str(value)
+    return items
 
 
 def _graphql_contents(calls: list[Any]) -> RequestContents | None:

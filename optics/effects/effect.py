@@ -4,8 +4,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 
 from optics.effects.addresses import OTHER_PORT, OWN_ORIGIN
+from optics.effects.entries import SentEntry
 from optics.effects.requests import ReadRequest, RequestPattern
-from optics.effects.signs import came_up_again, in_words, is_among
+from optics.effects.signs import came_up_again, in_words, is_shown
 
 SAME_REQUEST = "sent the same request as before"
 SAME_PAGE = "led to the same page as before"
@@ -24,7 +25,7 @@ class ObservedEffect:
         return any(map(pattern.fits, self.requests))
 
 
-@dataclass(frozen=True, order=True)
+@dataclass(frozen=True)
 class ActionEffect:
     """The fields are the stored format."""
 
@@ -32,6 +33,7 @@ class ActionEffect:
     led_to: str = ""
     came_up: tuple[str, ...] = ()  # See `signs.py`.
     uses_socket: bool = False  # It sent a message on a WebSocket.
+    entry: SentEntry | None = None  # For typing or choosing. It serves only to try a field with a wholly new name.
 
     @property
     def is_comparable(self) -> bool:
@@ -52,7 +54,7 @@ class ActionEffect:
 
     def covers(self, other: "ActionEffect") -> bool:
         """Whether `other` adds nothing to this one."""
-        if not other.lasting_requests <= self.lasting_requests:
+        if not other.lasting_requests <= self.lasting_requests or (other.entry and not self.entry):
             return False
         if other.lasting_requests or not other.is_comparable:
             return True
@@ -60,7 +62,7 @@ class ActionEffect:
 
     def without(self, shown: Collection[str]) -> "ActionEffect":
         """The effect without what is on the screen already, and so cannot come up."""
-        return replace(self, came_up=tuple(sign for sign in self.came_up if not is_among(sign, shown)))
+        return replace(self, came_up=tuple(sign for sign in self.came_up if not is_shown(sign, shown)))
 
     def proof_in(self, seen: ObservedEffect) -> str:
         """What shows that the observed action did the same, in words. Empty when nothing does yet."""
@@ -108,4 +110,6 @@ class ActionEffect:
             parts.append("brought up " + ", ".join(f"'{caption}'" for caption in captions[:3]))
         elif self.came_up:
             parts.append("brought up a text")
+        if self.entry:
+            parts.append(f"had its text sent to {self.entry.path} as '{self.entry.fields[0]}'")
         return " and ".join(parts)

@@ -10,11 +10,12 @@ from optics.drivers.network import READING_METHODS, Carrier, SentRequest
 from optics.effects.addresses import OTHER_PORT, OWN_ORIGIN, Redact, host_pattern, is_same_host, name_pattern
 from optics.effects.addresses import path_pattern as pattern_of_path
 from optics.effects.contents import contents_of
-from optics.words import words_of
+from optics.words import fold, words_of
 
 _MOST_FIELDS = 60
 _FEW_FIELDS = 3
 _INCIDENTAL_FIELD = re.compile(lexicon.INCIDENTAL_FIELD_PATTERN, re.IGNORECASE)
+_DECIMAL = re.compile(r"-?\d{1,15}(?:\.\d+)?")
 _RECORD_FIELD = re.compile(r"(?:^|[._\[])(?:id|pk|sku)\]?$|[a-z]Id$")
 
 
@@ -67,6 +68,7 @@ class ReadRequest:
         self._redact = redact
         contents = contents_of(sent)
         self._values = {name_pattern(name, redact): value for name, value in contents.values.items()}
+        self._items = {name: value for name, value in contents.items.items() if name.partition(".")[0] in self._values}
         override = self._values.pop("_method", "") or sent.method_override
         self.method = override.upper() if override.isalpha() and sent.method == "POST" else sent.method
         self.path = pattern_of_path(urlsplit(sent.url).path, redact)
@@ -112,6 +114,11 @@ class ReadRequest:
             return True
         return not self.navigates and not lexicon.TRACKING_WORDS.isdisjoint(words_of(f"{self.host} {self.path}"))
 
+    def fields_holding(self, text: str) -> tuple[str, ...]:
+        """The fields whose whole value is this text, in any case."""
+        values = self._values | self._items
+        return tuple(sorted(name for name, value in values.items() if _is_same_value(value, text)))
+
     def checksum_of(self, name: str) -> str:
         value = self._redact(self._values.get(name, ""))
         return checksum(re.sub(r"\d{3,}", "", value))
@@ -148,6 +155,13 @@ class ReadRequest:
         # In a whole record a state is data. Sent alone, it is what the control does.
         is_state = _last_word(name) in lexicon.STATE_FIELDS or value in ("true", "false")
         return is_state and len(self.fields) <= _FEW_FIELDS
+
+
+def _is_same_value(value: str, text: str) -> bool:
+    # A number field sends `4.50` as 4.5.
+    if _DECIMAL.fullmatch(value) and _DECIMAL.fullmatch(text):
+        return float(value) == float(text)
+    return bool(text) and fold(value) == fold(text)
 
 
 def _last_word(name: str) -> str:

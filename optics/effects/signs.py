@@ -15,6 +15,7 @@ from optics.screen import Node, Screen
 MOST_SIGNS = 5
 _ESSENTIAL_SIGNS = 2  # A dialog's title and its question. Its buttons are those of every dialog.
 _CHECKSUM_MARK = "~"
+_CONTROL_MARK = ">"
 _NUMBER = re.compile(r"\S*\d\S*")
 _PLAIN_WORDS = re.compile(r"(?:[^\W\d_]{1,20}\W*){1,6}")
 
@@ -50,10 +51,11 @@ def _is_own_text(node: Node, text: str, pressed: Node) -> bool:
 
 def _sign(text: str, node: Node) -> str:
     """A caption is stored in words. Any other text is stored as a checksum, since it may be a new key or password."""
-    is_caption = in_heading(node) or node.control() is not None
-    if is_caption and _PLAIN_WORDS.fullmatch(text):
+    if not _PLAIN_WORDS.fullmatch(text):
+        return _checksum_sign(text)
+    if in_heading(node):
         return text
-    return _checksum_sign(text)
+    return _CONTROL_MARK + text if node.control() else _checksum_sign(text)
 
 
 def _checksum_sign(text: str) -> str:
@@ -61,15 +63,25 @@ def _checksum_sign(text: str) -> str:
 
 
 def in_words(signs: Sequence[str]) -> list[str]:
-    return [sign for sign in signs if not sign.startswith(_CHECKSUM_MARK)]
+    return [sign.removeprefix(_CONTROL_MARK) for sign in signs if not sign.startswith(_CHECKSUM_MARK)]
 
 
-def is_among(sign: str, texts: Collection[str]) -> bool:
+def is_shown(sign: str, texts: Collection[str]) -> bool:
+    return sign.removeprefix(_CONTROL_MARK) in texts or sign in map(_checksum_sign, texts)
+
+
+def _is_among(sign: str, texts: Collection[str]) -> bool:
     if sign.startswith(_CHECKSUM_MARK):
         return any(_checksum_sign(text) == sign for text in texts)
-    return any(likeness(sign, text) >= Likeness.REWORDED for text in texts)
+    if not sign.startswith(_CONTROL_MARK):
+        return any(likeness(sign, text) >= Likeness.REWORDED for text in texts)
+    # A menu is the same menu when one of its items has gained a word. That item's own step still has its guards.
+    name = sign.removeprefix(_CONTROL_MARK)
+    return any(likeness(name, text) >= Likeness.EXTENDED for text in texts)
 
 
 def came_up_again(signs: Sequence[str], new_texts: Collection[str]) -> bool:
-    found = [is_among(sign, new_texts) for sign in signs]
-    return bool(found) and all(found[:_ESSENTIAL_SIGNS]) and 2 * sum(found) > len(found)
+    found = [_is_among(sign, new_texts) for sign in signs]
+    first = zip(signs[:_ESSENTIAL_SIGNS], found, strict=False)
+    has_essentials = all(is_found or sign.startswith(_CONTROL_MARK) for sign, is_found in first)
+    return has_essentials and 2 * sum(found) > len(found)

@@ -63,6 +63,11 @@ class PageTraffic:
         """All that the action may have sent, with some of the page's own among it."""
         return [self.read(sent) for sent in self._sent() if span.may_have_sent(sent) and not _is_own_read(sent)]
 
+    def sent_since(self, moment: float) -> list[ReadRequest]:
+        """All that any input may have sent."""
+        sent = [each for each in self._sent() if each.sent_at >= moment and not each.is_own]
+        return [self.read(each) for each in sent if not _is_own_read(each)]
+
     def caused_by(self, span: ActionSpan) -> list[ReadRequest]:
         requests = [request for request in self.sent_in(span) if not request.sent.is_own]
         if not any(request.writes for request in requests):

@@ -104,7 +104,15 @@ class CandidateCheck:
         return any(effect.is_comparable for effect in self.effects_on(screen))
 
     def needs_trial(self, candidate: HealCandidate, screen: Screen) -> bool:
-        return not (candidate.is_sure or candidate.is_original) and self.has_effect_to_prove(screen)
+        if candidate.is_sure or candidate.is_original:
+            return False
+        return candidate.is_blind or self.has_effect_to_prove(screen)
+
+    def can_follow_text(self) -> bool:
+        """Whether a field can be proved by where its text is sent. A secret is never typed on such a guess."""
+        context = self._context
+        is_possible = context.project.settings.heal_trials and any(effect.entry for effect in self.effects)
+        return is_possible and not self._text_to_type().is_secret and self._can_hold()
 
     @contextmanager
     def on_the_way(self) -> Iterator[None]:

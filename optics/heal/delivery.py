@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Generic, TypeVar
 
+from optics.drivers.keys import split_keys
 from optics.drivers.protocol import NotDelivered
 from optics.heal.candidate_check import CandidateCheck
 from optics.heal.context import HealContext
@@ -21,7 +22,7 @@ from optics.heal.watching import WITH_EFFECTS, WatchedAction
 from optics.locate.query import Lookup
 from optics.matching.fingerprint import EDITION, Purpose
 from optics.results import Heal
-from optics.safety.holds import DeleteHold, Hold, TrialHold
+from optics.safety.holds import DeleteHold, EntryHold, Hold, TrialHold
 from optics.screen import Node, Screen
 
 T = TypeVar("T")
@@ -165,7 +166,9 @@ class Delivery(Generic[T]):
         if candidate.is_original or not effects or not self._context.finder.driver.network.can_hold:
             return None
         hold: Hold
-        if is_trial:
+        if is_trial and not any(effect.is_comparable for effect in effects):
+            hold = EntryHold(traffic, action.span, action.entries, action.text)
+        elif is_trial:
             is_other_record = OtherRecordTest(check.remembered, candidate)
             is_one_press = self._request.purpose is Purpose.PRESS
             hold = TrialHold(traffic, action.span, effects, is_other_record, is_one_press=is_one_press)
@@ -182,6 +185,7 @@ class Delivery(Generic[T]):
             yield None
             return
         action = self._context.watcher.begin(self._known, node, page, whole)
+        action.text = split_keys(self._request.text)[0]
         try:
             yield action
         except NotDelivered:

@@ -25,6 +25,8 @@ def locator_for(context: HealContext, query: Query, node: Node, screen: Screen) 
     traits = described.traits
     is_known_by_caption = not traits.name and not traits.loose and traits.kind is not ControlKind.BUTTON
     caption = described.caption if is_known_by_caption else ""
+    if traits.kind is ControlKind.CHOICE:
+        caption = traits.label
     return durable_locator(
         twin,
         screen,

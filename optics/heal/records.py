@@ -85,7 +85,7 @@ class Snapshot:
         return self.place, self.fingerprint.purpose, self.test
 
 
-@dataclass(frozen=True, order=True)
+@dataclass(frozen=True)
 class KnownEffect:
     """One of the things that the element did on a page, as a step of one module. Sign in may also be refused."""
 

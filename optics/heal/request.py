@@ -50,7 +50,7 @@ class HealRequest(Generic[T]):
     record: StepResult  # Healing reads this and never changes it.
     running: RunningStep
     timeout: float | None = None
-    text: str = ""  # What will be typed.
+    text: str = ""  # What will be typed or chosen.
     may_heal: bool = True
     case: str = ""  # The test's name.
     earlier: Sequence[StepResult] = ()  # The steps just before, for a model.
@@ -81,6 +81,7 @@ class HealCandidate:
     usage: Usage = field(default_factory=Usage)
     is_sure: bool = False  # It has the same name or lasting identity, in the same row, section and dialog.
     is_in_place: bool = False  # The step's own path finds it, under another name.
+    is_blind: bool = False  # Nothing speaks for it but its place.
 
 
 @dataclass(frozen=True)

@@ -48,7 +48,7 @@ class HealSearch:
 
     def _by_place(self) -> SearchResult | None:
         """The new control that has taken the element's place, which only a trial can prove."""
-        if not self._check.has_effect_to_prove(self._screen):
+        if not self._check.has_effect_to_prove(self._screen) and not self._check.can_follow_text():
             return None
         redacted = self._context.memory.redactor.screen(self._screen)
         verdicts = [likeliest_replacement(fingerprint, redacted) for fingerprint in self._check.remembered]
@@ -62,7 +62,8 @@ class HealSearch:
         if refusal := self._check.against_blind_trial(node, self._screen):
             self._turned_down.append(str(refusal))
             return None
-        return self._made_ready("memory", node, verdict.evidence)
+        result = self._made_ready("memory", node, verdict.evidence)
+        return replace(result, candidate=replace(result.candidate, is_blind=True)) if result.candidate else result
 
     def _by_memory(self, *, only_sure: bool = False) -> SearchResult | None:
         """Search by fingerprint. None if that finds no acceptable element, whether usable or blocked."""

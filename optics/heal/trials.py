@@ -13,7 +13,7 @@ from optics.errors import Code, Evidence, OpticsError
 from optics.heal.watching import WatchedAction
 from optics.locate.deadline import Deadline, growing_pauses
 from optics.results import Heal, Status, StepResult
-from optics.safety.holds import Hold, WayHold
+from optics.safety.holds import EntryHold, Hold, WayHold
 
 _STRICTEST_FIRST = (Decision.REFUSE, Decision.STOP, Decision.ASK_AGAIN)
 _SHORTEST_TRIAL_SECONDS = 2
@@ -31,6 +31,11 @@ class HeldHeal:
     hold: Hold | None
     forget: Callable[[], None]  # Takes it out of what the test has learned. One that was stopped is kept for review.
     is_judged: bool = False
+
+    @property
+    def awaits_entry(self) -> bool:
+        """Whether it is a field's trial, which a later step's request proves, and that has yet to come."""
+        return isinstance(self.hold, EntryHold) and not self.action.has_sent_text_as_before()
 
 
 class HealRefused(OpticsError):
@@ -74,7 +79,7 @@ class Trials:
         """Call this at the end of a step. Raises HealRefused for its own heal, or for an earlier one's late request."""
         for held in [held for held in self._heals if not held.is_judged]:
             held.is_judged = True
-            if held.heal.trial:
+            if held.heal.trial and not isinstance(held.hold, EntryHold):
                 self._await_proof(held)
             while held.hold and held.hold.is_deciding:
                 time.sleep(_PAUSE)
@@ -108,6 +113,8 @@ class Trials:
         time.sleep(_PAUSE)
         self.judge()
         for held in self._heals:
+            if held.awaits_entry:
+                raise self._unproved(held)
             if held.heal.trial:
                 self._fail_on_unheld_write(held)
 
@@ -126,9 +133,12 @@ class Trials:
     def end_test(self) -> bool:
         """Whether every heal stood. The holds stay, since the page lives on until the next test leaves it."""
         has_stop = self._late_refusal or any(held.hold and held.hold.stopped for held in self._heals)
+        is_unproved = any(held.awaits_entry for held in self._heals)
+        for hold in self._holds:
+            hold.end_test()
         self._heals = []
         self._late_refusal = None
-        return not has_stop
+        return not has_stop and not is_unproved
 
     def _decide(self, request: SentRequest) -> Decision:
         decisions = {hold.decide(request) for hold in self._holds}
@@ -186,7 +196,10 @@ class Trials:
             notes.append(f"If the app has changed its request too, and this is right: optics heals apply {heal.id}")
         is_late = held.record.status is Status.PASSED
         where = f" at {held.record.source}" if is_late else ""
-        message = f"{_tried(heal)}{where}. It tried to send {request}, which the step never sent, so that was stopped."
+        what = f"It tried to send {request}, which the step never sent"
+        if isinstance(held.hold, EntryHold):
+            what = f"{request} did not carry its text in the field that always had it"
+        message = f"{_tried(heal)}{where}. {what}, so that was stopped."
         refusal = HealRefused(heal, message, notes)
         if is_late:
             self._late_refusal = refusal
@@ -212,4 +225,4 @@ def _is_still_needed(hold: Hold, activity: Activity) -> bool:
     # After a stop the page may try again at any time, or as it is left.
     is_page_suspect = bool(hold.stopped) and hold.page in ("", activity.page)
     hold.page = hold.page or activity.page
-    return is_page_suspect or _may_still_send(hold.span, activity)
+    return is_page_suspect or hold.awaits_later_step or _may_still_send(hold.span, activity)

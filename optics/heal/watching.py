@@ -9,6 +9,7 @@ from dataclasses import replace
 from optics.drivers.protocol import Driver
 from optics.effects.addresses import Redact, destination
 from optics.effects.effect import ActionEffect, ObservedEffect
+from optics.effects.entries import SAME_FIELD, SentEntry, entry_among, is_sent_as_before
 from optics.effects.signs import ShownTexts
 from optics.effects.traffic import ActionSpan, PageTraffic, patterns_of
 from optics.errors import OpticsError
@@ -30,6 +31,7 @@ class WatchedAction:
         self.page = Screen(width=page.width, height=page.height, url=page.url)
         self.span = ActionSpan(time.time())
         self.is_learning = False  # Its effect is not known yet, or its element has changed.
+        self.text = ""  # What it typed or chose.
         self.heal: Heal | None = None
         self.remembered: Sequence[ActionEffect] = ()  # What a heal's action is compared with.
         # A copy, since a node keeps its whole screen in memory, and a test may have hundreds of actions.
@@ -67,7 +69,17 @@ class WatchedAction:
             pressed_name=control.wording if is_press else None,
             button_field=control.attributes.get("name", "") if control.role == "button" else "",
         )
-        return ActionEffect(requests, self._led_to, self._came_up, self._traffic.uses_socket(self.span))
+        entry = None
+        if self.text and (self.is_learning or self.heal):
+            entry = entry_among(self._traffic.sent_since(self.span.began), self.text)
+        return ActionEffect(requests, self._led_to, self._came_up, self._traffic.uses_socket(self.span), entry)
+
+    @property
+    def entries(self) -> list[SentEntry]:
+        return [effect.entry for effect in self.remembered if effect.entry]
+
+    def has_sent_text_as_before(self) -> bool:
+        return is_sent_as_before(self.entries, self._traffic.sent_since(self.span.began), self.text)
 
     def proof(self) -> str:
         """What shows that it has done what the element used to do, in words. Empty when nothing does."""
@@ -164,6 +176,6 @@ def _compare(action: WatchedAction, heal: Heal) -> None:
     if action.new_writes() or (is_comparable and not proof):
         heal.effect = "changed"
         heal.outcome = action.difference()
-    elif proof:
+    elif proof or action.has_sent_text_as_before():
         heal.effect = "same"
-        heal.outcome = proof
+        heal.outcome = proof or SAME_FIELD

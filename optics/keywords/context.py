@@ -32,7 +32,7 @@ class Context(Protocol):
     def finder(self) -> Finder: ...
 
     def act(self, query: Query, deliver: Callable[[Node], T], *, timeout: float | None = None, text: str = "") -> T:
-        """Find the element and call `deliver` with it, healing if the keyword may. `text` is what will be typed."""
+        """Find the element and call `deliver` with it, healing if the keyword may. `text` will be typed or chosen."""
 
     def inspect(
         self, query: Query, until: Callable[[Inspection], object] | None = None, expected: Sequence[str] = ()

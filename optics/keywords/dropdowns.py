@@ -36,12 +36,14 @@ def select_dropdown_option(
         if driver.options_of(node) is not None:
             return node, None
         already_shown = {other.handle for other in context.finder.screen_around(node).nodes if other.visible}
-        if node.attributes.get("aria-expanded") != "true" and node.role != "listbox":
+        # Some libraries give the role of the list to the field that opens it.
+        is_the_list = node.role == "listbox" and not node.editable
+        if node.attributes.get("aria-expanded") != "true" and not is_the_list:
             driver.press(node)
         return node, already_shown
 
     query = element.query()
-    dropdown, already_shown = context.act(query, open_list)
+    dropdown, already_shown = context.act(query, open_list, text=option[0])
     if already_shown is None:
         _choose_native(context, query, dropdown, option, Deadline(timeout))
     else:

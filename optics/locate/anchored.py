@@ -19,6 +19,9 @@ def anchored_xpaths(node: Node, name: str, screen: Screen, anchors: Sequence[str
     steps = _own_steps(node, name, screen)
     if dialog := next((outer for outer in node.ancestors() if outer.role in DIALOG_ROLES), None):
         yield from (f"//{_role_test(dialog)}//{step}" for step in steps if "[" in step)
+    for label in (part for part in node.descendants() if part.own_text in anchors and part.own_text == part.text):
+        # A drawn list may hold its own label.
+        yield f"//{_role_test(node)}[.//{xpath_test(label)}[normalize-space()={xpath_string(label.text)}]]"
     for outer, key in _texts_around(node, screen, anchors):
         key_step = f"{xpath_test(key)}[normalize-space()={xpath_string(key.text)}]"
         if row := _row_of(node, key):
@@ -34,9 +37,10 @@ def anchored_xpaths(node: Node, name: str, screen: Screen, anchors: Sequence[str
 def _in_row(row: Node, key: Node, key_step: str, node: Node, steps: list[str]) -> Iterator[str]:
     holds_key = key_step if key.parent is row else f".//{key_step}"
     row_path = f"//{_role_test(row)}[{holds_key}]"
-    yield from (f"{row_path}//{step}" for step in steps)
     cell = next((part for part in node.lineage() if part.parent is row), node)
     cell_path = f"{row_path}/*[{row.children.index(cell) + 1}]"
+    # A bare `div` says too little to be looked for in the whole row.
+    yield from (f"{row_path}//{step}" for step in steps if step not in ("div", "span"))
     if cell is node:
         yield cell_path
     yield from (f"{cell_path}//{step}" for step in steps)

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 from optics.drivers.network import Decision, SentRequest
 from optics.effects.effect import ActionEffect
+from optics.effects.entries import SentEntry
 from optics.effects.requests import ReadRequest, RequestPattern
 from optics.effects.traffic import ActionSpan, PageTraffic
 
@@ -33,11 +34,18 @@ class Hold:
         writes = [request.sent for request in self._traffic.sent_in(self.span) if request.writes]
         return any(sent not in self._decided and time.time() - sent.sent_at < _LONGEST_DECISION for sent in writes)
 
+    @property
+    def awaits_later_step(self) -> bool:
+        return False
+
     def decide(self, sent: SentRequest) -> Decision:
         decision = self._decide(sent)
         if decision is not Decision.ASK_AGAIN:
             self._decided.add(sent)
         return decision
+
+    def end_test(self) -> None:
+        """For a hold that spans steps."""
 
     def _decide(self, sent: SentRequest) -> Decision:
         request = self._traffic.read(sent)
@@ -80,6 +88,41 @@ class WayHold(Hold):
         if request.writes and not request.sent.is_own:
             return self._drop(request)
         return Decision.SEND
+
+
+class EntryHold(Hold):
+    """For the trial of a field. Its text may leave only in the field of a request in which it always left."""
+
+    def __init__(self, traffic: PageTraffic, span: ActionSpan, entries: Sequence[SentEntry], text: str) -> None:
+        super().__init__(traffic, span)
+        self._entries = entries
+        self._text = text
+        self._is_proved = False
+        self._has_ended = False
+
+    @property
+    def awaits_later_step(self) -> bool:
+        return not (self._is_proved or self._has_ended or self.stopped)
+
+    def end_test(self) -> None:
+        self._has_ended = True
+
+    def _decide(self, sent: SentRequest) -> Decision:
+        request = self._traffic.read(sent)
+        if not request.writes or request.tracks or not self.awaits_later_step:
+            return super()._decide(sent)
+        if any(entry.is_in(request, self._text) for entry in self._entries):
+            self._is_proved = True
+            return Decision.SEND
+        if any(entry.is_due_in(request, self._text) for entry in self._entries):
+            return self._stop(request)
+        return super()._decide(sent)
+
+    def _decide_on_own(self, request: ReadRequest) -> Decision:
+        """The typing itself never wrote."""
+        if not request.writes or request.sent.is_own or self._is_proved:
+            return Decision.SEND
+        return self._drop(request) if request.tracks else self._stop(request)
 
 
 class TrialHold(Hold):

@@ -24,11 +24,17 @@ BY_WORKER = ["Assert Presence | css=#ready | 10", *PRESS]
 BAR = "<h1>Order 7</h1><div><button>Export</button><button onclick=\"fetch('%s', {method: 'POST'})\">%s</button></div>"
 SECOND = ["Press Element | //div/button[2]"]
 RESULTS = "<h1>Results</h1><ul><li><a href=/products/{0}>{0}</a><li><a href=/products/{1}>{1}</a></ul>"
+COUNTING = ["Enter Text | css=#it | 15", "Press Element | Save"]
 SEARCH = "<h1>Shop</h1><label>%s <input %s oninput=\"fetch('%s?q=' + value)\"></label><a href=#help>Help</a>"
 
 
 def rpc(action):
     return f"send('POST', '/rpc?action={action}', {{id: Date.now()}})"
+
+
+def stock(label, field, more=""):
+    save = f"send('POST', '/mugs', {{name: 'Mug', {field}: +document.querySelector('input').value}})"
+    return ORDER.format(f'<label>{label} <input {more}></label><button onclick="{save}">Save</button>')
 
 
 def slowly(page):
@@ -97,6 +103,22 @@ SCENES = {
         SEARCH % ("Look for", "id=it", "/find"),
         "where the step's element sent GET /find",
         steps=["Enter Text | css=#it | mug"],
+    ),
+    "a field whose text is sent as before": Scene(
+        stock("Eldeki", "stock"),
+        COUNTING,
+        before=stock("Stock", "stock", "id=it"),
+        writes=["POST /mugs"],
+        effects=["same"],
+    ),
+    "a field whose text is sent as something else": refused(
+        stock("Fiyat", "price"), stock("Stock", "stock", "id=it"), "POST /mugs did not carry its text", steps=COUNTING
+    ),
+    "a field whose text is never sent": refused(
+        stock("Not", "stock").replace("send('POST'", "(0, 'POST'"),
+        stock("Stock", "stock", "id=it"),
+        "where the step's element had its text sent to /mugs as 'stock'",
+        steps=COUNTING,
     ),
     "the same name on a new address": Scene(
         button("Archive", "send('POST', '/v2/store')"),
