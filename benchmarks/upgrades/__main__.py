@@ -90,7 +90,8 @@ def _measure(chosen: list[Entry], options: Options, jobs: int, details: Path | N
     if details:
         findings = [finding for score in scores["open"] for finding in score.findings]
         details.write_text(json.dumps(findings, indent=1, ensure_ascii=False))
-    return 0 if sum(map(len, scores.values())) == len(chosen) else 1
+    is_whole = sum(map(len, scores.values())) == len(chosen)
+    return 0 if is_whole and not any(score.counts["red on old"] for score in totals) else 1
 
 
 if __name__ == "__main__":

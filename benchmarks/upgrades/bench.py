@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.upgrades.judge import Verdict, judge
-from benchmarks.upgrades.model import Test, UnsoundError
+from benchmarks.upgrades.model import Test
 from benchmarks.upgrades.product import Product, StepRun, TestRun
 from benchmarks.upgrades.project import Edits, write_project
 from benchmarks.upgrades.score import Score
@@ -29,8 +29,8 @@ class Bench:
         self.stage.show("old")
         for name, run in self.optics.execute(self.project("old")).items():
             if not run.has_passed:
-                last = run.steps[-1]
-                raise UnsoundError(f"{name} fails on the old release at step {last.number}: {last.error}")
+                # The oracle passed it, so the fault is Optics's. The test stays in, and counts against it.
+                self.score.note("red on old", **self.facts(self.pair.test(name), run.steps[-1]))
 
     def project(self, name: str, edits: Edits | None = None) -> Path:
         folder = self._folder / name

@@ -38,6 +38,7 @@ _COLUMNS: dict[str, Callable[[Score], str]] = {
 }
 # These make a figure mean less, so they are never left unsaid.
 _CAUTIONS = {
+    "red on old": "Tests that fail on the old release already, and count against Optics",
     "unreached": "Steps that were never reached, and count as not healed",
     "defect unreached": "Defects that their test never reached, and count as not caught",
     "apply failed": "Pairs on which `heals apply` failed",

@@ -8,7 +8,7 @@ def check(bench: Bench) -> list[str]:
     bench.stage.show("new")
     truth = bench.truth.new
     edits = {name: {number: target.locator for number, target in run.targets.items()} for name, run in truth.items()}
-    faults = []
+    faults = [f"Fails on the old release: {finding}" for finding in bench.score.findings]
     for name, run in bench.optics.execute(bench.project("check", edits), (), "--no-heal").items():
         test = bench.pair.test(name)
         wrong = [ran for ran, verdict in bench.verdicts(test, run) if verdict == "wrong"]

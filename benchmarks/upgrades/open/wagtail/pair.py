@@ -150,7 +150,7 @@ TESTS = [
             enter("#id_name_email-last_name", text="Doyle-Ray"),
             press("role=tab[name='Notifications']"),
             checkbox("label.switch:has(#id_notifications-rejected_notifications)"),
-            press(button("Save account details")),
+            press(button("Save account details"), "main form button[type=submit]"),
             see("Your account settings have been changed successfully!"),
         ],
     ),
