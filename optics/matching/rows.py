@@ -198,7 +198,8 @@ class LookalikeRows:
 
     def _with_identifiers(self, row: Row, node: Node, peers: list[Node]) -> Row:
         """The row with its `codes`, `names` and `words` filled in."""
-        texts = self._other_text_nodes(node)
+        # The other items of its own menu are actions, which a release may rename, and no names of the record.
+        texts = [text for text in self._other_text_nodes(node) if not _is_fellow_action(text, node)]
         other_rows = [list(map(text_of, self._other_text_nodes(peer))) for peer in peers]
         codes, names = codes_and_names(texts, other_rows, self._index)
         name_like = filter(is_name_like, map(text_of, texts))
@@ -258,6 +259,14 @@ def names_a_record(node: Node, old_role: str, old_style: Sequence[str]) -> bool:
     is_same_make = set(old_style) <= set(classes) and bool(old_style) == bool(classes)
     is_alone_in_its_item = all(sibling.parent is not link.parent for sibling in siblings_of(link))
     return is_same_make and bool(siblings_of(link)) and is_alone_in_its_item and not acts_on_row(link.name)
+
+
+def _is_fellow_action(text: Node, node: Node) -> bool:
+    """Whether the text is another item of the list or menu that the control is an item of."""
+    control = text.control()
+    if control is None or not any(outer.role in ("list", "menu") for outer in islice(node.ancestors(), 2)):
+        return False
+    return _markup_path(control) == _markup_path(node)
 
 
 def _between(positions: list[int], start: int, end: int) -> list[int]:

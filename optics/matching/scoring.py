@@ -13,7 +13,7 @@ from optics.matching.attributes import ControlKind, is_lasting
 from optics.matching.labels import Likeness, contrasts, differ_by_qualifier, key_terms, likeness, meaning, overlap, stem
 from optics.matching.order import order_score
 from optics.matching.spelling import index_key, same_words, spelling
-from optics.matching.traits import ROW_SELECTORS, Traits
+from optics.matching.traits import Traits
 from optics.words import words_of
 
 
@@ -68,6 +68,7 @@ _NAME_SCORES = {Likeness.SAME: 1.0, Likeness.REWORDED: 0.85}
 _PICTURE_AS_NAME = 0.5
 _OTHER_COLUMN_PENALTY = 0.3
 _UNKNOWN = 0.5  # The score of a feature that cannot be compared.
+_ROW_SELECTING = key_terms("select row")
 _NOISE_WORDS = frozenset({"www", "com", "html", "htm", "typ", "btn", "button"})  # As stems.
 
 
@@ -134,19 +135,21 @@ def _compare_names(old: Traits, new: Traits, implied: frozenset[str]) -> tuple[L
         if _is_in_other_column(old, new):
             score -= _OTHER_COLUMN_PENALTY
         return alike, score
-    if _has_same_title(old, new, old_label, new_label):
+    if _has_same_title(old, new, old_label, new_label) or _both_select_a_row(old, new, implied):
         return Likeness.REWORDED, _NAME_SCORES[Likeness.REWORDED]
     if alike is Likeness.CONTRARY:
         return alike, 0
-    if _matches_by_alias(old, new, old_label, new_label) or _both_select_a_row(old, new):
+    if _matches_by_alias(old, new, old_label, new_label):
         return Likeness.REWORDED, _NAME_SCORES[Likeness.REWORDED]
     return alike, 0.7 * overlap(key_terms(old_label), key_terms(new_label))
 
 
-def _both_select_a_row(old: Traits, new: Traits) -> bool:
-    """Whether a checkbox with no name has become `Select row`, or the other way round. Rows are compared apart."""
-    names = sorted(index_key(traits.name) for traits in (old, new))
-    return old.kind is new.kind is ControlKind.TOGGLE and names[0] == "" and names[1] in ROW_SELECTORS
+def _both_select_a_row(old: Traits, new: Traits, implied: frozenset[str]) -> bool:
+    """Whether a checkbox with no name has become `Select Ana`, or the other way round. Rows are compared apart."""
+    if old.kind is not ControlKind.TOGGLE or new.kind is not ControlKind.TOGGLE or bool(old.name) == bool(new.name):
+        return False
+    own_terms = key_terms(old.name or new.name) - implied
+    return bool(own_terms) and own_terms <= _ROW_SELECTING
 
 
 def _is_in_other_column(old: Traits, new: Traits) -> bool:

@@ -103,6 +103,12 @@ SCENES = {
         GO,
         "Ana=true",
     ),
+    "a checkbox that gains its row's name": heals(
+        "<table>" + FAKE_ROW.format("Ana", "go") + FAKE_ROW.format("Ben", "other") + "</table>",
+        "<table>" + "".join(REAL_ROW.replace("Select row", "Select {0}").format(name) for name in ("Ben", "Ana")),
+        GO,
+        "Ana=true",
+    ),
     "a row's menu that is now drawn outside it": heals(
         f"<table><tr><td>Ana<td>Clerk<td>{MENU % 'id=go'}<tr><td>Ben<td>Cook<td></table>",
         f"<table><tr><td>Ana<td>Clerk<td><tr><td>Ben<td>Cook<td></table>{MENU % ''}",
