@@ -39,8 +39,18 @@ class Play:
     error: str = ""
 
 
-def play(browser: Browser, stage: Stage, test: Test, age: Age, tried: Mapping[int, Sequence[str]]) -> Play:
-    """Steps count from 1. `tried` holds the locators to try at each."""
+def play(
+    browser: Browser,
+    stage: Stage,
+    test: Test,
+    age: Age,
+    tried: Mapping[int, Sequence[str]],
+    before_step: Callable[[int, Locator, list[Locator]], None] | None = None,
+) -> Play:
+    """Steps count from 1. `tried` holds the locators to try at each.
+
+    `before_step` is given the step's number, its element, and the elements that do the same.
+    """
     stage.begin(test.name)
     result = Play(writes=stage.records[test.name].writes)
     with browser.new_context(viewport={"width": 1280, "height": 800}) as context:
@@ -55,6 +65,8 @@ def play(browser: Browser, stage: Stage, test: Test, age: Age, tried: Mapping[in
                     element = _locate(page, find)
                     also = step.also if age == "new" else ()
                     result.sightings[number] = _sight(element, step, also, tried.get(number, ()))
+                    if before_step:
+                        before_step(number, element, [_locate(page, other) for other in also])
                     _act(element, step)
                 else:
                     _check(page, step)
