@@ -458,7 +458,10 @@ STATE_CLASS_WORDS = frozenset(
 # Fields whose value says what a request does, where one address serves many actions.
 COMMAND_FIELDS = frozenset(
     _phrases("action, op, operation, cmd, command, intent, method, do, task, verb, decision, event, fn_index")
+    + _phrases("actiontype, action_type, eventtarget, handler, fn, func, function, procedure")
 )
+# Headers that do so: of Next.js, of SOAP and of Amazon's JSON protocol.
+COMMAND_HEADERS = ("next-action", "soapaction", "x-amz-target")
 STATE_FIELDS = frozenset(_phrases("status, state, type, mode, kind, role, visibility, scope"))
 # Fields that a framework adds to any request: a token against forgery, a time against caches, a campaign's name.
 INCIDENTAL_FIELD_PATTERN = r"csrf|xsrf|authenticity|verificationtoken|nonce|^_?token$|^(?:_|t|ts|utf\*)$|^utm_"

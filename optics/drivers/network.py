@@ -1,8 +1,10 @@
 """The requests that an app sends, as far as a driver can see them and hold them back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
+
+from optics.lexicon import COMMAND_HEADERS
 
 READING_METHODS = ("GET", "HEAD", "OPTIONS")
 REFUSED_STATUS = 409
@@ -30,10 +32,17 @@ class SentRequest:
     body: str = ""
     fields: tuple[tuple[str, str], ...] = ()  # A form's entries, where the page could tell them.
     method_override: str = ""  # From the header X-HTTP-Method-Override.
+    command: str = ""  # From a header that names what the server is to do.
     # Where it came from. With neither of these, that is not known.
     input_at: float | None = None  # When the key or press came that led to it, however much later.
     is_own: bool = False  # It comes of the page's loading, or of a timer that no input set.
     was_stopped: bool = False
+
+    def read_headers(self, headers: Mapping[str, str]) -> None:
+        """The names are in lower case."""
+        self.content_type = headers.get("content-type", "")
+        self.method_override = headers.get("x-http-method-override", "")
+        self.command = next((headers[name] for name in COMMAND_HEADERS if name in headers), "")
 
 
 class Decision(Enum):

@@ -17,6 +17,11 @@ _WORD = re.compile(r"[^\W_]+")
 _VERSION = re.compile(r"v\d{1,2}")
 _NUMBERED_WORD = re.compile(r"[a-z]{4,}\d+|[A-Za-z][a-z]{2,}(?:[A-Z][a-z]*|\d+)+")
 _HEXADECIMAL = re.compile(r"[a-f\d]{8,}", re.IGNORECASE)
+_LONG_ID = re.compile(rf"{_UUID.pattern}|(?<![^\W_])(?=[a-f]*\d)[a-f\d]{{8,}}(?![^\W_])", re.IGNORECASE)
+# Each part has a vowel or is an abbreviation, as in `getById` and `exportPDF`.
+_CAMEL_CASE = re.compile(r"[a-z]*(?:(?=[a-zA-Z][a-z]*?(?<=[aeiouyAEIOUY]))[A-Z][a-z]+|[A-Z]{2,4}$|V?\d+$)*")
+_WHOLE_WORD = re.compile(r"[A-Z](?=[a-z]?[aeiou])[a-z]{3}|[a-z]{6}")
+_SHORTEST_RANDOM_WORD = 6
 _WILDCARDS = re.compile(r"\*(?:[-_.:,~+= ]*\*)+")
 
 
@@ -43,10 +48,26 @@ def _is_random(text: str) -> bool:
     return sum(map(len, words)) < 3 * len(words)
 
 
+def _is_random_word(word: str) -> bool:
+    """Whether it is a short code such as `xKqTzAbf`, whose capitals begin no words."""
+    if len(word) < _SHORTEST_RANDOM_WORD or word.islower() or not word.isascii() or word.isdigit():
+        return False
+    if word.isupper():
+        return word.isalpha() and re.search(r"[^AEIOUY]{4}", word) is not None
+    return not _CAMEL_CASE.fullmatch(word) and not _WHOLE_WORD.search(word)
+
+
+def without_ids(text: str) -> str:
+    """The text with `*` for each UUID or long hexadecimal number."""
+    return _LONG_ID.sub("*", text)
+
+
 def _word_pattern(word: str) -> str:
     if _VERSION.fullmatch(word):
         return word
     if _HEXADECIMAL.fullmatch(word) or (word.isascii() and max(map(len, words_of(word))) > 24):
+        return "*"
+    if _is_random_word(word):
         return "*"
     if _NUMBERED_WORD.fullmatch(word):
         return re.sub(r"\d+", "*", word)
@@ -55,12 +76,13 @@ def _word_pattern(word: str) -> str:
 
 def name_pattern(name: str, redact: Redact) -> str:
     """A field's name without its numbers. A name that is itself data, as a key of a map may be, becomes `*`."""
-    if len(name) > 60 or not re.fullmatch(r"[\w$.:\[\]-]+", name) or _is_random(name):
+    is_plain = len(without_ids(name)) <= 60 and re.fullmatch(r"[\w$.:\[\]-]+", name)
+    if not is_plain or _is_random(without_ids(name)):
         return "*"
     # A test may type "admin" into a form that has a field of that name, so only secrets count.
     if MASK in redact(name):
         return "*"
-    return _WILDCARDS.sub("*", re.sub(r"\d+", "*", _UUID.sub("*", name)))
+    return _WILDCARDS.sub("*", re.sub(r"\d+", "*", without_ids(name)))
 
 
 def host_pattern(url: str, page_url: str) -> str:

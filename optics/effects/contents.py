@@ -2,13 +2,21 @@
 
 import json
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import unquote_plus, urlsplit
 
+from optics import lexicon
 from optics.drivers.network import SentRequest
 
+# The fields under which a command is kept that is sent in no field.
+HEADER_COMMAND = "header.action"
+_QUERY_COMMAND = "query.action"
 _DEEPEST = 3
+_DEEPEST_COMMAND = 6
+_BARE_COMMAND = re.compile(r"/\w{1,40}|[a-z_]{3,20}")
+_COMMAND_NAME = re.compile(r"[\w$.:/-]{1,80}")
 _MOST_ITEMS = 20
 _MULTIPART_FIELD = re.compile(r'^Content-Disposition: form-data; name="([^"]*)"(.*)\r?\n(?:\r?\n(.*))?', re.MULTILINE)
 _FORM = re.compile(r"[^\s=&]+=[^\s&]*(?:&[^\s=&]+=[^\s&]*)*")
@@ -29,7 +37,7 @@ class RequestContents:
 
 
 def contents_of(request: SentRequest) -> RequestContents:
-    query = _form_values(urlsplit(request.url).query)
+    query = _form_values(urlsplit(request.url).query) | _commands_without_field(request)
     if request.fields:
         return RequestContents(query | dict(request.fields))
     body = request.body.strip()
@@ -43,6 +51,18 @@ def contents_of(request: SentRequest) -> RequestContents:
         contents = _graphql_contents([query]) or RequestContents()
     contents.values = query | contents.values
     return contents
+
+
+def last_word(field_name: str) -> str:
+    """`status` for `order.status` and for `order[status]`."""
+    return re.split(r"[.\[]", field_name.rstrip("[]"))[-1].strip("_").lower()
+
+
+def _commands_without_field(request: SentRequest) -> dict[str, str]:
+    """A header's, or a bare word in the query, as SvelteKit's `?/archive` is."""
+    parts = map(unquote_plus, urlsplit(request.url).query.split("&"))
+    commands = {HEADER_COMMAND: request.command, _QUERY_COMMAND: " ".join(filter(_BARE_COMMAND.fullmatch, parts))}
+    return {name: value for name, value in commands.items() if value}
 
 
 def _form_values(text: str) -> dict[str, str]:
@@ -62,7 +82,29 @@ def _json_contents(body: str) -> RequestContents:
     except (ValueError, RecursionError):
         return RequestContents()
     calls = data if isinstance(data, list) else [data]
-    return _graphql_contents(calls) or RequestContents(_flattened(data), items=_listed_values(data))
+    if graphql := _graphql_contents(calls):
+        return graphql
+    return RequestContents(_flattened(data) | _nested_commands(data), items=_listed_values(data))
+
+
+def _nested_commands(data: Any) -> dict[str, str]:
+    """The commands at any depth, and in lists too, where Livewire has its `components[].calls[].method`."""
+    commands: dict[str, set[str]] = {}
+    for name, value in _texts_in(data):
+        if last_word(name) in lexicon.COMMAND_FIELDS and _COMMAND_NAME.fullmatch(value):
+            commands.setdefault(name, set()).add(value)
+    return {name: " ".join(sorted(values)) for name, values in commands.items()}
+
+
+def _texts_in(data: Any, name: str = "", depth: int = 0) -> Iterator[tuple[str, str]]:
+    if isinstance(data, str):
+        yield name, data
+    elif isinstance(data, list) and depth < _DEEPEST_COMMAND:
+        for item in data[:_MOST_ITEMS]:
+            yield from _texts_in(item, name, depth + 1)
+    elif isinstance(data, dict) and depth < _DEEPEST_COMMAND:
+        for key, value in data.items():
+            yield from _texts_in(value, f"{name}.{key}" if name else key, depth + 1)
 
 
 def _flattened(data: Any, name: str = "", depth: int = 0) -> dict[str, str]:

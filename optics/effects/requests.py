@@ -2,20 +2,30 @@
 
 import re
 import zlib
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 from optics import lexicon
 from optics.drivers.network import READING_METHODS, Carrier, SentRequest
-from optics.effects.addresses import OTHER_PORT, OWN_ORIGIN, Redact, host_pattern, is_same_host, name_pattern
+from optics.effects.addresses import (
+    OTHER_PORT,
+    OWN_ORIGIN,
+    Redact,
+    host_pattern,
+    is_same_host,
+    name_pattern,
+    without_ids,
+)
 from optics.effects.addresses import path_pattern as pattern_of_path
-from optics.effects.contents import contents_of
+from optics.effects.contents import HEADER_COMMAND, contents_of, last_word
 from optics.words import fold, words_of
 
 _MOST_FIELDS = 60
 _FEW_FIELDS = 3
 _INCIDENTAL_FIELD = re.compile(lexicon.INCIDENTAL_FIELD_PATTERN, re.IGNORECASE)
 _DECIMAL = re.compile(r"-?\d{1,15}(?:\.\d+)?")
+_PLAIN_WORD = re.compile(r"[a-z]{2,15}(?:[A-Z_.:-][a-z]{1,15}){0,3}")
 _RECORD_FIELD = re.compile(r"(?:^|[._\[])(?:id|pk|sku)\]?$|[a-z]Id$")
 
 
@@ -50,7 +60,7 @@ class RequestPattern:
         same_address = self.path == request.path and is_same_host(self.host, request.host)
         if not same_address or (self.method, self.operation) != (request.method, request.operation):
             return False
-        if self.tracks:
+        if self.tracks and self.host not in (OWN_ORIGIN, OTHER_PORT):
             return True
         # A link may gain a parameter, such as where it came from. A write with another field does something else.
         has_fields = self.fields == request.fields if self.writes else set(self.fields) <= set(request.fields)
@@ -94,7 +104,13 @@ class ReadRequest:
     @property
     def commands(self) -> dict[str, str]:
         """The fields that name an action, as `action=delete` does."""
-        return {name: self._values[name] for name in self.fields if _last_word(name) in lexicon.COMMAND_FIELDS}
+        return {name: self._values[name] for name in self.fields if last_word(name) in lexicon.COMMAND_FIELDS}
+
+    @property
+    def words(self) -> frozenset[tuple[str, str]]:
+        """The fields whose value is a plain word, and so may name an action under any field's name."""
+        values = ((name, self._values[name]) for name in self.fields)
+        return frozenset((name, value) for name, value in values if _PLAIN_WORD.fullmatch(self._redact(value)))
 
     @property
     def record_ids(self) -> list[str]:
@@ -112,6 +128,9 @@ class ReadRequest:
         is_elsewhere = self.host not in (OWN_ORIGIN, OTHER_PORT)
         if is_elsewhere and self.sent.carrier is Carrier.BEACON:
             return True
+        # `PATCH /shipments/7/tracking` is the app's own work.
+        if self.method not in ("GET", "POST") or (not is_elsewhere and "*" in self.path):
+            return False
         return not self.navigates and not lexicon.TRACKING_WORDS.isdisjoint(words_of(f"{self.host} {self.path}"))
 
     def fields_holding(self, text: str) -> tuple[str, ...]:
@@ -121,26 +140,28 @@ class ReadRequest:
 
     def checksum_of(self, name: str) -> str:
         value = self._redact(self._values.get(name, ""))
-        return checksum(re.sub(r"\d{3,}", "", value))
+        # Next.js names an action by a digest. In a field, such a value is a record's id.
+        return checksum(value if name == HEADER_COMMAND else re.sub(r"\d{3,}", "", without_ids(value)))
 
-    def pattern(self, pressed_name: str | None = None, button_field: str = "") -> RequestPattern:
-        """`pressed_name` is what a pressed control said, and `button_field` is the field that it adds to its form."""
-        chosen = [name for name in self.fields if self._is_choice(name, pressed_name, button_field)]
+    def pattern(self, pressed_name: str | None = None, choosing_fields: Collection[str] = ()) -> RequestPattern:
+        """`pressed_name` is what a pressed control said. `choosing_fields` are known to say what is to be done."""
+        chosen = [name for name in self.fields if name in choosing_fields or self._is_choice(name, pressed_name)]
+        is_known_by_address = self.tracks and self.host not in (OWN_ORIGIN, OTHER_PORT)
         return RequestPattern(
             method=self.method,
             path=self.path,
             host=self.host,
             operation=self.operation,
-            fields=() if self.tracks else self.fields,
-            choices=() if self.tracks else tuple((name, self.checksum_of(name)) for name in chosen),
+            fields=() if is_known_by_address else self.fields,
+            choices=() if is_known_by_address else tuple((name, self.checksum_of(name)) for name in chosen),
             writes=self.writes,
             navigates=self.navigates,
             tracks=self.tracks,
             record=self.record,
         )
 
-    def _is_choice(self, name: str, pressed_name: str | None, button_field: str) -> bool:
-        if name in self.commands or name == button_field:
+    def _is_choice(self, name: str, pressed_name: str | None) -> bool:
+        if name in self.commands:
             return True
         if pressed_name is None:
             # What is typed or chosen is the step's data.
@@ -153,7 +174,7 @@ class ReadRequest:
         if words and all(map(str.isalpha, words)) and set(words) <= set(words_of(pressed_name)):
             return True
         # In a whole record a state is data. Sent alone, it is what the control does.
-        is_state = _last_word(name) in lexicon.STATE_FIELDS or value in ("true", "false")
+        is_state = last_word(name) in lexicon.STATE_FIELDS or value in ("true", "false")
         return is_state and len(self.fields) <= _FEW_FIELDS
 
 
@@ -162,7 +183,3 @@ def _is_same_value(value: str, text: str) -> bool:
     if _DECIMAL.fullmatch(value) and _DECIMAL.fullmatch(text):
         return float(value) == float(text)
     return bool(text) and fold(value) == fold(text)
-
-
-def _last_word(name: str) -> str:
-    return name.rpartition(".")[2].strip("_").lower()

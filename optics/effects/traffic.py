@@ -3,12 +3,12 @@
 import math
 import time
 from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from urllib.parse import urlsplit
 
 from optics.drivers.network import READING_METHODS, Carrier, Network, SentRequest
 from optics.effects.addresses import Redact
+from optics.effects.background import Background
 from optics.effects.requests import ReadRequest, RequestPattern
 
 _LATE_SECONDS = 1
@@ -45,7 +45,7 @@ class PageTraffic:
         self._redact = redact
         self._read: dict[SentRequest, ReadRequest] = {}
         self._test_began = 0.0
-        self._earlier_background: set[object] = set()
+        self._earlier_background = Background()
         self._earlier_hosts: set[str] = set()
 
     def end_test(self) -> None:
@@ -73,19 +73,40 @@ class PageTraffic:
         if not any(request.writes for request in requests):
             return requests
         background = self.background()
-        return [request for request in requests if request.kind not in background]
+        return [request for request in requests if request not in background]
 
-    def background(self) -> set[object]:
-        """The kinds of write that the page sends by itself."""
-        kinds = set(self._earlier_background)
+    def background(self) -> Background:
+        own = []
         late_turns = defaultdict(list)
         for sent in self._writes():
             if sent.is_own:
-                kinds.add(self.read(sent).kind)
+                own.append(self.read(sent))
             elif _is_late(sent):
-                late_turns[self.read(sent).kind, sent.input_at].append(round(sent.sent_at, 1))
+                late_turns[self.read(sent).kind, sent.input_at].append(self.read(sent))
         # An input may start a poll, as signing in does.
-        return kinds | {kind for (kind, _), turns in late_turns.items() if len(set(turns)) >= _TURNS_OF_A_POLL}
+        for turns in late_turns.values():
+            if len({round(turn.sent.sent_at, 1) for turn in turns}) >= _TURNS_OF_A_POLL:
+                own += turns
+        return Background(own, self._earlier_background)
+
+    def patterns_of(self, span: ActionSpan, pressed_name: str | None, button_field: str) -> tuple[RequestPattern, ...]:
+        """One pattern for each kind of request that the action caused. If there are too many, reads are left out first.
+
+        `button_field` is the field that the pressed control adds to its form.
+        """
+        by_kind = defaultdict(list)
+        for request in self.caused_by(span):
+            by_kind[request.kind].append(request)
+        patterns = set()
+        for alike in by_kind.values():
+            first = alike[0]
+            repeats = first.writes and len({(each.sent.url, each.sent.body) for each in alike}) > 1
+            telling = self.background().fields_that_differ(first) if first.writes and not repeats else set()
+            pattern = first.pattern(pressed_name, {button_field, *telling})
+            patterns.add(replace(pattern, repeats=repeats, is_late=_is_late(first.sent)))
+        deciding = sorted(pattern for pattern in patterns if pattern.writes or pattern.navigates)
+        reads = sorted(patterns.difference(deciding))
+        return (*deciding, *reads[: max(0, _MOST_PATTERNS - len(deciding))])
 
     def hosts_written_to(self) -> set[str]:
         urls = {self.page_url, *(sent.url for sent in self._writes())}
@@ -113,21 +134,3 @@ def _is_own_read(sent: SentRequest) -> bool:
 
 def _is_late(sent: SentRequest) -> bool:
     return sent.input_at is not None and sent.sent_at - sent.input_at > _LATE_SECONDS
-
-
-def patterns_of(
-    requests: Iterable[ReadRequest], pressed_name: str | None, button_field: str
-) -> tuple[RequestPattern, ...]:
-    """One pattern for each kind of request. If there are too many, reads are left out first."""
-    by_kind = defaultdict(list)
-    for request in requests:
-        by_kind[request.kind].append(request)
-    patterns = set()
-    for alike in by_kind.values():
-        first = alike[0]
-        repeats = first.writes and len({(each.sent.url, each.sent.body) for each in alike}) > 1
-        pattern = first.pattern(pressed_name, button_field)
-        patterns.add(replace(pattern, repeats=repeats, is_late=_is_late(first.sent)))
-    deciding = sorted(pattern for pattern in patterns if pattern.writes or pattern.navigates)
-    reads = sorted(patterns.difference(deciding))
-    return (*deciding, *reads[: max(0, _MOST_PATTERNS - len(deciding))])

@@ -11,7 +11,7 @@ from optics.effects.addresses import Redact, destination
 from optics.effects.effect import ActionEffect, ObservedEffect
 from optics.effects.entries import SAME_FIELD, SentEntry, entry_among, is_sent_as_before
 from optics.effects.signs import ShownTexts
-from optics.effects.traffic import ActionSpan, PageTraffic, patterns_of
+from optics.effects.traffic import ActionSpan, PageTraffic
 from optics.errors import OpticsError
 from optics.heal.memory import RememberedElement
 from optics.matching.fingerprint import Purpose
@@ -64,8 +64,8 @@ class WatchedAction:
     def effect(self) -> ActionEffect:
         control = self._control
         is_press = self.known.purpose is Purpose.PRESS
-        requests = patterns_of(
-            self._traffic.caused_by(self.span),
+        requests = self._traffic.patterns_of(
+            self.span,
             pressed_name=control.wording if is_press else None,
             button_field=control.attributes.get("name", "") if control.role == "button" else "",
         )

@@ -55,7 +55,7 @@ class Hold:
         if not is_users and not request.navigates and any(request.kind == earlier.kind for earlier in self.stopped):
             # An app tries a failed request again, and may do so long after the step.
             return Decision.REFUSE
-        if not self.span.may_have_sent(sent) or request.kind in self._background:
+        if not self.span.may_have_sent(sent) or request in self._background:
             return Decision.SEND
         return self._decide_on_own(request)
 
@@ -154,6 +154,9 @@ class TrialHold(Hold):
             return self._send_unless_others_are_stopped(request)
         if not request.navigates and (request.sent.is_own or self._is_to_new_host(request)):
             # It may be a first heartbeat or new analytics. It may also be a queue that holds the wrong guess's write.
+            return self._drop(request)
+        if any(pattern.tracks and pattern.path == request.path for pattern in self._patterns):
+            # The app's own analytics tell of another control now.
             return self._drop(request)
         return self._stop(request)
 

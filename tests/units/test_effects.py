@@ -42,6 +42,8 @@ def link(address):
         ("/o/0b9e1c4a-abcd-4bcd-abcd-1f2e3d4c5b6a/x", "/o/*/x"),
         ("/share/V1StGXR8_Z5jdHi6B", "/share/*"),
         ("/rpc/archiveOrderV2", "/rpc/archiveOrderV*"),
+        ("/s/xKqTzAbf/KXQPLM", "/s/*/*"),
+        ("/rpc/getById/GetPDFReport/APIKeys/CANCEL", "/rpc/getById/GetPDFReport/APIKeys/CANCEL"),
         ("/users/ana@shop.test/ban", "/users/*/ban"),
         ("/reset/hidden-horse", "/reset/*"),
         ("/products/blue%20mug", "/products/*"),
@@ -60,7 +62,22 @@ def mutation(name, root):
     }
 
 
+def livewire(method):
+    return request("POST /livewire/update", {"components": [{"calls": [{"method": method, "params": [7]}]}]})
+
+
+def server_action(digest):
+    sent = SentRequest("POST", f"{SHOP}/orders", Carrier.CALL, 0, SHOP, body="[7]")
+    sent.read_headers({"next-action": digest})
+    return ReadRequest(sent, SHOP, redact)
+
+
+DIGESTS = ("7f3a9c0de1b24c5d8e6f7a8b9c0d1e2f", "00c1d2e3f4a5b6c7d8e9fa0b1c2d3e4f")
 SAME = {
+    "an id in a field's name": tuple(request("POST /a", f"cart[{each}][qty]=1&{each}=1", FORM) for each in DIGESTS),
+    "an id in a command's field": tuple(request("POST /a", {"task": each}) for each in DIGESTS),
+    "a command in a list": (livewire("store"), livewire("store")),
+    "records in a list": tuple(request("PUT /a", {"all": [{"task": each}]}) for each in ("Buy tea", "Call Ana")),
     "values": (request("POST /a", {"note": "x", "to": [1]}), request("POST /a", {"to": [2, 3], "note": "y"})),
     "a token": (request("POST /a", "n=1", FORM), request("POST /a?_=5", "n=2&csrf_token=z", FORM)),
     "numbered fields": (request("POST /a", "row-1=a", FORM), request("POST /a", "row-7=a&row-8=b", FORM)),
@@ -70,6 +87,12 @@ SAME = {
     "a whole record's state": tuple(request("PUT /a", {"a": 1, "b": 2, "c": 3, "status": each}) for each in "xy"),
 }
 OTHER = {
+    "another command in a list": (livewire("store"), livewire("erase")),
+    "a command in a header": tuple(map(server_action, DIGESTS)),
+    "a command with no field": (request("POST /a?/store"), request("POST /a?/erase")),
+    "a state in brackets": tuple(request("POST /a", f"order[status]={each}", FORM) for each in ("stored", "void")),
+    "a control that posts back": tuple(request("POST /a", f"__EVENTTARGET=a${each}", FORM) for each in "xy"),
+    "the app's own tracking": tuple(request("POST /parcels/7/tracking", {each: 1}) for each in ("seen", "lost")),
     "method": (request("POST /a"), request("PUT /a")),
     "host": (request("POST /a"), request("POST https://pay.example/a")),
     "a field more": (request("POST /a", {"id": 1}), request("POST /a", {"id": 1, "refund": 5})),

@@ -73,8 +73,7 @@ class PlaywrightNetwork(RequestLog):
             return None
         sent = SentRequest(request.method, request.url, carrier, time.time(), _page_url_of(request))
         if request.method not in READING_METHODS:
-            sent.content_type = request.headers.get("content-type", "")
-            sent.method_override = request.headers.get("x-http-method-override", "")
+            sent.read_headers(request.headers)
             sent.body = (request.post_data_buffer or b"")[:LONGEST_BODY].decode(errors="replace")
         self._logged[request] = sent
         self.add(sent)

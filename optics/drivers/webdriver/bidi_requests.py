@@ -98,8 +98,7 @@ class BidiRequests:
         if carrier is None or is_browsers_own or not url.startswith(("http", "file")) or self._log.is_ignored(url):
             return None
         sent = SentRequest(method, url, carrier, time.time(), self._contexts.page_url(event["context"]))
-        sent.content_type = headers.get("content-type", "")
-        sent.method_override = headers.get("x-http-method-override", "")
+        sent.read_headers(headers)
         return sent
 
     def _carrier_of(self, event: Message) -> Carrier | None:
