@@ -125,7 +125,7 @@ class Optics(KeywordMethods):
     def end_test(self, passed: bool) -> None:
         """End the test. Its heals are confirmed and saved only if it passed."""
         if self._is_open:
-            self._session.end_test(passed=passed)
+            self._session.end_test(passed=passed and self._do_trials_stand())
             self._session.run_context.store.save()
         self._has_failed = False
         if self._phase is _Phase.BEFORE_TESTS:
@@ -144,6 +144,14 @@ class Optics(KeywordMethods):
             self._is_open = False
             self._phase = _Phase.BEFORE_TESTS
             self._setup_calls.clear()
+
+    def _do_trials_stand(self) -> bool:
+        try:
+            if self._session.is_running and self._session.healing.trials.has_trial:
+                self._session.healing.trials.await_late_requests()
+        except OpticsError:
+            return False
+        return True
 
     def _call(self, keyword: str, arguments: dict[str, Any]) -> Any:
         __tracebackhide__ = True

@@ -57,6 +57,10 @@ class Trials:
         self._heals: list[HeldHeal] = []
         self._late_refusal: HealRefused | None = None  # For a step that had passed by then.
 
+    @property
+    def has_trial(self) -> bool:
+        return any(held.heal.trial for held in self._heals)
+
     def hold(self, hold: Hold) -> None:
         self._holds = [*self._holds, hold]
         self._is_holding = True
@@ -102,6 +106,13 @@ class Trials:
         if self._late_refusal:
             # A Condition or a model may have gone on past it.
             raise self._late_refusal
+        self.await_timers()
+        for held in self._heals:
+            if held.awaits_entry:
+                raise self._unproved(held)
+
+    def await_timers(self) -> None:
+        """Call this before the page is closed or left, which would end its timers unheard."""
         spans = [held.action.span for held in self._heals if held.heal.trial]
         if not (self._holds or spans) or not self._driver.has_app:
             return
@@ -113,8 +124,6 @@ class Trials:
         time.sleep(_PAUSE)
         self.judge()
         for held in self._heals:
-            if held.awaits_entry:
-                raise self._unproved(held)
             if held.heal.trial:
                 self._fail_on_unheld_write(held)
 

@@ -132,6 +132,8 @@ class StepRunner:
             return context.run()
         healing = self.session.healing
         healing.trials.raise_if_stopped()
+        if call.keyword.effect in (Effect.LAUNCH, Effect.MANAGE_APP) and healing.trials.has_trial:
+            healing.trials.await_timers()
         # A keyword that heals tells of its input itself, once it has found its element.
         if call.keyword.gives_input and not call.keyword.heals:
             healing.before_input()

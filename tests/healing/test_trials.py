@@ -32,6 +32,14 @@ def rpc(action):
     return f"send('POST', '/rpc?action={action}', {{id: Date.now()}})"
 
 
+def with_own_call(page):
+    return page + "<script>fetch('/api', {method: 'POST', body: JSON.stringify({name: 'list'})})</script>"
+
+
+def call(name):
+    return f"send('POST', '/api', {{name: '{name}'}})"
+
+
 def stock(label, field, more=""):
     save = f"send('POST', '/mugs', {{name: 'Mug', {field}: +document.querySelector('input').value}})"
     return ORDER.format(f'<label>{label} <input {more}></label><button onclick="{save}">Save</button>')
@@ -49,6 +57,14 @@ SCENES = {
     ),
     "the same command": proved(new_button(rpc("archive")), old_button(rpc("archive")), ["POST /rpc"]),
     "another command": refused(new_button(rpc("erase")), old_button(rpc("archive"))),
+    "another call to the address that the page calls too": refused(
+        with_own_call(new_button(call("erase"))), with_own_call(old_button(call("store"))), writes=["POST /api"]
+    ),
+    "a late request before the app is closed": refused(
+        new_button(f"{ARCHIVE}; setTimeout(() => send('POST', '/account/close'), 1200)"),
+        writes=["POST /orders/7/archive"],
+        steps=[*PRESS, "Close And Terminate App"],
+    ),
     "another state": refused(
         new_button("send('PATCH', '/orders/7', {status: 'void'})"),
         old_button("send('PATCH', '/orders/7', {status: 'stored'})"),
@@ -118,7 +134,7 @@ SCENES = {
         stock("Not", "stock").replace("send('POST'", "(0, 'POST'"),
         stock("Stock", "stock", "id=it"),
         "where the step's element had its text sent to /mugs as 'stock'",
-        steps=COUNTING,
+        steps=[*COUNTING, "Close And Terminate App"],
     ),
     "the same name on a new address": Scene(
         button("Archive", "send('POST', '/v2/store')"),
