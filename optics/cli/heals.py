@@ -49,7 +49,8 @@ def show_heals(heals: "list[ListedHeal]", project_option: str = "") -> None:
         _show_heal(listed)
     confirmed = [listed for listed in heals if listed.is_confirmed]
     stopped = [listed for listed in heals if listed.heal.stopped]
-    waiting = [listed for listed in heals if not listed.is_confirmed and not listed.heal.stopped]
+    in_doubt = {listed.element for listed in stopped}
+    waiting = [listed for listed in heals if not listed.is_confirmed and listed.element not in in_doubt]
     if confirmed:
         advice = "Keep them with 'optics heals apply --all', or stop one with 'optics heals reject ELEMENT'."
         _say(f"{plural(len(confirmed), 'heal')}. {advice}")

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from optics.errors import Code, OpticsError
 from optics.heal.context import HealContext
 from optics.heal.lateness import Lateness
 from optics.heal.memory import RememberedElement
@@ -11,11 +12,13 @@ from optics.heal.pictures import HealPictures
 from optics.heal.records import KnownHeal, Snapshot
 from optics.heal.reporting import heal_to_remember, report_of_new_heal
 from optics.heal.request import HealCandidate, HealRequest
+from optics.heal.stand_ins import WAY_OUT
 from optics.locate.query import Inspection, Interaction, Lookup, Query, Target
 from optics.locator import Kind, parse_locator
+from optics.matching.attributes import identities_of, is_lasting
 from optics.matching.expected_text import showing_expected_text
 from optics.matching.fingerprint import Fingerprint
-from optics.matching.matcher import Verdict, match, relocated
+from optics.matching.matcher import Verdict, is_displaced, match, relocated
 from optics.results import Heal
 from optics.screen import Node, Screen
 from optics.words import shorten
@@ -48,6 +51,7 @@ class CheckedElement:
         self._expected = expected
         self._lateness = Lateness(context.finder.driver, 0)
         self._seen = Inspection()
+        self._is_about_state = False  # A check of presence alone also holds where the element has moved.
         self._may_propose = context.may_heal(request)
         self.proposal: Proposal | None = None
 
@@ -58,6 +62,7 @@ class CheckedElement:
     def inspect(self, until: Until, *, use_proposal: bool) -> Inspection:
         """Look once. A message may be gone by the timeout, so the search for a proposal starts on a page at rest."""
         self._seen = self._finder.inspect(self._request.query, until)
+        self._is_about_state = until is None
         if self._is_found and not self._is_path:
             # The element was only late.
             self.proposal = None
@@ -74,18 +79,34 @@ class CheckedElement:
         node, page = self._seen.best, self._seen.screen
         if node is None or page is None or node.by_sight or not node.visible:
             return
-        is_read = self._request.query.interaction is Interaction.READ or not node.control()
-        known = self._recall(Interaction.READ if is_read else Interaction.PRESS)
+        known = self._memory_of(node)
         if known is None:
             return
         snapshot = known.recognise(Lookup(None, node, screen=page))
-        snapshot = snapshot or next(filter(_changes_with_data, known.stored_at(page)), None)
+        snapshot = snapshot or next((each for each in known.stored_at(page) if _changes_with_data(each, node)), None)
         is_new = snapshot is None and known.has_room(page)
         if is_new:
             snapshot = known.new_snapshot(node, self._finder.driver.screen())
         if snapshot:
             self._pictures.keep_thumbnail(known, snapshot.place, node, is_new=is_new)
             known.saw(snapshot)
+
+    def displacement(self) -> str:
+        """For a check that held: why it held on the wrong element, if it plainly did."""
+        node, page = self._seen.best, self._seen.screen
+        if not (self._may_propose and self._is_about_state and self._is_path and node and page and node.visible):
+            return ""
+        known = self._memory_of(node)
+        if known is None or known.recognise(Lookup(None, node, screen=page)):
+            return ""
+        expected = [snapshot.fingerprint for snapshot in known.expected(page) if not snapshot.fingerprint.traits.loose]
+        if not expected:
+            return ""
+        screen = self._context.memory.redactor.screen(self._finder.driver.screen())
+        if not all(is_displaced(fingerprint, node, screen) for fingerprint in expected):
+            return ""
+        target = self._request.query.target
+        return f"'{target}' now finds {node}, which is not the {expected[0].describe()} ({WAY_OUT})."
 
     def propose(self) -> Proposal | None:
         """The proposal, which is looked for now if there is none yet."""
@@ -125,6 +146,10 @@ class CheckedElement:
         if self._request.query.interaction is Interaction.READ:
             return [Interaction.READ]
         return [Interaction.PRESS, Interaction.READ]
+
+    def _memory_of(self, node: Node) -> RememberedElement | None:
+        is_read = self._request.query.interaction is Interaction.READ or not node.control()
+        return self._recall(Interaction.READ if is_read else Interaction.PRESS)
 
     def _recall(self, interaction: Interaction, *, for_checks: bool = True) -> RememberedElement | None:
         return self._context.memory.recall(self._request_for(interaction), for_checks=for_checks)
@@ -176,10 +201,11 @@ class CheckedElement:
         return Proposal(report, query, _shown_by(node), known, kept)
 
 
-def _changes_with_data(snapshot: Snapshot) -> bool:
-    """Whether it is known by a row or by whatever text comes before it. A new one each run would change its file."""
+def _changes_with_data(snapshot: Snapshot, node: Node) -> bool:
+    """Whether only its row, the text before it or its wording may differ. A new one each run would change its file."""
     fingerprint = snapshot.fingerprint
-    return bool(fingerprint.row.keys) or fingerprint.traits.loose
+    lasting = set(filter(is_lasting, fingerprint.traits.identities))
+    return bool(fingerprint.row.keys) or fingerprint.traits.loose or not lasting.isdisjoint(identities_of(node))
 
 
 def _shown_by(node: Node) -> str:
@@ -203,6 +229,12 @@ class CheckedElements:
         if query not in self._elements:
             self._elements[query] = CheckedElement(self._context, self._pictures, request, expected)
         return self._elements[query].inspect(until, use_proposal=self._is_repair)
+
+    def refuse_displaced(self) -> None:
+        """Call this when the check has held. Raises if it did so on an element that has moved into a path's place."""
+        for element in self._elements.values():
+            if not (self._is_repair and element.proposal) and (reason := element.displacement()):
+                raise OpticsError(Code.FAILED, reason)
 
     def passed(self) -> list[Heal]:
         """Remember the elements. In a repair run, give the proposals on which the check held."""

@@ -14,6 +14,7 @@ from optics.keywords.declaration import Group
 from optics.keywords.parameters import ELEMENTS
 from optics.keywords.registry import keywords
 from optics.keywords.targets import read_target
+from optics.locator import parse_locator
 from optics.project.edits import Edits
 from optics.project.entries import plain_cells
 from optics.project.model import Project, Step
@@ -86,6 +87,8 @@ class Review:
             for record, heals in chosen.items():
                 summary += [self._apply(record.subject, heal, edits, changes) for heal in heals]
                 self._write(edits, _once_applied(record, heals))
+            for record, heals in chosen.items():
+                summary += self._remove_lost_paths(record, heals, edits)
             self._rewrite_steps(edits, changes)
             edits.commit()
         return list(dict.fromkeys(summary))
@@ -115,6 +118,8 @@ class Review:
             return name == listed.id or (name == listed.element and not (to_apply and listed.heal.stopped))
 
         every = self.heals()
+        # A proposal for the same element would put the stopped locator to use too.
+        stopped = {(each.element, each.heal.to): each for each in every if each.heal.stopped and each.id not in names}
         for name in names:
             if not any(is_named(listed, name) for listed in every):
                 raise _no_heal_error(name, every)
@@ -122,6 +127,9 @@ class Review:
         for record in self._records():
             for listed in _listed(record):
                 if any(is_named(listed, name) for name in names) or (not names and listed.is_confirmed):
+                    twin = stopped.get((listed.element, listed.heal.to))
+                    if to_apply and twin and listed.subject.for_checks and listed.subject.takes_new_value:
+                        raise _stopped_error(twin)
                     chosen.setdefault(record, []).append(listed.heal)
         return chosen
 
@@ -185,6 +193,18 @@ class Review:
             summary += [f"{step.source}: put {each.keyword} {' '.join(each.cells)} before it" for each in way]
         return "; ".join(summary) or f"'{subject.element}' needed no change."
 
+    def _remove_lost_paths(self, record: ElementRecord, heals: list[KnownHeal], edits: Edits) -> list[str]:
+        """Left as a fallback, a check's old path would pass it on whatever moves into that place."""
+        subject = record.subject
+        places = {heal.place for heal in heals}
+        serves_elsewhere = any(snapshot.place not in places for snapshot in record.looks)
+        if not (subject.for_checks and subject.takes_new_value) or serves_elsewhere:
+            return []
+        paths = [each for each in subject.locators if parse_locator(each).is_positional]
+        paths = [path for path in paths if all(heal.to != path for heal in heals)]
+        removed = [path for path in paths if edits.remove_value(subject.element, literal(path))]
+        return [f"Removed {path} from '{subject.element}', since it may find another element" for path in removed]
+
     def _rewrite_steps(self, edits: Edits, changes: dict[Step, _StepChange]) -> None:
         for module in self._project.modules.values():
             rewritten = {step: _rewritten(step, changes[step]) for step in module.steps if step in changes}
@@ -230,10 +250,14 @@ def _listed(record: ElementRecord) -> list[ListedHeal]:
     return confirmed + [ListedHeal(record.subject, heal, is_confirmed=False) for heal in record.unconfirmed]
 
 
+def _stopped_error(stopped: ListedHeal) -> OpticsError:
+    cause = f"the heal of '{stopped.element}' was stopped when it tried to send {stopped.heal.stopped}."
+    return OpticsError(Code.BAD_PARAMETER, f"{cause} If that is right, run: optics heals apply {stopped.id}")
+
+
 def _no_heal_error(name: str, every: list[ListedHeal]) -> OpticsError:
     if stopped := next((listed for listed in every if listed.element == name), None):
-        cause = f"the heal of '{name}' was stopped when it tried to send {stopped.heal.stopped}."
-        return OpticsError(Code.BAD_PARAMETER, f"{cause} If that is right, run: optics heals apply {stopped.id}")
+        return _stopped_error(stopped)
     fix = did_you_mean(name, [listed.element for listed in every]) or " 'optics heals list' shows those in use."
     return OpticsError(Code.BAD_PARAMETER, f"there is no heal for '{name}'.{fix}")
 

@@ -13,7 +13,7 @@ from optics.matching.matcher import Verdict, is_renamed, relocated
 from optics.matching.rows import names_a_record
 from optics.screen import Node, Screen
 
-_WAY_OUT = "never_heal turns this check off"
+WAY_OUT = "never_heal turns this check off"
 
 
 @dataclass
@@ -99,4 +99,4 @@ class StandInCheck:
 
 
 def _miss(found: Node, why: str) -> Lookup:
-    return Lookup(Obstacle.MISSING, detail=f"its locator now finds {found}, {why} ({_WAY_OUT}),")
+    return Lookup(Obstacle.MISSING, detail=f"its locator now finds {found}, {why} ({WAY_OUT}),")

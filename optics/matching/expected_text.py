@@ -13,7 +13,7 @@ def showing_expected_text(fingerprint: Fingerprint, expected: Sequence[str], scr
     """The only element with one of these texts, unless the remembered screen showed that text somewhere else."""
     old = fingerprint.traits
     # A value with a caption is found by its caption or not at all: a Subtotal that shows the Total is another value.
-    if old.caption and not old.loose:
+    if (old.caption and not old.loose) or fingerprint.is_text_repeated:
         return Verdict()
     showing = [node for node in screen.nodes if node.visible and node.text and node.text in expected]
     innermost = [node for node in showing if not any(child in showing for child in node.children)]

@@ -1,5 +1,6 @@
 """`Fingerprint`: what is remembered of an element. Its own traits, its row, and what could be mistaken for it."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 __all__ = ["Fingerprint", "Purpose", "capture", "is_unchanged"]
 
 EDITION = 2
+_GENERATED_KEY = re.compile(r"(?=[a-zA-Z]*\d)(?=\d*[a-zA-Z])[a-zA-Z\d]{16,}")
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,7 @@ class Fingerprint:
     title: str = ""  # The page's title.
     seal: QuickCheck = field(default_factory=QuickCheck)  # What `is_unchanged` checks.
     other_controls: str = ""  # See `order.controls_around`.
+    is_text_repeated: bool = False  # For a value: another element showed the same text.
     edition: int = 1  # An earlier edition knows less, and is taken again when a step finds its element.
 
     @property
@@ -143,10 +146,25 @@ def capture(node: Node, screen: Screen, purpose: Purpose) -> Fingerprint:
         edition=EDITION,
     )
     if value and purpose is Purpose.READ:
-        fingerprint = _without_value(fingerprint, node.text)
+        fingerprint = replace(_without_value(fingerprint, node.text), is_text_repeated=_is_repeated(node, index))
+    for key in _keys_nearby(fingerprint):
+        fingerprint = _without_value(fingerprint, key)
     has_duplicates = len(duplicates) > 1
     quick_check = quick_check_for(node, fingerprint.traits, fingerprint.row, index, purpose, has_duplicates)
     return replace(fingerprint, seal=quick_check)
+
+
+def _is_repeated(node: Node, index: ScreenIndex) -> bool:
+    same_texts = index.nodes_at(index.positions_of_text(node.text))
+    return any(other.visible and not index.are_nested(other, node) for other in same_texts)
+
+
+def _keys_nearby(fingerprint: Fingerprint) -> set[str]:
+    """The words around it that may be a key which the app has just made. One that names its row is needed."""
+    texts = list(fingerprint.other_names)
+    for traits in (fingerprint.traits, *fingerprint.rivals):
+        texts += [traits.caption, traits.section, *traits.company]
+    return set(_GENERATED_KEY.findall(" ".join(texts))) - set(_GENERATED_KEY.findall(" ".join(fingerprint.row.keys)))
 
 
 def _pressed_part(node: Node, control: Node, index: ScreenIndex) -> str:

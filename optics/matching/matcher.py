@@ -10,7 +10,7 @@ from optics.matching.spelling import same_words
 from optics.matching.traits import element_to_match
 from optics.screen import Node, Screen
 
-__all__ = ["Verdict", "is_renamed", "match", "relocated"]
+__all__ = ["Verdict", "is_displaced", "is_renamed", "match", "relocated"]
 
 
 def match(fingerprint: Fingerprint, screen: Screen) -> Verdict:
@@ -41,6 +41,21 @@ def relocated(fingerprint: Fingerprint, found: Node, screen: Screen) -> Verdict:
     if known_as:
         return Verdict(turned_down=[(located.node, known_as)], impostor=True)
     return Verdict()
+
+
+def is_displaced(fingerprint: Fingerprint, found: Node, screen: Screen) -> bool:
+    """Whether a path's node is plainly another element, and not just the record whose turn it is."""
+    verdict = relocated(fingerprint, found, screen)
+    if not verdict.node and not verdict.impostor:
+        return False
+    node = screen.twin(found)
+    if not fingerprint.row.keys or node is None:
+        return True
+    # A list's first row may be its newest record, or the next of a queue. Neither is two rows that traded places.
+    ranking = Ranking(fingerprint, screen)
+    was_another_row = ranking.known_as_another(ranking.pair(element_to_match(node, ranking.index, fingerprint.purpose)))
+    row_names = ranking.index.nodes_at(ranking.index.positions_of_text(fingerprint.row.keys[0]))
+    return bool(was_another_row) and any(name.visible for name in row_names)
 
 
 def is_renamed(fingerprint: Fingerprint, node: Node, screen: Screen) -> bool:

@@ -190,7 +190,8 @@ def _other_address_score(old: Traits, new: Traits, address_overlap: float) -> fl
     if not old.address:
         return 0.0
     if not new.address:
-        return _UNKNOWN
+        # A link within the page, such as a tab's, often becomes a button.
+        return 0.0 if old.address.startswith("#") and "/" not in old.address else _UNKNOWN
     return 1 - address_overlap
 
 

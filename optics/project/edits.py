@@ -57,6 +57,17 @@ class Edits:
         expected = [value, *old_values]
         draft.change(ContentKind.ELEMENTS, element, expected, lambda editor: editor.prepend_value(element, value))
 
+    def remove_value(self, element: str, text: str) -> bool:
+        """False if the element has no such value, or no other."""
+        kind = ContentKind.ELEMENTS
+        draft = self._draft(self._definition(kind, element).file)
+        values = draft.editor.contents.elements[element]
+        kept = [value for value in values if meaning(value) != meaning(ElementValue(text))]
+        if len(kept) in (0, len(values)):
+            return False
+        draft.change(kind, element, kept, lambda editor: editor.arrange(kind, element, plan_for(values, kept)))
+        return True
+
     def add_element(self, name: str, *values: str) -> None:
         self._define(ContentKind.ELEMENTS, name, [ElementValue(text) for text in values])
 

@@ -96,7 +96,9 @@ class StepContext:
 
     def _run_check(self) -> Any:
         try:
-            return self._call.run(self)
+            result = self._call.run(self)
+            self._checked.refuse_displaced()
+            return result
         except OpticsError as error:
             has_new_proposal = error.code in _VERDICTS and self._checked.find_more_proposals()
             if not (has_new_proposal and self._session.run_context.options.repair):

@@ -11,6 +11,7 @@ CHECK_SUM = ["Assert Text | css=#sum | $46 | 1"]
 TOAST = """<h1>Profile</h1><button onclick="setTimeout(() => toast.remove(), 2500); toast.hidden = false">Save</button>
 <div hidden id=toast><b class=%s>Your profile is saved</b></div>"""
 ROWS = "<table><tr><th>Order<th>State<tr><td>{}<td>{}<tr><td>{}<td>{}</table>"
+LEGEND = "<p>Invoice for Ana</p>%s<hr><div><i>Draft</i> <i>Sent</i> <i>Paid</i></div>"
 
 
 def proposed(before, page, steps, says):
@@ -35,8 +36,33 @@ PROPOSED = {
         ["Assert Text | //tr[3]/td[2] | Paid | 0"],
         "may now be //tr[td[normalize-space()='Kettles']]/*[2]",
     ),
+    "a path into another row that has the expected value": proposed(
+        ROWS.format("Mugs", "Open", "Kettles", "Paid"),
+        ROWS.format("Kettles", "Void", "Mugs", "Paid"),
+        ["Assert Text | //tr[3]/td[2] | Paid | 0"],
+        "which shows 'Void'",
+    ),
 }
 NOT_PROPOSED = {
+    "a path into a row that traded its value too": proposed(
+        ROWS.format("Mugs", "Open", "Kettles", "Paid"),
+        ROWS.format("Kettles", "Open", "Mugs", "Paid"),
+        ["Assert Text | //tr[3]/td[2] | Paid | 0"],
+        "which is not the cell",
+    ),
+    "a path to the next of a queue": Scene(
+        ROWS.format("Kettles", "Open", "Trays", "Open"),
+        ["Assert Text | //tr[2]/td[2] | Open | 0"],
+        before=ROWS.format("Mugs", "Open", "Kettles", "Open"),
+    ),
+    "a path to the newest row": Scene(
+        ROWS.format("Trays", "Paid", "Mugs", "Sent"),
+        ["Assert Text | //tr[2]/td[2] | Paid | 0"],
+        before=ROWS.format("Mugs", "Paid", "Kettles", "Sent"),
+    ),
+    "a text that the page always had": proposed(
+        LEGEND % "<p id=state>Paid</p>", LEGEND % "", ["Assert Text | css=#state | Paid | 0"], "E0201"
+    ),
     "the same value under another caption": proposed(
         OLD_SUMS, SUMS.format("$46", ""), CHECK_SUM, "The expected text is on the screen"
     ),
@@ -95,6 +121,38 @@ def test_a_stopped_trial_is_put_to_use_only_by_its_id(project, site):
     project.optics("heals", "apply", listed["id"])
     project.execute()
     assert site.received[-1] == "POST /orders/7/store"
+
+
+def test_applying_a_proposal_lets_no_stopped_request_through_and_leaves_no_old_path(project, site):
+    press = [f"Launch App | {site.show(old_button(), '/a')}", "Assert Presence | ${it} | 1", "Press Element | ${it}"]
+    rows = site.show(ROWS.format("Mugs", "Open", "Kettles", "Paid"), "/b")
+    check = [f"Launch App | {rows}", "Assert Text | ${state} | Paid | 0"]
+    project.write_tests({"Press": press, "Check": check}, it="css=#it", state="//tr[3]/td[2]")
+    project.execute()
+    site.show(button("Archive", "send('DELETE', '/orders/7')"), "/a")
+    site.show(ROWS.format("Kettles", "Paid", "Mugs", "Open"), "/b")
+    assert "optics heals apply state\n" in project.optics("repair", exits=1).stdout
+    assert "was stopped when it tried to send DELETE" in project.optics("heals", "apply", "it", exits=2).stderr
+    assert "Removed //tr[3]/td[2]" in project.optics("heals", "apply", "state").stdout
+    site.show(ROWS.format("Trays", "Open", "Mugs", "Paid"), "/b")
+    project.execute("--include", "Check", exits=1)
+
+
+NEW_KEY = """<h1>Keys</h1><div id=box>Your new key: <code id=key></code> <button id=copy>Copy</button></div>
+<p id=after>Keep it safe</p><a id=view href=/keys></a><script>
+const letters = () => Math.random().toString(36).slice(2).replace(/[0-9]/g, '');
+key.textContent = 'sklive7' + letters() + Date.now(); view.textContent = 'View ' + letters()</script>"""
+
+
+def test_a_check_stores_no_key_that_the_app_has_made_and_changes_no_file(project, site):
+    checks = [f"Assert Presence | css=#{name} | 1" for name in ("box", "key", "copy", "after", "view")]
+    project.write_tests({"Keys": [f"Launch App | {site.show(NEW_KEY)}", *checks]})
+    project.execute()
+    stored = project.files(".optics/memory")
+    assert len(stored) == len(checks)
+    assert not any(b"sklive" in data for data in stored.values())
+    project.execute()
+    assert project.files(".optics/memory") == stored
 
 
 def test_without_trials_an_unsure_heal_is_refused(project, site):
