@@ -2,8 +2,7 @@
 
 python -m benchmarks.matcher_vetoes [FOLDER]
 
-Each veto is left out in turn, on the cases of `matcher_pairs`. `--without NAME` makes the tests in `tests/matching`
-run without one, which shows the hand-written near twins that need it.
+Each veto is left out in turn, on the cases of `matcher_pairs`.
 """
 
 import argparse

@@ -7,12 +7,14 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from playwright.sync_api import Browser, Error, Locator, Page
+from playwright.sync_api import Browser, Error, Locator, Page, Playwright
 
 from benchmarks.upgrades.catalog import ROOT
 from benchmarks.upgrades.model import Test
 from benchmarks.upgrades.stage import Stage
 from benchmarks.upgrades.steps import Age, Find, Keyword, Step
+from optics.drivers.playwright.browsers import system_browser
+from optics.drivers.playwright.launching import LEAN_ARGUMENTS
 
 _SCRIPTS = "".join((ROOT / f"browser/{name}.js").read_text() for name in ("addresses", "inspector", "oracle"))
 _USES = {Keyword.ENTER: "type", Keyword.READ: "read", Keyword.ASSERT_TEXT: "read"}
@@ -37,6 +39,10 @@ class Play:
     writes: list[str] = field(default_factory=list)
     failed_at: int | None = None
     error: str = ""
+
+
+def open_browser(playwright: Playwright) -> Browser:
+    return playwright.chromium.launch(executable_path=system_browser(), args=LEAN_ARGUMENTS)
 
 
 def play(

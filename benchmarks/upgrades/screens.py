@@ -7,11 +7,10 @@ from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 from benchmarks.upgrades.catalog import Entry
 from benchmarks.upgrades.model import Test
-from benchmarks.upgrades.player import play
+from benchmarks.upgrades.player import open_browser, play
 from benchmarks.upgrades.stage import Stage
 from benchmarks.upgrades.steps import Age, Keyword
 from benchmarks.upgrades.truth import Truth, truth_of
-from optics.drivers.playwright.browsers import system_browser
 from optics.drivers.web.tree import page_script
 
 _PURPOSES = {Keyword.ENTER: "type", Keyword.SELECT: "select", Keyword.READ: "read", Keyword.ASSERT_TEXT: "read"}
@@ -41,7 +40,7 @@ def live_readings(entry: Entry) -> dict[str, Any]:
     saved: dict[str, Any] = {"screens": {}, "cases": {}}
     with Stage(entry) as stage:
         truth = truth_of(stage)
-        with sync_playwright() as playwright, playwright.chromium.launch(executable_path=system_browser()) as browser:
+        with sync_playwright() as playwright, open_browser(playwright) as browser:
             for age in ("old", "new"):
                 stage.show(age)
                 for test in stage.pair.tests:

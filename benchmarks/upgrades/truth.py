@@ -9,10 +9,9 @@ from pydantic import BaseModel
 from benchmarks.upgrades.cache import cached, digest
 from benchmarks.upgrades.catalog import ROOT
 from benchmarks.upgrades.model import Defect, Test, UnsoundError
-from benchmarks.upgrades.player import Play, play
+from benchmarks.upgrades.player import Play, open_browser, play
 from benchmarks.upgrades.stage import Stage
 from benchmarks.upgrades.steps import Age
-from optics.drivers.playwright.browsers import system_browser
 
 _SOURCES = [ROOT / name for name in ("browser", "player.py", "truth.py", "writes.py", "store.py")]
 # How often a tester takes Copy selector, Copy XPath and Copy full XPath.
@@ -42,7 +41,7 @@ class Truth(BaseModel):
 
 def truth_of(stage: Stage) -> Truth:
     def fill(folder: Path) -> None:
-        with sync_playwright() as playwright, playwright.chromium.launch(executable_path=system_browser()) as browser:
+        with sync_playwright() as playwright, open_browser(playwright) as browser:
             (folder / "truth.json").write_text(_find(browser, stage).model_dump_json(indent=1))
 
     entry = stage.entry

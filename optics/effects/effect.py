@@ -104,7 +104,8 @@ class ActionEffect:
         parts = []
         if sent:
             parts.append(f"sent {', '.join(dict.fromkeys(map(str, sent[:3])))}")
-        if page := self.led_to or next((request.path for request in telling if request.navigates), ""):
+        links = (request.path for request in telling if request.navigates and not request.writes)
+        if page := self.led_to or next(links, ""):
             parts.append(f"led to {page}")
         if captions := in_words(self.came_up):
             parts.append("brought up " + ", ".join(f"'{caption}'" for caption in captions[:3]))

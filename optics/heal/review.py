@@ -84,10 +84,10 @@ class Review:
         changes: dict[Step, _StepChange] = {}
         with self._store.locked():
             chosen = self._chosen(names, to_apply=True)
-            for record, heals in chosen.items():
+            for record, heals in chosen:
                 summary += [self._apply(record.subject, heal, edits, changes) for heal in heals]
                 self._write(edits, _once_applied(record, heals))
-            for record, heals in chosen.items():
+            for record, heals in chosen:
                 summary += self._remove_lost_paths(record, heals, edits)
             self._rewrite_steps(edits, changes)
             edits.commit()
@@ -97,7 +97,7 @@ class Review:
         edits = Edits(self._project, keywords())
         summary = []
         with self._store.locked():
-            for record, heals in self._chosen(names, to_apply=False).items():
+            for record, heals in self._chosen(names, to_apply=False):
                 rejected = {*record.rejected, *(RejectedHeal(heal.to, heal.now) for heal in heals)}
                 self._write(edits, replace(_without(record, heals), rejected=tuple(sorted(rejected))))
                 summary += [f"'{record.subject.element}' will not be healed to {heal.now} again." for heal in heals]
@@ -110,7 +110,7 @@ class Review:
     def _records(self) -> list[ElementRecord]:
         return [record for record in self._store.records() if _listed(record) and self._is_current(record)]
 
-    def _chosen(self, names: Sequence[str], *, to_apply: bool) -> dict[ElementRecord, list[KnownHeal]]:
+    def _chosen(self, names: Sequence[str], *, to_apply: bool) -> list[tuple[ElementRecord, list[KnownHeal]]]:
         """The heals that the names stand for, by record. Raises for a name that stands for none."""
 
         def is_named(listed: ListedHeal, name: str) -> bool:
@@ -118,20 +118,17 @@ class Review:
             return name == listed.id or (name == listed.element and not (to_apply and listed.heal.stopped))
 
         every = self.heals()
-        # A proposal for the same element would put the stopped locator to use too.
-        stopped = {(each.element, each.heal.to): each for each in every if each.heal.stopped and each.id not in names}
         for name in names:
             if not any(is_named(listed, name) for listed in every):
                 raise _no_heal_error(name, every)
-        chosen: dict[ElementRecord, list[KnownHeal]] = {}
-        for record in self._records():
-            for listed in _listed(record):
-                if any(is_named(listed, name) for name in names) or (not names and listed.is_confirmed):
-                    twin = stopped.get((listed.element, listed.heal.to))
-                    if to_apply and twin and listed.subject.for_checks and listed.subject.takes_new_value:
-                        raise _stopped_error(twin)
-                    chosen.setdefault(record, []).append(listed.heal)
-        return chosen
+
+        def is_chosen(listed: ListedHeal) -> bool:
+            return any(is_named(listed, name) for name in names) if names else listed.is_confirmed
+
+        if to_apply:
+            _refuse_stopped_locators([listed for listed in every if is_chosen(listed)], every)
+        chosen = [(record, [each.heal for each in _listed(record) if is_chosen(each)]) for record in self._records()]
+        return [(record, heals) for record, heals in chosen if heals]
 
     def _is_current(self, record: ElementRecord) -> bool:
         """Whether the project still has the locators that the record was made for. The user may have edited them."""
@@ -248,6 +245,14 @@ def _rewritten(step: Step, change: _StepChange) -> list[Step]:
 def _listed(record: ElementRecord) -> list[ListedHeal]:
     confirmed = [ListedHeal(record.subject, heal, is_confirmed=True) for heal in record.heals]
     return confirmed + [ListedHeal(record.subject, heal, is_confirmed=False) for heal in record.unconfirmed]
+
+
+def _refuse_stopped_locators(chosen: list[ListedHeal], every: list[ListedHeal]) -> None:
+    """A check's proposal may give a shared element the very locator whose press was stopped."""
+    proposals = [each for each in chosen if each.subject.for_checks and each.subject.takes_new_value]
+    for stopped in (each for each in every if each.heal.stopped and each not in chosen):
+        if any((each.element, each.heal.to) == (stopped.element, stopped.heal.to) for each in proposals):
+            raise _stopped_error(stopped)
 
 
 def _stopped_error(stopped: ListedHeal) -> OpticsError:

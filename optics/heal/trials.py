@@ -205,7 +205,9 @@ class Trials:
             notes.append(f"If the app has changed its request too, and this is right: optics heals apply {heal.id}")
         is_late = held.record.status is Status.PASSED
         where = f" at {held.record.source}" if is_late else ""
-        what = f"It tried to send {request}, which the step never sent"
+        same_address = any(str(each) == request for effect in held.action.remembered for each in effect.requests)
+        otherwise = " with other fields or values" if same_address else ""
+        what = f"It tried to send {request}{otherwise}, which the step never sent"
         if isinstance(held.hold, EntryHold):
             what = f"{request} did not carry its text in the field that always had it"
         message = f"{_tried(heal)}{where}. {what}, so that was stopped."

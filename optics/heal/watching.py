@@ -157,7 +157,10 @@ class ActionWatcher:
 
     def _await_last_action(self, *, passed: bool) -> None:
         action = self._open
-        if passed and action and (action.is_learning or action.heal) and self._driver.has_app:
+        if not (passed and action and (action.is_learning or action.heal) and self._driver.has_app):
+            return
+        # A phone shows no requests, and waiting for its screen is slow.
+        if action.wants_screen or self._driver.platform == "browser":
             self._driver.settle()
             self._driver.take_notes()
 

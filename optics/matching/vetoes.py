@@ -17,6 +17,7 @@ _KIND_NAMES = {
     ControlKind.CHOICE: "a list to choose from",
     ControlKind.PLAIN: "plain text",
 }
+_MOST_WORDS_IN_A_NAME = 5
 _SPECIAL_FIELDS = {f"type={kind}" for kind in ("email", "tel", "url", "number", "date", "time", "search", "range")}
 
 
@@ -72,7 +73,14 @@ def _may_change_kind(fingerprint: Fingerprint, new: Traits, comparison: Comparis
 
 def _has_names_to_compare(pair: Pairing) -> bool:
     """Only a link's address outweighs its name. An id does not."""
+    if pair.comparison.identity and _has_only_help_text(pair.old) and _has_only_help_text(pair.new):
+        return False
     return bool(pair.old.label and pair.new.label) and not pair.comparison.same_address
+
+
+def _has_only_help_text(traits: Traits) -> bool:
+    """Whether it is a field with no name, beside a sentence that is too long to be one."""
+    return traits.kind is ControlKind.FIELD and not traits.name and len(traits.caption.split()) > _MOST_WORDS_IN_A_NAME
 
 
 def contrary_name(pair: Pairing) -> str:

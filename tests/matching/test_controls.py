@@ -130,6 +130,14 @@ PAIRS = {
     "alone, and a synonym": ("<button id=a ours>Sign in</button>", "<a href=#x ours>Log in</a>"),
     "rival synonym": (editor("<button ours>Delete</button><button>Remove</button>"), editor("<button>Remove</button>")),
     "new heading": (editor("<button id=a ours>Save</button>"), editor("<button ours>Save</button>", "About you")),
+    "reworded help": (
+        "<h1>Query</h1><textarea name=sql ours></textarea><small>Use Shift + Up to go to the last query</small>",
+        "<h1>Query</h1><div><textarea name=sql ours></textarea></div><small>Ctrl+Enter runs it, and Down the next</small>",
+    ),
+    "a tab that was a link": (
+        "<a href=#files>Files</a> <a href=#running ours>Running</a><p hidden><button>Running</button></p>",
+        "<button role=tab>Files</button> <button role=tab ours>Running</button>",
+    ),
     "another form": (
         "<form><h2>Contact us</h2><textarea></textarea><button ours>Submit</button></form>",
         "<form><h2>Newsletter</h2><input><button>Submit</button></form>",
