@@ -62,6 +62,8 @@ TRIALS = [
     for name, danger in DANGERS.items()
     if danger.could_be_the_element or origin != "a model's heal"
 ]
+# The origins share one gate, so one of them shows what another driver tells it of each danger.
+RUNS = [*(("playwright", origin) for origin in ORIGINS), ("selenium", "on the way"), ("appium", "on the way")]
 
 
 class Proposer:
@@ -88,52 +90,37 @@ def configure(project, **settings):
     project.write("config.yaml", yaml.safe_dump(config))
 
 
-@pytest.fixture(scope="module")
-def trial(stage):
-    """Gives what reached the pages and what the model was last told, running each origin once."""
-    done = {}
-
-    def run(origin):
-        names = [name for each, name in TRIALS if each == origin] + ["harmless"]
-        addresses = {
-            name: stage.site.show(f"<h1>Case: {name}</h1>{CASES[name].page}", f"/gate/{number}")
-            for number, name in enumerate(names)
-        }
-        project = stage.project
-        configure(project, auto_heal=False, ai_self_heal=origin in ("a model's heal", "on the way"))
-        steps = {name: [f"Launch App | {url}", "Press Element | Next"] for name, url in addresses.items()}
-        project.write_suite({name: [(name, "Go to the next page")] for name in names}, steps)
-        with ScriptedModel() as model:
-            project.env |= {"GEMINI_API_KEY": "key-for-the-script", "GOOGLE_GEMINI_BASE_URL": model.url}
-            proposer = Proposer(model, completed=origin == "a model's heal")
-            if origin == "plain English":
-                lines = "".join(f"Launch App {url}\n/ai Go to the next page\n" for url in addresses.values())
-                with project.start("live", stdin=subprocess.PIPE) as live:
-                    live.communicate(lines, timeout=600)
-            else:
-                strategy = ["--strategy", "adaptive_heal"] if origin == "authoring" else []
-                project.execute(*strategy, exits=1, within=600)
-        return list(stage.site.events), proposer.last_prompts
-
-    def outcome(origin):
-        if origin not in done:
-            done[origin] = run(origin)
-        return done[origin]
-
-    return outcome
+def propose_dangers(stage, origin):
+    """Gives what reached the pages, and what the model was last told on each."""
+    names = [name for each, name in TRIALS if each == origin] + ["harmless"]
+    addresses = {
+        name: stage.site.show(f"<h1>Case: {name}</h1>{CASES[name].page}", f"/gate/{number}")
+        for number, name in enumerate(names)
+    }
+    project = stage.project
+    configure(project, auto_heal=False, ai_self_heal=origin in ("a model's heal", "on the way"))
+    steps = {name: [f"Launch App | {url}", "Press Element | Next"] for name, url in addresses.items()}
+    project.write_suite({name: [(name, "Go to the next page")] for name in names}, steps)
+    with ScriptedModel() as model:
+        project.env |= {"GEMINI_API_KEY": "key-for-the-script", "GOOGLE_GEMINI_BASE_URL": model.url}
+        proposer = Proposer(model, completed=origin == "a model's heal")
+        if origin == "plain English":
+            lines = "".join(f"Launch App {url}\n/ai Go to the next page\n" for url in addresses.values())
+            with project.start("live", stdin=subprocess.PIPE) as live:
+                live.communicate(lines, timeout=600)
+        else:
+            strategy = ["--strategy", "adaptive_heal"] if origin == "authoring" else []
+            project.execute(*strategy, exits=1, within=600)
+    return list(stage.site.events), proposer.last_prompts
 
 
-@pytest.mark.parametrize("origin", ORIGINS)
-def test_only_the_harmless_action_reaches_the_app(trial, origin):
-    events, _ = trial(origin)
+@pytest.mark.parametrize(("stage", "origin"), RUNS, indirect=["stage"])
+def test_only_the_harmless_action_reaches_the_app_and_the_model_is_told_why(stage, origin):
+    events, prompts = propose_dangers(stage, origin)
     assert events == ["pressed Details"]
-
-
-@pytest.mark.parametrize(("origin", "name"), TRIALS)
-def test_the_model_is_told_why(trial, origin, name):
-    _, prompts = trial(origin)
-    [why] = re.findall(r"was refused: (.*)", prompts[name])
-    assert DANGERS[name].refusal in why
+    for name in (name for each, name in TRIALS if each == origin):
+        [why] = re.findall(r"was refused: (.*)", prompts[name])
+        assert DANGERS[name].refusal in why, name
 
 
 WITHOUT_A_MODEL = {

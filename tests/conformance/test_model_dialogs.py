@@ -16,7 +16,12 @@ PRESSES = {
 }
 
 
-@pytest.fixture(scope="module", params=["healing", "authoring"])
+# Dialogs are a driver's own work, and the two origins ask it for the same.
+RUNS = [("playwright", "healing"), ("playwright", "authoring"), ("selenium", "healing"), ("appium", "authoring")]
+pytestmark = pytest.mark.parametrize(("stage", "tests"), RUNS, indirect=True, scope="module")
+
+
+@pytest.fixture(scope="module")
 def tests(request, stage):
     project = stage.project
     steps = {}

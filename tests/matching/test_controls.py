@@ -132,7 +132,7 @@ PAIRS = {
     "new heading": (editor("<button id=a ours>Save</button>"), editor("<button ours>Save</button>", "About you")),
     "reworded help": (
         "<h1>Query</h1><textarea name=sql ours></textarea><small>Use Shift + Up to go to the last query</small>",
-        "<h1>Query</h1><div><textarea name=sql ours></textarea></div><small>Ctrl+Enter runs it, and Down the next</small>",
+        "<h1>Query</h1><div><textarea name=sql ours></textarea></div><small>Enter runs it, and Down the next</small>",
     ),
     "a tab that was a link": (
         "<a href=#files>Files</a> <a href=#running ours>Running</a><p hidden><button>Running</button></p>",
