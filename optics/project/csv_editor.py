@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from optics.project.csv_suite import CsvSuite, Header
+from optics.project.csv_suite import CsvSuite, Header, cell_at
 from optics.project.csv_table import CsvRow, raw_cells
 from optics.project.entries import Entry, Plan, Splice, escape, fill_places, line_end, spliced
 from optics.project.formulas import guarded
@@ -42,6 +42,15 @@ class CsvEditor:
         start = self._rows(ContentKind.ELEMENTS, name)[0].start
         row = self._render(self.suite.header, ContentKind.ELEMENTS, name, value)
         return spliced(self.text, [Splice(start, start, row)])
+
+    def remove_value(self, name: str, index: int) -> str:
+        rows = self._rows(ContentKind.ELEMENTS, name)
+        row = rows[index]
+        if rows.count(row) == 1:
+            return spliced(self.text, [Splice(row.start, row.end, "")])
+        # The row has several values, in a column each.
+        columns = [column for column in self.suite.header.values(ContentKind.ELEMENTS) if cell_at(row, column)]
+        return spliced(self.text, [self._with_cells(row, {columns[index - rows.index(row)]: ""})])
 
     def replace_cell(self, module: str, index: int, position: int, text: str) -> str:
         step_with_that_cell = Step("").with_cell(position, text)

@@ -62,10 +62,11 @@ class Edits:
         kind = ContentKind.ELEMENTS
         draft = self._draft(self._definition(kind, element).file)
         values = draft.editor.contents.elements[element]
-        kept = [value for value in values if meaning(value) != meaning(ElementValue(text))]
-        if len(kept) in (0, len(values)):
+        index = next((at for at, value in enumerate(values) if meaning(value) == meaning(ElementValue(text))), None)
+        if index is None or len(values) == 1:
             return False
-        draft.change(kind, element, kept, lambda editor: editor.arrange(kind, element, plan_for(values, kept)))
+        kept = [*values[:index], *values[index + 1 :]]
+        draft.change(kind, element, kept, lambda editor: editor.remove_value(element, index))
         return True
 
     def add_element(self, name: str, *values: str) -> None:

@@ -95,6 +95,10 @@ class YamlEditor:
         old_items = self._value_of(ContentKind.ELEMENTS, name).nonblank_items
         return self.arrange(ContentKind.ELEMENTS, name, [value, *range(len(old_items))])
 
+    def remove_value(self, name: str, index: int) -> str:
+        old_items = self._value_of(ContentKind.ELEMENTS, name).nonblank_items
+        return self.arrange(ContentKind.ELEMENTS, name, [at for at in range(len(old_items)) if at != index])
+
     def replace_cell(self, module: str, index: int, position: int, text: str) -> str:
         step = self.contents.modules[module].steps[index]
         return self._reword(ContentKind.MODULES, module, index, step.with_cell(position, text))

@@ -164,3 +164,21 @@ def test_a_file_that_changed_since_loading_is_left_alone(folder):
             attempt()
     assert folder.elements() == {"go": ["mine"]}
     assert not (folder.root / ".optics/state.json").exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("e.csv", "Element_Name,Element_ID\ngo,//td\ngo,Go"),
+        ("e.csv", "Element_Name,Element_ID,Element_ID_2\ngo,Go,//td\n"),
+        ("e.yaml", "Elements:\n  go:\n    - //td\n    - Go\n"),
+    ],
+)
+def test_a_value_is_removed_and_the_others_stay(folder, name, text):
+    folder.write(name, text)
+    edits = folder.edits()
+    edits.add_value("go", "css=#go")
+    assert edits.remove_value("go", "//td")
+    assert not edits.remove_value("go", "//tr")
+    edits.commit()
+    assert [value.text for value in folder.clean().elements["go"]] == ["css=#go", "Go"]
