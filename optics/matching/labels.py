@@ -12,6 +12,7 @@ from optics.matching.spelling import bracketed_number, index_key, is_symbol, let
 _ENDING = re.compile(r"(?:ies|ing|es|(?<!s)s|e|y)$")
 _CAPITALS = re.compile(r"(?<=\s)[A-Z]{1,2}\b")
 _LEAST_SHARED_LETTERS = 0.5
+_NEW_THING = re.compile(r"new (.*(?:[^s]|ss))", re.IGNORECASE)
 _LONGEST_COUNT = 2  # In digits. A longer number in brackets may be an identifier, such as a room number.
 
 
@@ -239,11 +240,21 @@ def likeness(old: str, new: str, implied: Collection[str] = ()) -> Likeness:
     """How the two labels are related. Either may add `implied` terms, such as those of the heading above."""
     if not old or not new:
         return Likeness.UNRELATED
+    if is_adding_reworded(old, new):
+        return Likeness.REWORDED
     if not same_words(old, new):
         return _likeness_of_different_words(old, new, implied)
     if _differ_by_bracketed_number(old, new):
         return Likeness.CONTRARY
     return Likeness.SAME
+
+
+def is_adding_reworded(old: str, new: str) -> bool:
+    """Whether one is `New product` and the other `Add product`. `New products` is a list, and adds nothing."""
+    for one, other in ((old, new), (new, old)):
+        if found := _NEW_THING.fullmatch(one):
+            return _variants(f"add {found[1]}")[0] == _variants(other)[0]
+    return False
 
 
 def _likeness_of_different_words(old: str, new: str, implied: Collection[str]) -> Likeness:

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from optics.matching.attributes import ControlKind, has_digit
 from optics.matching.fingerprint import Fingerprint
-from optics.matching.labels import OBJECTS, Likeness, contrasts, key_terms, likeness
+from optics.matching.labels import OBJECTS, Likeness, contrasts, is_adding_reworded, key_terms, likeness
 from optics.matching.pairing import Pairing
 from optics.matching.questions import is_question
 from optics.matching.row_identifiers import codes_in, is_name_like
 from optics.matching.rows import Row
-from optics.matching.scoring import Comparison, words_in
+from optics.matching.scoring import ROW_SELECTING, Comparison, words_in
 from optics.matching.spelling import same_text, same_words, spelling
 from optics.matching.surroundings import LONGEST_TEXT, in_heading
 from optics.matching.traits import Traits
@@ -91,7 +91,9 @@ def _other_record(row: Row, row_texts: list[str]) -> str:
     lost_name = _first_missing(row.names, row_texts)
     known = (*row.keys, *row.words)
     new_names = (text for text in row_texts if is_name_like(text) and not _is_among(text, known))
-    new_name = next(new_names, "")
+    # A checkbox called `Select Ana` names the row again, and no other.
+    repeating = key_terms(" . ".join(row.keys)) | ROW_SELECTING
+    new_name = next((text for text in new_names if not key_terms(text) <= repeating), "")
     # A column may be dropped, but a name that was replaced by another means another record.
     if lost_name and new_name:
         return f"its row has '{new_name}' where the remembered one had '{lost_name}'"
@@ -198,4 +200,6 @@ def _says_the_same(remembered: str, text: str) -> bool:
     was_cut_short = len(remembered) == LONGEST_TEXT
     if was_cut_short:
         text = text[:LONGEST_TEXT]
+    if is_adding_reworded(remembered, text):
+        return True
     return likeness(remembered, text) >= Likeness.REWORDED and key_terms(remembered) == key_terms(text)

@@ -68,7 +68,7 @@ _NAME_SCORES = {Likeness.SAME: 1.0, Likeness.REWORDED: 0.85}
 _PICTURE_AS_NAME = 0.5
 _OTHER_COLUMN_PENALTY = 0.3
 _UNKNOWN = 0.5  # The score of a feature that cannot be compared.
-_ROW_SELECTING = key_terms("select row")
+ROW_SELECTING = key_terms("select row")
 _NOISE_WORDS = frozenset({"www", "com", "html", "htm", "typ", "btn", "button"})  # As stems.
 
 
@@ -149,7 +149,7 @@ def _both_select_a_row(old: Traits, new: Traits, implied: frozenset[str]) -> boo
     if old.kind is not ControlKind.TOGGLE or new.kind is not ControlKind.TOGGLE or bool(old.name) == bool(new.name):
         return False
     own_terms = key_terms(old.name or new.name) - implied
-    return bool(own_terms) and own_terms <= _ROW_SELECTING
+    return bool(own_terms) and own_terms <= ROW_SELECTING
 
 
 def _is_in_other_column(old: Traits, new: Traits) -> bool:

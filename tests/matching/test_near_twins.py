@@ -166,6 +166,14 @@ for case, (old, new, heals) in {
     ),
     "a question in the page": (dialog(ASKED, "Sure", ""), dialog("<p>Leave the team?</p>", "Sure", ""), False),
     "a question that became a dialog": (dialog(ASKED, around=""), dialog(ASKED), True),
+    **{
+        f"a form called {title}": (
+            dialog(FORM.format("x", "").replace("Edit x", "New product"), "Save"),
+            dialog(FORM.format("x", "").replace("Edit x", title), "Save"),
+            title == "Add product",
+        )
+        for title in ("Add product", "Edit product", "Add supplier")
+    },
     "a form in a dialog": (
         dialog(FORM.format("Ana", ""), "Save"),
         dialog(FORM.format("Ana", "<p>All fields are needed.</p><label>Zip <input></label>"), "Save"),
