@@ -127,7 +127,9 @@ def _gain_among(answers: Sequence[tuple[float, bool]]) -> Callable[[float], int]
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, nargs="?")
-    choices = list(map(_choice_of, matcher_cases(parser.parse_args().folder)))
+    parser.add_argument("--no-live", action="store_true", help="leave out the live upgrades")
+    arguments = parser.parse_args()
+    choices = list(map(_choice_of, matcher_cases(arguments.folder, live=not arguments.no_live)))
     shipped = Tally()
     for choice in choices:
         shipped.count(choice.is_present, *choice.shipped)

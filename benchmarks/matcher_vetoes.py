@@ -1,6 +1,6 @@
 """What each of the matcher's vetoes earns: the wrong answers that it prevents, and the heals that it costs.
 
-python -m benchmarks.matcher_vetoes [FOLDER]
+python -m benchmarks.matcher_vetoes [FOLDER] [--no-live]
 
 Each veto is left out in turn, on the cases of `matcher_pairs`.
 """
@@ -21,8 +21,10 @@ _ALL = "with all"
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, nargs="?")
+    parser.add_argument("--no-live", action="store_true", help="leave out the live upgrades")
+    arguments = parser.parse_args()
     tallies: dict[str, Tally] = defaultdict(Tally)
-    for case in matcher_cases(parser.parse_args().folder):
+    for case in matcher_cases(arguments.folder, live=not arguments.no_live):
         ranking = Ranking(case.fingerprint, case.screen)
         objecting = {veto for veto in VETOES if any(map(veto, ranking.candidates))}
         with_all = ranking.verdict(STANDARD).node

@@ -1,5 +1,6 @@
 """XPaths that start from a text which a person would point to: a row's name, a caption or a heading."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
@@ -11,6 +12,7 @@ from optics.screen import DIALOG_ROLES, Node, Screen
 LONGEST_NAME = 80
 _FARTHEST_ROW = 9  # In ancestors above the node.
 _TEXTS_TRIED = 3
+_RELATIVE_TIME = re.compile(r" ago$|^(?:just now|today|yesterday)$", re.IGNORECASE)
 _ROW_TAGS = ("tr", "li", "article", "fieldset")
 
 
@@ -99,8 +101,9 @@ def _texts_around(node: Node, screen: Screen, anchors: Sequence[str]) -> list[tu
 
 
 def _is_plain_text(node: Node) -> bool:
-    """Whether it is a short text of its own, and no field's value."""
-    is_value = any(outer.role in ("combobox", "option") for outer in node.lineage())
+    """Whether it is a short text of its own, and neither a field's value nor a time."""
+    is_value = any(outer.role in ("combobox", "option") or outer.tag == "time" for outer in node.lineage())
+    is_value = is_value or _RELATIVE_TIME.search(node.text) is not None
     return node.visible and node.own_text == node.text and 0 < len(node.text) <= LONGEST_NAME and not is_value
 
 

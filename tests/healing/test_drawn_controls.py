@@ -121,6 +121,12 @@ SCENES = {
     "another title that is no heading": fails(
         DIALOG % ("<b>New order</b>", "id=go"), DIALOG % ("<b>Refund</b>", ""), GO
     ),
+    "a row that also has a time": heals(
+        "<ul><li><i>Just now</i> <b>Ana</b> <button id=go>Open</button><li><i>May</i> <b>Ben</b> <button>Open</button>",
+        "<ul><li><i>May</i> <b>Ben</b> <button>Open</button><li><i>Just now</i> <b>Ana</b> <button>Open</button>",
+        GO,
+        "pressed Open",
+    ),
     "a class that now fits two": heals(
         PRIMARY.format(""), PRIMARY.format("primary"), "Press Element | css=.primary", "pressed Save"
     ),
@@ -131,6 +137,7 @@ SCENES = {
     ),
 }
 LOCATORS = {
+    "a row that also has a time": "//li[b[normalize-space()='Ana']]//button[normalize-space()='Open']",
     "a list by its caption": "//p[normalize-space()='Status']/following::div[1]",
     "a count beside a name": "//button[starts-with(normalize-space(), 'Overdue')]",
     "a word that becomes its icon": "css=button:has(.bi-pencil-square)",
