@@ -7,7 +7,7 @@ from optics.effects.addresses import Redact
 from optics.effects.requests import checksum
 from optics.matching.labels import Likeness, likeness
 from optics.matching.questions import dialog_of
-from optics.matching.screen_index import index_of_screen, is_heading, text_of
+from optics.matching.screen_index import ScreenIndex, index_of_screen, is_heading, text_of
 from optics.matching.spelling import index_key
 from optics.matching.surroundings import LONGEST_TEXT, in_heading
 from optics.screen import Node, Screen
@@ -28,8 +28,7 @@ class ShownTexts:
         self.nodes: dict[str, Node] = {}
         for node in index.nodes_at(index.visible_texts):
             text = _NUMBER.sub("#", redact(text_of(node)))[:LONGEST_TEXT]
-            # A tooltip comes up wherever the pointer rests.
-            if any(map(str.isalpha, text)) and not any(outer.role == "tooltip" for outer in node.lineage()):
+            if any(map(str.isalpha, text)) and not _is_hint(node, index):
                 self.nodes.setdefault(text, node)
 
     def new_since(self, texts_before: Collection[str]) -> list[str]:
@@ -41,6 +40,11 @@ class ShownTexts:
         in_dialog = [text for text in new if dialog_of(self.nodes[text])]
         ranked = sorted(in_dialog or new, key=lambda text: not in_heading(self.nodes[text]))
         return tuple(_sign(text, self.nodes[text]) for text in ranked[:MOST_SIGNS])
+
+
+def _is_hint(node: Node, index: ScreenIndex) -> bool:
+    """A tooltip comes up wherever the pointer rests. One with controls in it is a menu or a question."""
+    return any(outer.role == "tooltip" and not index.count_controls(outer) for outer in node.lineage())
 
 
 def _is_own_text(node: Node, text: str, pressed: Node) -> bool:

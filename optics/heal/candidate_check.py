@@ -223,7 +223,8 @@ class CandidateCheck:
 
     def _expected_terms(self) -> frozenset[str]:
         """The words of the step, and of the section, row and question that its element had."""
-        texts = list(self._intent.phrases)
+        # `Remove from team` adds only the team.
+        texts = [*self._intent.phrases, "from"]
         for fingerprint in self.remembered:
             texts += [fingerprint.traits.section, *fingerprint.row.keys, *fingerprint.traits.question]
         return key_terms(" . ".join(texts))

@@ -3,6 +3,7 @@
 from optics.matching.attributes import ControlKind, holds_value
 from optics.matching.labels import Likeness, acts_on_row, likeness
 from optics.matching.pairing import Pairing
+from optics.matching.questions import dialog_of
 from optics.matching.scoring import WEAK
 from optics.matching.screen_index import ScreenIndex
 from optics.matching.spelling import same_words
@@ -112,11 +113,19 @@ def _only_headings_changed(pair: Pairing) -> bool:
 def in_or_out_of_dialog(pair: Pairing) -> str:
     was_in_dialog = pair.old.landmark == "dialog"
     is_in_dialog = pair.new.landmark == "dialog"
-    if was_in_dialog == is_in_dialog or _neighbours_kept(pair) >= WEAK or not _is_known_by_its_place(pair):
+    if was_in_dialog == is_in_dialog or not _is_known_by_its_place(pair):
         return ""
-    if is_in_dialog:
-        return "it is in a dialog"
-    return "it is not in a dialog"
+    if not is_in_dialog:
+        return "" if _neighbours_kept(pair) >= WEAK else "it is not in a dialog"
+    # A question was a dialog's all along, though it had no role.
+    has_moved_with_neighbours = pair.old.question or _has_neighbour_in_its_dialog(pair)
+    return "" if has_moved_with_neighbours and _neighbours_kept(pair) >= WEAK else "it is in a dialog"
+
+
+def _has_neighbour_in_its_dialog(pair: Pairing) -> bool:
+    dialog, index = dialog_of(pair.node), pair.index
+    neighbours = (node for text in pair.old.company for node in index.nodes_at(index.positions_of_text(text)))
+    return dialog is not None and any(index.contains(dialog, node) for node in neighbours)
 
 
 def neighbours_gone(pair: Pairing) -> str:

@@ -21,17 +21,6 @@ def _is_known_by_caption(pair: Pairing) -> bool:
     return is_value(pair.node, pair.fingerprint.purpose) and not pair.comparison.identity
 
 
-def other_lead(pair: Pairing) -> str:
-    old, new = pair.old, pair.new
-    if not _is_known_by_caption(pair):
-        return ""
-    if new.lead and not old.lead:
-        return "its text begins with another caption"
-    if old.lead and not new.lead:
-        return f"its text does not begin with '{old.lead}'"
-    return ""
-
-
 def was_beside_value(pair: Pairing) -> str:
     if not _is_known_by_caption(pair):
         return ""

@@ -10,7 +10,7 @@ from optics.matching.pairing import Pairing
 
 Veto = Callable[[Pairing], str]
 
-ABOUT_KIND: tuple[Veto, ...] = (vetoes.other_secrecy, vetoes.gained_text, vetoes.other_input_type, vetoes.other_kind)
+ABOUT_KIND: tuple[Veto, ...] = (vetoes.other_secrecy, vetoes.other_input_type, vetoes.other_kind)
 ABOUT_MEANING: tuple[Veto, ...] = (
     vetoes.known_as_another,
     value_vetoes.struck_out,
@@ -20,7 +20,6 @@ ABOUT_MEANING: tuple[Veto, ...] = (
 # These only say that too little speaks for the candidate, so a trial may prove it all the same.
 LACK_OF_EVIDENCE: tuple[Veto, ...] = (vetoes.longer_name, vetoes.other_picture, vetoes.nothing_in_common)
 ABOUT_VALUES: tuple[Veto, ...] = (
-    value_vetoes.other_lead,
     value_vetoes.was_beside_value,
     value_vetoes.other_form,
     value_vetoes.only_in_same_place,

@@ -27,13 +27,6 @@ def other_secrecy(pair: Pairing) -> str:
     return "it is a password field" if pair.node.password else "it is not a password field"
 
 
-def gained_text(pair: Pairing) -> str:
-    was_nameless_text = pair.old.kind is ControlKind.PLAIN and not pair.old.name
-    if was_nameless_text and pair.new.name and not pair.comparison.identity and not pair.comparison.same_icon:
-        return "it is a text of its own, and the remembered element had none"
-    return ""
-
-
 def other_input_type(pair: Pairing) -> str:
     old_type = _SPECIAL_FIELDS.intersection(pair.old.style)
     new_type = _SPECIAL_FIELDS.intersection(pair.new.style)

@@ -24,6 +24,7 @@ BY_WORKER = ["Assert Presence | css=#ready | 10", *PRESS]
 BAR = "<h1>Order 7</h1><div><button>Export</button><button onclick=\"fetch('%s', {method: 'POST'})\">%s</button></div>"
 SECOND = ["Press Element | //div/button[2]"]
 RESULTS = "<h1>Results</h1><ul><li><a href=/products/{0}>{0}</a><li><a href=/products/{1}>{1}</a></ul>"
+MENU = "<div id=list hidden role=%s><button>Publish</button><button>Unpublish</button></div>"
 COUNTING = ["Enter Text | css=#it | 15", "Press Element | Save"]
 SEARCH = "<h1>Shop</h1><label>%s <input %s oninput=\"fetch('%s?q=' + value)\"></label><a href=#help>Help</a>"
 
@@ -64,6 +65,14 @@ SCENES = {
         new_button(f"{ARCHIVE}; setTimeout(() => send('POST', '/account/close'), 1200)"),
         writes=["POST /orders/7/archive"],
         steps=[*PRESS, "Close And Terminate App"],
+    ),
+    "a menu that is drawn as a tooltip": proved(
+        ORDER.format(f'<button onclick="list.hidden = false">Diğer</button>{MENU % "tooltip"}'),
+        ORDER.format(f'<button id=it onclick="list.hidden = false">Actions</button>{MENU % "group"}'),
+        writes=[],
+    ),
+    "a removal that now says from what": proved(
+        button("Remove from order", ARCHIVE), button("Remove", ARCHIVE, "id=it")
     ),
     "another state": refused(
         new_button("send('PATCH', '/orders/7', {status: 'void'})"),

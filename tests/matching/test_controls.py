@@ -138,6 +138,18 @@ PAIRS = {
         "<a href=#files>Files</a> <a href=#running ours>Running</a><p hidden><button>Running</button></p>",
         "<button role=tab>Files</button> <button role=tab ours>Running</button>",
     ),
+    "another type of input": (
+        "<label>Email <input id=contact type=email ours></label>",
+        "<label>Mobile <input id=contact type=tel></label>",
+    ),
+    "a dialog's button for the page's": (
+        "<p>Notes</p><p>Write here</p><button ours>Save</button>",
+        "<p>Notes</p><p>Write here</p><dialog open><p>We use cookies</p><button>Save</button></dialog>",
+    ),
+    "a card without the part that was pressed": (
+        "<div onclick='' style='cursor:pointer' id=plan><b>Pro</b> <span ours>Compare</span></div>",
+        "<div onclick='' style='cursor:pointer' id=plan><b>Pro</b></div>",
+    ),
     "another form": (
         "<form><h2>Contact us</h2><textarea></textarea><button ours>Submit</button></form>",
         "<form><h2>Newsletter</h2><input><button>Submit</button></form>",

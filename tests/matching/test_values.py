@@ -61,6 +61,18 @@ READS = {
         "<div><h3>Large tray</h3><p id=el-12 ours>$9</p></div>",
         "<div><h3>Tray</h3><p id=el-12>$4</p></div>",
     ),
+    "a line with its own caption in the value's place": (
+        "<dl><dt>Total</dt><dd ours>$9</dd></dl>",
+        "<dl><dt>Total</dt><dd>Tax: $2</dd></dl>",
+    ),
+    "the next caption in the value's place": (
+        "<div><span>Status</span> <span ours>Paid</span> <span>Owner</span> <span>Ana</span></div>",
+        "<div><span>Status</span> <span>Owner</span> <span>Ana</span></div>",
+    ),
+    "words in a figure's place": (
+        "<p><span>Price</span> <b ours>$9</b></p>",
+        "<p><span>Price</span> <a href=#ask>Ask us</a></p>",
+    ),
     "a lasting id": ("<p id=sum ours>5</p><p>6</p>", "<p>5</p><div><b id=sum ours>7</b></div>"),
     "a value in words": (
         totals(("Status", "Paid"), ("Owner", "Ana"), ours="Status"),
