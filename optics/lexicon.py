@@ -40,6 +40,7 @@ choose, select, pick
 buy, purchase
 retry, try again
 refresh, reload
+duplicate, clone, make a copy
 learn more, read more, find out more, more info, more information
 get started, start
 contact, contact us, get in touch
@@ -244,6 +245,12 @@ zustand betrag preis menge statut état montant prix estado precio importe ст�
 """
 
 # Button labels that take their meaning from the question beside them.
+SWITCH_STATES = frozenset(_phrases("on, off, yes, no, enabled, disabled"))
+QUESTION_OPENING_PATTERN = (
+    r"^(?:are you sure,? (?:that )?you|do you(?: really)?|would you) (?:want|wish|like) to |^really "
+)
+AGREEING = "yes, ok, okay, confirm"
+SEARCHING = "search filter"
 ANSWERS = """
 yes, no, ok, okay, confirm, ja, nein, bestätigen, oui, non, confirmer, sí, confirmar, sim, não, sì, tak, nie, evet,
 hayır, да, нет, так, ні, подтвердить, ναι, نعم, لا, כן, לא, हाँ, हां, नहीं, ใช่,

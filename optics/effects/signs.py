@@ -10,7 +10,7 @@ from optics.matching.questions import dialog_of
 from optics.matching.screen_index import ScreenIndex, index_of_screen, is_heading, text_of
 from optics.matching.spelling import index_key
 from optics.matching.surroundings import LONGEST_TEXT, in_heading
-from optics.screen import Node, Screen
+from optics.screen import DIALOG_ROLES, Node, Screen
 
 MOST_SIGNS = 5
 _ESSENTIAL_SIGNS = 2  # A dialog's title and its question. Its buttons are those of every dialog.
@@ -26,19 +26,32 @@ class ShownTexts:
     def __init__(self, screen: Screen, redact: Redact) -> None:
         index = index_of_screen(screen)
         self.nodes: dict[str, Node] = {}
+        self._in_dialog: set[str] = set()
+        dialogs = [node for node in screen.nodes if node.role in DIALOG_ROLES and node.visible]
         for node in index.nodes_at(index.visible_texts):
             text = _NUMBER.sub("#", redact(text_of(node)))[:LONGEST_TEXT]
             if any(map(str.isalpha, text)) and not _is_hint(node, index):
+                if text not in self._in_dialog and any(index.contains(dialog, node) for dialog in dialogs):
+                    self._in_dialog.add(text)
+                    self.nodes.pop(text, None)
                 self.nodes.setdefault(text, node)
 
-    def new_since(self, texts_before: Collection[str]) -> list[str]:
-        return [text for text in self.nodes if text not in texts_before]
+    @property
+    def placed(self) -> set[tuple[str, bool]]:
+        """Each text, and whether it is in a dialog."""
+        return {(text, text in self._in_dialog) for text in self.nodes}
+
+    def new_since(self, before: Collection[tuple[str, bool]]) -> list[str]:
+        """A dialog's title and labels are new even where the page behind it has the same words."""
+        return [
+            text for text in self.nodes if (text, True) not in before and (text, text in self._in_dialog) not in before
+        ]
 
     def signs_among(self, new_texts: Sequence[str], pressed: Node) -> tuple[str, ...]:
         """What to store of the texts that are new, the most telling first."""
         new = [text for text in new_texts if not _is_own_text(self.nodes[text], text, pressed)]
         in_dialog = [text for text in new if dialog_of(self.nodes[text])]
-        ranked = sorted(in_dialog or new, key=lambda text: not in_heading(self.nodes[text]))
+        ranked = sorted(in_dialog or new, key=lambda text: not _is_title(self.nodes[text]))
         return tuple(_sign(text, self.nodes[text]) for text in ranked[:MOST_SIGNS])
 
 
@@ -50,16 +63,22 @@ def _is_hint(node: Node, index: ScreenIndex) -> bool:
 def _is_own_text(node: Node, text: str, pressed: Node) -> bool:
     """Whether it is the control's own label, which may change with its state or show again as a hint."""
     is_inside = any(outer.handle == pressed.handle for outer in node.lineage())
-    return is_inside or (text == pressed.wording and not is_heading(node))
+    return is_inside or (text == pressed.wording and not is_heading(node) and not _is_title(node))
+
+
+def _is_title(node: Node) -> bool:
+    """Whether it is a heading, or the text by which its dialog is named."""
+    return in_heading(node) or any(outer.role in DIALOG_ROLES and outer.name == node.text for outer in node.ancestors())
 
 
 def _sign(text: str, node: Node) -> str:
     """A caption is stored in words. Any other text is stored as a checksum, since it may be a new key or password."""
     if not _PLAIN_WORDS.fullmatch(text):
         return _checksum_sign(text)
-    if in_heading(node):
+    if _is_title(node):
         return text
-    return _CONTROL_MARK + text if node.control() else _checksum_sign(text)
+    is_label = any(outer.tag == "label" for outer in node.lineage())
+    return _CONTROL_MARK + text if node.control() or is_label else _checksum_sign(text)
 
 
 def _checksum_sign(text: str) -> str:

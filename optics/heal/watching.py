@@ -38,7 +38,7 @@ class WatchedAction:
         self._control = replace(node.control() or node, parent=None, children=[])
         self._traffic = traffic
         self._redact = redact
-        self._texts_before: set[str] | None = None
+        self._texts_before: set[tuple[str, bool]] | None = None
         self._new_texts: list[str] = []
         self._came_up: tuple[str, ...] = ()
         self._led_to = ""
@@ -48,7 +48,7 @@ class WatchedAction:
         return self._texts_before is not None
 
     def watch_screen(self, whole: Screen) -> None:
-        self._texts_before = set(ShownTexts(whole, self._redact).nodes)
+        self._texts_before = ShownTexts(whole, self._redact).placed
 
     def see(self, whole: Screen) -> None:
         """Take this screen for what the action has left."""

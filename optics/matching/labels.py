@@ -12,6 +12,7 @@ from optics.matching.spelling import bracketed_number, index_key, is_symbol, let
 _ENDING = re.compile(r"(?:ies|ing|es|(?<!s)s|e|y)$")
 _CAPITALS = re.compile(r"(?<=\s)[A-Z]{1,2}\b")
 _LEAST_SHARED_LETTERS = 0.5
+_QUESTION_OPENING = re.compile(lexicon.QUESTION_OPENING_PATTERN, re.IGNORECASE)
 _NEW_THING = re.compile(r"new (.*(?:[^s]|ss))", re.IGNORECASE)
 _LONGEST_COUNT = 2  # In digits. A longer number in brackets may be an identifier, such as a room number.
 
@@ -242,11 +243,18 @@ def likeness(old: str, new: str, implied: Collection[str] = ()) -> Likeness:
         return Likeness.UNRELATED
     if is_adding_reworded(old, new):
         return Likeness.REWORDED
+    if (bare := (without_opening(old), without_opening(new))) != (old, new) and old != new:
+        return min(likeness(*bare, implied), Likeness.REWORDED)
     if not same_words(old, new):
         return _likeness_of_different_words(old, new, implied)
     if _differ_by_bracketed_number(old, new):
         return Likeness.CONTRARY
     return Likeness.SAME
+
+
+def without_opening(question: str) -> str:
+    """`delete Jan?` for `Are you sure you want to delete Jan?`."""
+    return _QUESTION_OPENING.sub("", question)
 
 
 def is_adding_reworded(old: str, new: str) -> bool:

@@ -7,7 +7,8 @@ from itertools import islice
 from optics import lexicon
 from optics.matching import attributes
 from optics.matching.attributes import ControlKind
-from optics.matching.labels import Likeness, likeness, search_strings
+from optics.matching.labels import Likeness, likeness, meaning, search_strings, terms_of
+from optics.matching.questions import is_answer
 from optics.matching.screen_index import ScreenIndex, text_of
 from optics.matching.spelling import index_key, same_words
 from optics.matching.surroundings import CELL_ROLES, LONGEST_TEXT, caption_of, column_of, table_around
@@ -144,7 +145,11 @@ def similarly_named(traits: Traits, index: ScreenIndex) -> list[list[Node]]:
     """The elements whose name shares a word or a meaning with this one's, grouped by name."""
     strings: set[str] = set()
     pictured = [] if traits.name else [lexicon.ICON_MEANINGS.get(word, word) for word in traits.icon if word.isalpha()]
-    for text in (traits.label, *traits.aliases, *pictured):
+    # A button that agrees may come to name the question's verb, and a search box may come to filter.
+    related = [*traits.question] if traits.kind is ControlKind.BUTTON and is_answer(traits.name) else []
+    if traits.kind is ControlKind.FIELD and not terms_of(lexicon.SEARCHING).isdisjoint(meaning(traits.name)[:1]):
+        related.append(lexicon.SEARCHING)
+    for text in (traits.label, *traits.aliases, *pictured, *related):
         strings |= search_strings(text)
     search = _search_for_any(strings)
     groups = [nodes for name, nodes in index.controls_by_name.items() if search(name)]

@@ -96,7 +96,7 @@ def other_section(pair: Pairing) -> str:
     is_unrelated = _has_unrelated_heading(old, new, _neighbours_kept(pair))
     if is_unrelated and not _is_renamed_section(pair) and not _only_headings_changed(pair):
         return _other_heading_reason(pair)
-    has_gained_heading = new.section and not old.section
+    has_gained_heading = new.section and not old.section and new.section not in old.company
     if has_gained_heading and not pair.comparison.identity and _neighbours_are_in_other_sections(old, new, pair.index):
         return f"it is under '{new.section}', apart from the controls that stood with it"
     return ""
@@ -130,10 +130,11 @@ def _has_neighbour_in_its_dialog(pair: Pairing) -> bool:
 
 def neighbours_gone(pair: Pairing) -> str:
     """Veto a candidate on a screen that has less than a third of the remembered neighbouring texts anywhere."""
-    company = pair.old.company
+    company, index = pair.old.company, pair.index
     if len(company) <= 1 or _neighbours_kept(pair) >= 0.1 or not _is_known_by_its_place(pair):
         return ""
-    still_on_screen = [text for text in company if pair.index.positions_of_text(text)]
+    # A neighbouring link may have become an icon of the same name.
+    still_on_screen = [text for text in company if index.positions_of_text(text) or index.controls_named(text)]
     if 3 * len(still_on_screen) < len(company):
         return "nothing that stood around the remembered element is on this screen"
     return ""

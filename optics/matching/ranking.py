@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import islice
 
 from optics import lexicon
 from optics.matching import row_vetoes, vetoes
@@ -83,6 +84,10 @@ class Ranking:
             new = traits_of(node, self.index, fingerprint.purpose, 2 * NEIGHBOURS_EACH_SIDE)
             if fingerprint.edition == 1 and node in self.index.list_boxes:
                 new = self._as_first_edition_saw(node, new)
+            old = fingerprint.traits
+            if not (old.label or old.caption or new.name) and new.caption in old.company[:1]:
+                # The text before it was there all along, and has only now come near enough to be its caption.
+                new = replace(new, caption="")
             comparison = compare(fingerprint.traits, new, self._implied)
             self._pairs[node] = Pairing(fingerprint, node, new, comparison, self.index, self._search.row_texts)
         return self._pairs[node]
@@ -205,6 +210,8 @@ class Ranking:
             return True
         if self.index.are_nested(first, second):
             return first.text == second.text
+        if one.new.name == other.new.name and (label := _label_around(first)) and label is _label_around(second):
+            return True
         is_label_and_control = "label" in (one.new.role, other.new.role) and one.new.kind is not other.new.kind
         return is_label_and_control and same_words(first.label or first.text, second.label or second.text)
 
@@ -221,6 +228,10 @@ class Ranking:
             if compare(lookalike, candidate.new).score_without_place(STANDARD) > score_to_beat:
                 return "it was a different element on the remembered screen"
         return ""
+
+
+def _label_around(node: Node) -> Node | None:
+    return next((outer for outer in islice(node.lineage(), 4) if outer.tag == "label"), None)
 
 
 def _lookalike_is_other(

@@ -4,7 +4,15 @@ from collections.abc import Sequence
 
 from optics.matching.attributes import ControlKind, has_digit
 from optics.matching.fingerprint import Fingerprint
-from optics.matching.labels import OBJECTS, Likeness, contrasts, is_adding_reworded, key_terms, likeness
+from optics.matching.labels import (
+    OBJECTS,
+    Likeness,
+    contrasts,
+    is_adding_reworded,
+    key_terms,
+    likeness,
+    without_opening,
+)
 from optics.matching.pairing import Pairing
 from optics.matching.questions import is_question
 from optics.matching.row_identifiers import codes_in, is_name_like
@@ -22,7 +30,9 @@ def other_row(pair: Pairing) -> str:
     """Veto a candidate that is not known to be in the remembered row."""
     fingerprint, new, comparison, row_texts = pair.fingerprint, pair.new, pair.comparison, pair.row_texts
     row = fingerprint.row
-    if not row.keys or _has_left_its_row(pair):
+    if not row.keys:
+        return _selects_other_row(pair)
+    if _has_left_its_row(pair):
         return ""
     if other_name := name_of_other_row(fingerprint, row_texts):
         return f"it belongs to '{other_name}', not '{row.keys[0]}'"
@@ -35,6 +45,16 @@ def other_row(pair: Pairing) -> str:
     if row_texts:
         return f"it belongs to '{row_texts[0]}', not '{row.keys[0]}'"
     return f"it is not beside '{row.keys[0]}'"
+
+
+def _selects_other_row(pair: Pairing) -> str:
+    """For a checkbox that was known only by the name beside it: `Select row` must be in that name's row."""
+    old, name_terms = pair.old, key_terms(pair.new.name)
+    if old.name or not old.caption or not name_terms or not name_terms <= ROW_SELECTING:
+        return ""
+    row = next((outer for outer in pair.node.ancestors() if outer.role in ("row", "listitem")), None)
+    is_beside = row is not None and any(same_words(part.text, old.caption) for part in row.descendants())
+    return "" if is_beside else f"it is not beside '{old.caption}'"
 
 
 def _has_left_its_row(pair: Pairing) -> bool:
@@ -200,6 +220,7 @@ def _says_the_same(remembered: str, text: str) -> bool:
     was_cut_short = len(remembered) == LONGEST_TEXT
     if was_cut_short:
         text = text[:LONGEST_TEXT]
+    remembered, text = without_opening(remembered), without_opening(text)
     if is_adding_reworded(remembered, text):
         return True
     return likeness(remembered, text) >= Likeness.REWORDED and key_terms(remembered) == key_terms(text)

@@ -10,8 +10,20 @@ import regex
 
 from optics import lexicon
 from optics.matching.attributes import ControlKind, is_lasting
-from optics.matching.labels import Likeness, contrasts, differ_by_qualifier, key_terms, likeness, meaning, overlap, stem
+from optics.matching.labels import (
+    Likeness,
+    changes_meaning,
+    contrasts,
+    differ_by_qualifier,
+    key_terms,
+    likeness,
+    meaning,
+    overlap,
+    stem,
+    terms_of,
+)
 from optics.matching.order import order_score
+from optics.matching.questions import is_question
 from optics.matching.spelling import index_key, same_words, spelling
 from optics.matching.traits import Traits
 from optics.words import words_of
@@ -69,6 +81,8 @@ _PICTURE_AS_NAME = 0.5
 _OTHER_COLUMN_PENALTY = 0.3
 _UNKNOWN = 0.5  # The score of a feature that cannot be compared.
 ROW_SELECTING = key_terms("select row")
+_SEARCHING = terms_of(lexicon.SEARCHING)
+_AGREEING = {key_terms(word) for word in lexicon.AGREEING.split(",")}
 _NOISE_WORDS = frozenset({"www", "com", "html", "htm", "typ", "btn", "button"})  # As stems.
 
 
@@ -139,14 +153,37 @@ def _compare_names(old: Traits, new: Traits, implied: frozenset[str]) -> tuple[L
         return Likeness.REWORDED, _NAME_SCORES[Likeness.REWORDED]
     if alike is Likeness.CONTRARY:
         return alike, 0
+    if _both_search(old, new) or gives_same_answer(old, new):
+        return Likeness.REWORDED, _NAME_SCORES[Likeness.REWORDED]
     if _matches_by_alias(old, new, old_label, new_label):
         return Likeness.REWORDED, _NAME_SCORES[Likeness.REWORDED]
     return alike, 0.7 * overlap(key_terms(old_label), key_terms(new_label))
 
 
+def _both_search(old: Traits, new: Traits) -> bool:
+    """Whether both are search boxes, whose hints are reworded freely."""
+    return all(
+        each.kind is ControlKind.FIELD and not _SEARCHING.isdisjoint(meaning(each.name)[:1]) for each in (old, new)
+    ) and not changes_meaning(old.name, new.name)
+
+
+def gives_same_answer(old: Traits, new: Traits) -> bool:
+    """Whether one says `Yes` to `Delete Ana?`, and the other `Delete`. A veto compares their questions."""
+    if not (old.question and new.question and old.kind is ControlKind.BUTTON):
+        return False
+    for agreeing, verb in ((old, new), (new, old)):
+        asked = next(filter(is_question, agreeing.question), "")
+        if key_terms(agreeing.name) in _AGREEING and asked and key_terms(verb.name) == set(meaning(asked)[:1]):
+            # `Cancel` does not agree to `Cancel the order?`.
+            return key_terms(verb.name) != key_terms("cancel")
+    return False
+
+
 def _both_select_a_row(old: Traits, new: Traits, implied: frozenset[str]) -> bool:
     """Whether a checkbox with no name has become `Select Ana`, or the other way round. Rows are compared apart."""
     if old.kind is not ControlKind.TOGGLE or new.kind is not ControlKind.TOGGLE or bool(old.name) == bool(new.name):
+        return False
+    if "switch" in (old.role, new.role):
         return False
     own_terms = key_terms(old.name or new.name) - implied
     return bool(own_terms) and own_terms <= ROW_SELECTING

@@ -4,11 +4,13 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import islice
 
+from optics import lexicon
 from optics.matching.attributes import ControlKind, holds_value, kind_of
 from optics.matching.screen_index import ScreenIndex, is_heading, text_of
 from optics.screen import DIALOG_ROLES, TOGGLE_ROLES, Node
 
 LONGEST_TEXT = 60
+_FARTHEST_CAPTION = 12  # In ancestors.
 _COLUMN_GAP = 200  # A heading this many pixels to the right belongs to another column.
 CELL_ROLES = frozenset({"cell", "gridcell", "columnheader", "rowheader"})
 SITE_WIDE = frozenset({"banner", "navigation", "contentinfo"})
@@ -97,7 +99,11 @@ def _header_cells(table: Node) -> list[Node]:
 
 def caption_of(node: Node, index: ScreenIndex) -> str:
     """The text that a person would take for the name of a control or value that has none."""
-    for outer in islice(node.ancestors(), 5):
+    # A wrapper that adds no text does not count, since a component library may use a dozen.
+    ancestors = list(islice(node.ancestors(), _FARTHEST_CAPTION))
+    with_text = (outer for outer in ancestors if index.count_texts_around(node, outer))
+    near = dict.fromkeys([*ancestors[:5], *(islice(with_text, 1) if node.is_control else ())])
+    for outer in near:
         if outer.role == "row":
             column = column_of(node, index)
             if column:
@@ -126,14 +132,23 @@ def _caption_on_side(side: list[Node], node: Node, outer: Node, index: ScreenInd
     if not nearest or holds_value(nearest):
         return ""
     control = nearest.control()
-    if control and not index.contains(control, node):
+    # A library may listen for presses on every label and cell.
+    is_passive = control is not None and (control.role in CELL_ROLES or _is_bare_label(control, index))
+    if control and not is_passive and not index.contains(control, node):
         return ""
     if _has_same_kind_between(nearest, node, index):
         return ""
     return text_of(_first_line(nearest, outer, index))[:LONGEST_TEXT]
 
 
+def _is_bare_label(control: Node, index: ScreenIndex) -> bool:
+    """Whether it is a label of no field."""
+    return control.tag == "label" and not index.field_of_label(control) and kind_of(control) is not ControlKind.TOGGLE
+
+
 def _can_be_caption(text: str, node: Node) -> bool:
+    if node.role == "switch" and text.lower() in lexicon.SWITCH_STATES:
+        return False
     # A number is another value, unless it is the choice that a checkbox or radio button stands for.
     if node.role in TOGGLE_ROLES:
         return has_letter_or_digit(text)

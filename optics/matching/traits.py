@@ -31,6 +31,7 @@ ROW_SELECTORS = ("select", "selectrow")  # The index keys of the names that a ch
 _LOWEST_SCROLL_AREA = 48  # In pixels.
 _HIGHEST_LABEL = 5  # In ancestors above what it holds.
 _COUNT = re.compile(r"\(?(?:\d{1,3}(?:[,.]\d{3})*|\d+(?:\.\d)?[kKM])\+?(?: [^\W\d]+){0,2}\)?")
+_ICON_LABEL = re.compile(r"(?:icon: )?[a-z]+(?:-[a-z]+)*")
 _LEAD = re.compile(r"([^\d:：]{2,40})(?:: |：)\s*\S")
 _LEAD_OF_NUMBER = re.compile(r"((?:[^\W\d]+ ){1,4})\S*\d")
 
@@ -73,6 +74,7 @@ class Traits:
     question: tuple[str, ...] = ()  # What its dialog says, or what is asked just before it.
     struck: bool = False  # For a value: whether any of it is struck out.
     is_counted: bool = False  # All but its `title` is a count or a keyboard shortcut, drawn apart from it.
+    opens_menu: bool = False
     order: tuple[str, str] = ("", "")  # See `order.order_around`. Not kept for a value.
 
     @property
@@ -241,7 +243,8 @@ def _without_choice(text: str, chosen: str) -> str:
 def _with_named_traits(common: Traits, node: Node, index: ScreenIndex) -> Traits:
     """Add the traits of a control or a fixed text, which is known by its own name."""
     hidden_toggle = toggle_drawn_by(node)
-    name = attributes.name_of(node) or (hidden_toggle.name if hidden_toggle else "")
+    spoken_name = attributes.name_of(node) or (hidden_toggle.name if hidden_toggle else "")
+    name = "" if _only_tells_state(node, spoken_name, index) else _without_icon_labels(spoken_name, node)
     kind = attributes.kind_of(node)
     caption = column_of(node, index) if name else caption_of(node, index)
     icon = [] if kind is ControlKind.FIELD else attributes.icon_of(node)
@@ -250,15 +253,38 @@ def _with_named_traits(common: Traits, node: Node, index: ScreenIndex) -> Traits
         common,
         kind=kind,
         name=name,
-        aliases=(*attributes.aliases_of(node), *_selected_row_name(node, index)),
+        aliases=(*_aliases(node, name), *_selected_row_name(node, index)),
         title=counted_title or _title(node, index),
         is_counted=bool(counted_title),
+        opens_menu=node.attributes.get("aria-haspopup", "") in ("true", "menu"),
         order=order_around(node, index),
         caption=caption,
         address=_address(node, index),
         icon=tuple(icon),
         question=tuple(question_of(node, index)),
     )
+
+
+def _only_tells_state(node: Node, name: str, index: ScreenIndex) -> bool:
+    """Whether it is a switch that says On or Off, and has a caption to be known by."""
+    return node.role == "switch" and name.lower() in lexicon.SWITCH_STATES and bool(caption_of(node, index))
+
+
+def _without_icon_labels(name: str, node: Node) -> str:
+    """`Add` for `plus Add`, and `right` for `icon: right`. Some icon sets label each picture with its own name."""
+    for part in islice(node.descendants(), 8) if node.is_control and "aria-label" not in node.attributes else ():
+        label = part.attributes.get("aria-label", "")
+        is_icon = not part.text and _ICON_LABEL.fullmatch(label) and attributes.icon_classes(part)
+        if is_icon and label in name:
+            name = " ".join(name.replace(label, "", 1).split()) if node.text else name.removeprefix("icon: ")
+    return name
+
+
+def _aliases(node: Node, name: str) -> list[str]:
+    if not name and node.role == "switch":
+        return []
+    texts = dict.fromkeys([*attributes.aliases_of(node), attributes.name_of(node)])
+    return [text for text in texts if text and text != name]
 
 
 def value_caption(node: Node, index: ScreenIndex) -> str:

@@ -6,7 +6,7 @@ from optics.matching.labels import Likeness, changes_meaning, contrasts, differ_
 from optics.matching.order import token_of
 from optics.matching.pairing import Pairing
 from optics.matching.pressed_part import part_to_press
-from optics.matching.scoring import WEAK, Comparison, identity_words, share_unique_style
+from optics.matching.scoring import WEAK, Comparison, gives_same_answer, identity_words, share_unique_style
 from optics.matching.spelling import bracketed_number, numbers, same_words
 from optics.matching.traits import Purpose, Traits
 
@@ -234,6 +234,8 @@ def known_as_another(pair: Pairing) -> str:
     """Veto a candidate with the name that another element had on the remembered screen."""
     fingerprint, new, comparison, index = pair.fingerprint, pair.new, pair.comparison, pair.index
     if comparison.likeness is Likeness.SAME or comparison.same_address or not new.label or new.loose:
+        return ""
+    if gives_same_answer(pair.old, new):
         return ""
     was_on_screen = bool(new.name) and pair.node.is_control and token_of(pair.node) in fingerprint.other_controls
     if not was_on_screen and not any(same_words(new.label, name) for name in fingerprint.other_names):

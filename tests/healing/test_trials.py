@@ -25,6 +25,10 @@ BAR = "<h1>Order 7</h1><div><button>Export</button><button onclick=\"fetch('%s',
 SECOND = ["Press Element | //div/button[2]"]
 RESULTS = "<h1>Results</h1><ul><li><a href=/products/{0}>{0}</a><li><a href=/products/{1}>{1}</a></ul>"
 MENU = "<div id=list hidden role=%s><button>Publish</button><button>Unpublish</button></div>"
+OPENER = """<button %s onclick="box.show()">%s</button>
+<dialog id=box aria-labelledby=title><b id=title>%s</b><button>Cancel</button><button>%s</button></dialog>"""
+CHOOSING = """<select id=it><option>Red<option>Blue</select>
+<button onclick="send('POST', '/mugs', {colour: it.value})">Weiter</button>"""
 COUNTING = ["Enter Text | css=#it | 15", "Press Element | Save"]
 SEARCH = "<h1>Shop</h1><label>%s <input %s oninput=\"fetch('%s?q=' + value)\"></label><a href=#help>Help</a>"
 
@@ -73,6 +77,18 @@ SCENES = {
     ),
     "a removal that now says from what": proved(
         button("Remove from order", ARCHIVE), button("Remove", ARCHIVE, "id=it")
+    ),
+    "a dialog whose words the page had too": proved(
+        ORDER.format(OPENER % ("", "Neu", "Add order", "Keep")),
+        ORDER.format(OPENER % ("id=it", "New order", "New order", "OK")),
+        writes=[],
+    ),
+    "a list's step presses no plain button": Scene(
+        ORDER.format(f'<button onclick="{ARCHIVE}">Weiter</button>'),
+        ["Select Dropdown Option | css=#it | Blue | 0", "Press Element | Weiter"],
+        events=[],
+        fails="E0201",
+        before=ORDER.format(CHOOSING),
     ),
     "another state": refused(
         new_button("send('PATCH', '/orders/7', {status: 'void'})"),

@@ -150,6 +150,44 @@ PAIRS = {
         "<div onclick='' style='cursor:pointer' id=plan><b>Pro</b> <span ours>Compare</span></div>",
         "<div onclick='' style='cursor:pointer' id=plan><b>Pro</b></div>",
     ),
+    "a caption a dozen wrappers away": tuple(
+        "".join(
+            f"<div><label onclick=''>{name}</label>{'<div>' * 8}<input {mark}>{'</div>' * 9}" for name, mark in fields
+        )
+        for fields in ((("Title", "ours"), ("Seats", "")), (("Seats", ""), ("Title", "ours")))
+    ),
+    "an icon that is labelled with its name": (
+        "<button ours><i class=icon-plus aria-label='icon: plus' role=img></i>Invite</button>",
+        "<button ours><i class=icon-user-add aria-label=user-add role=img></i>Invite</button>",
+    ),
+    "a switch that said its state": (
+        "<p><span>Mail</span> <button role=switch ours>Off</button><p>Calls <button role=switch>On</button>",
+        "<p><span>Calls</span> <button role=switch>Off</button><p><span>Mail</span> <button role=switch ours></button>",
+    ),
+    "a search box with another hint": (
+        "<h1>Courses</h1><input placeholder='Search by title' ours>",
+        "<h1>Courses</h1><input placeholder='Filter courses' ours>",
+    ),
+    "yes becomes the question's verb": (
+        "<button>Delete</button><dialog open>Delete Jan? <button>No</button><button ours>Yes</button></dialog>",
+        "<dialog open>Delete Jan? <button>Cancel</button><button ours>Delete</button></dialog>",
+    ),
+    "yes is not cancel": (
+        "<dialog open>Cancel the order? <button>No</button><button ours>Yes</button></dialog>",
+        "<dialog open>Cancel the order? <button>Cancel</button><button>Go on</button></dialog>",
+    ),
+    "a question that opens in other words": (
+        dialog("Do you want to archive Jan?", "ours"),
+        dialog("Are you sure you want to archive Jan?", "ours"),
+    ),
+    "another question that opens in other words": (
+        dialog("Do you want to archive Jan?", "ours"),
+        dialog("Are you sure you want to archive Jane?"),
+    ),
+    "a captioned checkbox and another record's": (
+        "<div><input type=checkbox ours><span>Joinery</span></div>",
+        "<table><tr><td><input type=checkbox aria-label='Select row'><td>Baking<td>9</table>",
+    ),
     "another form": (
         "<form><h2>Contact us</h2><textarea></textarea><button ours>Submit</button></form>",
         "<form><h2>Newsletter</h2><input><button>Submit</button></form>",
