@@ -106,12 +106,13 @@ def _sight(element: Locator, step: Step, also: Sequence[Find], locators: Sequenc
     use = _USES.get(step.keyword, "press")
     if use == "read":
         _wait_until(lambda: _call(element, "textOf") == step.value, lambda: f"It reads {_call(element, 'textOf')!r}")
+    element.scroll_into_view_if_needed()
+    others = [handle for find in also for handle in _locate(element.page, find).element_handles()]
+    # A copied class may be there only under the pointer. Such a test never passes, so the tester copies another.
+    finding = _call(element, "thoseThatFind", list(locators))
     if use == "press":
         element.hover()
-    else:
-        element.scroll_into_view_if_needed()
-    others = [handle for find in also for handle in _locate(element.page, find).element_handles()]
-    return Sighting(**_call(element, "examine", {"use": use, "also": others, "locators": list(locators)}))
+    return Sighting(**_call(element, "examine", {"use": use, "also": others, "locators": finding}))
 
 
 def _act(element: Locator, step: Step) -> None:

@@ -36,6 +36,10 @@ function reaches(locator, rights, use) {
   return isInside(found) || (found.contains(landing) && isInside(landing));
 }
 
+function thoseThatFind(_element, locators) {
+  return locators.filter((locator) => matches(locator).length);
+}
+
 function examine(element, { use, also, locators }) {
   const rights = [element, ...also];
   return {

@@ -1,0 +1,2 @@
+// Its dependencies expect the global of Node.
+window.global = window;
