@@ -60,9 +60,10 @@ class ActionEffect:
             return True
         return (self.led_to, self.came_up) == (other.led_to, other.came_up) and self.is_comparable
 
-    def without(self, shown: Collection[str]) -> "ActionEffect":
-        """The effect without what is on the screen already, and so cannot come up."""
-        return replace(self, came_up=tuple(sign for sign in self.came_up if not is_shown(sign, shown)))
+    def forms_beside(self, shown: Collection[str]) -> list["ActionEffect"]:
+        """A text that is on the screen already comes up again only in a dialog, so it may be left out."""
+        rest = replace(self, came_up=tuple(sign for sign in self.came_up if not is_shown(sign, shown)))
+        return [self, rest] if rest.came_up and rest != self else [rest]
 
     def proof_in(self, seen: ObservedEffect) -> str:
         """What shows that the observed action did the same, in words. Empty when nothing does yet."""

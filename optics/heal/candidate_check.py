@@ -5,6 +5,7 @@ Every heal, new or replayed, is checked here before it acts.
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from dataclasses import replace
 
 import regex
 
@@ -16,6 +17,7 @@ from optics.heal.context import HealContext
 from optics.heal.memory import RememberedElement
 from optics.heal.named_rows import outside_named_row
 from optics.heal.new_locator import locator_for
+from optics.heal.redaction import without_typed
 from optics.heal.request import ORIGINS, HealCandidate, HealRequest, HealSource
 from optics.locate.query import Interaction
 from optics.matching.fingerprint import Fingerprint
@@ -29,6 +31,7 @@ from optics.safety.controls import risky_phrase_in
 from optics.safety.gate import Gate
 from optics.safety.guards import is_risky
 from optics.safety.intent import Intent
+from optics.safety.phrases import is_affirmative
 from optics.safety.refusal import Refusal, RefusalKind
 from optics.screen import Node, Screen
 
@@ -94,11 +97,11 @@ class CandidateCheck:
         return self.against_blind_trial(node, screen) or self._against_place(node, screen, "model")
 
     def effects_on(self, screen: Screen) -> list[ActionEffect]:
-        """The remembered effects, without what this whole screen shows already."""
+        """The remembered effects, in each form that may be proved from this whole screen."""
         if not any(effect.came_up for effect in self.effects):
             return self.effects
         shown = ShownTexts(screen, self._redactor.text).nodes
-        return [effect.without(shown) for effect in self.effects]
+        return [form for effect in self.effects for form in effect.forms_beside(shown)]
 
     def has_effect_to_prove(self, screen: Screen) -> bool:
         return any(effect.is_comparable for effect in self.effects_on(screen))
@@ -250,13 +253,17 @@ def _intent_of(
     names = [name for fingerprint in remembered for name in _names_of(fingerprint)]
     if not any(fingerprint.name for fingerprint in remembered):
         # An icon with no name meant whatever it did, such as sending a DELETE or asking "Delete this order?".
-        names += [risky_phrase_in(_what_it_did(effect)) for effect in effects]
-    return Intent.of(request.query.target, *names, instruction=request.step.instruction)
+        names += [risky_phrase_in(" ".join([*_writes_of(each), *in_words(each.came_up[:1])])) for each in effects]
+    elif all(is_affirmative(fingerprint.name) for fingerprint in remembered):
+        # A Continue that only brought up "Pay now" did not pay, so only what it sent counts.
+        names += [risky_phrase_in(" ".join(_writes_of(effect))) for effect in effects]
+    intent = Intent.of(request.query.target, *names, instruction=request.step.instruction)
+    agreed_to = [sentence for each in remembered if is_affirmative(each.name) for sentence in each.traits.question]
+    return replace(intent, agreed_to=tuple(map(without_typed, agreed_to)))
 
 
-def _what_it_did(effect: ActionEffect) -> str:
-    writes = [f"{request.method} {request.path.rpartition('/')[2]}" for request in effect.requests if request.writes]
-    return " ".join([*writes, *in_words(effect.came_up[:1])])
+def _writes_of(effect: ActionEffect) -> list[str]:
+    return [f"{request.method} {request.path.rpartition('/')[2]}" for request in effect.requests if request.writes]
 
 
 def _names_of(fingerprint: Fingerprint) -> list[str]:

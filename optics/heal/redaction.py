@@ -17,6 +17,11 @@ from optics.words import tidy
 # Shorter typed values are not replaced, since they too often occur in a page's own text by chance.
 _SHORTEST = 3
 _STRUCTURAL_ATTRIBUTES = frozenset({"class", "type", "name", "for", "autocomplete", "rel"})
+_TOKEN = re.compile(r"⟨typed \d+⟩")
+
+
+def without_typed(text: str) -> str:
+    return _TOKEN.sub("", text)
 
 
 class Redactor:

@@ -199,8 +199,7 @@ class Trials:
         heal.effect = "changed"
         heal.outcome = f"tried to send {request}, which was stopped"
         self._withdraw(held)
-        used_to = dict.fromkeys(effect.describe() for effect in held.action.remembered)
-        notes = [f"The step's element {did}." for did in used_to if did]
+        notes = [f"The step's element {did}." for did in held.action.remembered_in_words()]
         if heal.id:
             notes.append(f"If the app has changed its request too, and this is right: optics heals apply {heal.id}")
         is_late = held.record.status is Status.PASSED

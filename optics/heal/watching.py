@@ -89,8 +89,16 @@ class WatchedAction:
     def difference(self) -> str:
         """A clause that says what it did, and what the element used to do."""
         did = self.effect().describe() or "did nothing that could be seen"
-        used_to = next(filter(None, map(ActionEffect.describe, self.remembered)), "sent nothing")
+        used_to = next(iter(self.remembered_in_words()), "sent nothing")
         return f"{did}, where the step's element {used_to}"
+
+    def remembered_in_words(self) -> list[str]:
+        """A clause for each remembered effect. Of those that differ only on the screen, the first stands for all."""
+        clauses: dict[ActionEffect, str] = {}
+        for effect in self.remembered:
+            if clause := effect.describe():
+                clauses.setdefault(replace(effect, came_up=()), clause)
+        return list(dict.fromkeys(clauses.values()))
 
     def new_writes(self) -> list[str]:
         patterns = [pattern for effect in self.remembered for pattern in effect.requests]

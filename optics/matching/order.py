@@ -2,6 +2,7 @@
 
 import zlib
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Sequence
 
 from optics.matching import attributes
@@ -52,11 +53,12 @@ def order_score(old: tuple[str, str], new: tuple[str, str]) -> float:
 
 
 def controls_around(node: Node, index: ScreenIndex) -> str:
-    """The tokens of the nearest other controls, joined by spaces. A control with none of them is new."""
+    """The tokens of the nearest other controls, joined by spaces, and twice if several controls have one."""
     position = index.position[node]
     middle = bisect_left(index.control_positions, position)
     near = index.control_positions[max(0, middle - 2 * _MOST_CONTROLS_KEPT) : middle + 2 * _MOST_CONTROLS_KEPT]
     others = [at for at in near if index.nodes[at].visible and not index.are_nested(index.nodes[at], node)]
     others.sort(key=lambda at: abs(at - position))
-    tokens = list(dict.fromkeys(_tokens_at(others, index)))
-    return " ".join(sorted(tokens[:_MOST_CONTROLS_KEPT]))
+    counts = Counter(_tokens_at(others, index))
+    kept = list(counts)[:_MOST_CONTROLS_KEPT]
+    return " ".join(sorted(token for token in kept for _ in range(min(counts[token], 2))))

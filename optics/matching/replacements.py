@@ -31,7 +31,7 @@ _RULING_OUT_FOR_A_MODEL = (*ABOUT_KIND, vetoes.known_as_another, *ABOUT_ROWS, ro
 def likeliest_replacement(fingerprint: Fingerprint, screen: Screen) -> Verdict:
     """The one control that is new on the screen, passes the vetoes, and stands where the remembered one stood."""
     ranking = Ranking(fingerprint, screen)
-    new = [each for each in wider_candidates(ranking) if _is_new(each) and not first_veto(each, BEFORE_A_TRIAL)]
+    new = list(filter(_may_be_tried, wider_candidates(ranking)))
     new = [each for each in new if not _leads_to_other_record(each) and _takes_the_same_input(each)]
     if fingerprint.traits.opens_menu:
         new = [each for each in new if each.new.opens_menu] or new
@@ -61,6 +61,7 @@ def wider_candidates(ranking: Ranking) -> list[Pairing]:
     controls = [node for node in controls if not _only_holds_controls(node, index)]
     known = set(fingerprint.other_controls.split())
     unknown = [node for node in controls if token_of(node) not in known or not attributes.name_of(node)]
+    unknown += [node for node in controls if _has_taken_a_name(node, fingerprint, index)]
     x, y = fingerprint.traits.place[:2]
 
     def remoteness(node: Node) -> tuple[float, float]:
@@ -72,6 +73,21 @@ def wider_candidates(ranking: Ranking) -> list[Pairing]:
     by_name = [pair for pair in ranking.candidates if not _only_holds_controls(pair.node, index)]
     pairs = dict.fromkeys([*by_name, *map(ranking.pair, nodes)])
     return sorted((pair for pair in pairs if _can_be_seen(pair.node)), key=_score, reverse=True)
+
+
+def _may_be_tried(pair: Pairing) -> bool:
+    if _has_taken_a_name(pair.node, pair.fingerprint, pair.index):
+        return not first_veto(pair, [veto for veto in BEFORE_A_TRIAL if veto is not vetoes.known_as_another])
+    return _is_new(pair) and not first_veto(pair, BEFORE_A_TRIAL)
+
+
+def _has_taken_a_name(node: Node, fingerprint: Fingerprint, index: ScreenIndex) -> bool:
+    """Whether one control had its name and two have it now, as when `Submit` becomes `Enrol` under the tab `Enrol`."""
+    name = attributes.name_of(node)
+    if not name or node.role != fingerprint.traits.role or fingerprint.other_controls.count(token_of(node)) != 1:
+        return False
+    namesakes = [other for other in index.controls_named(name) if other.visible and not index.are_nested(other, node)]
+    return bool(namesakes) and all(other.role != node.role for other in namesakes)
 
 
 def _is_as_likely(other: Pairing, best: Pairing) -> bool:

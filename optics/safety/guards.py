@@ -35,11 +35,13 @@ class Guards:
     def against_risk(self, node: Node) -> Refusal | None:
         if self._has_the_steps_name(node):
             return None
+        agreed_to = self._intent.phrases_agreed_to(is_affirmative=is_affirmative(node.wording))
+        asked = [*self._intent.phrases, *agreed_to] if self._intent.permits_risks else []
         for description in descriptions_of(node):
             if description in (node.name, node.text) and self._is_synonym_of_step(description):
                 continue
             for risk, acts in self._risks.items():
-                if any(_does(description, act) and not self._is_asked_for(risk, act, description) for act in acts):
+                if any(_does(description, act) and not _is_asked_for(asked, risk, act, description) for act in acts):
                     return Refusal(RefusalKind.RISKY, f"{node} {risk}")
         return None
 
@@ -66,19 +68,18 @@ class Guards:
         """The matcher treats Send and Submit as synonyms, so a step that names either permits both."""
         return self._intent.permits_risks and any(are_synonyms(name, label) for name in self._intent.names)
 
-    def _is_asked_for(self, risk: str, act: Act, description: str) -> bool:
-        if not self._intent.permits_risks:
-            return False
-        described_objects = _objects_in(description, act)
-        for phrase in self._intent.phrases:
-            if _does(phrase, act) and not _goes_further(risk, _objects_in(phrase, act), described_objects):
-                return True
-        return False
-
 
 def is_risky(node: Node, risky_words: Sequence[str] = ()) -> bool:
     """Whether it deletes, pays, sends or signs out, whatever a step may mean."""
     return Guards(Intent(), risky_words).against_risk(node) is not None
+
+
+def _is_asked_for(asked: Sequence[str], risk: str, act: Act, description: str) -> bool:
+    described_objects = _objects_in(description, act)
+    for phrase in asked:
+        if _does(phrase, act) and not _goes_further(risk, _objects_in(phrase, act), described_objects):
+            return True
+    return False
 
 
 def _does(text: str, act: Act) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from optics import lexicon
 from optics.locate.query import Target
 from optics.locator import Kind
+from optics.matching.questions import is_question
 from optics.safety.phrases import plain
 from optics.words import fold, words_of
 
@@ -21,6 +22,7 @@ class Intent:
     names: tuple[str, ...] = ()  # Names for the element itself: the user's, and the remembered ones.
     prose: tuple[str, ...] = ()  # Instructions and objectives, which say more than a name does.
     permits_risks: bool = True  # Whether a step that says "delete" may delete. False when a person confirms.
+    agreed_to: tuple[str, ...] = ()  # The sentences to which the step's element said Yes or OK.
 
     @classmethod
     def of(cls, target: Target, *remembered: str, instruction: str = "") -> "Intent":
@@ -38,6 +40,12 @@ class Intent:
         """The names, and the prose without negated clauses: "Save, and do not delete" does not ask for deleting."""
         asked = [_NEGATED_CLAUSE.sub("", fold(sentence)) for sentence in self.prose]
         return (*self.names, *asked)
+
+    def phrases_agreed_to(self, *, is_affirmative: bool) -> list[str]:
+        """Another Yes agrees to all that the dialog said. A button with a verb must have it from the question."""
+        if is_affirmative:
+            return [" ".join(self.agreed_to)]
+        return [_NEGATED_CLAUSE.sub("", fold(sentence)) for sentence in filter(is_question, self.agreed_to)]
 
     @property
     def is_about_password(self) -> bool:

@@ -27,6 +27,13 @@ RESULTS = "<h1>Results</h1><ul><li><a href=/products/{0}>{0}</a><li><a href=/pro
 MENU = "<div id=list hidden role=%s><button>Publish</button><button>Unpublish</button></div>"
 OPENER = """<button %s onclick="box.show()">%s</button>
 <dialog id=box aria-labelledby=title><b id=title>%s</b><button>Cancel</button><button>%s</button></dialog>"""
+FORM_OPENER = """<table><tr><th>Title<th>Level</table><button %s onclick="box.show()">%s</button>
+<dialog id=box><h2>New order</h2><label>Title <input></label><label>Level <input></label><button>%s</button></dialog>"""
+CONFIRMING = """<h1>Order 7</h1><dialog open>%s<button %s onclick="fetch('/answer', {method: 'POST'})">%s</button>
+<button>No</button></dialog>"""
+ANSWERED = ["POST /answer"]
+WARNING = "<h2>Are you sure?</h2><p>This will delete all of its lines.</p>"
+TAB = "<nav><a href=#enrol>Enrol</a></nav>"
 CHOOSING = """<select id=it><option>Red<option>Blue</select>
 <button onclick="send('POST', '/mugs', {colour: it.value})">Weiter</button>"""
 COUNTING = ["Enter Text | css=#it | 15", "Press Element | Save"]
@@ -48,6 +55,10 @@ def call(name):
 def stock(label, field, more=""):
     save = f"send('POST', '/mugs', {{name: 'Mug', {field}: +document.querySelector('input').value}})"
     return ORDER.format(f'<label>{label} <input {more}></label><button onclick="{save}">Save</button>')
+
+
+def confirming(said, old, new):
+    return CONFIRMING % (said, "", new), CONFIRMING % (said, "id=it", old)
 
 
 def slowly(page):
@@ -82,6 +93,44 @@ SCENES = {
         ORDER.format(OPENER % ("", "Neu", "Add order", "Keep")),
         ORDER.format(OPENER % ("id=it", "New order", "New order", "OK")),
         writes=[],
+    ),
+    "a dialog whose labels the page behind it has too": proved(
+        ORDER.format(FORM_OPENER % ("", "Neu", "Anlegen")),
+        ORDER.format(FORM_OPENER % ("id=it", "New order", "Save")),
+        writes=[],
+    ),
+    "Yes agrees to its own question": proved(*confirming("<p>Delete the order?</p>", "Yes", "Yes"), ANSWERED),
+    "Yes becomes its question's verb": proved(*confirming("<p>Delete the order?</p>", "Yes", "Delete"), ANSWERED),
+    "Yes agrees to a question about what was typed": proved(
+        *confirming("<label>Name <input></label><p>Delete Kettle?</p>", "Yes", "Yes"),
+        ANSWERED,
+        ["Enter Text | Name | Kettle", *PRESS],
+    ),
+    "Yes becomes the verb for what it did": proved(
+        *(page.replace("POST", "DELETE") for page in confirming("<p>Are you sure?</p>", "Yes", "Delete")),
+        ["DELETE /answer"],
+    ),
+    "Yes does not agree to another question": refused(
+        CONFIRMING % ("<p>Delete the account?</p>", "", "Yes"),
+        CONFIRMING % ("<p>Delete the order?</p>", "id=it", "Yes"),
+        "E0201",
+    ),
+    "OK agrees to its own warning": proved(*confirming(WARNING, "OK", "OK"), ANSWERED),
+    "Yes does not become a verb that only the warning has": refused(
+        *confirming("<p>Keep it? Or else</p><p>we delete it.</p>", "Yes", "Delete"), "E0201"
+    ),
+    "Yes does not become more than was asked": refused(
+        *confirming("<p>Delete the order?</p>", "Yes", "Delete all"), "E0201"
+    ),
+    "Continue does not become what it brought up": refused(
+        button("Pay now", "", "data-testid=next"),
+        button("Continue", "out.innerHTML = '<h2>Pay now</h2>'", "id=it data-testid=next"),
+        "did not ask for",
+    ),
+    "No agrees to nothing": refused(*confirming("<p>Delete the order?</p>", "Not now", "Delete"), "E0201"),
+    "a button takes the name that a link still has": proved(TAB + button("Enrol", ARCHIVE), TAB + old_button()),
+    "a button that always shared its name with a link": refused(
+        TAB + button("Enrol", ARCHIVE), TAB + old_button() + "<button>Enrol</button>", "E0201"
     ),
     "a list's step presses no plain button": Scene(
         ORDER.format(f'<button onclick="{ARCHIVE}">Weiter</button>'),
