@@ -20,6 +20,7 @@ from optics.matching.surroundings import (
     landmark_of,
 )
 from optics.screen import Node
+from optics.words import words_of
 
 _MOST_TEXTS = 24
 _FEW_TEXTS = 6
@@ -264,9 +265,11 @@ def names_a_record(node: Node, old_role: str, old_style: Sequence[str]) -> bool:
 def _is_fellow_action(text: Node, node: Node) -> bool:
     """Whether the text is another item of the list or menu that the control is an item of."""
     control = text.control()
-    if control is None or not any(outer.role in ("list", "menu") for outer in islice(node.ancestors(), 2)):
+    own_list = next((outer for outer in islice(node.ancestors(), 2) if outer.role in ("list", "menu")), None)
+    if control is None or own_list is None:
         return False
-    return _markup_path(control) == _markup_path(node)
+    is_menu = own_list.role == "menu" or "menu" in words_of(own_list.attributes.get("class", ""))
+    return _markup_path(control) == _markup_path(node) or (is_menu and own_list in control.ancestors())
 
 
 def _between(positions: list[int], start: int, end: int) -> list[int]:

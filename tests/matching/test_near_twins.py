@@ -100,6 +100,9 @@ for case, (old, new, heals) in ROWS.items():
     PAIRS[f"row: {case}"] = pair(table(f"*{old}", *INVOICES), table(*INVOICES, f"*{new}"), heals)
     PAIRS[f"lone row: {case}"] = pair(table(f"*{old}"), table(f"*{new}"), heals)
 
+ROW_MENU = """<h1>Invoices</h1><table><tr><td>Ana<td>{}<td><button>More</button><ul class=dropdown-menu>
+<li><a href=# class=pay>{}</a><li><a href=# class=remind @@>Remind</a></ul><tr><td>Ben<td>Okoro<td><button>More</button>
+</table>"""
 ASKED = "<p>Delete <b>Jan</b>?</p>"
 FORM = "<h2>Edit {}</h2><label>City <input></label><label>Street <input></label>{}"
 for case, (old, new, heals) in {
@@ -112,6 +115,12 @@ for case, (old, new, heals) in {
     ),
     "a column dropped": (table("*Ana|Silva", "Ben|Okoro"), table("Ben", "*Ana"), True),
     "a column added": (table("*Ana|Silva", "Ben|Okoro"), table("Ben|Okoro|Oslo", "*Ana|Silva|Rome"), True),
+    "a renamed item beside it in its row's menu": (
+        ROW_MENU.format("Silva", "Mark as paid"),
+        ROW_MENU.format("Silva", "Record payment"),
+        True,
+    ),
+    "another surname beside a row's menu": (ROW_MENU.format("Silva", "Void"), ROW_MENU.format("Costa", "Void"), False),
     "a test id that stays first": (
         table("*Jan", "Ben", more="data-testid=first"),
         table("*Jane", "Ben", more="data-testid=first"),
