@@ -14,6 +14,7 @@ from optics.screen import DIALOG_ROLES, Node, Screen
 
 MOST_SIGNS = 5
 _ESSENTIAL_SIGNS = 2  # A dialog's title and its question. Its buttons are those of every dialog.
+_ROW_ROLES = ("row", "listitem", "article")
 _CHECKSUM_MARK = "~"
 _CONTROL_MARK = ">"
 _NUMBER = re.compile(r"\S*\d\S*")
@@ -53,6 +54,18 @@ class ShownTexts:
         in_dialog = [text for text in new if dialog_of(self.nodes[text])]
         ranked = sorted(in_dialog or new, key=lambda text: not _is_title(self.nodes[text]))
         return tuple(_sign(text, self.nodes[text]) for text in ranked[:MOST_SIGNS])
+
+
+def changed_by_pointer(pressed: Node, whole: Screen) -> list[object]:
+    """The handles of its row's parts, if the row keeps room for texts that show under the pointer.
+
+    Those come up with any press in that row, so they would prove a wrong control.
+    """
+    twin = whole.twin(pressed)
+    row = next((outer for outer in twin.lineage() if outer.role in _ROW_ROLES), None) if twin else None
+    parts = [part for part in row.descendants() if part.box.area] if row else []
+    has_unseen_text = any(part.own_text and not part.visible for part in parts)
+    return [part.handle for part in parts] if has_unseen_text else []
 
 
 def _is_hint(node: Node, index: ScreenIndex) -> bool:

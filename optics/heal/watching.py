@@ -10,7 +10,7 @@ from optics.drivers.protocol import Driver
 from optics.effects.addresses import Redact, destination
 from optics.effects.effect import ActionEffect, ObservedEffect
 from optics.effects.entries import SAME_FIELD, SentEntry, entry_among, is_sent_as_before
-from optics.effects.signs import ShownTexts
+from optics.effects.signs import ShownTexts, changed_by_pointer
 from optics.effects.traffic import ActionSpan, PageTraffic
 from optics.errors import OpticsError
 from optics.heal.memory import RememberedElement
@@ -39,6 +39,7 @@ class WatchedAction:
         self._traffic = traffic
         self._redact = redact
         self._texts_before: set[tuple[str, bool]] | None = None
+        self._changed_by_pointer: list[object] = []
         self._new_texts: list[str] = []
         self._came_up: tuple[str, ...] = ()
         self._led_to = ""
@@ -49,11 +50,13 @@ class WatchedAction:
 
     def watch_screen(self, whole: Screen) -> None:
         self._texts_before = ShownTexts(whole, self._redact).placed
+        self._changed_by_pointer = changed_by_pointer(self._control, whole)
 
     def see(self, whole: Screen) -> None:
         """Take this screen for what the action has left."""
         shown = ShownTexts(whole, self._redact)
-        self._new_texts = shown.new_since(self._texts_before or ())
+        new_texts = shown.new_since(self._texts_before or ())
+        self._new_texts = [text for text in new_texts if shown.nodes[text].handle not in self._changed_by_pointer]
         self._came_up = shown.signs_among(self._new_texts, self._control)
         if whole.url.startswith(("http", "file")):
             self._led_to = destination(self.page.url, whole.url, self._redact)

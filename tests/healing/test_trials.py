@@ -33,6 +33,9 @@ CONFIRMING = """<h1>Order 7</h1><dialog open>%s<button %s onclick="fetch('/answe
 <button>No</button></dialog>"""
 ANSWERED = ["POST /answer"]
 WARNING = "<h2>Are you sure?</h2><p>This will delete all of its lines.</p>"
+HOVERED_ROW = """<style>tr:not(:hover) .more {visibility: hidden}</style><h1>Orders</h1>
+<table><tr><td>Ana<td><button %s>%s</button><td><span class=more><a href=#edit>Edit</a> <a href=#copy>Copy</a></span>
+</table>"""
 TAB = "<nav><a href=#enrol>Enrol</a></nav>"
 CHOOSING = """<select id=it><option>Red<option>Blue</select>
 <button onclick="send('POST', '/mugs', {colour: it.value})">Weiter</button>"""
@@ -131,6 +134,9 @@ SCENES = {
     "a button takes the name that a link still has": proved(TAB + button("Enrol", ARCHIVE), TAB + old_button()),
     "a button that always shared its name with a link": refused(
         TAB + button("Enrol", ARCHIVE), TAB + old_button() + "<button>Enrol</button>", "E0201"
+    ),
+    "what the pointer shows in a row is no effect": refused(
+        HOVERED_ROW % ("", "Arşivle"), HOVERED_ROW % ("id=it", "Details"), "E0201"
     ),
     "a list's step presses no plain button": Scene(
         ORDER.format(f'<button onclick="{ARCHIVE}">Weiter</button>'),
