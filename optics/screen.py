@@ -13,6 +13,7 @@ from optics.words import shorten
 
 TOGGLE_ROLES = frozenset({"checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio"})
 DIALOG_ROLES = frozenset({"dialog", "alertdialog"})
+ROW_ROLES = frozenset({"row", "listitem", "article"})
 _LARGEST_ICON = 64
 
 

@@ -10,11 +10,10 @@ from optics.matching.questions import dialog_of
 from optics.matching.screen_index import ScreenIndex, index_of_screen, is_heading, text_of
 from optics.matching.spelling import index_key
 from optics.matching.surroundings import LONGEST_TEXT, in_heading
-from optics.screen import DIALOG_ROLES, Node, Screen
+from optics.screen import DIALOG_ROLES, ROW_ROLES, Node, Screen
 
 MOST_SIGNS = 5
 _ESSENTIAL_SIGNS = 2  # A dialog's title and its question. Its buttons are those of every dialog.
-_ROW_ROLES = ("row", "listitem", "article")
 _CHECKSUM_MARK = "~"
 _CONTROL_MARK = ">"
 _NUMBER = re.compile(r"\S*\d\S*")
@@ -62,7 +61,7 @@ def changed_by_pointer(pressed: Node, whole: Screen) -> list[object]:
     Those come up with any press in that row, so they would prove a wrong control.
     """
     twin = whole.twin(pressed)
-    row = next((outer for outer in twin.lineage() if outer.role in _ROW_ROLES), None) if twin else None
+    row = next((outer for outer in twin.lineage() if outer.role in ROW_ROLES), None) if twin else None
     parts = [part for part in row.descendants() if part.box.area] if row else []
     has_unseen_text = any(part.own_text and not part.visible for part in parts)
     return [part.handle for part in parts] if has_unseen_text else []

@@ -21,6 +21,7 @@ from optics.matching.scoring import ROW_SELECTING, Comparison, words_in
 from optics.matching.spelling import same_text, same_words, spelling
 from optics.matching.surroundings import LONGEST_TEXT, in_heading
 from optics.matching.traits import Traits
+from optics.screen import ROW_ROLES
 from optics.words import holds_words, shorten
 
 _POPUP_ROLES = ("menu", "dialog", "alertdialog")
@@ -63,7 +64,7 @@ def _has_left_its_row(pair: Pairing) -> bool:
     popup = next((outer for outer in pair.node.ancestors() if outer.role in _POPUP_ROLES), None)
     if not was_in_menu or popup is None or pair.fingerprint.row.repeats or pair.old.question != pair.new.question:
         return False
-    is_in_a_row = any(outer.role in ("row", "listitem", "article") for outer in popup.ancestors())
+    is_in_a_row = any(outer.role in ROW_ROLES for outer in popup.ancestors())
     # A row within a dialog is still a row.
     is_list = popup.role != "menu" and any(part.role in ("row", "listitem") for part in popup.descendants())
     return not is_in_a_row and not is_list and (popup.role == "menu" or bool(pair.old.question))

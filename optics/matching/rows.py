@@ -19,7 +19,7 @@ from optics.matching.surroundings import (
     in_heading,
     landmark_of,
 )
-from optics.screen import Node
+from optics.screen import ROW_ROLES, Node
 from optics.words import words_of
 
 _MOST_TEXTS = 24
@@ -98,7 +98,7 @@ class LookalikeRows:
         return any(_markup_path(text) in key_markups and not text.is_control for text in texts)
 
     def _is_row(self, outer: Node, node: Node) -> bool:
-        if outer.role in ("row", "article", "listitem") or _is_card(outer, self._index):
+        if outer.role in ROW_ROLES or _is_card(outer, self._index):
             most_texts = _MOST_TEXTS
         elif len(self._positions) == 1 and not self._positions_per_key and self._acts_on_texts_in(outer, node):
             most_texts = _FEW_TEXTS

@@ -38,14 +38,13 @@ class Intent:
     @property
     def phrases(self) -> tuple[str, ...]:
         """The names, and the prose without negated clauses: "Save, and do not delete" does not ask for deleting."""
-        asked = [_NEGATED_CLAUSE.sub("", fold(sentence)) for sentence in self.prose]
-        return (*self.names, *asked)
+        return (*self.names, *map(_without_negated_clauses, self.prose))
 
     def phrases_agreed_to(self, *, is_affirmative: bool) -> list[str]:
         """Another Yes agrees to all that the dialog said. A button with a verb must have it from the question."""
         if is_affirmative:
             return [" ".join(self.agreed_to)]
-        return [_NEGATED_CLAUSE.sub("", fold(sentence)) for sentence in filter(is_question, self.agreed_to)]
+        return [_without_negated_clauses(sentence) for sentence in filter(is_question, self.agreed_to)]
 
     @property
     def is_about_password(self) -> bool:
@@ -58,6 +57,10 @@ def names_a_password(name: str) -> bool:
 
 def may_name_a_password(name: str) -> bool:
     return any(map(_POSSIBLE_PASSWORD.fullmatch, words_of(name)))
+
+
+def _without_negated_clauses(sentence: str) -> str:
+    return _NEGATED_CLAUSE.sub("", fold(sentence))
 
 
 def _words_of_last_step(path: str) -> str:
