@@ -10,7 +10,8 @@ from optics.matching.lookalikes import duplicates_of, sharing_attributes, simila
 from optics.matching.rows import LookalikeRows
 from optics.matching.screen_index import ScreenIndex
 from optics.matching.spelling import same_words
-from optics.matching.traits import ROW_SELECTORS, Purpose, element_to_match
+from optics.matching.step_element import element_to_match
+from optics.matching.traits import ROW_SELECTORS, Purpose
 from optics.screen import Node
 
 _MOST_NAMES = 12

@@ -14,8 +14,9 @@ from optics.matching.quick_check import QuickCheck, quick_check_for
 from optics.matching.rows import LookalikeRows, Row
 from optics.matching.screen_index import ScreenIndex, index_of_screen
 from optics.matching.spelling import same_words
+from optics.matching.step_element import element_to_match
 from optics.matching.surroundings import LONGEST_TEXT
-from optics.matching.traits import Purpose, Traits, element_to_match, is_value, traits_of
+from optics.matching.traits import Purpose, Traits, is_value, traits_of
 from optics.screen import Node, Screen
 from optics.words import holds_words, shorten
 

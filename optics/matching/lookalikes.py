@@ -11,8 +11,9 @@ from optics.matching.labels import Likeness, likeness, meaning, search_strings, 
 from optics.matching.questions import is_answer
 from optics.matching.screen_index import ScreenIndex, text_of
 from optics.matching.spelling import index_key, same_words
+from optics.matching.step_element import element_to_match
 from optics.matching.surroundings import CELL_ROLES, LONGEST_TEXT, caption_of, column_of, table_around
-from optics.matching.traits import Purpose, Traits, element_to_match, is_value, lead_of, value_caption
+from optics.matching.traits import Purpose, Traits, is_value, lead_of, value_caption
 from optics.screen import Node
 
 _MOST_CAPTIONS = 60

@@ -7,7 +7,7 @@ from optics.matching.pairing import Pairing
 from optics.matching.ranking import Ranking, Verdict
 from optics.matching.scoring import STANDARD
 from optics.matching.spelling import same_words
-from optics.matching.traits import element_to_match
+from optics.matching.step_element import element_to_match
 from optics.screen import Node, Screen
 
 __all__ = ["Verdict", "is_displaced", "is_renamed", "match", "relocated"]

@@ -8,7 +8,7 @@ from optics.matching.place_vetoes import contrary_section
 from optics.matching.ranking import Ranking
 from optics.matching.row_vetoes import other_question
 from optics.matching.rows import Row
-from optics.matching.traits import element_to_match
+from optics.matching.step_element import element_to_match
 from optics.matching.value_vetoes import struck_out
 from optics.matching.veto_list import ABOUT_PLACE, ABOUT_ROWS, first_veto
 from optics.screen import Node, Screen

@@ -14,8 +14,8 @@ from optics.matching.pairing import Pairing
 from optics.matching.ranking import Ranking, Verdict
 from optics.matching.scoring import STANDARD
 from optics.matching.screen_index import ScreenIndex
+from optics.matching.step_element import element_to_match
 from optics.matching.surroundings import CELL_ROLES
-from optics.matching.traits import element_to_match
 from optics.matching.veto_list import ABOUT_KIND, ABOUT_ROWS, BEFORE_A_TRIAL, first_veto
 from optics.screen import Node, Screen
 
