@@ -1,7 +1,7 @@
 """The driver interface. Only abstract methods are required. The others have a default, or raise E0105 (unsupported)."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -32,6 +32,11 @@ class Option(NamedTuple):
 class Tab(NamedTuple):
     title: str
     url: str
+
+
+class Download(NamedTuple):
+    name: str  # As the app suggests it, so it may hold anything.
+    data: bytes
 
 
 @dataclass
@@ -119,6 +124,13 @@ class Driver(ABC):
     def go_back(self) -> None:
         self.press_key("Back")
 
+    def reload(self) -> None:
+        raise self.unsupported("Reloading a page")
+
+    def download(self, start: Callable[[], None], timeout: float) -> Download:
+        """Call `start` once, and return the file whose download it begins."""
+        raise self.unsupported("Downloading a file")
+
     def url(self) -> str:
         raise self.unsupported("A URL")
 
@@ -161,6 +173,15 @@ class Driver(ABC):
     def screenshot(self) -> bytes:
         """A PNG of the screen, at any pixel density."""
 
+    def still_screenshot(self) -> bytes:
+        """Like `screenshot`, without what differs from one moment to the next, such as the caret."""
+        return self.screenshot()
+
+    @property
+    def browser_name(self) -> str:
+        """Such as `chromium` or `firefox`. Empty for a native app."""
+        return ""
+
     def mentioning(self, text: str) -> Screen:
         """A screen with at least the nodes whose text or name contains `text`, ignoring case, and their ancestors."""
         return self.screen()
@@ -183,6 +204,10 @@ class Driver(ABC):
     def text_of(self, node: Node) -> str:
         """All its text, or a field's value."""
         return node.value if node.editable else node.text
+
+    def attribute_of(self, node: Node, name: str) -> str | None:
+        """None when the element has no such attribute."""
+        return node.attributes.get(name)
 
     def options_of(self, node: Node) -> list[Option] | None:
         """A native list's options, or None for any other element."""
@@ -243,6 +268,10 @@ class Driver(ABC):
 
     def choose(self, node: Node, position: int) -> None:
         raise self.unsupported("Choosing from a native list")
+
+    def choose_several(self, node: Node, positions: Sequence[int]) -> None:
+        """Leave exactly these options of a native list chosen."""
+        raise self.unsupported("Choosing several options of a native list")
 
     def upload(self, node: Node, file: Path) -> None:
         raise self.unsupported("Uploading a file")

@@ -1,7 +1,7 @@
 """Input through Playwright. Each action is delivered once, or raises NotDelivered having sent nothing."""
 
 import re
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -128,7 +128,10 @@ class PlaywrightActions(PlaywrightConnection, PageTyping):
         self._run(self.window.let_page_react())
 
     def choose(self, node: Node, position: int) -> None:
-        self._change(lambda: _element(node).select_option(index=position, force=True, timeout=0))
+        self.choose_several(node, [position])
+
+    def choose_several(self, node: Node, positions: Sequence[int]) -> None:
+        self._change(lambda: _element(node).select_option(index=positions, force=True, timeout=0))
         self._let_page_react()
 
     def upload(self, node: Node, file: Path) -> None:

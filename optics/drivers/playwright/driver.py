@@ -159,9 +159,9 @@ class PlaywrightDriver(PlaywrightActions, PageReader):
             return Troubles()
         return self._window.traffic.take_troubles()
 
-    def _ask(self, node: Node, name: str) -> Any:
+    def _ask(self, node: Node, name: str, *parameters: Any) -> Any:
         handle = handle_of(node)
-        return self._on_node(lambda: frames.call(handle.frame, name, handle.id))
+        return self._on_node(lambda: frames.call(handle.frame, name, handle.id, *parameters))
 
     def _read_main(self, name: str, *parameters: Any) -> Screen:
         return self._on_page(lambda page: frames.read_frame(page.main_frame, name, *parameters))

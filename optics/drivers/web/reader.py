@@ -24,7 +24,7 @@ class PageReader(Driver):
         """Make a call in the main frame alone."""
 
     @abstractmethod
-    def _ask(self, node: Node, name: str) -> Any:
+    def _ask(self, node: Node, name: str, *parameters: Any) -> Any:
         """Make a call about one node, in its frame."""
 
     @abstractmethod
@@ -81,6 +81,10 @@ class PageReader(Driver):
 
     def text_of(self, node: Node) -> str:
         return str(self._ask(node, "text"))
+
+    def attribute_of(self, node: Node, name: str) -> str | None:
+        value: str | None = self._ask(node, "attribute", name)
+        return value
 
     def options_of(self, node: Node) -> list[Option] | None:
         if node.tag != "select":

@@ -20,6 +20,7 @@ _SCRIPTS = (
     "search.js",
     "activity.js",
     "reading.js",
+    "scrolling.js",
     "typing.js",
 )
 

@@ -5,7 +5,7 @@ import contextlib
 import io
 import json
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -112,9 +112,12 @@ class PageActions(PageTyping):
         self.window.let_page_react()
 
     def choose(self, node: Node, position: int) -> None:
+        self.choose_several(node, [position])
+
+    def choose_several(self, node: Node, positions: Sequence[int]) -> None:
         handle = handle_of(node)
         with self._acting_in(handle.frame):
-            self.window.change("choose", handle.id, position)
+            self.window.change("choose", handle.id, list(positions))
 
     def upload(self, node: Node, file: Path) -> None:
         handle = handle_of(node)

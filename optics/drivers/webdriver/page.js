@@ -41,9 +41,10 @@ function read(name, ...parameters) {
   return { reading, hosts, unsettled: since(record.leftAt) < LEAVING_MS || isErrorPage() };
 }
 
-function choose(id, position) {
+function choose(id, positions) {
   const list = elementOf(id);
-  list.selectedIndex = position;
+  list.selectedIndex = -1;
+  for (const position of positions) list.options[position].selected = true;
   for (const type of ['input', 'change']) list.dispatchEvent(new Event(type, { bubbles: true, composed: type === 'input' }));
 }
 

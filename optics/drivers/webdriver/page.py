@@ -109,10 +109,10 @@ class Page(PageActions, PageReader):
                 return {"error": f"it gave no result within {seconds:g} s"}
             time.sleep(_PAUSE)
 
-    def _ask(self, node: Node, name: str) -> Any:
+    def _ask(self, node: Node, name: str, *parameters: Any) -> Any:
         handle = handle_of(node)
         with self.window.inside(handle.frame):
-            return json.loads(self.window.call("call", name, handle.id))
+            return json.loads(self.window.call("call", name, handle.id, *parameters))
 
     def _read_main(self, name: str, *parameters: Any) -> Screen:
         return read_frame(self.window, MAIN, name, *parameters)
