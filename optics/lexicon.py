@@ -460,6 +460,13 @@ STATE_CLASS_WORDS = frozenset(
     _phrases("active, selected, checked, focus, focused, hover, open, show, disabled, dirty, touched, valid, invalid")
 )
 
+# ---- Layout: what the last word of a class or a tag says that an element is ----
+
+CARD_CLASS_WORDS = frozenset(_phrases("card, tile"))
+ROW_CLASS_WORDS = CARD_CLASS_WORDS | frozenset(_phrases("row, item, entry"))
+PANEL_CLASS_WORDS = CARD_CLASS_WORDS | frozenset(_phrases("panel, section, modal, dialog, drawer"))
+HEADER_CLASS_WORDS = frozenset(_phrases("header, head, heading, hgroup, title, summary"))
+
 # ---- Requests: what tells one from another ----
 
 # Fields whose value says what a request does, where one address serves many actions.

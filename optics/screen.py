@@ -74,6 +74,7 @@ class Node:
     read_only: bool = False
     password: bool = False
     transparent: bool = False  # Laid out with no opacity, as things that show on hover are.
+    laid_out: bool = False  # The page has given it a place, though nobody may see it there.
     blank: bool = False  # Not hidden, but with nothing in it to give it a size.
     floating: bool = False  # In a layer above the page, such as a dialog.
     in_shadow: bool = False

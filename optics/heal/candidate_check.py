@@ -16,6 +16,7 @@ from optics.effects.signs import ShownTexts, in_words
 from optics.heal.context import HealContext
 from optics.heal.memory import RememberedElement
 from optics.heal.named_rows import outside_named_row
+from optics.heal.named_scopes import NamedScopes
 from optics.heal.new_locator import locator_for
 from optics.heal.redaction import without_typed
 from optics.heal.request import ORIGINS, HealCandidate, HealRequest, HealSource
@@ -51,6 +52,7 @@ class CandidateCheck:
         self._risky_words = context.project.settings.risky_words
         self.remembered = known.fingerprints(screen) if known and screen else []
         self.effects = known.effects(screen) if known and screen else []
+        self._scopes = NamedScopes(context.finder, request.query.target, is_remembered=bool(self.remembered))
         self._rejections = known.rejections if known else ()
         self._intent = _intent_of(request, self.remembered, self.effects)
         self._gate = Gate(context.finder.driver, self._intent, self._risky_words)
@@ -61,6 +63,9 @@ class CandidateCheck:
     def against(self, node: Node, screen: Screen, by: HealSource) -> Refusal | None:
         if not self._query.area.holds(node, screen):
             return _other_element(f"{node} is outside the step's area")
+        outside = self._scopes.why_outside(node, screen, may_be_renamed=by != "text", may_be_in_popup=by == "model")
+        if outside:
+            return _other_element(outside)
         if refusal := self._gate.check(self._action_on(node, screen, by)):
             return refusal
         if by == "memory":

@@ -15,6 +15,7 @@ from optics.heal.request import ActionResult, HealRequest, SearchResult
 from optics.heal.search import HealSearch
 from optics.heal.thumbnails import ElementThumbnails
 from optics.locate.not_found import ElementNotFound
+from optics.locate.query import Obstacle
 
 if TYPE_CHECKING:
     from optics.llm.model import Model
@@ -48,7 +49,7 @@ class Healer:
         try:
             return self._finder.act(request.query, delivery.to_found, request.timeout, look)
         except ElementNotFound as not_found:
-            if not may_heal:
+            if not may_heal or not_found.lookup.obstacle is Obstacle.AMBIGUOUS:
                 raise
             return self._heal(request, not_found, known, replayer, delivery)
 

@@ -24,13 +24,17 @@ def outside_named_row(request: HealRequest[object], node: Node, screen: Screen, 
     belongs = f"{node} belongs to '{row.keys[0]}'"
     target = request.query.target
 
+    if any(part.kind is Kind.ROW for locator in target.locators for part in locator.parts):
+        # `NamedScopes` has checked the row that the step names.
+        return None
     if asked := _texts_asked_by_paths(target):
         row_texts = (*row.keys, *row.details, *row.codes, *row.words)
         if any(holds_words(text, wanted) for text in row_texts for wanted in asked):
             return None
         return f"{belongs}, not '{asked[0]}'"
 
-    steps_words = [target.name, request.step.instruction, *(locator.value for locator in target.locators)]
+    parts = [part for locator in target.locators for part in locator.parts or [locator]]
+    steps_words = [target.name, request.step.instruction, *(part.value for part in parts)]
     if not row.repeats or any(_mentions(steps_words, text) for text in (*row.keys, *row.codes)):
         return None
     for other_row in row.others:

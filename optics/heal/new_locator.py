@@ -1,6 +1,7 @@
 """Writing the locator to which a step has healed."""
 
 from optics.heal.context import HealContext
+from optics.heal.named_scopes import NamedScopes
 from optics.heal.request import PURPOSES
 from optics.locate.durable import durable_locator
 from optics.locate.query import Query
@@ -16,10 +17,6 @@ def locator_for(context: HealContext, query: Query, node: Node, screen: Screen) 
     if twin is None:
         return None
 
-    def holds_typed_text_by_chance(written: str) -> bool:
-        # A locator that holds typed text is never stored, so avoid CSS such as `/admin/` after "admin" was typed.
-        return written.startswith("css=") and context.memory.redactor.text(written) != written
-
     described = capture(twin, screen, PURPOSES.get(query.interaction, Purpose.PRESS))
     # The text beside a button does not name it, and neither does whatever comes before a message.
     traits = described.traits
@@ -34,6 +31,7 @@ def locator_for(context: HealContext, query: Query, node: Node, screen: Screen) 
         query.interaction,
         context.secrets,
         prefer_text=query.target.locators[0].kind is Kind.TEXT,
+        scopes=NamedScopes(context.finder, query.target, is_remembered=True).still_found(screen),
+        is_typed=lambda text: context.memory.redactor.text(text) != text,
         anchors=[text for text in (*described.row.keys, caption) if text],
-        avoid=holds_typed_text_by_chance,
     )

@@ -7,6 +7,7 @@ from optics.errors import Code, OpticsError
 from optics.heal.context import HealContext
 from optics.heal.lateness import Lateness
 from optics.heal.memory import RememberedElement
+from optics.heal.named_scopes import NamedScopes
 from optics.heal.new_locator import locator_for
 from optics.heal.pictures import HealPictures
 from optics.heal.records import KnownHeal, Snapshot
@@ -24,7 +25,7 @@ from optics.screen import Node, Screen
 from optics.words import shorten
 
 # A text that is missing is the check's very finding, and no broken locator.
-_CONTENT_KINDS = (Kind.TEXT, Kind.OCR_TEXT, Kind.IMAGE)
+_CONTENT_KINDS = (Kind.TEXT, Kind.OCR_TEXT, Kind.IMAGE, Kind.ROW)
 Until = Callable[[Inspection], object] | None
 
 
@@ -169,7 +170,10 @@ class CheckedElement:
             return None
         [(twin, verdict)] = found.values()
         node = screen.twin(twin)
-        return HealCandidate("memory", node, screen, verdict.evidence) if node else None
+        scopes = NamedScopes(self._finder, self._request.query.target, is_remembered=True)
+        if node is None or scopes.why_outside(node, screen, may_be_renamed=True):
+            return None
+        return HealCandidate("memory", node, screen, verdict.evidence)
 
     def _verdict(self, fingerprint: Fingerprint, redacted: Screen) -> Verdict:
         own = self._seen.best

@@ -36,6 +36,9 @@ class StandInCheck:
         """`snapshot` is the one that the found node still fits. A quick test, without reading the whole screen."""
         if not (own.node and own.locator and own.screen):
             return False
+        # `row=Acme` also finds the row of Acme UK, once its own has gone.
+        if own.partial_scopes and self._known.expected(own.screen):
+            return True
         # Two controls without names look alike until the whole screen shows their icons.
         if snapshot and own.node.wording:
             return False
@@ -50,14 +53,14 @@ class StandInCheck:
 
     def resolve(self, own: Lookup) -> OwnLookup:
         """Settle a lookup that is in doubt."""
-        if not (own.node and own.screen):
+        if not (own.node and own.screen and own.locator):
             return OwnLookup(own)
         whole = self._context.finder.driver.screen()
         screen = self._redactor.screen(whole)
         expected = [snapshot.fingerprint for snapshot in self._known.expected(own.screen)]
         verdicts = [relocated(fingerprint, own.node, screen) for fingerprint in expected]
         # A path to the first row means whichever row is first, as in a queue that each run takes one item from.
-        is_next_in_line = self._is_first_with_name(own.node, expected[0].name, screen)
+        is_next_in_line = not own.locator.is_scoped and self._is_first_with_name(own.node, expected[0].name, screen)
 
         def shows_another(verdict: Verdict) -> bool:
             is_elsewhere = verdict.node or verdict.blocked

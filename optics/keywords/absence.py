@@ -61,6 +61,8 @@ def _why_unproven(activity: Activity, inspections: list[Inspection]) -> str:
     for seen in inspections:
         if not seen.complete:
             return seen.gap or "a page that has not loaded"
+        if not seen.has_searched:
+            return f"nowhere to look: {seen.why_missing}. To check that the scope is gone, name it alone"
     return ""
 
 

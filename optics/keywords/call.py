@@ -9,6 +9,7 @@ from optics.keywords.context import Context
 from optics.keywords.data_rows import read_row_targets, refuse_rows, rows_in
 from optics.keywords.declaration import AREA_DEFAULTS, Effect, Group, Keyword, Parameter, Trait
 from optics.keywords.evaluation import FORMULA
+from optics.keywords.items import ITEMS
 from optics.keywords.parameters import ELEMENT, ELEMENTS, LOOP_VALUES, VARIABLE, CellType, ElementArgument
 from optics.locate.query import Area, Target
 from optics.locator import has_locator_prefix
@@ -156,7 +157,8 @@ class Call:
         cell = argument.cell
         parameter = argument.parameter
         # A check must take all of a variable's rows of data into account, or refuse them.
-        if self.keyword.group is Group.CHECK and not parameter.is_label and variables.rows_used_by(cell):
+        takes_rows = parameter.is_label or parameter.type is ITEMS
+        if self.keyword.group is Group.CHECK and not takes_rows and variables.rows_used_by(cell):
             if parameter.type is ELEMENTS:
                 return read_row_targets(cell, variables)
             compares_rows = self.keyword.effect is Effect.NONE and rows_in(cell, variables)

@@ -3,7 +3,6 @@
 from typing import Literal
 from urllib.parse import unquote
 
-from optics.drivers.protocol import NotDelivered
 from optics.errors import Code, OpticsError, mismatch
 from optics.keywords.absence import wait_until_gone
 from optics.keywords.context import Context
@@ -12,16 +11,13 @@ from optics.keywords.parameters import (
     Alternatives,
     Element,
     Elements,
-    ElementToRead,
     Seconds,
 )
 from optics.keywords.presence import Rule, not_found, wait_until_present
 from optics.keywords.registry import keyword
-from optics.keywords.typing import read_text
 from optics.keywords.waiting import Proof, wait_until
 from optics.locate.query import Inspection, Interaction, Query
 from optics.screen import Node
-from optics.words import tidy
 
 ElementState = Literal["visible", "invisible", "enabled", "disabled", "checked", "unchecked"]
 _TIMEOUT_ALIAS = {"timeout": "timeout_str"}
@@ -81,41 +77,6 @@ def assert_absence(context: Context, element: Elements, timeout: Seconds = 10) -
     wait_until_gone(context, queries, timeout, "absent", lambda seen: seen.present)
 
 
-@keyword(Group.CHECK, Effect.READ, model=ModelUse.AUTHORING)
-def assert_text(
-    context: Context, element: ElementToRead, expected: Alternatives, timeout: Seconds = 10, event_name: str = ""
-) -> None:
-    """Wait until an element's text, or a field's value, is exactly this. Only white space may differ."""
-    query = element.query()
-    seen = Inspection()
-    actual: str | None = None
-
-    def look() -> Proof | None:
-        nonlocal seen, actual
-        seen = context.inspect(query, expected=[tidy(text) for text in expected])
-        node = seen.best
-        if not node or not _has_readable_text(node):
-            actual = None
-            return None
-        try:
-            actual = tidy(read_text(context, node))
-        except NotDelivered:
-            return None
-        if node.password:
-            for text in expected:
-                context.secrets.add(text)
-        if actual in map(tidy, expected):
-            return Proof(str(node), [node])
-        return None
-
-    if proof := wait_until(context, timeout, look):
-        context.matched(proof.description)
-        return
-    if actual is None:
-        raise not_found(context, query, seen, timeout, " or ".join(expected))
-    raise mismatch(f"the text of '{element}'", "' or '".join(expected), actual)
-
-
 @keyword(Group.CHECK, Effect.READ, model=ModelUse.AUTHORING, traits=Trait.CHECKS_ADDRESS)
 def assert_url(context: Context, text: Alternatives, timeout: Seconds = 10) -> None:
     """Wait until the address of the current tab contains the text."""
@@ -165,10 +126,6 @@ def is_element(
     if not seen.best:
         raise not_found(context, query, seen, timeout, element_state)
     raise mismatch(f"the state of '{element}'", element_state, _state_of(seen.best, element_state))
-
-
-def _has_readable_text(node: Node) -> bool:
-    return not node.veil and (node.visible or node.blank)
 
 
 def _state_of(node: Node, asked: ElementState) -> str:

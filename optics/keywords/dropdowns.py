@@ -1,21 +1,24 @@
-"""Select Dropdown Option, for a native list and for one that the app draws itself."""
+"""The keywords that choose from a list, be it native or drawn by the app."""
 
-from collections.abc import Hashable
+import re
+from functools import partial
 
 from optics.drivers.protocol import NotDelivered, Option
-from optics.errors import Code, Evidence, OpticsError
+from optics.errors import Code, OpticsError, mismatch
 from optics.keywords.context import Context
 from optics.keywords.declaration import Effect, Group, ModelUse
+from optics.keywords.drawn_lists import DrawnList, no_option, option_around
+from optics.keywords.items import Items
 from optics.keywords.parameters import Alternatives, Dropdown, Seconds
 from optics.keywords.registry import keyword
 from optics.locate.deadline import Deadline
-from optics.locate.query import Interaction, Query
-from optics.locate.text_match import TextMatch, worded
-from optics.locator import Kind, Locator
+from optics.locate.query import Query
 from optics.screen import Node
-from optics.words import did_you_mean, fold, shorten, tidy
+from optics.words import fold, tidy
 
-_OPTION_ROLES = frozenset({"option", "menuitem", "menuitemradio", "menuitemcheckbox", "treeitem"})
+_SECONDS_FOR_OPTION = 10
+# What a list's frame shows besides values: a count of more, or a prompt.
+_NO_VALUE = re.compile(r"(?i)^\+ ?\d|^\d+ .*selected$|^(?:please )?(?:select|choose|pick|none)\b|(?:\.\.\.|…)$")
 
 
 @keyword(Group.ACTION, Effect.ENTER_DATA, heals=True, model=ModelUse.AUTHORING)
@@ -24,48 +27,72 @@ def select_dropdown_option(
 ) -> None:
     """Choose an option by its text, or in a native list by its value.
 
-    A list that the app draws is opened, and scrolled until the option shows. The timeout is for the option.
+    A list that the app draws is opened, and searched or scrolled until the option shows. The timeout is for the option.
     """
-    driver = context.driver
-
-    def open_list(node: Node) -> tuple[Node, set[Hashable] | None]:
-        """Open the dropdown. Return its node, and the handles of the nodes that were visible before it opened.
-
-        A native list, such as `<select>`, is not opened, and None is returned in place of the handles.
-        """
-        if driver.options_of(node) is not None:
-            return node, None
-        already_shown = {other.handle for other in context.finder.screen_around(node).nodes if other.visible}
-        # Some libraries give the role of the list to the field that opens it.
-        is_the_list = node.role == "listbox" and not node.editable
-        if node.attributes.get("aria-expanded") != "true" and not is_the_list:
-            driver.press(node)
-        return node, already_shown
-
     query = element.query()
-    dropdown, already_shown = context.act(query, open_list, text=option[0])
-    if already_shown is None:
-        _choose_native(context, query, dropdown, option, Deadline(timeout))
+    dropdown, drawn = context.act(query, partial(_open, context), text=option[0])
+    deadline = Deadline(timeout)
+    if drawn:
+        context.matched(str(_press_option(context, drawn, option, deadline)))
     else:
-        _choose_drawn(context, dropdown, already_shown, option, Deadline(timeout))
+        _choose_native(context, query, dropdown, [option], deadline)
 
 
-def _choose_native(context: Context, query: Query, dropdown: Node, wanted: list[str], deadline: Deadline) -> None:
+@keyword(Group.ACTION, Effect.ENTER_DATA, heals=True, model=ModelUse.AUTHORING)
+def select_dropdown_options(context: Context, element: Dropdown, options: Items) -> None:
+    """Leave exactly these options (`a|b`) chosen in a list that takes several."""
+    if not options:
+        raise OpticsError(Code.BAD_PARAMETER, "options: name at least one.")
+    query = element.query()
+    dropdown, drawn = context.act(query, partial(_open, context), text=options[0])
+    seconds = max(context.driver.element_timeout, _SECONDS_FOR_OPTION)
+    if drawn:
+        _choose_several_drawn(context, drawn, options, seconds)
+    else:
+        _choose_native(context, query, dropdown, [[text] for text in options], Deadline(context.driver.element_timeout))
+
+
+def _open(context: Context, dropdown: Node) -> tuple[Node, DrawnList | None]:
+    """A native list, such as `<select>`, needs no opening."""
+    if context.driver.options_of(dropdown) is not None:
+        return dropdown, None
+    drawn = DrawnList(context, dropdown)
+    drawn.open()
+    return dropdown, drawn
+
+
+def _choose_native(
+    context: Context, query: Query, dropdown: Node, choices: list[list[str]], deadline: Deadline
+) -> None:
+    """Each choice is a list of texts, any of which will do."""
+    if len(choices) > 1 and context.driver.attribute_of(dropdown, "multiple") is None:
+        raise OpticsError(Code.FAILED, f"{dropdown} takes only one option. Use Select Dropdown Option.")
     options: list[Option] = []
-    position = None
     for _ in deadline.polls():
         try:
             options = context.driver.options_of(dropdown) or []
-            position = _position(options, wanted)
-            if position is not None and options[position].enabled:
-                context.driver.choose(dropdown, position)
-                context.matched(f"option '{options[position].label}'")
+            found = [_position(options, wanted) for wanted in choices]
+            positions = [position for position in found if position is not None and options[position].enabled]
+            if len(positions) == len(choices):
+                _choose(context, dropdown, positions)
+                context.matched(", ".join(f"option '{options[position].label}'" for position in positions))
                 return
         except NotDelivered:
             dropdown = context.finder.look(query).ready or dropdown
-    if position is not None and not options[position].enabled:
-        raise OpticsError(Code.FAILED, f"the option '{options[position].label}' is disabled.")
-    raise _no_option(wanted, [option.label for option in options], deadline)
+    for wanted in choices:
+        position = _position(options, wanted)
+        if position is None:
+            raise no_option(wanted, [option.label for option in options], deadline)
+        if not options[position].enabled:
+            raise OpticsError(Code.FAILED, f"the option '{options[position].label}' is disabled.")
+    raise OpticsError(Code.FAILED, f"{dropdown} kept being drawn again, so nothing was chosen.")
+
+
+def _choose(context: Context, dropdown: Node, positions: list[int]) -> None:
+    if len(positions) == 1:
+        context.driver.choose(dropdown, positions[0])
+    else:
+        context.driver.choose_several(dropdown, positions)
 
 
 def _position(options: list[Option], wanted: list[str]) -> int | None:
@@ -83,75 +110,50 @@ def _position(options: list[Option], wanted: list[str]) -> int | None:
     return None
 
 
-def _choose_drawn(
-    context: Context, dropdown: Node, already_shown: set[Hashable], wanted: list[str], deadline: Deadline
-) -> None:
-    labels_seen: dict[str, None] = {}  # An ordered set.
-    for _ in deadline.polls():
-        offered = _offered(context.finder.screen_around(dropdown).nodes, dropdown, already_shown)
-        option = _best_option(offered, wanted)
-        rows = [node for node in offered if node.own_text]
-        labels_seen |= dict.fromkeys(row.text for row in rows)
+def _press_option(context: Context, drawn: DrawnList, wanted: list[str], deadline: Deadline) -> Node:
+    while True:
+        option = drawn.find(wanted, deadline)
         try:
-            if not option:
-                _scroll_list(context, rows)
-            elif ready := context.finder.make_ready(option, Interaction.PRESS).ready:
-                context.driver.press(ready)
-                context.matched(str(ready))
-                return
+            context.driver.press(option)
         except NotDelivered:
-            continue
-    raise _no_option(wanted, list(labels_seen), deadline)
+            if not deadline.remaining:
+                raise
+        else:
+            return option
 
 
-def _best_option(offered: list[Node], wanted: list[str]) -> Node | None:
-    """The closest match for the first of the wanted texts that has any."""
-    for text in wanted:
-        matches = worded(offered, Locator(text, Kind.TEXT, text), TextMatch.ANY_CASE)
-        if matches:
-            return min(matches, key=matches.__getitem__)
-    return None
-
-
-def _scroll_list(context: Context, rows: list[Node]) -> None:
-    in_view = [row for row in rows if row.on_screen]
-    if len(in_view) < 2:
-        return
-    # Scroll by one row less than is in view, so that no row is skipped in a list that renders only visible rows.
-    distance = max(in_view[-1].box.y - in_view[0].box.y, 1)
-    context.driver.scroll("down", distance, in_view[-1])
+def _choose_several_drawn(context: Context, drawn: DrawnList, wanted: list[str], seconds: float) -> None:
     context.driver.settle()
+    kept = set(map(fold, wanted))
+    unwanted = [text for text in _chosen(drawn) if fold(text) not in kept]
+    # A press on a chosen option takes it back. The new ones come first, since a list may refuse to be empty.
+    for text in [*wanted, *unwanted]:
+        if (fold(text) in kept) == (fold(text) in map(fold, _chosen(drawn))):
+            continue
+        drawn.open_again()
+        _press_option(context, drawn, [text], Deadline(seconds))
+        context.driver.settle()
+    chosen: list[str] = []
+    for _ in Deadline(context.driver.element_timeout).polls():
+        chosen = _chosen(drawn)
+        if set(map(fold, chosen)) == kept:
+            drawn.close()
+            context.matched(", ".join(f"option '{text}'" for text in chosen))
+            return
+    raise mismatch("the chosen options", ", ".join(wanted), ", ".join(chosen))
 
 
-def _offered(nodes: list[Node], dropdown: Node, already_shown: set[Hashable]) -> list[Node]:
-    """The nodes that may be the dropdown's options. This leaves out matching text elsewhere on the page."""
-    visible = [node for node in nodes if node.visible]
-    if in_own_list := _in_own_list(visible, dropdown):
-        return in_own_list
-    new = [node for node in visible if node.handle not in already_shown]
-    was_open = dropdown.attributes.get("aria-expanded") == "true"
-    candidates = visible if was_open else new
-    options = [node for node in candidates if _is_in_option(node)]
-    return options or new
+def _chosen(drawn: DrawnList) -> list[str]:
+    """The options that are marked as chosen, and the values in the frame. A long list shows only some of each."""
+    marked = [node.text for node in drawn.options() if _is_chosen(option_around(node) or node)]
+    shown = [text for value in drawn.chosen() for text in _values_in(value, marked)]
+    return list(dict.fromkeys([*marked, *(text for text in shown if not _NO_VALUE.search(text))]))
 
 
-def _in_own_list(nodes: list[Node], dropdown: Node) -> list[Node]:
-    """The nodes inside a list that the dropdown names by ARIA, or inside the dropdown if it is a list box itself."""
-    list_ids = f"{dropdown.attributes.get('aria-controls', '')} {dropdown.attributes.get('aria-owns', '')}".split()
-
-    def is_own_list(outer: Node) -> bool:
-        if outer.attributes.get("id") in list_ids:
-            return True
-        return outer.handle == dropdown.handle and outer.role == "listbox"
-
-    return [node for node in nodes if any(map(is_own_list, node.ancestors()))]
+def _values_in(shown: str, marked: list[str]) -> list[str]:
+    return [shown] if shown in marked else shown.split(", ")
 
 
-def _is_in_option(node: Node) -> bool:
-    return any(outer.role in _OPTION_ROLES for outer in node.lineage())
-
-
-def _no_option(wanted: list[str], labels: list[str], deadline: Deadline) -> OpticsError:
-    message = f"the list has no option '{wanted[0]}' after {deadline.seconds:g} s.{did_you_mean(wanted[0], labels)}"
-    actual = shorten(", ".join(labels), 400) or "no options"
-    return OpticsError(Code.NOT_FOUND, message, evidence=Evidence(expected=" or ".join(wanted), actual=actual))
+def _is_chosen(option: Node) -> bool:
+    is_ticked = any(part.checked for part in (option, *option.descendants()))
+    return is_ticked or option.attributes.get("aria-selected") == "true"

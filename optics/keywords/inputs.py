@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from optics.drivers.protocol import Driver
 from optics.keywords.call import Call
 from optics.keywords.declaration import Group
+from optics.keywords.items import ITEMS
 from optics.keywords.parameters import ALTERNATIVES, KEY
 from optics.screen import Point
 from optics.variables import Variables
@@ -22,7 +23,7 @@ def inputs_of(call: Call, variables: Variables, driver: Driver) -> Inputs:
     keys = [argument.read(variables) for argument in call.of_type(KEY)]
     options: list[str] = []
     if call.keyword.group is Group.ACTION:
-        for argument in call.of_type(ALTERNATIVES):
+        for argument in [*call.of_type(ALTERNATIVES), *call.of_type(ITEMS)]:
             options += argument.read(variables)
     direction = call.argument("direction")
     return Inputs(

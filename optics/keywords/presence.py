@@ -60,6 +60,9 @@ class _Search:
             query = Query(target, Interaction.INSPECT)
             seen = self._inspect(query, self._first_visible)
             visible = self._first_visible(seen)
+            if seen.is_undecided:
+                self.missing.append((query, seen))
+                continue
             if visible and self._rule == "any":
                 # One visible element is enough, so hidden ones that came before it do not matter.
                 self.doubts = list(seen.doubts)
@@ -108,16 +111,19 @@ def record_doubts(context: Context, doubts: list[str]) -> None:
 
 def not_found(context: Context, query: Query, seen: Inspection, waited: float, expected: str) -> OpticsError:
     """The error for an element that a check did not find. It says why the best match failed, such as being hidden."""
-    lookup = _lookup_of(seen.best)
+    lookup = _lookup_of(seen)
     error = context.finder.miss(query, lookup, waited)
     actual = f"{lookup.obstacle} {lookup.detail}".strip()
     evidence = Evidence(expected, actual, error.evidence.tried, error.evidence.closest, notes=seen.doubts)
     return OpticsError(Code.NOT_FOUND, error.message, evidence=evidence)
 
 
-def _lookup_of(best: Node | None) -> Lookup:
+def _lookup_of(seen: Inspection) -> Lookup:
+    best = seen.best
+    if not best and seen.ambiguity:
+        return Lookup(Obstacle.AMBIGUOUS, detail=seen.ambiguity)
     if not best:
-        return Lookup(Obstacle.MISSING)
+        return Lookup(Obstacle.MISSING, detail=seen.why_missing)
     if best.visible and best.veil:
         return Lookup(Obstacle.VEILED, best, detail=best.veil)
     if best.on_screen and best.cover:

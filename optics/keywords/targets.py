@@ -1,10 +1,21 @@
 """Reading an element's cell as locators. A variable's value inside a selector stays text."""
 
 import re
+from itertools import product
 
 from optics.errors import Code, OpticsError
 from optics.locate.query import Target
-from optics.locator import Kind, Locator, parse_locator, quoted, xpath_string
+from optics.locator import (
+    Kind,
+    Locator,
+    chained,
+    has_locator_prefix,
+    parse_locator,
+    quoted,
+    split_chain,
+    with_prefix,
+    xpath_string,
+)
 from optics.secrets import MARK
 from optics.variables import DEEPEST_REFERENCE, Variables, names_in, whole_name
 
@@ -56,6 +67,10 @@ def _locators(cell: str, variables: Variables, depth: int = 0) -> list[Locator]:
         return locators
     if name or cell.startswith(MARK) or not names_in(cell):
         return [parse_locator(value) for value in variables.expand(cell, data=False)]
+    parts = split_chain(cell)
+    if len(parts) > 1:
+        choices = [_locators(part, variables, depth + 1) for part in parts]
+        return [chained(choice) for choice in product(*choices)]
     return [parse_locator(_fill_selector(cell, variables))]
 
 
@@ -64,11 +79,25 @@ def _is_element(name: str, variables: Variables) -> bool:
     return name in variables and not variables.is_stored(name)
 
 
+def _fill_words(cell: str, variables: Variables) -> str:
+    """Fill in the variables of `row=${name}` and the like. Arrows in a value start no scope."""
+    filled = variables.fill(cell)
+    prefix, _, written = cell.partition("=")
+    if not has_locator_prefix(cell) or not written:
+        return filled
+    words = parse_locator(cell).value
+    if words != written.strip():
+        return f"{prefix}={quoted(variables.fill(words))}"
+    if ">>" in filled:
+        return with_prefix(prefix, variables.fill(words))
+    return filled
+
+
 def _fill_selector(cell: str, variables: Variables) -> str:
     """Fill in the variables. A selector's string is quoted anew, so that no value can break out of it."""
     kind = parse_locator(cell).kind
     if kind not in (Kind.XPATH, Kind.CSS, Kind.ROLE):
-        return variables.fill(cell)
+        return _fill_words(cell, variables)
     quote = xpath_string if kind is Kind.XPATH else quoted
 
     def fill(piece: str) -> str:

@@ -91,7 +91,7 @@ def _texts_around(node: Node, screen: Screen, anchors: Sequence[str]) -> list[tu
     anchored: list[tuple[Node, Node]] = []
     others: list[tuple[Node, Node]] = []
     for outer in islice(node.ancestors(), _FARTHEST_ROW):
-        texts = [other for other in outer.descendants() if other not in searched and _is_plain_text(other)]
+        texts = [other for other in outer.descendants() if other not in searched and is_plain_text(other)]
         anchored += [(outer, text) for text in texts if text.text in anchors][:_TEXTS_TRIED]
         unique = (text for text in texts if any(map(str.isalpha, text.text)) and all_texts.count(text.text) == 1)
         others += [(outer, text) for text in islice(unique, _TEXTS_TRIED)]
@@ -100,7 +100,7 @@ def _texts_around(node: Node, screen: Screen, anchors: Sequence[str]) -> list[tu
     return list(dict.fromkeys([*anchored[:_TEXTS_TRIED], *others[: 2 * _TEXTS_TRIED]]))
 
 
-def _is_plain_text(node: Node) -> bool:
+def is_plain_text(node: Node) -> bool:
     """Whether it is a short text of its own, and neither a field's value nor a time."""
     is_value = any(outer.role in ("combobox", "option") or outer.tag == "time" for outer in node.lineage())
     is_value = is_value or _RELATIVE_TIME.search(node.text) is not None

@@ -7,17 +7,20 @@ from itertools import chain, islice
 from optics.errors import Code, OpticsError
 from optics.lexicon import TEST_ID_ATTRIBUTES
 from optics.locate.anchored import LONGEST_NAME, anchored_xpaths
+from optics.locate.captions import fields_named_by
 from optics.locate.finder import Finder
 from optics.locate.generated_names import has_lasting_id, lasting_classes
 from optics.locate.paths import shadow_path_of, xpath_between, xpath_of, xpath_test
 from optics.locate.query import Interaction, Query, Target
-from optics.locator import parse_locator, quoted, text_locator, xpath_string
+from optics.locate.scoped_locators import ScopedLocators
+from optics.locate.scopes import scope_of
+from optics.locator import Locator, parse_locator, quoted, text_locator, with_prefix, xpath_string
 from optics.screen import Node, Screen
 from optics.secrets import Secrets
 from optics.words import holds_words
 
 _COUNT = re.compile(r"\(\d+\)|^\d+ \w|[$€£]\s?\d|\d\+| \d{1,3}$")
-_MOST_TRIED = 60
+_MOST_TRIED = 90
 _NAMEABLE_TAGS = ("table", "form", "nav", "header", "footer", "aside", "main", "dialog")
 
 
@@ -30,28 +33,39 @@ def durable_locator(
     *,
     prefer_text: bool = False,
     anchors: Sequence[str] = (),
-    avoid: Callable[[str], bool] | None = None,
+    scopes: Sequence[Locator] = (),
+    is_typed: Callable[[str], bool] = lambda _: False,
 ) -> str | None:
     """The best locator that finds this node of a whole screen and no other, or None if even its path does not.
 
-    `anchors` are the texts that are known to name its row or to be its caption.
+    `anchors` are the texts that are known to name its row or to be its caption, and `scopes` those that the user wrote.
+    `is_typed` says whether a text holds something that the test has typed. A locator with that is never stored.
     """
-    readable = islice(_readable_locators(node, screen, interaction, prefer_text, anchors), _MOST_TRIED)
+    name = _usable_name(node, interaction)
+    own = list(_own_locators(node, name, screen, prefer_text))
+    scoped = ScopedLocators(node, screen, interaction, _inside_scope(node, name), anchors)
+    readable = chain(
+        scoped.inside(scopes),
+        # The only Delete of a filtered table is one of many tomorrow.
+        (written for written in scoped.by_row() if scoped.belongs_to_record and not is_typed(written)),
+        own,
+        scoped.all(),
+        _by_structure(node, name, screen, anchors),
+    )
     tried = set()
-    for written in chain(readable, _by_path(node)):
-        if written in tried or "${" in written or secrets.held_by(written) or (avoid and avoid(written)):
+    for written in chain(islice(readable, _MOST_TRIED), _by_path(node)):
+        # Such as `/admin/` in an address, after "admin" was typed.
+        is_typed_by_chance = written.startswith("css=") and is_typed(written)
+        if written in tried or "${" in written or secrets.held_by(written) or is_typed_by_chance:
             continue
         tried.add(written)
-        if _finds_only(written, node, finder, interaction):
+        if _finds_only(written, node, screen, finder, interaction):
             return written
     return None
 
 
-def _readable_locators(
-    node: Node, screen: Screen, interaction: Interaction, prefer_text: bool, anchors: Sequence[str]
-) -> Iterator[str]:
-    """From best to worst: test id, role and name, label, other attributes, its row or caption, and a class."""
-    name = _usable_name(node, interaction)
+def _own_locators(node: Node, name: str, screen: Screen, prefer_text: bool) -> Iterator[str]:
+    """From best to worst: test id, role and name, label, and other attributes."""
     for attribute in TEST_ID_ATTRIBUTES:
         if _has_own(attribute, node, screen):
             yield f"{attribute}={node.attributes[attribute]}"
@@ -61,6 +75,17 @@ def _readable_locators(
         yield from _by_words_before_count(node)
     yield from _by_wording(node, name, prefer_text)
     yield from _by_attributes(node, screen)
+
+
+def _inside_scope(node: Node, name: str) -> list[str]:
+    """The locators that may tell it from the other things in its row or section."""
+    test_ids = [with_prefix(key, node.attributes[key]) for key in TEST_ID_ATTRIBUTES if node.attributes.get(key)]
+    by_wording = list(dict.fromkeys(_by_wording(node, name, prefer_text=True)))[:2]
+    by_role = [f"role={node.role}"] if node.role and node.is_control and not name else []
+    return [*by_wording, *test_ids[:1], *by_role]
+
+
+def _by_structure(node: Node, name: str, screen: Screen, anchors: Sequence[str]) -> Iterator[str]:
     if anchors and not node.in_shadow:
         yield from anchored_xpaths(node, name, screen, anchors)
     yield from _by_class(node, screen)
@@ -96,10 +121,12 @@ def _by_wording(node: Node, name: str, prefer_text: bool) -> Iterator[str]:
     if name and node.role and node.name and not node.password:
         yield f"role={node.role}[name={quoted(node.name)}]"
     if node.label and (name or node.label != node.wording):
-        yield f"label={node.label}"
+        yield with_prefix("label", node.label)
+    if caption := node.attributes.get("caption"):
+        yield text_locator(caption.rstrip(" :*"))
     # A drawn list may show its choice as a placeholder.
     if (placeholder := node.attributes.get("placeholder")) and node.role != "combobox":
-        yield f"placeholder={placeholder}"
+        yield with_prefix("placeholder", placeholder)
     if name:
         yield text_locator(name)
 
@@ -142,17 +169,28 @@ def _by_path(node: Node) -> Iterator[str]:
     yield xpath_of(node)
 
 
-def _finds_only(written: str, node: Node, finder: Finder, interaction: Interaction) -> bool:
+def _finds_only(written: str, node: Node, whole: Screen, finder: Finder, interaction: Interaction) -> bool:
     """Whether the locator finds this node and no other, in the first source that can read it."""
     try:
         query = Query(Target((parse_locator(written),)), interaction)
-        first_result = next(finder.read_sources(query.target), None)
+        first_result = next(finder.read_sources(query, whole=whole), None)
         if first_result is None:
             return False
         locator, screen = first_result
+        scope = scope_of(screen)
         matches = finder.candidates(query, locator, screen)
+        matches = fields_named_by(matches, query, locator, lambda: whole, scope.holds)
     except OpticsError as error:
         if error.code is Code.DRIVER_DIED:
             raise
         return False
-    return [match.handle for match in matches] == [node.handle]
+    is_exact = not scope.ambiguity and not scope.partial_matches
+    return is_exact and len(matches) == 1 and _is_same(matches[0], node, interaction)
+
+
+def _is_same(found: Node, node: Node, interaction: Interaction) -> bool:
+    if found.handle == node.handle:
+        return True
+    # A cell says what the only text in it says.
+    is_around = any(outer.handle == found.handle for outer in node.ancestors())
+    return interaction is Interaction.READ and is_around and found.text == node.text != "" and not node.editable

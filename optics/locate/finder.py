@@ -2,25 +2,29 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import TypeVar
 
 from optics.drivers.protocol import Driver, NotDelivered
 from optics.errors import Code, OpticsError
-from optics.locate.captions import field_for
+from optics.locate.captions import fields_named_by
 from optics.locate.deadline import Deadline
+from optics.locate.dialogs import dialog_around, dialog_first
+from optics.locate.drawn_values import set_slider, shown_value
+from optics.locate.filled_form import FilledForm
+from optics.locate.inspecting import add_reading, add_selected, add_worded
 from optics.locate.not_found import ElementNotFound
 from optics.locate.query import Inspection, Interaction, Lookup, Obstacle, Query, Target
-from optics.locate.sources import ElementSource
-from optics.locate.text_match import TextMatch, best_matches, is_visible_enough, suits, unspaced_match_warnings, worded
-from optics.locator import InvalidLocator, Kind, Locator
-from optics.screen import DIALOG_ROLES, Node, Screen
+from optics.locate.readiness import NEED_TO_TOUCH, readiness_of
+from optics.locate.scopes import Scope, ScopeReader, scope_of
+from optics.locate.sources import ElementSource, TreeSource
+from optics.locate.text_match import TextMatch, best_matches, worded
+from optics.locator import PLACE_KINDS, InvalidLocator, Kind, Locator
+from optics.matching.drawn import is_drawn_slider
+from optics.screen import Node, Screen
 from optics.vision.cache import DetectorCache
 
 T = TypeVar("T")
-
-_NEED_A_FIELD = (Interaction.TYPE, Interaction.TOGGLE, Interaction.SELECT, Interaction.UPLOAD)
-_NEED_TO_TOUCH = (Interaction.PRESS, Interaction.TOGGLE, Interaction.TYPE, Interaction.SELECT, Interaction.HOVER)
-_WORK_WHEN_DISABLED = (Interaction.READ, Interaction.SCROLL, Interaction.HOVER, Interaction.INSPECT)
 
 
 class Finder:
@@ -29,6 +33,7 @@ class Finder:
         self.sources = sources
         self.strict = strict
         self.detector_cache: DetectorCache | None = None
+        self._filled_form = FilledForm()
 
     def act(
         self,
@@ -50,7 +55,9 @@ class Finder:
                 lookup.obstacle = None
             if node := lookup.ready:
                 try:
-                    return deliver(lookup, node)
+                    result = deliver(lookup, node)
+                    self._filled_form.note(node, query.interaction)
+                    return result
                 except NotDelivered as refusal:
                     lookup = replace(lookup, obstacle=Obstacle.MOVING, detail=str(refusal))
         raise self.miss(query, lookup, deadline.seconds)
@@ -64,8 +71,10 @@ class Finder:
         """Look once for an action's element. Returns the first lookup that is ready, or else the nearest miss."""
         nearest = Lookup()
         doubts: list[str] = []
-        for locator, screen in self.read_sources(query.target, doubts.append):
+        for locator, screen in self.read_sources(query, doubts.append):
             lookup = self._look_up(query, locator, screen)
+            if nearest.obstacle is Obstacle.AMBIGUOUS and lookup.match_count > 1:
+                continue
             if lookup.ready:
                 return lookup
             if _nearness(lookup) > _nearness(nearest):
@@ -76,50 +85,45 @@ class Finder:
         """Look once for a check's element. Locators are read only until `until` holds, by default a visible match."""
         is_enough = until or has_visible_best
         inspection = Inspection()
-        for locator, screen in self.read_sources(query.target, inspection.doubts.append):
+        for locator, screen in self.read_sources(query, inspection.doubts.append):
             if locator.is_wording:
-                best = self._inspect_wording(query, locator, screen, inspection)
+                best = add_worded(inspection, query, locator, screen, self._loosest_match_in_checks)
+                best = fields_named_by(best, query, locator, self.driver.screen, scope_of(screen).holds)
             else:
-                best = self.candidates(query, locator, screen)
-                inspection.nodes += screen.matches
-                inspection.present += screen.matches
-            inspection.complete &= screen.complete
-            inspection.gap = inspection.gap or screen.gap
-            if best and _improves_on(best[0], inspection.best):
-                inspection.best = best[0]
-                inspection.screen = screen
+                best = add_selected(inspection, self.candidates(query, locator, screen), screen)
+            add_reading(inspection, best, screen)
             if is_enough(inspection):
                 break
         return inspection
+
+    def every(self, query: Query) -> list[Node]:
+        """The visible matches of the first locator that has any, in the order that they are read."""
+        return self.inspect(query, until=lambda seen: seen.every).every
+
+    def scope_for(self, parts: Sequence[Locator], whole: Screen | None = None) -> Scope:
+        """What these parts of a locator find, on a whole screen that has just been read or on a new one."""
+        read_whole = self.driver.screen if whole is None else lambda: whole
+        return ScopeReader(TreeSource("", self.driver).read, read_whole, strict=self.strict).resolve(parts)
 
     @property
     def _loosest_match_in_checks(self) -> TextMatch:
         return TextMatch.ANY_CASE if self.strict else TextMatch.WHOLE_WORDS
 
-    def _inspect_wording(self, query: Query, locator: Locator, screen: Screen, inspection: Inspection) -> list[Node]:
-        """Add the nodes with the locator's text to the inspection, and return the best of them."""
-        matches = worded(screen.nodes, locator, self._loosest_match_in_checks)
-        nodes = sorted(matches, key=matches.__getitem__)
-        inspection.doubts += unspaced_match_warnings(matches, locator)
-        inspection.nodes += nodes
-        inspection.present += [node for node in nodes if node.visible]
-        best = best_matches(matches, query.interaction)
-        if best and query.interaction is Interaction.TOGGLE and not suits(best[0], query.interaction):
-            return self._fields_named_by(best, query.interaction, locator)
-        return best
-
     def read_sources(
-        self, target: Target, add_doubt: Callable[[str], None] = lambda _: None
+        self, query: Query, add_doubt: Callable[[str], None] = lambda _: None, whole: Screen | None = None
     ) -> Iterator[tuple[Locator, Screen]]:
         """Each locator with what each source returns for it, lazily and in order.
 
         If every locator is of a kind that this platform does not support, the first one's error is raised at the end.
+        `whole` saves a scope from reading the whole screen again.
         """
+        target = query.target
+        read_whole = cache(self.driver.screen) if whole is None else lambda: whole
         attempts = self._attempts(target)
         unsupported: dict[str, OpticsError] = {}
         for locator, source in attempts:
             try:
-                screen = source.read(locator)
+                screen = self._read(source, locator, query.interaction, read_whole)
             except OpticsError as error:
                 _skip_or_raise(locator, error, target, add_doubt)
                 if error.code is Code.NOT_ON_THIS_PLATFORM and (locator.is_surely_selector or locator.is_wording):
@@ -131,6 +135,13 @@ class Finder:
             yield locator, screen
         if unsupported.keys() == {locator.written for locator, _ in attempts}:
             raise next(iter(unsupported.values()))
+
+    def _read(
+        self, source: ElementSource, locator: Locator, interaction: Interaction, read_whole: Callable[[], Screen]
+    ) -> Screen:
+        if not locator.is_scoped:
+            return source.read(locator)
+        return ScopeReader(source.read, read_whole, strict=self.strict).read(locator, interaction)
 
     def _attempts(self, target: Target) -> list[tuple[Locator, ElementSource]]:
         """Each locator with each source that handles it. Raises when there is no such pair."""
@@ -146,6 +157,8 @@ class Finder:
         if locator.is_wording:
             matches = worded(screen.nodes, locator, TextMatch.ANY_CASE)
             in_area = {node: match for node, match in matches.items() if query.area.holds(node, screen)}
+            if query.interaction is Interaction.PRESS and not query.index:
+                in_area = self._filled_form.submit_first(in_area)
             return best_matches(in_area, query.interaction)
         nodes = [node for node in screen.matches if query.area.holds(node, screen)]
         visible = [node for node in nodes if node.visible]
@@ -153,25 +166,19 @@ class Finder:
 
     def make_ready(self, node: Node, interaction: Interaction) -> Lookup:
         """Scroll the node into reach if the interaction touches it, and say what still stands in the way."""
-        try:
-            if interaction in _NEED_TO_TOUCH and (node.visible or node.transparent):
-                node = self._bring_into_reach(node)
-        except NotDelivered as refusal:
-            return Lookup(Obstacle.MOVING, node, detail=str(refusal))
-        obstacle = _obstacle(node, interaction)
-        if obstacle is Obstacle.COVERED:
-            return Lookup(obstacle, node, detail=node.cover)
-        if obstacle is Obstacle.VEILED:
-            return Lookup(obstacle, node, detail=node.veil)
-        return Lookup(obstacle, node)
+        return readiness_of(node, interaction, self.driver)
 
     # These four go through the finder so that `VisualFinder` can override them for what it found in a screenshot.
 
     def fill(self, field: Node, text: str) -> None:
-        self.driver.fill(field, text)
+        if is_drawn_slider(field):
+            set_slider(self.driver, field, text)
+        else:
+            self.driver.fill(field, text)
+        self._filled_form.note(field, Interaction.TYPE)
 
     def text_of(self, node: Node) -> str:
-        return self.driver.text_of(node)
+        return shown_value(self.driver, node)
 
     def screen_around(self, node: Node) -> Screen:
         return self.driver.screen()
@@ -181,69 +188,50 @@ class Finder:
 
     def _look_up(self, query: Query, locator: Locator, screen: Screen) -> Lookup:
         """Choose among the nodes that one locator found, and make the chosen one ready."""
+        scope = scope_of(screen)
+        # An index chooses among rows as it does among buttons.
+        is_chosen_by_index = query.index > 0 and locator.kind in PLACE_KINDS
+        if scope.ambiguity and not is_chosen_by_index:
+            return Lookup(Obstacle.AMBIGUOUS, locator=locator, detail=scope.ambiguity)
         nodes = self.candidates(query, locator, screen)
         if not nodes:
-            return Lookup(Obstacle.MISSING)
-        if query.interaction in _NEED_A_FIELD and not suits(nodes[0], query.interaction):
-            nodes = self._fields_named_by(nodes, query.interaction, locator)
-        if len(nodes) > 1 and query.interaction in _NEED_TO_TOUCH:
+            return Lookup(Obstacle.MISSING, detail=scope.missing)
+        nodes = fields_named_by(nodes, query, locator, self.driver.screen, scope.holds)
+        if len(nodes) > 1 and query.interaction in NEED_TO_TOUCH:
             nodes = self._in_top_layer(nodes, query.interaction)
+        elif query.interaction is Interaction.READ and not query.index:
+            nodes = dialog_first(nodes, screen)
         if query.index >= len(nodes):
             detail = f"index {query.index} is past its {len(nodes)} matches, which count from 0"
             return Lookup(Obstacle.MISSING, detail=detail)
         lookup = self.make_ready(nodes[query.index], query.interaction)
         match_count = 1 if _lead_to_one_page(nodes) else len(nodes)
+        lookup.partial_scopes = scope.partial_matches
         return replace(lookup, locator=locator, screen=screen, match_count=match_count)
-
-    def _fields_named_by(self, captions: list[Node], interaction: Interaction, locator: Locator) -> list[Node]:
-        """The fields that belong to the captions, or the captions themselves when they have none."""
-        # What a selector finds, and any control, can be pressed as it is. Only typing needs the field itself.
-        if interaction is not Interaction.TYPE and (captions[0].is_control or not locator.is_wording):
-            return captions
-        screen = self.driver.screen()
-        fields = []
-        for caption in captions:
-            if not caption.visible:
-                continue
-            if on_whole_screen := screen.twin(caption):
-                field = field_for(on_whole_screen, screen, interaction)
-                if field:
-                    fields.append(field)
-        return list(dict.fromkeys(fields)) or captions
 
     def _in_top_layer(self, nodes: list[Node], interaction: Interaction) -> list[Node]:
         """Only the nodes in a dialog or overlay, if that blocks the rest: "Delete" then means the dialog's Delete."""
-        behind = [node for node in nodes if not _dialog_around(node) and not node.floating]
+        behind = [node for node in nodes if not dialog_around(node) and not node.floating]
         above = [node for node in nodes if node not in behind and not node.cover]
         if above and behind and self._blocks(above, behind, interaction):
+            return above
+        # Of two dialogs, the one on top has the matches that are not covered.
+        if above and not behind and any(map(dialog_around, above)):
             return above
         return nodes
 
     def _blocks(self, above: list[Node], behind: list[Node], interaction: Interaction) -> bool:
         """Whether the layer with the nodes `above` keeps a person from all the nodes `behind`."""
-        if any(map(_is_in_modal_dialog, above)):
+        dialogs = filter(None, map(dialog_around, above))
+        if any(dialog.attributes.get("aria-modal") == "true" for dialog in dialogs):
             return True
         if self.make_ready(behind[0], interaction).obstacle is not Obstacle.COVERED:
             return False
         return all(node.cover or not node.on_screen for node in behind)
 
-    def _bring_into_reach(self, node: Node) -> Node:
-        if node.aimed and node.on_screen and not node.cover and not node.frame:
-            return node
-        node = self.driver.reveal(node)
-        if node.transparent and self.driver.platform == "browser":
-            self.driver.hover(node)
-            node = self.driver.reveal(node)
-        return node
-
 
 def has_visible_best(inspection: Inspection) -> bool:
     return inspection.best is not None and inspection.best.visible
-
-
-def _improves_on(node: Node, best: Node | None) -> bool:
-    """Whether a later locator's node replaces the best so far. Only a visible one replaces a hidden one."""
-    return best is None or (node.visible and not best.visible)
 
 
 def _is_blank_value(query: Query, lookup: Lookup) -> bool:
@@ -252,46 +240,14 @@ def _is_blank_value(query: Query, lookup: Lookup) -> bool:
 
 def _skip_or_raise(locator: Locator, error: OpticsError, target: Target, add_doubt: Callable[[str], None]) -> None:
     """Raise the error, unless the locator is for another platform or will also be tried as text."""
-    if isinstance(error, InvalidLocator) and locator.as_text() in target.locators_to_try:
-        if locator.is_surely_selector:
+    as_text = locator.ending_in_text() if locator.parts else locator.as_text()
+    has_other_reading = as_text != locator and as_text in target.locators_to_try
+    if isinstance(error, InvalidLocator) and (has_other_reading or locator.unchained()):
+        if has_other_reading and locator.last.is_surely_selector:
             language = "XPath" if locator.kind is Kind.XPATH else "CSS"
             add_doubt(f"'{locator}' is not valid {language}, so it was looked for as text.")
     elif error.code is not Code.NOT_ON_THIS_PLATFORM:
         raise error
-
-
-def _dialog_around(node: Node) -> Node | None:
-    return next((outer for outer in node.ancestors() if outer.role in DIALOG_ROLES), None)
-
-
-def _is_in_modal_dialog(node: Node) -> bool:
-    dialog = _dialog_around(node)
-    return dialog is not None and dialog.attributes.get("aria-modal") == "true"
-
-
-def _obstacle(node: Node, interaction: Interaction) -> Obstacle | None:
-    """What keeps the node from being used for this interaction, if anything does."""
-    if interaction is Interaction.TYPE and not node.editable:
-        return Obstacle.NOT_A_FIELD if node.visible else Obstacle.MISSING
-    if not is_visible_enough(node, interaction):
-        return Obstacle.HIDDEN
-    if not node.enabled and interaction not in _WORK_WHEN_DISABLED:
-        return Obstacle.DISABLED
-    if interaction is Interaction.READ and node.veil:
-        return Obstacle.VEILED
-    if interaction in _NEED_TO_TOUCH:
-        return _obstacle_to_touch(node, interaction)
-    return None
-
-
-def _obstacle_to_touch(node: Node, interaction: Interaction) -> Obstacle | None:
-    if interaction is Interaction.TYPE and node.read_only:
-        return Obstacle.READ_ONLY
-    if node.moving:
-        return Obstacle.MOVING
-    if node.cover:
-        return Obstacle.COVERED
-    return None
 
 
 def _nearness(lookup: Lookup) -> tuple[bool, bool, bool]:

@@ -37,6 +37,8 @@ def _explain(query: Query, lookup: Lookup, waited: float) -> str:
             return f"{subject} was not still {after}: {lookup.detail or 'it kept moving'}."
         case Obstacle.NOT_A_FIELD:
             return f"{subject} is missing as a field {after}: it finds {lookup.node}, which takes no typing."
+        case Obstacle.AMBIGUOUS:
+            return f"{subject} is ambiguous {after}: {lookup.detail}. Name a text that only one of them has."
         case Obstacle.MISSING:
             return f"{subject} is missing: {lookup.detail or 'not found'} {after}."
     return f"{subject} is {lookup.obstacle} {after}."

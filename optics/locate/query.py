@@ -21,12 +21,19 @@ class Target:
         to_try = []
         for locator in self.locators:
             to_try.append(locator)
+            if locator.parts and self._may_be_text(locator.last):
+                to_try.append(locator.ending_in_text())
             if self._may_be_text(locator):
                 to_try.append(locator.as_text())
+            if unchained := locator.unchained():
+                to_try.append(unchained)
         return to_try
 
     def _may_be_text(self, locator: Locator) -> bool:
         """Whether the locator was parsed as a selector, but may be meant as text."""
+        if locator.parts:
+            # Only a whole cell that was read from a page or a file, as in `${title}`, may be one text.
+            return bool(self.name) and not self.fixed
         if locator.kind in (Kind.TEXT, Kind.OCR_TEXT, Kind.IMAGE):
             return False
         # `id: 42` is also how a page labels a number, and a value from a page or a file may begin with anything.
@@ -79,6 +86,7 @@ class Query:
     interaction: Interaction = Interaction.PRESS
     index: int = 0  # Which of several equal matches, counted from 0.
     area: Area = WHOLE_SCREEN
+    reads_beside: bool = False  # Whether any text that stands before a field is taken for its caption.
 
 
 class Obstacle(StrEnum):
@@ -93,6 +101,7 @@ class Obstacle(StrEnum):
     MOVING = "moving"
     READ_ONLY = "read-only"
     NOT_A_FIELD = "not a field"
+    AMBIGUOUS = "ambiguous"
 
 
 @dataclass
@@ -106,6 +115,7 @@ class Lookup:
     match_count: int = 0  # How many visible nodes fitted equally well.
     detail: str = ""  # More about the obstacle, such as what covers the element.
     doubts: list[str] = field(default_factory=list)  # Notes about the locators, for the error if the step fails.
+    partial_scopes: list[str] = field(default_factory=list)  # A note on each scope that is a part of a longer text.
 
     @property
     def ready(self) -> Node | None:
@@ -128,3 +138,8 @@ class Inspection:
     complete: bool = True  # False when a part of the screen could not be read.
     gap: str = ""  # Why it is not complete.
     doubts: list[str] = field(default_factory=list)  # Notes about the locators, for the step's record.
+    every: list[Node] = field(default_factory=list)  # The visible matches that count, in order. See `Finder.every`.
+    ambiguity: str = ""  # Which scope fits several places. There is then no `best`.
+    is_undecided: bool = False  # Some of those places have the element, and others do not.
+    why_missing: str = ""  # Which part of a scoped locator found nothing.
+    has_searched: bool = False  # False when each locator's scope was missing, so that absence is not proven.

@@ -36,6 +36,8 @@ class ScreenshotSource:
 
     def handles(self, locator: Locator) -> bool:
         """Whether a detector can look for the locator. Calling this loads the detectors' libraries."""
+        if locator.is_scoped:
+            return False
         if locator.kind is Kind.IMAGE:
             return bool(self._detector_cache.template_file(locator.value) and self._detector_cache.images.ready)
         return locator.kind in _TEXT_KINDS and self.reads_text

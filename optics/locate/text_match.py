@@ -1,16 +1,19 @@
 """Decides which nodes a text locator matches, and which of them is best. The rules are the same on every platform."""
 
+import re
 from collections.abc import Iterable
 from enum import IntEnum
 
 from optics.locate.query import Interaction
 from optics.locator import Kind, Locator
+from optics.matching.drawn import is_drawn_slider, is_under_its_drawing, opens_list
 from optics.screen import TOGGLE_ROLES, Node
 from optics.words import fold, holds_unspaced_part, holds_words, shorten, stands_alone, tidy
 
 LIST_ROLES = frozenset({"combobox", "listbox"})
 PROSE_ROLES = frozenset({"heading", "paragraph", "columnheader"})
 _ROLE_ALIASES = {"image": "img"}
+_OPTIONAL_OR_REQUIRED = re.compile(r"\((?:optional|required)\)$")
 
 
 class TextMatch(IntEnum):
@@ -23,7 +26,8 @@ class TextMatch(IntEnum):
 
 def bare_caption(text: str) -> str:
     """A caption without its colon or its mark for a required field."""
-    return fold(text).strip(" :*：") or fold(text)
+    caption = _OPTIONAL_OR_REQUIRED.sub("", fold(text).strip(" :*："))
+    return caption.strip(" :*：") or fold(text)
 
 
 def match_of(node: Node, locator: Locator) -> TextMatch | None:
@@ -55,7 +59,9 @@ def _match_of_whole_text(wanted: str, texts: tuple[str, ...]) -> TextMatch | Non
 
 
 def _placeholder_of(node: Node) -> str:
-    return node.attributes.get("placeholder") or node.attributes.get("aria-placeholder", "")
+    # Editors such as Quill draw theirs from an attribute of their own.
+    drawn = node.attributes.get("data-placeholder", "") if node.editable else ""
+    return node.attributes.get("placeholder") or node.attributes.get("aria-placeholder") or drawn
 
 
 def _whole_texts(node: Node, kind: Kind) -> tuple[str, ...]:
@@ -63,14 +69,14 @@ def _whole_texts(node: Node, kind: Kind) -> tuple[str, ...]:
     if kind is Kind.PLACEHOLDER:
         return (_placeholder_of(node),)
     if kind is Kind.LABEL:
-        return (node.label, node.attributes.get("aria-label", ""))
+        return (node.label, node.attributes.get("aria-label", ""), node.attributes.get("caption", ""))
     if kind is Kind.ROLE:
         return (node.name or node.text,)
     return _shown_texts(node)
 
 
 def _shown_texts(node: Node) -> tuple[str, ...]:
-    texts = [node.label, _placeholder_of(node)]
+    texts = [node.label, _placeholder_of(node), node.attributes.get("caption", "")]
     if _stands_alone(node, node.text):
         texts.append(node.text)
     # A control may be named by words that only a screen reader gets. Plain text matches only by what it shows.
@@ -190,9 +196,9 @@ def suits(node: Node, interaction: Interaction) -> bool:
     """Whether it is exactly the kind of control that the interaction is for, such as a field for typing."""
     match interaction:
         case Interaction.TYPE:
-            return node.editable
+            return node.editable or is_drawn_slider(node)
         case Interaction.READ:
-            return node.editable or node.tag in ("select", "output")
+            return node.editable or node.tag in ("select", "output") or is_drawn_slider(node) or opens_list(node)
         case Interaction.TOGGLE:
             return node.role in TOGGLE_ROLES
         case Interaction.SELECT:
@@ -203,8 +209,10 @@ def suits(node: Node, interaction: Interaction) -> bool:
 
 
 def is_visible_enough(node: Node, interaction: Interaction) -> bool:
+    if node.visible or is_under_its_drawing(node):
+        return True
     # A file input is nearly always hidden behind its label, and takes files all the same.
-    return node.visible or (interaction is Interaction.UPLOAD and suits(node, interaction))
+    return interaction is Interaction.UPLOAD and suits(node, interaction)
 
 
 def best_matches(matches: dict[Node, TextMatch], interaction: Interaction) -> list[Node]:

@@ -51,6 +51,7 @@ class VisualFinder(Finder):
 
     def inspect(self, query: Query, until: Callable[[Inspection], object] | None = None) -> Inspection:
         inspection = self._ask_tree(query.target, partial(super().inspect, query, until)) or Inspection()
+        inspection.has_searched |= not any(locator.is_scoped for locator in query.target.locators)
         is_enough = until or has_visible_best
         if is_enough(inspection):
             return inspection
@@ -62,6 +63,7 @@ class VisualFinder(Finder):
                 nodes = self._matches(locator, self._with_labels_in_pairs(screen), loosest, read_tree)
             inspection.nodes += nodes
             inspection.present += nodes
+            inspection.every = inspection.every or nodes
             if nodes and not has_visible_best(inspection):
                 inspection.best = nodes[0]
             if is_enough(inspection):

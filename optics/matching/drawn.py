@@ -9,11 +9,24 @@ _TOGGLE_CLASS = re.compile(r"check-?box|(?<![a-z])(?:switch|radio)(?![a-z])", re
 _MOST_PARTS = 30  # In one drawn control.
 _HIGHEST_WRAPPER = 5
 _ROOM_AROUND_LIST = 40  # In pixels, for its border and a label that floats in it.
+_TALLEST_FRAME = 120  # In pixels.
 _TOUCHING = 8  # In pixels.
 
 
 def is_field(node: Node) -> bool:
     return node.editable or node.role in TOGGLE_ROLES or node.role == "combobox" or node.tag == "select"
+
+
+def is_drawn_slider(node: Node) -> bool:
+    return node.role == "slider" and not node.editable
+
+
+def is_under_its_drawing(node: Node) -> bool:
+    """Whether it is the unseen real field of a list or a slider that a person does see."""
+    if node.visible or node.tag != "input" or node.role not in ("combobox", "slider") or not node.laid_out:
+        return False
+    wrappers = islice(node.ancestors(), 2)
+    return any(outer.visible and outer.box.height <= _TALLEST_FRAME for outer in wrappers)
 
 
 def _parts_of(wrapper: Node) -> list[Node] | None:

@@ -166,7 +166,7 @@ class LookalikeRows:
 
     def texts(self, node: Node) -> list[str]:
         """Its row's texts other than its own, the likeliest name of the row first."""
-        ranked = sorted(self._other_text_nodes(node), key=_rank_as_name)
+        ranked = sorted(self._other_text_nodes(node), key=rank_as_name)
         return list(dict.fromkeys(map(text_of, ranked)))
 
     def _short_texts(self, node: Node) -> list[str]:
@@ -220,7 +220,7 @@ class LookalikeRows:
         if not self._is_row(self.container(node), node) or landmark_of(node) in SITE_WIDE:
             return False
         texts = self.text_nodes(node)
-        title = min(texts, key=_rank_as_name, default=node)
+        title = min(texts, key=rank_as_name, default=node)
         # An element that is itself the row's title needs no row to identify it.
         if index.contains(node, title) or same_words(text_of(title), name):
             return False
@@ -302,7 +302,7 @@ def _share_template(node: Node, other: Node) -> bool:
     return bool(classes) and classes == other.attributes.get("class") and landmark_of(node) == landmark_of(other)
 
 
-def _rank_as_name(node: Node) -> int:
+def rank_as_name(node: Node) -> int:
     """How well a text names its row: 0 for a heading, 1 for words or a serial number, and 2 for the rest.
 
     A state or a number ranks last because it may be another row's tomorrow.

@@ -30,7 +30,7 @@ class Intent:
         for locator in target.locators:
             if locator.kind in (Kind.XPATH, Kind.CSS):
                 names.append(_words_of_last_step(locator.value))
-            else:
+            elif locator.kind not in (Kind.ROW, Kind.SECTION, Kind.COLUMN):
                 names.append(locator.value)
         prose = (instruction,) if instruction else ()
         return cls(tuple(filter(None, names)), prose)

@@ -5,7 +5,7 @@ const MOST_AIMED = 12;
 const PAGE_TEXT = 2000000;
 const TEXT_COLUMN = 5;
 const DETAILS_COLUMN = 14;
-const KEPT_ATTRIBUTES = /^(id|name|class|type|href|src|alt|title|placeholder|for|action|formaction|autocomplete|rel|aria-.*|data-.*)$/;
+const KEPT_ATTRIBUTES = /^(id|name|class|type|href|src|alt|title|placeholder|for|action|formaction|autocomplete|rel|colspan|rowspan|aria-.*|data-.*)$/;
 
 // The token keeps an id from meaning another element after a navigation.
 const token = Math.random().toString(36).slice(2, 8);
@@ -42,6 +42,8 @@ function attributesOf(element) {
   const shape = element.localName === 'svg' && element.querySelector('use, path');
   if (shape) kept.drawing = (shape.href?.baseVal || attributeOf(shape, 'd') || '').slice(0, CONTAINER_TEXT);
   if (element.localName === 'button') kept.type = element.form ? element.type : 'button';
+  if (element.localName === 'dialog' && element.matches(':modal')) kept['aria-modal'] = 'true';
+  if (bareCaptionOf(element)) kept.caption = bareCaptionOf(element);
   return kept;
 }
 
@@ -94,7 +96,7 @@ function rowOf(element, parentRow, { matched, aimed, looked, focused, phrase }) 
     seen, onScreen, isEnabled(element), checked !== null, checked, element === focused, clickable, isEditable(element),
     element.readOnly === true, isPassword(element), !!drawn && !seen, !!drawn && surroundingsOf(drawn).fixed,
     element.getRootNode() !== document, aimed && seen && isMoving(element), aimed, !drawn && isBlank(element),
-    isStruck(element), isNamedByContent(element, name),
+    isStruck(element), isNamedByContent(element, name), isLaidOut(element) && styleOf(element).visibility === 'visible',
   ].reduce((bits, flag, place) => flag ? bits | 1 << place : bits, 0);
   return [
     idOf(element), parentRow, element.localName, roleOf(element), name,

@@ -48,17 +48,17 @@ function showing(phrase) {
 const generating = (phrase) => selectAll('body *').filter((element) =>
   isLaidOut(element) && generatedTextOf(element).some((text) => fold(text).includes(phrase)));
 
-const NAMING_ATTRIBUTES = ['aria-label', 'placeholder', 'aria-placeholder', 'title', 'alt'];
+const NAMING_ATTRIBUTES = ['aria-label', 'placeholder', 'aria-placeholder', 'data-placeholder', 'title', 'alt'];
 
 // Everything that shows the phrase or is named by it.
 function mentioning(phrase) {
   const found = showing(phrase);
   const holds = (words) => !!words && fold(words).includes(phrase);
-  const named = `input, select, textarea, svg, [aria-labelledby], ${NAMING_ATTRIBUTES.map((name) => `[${name}]`)}`;
+  const named = `input, select, textarea, button, output, svg, [aria-labelledby], ${NAMING_ATTRIBUTES.map((name) => `[${name}]`)}`;
   for (const element of selectAll(named)) {
     const drawing = element.localName === 'svg' && element.querySelector('title')?.textContent;
     const mentions = NAMING_ATTRIBUTES.some((name) => holds(attributeOf(element, name)))
-      || holds(labelOf(element)) || holds(fieldText(element)) || holds(drawing);
+      || holds(labelOf(element)) || holds(bareCaptionOf(element)) || holds(fieldText(element)) || holds(drawing);
     if (mentions) found.push(element);
   }
   return found.some(isSeen) ? found : [...found, ...generating(phrase)];

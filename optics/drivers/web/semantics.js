@@ -65,8 +65,10 @@ function checkedOf(element) {
 
 function isPassword(element) {
   if (element.localName !== 'input') return false;
-  const autocomplete = attributeOf(element, 'autocomplete') || '';
-  return element.type === 'password' || /(current|new)-password/.test(autocomplete);
+  if (element.type === 'password') return true;
+  // Lists and search fields say `new-password` only to keep the browser's suggestions away.
+  const suggests = ['combobox', 'searchbox'].includes(roleOf(element)) || /list|both/.test(attributeOf(element, 'aria-autocomplete'));
+  return !suggests && /(current|new)-password/.test(attributeOf(element, 'autocomplete') || '');
 }
 
 function valueOf(element) {
@@ -122,6 +124,21 @@ const labelOf = memoized((element) => {
   const labels = labelable && !named.length ? labelsIn(element.getRootNode()).get(element) || [] : [];
   const texts = [...named.map(spokenName), ...labels.map(spokenText)];
   return texts.length ? cut(tidy(texts.join(' ')), CONTAINER_TEXT) : '';
+});
+
+// The words that lead up to a field with no label, as in `Town: <input>`, or that follow a checkbox.
+const bareCaptionOf = memoized((element) => {
+  if (!FIELD_TAGS.has(element.localName) || isButtonInput(element) || labelOf(element)) return '';
+  const side = isToggle(element) ? 'nextSibling' : 'previousSibling';
+  const isAlone = !element.parentNode.textContent.replace(element.textContent, '').trim() && element.parentNode.childElementCount === 1;
+  for (let node = (isAlone ? element.parentNode : element)[side], breaks = 0; node; node = node[side]) {
+    const hasWords = /[\p{L}\p{N}]/u.test(node.textContent);
+    if (node.nodeType === Node.TEXT_NODE && hasWords) return isSeen(node.parentElement || element) ? cut(tidy(node.data), CONTAINER_TEXT) : '';
+    if (node.nodeType !== Node.ELEMENT_NODE || node.type === 'hidden') continue;
+    // A caption may stand on the line above its field.
+    if (node.localName === 'br' ? isToggle(element) || ++breaks > 1 : hasWords || !flowsInline(node) || node.querySelector('input, select, textarea')) break;
+  }
+  return '';
 });
 
 function isNamedByContent(element, name) {

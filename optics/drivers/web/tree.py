@@ -43,7 +43,8 @@ _SCRIPTS = (
     _BLANK,
     _STRUCK,
     _NAMED_BY_CONTENT,
-) = (1 << place for place in range(18))
+    _LAID_OUT,
+) = (1 << place for place in range(19))
 
 FrameReading = dict[str, Any]
 
@@ -102,6 +103,7 @@ def screen_from(reading: FrameReading, frame: Any = None, frame_name: str = "") 
             read_only=bool(flags & _READ_ONLY),
             password=bool(flags & _PASSWORD),
             transparent=bool(flags & _TRANSPARENT),
+            laid_out=bool(flags & _LAID_OUT),
             blank=bool(flags & _BLANK),
             struck=bool(flags & _STRUCK),
             named_by_content=bool(flags & _NAMED_BY_CONTENT),

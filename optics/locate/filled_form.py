@@ -1,0 +1,50 @@
+"""Once a form's fields are filled, its own button comes before a link or a tab of the same name."""
+
+from optics.locate.query import Interaction
+from optics.locate.text_match import TextMatch
+from optics.screen import Node
+
+_FILLING = (Interaction.TYPE, Interaction.TOGGLE, Interaction.SELECT, Interaction.UPLOAD)
+
+
+class FilledForm:
+    def __init__(self) -> None:
+        self._around_field: list[Node] = []  # The ancestors of the field that was filled last, the nearest first.
+
+    def note(self, node: Node, interaction: Interaction) -> None:
+        """Call this for each element that a step has acted on."""
+        if interaction in _FILLING:
+            self._around_field = list(node.ancestors())
+        elif interaction is Interaction.PRESS and self._submits(node):
+            self._around_field = []
+
+    def submit_first(self, matches: dict[Node, TextMatch]) -> dict[Node, TextMatch]:
+        """Only the form's button, if it is among the matches. It counts even while it is disabled."""
+        visible = [node for node in matches if node.visible and node.control()]
+        buttons = [node for node in visible if self._submits(node)] or self._beside_field(visible)
+        if len(visible) < 2 or len(buttons) != 1:
+            return matches
+        return {buttons[0]: matches[buttons[0]]}
+
+    def _submits(self, node: Node) -> bool:
+        form = next((outer for outer in self._around_field if outer.role == "form"), None)
+        button = node.control()
+        if form is None or button is None or button.attributes.get("type") not in ("submit", "image"):
+            return False
+        return any(outer.handle == form.handle for outer in button.ancestors())
+
+    def _beside_field(self, nodes: list[Node]) -> list[Node]:
+        """With no submit button: a button that is nearer to the field than any match, all the others being links."""
+        buttons = [node for node in nodes if _role_of_control(node) == "button"]
+        if len(buttons) != 1 or any(_role_of_control(node) not in ("button", "link", "tab") for node in nodes):
+            return []
+        for outer in self._around_field:
+            inside = [node for node in nodes if any(part.handle == outer.handle for part in node.ancestors())]
+            if inside:
+                return buttons if inside == buttons else []
+        return []
+
+
+def _role_of_control(node: Node) -> str:
+    control = node.control()
+    return control.role if control else ""

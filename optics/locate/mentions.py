@@ -1,0 +1,65 @@
+"""Where the text of a scope such as `row=Acme Ltd` stands on the screen."""
+
+import re
+from typing import NamedTuple
+
+from optics.locate.text_match import TextMatch, bare_caption, worded
+from optics.locator import WHOLE_TEXT, Kind, Locator
+from optics.screen import Node, Screen
+from optics.words import fold, tidy
+
+_EDGE = re.compile("[\t\n\f]")
+
+
+class Mention(NamedTuple):
+    node: Node  # Of the whole screen.
+    match: TextMatch
+
+    @property
+    def partial_text(self) -> str:
+        if self.match is not TextMatch.WHOLE_WORDS:
+            return ""
+        return self.node.wording
+
+
+def mentions_of(scope: Locator, mentioning: Screen, whole: Screen, *, strict: bool) -> list[Mention]:
+    """`mentioning` is the driver's answer for the scope's text, which knows what stands beside each match."""
+    by_handle = {node.handle: node for node in whole.nodes}
+    mentions = _fields_holding(scope.value, whole)
+    as_text = Locator(scope.written, Kind.TEXT, scope.value)
+    for node, match in worded(mentioning.nodes, as_text, TextMatch.WHOLE_WORDS).items():
+        twin = by_handle.get(node.handle)
+        if twin is None:
+            continue
+        if _runs_on(node):
+            match = TextMatch.WHOLE_WORDS
+        elif _has_phrase_of_its_own(node, scope.value):
+            match = min(match, TextMatch.ANY_CASE)
+        mentions.append(Mention(twin, match))
+    if strict or scope.qualifier == WHOLE_TEXT:
+        return [mention for mention in mentions if mention.match is not TextMatch.WHOLE_WORDS]
+    return mentions
+
+
+def _fields_holding(text: str, screen: Screen) -> list[Mention]:
+    """In a table that can be edited, a row's name is a field's value."""
+    fields = [node for node in screen.nodes if node.editable and node.value and fold(node.value) == fold(text)]
+    return [Mention(field, TextMatch.EXACT if field.value == tidy(text) else TextMatch.ANY_CASE) for field in fields]
+
+
+def _runs_on(node: Node) -> bool:
+    """Whether more words follow or lead it in one phrase, as in `<mark>Acme Ltd</mark> UK`."""
+    before, after = node.beside
+    if node.text.endswith((":", "：")):
+        after = ""
+    if before.rstrip().endswith((":", "：")):
+        before = ""
+    return any(map(str.isalpha, _EDGE.split(before)[-1] + _EDGE.split(after)[0]))
+
+
+def _has_phrase_of_its_own(node: Node, text: str) -> bool:
+    """Whether the text is whole though it has no element, as in `<li>Acme <button>` and `<p>Total: <b>25</b>`."""
+    if bare_caption(node.own_text) != fold(text):
+        return False
+    phrases = [phrase for block in node.blocks for phrase in _EDGE.split(block)]
+    return node.own_text.endswith((":", "：")) or fold(text) in map(fold, phrases)
