@@ -75,6 +75,7 @@ class Node:
     password: bool = False
     transparent: bool = False  # Laid out with no opacity, as things that show on hover are.
     laid_out: bool = False  # The page has given it a place, though nobody may see it there.
+    bordered: bool = False  # It has a line under it or around it, as a field's frame has.
     blank: bool = False  # Not hidden, but with nothing in it to give it a size.
     floating: bool = False  # In a layer above the page, such as a dialog.
     in_shadow: bool = False

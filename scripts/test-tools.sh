@@ -52,6 +52,25 @@ appium_server() {
     echo "$APPIUM_PACKAGES" >.tools/appium/.installed
 }
 
+component_libraries() {
+    cmp -s tests/libraries/apps/package.json .tools/libraries/.installed && return
+    echo "Installing the component libraries of tests/libraries"
+    mkdir -p .tools/libraries
+    cp tests/libraries/apps/package.json .tools/libraries
+    npm install --prefix .tools/libraries --ignore-scripts --no-package-lock --no-audit --no-fund --loglevel error
+    cp tests/libraries/apps/package.json .tools/libraries/.installed
+}
+
+gitea_server() {
+    [ -x .tools/gitea/bin/gitea ] && return
+    has micromamba || fail "Gitea is missing. Put it at .tools/gitea/bin/gitea, or install micromamba, which fetches it."
+    echo "Installing Gitea from conda-forge"
+    rm -rf .tools/gitea
+    micromamba create --yes --quiet --prefix "$PWD/.tools/gitea" --channel conda-forge 'gitea=1.25'
+}
+
 debian_packages
 firefox_driver
 appium_server
+component_libraries
+gitea_server

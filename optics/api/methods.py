@@ -25,10 +25,25 @@ class KeywordMethods(ABC):
         """Wait until Assert Presence would find nothing, after the app has finished what the last action started."""
         self._call("assert_absence", locals())
 
+    def assert_attribute(self, element: Values, name: Text, expected: Text, timeout: Number | None = None, *,
+            store_as: str | None = None) -> None:
+        """Wait until an attribute, such as `href` or `aria-expanded`, is exactly this, as the page has written it."""
+        self._call("assert_attribute", locals())
+
+    def assert_count(self, element: Values, expected: str, timeout: Number | None = None, *,
+            store_as: str | None = None) -> None:
+        """Wait until an element has this many visible matches: `3`, `>=1` or `<10`."""
+        self._call("assert_count", locals())
+
     def assert_equality(self, output: Text, expression: Text, event_name: Text | None = None, *,
             store_as: str | None = None) -> None:
         """Fail unless two values are the same text, apart from space around them. `True` equals `true`."""
         self._call("assert_equality", locals())
+
+    def assert_list(self, element: Values, expected: Text, timeout: Number | None = None, *,
+            store_as: str | None = None) -> None:
+        """Wait until the texts of all of an element's visible matches are exactly these (`a|b`), in this order."""
+        self._call("assert_list", locals())
 
     def assert_presence(self, elements: Values, timeout_str: Number | None = None, rule: str | None = None,
             event_name: Text | None = None, fail: bool | str | None = None, *, timeout: Number | None = None,
@@ -37,7 +52,7 @@ class KeywordMethods(ABC):
         return self._call("assert_presence", locals())
 
     def assert_text(self, element: Values, expected: Text, timeout: Number | None = None,
-            event_name: Text | None = None, *, store_as: str | None = None) -> None:
+            event_name: Text | None = None, match: str | None = None, *, store_as: str | None = None) -> None:
         """Wait until an element's text, or a field's value, is exactly this. Only white space may differ."""
         self._call("assert_text", locals())
 
@@ -125,6 +140,14 @@ class KeywordMethods(ABC):
     def get_app_version(self, app_package: Text | None = None, *, store_as: str | None = None) -> str:
         """Return the version of an app on a phone, by default the configured one."""
         return self._call("get_app_version", locals())
+
+    def get_attribute(self, element: Values, name: Text, *, store_as: str | None = None) -> str:
+        """Return an attribute of an element. It fails if the element has none of that name."""
+        return self._call("get_attribute", locals())
+
+    def get_count(self, element: Values, *, store_as: str | None = None) -> int:
+        """Return how many visible matches an element has, once the app is at rest."""
+        return self._call("get_count", locals())
 
     def get_driver_session_id(self, *, store_as: str | None = None) -> str:
         """Return the id of the driver's session."""
@@ -237,6 +260,10 @@ class KeywordMethods(ABC):
             event_name: Text | None = None, *, store_as: str | None = None) -> None:
         """Choose an option by its text, or in a native list by its value."""
         self._call("select_dropdown_option", locals())
+
+    def select_dropdown_options(self, element: Values, options: Text, *, store_as: str | None = None) -> None:
+        """Leave exactly these options (`a|b`) chosen in a list that takes several."""
+        self._call("select_dropdown_options", locals())
 
     def sleep(self, duration: Number, *, store_as: str | None = None) -> None:
         """Wait for a number of seconds. Actions and checks wait by themselves, so this is seldom needed."""

@@ -7,12 +7,12 @@ from optics.drivers.protocol import Direction, NotDelivered
 from optics.errors import Code, Evidence, OpticsError
 from optics.keywords.context import Context
 from optics.locate.deadline import Deadline
-from optics.locate.drawn_values import chosen_in
+from optics.locate.drawn_values import chosen_in, frame_of
 from optics.locate.nearness import whole_value
 from optics.locate.query import Interaction
 from optics.locate.text_match import TextMatch, worded
 from optics.locator import Kind, Locator
-from optics.matching.drawn import box_of_list, opens_list
+from optics.matching.drawn import opens_list
 from optics.screen import Node
 from optics.words import did_you_mean, shorten
 
@@ -56,8 +56,8 @@ class DrawnList:
             self._driver.press_key("Escape")
 
     def options(self) -> list[Node]:
-        """The options that it shows now, each by its text."""
-        return [node for node in self._offered() if node.own_text]
+        """The options that it shows now, each by the element with its text."""
+        return list(dict.fromkeys(whole_value(node) for node in self._offered() if node.own_text))
 
     def chosen(self) -> list[str]:
         """What its frame shows."""
@@ -72,7 +72,7 @@ class DrawnList:
         self._has_typed = False
         for _ in deadline.polls():
             offered = self._offered()
-            self._labels_seen |= dict.fromkeys(node.text for node in offered if node.own_text)
+            self._labels_seen |= dict.fromkeys(whole_value(node).text for node in offered if node.own_text)
             try:
                 if option := self._best_option(offered, wanted):
                     lookup = self._context.finder.make_ready(option, Interaction.PRESS)
@@ -129,13 +129,16 @@ class DrawnList:
         screen = self._context.finder.screen_around(self._pressed)
         field = self._field = screen.twin(self._field) or self._field
         visible = [node for node in screen.nodes if node.visible]
+        if opens_list(field) and not self.is_always_open:
+            # What shows in its frame is its value, and no option.
+            frame = frame_of(field)
+            values = {node for node in frame.descendants() if frame.box.holds(node.box.centre)}
+            visible = [node for node in visible if node not in values]
         if in_own_list := _in_own_list(visible, field):
             return in_own_list
         new = [node for node in visible if node.handle not in self._shown_before]
         options = [node for node in (visible if self._was_open else new) if option_around(node)]
-        frame = box_of_list(field) if opens_list(field) else None
-        # What comes up in its frame is its value, and no option.
-        return options or [node for node in new if frame is None or not frame.box.holds(node.box.centre)]
+        return options or new
 
 
 def option_around(node: Node) -> Node | None:

@@ -74,7 +74,7 @@ def _choose_native(
             found = [_position(options, wanted) for wanted in choices]
             positions = [position for position in found if position is not None and options[position].enabled]
             if len(positions) == len(choices):
-                _choose(context, dropdown, positions)
+                _choose(context, dropdown, options, positions)
                 context.matched(", ".join(f"option '{options[position].label}'" for position in positions))
                 return
         except NotDelivered:
@@ -88,8 +88,11 @@ def _choose_native(
     raise OpticsError(Code.FAILED, f"{dropdown} kept being drawn again, so nothing was chosen.")
 
 
-def _choose(context: Context, dropdown: Node, positions: list[int]) -> None:
-    if len(positions) == 1:
+def _choose(context: Context, dropdown: Node, options: list[Option], positions: list[int]) -> None:
+    if dropdown.editable:
+        # The browser shows a field's suggestions where no driver reaches them, and choosing one only fills it in.
+        context.finder.fill(dropdown, options[positions[0]].value)
+    elif len(positions) == 1:
         context.driver.choose(dropdown, positions[0])
     else:
         context.driver.choose_several(dropdown, positions)

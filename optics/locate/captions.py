@@ -4,11 +4,12 @@ from collections.abc import Callable
 from itertools import islice
 from typing import NamedTuple
 
+from optics.locate.drawn_values import frame_of
 from optics.locate.query import Interaction, Query
 from optics.locate.regions import contains, last_words_of_classes
 from optics.locate.text_match import PROSE_ROLES, TextMatch, bare_caption, is_visible_enough, match_of, suits
 from optics.locator import Kind, Locator
-from optics.matching.drawn import box_of_list, is_field, opens_list
+from optics.matching.drawn import is_field, opens_list
 from optics.screen import Node, Screen
 
 _FARTHEST_SHARED_ANCESTOR = 4
@@ -81,7 +82,8 @@ def field_for(caption: Node, screen: Screen, interaction: Interaction) -> Node |
 
 def _field_of_label(label: Node, screen: Screen, interaction: Interaction) -> Node | None:
     """A label may be tied to a wrapper, to a hidden field that a library draws anew, or to nothing."""
-    tied_id = label.attributes.get("for")
+    # A web component has the attribute, and the label is inside it.
+    tied_id = label.attributes.get("for") or (label.parent and label.parent.attributes.get("for"))
     tied = next((node for node in screen.nodes if tied_id and node.attributes.get("id") == tied_id), None)
     for wrapper in islice((tied or label).lineage(), 3):
         parts = [wrapper, *wrapper.descendants()]
@@ -140,6 +142,9 @@ def _first_field(caption: Node, nodes: list[Node], interaction: Interaction) -> 
 
 
 def _has_other_label(field: Node, caption: Node) -> bool:
+    # Every code editor calls itself something like "Editor content".
+    if "code-editor" in field.attributes:
+        return False
     label = field.label or field.attributes.get("caption", "")
     # A drawn list may add its choice to its label, or have nothing else for one.
     without_choice = label.removesuffix(field.text) if opens_list(field) else label
@@ -151,7 +156,7 @@ def _is_in_frame(node: Node, field: Node) -> bool:
     if contains(node, field) and not node.own_text:
         return True
     if opens_list(field):
-        return contains(box_of_list(field), node)
+        return contains(frame_of(field), node)
     return field.tag != "input" and _is_in_toolbar(node)
 
 

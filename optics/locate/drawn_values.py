@@ -1,24 +1,30 @@
 """The value of a list or a slider that a library draws, which no field holds."""
 
 import math
+from itertools import islice
 
 from optics.drivers.protocol import Driver
 from optics.errors import Code, OpticsError, mismatch
 from optics.locate.deadline import Deadline
 from optics.locate.regions import are_alike, last_words_of_classes
-from optics.matching.drawn import box_of_list, is_drawn_slider, is_in_label, opens_list
+from optics.locate.segmented_fields import is_segmented, text_of_segments
+from optics.matching.drawn import box_of_list, is_drawn_slider, is_field, is_in_label, opens_list
 from optics.matching.surroundings import CELL_ROLES
 from optics.screen import Node
 
 _ANSWER_SECONDS = 0.5
 _SECONDS_TO_SET = 60
 _FEW_STEPS = 10
+_HIGHEST_FRAME = 4  # In ancestors above its field.
+_TALLEST_FRAME = 200  # In pixels.
 
 
 def shown_value(driver: Driver, node: Node) -> str:
     """A field's value or an element's text, and for a drawn control what it shows as chosen."""
     if is_drawn_slider(node):
         return driver.attribute_of(node, "aria-valuenow") or driver.text_of(node)
+    if is_segmented(node):
+        return text_of_segments(driver, node)
     if node.role in CELL_ROLES and not node.text:
         # A cell that holds only a field says what the field holds.
         fields = [part for part in node.descendants() if part.editable and part.visible and not part.password]
@@ -30,12 +36,23 @@ def shown_value(driver: Driver, node: Node) -> str:
     return ", ".join(chosen_in(opener)) if opener else text
 
 
+def frame_of(opener: Node) -> Node:
+    """What a person sees as the list's field. With several values in it, that may be several lines high."""
+    box = box_of_list(opener)
+    bordered = next((outer for outer in islice(opener.lineage(), _HIGHEST_FRAME + 1) if outer.bordered), None)
+    if bordered is None or bordered.box.height > _TALLEST_FRAME or box not in bordered.descendants():
+        return box
+    fields = [part for part in bordered.descendants() if part.visible and is_field(part) and part is not opener]
+    return box if any(bordered.box.holds(field.box.centre) for field in fields) else bordered
+
+
 def chosen_in(opener: Node) -> list[str]:
     """The choice that a drawn list shows, or each of several. `opener` is from a whole screen."""
-    box = box_of_list(opener)
+    box = frame_of(opener)
     pieces = [part for part in (box, *box.descendants()) if part.visible and _is_choice(part, box)]
-    texts = [part.value or part.own_text for part in pieces]
-    if all(are_alike(pieces[0], other) for other in pieces[1:]):
+    values = [part for part in pieces if part.own_text] or pieces
+    texts = [part.value or part.own_text for part in values]
+    if all(are_alike(values[0], other) for other in values[1:]):
         return texts
     return [" ".join(texts)]
 
@@ -44,7 +61,7 @@ def _is_choice(part: Node, box: Node) -> bool:
     if not any(map(str.isalnum, part.value or part.own_text)) or is_in_label(part, box):
         return False
     inside = [outer for outer in part.lineage() if outer is box or box in outer.ancestors()]
-    is_in_open_list = any(outer.role in ("listbox", "option", "menu") and outer is not box for outer in inside)
+    is_in_open_list = not box.box.holds(part.box.centre)
     return not is_in_open_list and not any("placeholder" in last_words_of_classes(outer) for outer in inside)
 
 

@@ -1,7 +1,9 @@
-"""Once a form's fields are filled, its own button comes before a link or a tab of the same name."""
+"""The field that was filled last, and what follows from it for the next steps."""
 
+from optics.drivers.protocol import Driver
 from optics.locate.query import Interaction
 from optics.locate.text_match import TextMatch
+from optics.matching.drawn import opens_calendar
 from optics.screen import Node
 
 _FILLING = (Interaction.TYPE, Interaction.TOGGLE, Interaction.SELECT, Interaction.UPLOAD)
@@ -9,17 +11,30 @@ _FILLING = (Interaction.TYPE, Interaction.TOGGLE, Interaction.SELECT, Interactio
 
 class FilledForm:
     def __init__(self) -> None:
+        self._with_calendar: Node | None = None  # The field, while its calendar may be open.
         self._around_field: list[Node] = []  # The ancestors of the field that was filled last, the nearest first.
 
     def note(self, node: Node, interaction: Interaction) -> None:
         """Call this for each element that a step has acted on."""
+        if interaction is not Interaction.READ:
+            self._with_calendar = node if interaction is Interaction.TYPE and opens_calendar(node) else None
         if interaction in _FILLING:
             self._around_field = list(node.ancestors())
         elif interaction is Interaction.PRESS and self._submits(node):
             self._around_field = []
 
+    def close_calendar(self, driver: Driver) -> bool:
+        """Leave a date field, whose calendar stays over the next fields until then. False if there is none to leave."""
+        field, self._with_calendar = self._with_calendar, None
+        focused = driver.focused() if field else None
+        if field is None or focused is None or focused.handle != field.handle:
+            return False
+        # Escape would throw the date away.
+        driver.press_key("Tab")
+        return True
+
     def submit_first(self, matches: dict[Node, TextMatch]) -> dict[Node, TextMatch]:
-        """Only the form's button, if it is among the matches. It counts even while it is disabled."""
+        """Only the form's button, even a disabled one, if it matches beside a link or a tab of the same name."""
         visible = [node for node in matches if node.visible and node.control()]
         buttons = [node for node in visible if self._submits(node)] or self._beside_field(visible)
         if len(visible) < 2 or len(buttons) != 1:

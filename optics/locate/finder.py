@@ -17,10 +17,11 @@ from optics.locate.not_found import ElementNotFound
 from optics.locate.query import Inspection, Interaction, Lookup, Obstacle, Query, Target
 from optics.locate.readiness import NEED_TO_TOUCH, readiness_of
 from optics.locate.scopes import Scope, ScopeReader, scope_of
+from optics.locate.segmented_fields import fill_segments, is_segmented
 from optics.locate.sources import ElementSource, TreeSource
 from optics.locate.text_match import TextMatch, best_matches, worded
 from optics.locator import PLACE_KINDS, InvalidLocator, Kind, Locator
-from optics.matching.drawn import is_drawn_slider
+from optics.matching.drawn import is_drawn_slider, opens_calendar
 from optics.screen import Node, Screen
 from optics.vision.cache import DetectorCache
 
@@ -50,6 +51,8 @@ class Finder:
         lookup = Lookup()
         for is_last in deadline.polls():
             lookup = look(query)
+            if lookup.obstacle is Obstacle.COVERED and self._filled_form.close_calendar(self.driver):
+                lookup = look(query)
             if is_last and _is_blank_value(query, lookup):
                 # The element stayed blank for the whole timeout, so it is read as empty.
                 lookup.obstacle = None
@@ -173,7 +176,12 @@ class Finder:
     def fill(self, field: Node, text: str) -> None:
         if is_drawn_slider(field):
             set_slider(self.driver, field, text)
+        elif is_segmented(field):
+            fill_segments(self.driver, field, text)
         else:
+            if opens_calendar(field):
+                # A day that comes up under the pointer may put its own date in the field.
+                self.driver.hover(field)
             self.driver.fill(field, text)
         self._filled_form.note(field, Interaction.TYPE)
 

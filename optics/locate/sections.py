@@ -74,8 +74,9 @@ def titles_around(node: Node) -> Iterator[str]:
 
 def _section_of(node: Node, screen: Screen) -> tuple[tuple[Node, ...], bool]:
     """The section that the node names, and whether the app has declared it to be a name or a heading."""
-    if _is_named_container(node):
-        return (node,), True
+    for outer in filter(_is_named_container, node.lineage()):
+        if outer is node or bare_caption(outer.label or outer.name) == bare_caption(node.text):
+            return (outer,), True
     if panel := _panel_of(node, screen):
         return (panel,), True
     if heading := _heading_around(node):

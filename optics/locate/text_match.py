@@ -202,7 +202,8 @@ def suits(node: Node, interaction: Interaction) -> bool:
         case Interaction.TOGGLE:
             return node.role in TOGGLE_ROLES
         case Interaction.SELECT:
-            return node.role in LIST_ROLES or node.attributes.get("aria-haspopup", "false") != "false"
+            has_list = node.role in LIST_ROLES or "list" in node.attributes
+            return has_list or node.attributes.get("aria-haspopup", "false") != "false"
         case Interaction.UPLOAD:
             return node.attributes.get("type") == "file"
     return False
@@ -231,7 +232,7 @@ def _eligible(nodes: list[Node], interaction: Interaction) -> list[Node]:
     visible = [node for node in nodes if is_visible_enough(node, interaction)]
     # A heading that happens to share the words must not stand in for a control that has yet to show.
     if interaction in (Interaction.PRESS, Interaction.TOGGLE) and all(map(_is_prose, visible)):
-        hidden_controls = [node for node in nodes if not node.visible and node.control()]
+        hidden_controls = [node for node in nodes if not node.visible and node.control() and not node.editable]
         if hidden_controls:
             return hidden_controls
     return visible or nodes

@@ -7,6 +7,7 @@ from optics.screen import TOGGLE_ROLES, Node
 
 _TOGGLE_CLASS = re.compile(r"check-?box|(?<![a-z])(?:switch|radio)(?![a-z])", re.IGNORECASE)
 _MOST_PARTS = 30  # In one drawn control.
+_PICKER_CLASS = re.compile(r"picke?r|calendar|date-?(?:editor|input)", re.IGNORECASE)
 _HIGHEST_WRAPPER = 5
 _ROOM_AROUND_LIST = 40  # In pixels, for its border and a label that floats in it.
 _TALLEST_FRAME = 120  # In pixels.
@@ -19,6 +20,13 @@ def is_field(node: Node) -> bool:
 
 def is_drawn_slider(node: Node) -> bool:
     return node.role == "slider" and not node.editable
+
+
+def opens_calendar(field: Node) -> bool:
+    """Whether it is a text field under which a library shows a calendar or a clock while it has the focus."""
+    is_plain = field.tag == "input" and field.attributes.get("type", "text") == "text"
+    near = islice(field.lineage(), 3)
+    return is_plain and any(_PICKER_CLASS.search(outer.attributes.get("class", "")) for outer in near)
 
 
 def is_under_its_drawing(node: Node) -> bool:

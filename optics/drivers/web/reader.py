@@ -87,7 +87,7 @@ class PageReader(Driver):
         return value
 
     def options_of(self, node: Node) -> list[Option] | None:
-        if node.tag != "select":
+        if node.tag != "select" and not (node.tag == "input" and "list" in node.attributes):
             return None
         return [Option(*option) for option in self._ask(node, "options")]
 

@@ -5,7 +5,7 @@ const MOST_AIMED = 12;
 const PAGE_TEXT = 2000000;
 const TEXT_COLUMN = 5;
 const DETAILS_COLUMN = 14;
-const KEPT_ATTRIBUTES = /^(id|name|class|type|href|src|alt|title|placeholder|for|action|formaction|autocomplete|rel|colspan|rowspan|aria-.*|data-.*)$/;
+const KEPT_ATTRIBUTES = /^(id|name|class|type|href|src|alt|title|placeholder|for|action|formaction|autocomplete|rel|list|colspan|rowspan|aria-.*|data-.*)$/;
 
 // The token keeps an id from meaning another element after a navigation.
 const token = Math.random().toString(36).slice(2, 8);
@@ -43,6 +43,8 @@ function attributesOf(element) {
   if (shape) kept.drawing = (shape.href?.baseVal || attributeOf(shape, 'd') || '').slice(0, CONTAINER_TEXT);
   if (element.localName === 'button') kept.type = element.form ? element.type : 'button';
   if (element.localName === 'dialog' && element.matches(':modal')) kept['aria-modal'] = 'true';
+  if (isCodeEditor(element)) kept['code-editor'] = '';
+  if (isSegmented(element)) kept.segmented = '';
   if (bareCaptionOf(element)) kept.caption = bareCaptionOf(element);
   return kept;
 }
@@ -97,6 +99,7 @@ function rowOf(element, parentRow, { matched, aimed, looked, focused, phrase }) 
     element.readOnly === true, isPassword(element), !!drawn && !seen, !!drawn && surroundingsOf(drawn).fixed,
     element.getRootNode() !== document, aimed && seen && isMoving(element), aimed, !drawn && isBlank(element),
     isStruck(element), isNamedByContent(element, name), isLaidOut(element) && styleOf(element).visibility === 'visible',
+    seen && (parseFloat(styleOf(element).borderBottomWidth) > 0 || styleOf(element).boxShadow !== 'none'),
   ].reduce((bits, flag, place) => flag ? bits | 1 << place : bits, 0);
   return [
     idOf(element), parentRow, element.localName, roleOf(element), name,
@@ -164,10 +167,10 @@ const calls = {
     const element = elementOf(id);
     if (element.localName === 'select') return valueOf(element);
     if (FIELD_TAGS.has(element.localName)) return element.value;
-    return readableText(element);
+    return isCodeEditor(element) ? linesOf(element) : readableText(element);
   },
   attribute: (id, name) => attributeOf(elementOf(id), name),
-  options: (id) => [...elementOf(id).options].map((option) => [tidy(option.label), option.value, !option.matches(':disabled')]),
+  options: (id) => [...(elementOf(id).list || elementOf(id)).options || []].map((option) => [tidy(option.label), option.value, !option.matches(':disabled')]),
   pageText() {
     const whole = (element) => gather(element, PAGE_TEXT, whole);
     const reading = describe([document.body].filter(Boolean));

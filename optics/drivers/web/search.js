@@ -54,7 +54,7 @@ const NAMING_ATTRIBUTES = ['aria-label', 'placeholder', 'aria-placeholder', 'dat
 function mentioning(phrase) {
   const found = showing(phrase);
   const holds = (words) => !!words && fold(words).includes(phrase);
-  const named = `input, select, textarea, button, output, svg, [aria-labelledby], ${NAMING_ATTRIBUTES.map((name) => `[${name}]`)}`;
+  const named = `input, select, textarea, button, output, svg, ${CODE_EDITOR}, [aria-labelledby], ${NAMING_ATTRIBUTES.map((name) => `[${name}]`)}`;
   for (const element of selectAll(named)) {
     const drawing = element.localName === 'svg' && element.querySelector('title')?.textContent;
     const mentions = NAMING_ATTRIBUTES.some((name) => holds(attributeOf(element, name)))

@@ -23,7 +23,22 @@ const FIELD_TAGS = new Set(['input', 'select', 'textarea']);
 const inputRole = (element) => INPUT_ROLES[element.type] ?? 'textbox';
 const isEditingHost = (element) => element.isContentEditable === true && !parentOf(element)?.isContentEditable;
 
+const CODE_EDITOR = '.monaco-editor[role=code], .CodeMirror, .ace_editor, .cm-content';
+const CODE_LINE = '.view-line, .CodeMirror-line, .ace_line, .cm-line';
+const isCodeEditor = (element) => element.localName === 'div' && Element.prototype.matches.call(element, CODE_EDITOR);
+
+// The lines that a code editor has drawn. It reuses them as it scrolls, so the page has them in any order.
+function linesOf(editor) {
+  const lines = [...editor.querySelectorAll(CODE_LINE)].sort((one, other) => rectOf(one).top - rectOf(other).top);
+  return lines.map((line) => line.textContent.replaceAll('\u00a0', ' ').replace(NO_WIDTH, '')).join('\n');
+}
+
+// A date or a time that is typed in parts.
+const isSegmented = (element) => attributeOf(element, 'role') === 'group' && !element.querySelector('[role=group]')
+  && element.querySelectorAll('[role=spinbutton]:not(input)').length > 1;
+
 const roleOf = memoized((element) => {
+  if (isCodeEditor(element)) return 'textbox';
   const declared = attributeOf(element, 'role')?.trim().split(/\s+/)[0].toLowerCase();
   if (declared && declared !== 'none' && declared !== 'presentation') return declared;
   const tag = element.localName;
@@ -35,7 +50,8 @@ const roleOf = memoized((element) => {
 
 function isEditable(element) {
   if (element.localName === 'input') return TYPED_ROLES.has(inputRole(element));
-  return element.localName === 'textarea' || isEditingHost(element);
+  if (element.localName === 'textarea') return !element.closest(CODE_EDITOR);
+  return isEditingHost(element) || isCodeEditor(element) || isSegmented(element);
 }
 
 function isClickable(element) {
@@ -74,6 +90,7 @@ function isPassword(element) {
 function valueOf(element) {
   if (isPassword(element) || isToggle(element) || isButtonInput(element)) return '';
   if (element.localName === 'select') return [...element.selectedOptions].map((option) => option.label).join(', ');
+  if (isCodeEditor(element)) return linesOf(element);
   if (isEditingHost(element)) return element.innerText;
   return FIELD_TAGS.has(element.localName) ? element.value : '';
 }
@@ -118,6 +135,8 @@ const labelsIn = memoized((root) => {
 });
 
 const labelOf = memoized((element) => {
+  const hiddenField = isCodeEditor(element) && element.querySelector('.native-edit-context, textarea');
+  if (hiddenField) return labelOf(hiddenField) || tidy(attributeOf(hiddenField, 'aria-label') || '');
   const ids = attributeOf(element, 'aria-labelledby')?.split(/\s+/) || [];
   const named = ids.map((id) => element.getRootNode().getElementById?.(id)).filter(Boolean);
   const labelable = FIELD_TAGS.has(element.localName) || ['button', 'output'].includes(element.localName);

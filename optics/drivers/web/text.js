@@ -78,10 +78,17 @@ const longTextOf = (element) => cut(tidy(rawLongText(element)), MATCH_TEXT);
 function ownTextOf(element) {
   const fixed = fieldText(element);
   if (fixed !== null) return tidy(fixed);
-  const isShown = (node) => node.nodeType === Node.TEXT_NODE && node.data.trim() && (!drawsText(element) || showsText(element, node));
-  let text = '';
-  for (const node of contentsOf(element)) text += isShown(node) ? node.data : ' ';
+  const text = element.localName === 'slot' ? '' : rawOwnText(element);
   return text.trim() ? cut(tidy(text), MATCH_TEXT) : '';
+}
+
+// A slot has no box, so the text that it is given counts to the element around it.
+function rawOwnText(element) {
+  const isShown = (node) => node.nodeType === Node.TEXT_NODE && node.data.trim() && (!drawsText(element) || showsText(element, node));
+  const isSlot = (node) => node.localName === 'slot' && isLaidOut(node) === isLaidOut(element);
+  let text = '';
+  for (const node of contentsOf(element)) text += isShown(node) ? node.data : isSlot(node) ? rawOwnText(node) : ' ';
+  return text;
 }
 
 const isUnderStrike = memoized((element) => {

@@ -22,6 +22,7 @@ _SCRIPTS = (
     "reading.js",
     "scrolling.js",
     "typing.js",
+    "editors.js",
 )
 
 (
@@ -44,7 +45,8 @@ _SCRIPTS = (
     _STRUCK,
     _NAMED_BY_CONTENT,
     _LAID_OUT,
-) = (1 << place for place in range(19))
+    _BORDERED,
+) = (1 << place for place in range(20))
 
 FrameReading = dict[str, Any]
 
@@ -104,6 +106,7 @@ def screen_from(reading: FrameReading, frame: Any = None, frame_name: str = "") 
             password=bool(flags & _PASSWORD),
             transparent=bool(flags & _TRANSPARENT),
             laid_out=bool(flags & _LAID_OUT),
+            bordered=bool(flags & _BORDERED),
             blank=bool(flags & _BLANK),
             struck=bool(flags & _STRUCK),
             named_by_content=bool(flags & _NAMED_BY_CONTENT),

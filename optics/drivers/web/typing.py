@@ -6,9 +6,11 @@ import time
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 from optics.drivers.protocol import NotDelivered
+from optics.drivers.web.code_editors import fill_code_editor, is_code_editor
 from optics.drivers.web.reader import PageReader
 from optics.drivers.web.tree import Handle, handle_of
 from optics.drivers.web.typed_text import TypingObservation, TypingResult, is_mask, letters_of, result_of
@@ -55,6 +57,9 @@ class PageTyping(PageReader):
         text = _as_taken_by(field, text)
         # A request that is under way may yet draw the form again.
         self.settle()
+        if is_code_editor(field):
+            fill_code_editor(self, partial(self._call_in, handle_of(field).frame), field, text)
+            return
         outcome = self._enter(field, text, replacing=True)
         if outcome is None:
             return
@@ -118,7 +123,7 @@ class PageTyping(PageReader):
         frame = handle_of(field).frame
         begun = self._call_in(frame, "beginEntry", handle_of(field).id, text, replacing)
         if begun is None:
-            raise OpticsError(Code.FAILED, f"{field} takes only a value of its type, {field.attributes.get('type')}.")
+            raise OpticsError(Code.FAILED, f"{field} takes only {_values_of(field)}.")
         progress = Progress(**begun)
         strays: list[Node] = []
         try:
@@ -237,6 +242,12 @@ class PageTyping(PageReader):
             self.notes.append(f"The {field} {result.value}.")
         elif outcome.moved_on:
             self.notes.append(f"The page moved the focus on from the {field}, and the keys followed.")
+
+
+def _values_of(field: Node) -> str:
+    if field.role == "slider":
+        return "a number between its ends, and on one of its steps"
+    return f"a value of its type, {field.attributes.get('type')}"
 
 
 def _is_picked(field: Node) -> bool:
