@@ -1,7 +1,7 @@
 """The driver interface. Only abstract methods are required. The others have a default, or raise E0105 (unsupported)."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -17,6 +17,10 @@ from optics.words import shorten, tidy
 
 Direction = Literal["up", "down", "left", "right"]
 Platform = Literal["browser", "android", "ios"]
+ToggleState = Literal["on", "off", "mixed"]
+
+# Android lets a person raise its limit for a long press from 0.4 s to 1 s.
+LONG_PRESS_MS = 1100
 
 
 class NotDelivered(Exception):
@@ -213,6 +217,19 @@ class Driver(ABC):
         """A native list's options, or None for any other element."""
         return None
 
+    def toggle_state(self, node: Node) -> ToggleState:
+        """The state of a checkbox or a switch as it is now. Raises NotDelivered if the element has gone."""
+        twin = self.screen().twin(node)
+        if twin is None:
+            raise NotDelivered("it was replaced on the screen")
+        if twin.attributes.get("aria-checked") == "mixed":
+            return "mixed"
+        return "on" if twin.checked else "off"
+
+    def area_meant_by(self, node: Node, direction: Direction) -> Node | None:
+        """The scrolling area that the node is, holds, names or is in. None for the screen as a whole."""
+        raise self.unsupported("Scrolling within an element")
+
     def page_text(self) -> str:
         return " ".join(node.own_text for node in self.screen().nodes if node.visible and node.own_text)
 
@@ -256,6 +273,22 @@ class Driver(ABC):
     def press(self, node: Node) -> None:
         self.press_at(node.box.centre)
 
+    def double_press(self, node: Node) -> None:
+        raise self.unsupported("A double press")
+
+    def right_press(self, node: Node) -> None:
+        raise self.unsupported("A right press")
+
+    def long_press(self, node: Node) -> None:
+        raise self.unsupported("A long press")
+
+    def drag(self, node: Node, target: Node | None, find_target: Callable[[], Node]) -> None:
+        """Drag the node onto the target. Raises OpticsError if that certainly did nothing.
+
+        `find_target` waits for a target that was not there yet, or that has been replaced.
+        """
+        raise self.unsupported("Dragging")
+
     def focus(self, node: Node) -> None:
         self.press(node)
 
@@ -279,6 +312,19 @@ class Driver(ABC):
     def scroll(self, direction: Direction, distance: float | None = None, origin: Node | Point | None = None) -> None:
         """Reveal what lies in that direction. With no distance, most of a screenful."""
         raise self.unsupported("Scrolling")
+
+    def scroll_steps(self, direction: Direction, area: Node | None) -> Iterator[bool]:
+        """Scroll on each time, by so little that no row is skipped, and yield whether anything is known to have moved.
+
+        It has no end, since a list may grow. With no area, whatever can scroll does.
+        """
+        while True:
+            self.scroll(direction)
+            self.settle()
+            yield False
+
+    def end_scroll_steps(self, found: Node) -> None:  # noqa: B027
+        """Scroll back the areas that `scroll_steps` has moved, and that do not hold the node."""
 
     def swipe(self, origin: Node | Point, direction: Direction, distance: float) -> None:
         """On a phone the finger moves in that direction. In a browser the view does."""

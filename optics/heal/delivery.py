@@ -19,6 +19,7 @@ from optics.heal.reporting import heal_to_remember, report_of_new_heal, report_o
 from optics.heal.request import ActionResult, HealCandidate, HealRequest
 from optics.heal.trials import HeldHeal
 from optics.heal.watching import WITH_EFFECTS, WatchedAction
+from optics.keywords.declaration import Restraint
 from optics.locate.query import Lookup
 from optics.matching.fingerprint import EDITION, Purpose
 from optics.results import Heal
@@ -68,7 +69,10 @@ class Delivery(Generic[T]):
         self._before_input(whole)
         with self._watching(node, page, whole) as action:
             value = self._request.deliver(node)
-        if action:
+        if action and value is Restraint.NOTHING_TO_DO:
+            self._context.watcher.discard(action)
+            known.did_nothing(page)
+        elif action:
             action.is_learning = is_learning
         if snapshot:
             known.saw(snapshot)
@@ -150,7 +154,13 @@ class Delivery(Generic[T]):
                 action.is_learning = not effects
                 hold = self._start_hold(action, check, candidate, is_trial=report.trial)
             value = self._request.deliver(candidate.node)
-        if action:
+        if action and value is Restraint.NOTHING_TO_DO:
+            self._context.watcher.discard(action)
+            if report.trial:
+                _forgo_trial(candidate, report)
+                # Nothing has proved it, so the next run that presses it must try it first.
+                kept = None
+        elif action:
             self._context.trials.follow(HeldHeal(action, report, self._request.record, hold, forget))
         if known and kept:
             known.healed(kept)
@@ -195,3 +205,10 @@ class Delivery(Generic[T]):
     def _before_input(self, whole: Screen | None, *, is_heal: bool = False) -> None:
         if self._request.purpose is not Purpose.READ:
             self._context.before_input(whole, is_heal=is_heal)
+
+
+def _forgo_trial(candidate: HealCandidate, report: Heal) -> None:
+    """With no input there is no effect to compare, so the candidate needs the evidence of its name, or a model."""
+    if candidate.is_blind or candidate.is_in_place:
+        raise NotDelivered("it is in that state already, so no press can prove that it is the step's element")
+    report.trial = False

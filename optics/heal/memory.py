@@ -1,5 +1,6 @@
 """What a session remembers of each element. What the running test learns is held back until it has passed."""
 
+import hashlib
 from collections import Counter
 
 from optics.drivers.protocol import Driver
@@ -19,6 +20,7 @@ from optics.heal.records import (
 from optics.heal.redaction import Redactor
 from optics.heal.request import HealRequest
 from optics.heal.store import MemoryStore
+from optics.keywords.declaration import Trait
 from optics.locate.query import Lookup
 from optics.matching.fingerprint import Fingerprint, Purpose, capture, is_unchanged, page_of
 from optics.results import Heal
@@ -91,6 +93,18 @@ def _after_failure(update: MemoryUpdate, *, keeps_heals: bool) -> MemoryUpdate:
     return MemoryUpdate(update.subject, glimpsed=update.seen, unconfirmed=unconfirmed)
 
 
+def _purpose_of_effects(request: HealRequest[object]) -> str:
+    """A double press does something else than a press, and so does a drag onto another target."""
+    call = request.call
+    if Trait.OWN_EFFECTS not in call.keyword.traits:
+        return request.purpose.value
+    own = call.element_for(request.query.target)
+    cells = sorted(each.cell for each in call.arguments if each is not own and not each.parameter.picks_a_match)
+    # A cell may hold a secret.
+    digest = hashlib.sha256("|".join(cells).encode(errors="replace")).hexdigest()[:4] if cells else ""
+    return f"{call.keyword.slug} {digest}".strip()
+
+
 class RememberedElement:
     """What earlier runs, this run and the running test know of one step's element."""
 
@@ -98,6 +112,7 @@ class RememberedElement:
         self.subject = pending.subject
         self._memory = memory
         self.purpose = request.purpose
+        self._purpose_of_effects = _purpose_of_effects(request)
         self._module = request.record.module
         self._this_test = pending
         self._this_run = store.update(self.subject)
@@ -125,7 +140,7 @@ class RememberedElement:
 
     def effects(self, screen: Screen) -> list[ActionEffect]:
         """What the element did where `fingerprints` saw it. Empty when that is not known."""
-        slots = {(each.place.page, self.purpose, each.test) for each in self._nearest_snapshots(screen)}
+        slots = {(each.place.page, self._purpose_of_effects, each.test) for each in self._nearest_snapshots(screen)}
         known = [each for each in (*self._stored.effects, *self._this_run.effects) if each.slot[:3] in slots]
         known = [each for each in known if each.module == self._module] or known
         return list(dict.fromkeys(each.effect for each in known))
@@ -137,6 +152,11 @@ class RememberedElement:
             return False
         self._memory.times_watched[self.subject, slot] += 1
         return self._memory.times_watched[self.subject, slot] <= MOST_EFFECTS_A_SLOT
+
+    def did_nothing(self, screen: Screen) -> None:
+        """Give back the turn that `begins_to_learn_effect` has counted."""
+        key = self.subject, self._known_effect(ActionEffect(), screen).slot
+        self._memory.times_watched[key] = max(0, self._memory.times_watched[key] - 1)
 
     @property
     def has_snapshots(self) -> bool:
@@ -201,7 +221,8 @@ class RememberedElement:
         self._this_test.delay = max(self._this_test.delay, seconds)
 
     def _known_effect(self, effect: ActionEffect, screen: Screen) -> KnownEffect:
-        return KnownEffect(self._memory.place_of(screen).page, self._module, self.purpose.value, effect, self._test)
+        page = self._memory.place_of(screen).page
+        return KnownEffect(page, self._module, self._purpose_of_effects, effect, self._test)
 
     def _nearest_snapshots(self, screen: Screen) -> list[Snapshot]:
         """The snapshots, narrowed to this page, screen size and test wherever that leaves any."""

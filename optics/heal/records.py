@@ -91,7 +91,7 @@ class KnownEffect:
 
     page: str
     module: str = field(metadata={"public": True})
-    purpose: str = field(metadata={"public": True})
+    purpose: str = field(metadata={"public": True})  # With the gesture, if that is not a plain press.
     effect: ActionEffect = field(default_factory=ActionEffect)
     test: str = ""  # As in `Snapshot`.
 

@@ -34,6 +34,7 @@ class Effect(Enum):
     HOVER = auto()
     SWIPE = auto()
     PRESS = auto()
+    DRAG = auto()
     PRESS_KEY = auto()
     ENTER_DATA = auto()  # It types, ticks, chooses or uploads.
     CLEAR_DATA = auto()
@@ -65,6 +66,14 @@ class Trait(Flag):
     CHECKS_ADDRESS = auto()
     RETURNS_PICTURE = auto()  # As base64, which is of no use to print.
     RETURNS_MASKED = auto()  # Its result has no secret left in it.
+    # It makes its element do something else than a plain press does, so its effects are remembered apart.
+    OWN_EFFECTS = auto()
+
+
+class Restraint(Enum):
+    """What the function that a keyword hands to `context.act` returns if it gave the app no input."""
+
+    NOTHING_TO_DO = auto()
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,17 @@
 """The keywords that scroll and swipe."""
 
-from collections.abc import Callable
+import contextlib
+import time
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from optics.drivers.protocol import Direction, NotDelivered
 from optics.keywords.context import Context
 from optics.keywords.declaration import Effect, Group, ModelUse
 from optics.keywords.parameters import (
+    AreaToScroll,
     Element,
+    ElementArgument,
     ElementToScroll,
     Index,
     Percent,
@@ -14,9 +19,14 @@ from optics.keywords.parameters import (
     Seconds,
 )
 from optics.keywords.registry import keyword
-from optics.locate.deadline import Deadline
+from optics.locate.deadline import Deadline, growing_pauses
 from optics.locate.query import WHOLE_SCREEN, Area, Interaction, Lookup, Query, Target
 from optics.screen import Node, Point
+
+
+class _SearchStep(NamedTuple):
+    area: Node | None = None  # The element counts only in this.
+    has_moved: bool = False
 
 
 @keyword(Group.ACTION, Effect.SCROLL, model=ModelUse.HEALING)
@@ -50,7 +60,10 @@ def swipe_from_element(
     event_name: str = "",
     index: Index = 0,
 ) -> None:
-    """Swipe from an element's centre, by a number of pixels. The direction is as for Swipe."""
+    """Swipe from an element's centre, by a number of pixels. The direction is as for Swipe.
+
+    In a browser it only scrolls, and fails where there is nothing to scroll. Drag Element drags.
+    """
     query = element.query(index, area)
     context.act(query, lambda node: context.driver.swipe(node, direction, swipe_length))
 
@@ -86,10 +99,18 @@ def swipe_by_percentage(
 
 @keyword(Group.ACTION, Effect.SCROLL, model=ModelUse.AUTHORING)
 def scroll_until_element_appears(
-    context: Context, element: Element, direction: Direction, timeout: Seconds, event_name: str = ""
+    context: Context,
+    element: Element,
+    direction: Direction,
+    timeout: Seconds,
+    event_name: str = "",
+    within: AreaToScroll = None,
 ) -> None:
-    """Scroll until an element is on the screen, also in lists that load as they scroll."""
-    _move_until_seen(context, element, timeout, lambda: context.driver.scroll(direction))
+    """Scroll until an element is on the screen, also in lists that load as they scroll.
+
+    `within` is the list to scroll and to look in, something in it, or its heading.
+    """
+    _move_until_seen(context, element, timeout, _search_steps(context, direction, within))
 
 
 @keyword(Group.ACTION, Effect.SWIPE, model=ModelUse.AUTHORING)
@@ -97,7 +118,7 @@ def swipe_until_element_appears(
     context: Context, element: Element, direction: Direction, timeout: Seconds, event_name: str = ""
 ) -> None:
     """Swipe until an element is on the screen. The direction is as for Swipe."""
-    _move_until_seen(context, element, timeout, lambda: swipe_by_percentage(context, 50, 50, direction, 40))
+    _move_until_seen(context, element, timeout, _swipe_steps(context, direction))
 
 
 @keyword(Group.ACTION, Effect.SWIPE, model=ModelUse.AUTHORING)
@@ -112,18 +133,49 @@ def swipe_seekbar_to_right_android(context: Context, element: ElementToScroll, e
     context.act(element.query(), drag)
 
 
-def _move_until_seen(context: Context, element: Target, timeout: float, move: Callable[[], None]) -> None:
+def _search_steps(context: Context, direction: Direction, within: ElementArgument | None) -> Iterator[_SearchStep]:
+    """Yields before the first scroll, and after each. An area that the app replaces is looked up again."""
+    driver = context.driver
+    while True:
+        area = context.act(within.query(), lambda node: driver.area_meant_by(node, direction)) if within else None
+        yield _SearchStep(area)
+        with contextlib.suppress(NotDelivered):
+            for has_moved in driver.scroll_steps(direction, area):
+                yield _SearchStep(area, has_moved)
+
+
+def _swipe_steps(context: Context, direction: Direction) -> Iterator[_SearchStep]:
+    while True:
+        yield _SearchStep()
+        swipe_by_percentage(context, 50, 50, direction, 40)
+        context.driver.settle()
+
+
+def _move_until_seen(context: Context, element: Target, timeout: float, steps: Iterator[_SearchStep]) -> None:
     query = Query(element, Interaction.INSPECT)
     finder = context.finder
-    for is_last in Deadline(timeout).polls():
-        visible = [node for node in finder.inspect(query).nodes if node.visible]
+    deadline = Deadline(timeout)
+    pauses = growing_pauses()
+    for step in steps:
+        is_last = not deadline.remaining
+        visible = [node for node in finder.inspect(query).nodes if node.visible and _is_in(context, node, step.area)]
         if seen := _bring_on_screen(context, visible):
+            context.driver.end_scroll_steps(seen)
             context.matched(str(seen))
             return
-        if not is_last:
-            move()
-            context.driver.settle()
+        if is_last:
+            break
+        if not step.has_moved:
+            time.sleep(min(next(pauses), deadline.remaining))
     raise finder.miss(query, Lookup(), timeout)
+
+
+def _is_in(context: Context, node: Node, area: Node | None) -> bool:
+    if area is None:
+        return True
+    if node.by_sight or context.driver.platform != "browser":
+        return area.box.holds(node.box.centre)
+    return any(outer.handle == area.handle for outer in node.lineage())
 
 
 def _bring_on_screen(context: Context, nodes: list[Node]) -> Node | None:

@@ -131,6 +131,9 @@ ElementToRead = Annotated[ElementArgument, ELEMENT, Interaction.READ]
 TextField = Annotated[ElementArgument, ELEMENT, Interaction.TYPE]
 Dropdown = Annotated[ElementArgument, ELEMENT, Interaction.SELECT]
 FileInput = Annotated[ElementArgument, ELEMENT, Interaction.UPLOAD]
+AreaToScroll = Annotated[ElementArgument | None, ELEMENT, Interaction.SCROLL]
+# It is found where it lies, since scrolling to it would take the dragged element from under the pointer.
+DropTarget = Annotated[ElementArgument, ELEMENT, Interaction.SCROLL]
 # Elements that the keyword only looks for, and that may be absent.
 Element = Annotated[ElementArgument, ELEMENT, Interaction.INSPECT]
 Elements = Annotated[list[Target], ELEMENTS, Interaction.INSPECT]  # Written `a|b`.

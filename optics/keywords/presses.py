@@ -48,6 +48,24 @@ def press_element(
         context.act(element.query(index, area), press)
 
 
+@keyword(Group.ACTION, Effect.PRESS, heals=True, model=ModelUse.AUTHORING, traits=Trait.OWN_EFFECTS)
+def double_press_element(context: Context, element: ElementToPress, index: Index = 0) -> None:
+    """Double-click an element, or tap it twice on a phone."""
+    context.act(element.query(index), context.driver.double_press)
+
+
+@keyword(Group.ACTION, Effect.PRESS, heals=True, model=ModelUse.AUTHORING, traits=Trait.OWN_EFFECTS)
+def right_press_element(context: Context, element: ElementToPress, index: Index = 0) -> None:
+    """Click an element with the right button, for example to open the app's context menu."""
+    context.act(element.query(index), context.driver.right_press)
+
+
+@keyword(Group.ACTION, Effect.PRESS, heals=True, model=ModelUse.AUTHORING, traits=Trait.OWN_EFFECTS)
+def long_press_element(context: Context, element: ElementToPress, index: Index = 0) -> None:
+    """Press an element, and hold it for just over a second."""
+    context.act(element.query(index), context.driver.long_press)
+
+
 @keyword(Group.ACTION, Effect.ENTER_DATA, heals=True, model=ModelUse.AUTHORING)
 def press_checkbox(
     context: Context, element: ElementToToggle, area: Area = WHOLE_SCREEN, event_name: str = "", index: Index = 0

@@ -48,7 +48,8 @@ def _refuse_unsafe(declared: Keyword) -> None:
         raise TypeError(f"{declared.name}: only actions may heal")
     is_guarded = declared.heals or declared.model_use is not ModelUse.NEVER
     only_looks_for = any(element.interaction is Interaction.INSPECT for element in declared.elements)
-    if is_guarded and only_looks_for and declared.effect in (Effect.PRESS, Effect.ENTER_DATA, Effect.CLEAR_DATA):
+    acts_on_elements = declared.effect in (Effect.PRESS, Effect.DRAG, Effect.ENTER_DATA, Effect.CLEAR_DATA)
+    if is_guarded and only_looks_for and acts_on_elements:
         raise TypeError(f"{declared.name}: say what it does with each element, as ElementToPress or TextField does")
     # While healing, a model has no user-written objective to take a file or an address from, so the page could dictate
     # it.

@@ -94,7 +94,7 @@ class Gate:
         node, origin = use.node, action.origin
         if origin.is_model and is_opaque(node):
             yield Refusal(RefusalKind.UNCHECKABLE, f"what lies in a {node.tag} cannot be checked")
-        if use.interaction in _PRESSING or action.keyword.effect is Effect.PRESS:
+        if use.interaction in _PRESSING or action.keyword.effect in (Effect.PRESS, Effect.DRAG):
             # Pressing a heading always works, so such a heal would pass its step with nothing done.
             if origin in (Origin.HEAL_BY_TEXT, Origin.HEAL_BY_MODEL) and (why := why_inert(node, use.interaction)):
                 yield Refusal(RefusalKind.OTHER_ELEMENT, why)
@@ -211,7 +211,7 @@ def _must_not_be_opposite(use: ElementUse, origin: Origin) -> bool:
 def _has_been_checked(action: ActionToCheck) -> bool:
     """Whether the rules for its elements and keys have covered all that its effect can do."""
     effect = action.keyword.effect
-    if effect in (Effect.PRESS, Effect.ENTER_DATA, Effect.CLEAR_DATA):
+    if effect in (Effect.PRESS, Effect.DRAG, Effect.ENTER_DATA, Effect.CLEAR_DATA):
         return bool(action.elements)
     if effect is Effect.PRESS_KEY:
         return bool(action.inputs.keys)

@@ -2,19 +2,27 @@
 
 import contextlib
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from selenium.webdriver.remote.command import Command
 
-from optics.drivers.appium.reading import PhoneReading
-from optics.drivers.mobile.hit_test import aim, scrolling_area, touch_point
+from optics.drivers.appium.reading import POLL_SECONDS, PhoneReading
+from optics.drivers.mobile.drag_outcome import has_changed, has_only_scrolled
+from optics.drivers.mobile.hit_test import aim, clear_band, scrolling_area, touch_point
+from optics.drivers.mobile.scroll_search import (
+    innermost,
+    rows_of,
+    same_scroller,
+    scroller_meant_by,
+    scrollers_to_search,
+)
 from optics.drivers.mobile.tree import NativeHandle, Tree
-from optics.drivers.protocol import Direction, NotDelivered, displacement
+from optics.drivers.protocol import Direction, NotDelivered, ToggleState, displacement
 from optics.drivers.web.tree import Handle
 from optics.drivers.webdriver import inputs
 from optics.drivers.webdriver.page import Page
 from optics.errors import Code, OpticsError
-from optics.screen import Box, Node, Point
+from optics.screen import Box, Node, Point, Screen
 
 # The longest drag, as a share of the scrolling area. A longer drag would start at the edge and trigger a system
 # gesture.
@@ -23,6 +31,7 @@ _SWIPE_MS = 300
 _DRAG_MS = 600
 _HOLD_MS = 200
 _MOST_DRAGS = 8
+_LONGEST_WAIT_FOR_DROP = 3
 
 
 class PhoneTouches(PhoneReading):
@@ -67,14 +76,19 @@ class PhoneTouches(PhoneReading):
         return node, tree
 
     def _drag_towards(self, node: Node, tree: Tree) -> bool:
-        """Scroll to a row that iOS lists though it is scrolled away or under a bar. False if no drag can help."""
+        """Scroll to a row that is under something, or that iOS lists though it is away. False if no drag can help."""
         scroller = tree.scroller_around(node)
         if scroller is None:
             return False
         area = scrolling_area(tree, scroller)
         target = node.box.centre
-        if not area.area or area.holds(target):
+        if not area.area:
             return False
+        if area.holds(target):
+            band = clear_band(node, area, tree)
+            if band is None or band.holds(target):
+                return False
+            area = band
         if area.y <= target.y <= area.y + area.height:
             across = target.x - area.centre.x
             self._scroll_area(area, "right" if across > 0 else "left", abs(across))
@@ -90,7 +104,56 @@ class PhoneTouches(PhoneReading):
         else:
             self._touch(inputs.tap(self._point_on(node)))
 
+    def double_press(self, node: Node) -> None:
+        self._touch(inputs.tap(self._point_on(node), inputs.DOUBLE_TAP))
+
+    def long_press(self, node: Node) -> None:
+        self._touch(inputs.tap(self._point_on(node), inputs.LONG_PRESS))
+
+    def right_press(self, node: Node) -> None:
+        if not isinstance(node.handle, Handle):
+            message = f"a right press is not available on {self.platform}, which has no mouse. Use Long Press Element."
+            raise OpticsError(Code.NOT_ON_THIS_PLATFORM, message)
+        with self.acting_in_page() as page:
+            page.right_press(node)
+
+    def drag(self, node: Node, target: Node | None, find_target: Callable[[], Node]) -> None:
+        target = target or find_target()
+        # XCUITest takes a gesture only as a whole, so nothing can be scrolled or looked for on the way.
+        if not target.on_screen:
+            message = f"{target} is not on the screen together with {node}. Scroll until both are."
+            raise OpticsError(Code.FAILED, message)
+        before = self._screen_around(node)
+        self._touch(inputs.carry(self._point_on(node), target.box.centre))
+        if not node.by_sight:
+            self._judge_drag(node, target, before)
+
+    def _screen_around(self, node: Node) -> Screen:
+        parsed = self.source_cache.current()
+        in_page = self.from_page(parsed, Page.screen) if isinstance(node.handle, Handle) else None
+        return in_page or parsed.tree.screen
+
+    def _judge_drag(self, node: Node, target: Node, before: Screen) -> None:
+        self.settle()
+        end = time.monotonic() + min(self.element_timeout, _LONGEST_WAIT_FOR_DROP)
+        fix = "If it has a handle, name that."
+        while not has_changed(before, after := self._screen_around(node)):
+            if time.monotonic() > end:
+                raise OpticsError(Code.FAILED, f"dragging {node} onto {target} changed nothing on the screen. {fix}")
+            time.sleep(POLL_SECONDS)
+            self.source_cache.drop()
+        if has_only_scrolled(node, before, after):
+            raise OpticsError(Code.FAILED, f"dragging {node} onto {target} only scrolled its list. {fix}")
+
+    def toggle_state(self, node: Node) -> ToggleState:
+        if not isinstance(node.handle, Handle):
+            return super().toggle_state(node)
+        with self.web_views.page() as page:
+            return page.toggle_state(node)
+
     def _point_on(self, node: Node) -> Point:
+        if isinstance(node.handle, Handle):
+            node = self.reveal(node)
         if not isinstance(node.handle, NativeHandle):
             return node.box.centre
         node, _ = self._aimed(node)
@@ -110,6 +173,53 @@ class PhoneTouches(PhoneReading):
         else:
             start, end = self._stroke(origin, displacement(direction, -distance))
             self._touch(inputs.drag(start, end, _DRAG_MS, hold_ms=_HOLD_MS))
+
+    def area_meant_by(self, node: Node, direction: Direction) -> Node | None:
+        if isinstance(node.handle, Handle):
+            with self.web_views.page() as page:
+                area = page.area_meant_by(node, direction)
+            return self.web_views.placed(area) if area else None
+        in_tree = self.node_at(node.box.centre) if node.by_sight else node
+        return scroller_meant_by(*self.present(in_tree)) if in_tree else None
+
+    def scroll_steps(self, direction: Direction, area: Node | None) -> Iterator[bool]:
+        vertical = direction in ("up", "down")
+        at_their_end: set[Box] = set()
+        while area:
+            yield self._step_in(area, direction)
+        while True:
+            scrollers = scrollers_to_search(self.source_cache.current().tree, vertical=vertical)
+            unfinished = innermost([each for each in scrollers if each.box not in at_their_end])
+            if not unfinished:
+                # A list may have grown meanwhile.
+                at_their_end.clear()
+                unfinished = innermost(scrollers)
+            if not unfinished:
+                self.scroll(direction)
+                self.settle()
+                yield False
+            for scroller in unfinished:
+                has_moved = self._step_in(scroller, direction)
+                if has_moved:
+                    # More of a list inside it may show now.
+                    at_their_end -= {inner.box for inner in scroller.descendants()}
+                else:
+                    at_their_end.add(scroller.box)
+                yield has_moved
+
+    def _step_in(self, scroller: Node, direction: Direction) -> bool:
+        """Scroll by a part of the scroller's own size, and say whether it has moved."""
+        if isinstance(scroller.handle, Handle):
+            with self.acting_in_page() as page:
+                return next(page.scroll_steps(direction, scroller))
+        tree = self.source_cache.current().tree
+        before = same_scroller(scroller, tree)
+        if before is None:
+            raise NotDelivered("it was replaced on the screen")
+        self._scroll_area(scrolling_area(tree, before), direction, None)
+        self.settle()
+        after = same_scroller(before, self.source_cache.current().tree)
+        return after is None or rows_of(after) != rows_of(before)
 
     def swipe(self, origin: Node | Point, direction: Direction, distance: float) -> None:
         start, end = self._stroke(origin, displacement(direction, distance))

@@ -14,6 +14,7 @@ _GRID = (
     (0.5, 0.1),
     (0.5, 0.9),
 )
+_NARROWEST_BAND = 0.2
 
 
 def aim(node: Node, tree: Tree) -> None:
@@ -115,6 +116,28 @@ def scrolling_area(tree: Tree, scroller: Node | None = None, *, vertical: bool =
     if bottom <= top:
         return area
     return Box(area.x, top, area.width, bottom - top)
+
+
+def clear_band(node: Node, area: Box, tree: Tree) -> Box | None:
+    """The tallest part of the area that is free of what covers the node, such as a banner or a floating button.
+
+    None if a dialog is in the way, or too little is left to drag in.
+    """
+    if _blocking_dialog(node, tree):
+        return None
+    column = Box(node.box.x, area.y, node.box.width, area.height)
+    scroller = tree.scroller_around(node)
+    _, covers = _obstacles(node, column, tree)
+    # What is in the list moves with the node.
+    covers = [each for each in covers if tree.scroller_around(each) is not scroller]
+    bands = []
+    top = area.y
+    for cover in sorted((each.box for each in covers), key=lambda box: box.y):
+        bands.append(Box(area.x, top, area.width, cover.y - top))
+        top = max(top, cover.y + cover.height)
+    bands.append(Box(area.x, top, area.width, area.y + area.height - top))
+    band = max(bands, key=lambda box: box.height)
+    return band if len(bands) > 1 and band.height >= area.height * _NARROWEST_BAND else None
 
 
 def _main_scroller(tree: Tree, *, vertical: bool) -> Node:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Awaitable, Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from playwright.async_api import Error, Locator, Page, Position
 from playwright.async_api import TimeoutError as PlaywrightTimeout
@@ -12,16 +12,19 @@ from optics.drivers.keys import PHONE_KEYS, UNNAMED_CODE
 from optics.drivers.playwright import frames
 from optics.drivers.playwright.connection import PlaywrightConnection
 from optics.drivers.playwright.keyboard import type_keys
-from optics.drivers.protocol import Direction, NotDelivered
-from optics.drivers.web.scrolling import scroll_offset, scroll_point
+from optics.drivers.protocol import LONG_PRESS_MS, Direction, NotDelivered
+from optics.drivers.web.dragging import PageDragging
+from optics.drivers.web.pointer import MouseStep, PlacedFrame
+from optics.drivers.web.scrolling import PageScrolling, scroll_offset, scroll_point
 from optics.drivers.web.tree import Handle, handle_of
-from optics.drivers.web.typing import PageTyping
 from optics.errors import Code, OpticsError
-from optics.screen import Node, Point
+from optics.screen import Node, Point, Screen
 
 # The timeout for Playwright's own checks before an action. It is short, since the element was ready a moment ago.
 _TURN_MS = 4000
 _SECONDS_A_KEY = 0.05
+
+_Button = Literal["left", "right"]
 
 
 def _element(node: Node, how: str = "elementOf") -> Locator:
@@ -46,7 +49,7 @@ def _why_not_sent(error: Error) -> str:
     return "it kept moving"
 
 
-class PlaywrightActions(PlaywrightConnection, PageTyping):
+class PlaywrightActions(PlaywrightConnection, PageDragging, PageScrolling):
     def reveal(self, node: Node) -> Node:
         if not isinstance(node.handle, Handle):
             return node
@@ -55,15 +58,31 @@ class PlaywrightActions(PlaywrightConnection, PageTyping):
         return screen.matches[0]
 
     def press(self, node: Node) -> None:
-        if not isinstance(node.handle, Handle):
-            self.press_at(node.box.centre)
-            return
-        self._on_page(lambda _: self._click(node))
+        self._press(node)
 
-    async def _click(self, node: Node) -> None:
+    def double_press(self, node: Node) -> None:
+        self._press(node, count=2)
+
+    def right_press(self, node: Node) -> None:
+        self._press(node, button="right")
+
+    def long_press(self, node: Node) -> None:
+        self._press(node, hold_ms=LONG_PRESS_MS)
+
+    def _press(self, node: Node, button: _Button = "left", count: int = 1, hold_ms: int = 0) -> None:
+        if isinstance(node.handle, Handle):
+            self._on_page(lambda _: self._click(node, button, count, hold_ms))
+        else:
+            self._input(
+                lambda page: page.mouse.click(*node.box.centre, button=button, click_count=count, delay=hold_ms)
+            )
+
+    async def _click(self, node: Node, button: _Button = "left", count: int = 1, hold_ms: int = 0) -> None:
         self.window.acting(may_open_tab=True)
         try:
-            await _element(node, "surfaceOf").click(position=_position(node), timeout=_TURN_MS)
+            await _element(node, "surfaceOf").click(
+                position=_position(node), button=button, click_count=count, delay=hold_ms, timeout=_TURN_MS + hold_ms
+            )
         except Error as error:
             if await self._was_sent(node, error):
                 # The click may have started a slow navigation. The next call waits for it, up to navigation_timeout_ms.
@@ -117,6 +136,29 @@ class PlaywrightActions(PlaywrightConnection, PageTyping):
 
     def _call_in(self, frame: Any, name: str, *parameters: Any) -> Any:
         return self._on_node(lambda: frames.call(frame or self.window.current.main_frame, name, *parameters))
+
+    def _change_in(self, frame: Any, name: str, *parameters: Any) -> Any:
+        async def change() -> Any:
+            self.window.acting()
+            return await frames.call(frame or self.window.current.main_frame, name, *parameters)
+
+        return self._on_node(change)
+
+    def _read_in(self, frame: Any, name: str, *parameters: Any) -> Screen:
+        return self._on_node(lambda: frames.read_frame(frame, name, *parameters))
+
+    def _use_mouse(self, place: PlacedFrame, steps: Sequence[MouseStep]) -> None:
+        async def use(page: Page) -> None:
+            for step in steps:
+                if isinstance(step, Point):
+                    await page.mouse.move(*place.on_screen(step))
+                elif step == "down":
+                    await page.mouse.down()
+                else:
+                    await page.mouse.up()
+                await self.window.let_page_react()
+
+        self._input(use, is_last=False)
 
     def _send_keys(self, frame: Any, text: str) -> None:
         self._input(lambda page: type_keys(page, text), patience=len(text) * _SECONDS_A_KEY, is_last=False)

@@ -21,6 +21,13 @@ _SCRIPTS = (
     "activity.js",
     "reading.js",
     "scrolling.js",
+    "reactions.js",
+    "drag_points.js",
+    "drag_replay.js",
+    "dragging.js",
+    "scroll_search.js",
+    "swiping.js",
+    "toggles.js",
     "typing.js",
 )
 

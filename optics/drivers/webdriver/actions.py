@@ -11,21 +11,22 @@ from typing import Any
 
 from selenium.webdriver.remote.command import Command
 
-from optics.drivers.protocol import Direction, NotDelivered
-from optics.drivers.web.scrolling import scroll_offset, scroll_point
+from optics.drivers.protocol import LONG_PRESS_MS, Direction, NotDelivered
+from optics.drivers.web.dragging import PageDragging
+from optics.drivers.web.pointer import MouseStep, PlacedFrame
+from optics.drivers.web.scrolling import PageScrolling, scroll_offset, scroll_point
 from optics.drivers.web.tree import Handle, handle_of
-from optics.drivers.web.typing import PageTyping
 from optics.drivers.webdriver import inputs
 from optics.drivers.webdriver.errors import NotInteractable, StaleElement, WebDriverError
 from optics.drivers.webdriver.frames import read_frame
 from optics.drivers.webdriver.window import MAIN, Frame, WebDriverWindow
 from optics.errors import Code, OpticsError
-from optics.screen import Node, Point
+from optics.screen import Node, Point, Screen
 
 _SECONDS_A_KEY = 0.05
 
 
-class PageActions(PageTyping):
+class PageActions(PageDragging, PageScrolling):
     _window: WebDriverWindow | None = None
 
     @property
@@ -55,27 +56,75 @@ class PageActions(PageTyping):
                 surface = self.window.call("aim", handle.id, None)[0]
                 self.window.act(Command.CLICK_ELEMENT, id=surface.id)
                 return
+        self._press_with_pointer(handle, inputs.CLICK)
+
+    def _press_with_pointer(self, handle: Handle, how: inputs.PointerActions, kind: str = "mouse") -> None:
         node = read_frame(self.window, MAIN, "reveal", handle.id).matches[0]
         if node.cover:
             raise NotDelivered(f"{node.cover} came over it")
         if not node.on_screen:
             raise NotDelivered("it left the screen")
-        self._point_at(node, handle, click=True)
+        self._point_at(node, handle, how, kind)
 
-    def _point_at(self, node: Node, handle: Handle, *, click: bool) -> None:
+    def _point_at(self, node: Node, handle: Handle, then: inputs.PointerActions = (), kind: str = "mouse") -> None:
         spot = list(node.spot) if node.spot else None
         surface, *offset = self.window.call("aim", handle.id, spot)
-        self.window.act(Command.W3C_ACTIONS, actions=[inputs.mouse(Point(*offset), surface, click=click)])
+        self.window.act(Command.W3C_ACTIONS, actions=[inputs.mouse(Point(*offset), surface, then, kind)])
 
     def press_at(self, point: Point) -> None:
-        self._input(inputs.mouse(point, click=True))
+        self._input(inputs.mouse(point, then=inputs.CLICK))
+
+    def double_press(self, node: Node) -> None:
+        how = inputs.DOUBLE_TAP if self._pointer_kind == "touch" else inputs.DOUBLE_CLICK
+        # The driver counts on from a click just before, and only a second click makes a double one.
+        self.window.ask(Command.W3C_CLEAR_ACTIONS)
+        self._press_as(node, how, self._pointer_kind)
+
+    def right_press(self, node: Node) -> None:
+        self._press_as(node, inputs.RIGHT_CLICK, "mouse")
+
+    def long_press(self, node: Node) -> None:
+        self._press_as(node, inputs.LONG_PRESS, self._pointer_kind)
+
+    def _press_as(self, node: Node, how: inputs.PointerActions, kind: str) -> None:
+        if not isinstance(node.handle, Handle):
+            self._input(inputs.mouse(node.box.centre, then=how, kind=kind))
+            return
+        with self._acting_in(node.handle.frame):
+            self._press_with_pointer(node.handle, how, kind)
+
+    @property
+    def _pointer_kind(self) -> str:
+        platform = str(self.window.session.capabilities.get("platformName")).lower()
+        return "touch" if platform in ("android", "ios") else "mouse"
+
+    @property
+    def _is_gecko_or_safari(self) -> bool:
+        return str(self.window.session.capabilities.get("browserName")).lower().startswith(("firefox", "safari"))
+
+    @property
+    def _replays_native_drags(self) -> bool:
+        return self._is_gecko_or_safari
+
+    @property
+    def _seconds_before_lifting(self) -> float:
+        return LONG_PRESS_MS / 1000 if self._pointer_kind == "touch" else super()._seconds_before_lifting
+
+    def _use_mouse(self, place: PlacedFrame, steps: Sequence[MouseStep]) -> None:
+        frame = place.frame or MAIN
+        if not self._is_gecko_or_safari:
+            # Chromium's driver measures from the corner of the screen, in whichever frame the session is.
+            frame = MAIN
+            steps = [place.on_screen(step) if isinstance(step, Point) else step for step in steps]
+        with self.window.inside(frame):
+            self.window.act(Command.W3C_ACTIONS, actions=[inputs.mouse_steps(steps, self._pointer_kind)])
 
     def hover(self, node: Node) -> None:
         if not isinstance(node.handle, Handle):
-            self._input(inputs.mouse(node.box.centre, click=False))
+            self._input(inputs.mouse(node.box.centre))
             return
         with self._acting_in(node.handle.frame):
-            self._point_at(node, node.handle, click=False)
+            self._point_at(node, node.handle)
 
     def focus(self, node: Node) -> None:
         if not isinstance(node.handle, Handle):
@@ -99,6 +148,13 @@ class PageActions(PageTyping):
     def _call_in(self, frame: Any, name: str, *parameters: Any) -> Any:
         with self.window.inside(frame or MAIN):
             return json.loads(self.window.call("call", name, *parameters))
+
+    def _change_in(self, frame: Any, name: str, *parameters: Any) -> Any:
+        with self.window.inside(frame or MAIN):
+            return json.loads(self.window.change("call", name, *parameters) or "null")
+
+    def _read_in(self, frame: Any, name: str, *parameters: Any) -> Screen:
+        return read_frame(self.window, frame, name, *parameters)
 
     def _send_keys(self, frame: Any, text: str) -> None:
         with self.window.inside(frame or MAIN):

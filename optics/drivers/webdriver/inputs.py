@@ -1,13 +1,17 @@
 """Keys, the mouse and a finger, as the W3C's Perform Actions command takes them."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from selenium.webdriver.common.keys import Keys
 
+from optics.drivers.protocol import LONG_PRESS_MS
+from optics.drivers.web.pointer import MouseStep
 from optics.screen import Point
 
 InputSource = dict[str, Any]
+PointerActions = Sequence[dict[str, Any]]
 
 KEY_VALUES: dict[str, str] = {
     "ArrowUp": Keys.ARROW_UP,
@@ -34,6 +38,23 @@ KEY_VALUES: dict[str, str] = {
 _DOWN = {"type": "pointerDown", "button": 0}
 _UP = {"type": "pointerUp", "button": 0}
 _TAP_MS = 50
+# Android takes taps that are less than 40 ms or more than 300 ms apart for two single ones.
+_BETWEEN_TAPS_MS = 80
+_FRAME_MS = 20
+_CARRYING_MS = 800
+_BEFORE_DROP_MS = 400
+
+
+def _pause(milliseconds: int) -> dict[str, Any]:
+    return {"type": "pause", "duration": milliseconds}
+
+
+_TAP = (_DOWN, _pause(_TAP_MS), _UP)
+CLICK: PointerActions = (_DOWN, _UP)
+RIGHT_CLICK: PointerActions = (_DOWN | {"button": 2}, _UP | {"button": 2})
+DOUBLE_CLICK: PointerActions = (*CLICK, *CLICK)
+DOUBLE_TAP: PointerActions = (*_TAP, _pause(_BETWEEN_TAPS_MS), *_TAP)
+LONG_PRESS: PointerActions = (_DOWN, _pause(LONG_PRESS_MS), _UP)
 
 
 def chord_parts(key: str) -> list[str]:
@@ -53,15 +74,24 @@ def typing(text: str) -> InputSource:
     return _keyboard(strokes)
 
 
-def mouse(point: Point, origin: Any = "viewport", *, click: bool) -> InputSource:
-    """Move the mouse, and click if asked.
+def mouse(point: Point, origin: Any = "viewport", then: PointerActions = (), kind: str = "mouse") -> InputSource:
+    """Move the mouse, or a pointer of another kind, and then press as asked.
 
     If `origin` is an element, `point` is relative to the centre of its visible part.
     """
-    actions = [_move(point, 0, origin)]
-    if click:
-        actions += [_DOWN, _UP]
-    return _pointer("mouse", actions)
+    return _pointer(kind, [_move(point, 0, origin), *then])
+
+
+def mouse_steps(steps: Sequence[MouseStep], kind: str) -> InputSource:
+    """The steps, with time for the page to draw after each."""
+    actions = []
+    for step in steps:
+        if isinstance(step, Point):
+            actions.append(_move(Point(max(step.x, 0), max(step.y, 0)), 0))
+        else:
+            actions.append(_DOWN if step == "down" else _UP)
+        actions.append(_pause(_FRAME_MS))
+    return _pointer(kind, actions)
 
 
 def wheel(point: Point, by: Point) -> InputSource:
@@ -69,8 +99,14 @@ def wheel(point: Point, by: Point) -> InputSource:
     return {"type": "wheel", "id": "wheel", "actions": [turn]}
 
 
-def tap(point: Point) -> InputSource:
-    return _pointer("touch", [_move(point, 0), _DOWN, _pause(_TAP_MS), _UP])
+def tap(point: Point, how: PointerActions = _TAP) -> InputSource:
+    return _pointer("touch", [_move(point, 0), *how])
+
+
+def carry(start: Point, end: Point) -> InputSource:
+    """Hold a finger down until the app lifts what is under it, move, and rest before letting go."""
+    lifting = [_move(start, 0), _DOWN, _pause(LONG_PRESS_MS)]
+    return _pointer("touch", [*lifting, _move(end, _CARRYING_MS), _pause(_BEFORE_DROP_MS), _UP])
 
 
 def drag(start: Point, end: Point, milliseconds: int, *, hold_ms: int = 0) -> InputSource:
@@ -98,7 +134,3 @@ def _pointer(kind: str, actions: list[Any]) -> InputSource:
 
 def _move(to: Point, milliseconds: int, origin: Any = "viewport") -> dict[str, Any]:
     return {"type": "pointerMove", "duration": milliseconds, "x": int(to.x), "y": int(to.y), "origin": origin}
-
-
-def _pause(milliseconds: int) -> dict[str, Any]:
-    return {"type": "pause", "duration": milliseconds}
