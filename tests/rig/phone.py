@@ -21,6 +21,7 @@ _DEPTH = "snapshotMaxDepth"
 _USUAL_DEPTHS, _ANDROID_DEPTHS, _DEEPEST_ON_IOS = {"android": 70, "ios": 50}, range(10, 501), 62
 # UiAutomator2's NotificationListener keeps only the latest toast, for this long.
 _TOAST_SECONDS = 3.5
+_LONG_PRESS_MS, _BETWEEN_TAPS_MS = 500, range(40, 301)
 # Each command's required and optional arguments, as the drivers' own method maps have them.
 _MOBILE = {
     "android": {
@@ -209,11 +210,13 @@ class Phone:
         assert source["parameters"] == {"pointerType": "touch"}
         assert (kinds[:2], kinds[-1]) == (["pointerMove", "pointerDown"], "pointerUp")
         points = [(action["x"], action["y"]) for action in source["actions"] if action["type"] == "pointerMove"]
+        after_press = source["actions"][2]
+        is_held = after_press["type"] == "pause" and after_press["duration"] >= _LONG_PRESS_MS
         if len(points) == 1:
-            return self._tap(*points[0])
-        return self._tell("drag " + " to ".join(f"{x // self.kit.scale},{y // self.kit.scale}" for x, y in points))
+            return self._tap(*points[0], "hold" if is_held else "double tap" if _is_double_tap(source) else "tap")
+        return self._tell(("carry " if is_held else "drag ") + " to ".join(f"{x // self.kit.scale},{y // self.kit.scale}" for x, y in points))
 
-    def _tap(self, x, y):
+    def _tap(self, x, y, how):
         def is_hit(element):
             left, top, width, height = _box(element)
             is_control = element.get("clickable") == "true" or (
@@ -223,7 +226,7 @@ class Phone:
 
         hits = list(filter(is_hit, self._root.iter()))
         self._focus = hits[-1] if hits else None
-        self._tell(f"tap {_words(hits[-1])}" if hits else f"tap at {x // self.kit.scale},{y // self.kit.scale}")
+        self._tell(f"{how} {_words(hits[-1])}" if hits else f"{how} at {x // self.kit.scale},{y // self.kit.scale}")
 
     def execute(self, script, arguments, *_):
         name, (given,) = script.removeprefix("mobile: "), arguments
@@ -265,6 +268,12 @@ def _cut(root, limit):
     for element in level:
         del element[:]
     return depth
+
+
+def _is_double_tap(source):
+    actions = source["actions"]
+    lifted = [action["type"] for action in actions].index("pointerUp")
+    return len(actions) > lifted + 2 and actions[lifted + 1].get("duration") in _BETWEEN_TAPS_MS
 
 
 def _is_field(element):

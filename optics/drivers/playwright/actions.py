@@ -1,5 +1,6 @@
 """Input through Playwright. Each action is delivered once, or raises NotDelivered having sent nothing."""
 
+import asyncio
 import re
 from collections.abc import Awaitable, Callable, Sequence
 from pathlib import Path
@@ -152,6 +153,8 @@ class PlaywrightActions(PlaywrightConnection, PageDragging, PageScrolling):
             for step in steps:
                 if isinstance(step, Point):
                     await page.mouse.move(*place.on_screen(step))
+                elif isinstance(step, int):
+                    await asyncio.sleep(step / 1000)
                 elif step == "down":
                     await page.mouse.down()
                 else:

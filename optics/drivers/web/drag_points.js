@@ -76,32 +76,52 @@ function contentCornerOf(element) {
   return isPageRoot(element) ? [left, top] : [left - element.scrollLeft, top - element.scrollTop];
 }
 
+// Whether it had to scroll far.
 function bringUnderPointer(element) {
   const rect = rectOf(element);
   const part = partOnScreen(element, rect);
   const isMostlyShown = part.bottom - part.top >= Math.min(rect.height, innerHeight / 3) - 1
     && part.right - part.left >= Math.min(rect.width, innerWidth / 3) - 1;
   const cover = hasArea(part) && aimAt(element).cover;
-  if (isMostlyShown && window === top && !(cover && canBeScrolledAway(cover, element))) return;
+  if (isMostlyShown && window === top && !(cover && canBeScrolledAway(cover, element))) return false;
   const alignment = isMostlyShown && !cover ? 'nearest' : 'center';
   element.scrollIntoView({ block: alignment, inline: alignment, behavior: 'instant' });
   forget();
+  const lastingCover = aimAt(element).cover;
+  if (lastingCover && canBeScrolledAway(lastingCover, element)) scrollFromUnderCover(element, element);
+  return !isMostlyShown;
+}
+
+const isRowLike = (target, held) =>
+  !!held && isSameKind(target, held.element) && Math.abs(rectOf(target).height - held.height) < 2 * held.height;
+
+// A row is dropped on as a whole, if the page says where that ends.
+function wholeRowOf(target, held) {
+  const card = closest(target, (outer) => outer.matches('[draggable=true]'));
+  return card && !isWithin(held.element, card) ? card : target;
+}
+
+// Where in its list the pointer must be for the held row to lie on this one.
+function slotOf(target, held) {
+  const row = wholeRowOf(target, held);
+  const list = listAround(row);
+  const corner = contentCornerOf(list);
+  const offset = middleOf(rectOf(row)).map((at, axis) => {
+    const goesAfter = isWithin(held.element, list) && at > held.middle[axis] + 1;
+    return at - corner[axis] + (row === target ? held.offset[axis] : 0) + (goesAfter ? PAST_THE_MIDDLE : -PAST_THE_MIDDLE);
+  });
+  return { target, list, offset };
 }
 
 // A function that gives the point to drop at, as the page is by then. `held` is null in another frame than the drag's.
 function dropPointOn(target, held, { belowCaption }) {
-  const isRow = !!held && isSameKind(target, held.element) && Math.abs(rectOf(target).height - held.height) < 2 * held.height;
-  const card = isRow && closest(target, (outer) => outer.matches('[draggable=true]'));
-  const area = belowCaption && !isRow && areaUnder(target, held?.element);
-  const wanted = (card && !isWithin(held.element, card) && card) || area || target;
-  const place = hasArea(rectOf(wanted)) || area ? wanted : drawnBy(wanted) || wanted;
+  if (isRowLike(target, held)) {
+    const hasScrolled = bringUnderPointer(wholeRowOf(target, held));
+    // Rows that were out of view have not kept their places since the drag began.
+    const { list, offset } = hasScrolled && held.slot?.target === target ? held.slot : slotOf(target, held);
+    return () => list.isConnected ? contentCornerOf(list).map((at, axis) => at + offset[axis]) : null;
+  }
+  const place = (belowCaption && areaUnder(target, held?.element)) || drawnBy(target) || target;
   bringUnderPointer(place);
-  const shownMiddle = () => middleOf(partOnScreen(place, rectOf(place)));
-  if (!isRow) return () => place.isConnected ? shownMiddle() : null;
-
-  const list = listAround(place);
-  const [corner, middle] = [contentCornerOf(list), shownMiddle()];
-  const offset = middle.map((at, axis) =>
-    at - corner[axis] + (card ? 0 : held.offset[axis]) + PAST_THE_MIDDLE * Math.sign(Math.round(at - held.middle[axis])));
-  return () => list.isConnected ? contentCornerOf(list).map((at, axis) => at + offset[axis]) : null;
+  return () => place.isConnected ? middleOf(partOnScreen(place, rectOf(place))) : null;
 }

@@ -1,6 +1,7 @@
 // Watching one drag in a frame. `dragging.py` moves the mouse, and judges what is seen here.
 
 const BOX_COLUMN = 10;
+const ROOM_TO_LIFT = 40;
 
 let drag = null;
 
@@ -27,6 +28,8 @@ function watchDrag({ replays }) {
     drag.neighbours = [drag.item.parentNode, drag.item.previousElementSibling];
     if (replays && event.isTrusted) replayInstead(event);
   });
+  // A press alone may select a row, and that is no drag.
+  on('pointermove', (event) => { if (event.buttons) drag.digests[1] ??= pageDigest(); });
   on('dragover', (event) => { drag.over = event; });
   on('drop', (event) => drag.isAbandoned ? swallow(event) : drag.isDropped = true);
   on('click', (event) => event.isTrusted && (drag.isAbandoned || drag.replay) && swallow(event));
@@ -60,20 +63,25 @@ Object.assign(calls, {
     if (!at) return null;
     // A press on selected text would drag the text.
     getSelection().removeAllRanges();
-    const { width, height } = rectOf(element);
+    const { height } = rectOf(element);
+    const room = rectOf(closest(element, (outer) => Math.max(rectOf(outer).width, rectOf(outer).height) >= ROOM_TO_LIFT) || element);
     const middle = middleOf(rectOf(element));
     drag.held = { element, height, middle, offset: at.map((each, axis) => each - middle[axis]) };
     drag.isOpaque = drawsByItself(element);
-    return { point: at, isWide: width >= height };
+    return { point: at, isWide: room.width >= room.height };
   },
-  // A press alone may select a row, and that is no drag.
-  noteDragPress() { drag.digests.push(pageDigest()); return null; },
+  noteTarget(id) {
+    const target = elementOf(id);
+    if (isRowLike(target, drag.held)) drag.held.slot = slotOf(target, drag.held);
+    return null;
+  },
   aimDrop(id, options) {
     drag.target = elementOf(id);
     drag.isOpaque ||= drawsByItself(drag.target);
     drag.dropPoint = dropPointOn(drag.target, drag.held, options);
     return drag.dropPoint();
   },
+  isAimedBelowCaption: () => !isRowLike(drag.target, drag.held) && !!areaUnder(drag.target, drag.held?.element),
   dropPoint: () => drag.dropPoint(),
   dragState: () => drag && {
     digest: pageDigest(),

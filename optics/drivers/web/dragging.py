@@ -42,15 +42,15 @@ class PageDragging(PagePointer):
         return False
 
     @property
-    def _seconds_before_lifting(self) -> float:
+    def _ms_before_lifting(self) -> int:
         """Some libraries start a drag only from a press that has lasted a quarter of a second."""
-        return 0.35
+        return 350
 
     def drag(self, node: Node, target: Node | None, find_target: Callable[[], Node]) -> None:
         drag = _Drag(node, self._frame_of(node))
         notes = len(self.notes)
         try:
-            is_wide = self._take_hold(drag)
+            is_wide = self._take_hold(drag, target)
             target = self._carry(drag, target, find_target, is_wide=is_wide)
             self._let_page_react()
             # A dialog or a new tab is an answer, and leaves a note.
@@ -66,7 +66,7 @@ class PageDragging(PagePointer):
             self._call_in(frame, "watchDrag", {"replays": self._replays_native_drags})
             drag.frames.append(frame)
 
-    def _take_hold(self, drag: _Drag) -> bool:
+    def _take_hold(self, drag: _Drag, target: Node | None) -> bool:
         """Put the pointer on the element, and say whether that is wider than it is tall."""
         node, frame = drag.node, drag.source.frame
         element = node.handle.id if isinstance(node.handle, Handle) else None
@@ -76,6 +76,8 @@ class PageDragging(PagePointer):
         grip = self._call_in(frame, "grip", element, node.box.centre)
         if grip is None:
             raise NotDelivered("something came over it")
+        if target and isinstance(target.handle, Handle) and target.frame == node.frame:
+            self._call_in(frame, "noteTarget", target.handle.id)
         drag.start = Point(*grip["point"])
         drag.over = drag.source
         self._move(drag, [drag.start])
@@ -102,19 +104,19 @@ class PageDragging(PagePointer):
         return target
 
     def _lift(self, drag: _Drag, *, is_wide: bool) -> None:
-        self._use_mouse(drag.source, ["down"])
-        time.sleep(self._seconds_before_lifting)
-        self._call_in(drag.source.frame, "noteDragPress")
         # Along its longer side, so that the pointer does not enter a neighbour, which would make room for it.
         x, y = drag.start
         room = self.size()
         on_screen = drag.source.on_screen(drag.start)
         if is_wide:
             sign = 1 if on_screen.x < room.x / 2 else -1
-            self._move(drag, [Point(x + sign * pixels, y) for pixels in _LIFTING_PIXELS])
+            points = [Point(x + sign * pixels, y) for pixels in _LIFTING_PIXELS]
         else:
             sign = 1 if on_screen.y < room.y / 2 else -1
-            self._move(drag, [Point(x, y + sign * pixels) for pixels in _LIFTING_PIXELS])
+            points = [Point(x, y + sign * pixels) for pixels in _LIFTING_PIXELS]
+        # Chromium's driver starts a native drag only from moves that come in one command with the press.
+        self._use_mouse(drag.source, ["down", self._ms_before_lifting, *points])
+        drag.at = points[-1]
         drag.replayed = self._call_in(drag.source.frame, "replayedContents")
         self._await_stillness(drag)
 
@@ -125,7 +127,8 @@ class PageDragging(PagePointer):
             return
         self._follow(drag, target, target.handle.id, below_caption=True)
         states = self._states(drag)
-        if any(state["isNative"] for state in states) and not any(state["isAccepted"] for state in states):
+        is_refused = any(state["isNative"] for state in states) and not any(state["isAccepted"] for state in states)
+        if is_refused and self._call_in(drag.over.frame, "isAimedBelowCaption"):
             self._follow(drag, target, target.handle.id, below_caption=False)
 
     def _follow(self, drag: _Drag, target: Node, element: str, *, below_caption: bool) -> None:
@@ -148,7 +151,7 @@ class PageDragging(PagePointer):
         self._move(drag, [Point(point.x + across * pixels, point.y + down * pixels) for pixels in _APPROACH_PIXELS])
         self._await_stillness(drag)
         # A list ignores the pointer while its rows are moving.
-        self._move(drag, [Point(point.x + 1, point.y), point])
+        self._move(drag, [Point(point.x - 1, point.y - 1), point])
 
     def _move(self, drag: _Drag, points: Sequence[Point]) -> None:
         if drag.replayed is None:

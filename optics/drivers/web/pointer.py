@@ -9,7 +9,7 @@ from optics.drivers.web.tree import Handle, handle_of
 from optics.drivers.web.typing import PageTyping
 from optics.screen import Node, Point, Screen
 
-MouseStep = Point | Literal["down", "up"]
+MouseStep = Point | Literal["down", "up"] | int  # A number is a pause in milliseconds.
 
 
 class PlacedFrame(NamedTuple):

@@ -28,7 +28,13 @@ function rowsShownIn(area) {
 // A box that hides its overflow, and whose rows a script moves when the wheel turns.
 function isWheelList(box, axis) {
   if (isPageRoot(box) || !/hidden|clip/.test(styleOf(box)[AXES[axis].overflow]) || !box.childElementCount) return false;
-  return overflowsAlong(box, axis) && box[AXES[axis].size] > 0 && rowsShownIn(box).length >= FEWEST_ROWS;
+  return overflowsAlong(box, axis) && box[AXES[axis].size] > 0 && boxesIn(box).some(holdsRows);
+}
+
+// A map has none, and the wheel would zoom it.
+function holdsRows(box) {
+  const rows = childrenOf(box).filter((child) => /[\p{L}\p{N}]/u.test(child.textContent) && styleOf(child).display !== 'inline');
+  return rows.length >= FEWEST_ROWS && rows.filter((row) => isSameKind(row, rows[1])).length >= FEWEST_ROWS;
 }
 
 const isSearchable = (box, axis) => scrollsAlong(box, axis) || isWheelList(box, axis);
@@ -151,11 +157,10 @@ Object.assign(calls, {
   },
   isDrawingRows: () => [...searchedAreas.values()].some((searched) => searched.isDrawing),
   // The areas that turned out not to hold the element go back to where they were.
-  endSearch(id) {
-    const found = id && elementsById.get(id)?.deref();
+  endSearch(idsAroundElement) {
     const searched = [...searchedAreas.values()];
     searchedAreas = new Map();
-    const isOther = ({ area }) => area.isConnected && !isPageRoot(area) && !(found && isWithin(found, area));
+    const isOther = ({ area }) => area.isConnected && !isPageRoot(area) && !idsAroundElement.includes(idOf(area));
     for (const other of searched.filter(isOther)) other.goBack();
     return null;
   },

@@ -67,9 +67,11 @@ class PageScrolling(PagePointer):
     def end_scroll_steps(self, found: Node) -> None:
         if not isinstance(found.handle, Handle):
             return
+        # The list may have drawn the element anew by now.
+        around = [handle_of(outer).id for outer in found.lineage()]
         for frame in self._shown_frames():
             with contextlib.suppress(NotDelivered):
-                self._call_in(frame, "endSearch", found.handle.id)
+                self._call_in(frame, "endSearch", around)
 
     def _shown_frames(self) -> list[Any]:
         roots = self._read("frameRoot").matches

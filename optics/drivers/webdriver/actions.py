@@ -17,6 +17,7 @@ from optics.drivers.web.pointer import MouseStep, PlacedFrame
 from optics.drivers.web.scrolling import PageScrolling, scroll_offset, scroll_point
 from optics.drivers.web.tree import Handle, handle_of
 from optics.drivers.webdriver import inputs
+from optics.drivers.webdriver.devtools_mouse import DevToolsMouse
 from optics.drivers.webdriver.errors import NotInteractable, StaleElement, WebDriverError
 from optics.drivers.webdriver.frames import read_frame
 from optics.drivers.webdriver.window import MAIN, Frame, WebDriverWindow
@@ -28,6 +29,7 @@ _SECONDS_A_KEY = 0.05
 
 class PageActions(PageDragging, PageScrolling):
     _window: WebDriverWindow | None = None
+    _known_mouse: DevToolsMouse | None = None
 
     @property
     def window(self) -> WebDriverWindow:
@@ -107,8 +109,14 @@ class PageActions(PageDragging, PageScrolling):
         return self._is_gecko_or_safari
 
     @property
-    def _seconds_before_lifting(self) -> float:
-        return LONG_PRESS_MS / 1000 if self._pointer_kind == "touch" else super()._seconds_before_lifting
+    def _ms_before_lifting(self) -> int:
+        return LONG_PRESS_MS if self._pointer_kind == "touch" else super()._ms_before_lifting
+
+    @property
+    def _devtools_mouse(self) -> DevToolsMouse:
+        if self._known_mouse is None or self._known_mouse.window is not self.window:
+            self._known_mouse = DevToolsMouse(self.window)
+        return self._known_mouse
 
     def _use_mouse(self, place: PlacedFrame, steps: Sequence[MouseStep]) -> None:
         frame = place.frame or MAIN
@@ -116,6 +124,9 @@ class PageActions(PageDragging, PageScrolling):
             # Chromium's driver measures from the corner of the screen, in whichever frame the session is.
             frame = MAIN
             steps = [place.on_screen(step) if isinstance(step, Point) else step for step in steps]
+            if self._pointer_kind == "mouse" and self._devtools_mouse.is_available:
+                self._devtools_mouse.use(steps)
+                return
         with self.window.inside(frame):
             self.window.act(Command.W3C_ACTIONS, actions=[inputs.mouse_steps(steps, self._pointer_kind)])
 

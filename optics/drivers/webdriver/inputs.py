@@ -88,6 +88,8 @@ def mouse_steps(steps: Sequence[MouseStep], kind: str) -> InputSource:
     for step in steps:
         if isinstance(step, Point):
             actions.append(_move(Point(max(step.x, 0), max(step.y, 0)), 0))
+        elif isinstance(step, int):
+            actions.append(_pause(step))
         else:
             actions.append(_DOWN if step == "down" else _UP)
         actions.append(_pause(_FRAME_MS))
