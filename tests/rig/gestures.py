@@ -35,7 +35,8 @@ def virtual_list(name, word, delay=0):
     const draw = () => {{
       const first = Math.floor({name}.scrollTop / 30);
       {name}.firstElementChild.innerHTML = [0, 1, 2, 3, 4].map((n) => first + n).map((n) =>
-        `<button data-tell="{name} ${{n}}" style='position:absolute; top:${{n * 30}}px'>{word} ${{n}}</button>`).join('');
+        `<button data-tell="{name} ${{n}}"
+          style='position:absolute; top:${{n * 30}}px'>{word} ${{n}}</button>`).join('');
     }};
     let timer;
     {name}.onscroll = () => {{ clearTimeout(timer); timer = setTimeout(draw, {delay}); }};

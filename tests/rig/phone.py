@@ -214,7 +214,10 @@ class Phone:
         is_held = after_press["type"] == "pause" and after_press["duration"] >= _LONG_PRESS_MS
         if len(points) == 1:
             return self._tap(*points[0], "hold" if is_held else "double tap" if _is_double_tap(source) else "tap")
-        return self._tell(("carry " if is_held else "drag ") + " to ".join(f"{x // self.kit.scale},{y // self.kit.scale}" for x, y in points))
+        return self._tell(
+            ("carry " if is_held else "drag ")
+            + " to ".join(f"{x // self.kit.scale},{y // self.kit.scale}" for x, y in points)
+        )
 
     def _tap(self, x, y, how):
         def is_hit(element):

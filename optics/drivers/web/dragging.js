@@ -30,6 +30,7 @@ function watchDrag({ replays }) {
   });
   // A press alone may select a row, and that is no drag.
   on('pointermove', (event) => { if (event.buttons) drag.digests[1] ??= pageDigest(); });
+  on('pointerup', (event) => { drag.isOpaque ||= event.composedPath()[0].localName === 'canvas'; });
   on('dragover', (event) => { drag.over = event; });
   on('drop', (event) => drag.isAbandoned ? swallow(event) : drag.isDropped = true);
   on('click', (event) => event.isTrusted && (drag.isAbandoned || drag.replay) && swallow(event));

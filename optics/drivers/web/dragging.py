@@ -15,6 +15,8 @@ from optics.screen import Node, Point
 
 # Libraries start a drag once the pointer has moved up to 10 pixels.
 _LIFTING_PIXELS = (3, 6, 11, 14)
+# Some start it only from a press that has lasted a quarter of a second.
+_MS_BEFORE_LIFTING = 350
 _APPROACH_PIXELS = (6, 3, 0)
 _MOST_AIMS = 6
 _PAUSE = 0.06
@@ -40,11 +42,6 @@ class PageDragging(PagePointer):
     def _replays_native_drags(self) -> bool:
         """Whether the browser never ends a native drag that its driver began with a drop."""
         return False
-
-    @property
-    def _ms_before_lifting(self) -> int:
-        """Some libraries start a drag only from a press that has lasted a quarter of a second."""
-        return 350
 
     def drag(self, node: Node, target: Node | None, find_target: Callable[[], Node]) -> None:
         drag = _Drag(node, self._frame_of(node))
@@ -115,7 +112,7 @@ class PageDragging(PagePointer):
             sign = 1 if on_screen.y < room.y / 2 else -1
             points = [Point(x, y + sign * pixels) for pixels in _LIFTING_PIXELS]
         # Chromium's driver starts a native drag only from moves that come in one command with the press.
-        self._use_mouse(drag.source, ["down", self._ms_before_lifting, *points])
+        self._use_mouse(drag.source, ["down", _MS_BEFORE_LIFTING, *points])
         drag.at = points[-1]
         drag.replayed = self._call_in(drag.source.frame, "replayedContents")
         self._await_stillness(drag)

@@ -11,7 +11,7 @@ from typing import Any
 
 from selenium.webdriver.remote.command import Command
 
-from optics.drivers.protocol import LONG_PRESS_MS, Direction, NotDelivered
+from optics.drivers.protocol import Direction, NotDelivered
 from optics.drivers.web.dragging import PageDragging
 from optics.drivers.web.pointer import MouseStep, PlacedFrame
 from optics.drivers.web.scrolling import PageScrolling, scroll_offset, scroll_point
@@ -109,10 +109,6 @@ class PageActions(PageDragging, PageScrolling):
         return self._is_gecko_or_safari
 
     @property
-    def _ms_before_lifting(self) -> int:
-        return LONG_PRESS_MS if self._pointer_kind == "touch" else super()._ms_before_lifting
-
-    @property
     def _devtools_mouse(self) -> DevToolsMouse:
         if self._known_mouse is None or self._known_mouse.window is not self.window:
             self._known_mouse = DevToolsMouse(self.window)
@@ -124,11 +120,11 @@ class PageActions(PageDragging, PageScrolling):
             # Chromium's driver measures from the corner of the screen, in whichever frame the session is.
             frame = MAIN
             steps = [place.on_screen(step) if isinstance(step, Point) else step for step in steps]
-            if self._pointer_kind == "mouse" and self._devtools_mouse.is_available:
+            if self._devtools_mouse.is_available:
                 self._devtools_mouse.use(steps)
                 return
         with self.window.inside(frame):
-            self.window.act(Command.W3C_ACTIONS, actions=[inputs.mouse_steps(steps, self._pointer_kind)])
+            self.window.act(Command.W3C_ACTIONS, actions=[inputs.mouse_steps(steps)])
 
     def hover(self, node: Node) -> None:
         if not isinstance(node.handle, Handle):

@@ -82,7 +82,7 @@ def mouse(point: Point, origin: Any = "viewport", then: PointerActions = (), kin
     return _pointer(kind, [_move(point, 0, origin), *then])
 
 
-def mouse_steps(steps: Sequence[MouseStep], kind: str) -> InputSource:
+def mouse_steps(steps: Sequence[MouseStep]) -> InputSource:
     """The steps, with time for the page to draw after each."""
     actions = []
     for step in steps:
@@ -93,7 +93,7 @@ def mouse_steps(steps: Sequence[MouseStep], kind: str) -> InputSource:
         else:
             actions.append(_DOWN if step == "down" else _UP)
         actions.append(_pause(_FRAME_MS))
-    return _pointer(kind, actions)
+    return _pointer("mouse", actions)
 
 
 def wheel(point: Point, by: Point) -> InputSource:
