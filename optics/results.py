@@ -92,6 +92,18 @@ class Heal:
 
 
 @dataclass
+class Comparison:
+    """What a step compared a picture with."""
+
+    file: str = field(metadata=_PUBLIC)  # The baseline, relative to the project.
+    written: bool = False  # This run wrote the baseline, so the step has verified nothing.
+    # Relative to the output folder. They are kept for a failure, and `actual` also for a baseline that was written.
+    baseline: str | None = field(default=None, metadata=_PUBLIC)
+    actual: str | None = field(default=None, metadata=_PUBLIC)
+    difference: str | None = field(default=None, metadata=_PUBLIC)
+
+
+@dataclass
 class StepResult:
     module: str = field(metadata=_PUBLIC)
     keyword: str = field(metadata=_PUBLIC)
@@ -113,6 +125,11 @@ class StepResult:
     error: Failure | None = None
     screenshot: str | None = field(default=None, metadata=_PUBLIC)  # Relative to the output folder.
     page_source: str | None = field(default=None, metadata=_PUBLIC)  # Likewise, and only at a failure.
+    comparison: Comparison | None = None
+
+    @property
+    def written_baseline(self) -> str | None:
+        return self.comparison.file if self.comparison and self.comparison.written else None
 
 
 @dataclass
@@ -223,6 +240,12 @@ class RunResult:
         for case in (*self.hooks, *self.tests):
             healed += [step for step in case.every_step() if step.heal]
         return healed
+
+    def written_baselines(self) -> list[str]:
+        cases = [*self.hooks, *self.tests]
+        cases += [attempt for test in self.tests for attempt in test.earlier_attempts]
+        steps = [step for case in cases for step in (*case.every_step(), *case.set_aside)]
+        return sorted({step.written_baseline for step in steps if step.written_baseline})
 
     def to_json(self) -> bytes:
         return _adapter().dump_json(self, by_alias=True, indent=1)

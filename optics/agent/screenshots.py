@@ -1,7 +1,7 @@
 """Screenshots that are safe to keep and to send."""
 
 import io
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from optics.drivers.protocol import Driver
 from optics.screen import Box, Node, Screen
@@ -30,9 +30,17 @@ class MaskedScreenshots:
         return self.take_with_screen(outline)[0]
 
     def take_with_screen(self, outline: Node | None = None) -> tuple[bytes, Screen]:
+        picture, screen, _ = self._take_blanked(self._driver.screenshot, outline)
+        return picture, screen
+
+    def take_still(self) -> tuple[bytes, Screen, list[Box]]:
+        """A still picture with its screen, and the boxes that were blanked. Password fields are always among them."""
+        return self._take_blanked(self._driver.still_screenshot, None)
+
+    def _take_blanked(self, screenshot: Callable[[], bytes], outline: Node | None) -> tuple[bytes, Screen, list[Box]]:
         # Read the screen before and after taking the picture, in case a secret appears or moves meanwhile.
         before = self._driver.screen()
-        picture = self._driver.screenshot()
+        picture = screenshot()
         blanks = set(self._secret_boxes(before))
         if self._secrets.values:
             blanks.update(self._secret_boxes(self._driver.screen()))
@@ -40,7 +48,7 @@ class MaskedScreenshots:
         outline_box = (before.twin(outline) or outline).box if outline else None
         if blanks or outline_box:
             picture = painted(picture, before.width, blanks, outline_box)
-        return picture, before
+        return picture, before, list(blanks)
 
     def _drawn_secrets(self, picture: bytes, screen_width: float) -> list[Box]:
         if not (self._detector_cache and self._secrets.values):

@@ -65,16 +65,20 @@ class Optics(KeywordMethods):
         configuration: str | None = None,
         headed: bool = False,
         heal: bool = True,
+        update_baselines: bool = False,
     ) -> None:
         """A folder without a config gets a browser with the defaults."""
         self._folder = Path(project)
-        self._options = RunOptions(dict(variables or {}), headed, heal, configuration=configuration)
+        self._options = RunOptions(
+            dict(variables or {}), headed, heal, configuration=configuration, update_baselines=update_baselines
+        )
         self._has_failed = False
         self._is_open = False
         self._phase = _Phase.BEFORE_TESTS
         self._setup_calls: list[tuple[str, dict[str, Any]]] = []
         self._setup_failure: StepFailed | None = None  # From repeating the suite's setup for the current test.
         self.heals: list[Heal] = []  # The heals of the current test.
+        self.written_baselines: list[str] = []  # Those that the current test wrote, and so did not verify.
         self.ROBOT_LIBRARY_LISTENER = RobotListener(self)
 
     def __enter__(self) -> Self:
@@ -118,6 +122,7 @@ class Optics(KeywordMethods):
             # The setup's heals wait for the first test's verdict, since a fixture often has no check of its own.
             self._session.suite_setup_done(repeat=self._repeat_suite_setup)
         self.heals = []
+        self.written_baselines = []
         self._has_failed = False
         self._setup_failure = None
         self._phase = _Phase.TEST_ANNOUNCED
@@ -179,8 +184,12 @@ class Optics(KeywordMethods):
         __tracebackhide__ = True
         outcome = self._steps.call(keyword, (), named)
         self.heals += [record.heal for record in outcome.records if record.heal]
+        self.written_baselines += [record.written_baseline for record in outcome.records if record.written_baseline]
         if failed := CaseResult("", steps=outcome.records).failed_step():
-            raise self._failed(failed.error or Failure(Code.FAILED, "the step failed."), failed.screenshot)
+            failure = failed.error or Failure(Code.FAILED, "the step failed.")
+            folder = self._session.run_context.output_folder
+            failure.notes += [f"{label}: {folder / name}" for label, name in lines.compared_pictures(failed)]
+            raise self._failed(failure, failed.screenshot)
         return outcome.value
 
     def _repeat_suite_setup(self) -> None:
@@ -223,7 +232,7 @@ class Optics(KeywordMethods):
     def _session(self) -> Session:
         run_context = RunContext(_loaded(self._folder), self._options)
         name = configurations_of(run_context)[0] if self._options.configuration else ""
-        return Session(run_context, run_context.project.settings.configurations.get(name))
+        return Session(run_context, run_context.project.settings.configurations.get(name), configuration=name)
 
     @cached_property
     def _steps(self) -> DirectSteps:

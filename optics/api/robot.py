@@ -3,7 +3,7 @@
 from typing import Any, Protocol
 
 from optics.errors import OpticsError
-from optics.report.lines import heal_line
+from optics.report.lines import baseline_line, heal_line
 from optics.results import Heal
 
 
@@ -11,6 +11,7 @@ class TestLibrary(Protocol):
     """The part of `Optics` that the listener uses."""
 
     heals: list[Heal]
+    written_baselines: list[str]
 
     def begin_test(self) -> None: ...
 
@@ -43,9 +44,10 @@ class RobotListener:
         if self._error_screen and result.passed:
             result.status = "FAIL"
             result.message = self._error_screen
-        elif result.passed and self._optics.heals:
+        elif result.passed:
             heals = [f"Healed: {heal_line(heal)}." for heal in self._optics.heals]
-            result.message = " ".join([result.message, *heals]).strip()
+            baselines = [f"It {baseline_line(file)}." for file in self._optics.written_baselines]
+            result.message = " ".join([result.message, *heals, *baselines]).strip()
         self._optics.end_test(result.passed)
 
     def close(self) -> None:

@@ -78,6 +78,9 @@ def execute(
     cluster: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
     ] = None,
+    update_baselines: Annotated[
+        bool, typer.Option("--update-baselines", help="Write the pictures of Assert Screenshot that are new or differ.")
+    ] = False,
     use_printer: Annotated[bool, typer.Option(help="Show live progress on a terminal.")] = True,
     runner: Annotated[Runner, typer.Option(help="There is one runner.")] = Runner.TEST_RUNNER,
 ) -> None:
@@ -96,7 +99,15 @@ def execute(
 
     flags = {"include": include, "exclude": exclude, "self_maintenance": _maintenance_flags(strategy, auto_approve)}
     loaded = load_for_run(project, output, flags)
-    options = RunOptions(variables_from(var), headed, not no_heal, fail_on_heal, max_retries or 1, configuration)
+    options = RunOptions(
+        variables_from(var),
+        headed,
+        not no_heal,
+        fail_on_heal,
+        max_retries or 1,
+        configuration,
+        update_baselines=update_baselines,
+    )
     run_context = RunContext(loaded, options)
     if all(engine.name != "playwright" for engine in run_context.project.settings.driver_sources):
         early_playwright.close()

@@ -115,6 +115,8 @@ def _overview(
     if hooks := [f"{case.name} ({case.hook})" for case in project.cases.values() if case.hook]:
         facts.append(("Hooks", ", ".join(hooks)))
     facts.append(("Healing", _describe_healing(run_context)))
+    if run_context.options.update_baselines:
+        facts.append(("Baselines", "updating: a picture that is new or differs is written, and fails no test"))
     if strategy:
         facts.append(("Strategy", strategy))
     return facts

@@ -81,6 +81,12 @@ def go_back(context: Context, event_name: str = "") -> None:
     context.driver.go_back()
 
 
+@keyword(Group.ACTION, Effect.GO_BACK)
+def reload_page(context: Context) -> None:
+    """Load the current page again. A page that came from a form sends that form once more, as a browser does."""
+    context.driver.reload()
+
+
 @keyword(Group.ACTION, Effect.SWITCH_TAB, model=ModelUse.AUTHORING)
 def switch_tab(context: Context, tab: str) -> None:
     """Make a tab the current one, by its number (the first is 1), its title, or a part of its title or URL."""

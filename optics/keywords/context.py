@@ -4,15 +4,35 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Protocol, TypeVar
 
-from optics.drivers.protocol import Driver
+from optics.drivers.protocol import Download, Driver
 from optics.locate.finder import Finder
 from optics.locate.query import Inspection, Query
+from optics.project.baselines import Variant
 from optics.project.model import Project
-from optics.screen import Node
+from optics.screen import Box, Node, Screen
 from optics.secrets import Secrets
 from optics.variables import Variables
 
 T = TypeVar("T")
+
+
+class Baselines(Protocol):
+    """The project's baselines. A `file` is a path from the project's folder, and a picture is a PNG."""
+
+    @property
+    def is_updating(self) -> bool: ...
+
+    def file_for(self, name: str, variant: Variant) -> str: ...
+
+    def read(self, file: str) -> bytes | None: ...
+
+    def update(self, file: str, picture: bytes, tolerance: float) -> None:
+        """Write the picture if it differs. Raises if this run has already taken another for the file."""
+
+    def record(
+        self, file: str, baseline: bytes | None = None, actual: bytes | None = None, difference: bytes | None = None
+    ) -> None:
+        """Record with the step what it compared, and keep these pictures for the report."""
 
 
 class Context(Protocol):
@@ -30,6 +50,9 @@ class Context(Protocol):
 
     @property
     def finder(self) -> Finder: ...
+
+    @property
+    def baselines(self) -> Baselines: ...
 
     def act(self, query: Query, deliver: Callable[[Node], T], *, timeout: float | None = None, text: str = "") -> T:
         """Find the element and call `deliver` with it, healing if the keyword may. `text` will be typed or chosen."""
@@ -70,6 +93,12 @@ class Context(Protocol):
 
     def screenshot(self) -> bytes:
         """A PNG with secrets blanked."""
+
+    def still_screenshot(self) -> tuple[bytes, Screen, list[Box]]:
+        """A PNG to compare with another, with the screen that it shows and the boxes in which secrets were blanked."""
+
+    def keep_download(self, download: Download) -> str:
+        """Save the file, and return the path by which `file` finds it."""
 
     def save_capture(self, suffix: str, data: bytes) -> None:
         """Write a file into the output folder, unless `save_captures` is off."""

@@ -198,7 +198,9 @@ class StepReader:
         except OpticsError as error:
             self._report_error(error, self._message_without_typed_text(call, argument) or error.message)
             return None
-        self._check_named_files(kind, value)
+        # A file that a check looks for may be made by the app during the run.
+        if kind is not FILE or call.keyword.group is not Group.CHECK:
+            self._check_named_files(kind, value)
         return value
 
     def _check_named_files(self, kind: CellType, value: Any) -> None:

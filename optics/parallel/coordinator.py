@@ -22,6 +22,7 @@ from optics.runner.run_context import RunContext
 
 # How long workers get to stop. A stopped run must end within five seconds, including writing its reports.
 _STOP_SECONDS = 3.5
+_REQUESTS = (messages.WantSession, messages.WantTest, messages.WantCall, messages.WantBaseline)
 
 
 @dataclass
@@ -113,7 +114,7 @@ class Coordinator:
         worker = self._workers[number]
         worker.has_sent_message = True
         message = pickle.loads(received)
-        if not isinstance(message, messages.WantSession | messages.WantTest | messages.WantCall):
+        if not isinstance(message, _REQUESTS):
             self._handle_report(number, worker, message)
         elif not self._is_stopping:
             answer = self._answer(number, worker, message)
@@ -154,6 +155,11 @@ class Coordinator:
             return self._model_given_up or self._run_context.budget.take_call(request.purpose)
         if isinstance(request, messages.WantSession):
             return self._scheduler.begin_session(number)
+        if isinstance(request, messages.WantBaseline):
+            try:
+                return self._run_context.baseline_writer.update(request.update)
+            except OpticsError as error:
+                return error
         return self._assign_test(number, worker)
 
     def _assign_test(self, number: int, worker: _WorkerState) -> messages.Assignment | None:

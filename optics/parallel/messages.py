@@ -9,6 +9,7 @@ from optics.heal.records import MemoryUpdate
 from optics.project.model import Project
 from optics.project.settings import Engine
 from optics.results import CaseResult, Failure, Usage
+from optics.runner.baselines import BaselineUpdate
 from optics.runner.run_context import RunOptions
 
 if TYPE_CHECKING:
@@ -67,6 +68,13 @@ class WantCall:
     """Answered with the reason why the model may not be called, or with None."""
 
     purpose: str
+
+
+@dataclass
+class WantBaseline:
+    """Answered with whether the baseline is from this run, or with the OpticsError that refuses it."""
+
+    update: BaselineUpdate
 
 
 @dataclass

@@ -14,7 +14,7 @@ from optics.parallel.messages import Files
 from optics.project.discovery import every_file
 from optics.project.model import Project
 from optics.project.settings import Settings
-from optics.runner.artifacts import FOLDERS, RunArtifactStore, is_artifact_name
+from optics.runner.artifacts import GLOBS, RunArtifactStore, is_artifact_name
 from optics.runner.run_context import RunContext
 from optics.storage import STATE_FOLDER, local_folder
 
@@ -91,7 +91,7 @@ def unpack_project(project: Project, files: Files, folder: Path) -> Project:
 
 
 class ArtifactCollector:
-    """Gathers the pictures and captures that a worker makes."""
+    """Gathers the pictures, captures and downloads that a worker makes."""
 
     def __init__(self, project: Project) -> None:
         self._root = project.root
@@ -101,10 +101,10 @@ class ArtifactCollector:
 
     def new_files(self) -> Files:
         """Return the files that were made or changed since the last call."""
-        folders = [THUMBNAILS, *(f"{_OUTPUT}/{name}" for name in FOLDERS)]
+        globs = [f"{THUMBNAILS}/*", *(f"{_OUTPUT}/{glob}" for glob in GLOBS)]
         present = set()
-        for folder in folders:
-            for path in filter(Path.is_file, (self._root / folder).glob("*")):
+        for glob in globs:
+            for path in filter(Path.is_file, self._root.glob(glob)):
                 present.add((path, path.stat().st_mtime_ns))
         new = present - self._known
         self._known = present

@@ -22,6 +22,7 @@ from optics.parallel.channel import Channel
 from optics.parallel.transfer import ArtifactCollector, unpack_project
 from optics.project.settings import ModelBudget
 from optics.results import CaseResult, StepResult, Usage
+from optics.runner.baselines import BaselineUpdate, BaselineWriter
 from optics.runner.cases import CaseRunner, RunStrategy, blank_result
 from optics.runner.events import Listener
 from optics.runner.run import Unit, step_runner_of_run
@@ -97,6 +98,20 @@ class _ForwardingStore(MemoryStore):
         super().learn(updates)
 
 
+class _ForwardingWriter(BaselineWriter):
+    """Leaves the writing of baselines to the coordinator, which alone knows what the other workers have taken."""
+
+    def __init__(self, project_root: Path, coordinator: CoordinatorClient) -> None:
+        super().__init__(project_root)
+        self._coordinator = coordinator
+
+    def update(self, update: BaselineUpdate) -> bool:
+        answer: bool | OpticsError = self._coordinator.ask(messages.WantBaseline(update))
+        if isinstance(answer, OpticsError):
+            raise answer
+        return answer
+
+
 class _LogRelay(logging.Handler):
     def __init__(self, send: Callable[[object], None]) -> None:
         super().__init__()
@@ -120,6 +135,7 @@ class Worker(Listener):
         self._store = _ForwardingStore(config.project.root, run_context.warn, coordinator)
         run_context.store = self._store
         run_context.budget = _SharedBudget(config.project.settings.model_budget, coordinator)
+        run_context.baseline_writer = _ForwardingWriter(config.project.root, coordinator)
         # The secrets, and the number of proposals, that the coordinator already has.
         self._shared_secrets = set(run_context.secrets.values)
         self._shared_proposals = 0
@@ -135,10 +151,11 @@ class Worker(Listener):
 
     def work(self) -> None:
         while session_assignment := self._coordinator.ask(messages.WantSession()):
-            capabilities = self._project.settings.configurations.get(session_assignment.configuration)
-            session = Session(self._run_context, capabilities, session_assignment.drivers)
+            configuration = session_assignment.configuration
+            capabilities = self._project.settings.configurations.get(configuration)
+            session = Session(self._run_context, capabilities, session_assignment.drivers, configuration)
             try:
-                self._run_session(session, session_assignment.configuration)
+                self._run_session(session, configuration)
             finally:
                 session.close()
 

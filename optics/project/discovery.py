@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from optics.errors import Code, OpticsError, Problem, Source
+from optics.project.baselines import is_baseline
 from optics.project.encoding import LARGEST_SUITE_FILE
 from optics.project.kinds import SECTIONS, key_of, misspelling_of
 from optics.project.workbooks import WORKBOOK_SUFFIXES
@@ -15,8 +16,10 @@ CSV_SUFFIXES = (".csv", ".tsv")
 YAML_SUFFIXES = (".yaml", ".yml")
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp")
 CONFIG_NAMES = ("config.yaml", "config.yml")
+DOWNLOAD_FOLDER = "downloads/[0-9a-f]{8}"  # The pattern of a download's folder, inside an output folder.
 
 _SKIPPED_FOLDERS = frozenset({"node_modules", "__pycache__", "site-packages"})
+_DOWNLOAD = re.compile(rf"(.*/)?{DOWNLOAD_FOLDER}/[^/]+")
 _ENVIRONMENT_MARKS = frozenset({"pyvenv.cfg", "conda-meta"})
 _KEY_LINE = re.compile(r"""^([ \t]*)["']?([A-Za-z][\w -]{1,30}?)["']?[ \t]*:""", re.MULTILINE)
 _FLOW_START = re.compile(r"(?:\s++|#.*+|---)*+\{")
@@ -101,7 +104,9 @@ def choose_config(names: list[str], problems: list[Problem]) -> str | None:
 def find_files(root: Path, outputs: Collection[Path], problems: list[Problem], *, skip_projects: bool) -> list[str]:
     """Suite-like files, workbooks and images, relative to the root, in sorted order."""
     files = every_file(root, outputs, problems, skip_projects=skip_projects)
-    return sorted(path.relative_to(root).as_posix() for path in files if _is_wanted(path))
+    names = (path.relative_to(root).as_posix() for path in files if _is_wanted(path))
+    # A download may be left in a folder that an earlier run's --output named.
+    return sorted(name for name in names if not is_baseline(name) and not _DOWNLOAD.fullmatch(name))
 
 
 def every_file(

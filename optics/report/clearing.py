@@ -14,7 +14,7 @@ from optics.report.outline import every_case, every_step
 from optics.report.ownership import is_ours
 from optics.report.pictures import file_in, picture_names
 from optics.results import SAVED_FILE_NOTE, RunResult
-from optics.runner.artifacts import FILE_LIST, FOLDERS, RunArtifactStore, is_artifact_name, listed_files
+from optics.runner.artifacts import FILE_LIST, GLOBS, RunArtifactStore, is_artifact_name, is_download, listed_files
 from optics.storage import STATE_FOLDER, local_folder, write_atomically
 
 FORMAT = 1
@@ -42,13 +42,15 @@ def clear_folder(folder: Path) -> None:
     for name in (*reports, *recorded_files(folder), FILE_LIST):
         with contextlib.suppress(OSError):
             (folder / name).unlink()
+            if is_download(name):
+                (folder / name).parent.rmdir()
 
 
 def recorded_files(folder: Path) -> list[str]:
-    """Return the screenshots and captures in the folder that its run recorded as its own."""
+    """Return the screenshots, captures and downloads in the folder that its run recorded as its own."""
     present: set[str] = set()
-    for subfolder in FOLDERS:
-        present.update(f"{subfolder}/{path.name}" for path in (folder / subfolder).glob("*"))
+    for glob in GLOBS:
+        present.update(path.relative_to(folder).as_posix() for path in folder.glob(glob))
     recorded = set(listed_files(folder))
     # Older releases kept no list, and a CI server may drop hidden files from its artifacts.
     if not present <= recorded:

@@ -25,6 +25,7 @@ STYLES = {
     "skipped": "dim",
     "interrupted": "magenta",
     "flaky": "yellow",
+    "updated": "yellow",
 }
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan", " ": "dim"}
 _BADGES = {
@@ -34,6 +35,7 @@ _BADGES = {
     "skipped": "SKIP",
     "interrupted": "STOPPED",
     "flaky": "FLAKY",
+    "updated": "UPDATED",
 }
 _INDENT = 8
 _LABEL_WIDTH = 12
@@ -104,6 +106,9 @@ class ConsoleView(Listener):
         if self._progress:
             self._progress.case_finished(case)
         outcome = _outcome(case)
+        baseline_steps = [step for step in case.every_step() if step.written_baseline]
+        if baseline_steps and outcome == "passed":
+            outcome = "updated"
         if case.hook and outcome == "passed":
             return
         badge = (f"{_BADGES[outcome]:<{_INDENT}}", f"bold {STYLES[outcome]}")
@@ -112,6 +117,8 @@ class ConsoleView(Listener):
             timing += f", at attempt {case.attempts}"
         self.say(badge, case.title, (f"  {timing}", "dim"))
         self._heals(case)
+        for each in baseline_steps:
+            self.say((f"{each.source}  ", "cyan"), lines.baseline_line(str(each.written_baseline)), indent=_INDENT)
         step, failure = lines.cause_of(case)
         if failure:
             self._failure(step, failure, case.screenshot)
@@ -139,6 +146,7 @@ class ConsoleView(Listener):
             details += [("Note", note) for note in step.notes]
         else:
             self.say(where, code, failure.message, indent=_INDENT)
+        details += [(label, display_path(self._output_folder / name)) for label, name in lines.compared_pictures(step)]
         if screenshot:
             details.append(("Screenshot", display_path(self._output_folder / screenshot)))
         previous_label = ""

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from optics.errors import Code, OpticsError
 from optics.project.model import Project
+from optics.report.downloads import mask_downloads
 from optics.report.junit import junit_xml
 from optics.report.outline import every_step
 from optics.report.ownership import make_room
@@ -37,6 +38,7 @@ def write_reports(result: RunResult, run_context: "RunContext") -> list[Path]:
     folder = run_context.output_folder
     warn = run_context.warn
     _mask_page_sources(result, folder, run_context.secrets)
+    mask_downloads(folder, run_context.secrets, project.settings.encoding)
     written = write_views(result, project, folder, warn)
     if written:
         write_report(folder / SETTINGS, resolved_settings(project.settings, run_context.secrets), warn)

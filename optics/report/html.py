@@ -68,7 +68,10 @@ def _verdict(result: RunResult) -> tuple[str, str]:
     if counts["failed"]:
         return "failed", f"{counts['failed']:,} of {plural(len(result.tests), 'test')} failed"
     if result.status is Status.PASSED:
-        return _passing_verdict(len(result.tests), counts)
+        outcome, heading = _passing_verdict(len(result.tests), counts)
+        if baselines := result.written_baselines():
+            return "healed", f"{heading}, with {plural(len(baselines), 'baseline')} written and not compared"
+        return outcome, heading
     if result.error:
         return "failed", "The tests could not run"
     return "failed", "A suite hook failed"

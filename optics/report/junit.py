@@ -73,6 +73,8 @@ def _facts(case: CaseResult) -> list[tuple[str, str]]:
     for step in case.every_step():
         if step.heal:
             facts.append(("heal", _heal_fact(step.heal)))
+        if step.written_baseline:
+            facts.append(("baseline written", step.written_baseline))
     return facts
 
 

@@ -46,6 +46,19 @@ def failure_details(failure: Failure) -> list[tuple[str, str]]:
     return details
 
 
+def compared_pictures(step: StepResult | None) -> list[tuple[str, str]]:
+    """Return the pictures that the step kept of its comparison, as (label, path from the output folder) pairs."""
+    if step is None or step.comparison is None:
+        return []
+    kept = step.comparison
+    pictures = {"Baseline": kept.baseline, "Picture": kept.actual, "Difference": kept.difference}
+    return [(label, name) for label, name in pictures.items() if name]
+
+
+def baseline_line(file: str) -> str:
+    return f"wrote the baseline {file}, and compared nothing"
+
+
 def cause_of(case: CaseResult) -> tuple[StepResult | None, Failure | None]:
     """Return the step that failed the test or one of its hooks, if a step did, and the most detailed error."""
     for part in (case, *case.hooks):
@@ -97,12 +110,14 @@ def totals(result: RunResult) -> list[tuple[str, str]]:
     healed_steps = len(result.healed_steps())
     reauthored = sum(test.healed and bool(test.set_aside) for test in result.tests)
     flaky = sum(test.flaky for test in result.tests)
+    baselines = len(result.written_baselines())
     counts = [(result.count(status), status.value, f"{result.count(status)} {status}") for status in Status]
     counts += [
         (failed_hooks, "failed", f"{plural(failed_hooks, 'suite hook')} failed"),
         (healed_steps, "healed", plural(healed_steps, "healed step")),
         (reauthored, "healed", f"{reauthored} re-authored"),
         (flaky, "flaky", f"{flaky} flaky"),
+        (baselines, "healed", f"{plural(baselines, 'baseline')} written"),
     ]
     return [(outcome, words) for count, outcome, words in counts if count]
 

@@ -15,6 +15,7 @@ from optics.report.files import REPORTS
 from optics.report.ownership import is_ours
 from optics.report.pictures import file_in
 from optics.results import CaseResult, RunResult
+from optics.runner.artifacts import is_download
 from optics.secrets import Secrets
 from optics.version import __version__
 
@@ -92,7 +93,9 @@ def _case_lines(case: CaseResult) -> Iterator[str]:
 def _reports_and_artifacts(folder: Path) -> dict[str, Path]:
     reports = [name for name in REPORTS if is_ours(folder / name)]
     files = {}
-    for name in (*reports, *recorded_files(folder)):
+    # A download is the app's data, and one that is not text cannot be searched for secrets.
+    artifacts = [name for name in recorded_files(folder) if not is_download(name)]
+    for name in (*reports, *artifacts):
         if path := file_in(folder, name):
             files[path.relative_to(folder.resolve()).as_posix()] = path
     return files

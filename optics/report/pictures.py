@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
+from optics.report.lines import compared_pictures
 from optics.report.outline import every_case, every_step
 from optics.results import RunResult, Status
 
@@ -51,11 +52,13 @@ def file_in(folder: Path, name: str) -> Path | None:
 def picture_names(result: RunResult) -> list[str]:
     """Return the run's pictures, the most useful first: failures, then heals, then steps that passed."""
     steps = list(every_step(result))
-    names = [case.screenshot for case in every_case(result)]
+    names: list[str | None] = [name for step in steps if step.error for _, name in compared_pictures(step)]
+    names += [case.screenshot for case in every_case(result)]
     names += [step.screenshot for step in steps if step.error]
     for step in steps:
         for heal in filter(None, (step.heal, step.refused_heal, *step.proposals)):
             names += [heal.before, heal.after]
+    names += [name for step in steps for _, name in compared_pictures(step)]
     names += [step.screenshot for step in steps]
     return [name for name in dict.fromkeys(names) if name]
 

@@ -1,14 +1,21 @@
-"""The pictures and captures in an output folder, and the list of those that a run wrote."""
+"""The pictures, captures and downloads in an output folder, and the list of those that a run wrote."""
 
 import re
 import uuid
 from collections.abc import Callable
 from pathlib import Path
 
-FOLDERS = ("screenshots", "captures")
+from optics.errors import Code, OpticsError
+from optics.project.discovery import DOWNLOAD_FOLDER
+
+_FLAT_FOLDERS = ("screenshots", "captures")
+FOLDERS = (*_FLAT_FOLDERS, "downloads")
+# Each download has a folder of its own, so that it can keep its name.
+GLOBS = (*(f"{folder}/*" for folder in _FLAT_FOLDERS), "downloads/*/*")
 FILE_LIST = ".optics-files"
 _FORMAT_LINE = "format 1"
-_FILE_NAME = re.compile(rf"(?:{'|'.join(FOLDERS)})/[\w-]*-[0-9a-f]{{8}}\.\w+")
+_FILE_NAME = re.compile(rf"(?:{'|'.join(_FLAT_FOLDERS)})/[\w-]*-[0-9a-f]{{8}}\.\w+")
+_DOWNLOAD_NAME = re.compile(rf"{DOWNLOAD_FOLDER}/[\w(+)-][\w .()+-]*")
 
 
 class ArtifactStore:
@@ -23,6 +30,14 @@ class ArtifactStore:
         stem = "-".join(re.findall(r"[a-z0-9]+", label.lower()))[:60]
         name = f"{folder}/{stem}-{uuid.uuid4().hex[:8]}{suffix}"
         return name if self.put(name, data) else None
+
+    def keep_download(self, file_name: str, data: bytes) -> tuple[str, str]:
+        """Save a download. Returns its path relative to the output folder, and the path for later steps."""
+        name = download_name(file_name)
+        if not self.put(name, data):
+            message = f"cannot save the download in {self._output_folder}. Choose another folder with --output."
+            raise OpticsError(Code.FAILED, message)
+        return name, str(self._output_folder.absolute() / name)
 
     def put(self, name: str, data: bytes) -> bool:
         path = self._output_folder / name
@@ -51,7 +66,15 @@ class RunArtifactStore(ArtifactStore):
 
 def is_artifact_name(name: str) -> bool:
     """Whether Optics could have written a file of this name. Stops a foreign file list from naming other files."""
-    return _FILE_NAME.fullmatch(name) is not None
+    return _FILE_NAME.fullmatch(name) is not None or is_download(name)
+
+
+def download_name(file_name: str) -> str:
+    return f"downloads/{uuid.uuid4().hex[:8]}/{file_name}"
+
+
+def is_download(name: str) -> bool:
+    return _DOWNLOAD_NAME.fullmatch(name) is not None
 
 
 def listed_files(output_folder: Path) -> list[str]:

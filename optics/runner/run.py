@@ -78,7 +78,7 @@ def _run_here(
     names = list(dict.fromkeys(result.configuration for _, result in units)) or [""]
     unstarted: dict[str, OpticsError] = {}
     for name in names:
-        session = Session(run_context, run_context.project.settings.configurations.get(name))
+        session = Session(run_context, run_context.project.settings.configurations.get(name), configuration=name)
         try:
             try:
                 session.start()

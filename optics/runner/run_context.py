@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from optics.heal.store import MemoryStore
 from optics.llm.budget import Budget
 from optics.project.model import Project
+from optics.runner.baselines import BaselineWriter
 from optics.runner.events import Broadcast
 from optics.secrets import Secrets
 
@@ -28,6 +29,7 @@ class RunOptions:
     max_retries: int = 1  # Used by retry_on_failure alone.
     configuration: str | None = None  # The one to run, or None for all.
     repair: bool = False  # Go on past a check that holds on its proposal.
+    update_baselines: bool = False
 
 
 class RunContext:
@@ -41,6 +43,7 @@ class RunContext:
         self.log = logging.Logger("optics", project.settings.log_level)
         self.log.addHandler(logging.NullHandler())
         self.store = MemoryStore(project.root, self.warn, self.secrets)
+        self.baseline_writer = BaselineWriter(project.root)
         self.budget = Budget(project.settings.model_budget)
 
     @property

@@ -49,9 +49,17 @@ class _Connection:
 
 class Session:
     def __init__(
-        self, run_context: RunContext, capabilities: Mapping[str, Any] | None = None, drivers: Sequence[Engine] = ()
+        self,
+        run_context: RunContext,
+        capabilities: Mapping[str, Any] | None = None,
+        drivers: Sequence[Engine] = (),
+        configuration: str = "",
     ) -> None:
-        """`capabilities` override those of the `drivers`, which by default are all the configured ones."""
+        """`capabilities` override those of the `drivers`, which by default are all the configured ones.
+
+        `configuration` is the name of the one that they are from.
+        """
+        self.configuration = configuration
         self.run_context = run_context
         self.project = run_context.project
         self.secrets = run_context.secrets

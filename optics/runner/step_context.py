@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 from optics.drivers.keys import split_keys
-from optics.drivers.protocol import Driver
+from optics.drivers.protocol import Download, Driver
 from optics.errors import Code, OpticsError, Problem
 from optics.heal.proposals import CheckedElements
 from optics.heal.request import ActionResult, HealRequest, PicturePaths
@@ -26,9 +26,11 @@ from optics.project.dotenv import gather_secrets
 from optics.project.model import Step
 from optics.results import SAVED_FILE_NOTE, CaseResult, Heal, StepResult
 from optics.runner.artifacts import ArtifactStore
+from optics.runner.baselines import StepBaselines
+from optics.runner.download_names import safe_name
 from optics.runner.session import Session
 from optics.runner.step_secrets import StepSecrets
-from optics.screen import Node
+from optics.screen import Box, Node, Screen
 from optics.secrets import is_secret_environment_name
 from optics.words import did_you_mean
 
@@ -43,9 +45,11 @@ class StepHost(Protocol):
     """The part of the StepRunner that a running step uses."""
 
     session: Session
-    artifacts: ArtifactStore
     step_secrets: StepSecrets
     case: CaseResult
+
+    @property
+    def artifacts(self) -> ArtifactStore: ...
 
     def run_module(self, name: str, *, inside: StepResult | None = None, tried: bool = False) -> None: ...
 
@@ -78,6 +82,18 @@ class StepContext:
     @property
     def finder(self) -> Finder:
         return self._session.finder
+
+    @property
+    def baselines(self) -> StepBaselines:
+        run_context = self._session.run_context
+        writer = run_context.baseline_writer if run_context.options.update_baselines else None
+        resolve = self._step_runner.resolve
+        return StepBaselines(self._record, self._session.configuration, writer, resolve, self._keep_compared)
+
+    def _keep_compared(self, picture: bytes | None, label: str) -> str | None:
+        if self.project.settings.screenshots == "off" or self._record.tried:
+            return None
+        return self._step_runner.keep_picture(picture, label)
 
     def run(self) -> Any:
         """Run the step's keyword, and give its result."""
@@ -249,6 +265,15 @@ class StepContext:
 
     def screenshot(self) -> bytes:
         return self._session.screenshots.take()
+
+    def still_screenshot(self) -> tuple[bytes, Screen, list[Box]]:
+        return self._session.screenshots.take_still()
+
+    def keep_download(self, download: Download) -> str:
+        file_name = safe_name(self.secrets.mask(download.name))
+        name, path = self._step_runner.artifacts.keep_download(file_name, download.data)
+        self.note(SAVED_FILE_NOTE + name)
+        return path
 
     def save_capture(self, suffix: str, data: bytes) -> None:
         if self.project.settings.save_captures:

@@ -2,12 +2,15 @@
 
 import os
 import re
+import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from optics.errors import Code, OpticsError
 from optics.keywords.parameters import SCRIPT
 from optics.keywords.registry import keywords
+from optics.project.encoding import MEGABYTE
 from optics.project.model import Step
 from optics.runner.artifacts import ArtifactStore
 from optics.runner.session import Session
@@ -16,6 +19,7 @@ from optics.runner.steps import StepRunner
 from optics.server.pages import Pages
 from optics.words import shorten, slug
 
+_DOWNLOAD_MEGABYTES = 200
 # Matches an app's id, but not a package file such as `app.apk`. Also matches a link whose scheme opens no local file.
 _APP_ID_OR_LINK = re.compile(
     r"(?!.*\.(apks?|aab|ipa|zip)$)[\w.-]*|(?!file:|content:|view-source:)[a-z][\w+.-]+://.*", re.I
@@ -26,6 +30,8 @@ class ConfinedContext(StepContext):
     _step_runner: "ConfinedStepRunner"
 
     def file(self, written: str) -> Path:
+        if download := self._step_runner.artifacts.downloads.get(written):
+            return download
         return self._step_runner.pages.allowlist.file(written, self.project.root)
 
     def address(self, written: str) -> str:
@@ -41,18 +47,39 @@ class ConfinedContext(StepContext):
         raise OpticsError(Code.BAD_PARAMETER, message)
 
 
-class _NoArtifacts(ArtifactStore):
+class _ClientArtifacts(ArtifactStore):
+    """A client must not be able to fill the host's disk, or to learn its paths."""
+
+    def __init__(self, warn: Callable[[str], None]) -> None:
+        self._folder = tempfile.TemporaryDirectory(prefix="optics-downloads-", ignore_cleanup_errors=True)
+        super().__init__(Path(self._folder.name), warn)
+        self.downloads: dict[str, Path] = {}  # By the path that the client was given.
+        self._bytes_left = _DOWNLOAD_MEGABYTES * MEGABYTE
+
     def keep(self, folder: str, label: str, suffix: str, data: bytes) -> None:
-        """Write nothing. Captures go to the client, who must not be able to fill the host's disk."""
+        """Write nothing. Captures go to the client."""
+
+    def keep_download(self, file_name: str, data: bytes) -> tuple[str, str]:
+        if len(data) > self._bytes_left:
+            message = f"a session keeps at most {_DOWNLOAD_MEGABYTES} MB of downloads. Start another."
+            raise OpticsError(Code.FAILED, message)
+        self._bytes_left -= len(data)
+        name, path = super().keep_download(file_name, data)
+        self.downloads[name] = Path(path)
+        return name, name
+
+    def close(self) -> None:
+        self._folder.cleanup()
 
 
 class ConfinedStepRunner(StepRunner):
     context_type = ConfinedContext
+    artifacts: _ClientArtifacts
 
     def __init__(self, session: Session, pages: Pages) -> None:
         super().__init__(session)
         self.pages = pages
-        self.artifacts = _NoArtifacts(session.run_context.output_folder, session.run_context.warn)
+        self.artifacts = _ClientArtifacts(session.run_context.warn)
         self.stopped = False
 
     def run_step(

@@ -58,6 +58,7 @@ class SessionOperations:
         self._step_runner.stopped = True
         self.session.close()
         self._templates.cleanup()
+        self._step_runner.artifacts.close()
 
     def driver_id(self) -> str | None:
         try:

@@ -88,6 +88,12 @@ class Phone(PhoneTyping):
     def app_version(self, app: str) -> str:
         return self.device.version(self._app_id(app))
 
+    def reload(self) -> None:
+        if self.from_page(self.source_cache.current(), Page.outline) is None:
+            raise self.unsupported("Reloading outside a web view")
+        with self.acting_in_page() as page:
+            page.reload()
+
     def run_script(self, script: str, arguments: Sequence[Any]) -> Any:
         """A command such as `mobile: pressKey` goes to the server, and JavaScript to the web view."""
         if re.match(r"\s*[\w-]+:\s*\w", script):

@@ -46,6 +46,10 @@ class PhonePlatform(ABC):
     @abstractmethod
     def version(self, app: str) -> str: ...
 
+    @abstractmethod
+    def status_bar_height(self) -> float:
+        """In the pixels of a screenshot. Raises WebDriverError if the server has no command for it."""
+
     def is_own_web_view(self, context: str, app: str) -> bool:
         return True
 
@@ -131,6 +135,10 @@ class Android(PhonePlatform):
             return version[1].strip()
         raise not_installed(app)
 
+    def status_bar_height(self) -> float:
+        bar = self.mobile("getSystemBars").get("statusBar") or {}
+        return float(bar.get("height", 0)) if bar.get("visible") else 0
+
     def _report_from_local_adb(self, app: str) -> str | None:
         serial = capability(self.session.capabilities, "deviceUDID")
         if not (serial and self.session.is_local):
@@ -181,6 +189,10 @@ class Ios(PhonePlatform):
             if isinstance(apps, dict) and app in apps:
                 return str(apps[app].get("CFBundleShortVersionString") or apps[app].get("CFBundleVersion"))
         raise not_installed(app)
+
+    def status_bar_height(self) -> float:
+        screen = self.mobile("deviceScreenInfo")
+        return float(screen["statusBarSize"]["height"] * screen["scale"])
 
 
 def _android_code(key: str) -> int | None:

@@ -2,6 +2,7 @@
 
 import base64
 import contextlib
+import io
 import re
 import time
 from collections.abc import Callable, Hashable
@@ -22,6 +23,7 @@ from optics.drivers.mobile.hit_test import node_under
 from optics.drivers.mobile.tree import HIDDEN_VALUE, Tree
 from optics.drivers.protocol import Driver, NotDelivered, Option
 from optics.drivers.web.tree import Handle
+from optics.drivers.webdriver.errors import WebDriverError
 from optics.drivers.webdriver.options import SessionOptions, split_capabilities
 from optics.drivers.webdriver.page import Page
 from optics.errors import Code, OpticsError
@@ -31,6 +33,7 @@ from optics.screen import Node, Point, Screen
 
 _NATIVE_PATH = re.compile(r"androidx?\.|XCUIElementType|AppiumAUT|/hierarchy|@(resource-id|content-desc|text)\b")
 POLL_SECONDS = 0.1
+_USUAL_STATUS_BAR = 0.055  # As a share of the screen's longer side.
 
 
 class PhoneOptions(SessionOptions):
@@ -132,6 +135,21 @@ class PhoneReading(Driver):
         picture = base64.b64decode(self.session.send(Command.SCREENSHOT))
         self.source_cache.renew()
         return picture
+
+    def still_screenshot(self) -> bytes:
+        """With the status bar painted over, since its clock and icons are no part of the app."""
+        from PIL import Image
+
+        image = Image.open(io.BytesIO(self.screenshot())).convert("RGB")
+        try:
+            height = self.device.status_bar_height()
+        except WebDriverError:
+            height = max(image.size) * _USUAL_STATUS_BAR
+            self._note_once(f"The server does not tell the status bar's height, so {height:.0f} pixels are left out.")
+        image.paste("black", (0, 0, image.width, round(height)))
+        picture = io.BytesIO()
+        image.save(picture, "PNG", compress_level=1)
+        return picture.getvalue()
 
     def size(self) -> Point:
         return self.device.size()

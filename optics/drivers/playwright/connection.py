@@ -8,12 +8,14 @@ from typing import Any, TypeVar
 
 from playwright.async_api import Browser, Error, Page, Playwright
 
+from optics.drivers.playwright.downloads import PlaywrightDownloads
 from optics.drivers.playwright.frames import is_gone
 from optics.drivers.playwright.launching import START_SECONDS, context_options, first_line, open_browser
 from optics.drivers.playwright.network import PlaywrightNetwork
 from optics.drivers.playwright.runtime import STOP_SECONDS, Runtime, take_runtime
 from optics.drivers.playwright.window import PlaywrightWindow
 from optics.drivers.protocol import Driver, NotDelivered
+from optics.drivers.web.evaluation import script_source
 from optics.drivers.web.tree import recorder_script
 from optics.errors import Code, OpticsError
 from optics.project.settings import BrowserOptions, Engine
@@ -37,6 +39,7 @@ _SELECTOR_ENGINE = """({
 
 class PlaywrightConnection(Driver):
     network: PlaywrightNetwork
+    _downloads: PlaywrightDownloads  # Of the open window.
 
     def __init__(self, engine: Engine, project_root: Path) -> None:
         super().__init__(engine, project_root)
@@ -95,6 +98,8 @@ class PlaywrightConnection(Driver):
                 message = f"storage_state '{self.options.storage_state}' is not JSON: {error}. Save it again."
                 raise OpticsError(Code.UNPARSABLE, message) from error
             await context.add_init_script(recorder_script())
+            await context.add_init_script(script_source("downloads.js"))
+            self._downloads = PlaywrightDownloads(context, self._run)
             is_chromium = self._browser.browser_type.name == "chromium"
             await self.network.watch(context, is_chromium=is_chromium)
             self._window = PlaywrightWindow(context, self.options, self, is_chromium)

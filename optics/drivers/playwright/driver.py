@@ -1,6 +1,7 @@
 """The Playwright driver: navigation and reading, on top of `actions.py` and `connection.py`."""
 
 import contextlib
+import platform
 import time
 import uuid
 from collections.abc import Sequence
@@ -15,7 +16,8 @@ from optics.drivers.playwright.actions import PlaywrightActions
 from optics.drivers.playwright.launching import first_line
 from optics.drivers.protocol import NotDelivered, Tab, Troubles
 from optics.drivers.web.addresses import web_address
-from optics.drivers.web.reader import PageReader
+from optics.drivers.web.downloads import PageDownloads, Transfer
+from optics.drivers.web.pictures import PagePictures
 from optics.drivers.web.scripts import expression_probe, script_call
 from optics.drivers.web.selectors import invalid_selector, page_call
 from optics.drivers.web.tree import FrameReading, handle_of
@@ -26,7 +28,7 @@ from optics.screen import Node, Screen
 _ERROR_PAGES = ("chrome-error:", "about:neterror")
 
 
-class PlaywrightDriver(PlaywrightActions, PageReader):
+class PlaywrightDriver(PlaywrightActions, PageDownloads, PagePictures):
     def session_id(self) -> str:
         return uuid.uuid5(uuid.NAMESPACE_OID, str(id(self))).hex
 
@@ -87,6 +89,33 @@ class PlaywrightDriver(PlaywrightActions, PageReader):
                 raise OpticsError(Code.FAILED, "there is no earlier page in this tab to go back to.")
 
         self._on_page(go_back)
+
+    def reload(self) -> None:
+        self.finish_last_action()
+        options = self.options
+
+        async def reload(page: Page) -> None:
+            self.window.acting()
+            try:
+                response = await page.reload(wait_until="commit", timeout=options.navigation_timeout_ms or 1)
+            except Error as error:
+                if self._is_dead:
+                    raise
+                raise OpticsError(
+                    Code.FAILED, f"cannot reload the page: {first_line(error)}. Check the app."
+                ) from error
+            if response and response.status >= 400:
+                self.notes.append(f"The page answered with status {response.status}.")
+
+        self._on_page(reload, patience=options.navigation_timeout_ms / 1000)
+
+    def _transfers(self) -> list[Transfer]:
+        if self._is_dead:
+            raise self._died("the browser has crashed or was closed")
+        return self._downloads.transfers.copy()
+
+    def _error_page_since(self, moment: float) -> str:
+        return self.window.traffic.error_page_since(moment)
 
     def url(self) -> str:
         async def url(page: Page) -> str:
@@ -150,6 +179,25 @@ class PlaywrightDriver(PlaywrightActions, PageReader):
 
     def screenshot(self) -> bytes:
         return self._on_page(lambda page: page.screenshot(scale="css", caret="initial", timeout=10_000))
+
+    def _screenshot_of_frozen_page(self) -> bytes:
+        # Playwright also reaches a caret in a frame of another site.
+        return self._on_page(lambda page: page.screenshot(scale="device", caret="hide", timeout=10_000))
+
+    @property
+    def browser_name(self) -> str:
+        return self.options.browser
+
+    @property
+    def system_name(self) -> str:
+        return "remote" if self.engine.url else platform.system()
+
+    def _evaluate(self, expression: str, frame: Any = None) -> Any:
+        return self._on_node(lambda: (frame or self.window.current.main_frame).evaluate(expression))
+
+    def _outer_frames(self, frame: Any) -> list[Any]:
+        parent = frame.parent_frame
+        return [parent, *self._outer_frames(parent)] if parent else []
 
     def activity(self, *, for_absence: bool = False) -> Activity:
         return self._on_page(lambda page: self.window.activity(page, for_absence=for_absence))

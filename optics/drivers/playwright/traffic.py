@@ -25,6 +25,7 @@ class Traffic:
         self._arriving: set[Request] = set()  # Navigations that have their answer, but have yet to replace the page.
         self._console: deque[str] = deque(maxlen=_MOST_TROUBLES)
         self._requests: deque[str] = deque(maxlen=_MOST_TROUBLES)
+        self._error_page = (0.0, "")  # When a tab's page last failed to come, by `time.time`, and how.
         context.on("request", self._began)
         context.on("response", self._answered)
         context.on("requestfinished", self._ended)
@@ -52,6 +53,10 @@ class Traffic:
         for request in [request for request in self._arriving if _is_for(request, page)]:
             self._ended(request)
 
+    def error_page_since(self, moment: float) -> str:
+        failed_at, how = self._error_page
+        return how if failed_at >= moment else ""
+
     def take_troubles(self) -> Troubles:
         troubles = Troubles(list(self._console), list(self._requests))
         self._console.clear()
@@ -72,6 +77,8 @@ class Traffic:
         request = response.request
         if request.is_navigation_request() and request in self._open:
             self._arriving.add(request)
+        if response.status >= 400 and _is_for_a_tab(request):
+            self._error_page = (time.time(), f"the server answered with status {response.status}")
         if response.status >= 400 and not response.url.endswith("/favicon.ico"):
             self._requests.append(shorten(f"{response.status} {request.method} {response.url}", 500))
 
@@ -94,6 +101,13 @@ def _tab_of(request: Request) -> Page | None:
         return request.frame.page
     except Error:
         return None
+
+
+def _is_for_a_tab(request: Request) -> bool:
+    if not request.is_navigation_request():
+        return False
+    tab = _tab_of(request)
+    return tab is None or _is_for(request, tab)
 
 
 def _is_for(request: Request, page: Page) -> bool:

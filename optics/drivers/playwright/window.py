@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from playwright.async_api import BrowserContext, Dialog, Error, Frame, Page, Request
+from playwright.async_api import BrowserContext, Dialog, Download, Error, Frame, Page, Request
 
 from optics.drivers.activity import LEAVING, Activity
 from optics.drivers.playwright import frames
@@ -174,10 +174,15 @@ class PlaywrightWindow:
             self._tabs_expected = 0
 
     def _opened(self, page: Page) -> None:
+        if not page.url:
+            # It opened only for a download, and will never show a page.
+            self._tabs_expected = max(0, self._tabs_expected - 1)
+            return
         self._loading.add(page)
         self.traffic.arrived(page)
         page.on("close", self._closed)
         page.on("crash", self._crash)
+        page.on("download", self._downloading)
         page.on("framenavigated", self._navigated)
         if self._tabs_expected or time.monotonic() < self._follow_tabs_until:
             self._tabs_expected = max(0, self._tabs_expected - 1)
@@ -185,6 +190,9 @@ class PlaywrightWindow:
             self.make_current(page)
         else:
             self._visited.insert(0, page)
+
+    def _downloading(self, _: Download) -> None:
+        self._tabs_expected = 0
 
     def _closed(self, page: Page) -> None:
         self._visited = [other for other in self._visited if other is not page]

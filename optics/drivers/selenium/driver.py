@@ -1,23 +1,28 @@
 """The Selenium driver."""
 
-from collections.abc import Iterator
+import contextlib
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from selenium.webdriver.remote.remote_connection import RemoteConnection
 from selenium.webdriver.remote.webdriver import WebDriver
 
+from optics.drivers.protocol import Download, NotDelivered
 from optics.drivers.selenium.capabilities import SeleniumOptions, browser_options, is_known_to_servers
+from optics.drivers.selenium.downloads import DownloadSource, download_source
 from optics.drivers.selenium.service import Service, find_programs
+from optics.drivers.web.downloads import PageDownloads, Transfer
 from optics.drivers.webdriver.browser import Browser
 from optics.drivers.webdriver.options import split_capabilities
 from optics.drivers.webdriver.session import ServerKind, WebDriverSession
+from optics.errors import Code, OpticsError
 from optics.findings import Finding, Health
 from optics.project.settings import Engine, Viewport
 
 _LOCAL_START_MS = 120_000
 
 
-class SeleniumDriver(Browser):
+class SeleniumDriver(Browser, PageDownloads):
     options: SeleniumOptions
 
     def __init__(self, engine: Engine, project_root: Path) -> None:
@@ -26,6 +31,7 @@ class SeleniumDriver(Browser):
             options.start_timeout_ms = _LOCAL_START_MS
         super().__init__(engine, project_root, options)
         self._service = Service()
+        self._downloads: DownloadSource | None = None
         self.notes += self._unused()
 
     def connect(self) -> WebDriverSession:
@@ -58,7 +64,50 @@ class SeleniumDriver(Browser):
         try:
             super().stop()
         finally:
+            self._forget_downloads()
             self._service.stop()
+
+    def _on_session_open(self, session: WebDriverSession) -> None:
+        self._forget_downloads()
+        self._downloads = download_source(session, self.network.socket, is_local=not self.engine.url)
+
+    def _forget_downloads(self) -> None:
+        downloads, self._downloads = self._downloads, None
+        if downloads:
+            downloads.close()
+
+    def download(self, start: Callable[[], None], timeout: float) -> Download:
+        window = self.window
+        if self._downloads is None:
+            fix = "Use Chrome, Edge or Firefox."
+            if self.engine.url:
+                fix = "Start the grid with --enable-managed-downloads true, and add the capability se:downloadsEnabled."
+            raise OpticsError(Code.NOT_ON_THIS_PLATFORM, f"this browser's downloads cannot be reached. {fix}")
+
+        def press() -> None:
+            count = len(self._transfers())
+            window.has_download_begun = lambda: len(self._transfers()) > count
+            try:
+                start()
+            finally:
+                window.has_download_begun = None
+
+        with self._downloads.receiving(timeout), window.staying_in_tab():
+            return super().download(press, timeout)
+
+    def _transfers(self) -> list[Transfer]:
+        return self._downloads.transfers() if self._downloads else []
+
+    def _error_page_since(self, moment: float) -> str:
+        state = self.window.state()
+        if not state.get("failed") and state.get("status", 0) < 400:
+            return ""
+        with contextlib.suppress(NotDelivered):
+            if self.network.our_time(self._evaluate("performance.timeOrigin") or 0) < moment:
+                return ""
+        if state["status"] >= 400:
+            return f"the server answered with status {state['status']}"
+        return "the browser shows its error page"
 
     def diagnose(self) -> Iterator[Finding]:
         yield from (Finding("Driver", Health.WARNING, note) for note in self._unused())

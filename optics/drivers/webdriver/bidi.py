@@ -28,7 +28,7 @@ class BidiSocket:
     def __init__(self, address: str) -> None:
         self.address = address
         self.is_open = True
-        self.on_event: Callable[[str, Message], None] = lambda name, event: None
+        self.listeners: list[Callable[[str, Message], None]] = []
         self.on_break: Callable[[], None] = lambda: None
         self._ids = itertools.count(1)
         self._answers: dict[int, SimpleQueue[Message]] = {}
@@ -104,6 +104,7 @@ class BidiSocket:
             self._socket.ping()
             return
         if "method" in message:
-            self.on_event(message["method"], message["params"])
+            for listener in self.listeners:
+                listener(message["method"], message["params"])
         elif answers := self._answers.get(message["id"]):
             answers.put(message)

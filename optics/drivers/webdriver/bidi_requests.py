@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 
 from optics.drivers.network import READING_METHODS, REFUSED_STATUS, Carrier, Decision, Judge, SentRequest
+from optics.drivers.web.downloads import MARK_AS_STAYING
 from optics.drivers.web.request_log import ASK_AGAIN_SECONDS, LONGEST_BODY, RequestLog, is_judged
 from optics.drivers.webdriver.bidi import BidiError, BidiSocket, Message
 from optics.drivers.webdriver.bidi_contexts import CONTEXT_EVENTS, BrowsingContexts
@@ -17,7 +18,6 @@ _NOTE = "script.message"
 _CALLS = ("fetch", "xmlhttprequest")
 _QUESTION_SECONDS = 2
 _HAS_SERVICE_WORKER = "!!navigator.serviceWorker?.controller"
-_MARK_AS_STAYING = "void (window.__opticsRecord.leftAt = -Infinity)"
 
 
 class BidiRequests:
@@ -32,7 +32,7 @@ class BidiRequests:
         self._intercept = ""
         self._held: set[str] = set()
         self._collector = ""
-        socket.on_event = self._take_event
+        socket.listeners.append(self._take_event)
         socket.on_break = self._let_go
         socket.call("session.subscribe", events=[_REQUEST, _NOTE, *CONTEXT_EVENTS])
         # An older browser shows no request's body, which the page's note then supplies.
@@ -142,7 +142,7 @@ class BidiRequests:
         elif event["navigation"]:
             # A browser stays on its page when the answer has no content. The page took itself to be leaving.
             self._respond(request, 204)
-            self.socket.send("script.evaluate", **_script(_MARK_AS_STAYING, event["context"]))
+            self.socket.send("script.evaluate", **_script(MARK_AS_STAYING, event["context"]))
         elif decision is Decision.REFUSE:
             self._respond(request, REFUSED_STATUS)
         else:

@@ -10,13 +10,14 @@ from selenium.webdriver.remote.command import Command
 
 from optics.drivers.protocol import Tab
 from optics.drivers.web.addresses import web_address
+from optics.drivers.web.pictures import PagePictures
 from optics.drivers.webdriver.errors import TimedOut, WebDriverError
 from optics.drivers.webdriver.network import WebDriverNetwork
 from optics.drivers.webdriver.options import SessionOptions
 from optics.drivers.webdriver.page import Page
 from optics.drivers.webdriver.preload import preload_in_tab
 from optics.drivers.webdriver.session import WebDriverSession
-from optics.drivers.webdriver.window import WebDriverWindow
+from optics.drivers.webdriver.window import MAIN, Frame, WebDriverWindow
 from optics.errors import Code, OpticsError
 from optics.project.settings import Engine, Viewport
 
@@ -26,7 +27,7 @@ _HUNG_MS = 15_000
 _NETWORK_ERROR = re.compile(r"net::\w+|(?<=about:neterror\?e=)\w+")
 
 
-class Browser(Page):
+class Browser(Page, PagePictures):
     network: WebDriverNetwork
 
     def __init__(self, engine: Engine, project_root: Path, options: SessionOptions) -> None:
@@ -76,6 +77,7 @@ class Browser(Page):
             session.open()
             self.network.watch(session)
             preload_in_tab(session)
+            self._on_session_open(session)
             page_load_ms = round(self.options.navigation_timeout_ms) or 1
             # Some drivers for a phone's browser refuse to set timeouts or to resize the window.
             with contextlib.suppress(WebDriverError):
@@ -83,6 +85,9 @@ class Browser(Page):
             with contextlib.suppress(WebDriverError):
                 self._resize(session)
         return session
+
+    def _on_session_open(self, session: WebDriverSession) -> None:
+        """For a subclass. It is called before the session's first page."""
 
     def _resize(self, session: WebDriverSession) -> None:
         if viewport := self.wanted_viewport():
@@ -144,6 +149,20 @@ class Browser(Page):
 
     def switch_tab(self, position: int) -> None:
         self.window.switch_tab(position)
+
+    @property
+    def browser_name(self) -> str:
+        return str(self.window.session.capabilities.get("browserName") or "browser")
+
+    @property
+    def system_name(self) -> str:
+        return str(self.window.session.capabilities.get("platformName") or "remote")
+
+    def _evaluate(self, expression: str, frame: Any = None) -> Any:
+        return self.window.evaluate(expression, frame or MAIN)
+
+    def _outer_frames(self, frame: Any) -> list[Any]:
+        return [Frame(frame.hosts[:depth]) for depth in range(len(frame.hosts))]
 
 
 def _cannot_open(url: str, reason: str) -> OpticsError:

@@ -61,6 +61,10 @@ class WebDriverNetwork(RequestLog):
             socket.close()
 
     @property
+    def socket(self) -> BidiSocket | None:
+        return self._socket
+
+    @property
     def _live_bidi(self) -> BidiRequests | None:
         bidi = self._bidi
         return bidi if bidi and bidi.socket.is_open else None

@@ -42,6 +42,18 @@ class Page(PageActions, PageReader):
         self.window.follow_new_tab()
         return str(self.window.ask(Command.GET_CURRENT_URL))
 
+    def reload(self) -> None:
+        self.finish_last_action()
+        window = self.window
+        window.state()
+        window.act(Command.REFRESH)
+        window.let_page_react()
+        state = window.state()
+        if state.get("status", 0) >= 400:
+            self.notes.append(f"The page answered with status {state['status']}.")
+        elif state.get("failed"):
+            raise OpticsError(Code.FAILED, "cannot reload the page: the browser shows its error page. Check the app.")
+
     def select(self, locator: Locator) -> Screen:
         request = page_call(locator)
         if request is None:

@@ -14,6 +14,8 @@ from selenium.webdriver.remote.command import Command
 from optics.drivers.activity import LEAVING, Activity
 from optics.drivers.protocol import Driver, NotDelivered, Tab
 from optics.drivers.web.activity import PageActivity
+from optics.drivers.web.downloads import MARK_AS_STAYING
+from optics.drivers.web.evaluation import script_source
 from optics.drivers.web.tree import page_script
 from optics.drivers.webdriver.errors import (
     DialogOpen,
@@ -55,7 +57,8 @@ MAIN = Frame()
 @cache
 def _installer() -> str:
     own = files(__package__).joinpath("page.js").read_text(encoding="utf-8")
-    return f"{page_script()};\nif (!window.__opticsDriver) (() => {{\n{own}\n}})();\n{_CALL}"
+    shared = f"{page_script()};\n{script_source('downloads.js')}"
+    return f"{shared};\nif (!window.__opticsDriver) (() => {{\n{own}\n}})();\n{_CALL}"
 
 
 class WebDriverWindow:
@@ -81,10 +84,17 @@ class WebDriverWindow:
         self._follow_tabs_until = 0.0
         self._activity = PageActivity(driver, options.settle_timeout_ms)
         self._acted_in = self._inside = MAIN
+        # Set during a press that is to begin a download. It tells whether one has begun.
+        self.has_download_begun: Callable[[], bool] | None = None
 
     @property
     def is_holding(self) -> bool:
-        return self._network is not None and self._network.is_holding
+        """Whether a navigation may end with no new page, since it is held back or turns into a download."""
+        is_held = self._network is not None and self._network.is_holding
+        return is_held or self.has_download_begun is not None
+
+    def _is_downloading(self) -> bool:
+        return self.has_download_begun is not None and self.has_download_begun()
 
     # Commands
 
@@ -212,7 +222,17 @@ class WebDriverWindow:
         if self._network:
             self._network.await_decisions()
         self.follow_new_tab()
-        self.wait_while(lambda: self.state()["arriving"])
+        self.wait_while(lambda: self.state()["arriving"] and not self._is_downloading())
+
+    def evaluate(self, expression: str, frame: Frame = MAIN) -> Any:
+        """The value of an expression that changes nothing in the app. Raises NotDelivered if the page was left."""
+        try:
+            with self.inside(frame):
+                return self.ask(Command.W3C_EXECUTE_SCRIPT, script=f"return (\n{expression}\n);", args=[])
+        except WebDriverError as error:
+            if page_was_left(error):
+                raise NotDelivered("it was replaced on the page") from error
+            raise
 
     def activity(self, *, for_absence: bool) -> Activity:
         self.follow_new_tab()
@@ -242,12 +262,33 @@ class WebDriverWindow:
             with contextlib.suppress(DocumentClosed):
                 self._switch(opened[-1])
                 self.wait_while(self._is_arriving_or_blank)
+                if self._is_downloading():
+                    return
                 address = shorten(self.ask(Command.GET_CURRENT_URL), 200)
                 self._driver.notes.append(f"A new tab opened and is now the current one: {address}")
 
     def _is_arriving_or_blank(self) -> bool:
         state = self.state()
-        return bool(state["arriving"] or state["blank"])
+        return bool(state["arriving"] or state["blank"]) and not self._is_downloading()
+
+    @contextlib.contextmanager
+    def staying_in_tab(self) -> Iterator[None]:
+        """Wrap a download. A tab that opened only for it is closed, and the page no longer counts as being left."""
+        tab, known = self._visited[-1], self._open_tabs()
+        yield
+        for opened in [each for each in self._open_tabs() if each not in known]:
+            with contextlib.suppress(DocumentClosed):
+                self.session.send(Command.SWITCH_TO_WINDOW, handle=opened)
+                # Firefox shows a downloaded PDF in a tab.
+                if self.session.send(Command.GET_CURRENT_URL).startswith(("about:blank", "file:")):
+                    self.session.send(Command.CLOSE)
+        remaining = self._open_tabs()
+        self._visited = [each for each in self._visited if each in remaining]
+        self._switch((self._visited or remaining)[-1])
+        if self._visited[-1] == tab:
+            with contextlib.suppress(NotDelivered):
+                self.evaluate(MARK_AS_STAYING)
+                self.evaluate(MARK_AS_STAYING, self._acted_in)
 
     def new_tab(self) -> None:
         self.state()

@@ -1,0 +1,32 @@
+"""A stage on each desktop browser that a driver starts by itself."""
+
+import contextlib
+
+import yaml
+from rig import webdriver
+from rig.scenes import Stage
+
+BROWSERS = {
+    "playwright": ("playwright", {}),
+    "chrome": ("selenium", {"browserName": "chrome", "goog:chromeOptions": webdriver.HEADLESS_CHROME}),
+    "firefox": ("selenium", {"browserName": "firefox"}),
+}
+
+
+def pairs(names_by_browser):
+    return [(browser, name) for browser, names in names_by_browser.items() for name in names]
+
+
+@contextlib.contextmanager
+def stage_on(browser, folder, **capabilities):
+    driver, own = BROWSERS[browser]
+    stage = Stage(folder)
+    stage.browser = browser
+    stage.project.env |= webdriver.SELENIUM_ENV
+    engine = {"capabilities": {"element_timeout_ms": 1000, **own, **capabilities}}
+    config = {"driver_sources": [{driver: engine}], "ignore_requests": ["*/told"]}
+    stage.project.write("config.yaml", yaml.safe_dump(config))
+    try:
+        yield stage
+    finally:
+        stage.site.stop()
