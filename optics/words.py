@@ -10,7 +10,7 @@ _NO_WIDTH = re.compile(
     "[\u00ad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f\u3164"
     "\ufe00-\ufe0f\ufeff\uffa0\U0001d173-\U0001d17a\U000e0000-\U000e0fff]"
 )
-_PLAIN_MARKS = str.maketrans("‘’“”‐‑", "''\"\"--")
+_PLAIN_MARKS = str.maketrans("‘’“”‐‑", "''\"\"--") | {ord("…"): "..."}
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 
@@ -28,7 +28,7 @@ def without_invisible(text: str) -> str:
 
 
 def fold(text: str) -> str:
-    """Tidy the text for comparing: also lower case, with straight quotes and plain hyphens."""
+    """Tidy the text for comparing: also lower case, with straight quotes, plain hyphens and three dots."""
     return tidy(text).lower().translate(_PLAIN_MARKS)
 
 

@@ -45,7 +45,15 @@ def main() -> None:
         settings = Path(folder, "app.ini")
         settings.write_text(SETTINGS.format(port=options.port), encoding="utf-8")
         gitea = [options.gitea, "--work-path", folder, "--config", str(settings)]
-        user = ["--username", USER, "--password", PASSWORD, "--email", "ana@example.com", "--must-change-password=false"]
+        user = [
+            "--username",
+            USER,
+            "--password",
+            PASSWORD,
+            "--email",
+            "ana@example.com",
+            "--must-change-password=false",
+        ]
         environment = os.environ | {"GITEA_CUSTOM": folder}
         subprocess.run([*gitea, "migrate"], env=environment, check=True)
         subprocess.run([*gitea, "admin", "user", "create", *user], env=environment, check=True)

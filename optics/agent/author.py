@@ -9,6 +9,7 @@ from optics.agent.dead_ends import appearance, without_dead_ends
 from optics.agent.element_names import ElementNamer
 from optics.agent.screen_listing import ScreenListing
 from optics.agent.step_builder import StepBuilder
+from optics.agent.still_screen import read_still_screen
 from optics.agent.task import AuthoringTask, ProposedStep, SessionView
 from optics.errors import Code, OpticsError
 from optics.llm.model import Model
@@ -87,7 +88,9 @@ class Author:
             return without_dead_ends(self._taken, listing.screen)
         proposed = self._step_builder.build(answer, listing)
         self._take(proposed)
-        self._conversation.tell_done(f"{answer} on {proposed.node}" if proposed.node else str(answer))
+        self._conversation.tell_done(
+            f"{answer} on {listing.in_history(proposed.node)}" if proposed.node else str(answer)
+        )
         screen = self._screen_after_step = self._read_screen()
         proposed.changed_screen = appearance(screen) != appearance(proposed.screen)
         self._taken.append(proposed)
@@ -125,8 +128,7 @@ class Author:
     def _read_screen(self) -> Screen:
         if not self._driver.has_app:
             return Screen()
-        self._driver.settle()
-        screen = self._driver.screen()
+        screen = read_still_screen(self._driver)
         self._stop_at_late_dialog()
         return screen
 

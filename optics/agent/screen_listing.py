@@ -6,8 +6,15 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 
+from optics.agent.still_screen import BEHIND_DIALOG
+from optics.locate.columns import header_of
+from optics.locate.drawn_values import chosen_in, frame_of, parts_in_frame
+from optics.locate.generated_names import has_lasting_id
+from optics.locate.nearness import whole_value
 from optics.locate.not_found import fuzzy_score
+from optics.locate.rows import row_around
 from optics.matching.attributes import icon_of, test_ids_of
+from optics.matching.drawn import is_drawn_slider, is_under_its_drawing, opens_list
 from optics.matching.screen_index import index_of_screen
 from optics.matching.surroundings import caption_of, neighbouring_texts, sections_of
 from optics.screen import Node, Screen
@@ -20,6 +27,8 @@ _SHOWN_ATTRIBUTES = ("id", "name", "type", "placeholder", "href")
 _GROUP_ROLES = ("row", "listitem", "article", "dialog", "alertdialog", "group", "form")
 _LIKELY = 60
 _MOST_OF_A_RARE_SHAPE = 5
+_LONGEST_VALUE = 30
+_MOST_LETTERS_IN_UNIT = 3
 
 
 class ScreenListing:
@@ -37,7 +46,9 @@ class ScreenListing:
         """
         self.screen = screen
         self._secrets = secrets
-        listable = [node for node in screen.nodes if _is_listable(node)]
+        shown = _listable_nodes(screen)
+        listable = [node for node in shown if node.cover != BEHIND_DIALOG]
+        self._has_rows_behind_dialog = len(listable) < len(shown)
         self.nodes = listable
         if len(listable) > most:
             phrases = [" ".join(words_of(phrase)) for phrase in wanted]
@@ -63,27 +74,43 @@ class ScreenListing:
             rows.insert(0, "Most like the remembered element, though none of them may be it:")
         if self.left_out:
             rows.append(f"({self.left_out} more are not listed. Scrolling brings others into the list.)")
+        if self._has_rows_behind_dialog:
+            rows.append("(A dialog is open. What is behind it cannot be used, and is not listed.)")
         return "\n".join(rows) or "(The screen is empty.)"
 
     def describe(self, node: Node) -> str:
         kind = "control" if node.is_control else "text"
         parts = [node.role or kind, self._quoted(node.wording)]
         shown = {name: node.attributes[name] for name in _SHOWN_ATTRIBUTES if name in node.attributes}
+        if not has_lasting_id(node):
+            shown.pop("id", None)
         parts += [f"{name}={self._quoted(value, 50)}" for name, value in (shown | test_ids_of(node)).items()]
-        if node.value:
-            parts.append(f"value={self._quoted(node.value)}")
+        if value := _value_of(node):
+            parts.append(f"value={self._quoted(value)}")
         parts += self._surroundings(node)
-        group = next((outer for outer in node.ancestors() if outer.role in _GROUP_ROLES), None)
-        if group and group.text and group.text != node.text:
-            parts.append(f"in {group.role} {self._quoted(group.text, 50)}")
+        parts += self._group_of(node)
         states = {
             "password": node.password,
             "disabled": not node.enabled,
             "checked": node.checked,
             "focused": node.focused,
-            "off screen": not node.on_screen,
+            "off screen": node.visible and not node.on_screen,
+            "behind the dialog": node.cover == BEHIND_DIALOG,
         }
         return " ".join([*parts, *(f"[{state}]" for state, holds in states.items() if holds)])
+
+    def in_history(self, node: Node) -> str:
+        """How a later turn is told of a node, whose row number means nothing by then."""
+        twin = self.screen.twin(node) or node
+        return " ".join([str(twin), *self._surroundings(twin), *self._group_of(twin)])
+
+    def _group_of(self, node: Node) -> list[str]:
+        group = next((outer for outer in node.ancestors() if outer.role in _GROUP_ROLES), None)
+        if group is None and node.is_control and (card := row_around(node, may_be_lone=False)):
+            group = card[0]
+        if group is None or not group.text or group.text == node.text:
+            return []
+        return [f"in {group.role or 'card'} {self._quoted(group.text, 50)}"]
 
     def _surroundings(self, node: Node) -> list[str]:
         """What tells of a control that has no name, and where one of the likeliest stands."""
@@ -93,6 +120,8 @@ class ScreenListing:
                 parts.append(f"icon={self._quoted(' '.join(words))}")
             if caption := caption_of(node, index_of_screen(self.screen)):
                 parts.append(f"beside {self._quoted(caption, 40)}")
+        elif not node.is_control:
+            parts += self._caption_of_value(node)
         if node in self._likeliest:
             index = index_of_screen(self.screen)
             if section := sections_of(node, index)[0]:
@@ -100,12 +129,47 @@ class ScreenListing:
             parts.append("near " + ", ".join(self._quoted(text, 30) for text in neighbouring_texts(node, index, 2)))
         return parts
 
+    def _caption_of_value(self, node: Node) -> list[str]:
+        cell = next((outer for outer in node.lineage() if outer.role in ("cell", "gridcell")), None)
+        if header := header_of(cell) if cell else None:
+            return [f"column={self._quoted(header.text, 30)}"]
+        has_number = any(map(str.isdigit, node.text)) and len(node.text) <= _LONGEST_VALUE
+        caption = caption_of(node, index_of_screen(self.screen)) if has_number else ""
+        return [f"beside {self._quoted(caption, 40)}"] if caption else []
+
     def _quoted(self, text: str, limit: int = 80) -> str:
         # Masked before it is cut, and quoted so that page text cannot pass for a row or an instruction.
         return json.dumps(shorten(self._secrets.mask(text), limit), ensure_ascii=False)
 
 
+def _listable_nodes(screen: Screen) -> list[Node]:
+    """Each control once, without the parts that draw it, and each text whole."""
+    fields = [node for node in screen.nodes if node.visible or is_under_its_drawing(node)]
+    drawings: set[Node] = set()
+    for field in fields:
+        if opens_list(field) and field.tag == "input":
+            drawings.update(part for part in parts_in_frame(frame_of(field)) if part.own_text and not part.role)
+        elif field.editable and field.tag != "textarea":
+            drawings.update(part for part in field.descendants() if not part.clickable)
+    listable = (node for node in screen.nodes if node not in drawings and _is_listable(node))
+    return list(dict.fromkeys(whole_value(node) if _is_piece_of_number(node) else node for node in listable))
+
+
+def _is_piece_of_number(node: Node) -> bool:
+    return not node.is_control and sum(map(str.isalpha, node.text)) <= _MOST_LETTERS_IN_UNIT and bool(node.text)
+
+
+def _value_of(node: Node) -> str:
+    if is_drawn_slider(node):
+        return node.attributes.get("aria-valuenow", "")
+    if opens_list(node) and not node.value:
+        return ", ".join(chosen_in(node))
+    return node.value
+
+
 def _is_listable(node: Node) -> bool:
+    if is_under_its_drawing(node):
+        return True
     if not node.visible:
         return False
     if node.is_control:

@@ -15,6 +15,8 @@ from optics.keywords.call import Argument, Call
 from optics.keywords.declaration import Group, Trait
 from optics.keywords.inputs import inputs_of
 from optics.keywords.parameters import ADDRESS, FILE, SECONDS, TYPED
+from optics.keywords.targets import read_targets
+from optics.locate.generated_names import has_generated_id
 from optics.locate.query import Interaction
 from optics.locator import quoted, text_locator
 from optics.project.model import Step
@@ -102,6 +104,8 @@ class StepBuilder:
             elif parameter.is_element and (row := listing.row(argument.cell)):
                 cells[parameter.name] = self._cell_to_look_for(row, listing.screen, parameter.interaction)
             else:
+                if parameter.is_element:
+                    self._refuse_fleeting(argument.cell)
                 cells[parameter.name] = self._plain_cell(call, argument)
         return cells
 
@@ -114,6 +118,16 @@ class StepBuilder:
         if "|" in row.text:
             return literal(f"text={quoted(row.text)}")
         return literal(text_locator(row.text))
+
+    def _refuse_fleeting(self, cell: str) -> None:
+        """Refuse a path or a generated id that the model wrote itself. The project's own elements may be anything."""
+        if names_in(cell):
+            return
+        for target in read_targets(cell, self._session.variables):
+            if any(locator.is_positional or has_generated_id(locator) for locator in target.locators):
+                raise Refusal(
+                    RefusalKind.UNUSABLE, f"'{cell}' will not last, so name a row of the listing or use scopes"
+                )
 
     def _plain_cell(self, call: Call, argument: Argument) -> str:
         cell_type = argument.parameter.type

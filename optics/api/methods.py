@@ -40,6 +40,10 @@ class KeywordMethods(ABC):
         """Fail unless two values are the same text, apart from space around them. `True` equals `true`."""
         self._call("assert_equality", locals())
 
+    def assert_file(self, file_path: str | Path, contains: Text | None = None, *, store_as: str | None = None) -> None:
+        """Fail unless a file exists, is not empty, and holds the text `contains` as whole words, in the same case."""
+        self._call("assert_file", locals())
+
     def assert_list(self, element: Values, expected: Text, timeout: Number | None = None, *,
             store_as: str | None = None) -> None:
         """Wait until the texts of all of an element's visible matches are exactly these (`a|b`), in this order."""
@@ -50,6 +54,11 @@ class KeywordMethods(ABC):
             store_as: str | None = None) -> bool:
         """Wait until any or all of the elements (`a|b`) are in the page."""
         return self._call("assert_presence", locals())
+
+    def assert_screenshot(self, name: Text, element: Values | None = None, tolerance: Number | None = None,
+            mask: Values | None = None, timeout: Number | None = None, *, store_as: str | None = None) -> None:
+        """Wait until what the window shows, or the whole of an element, is still and looks like its baseline."""
+        self._call("assert_screenshot", locals())
 
     def assert_text(self, element: Values, expected: Text, timeout: Number | None = None,
             event_name: Text | None = None, match: str | None = None, *, store_as: str | None = None) -> None:
@@ -97,6 +106,19 @@ class KeywordMethods(ABC):
             store_as: str | None = None) -> None:
         """Press an element if it appears within the timeout, and pass if it does not. Meant for optional pop-ups."""
         self._call("detect_and_press", locals())
+
+    def double_press_element(self, element: Values, index: Number | None = None, *,
+            store_as: str | None = None) -> None:
+        """Double-click an element, or tap it twice on a phone."""
+        self._call("double_press_element", locals())
+
+    def download_file(self, element: Values, timeout: Number | None = None, *, store_as: str | None = None) -> str:
+        """Press an element, wait until the file that it downloads is complete, and return the file's path."""
+        return self._call("download_file", locals())
+
+    def drag_element(self, element: Values, target: Values, *, store_as: str | None = None) -> None:
+        """Drag an element onto another, and fail if the app did not take the drop."""
+        self._call("drag_element", locals())
 
     def enter_number(self, element: Values, number: Text, aoi_x: Number | None = None, aoi_y: Number | None = None,
             aoi_width: Number | None = None, aoi_height: Number | None = None, event_name: Text | None = None,
@@ -199,6 +221,10 @@ class KeywordMethods(ABC):
         """Open another app beside this one. In a browser, open a URL in a new tab."""
         self._call("launch_other_app", locals())
 
+    def long_press_element(self, element: Values, index: Number | None = None, *, store_as: str | None = None) -> None:
+        """Press an element, and hold it for just over a second."""
+        self._call("long_press_element", locals())
+
     def press_by_coordinates(self, coor_x: Number, coor_y: Number, repeat: Number | None = None,
             event_name: Text | None = None, *, store_as: str | None = None) -> None:
         """Press a point, given in pixels from the top left of the screen."""
@@ -237,6 +263,14 @@ class KeywordMethods(ABC):
         """Set a variable from a `.csv` or `.json` file, or from the environment with `ENV:NAME`. Cells stay text."""
         return self._call("read_data", locals())
 
+    def reload_page(self, *, store_as: str | None = None) -> None:
+        """Load the current page again. A page that came from a form sends that form once more, as a browser does."""
+        self._call("reload_page", locals())
+
+    def right_press_element(self, element: Values, index: Number | None = None, *, store_as: str | None = None) -> None:
+        """Click an element with the right button, for example to open the app's context menu."""
+        self._call("right_press_element", locals())
+
     def run_loop(self, target: str, *count_or_pairs: Text, store_as: str | None = None) -> None:
         """Run a module a number of times, or once for each value of one or more variables."""
         self._call("run_loop", locals())
@@ -252,7 +286,7 @@ class KeywordMethods(ABC):
         self._call("scroll_from_element", locals())
 
     def scroll_until_element_appears(self, element: Values, direction: str, timeout: Number,
-            event_name: Text | None = None, *, store_as: str | None = None) -> None:
+            event_name: Text | None = None, within: Values | None = None, *, store_as: str | None = None) -> None:
         """Scroll until an element is on the screen, also in lists that load as they scroll."""
         self._call("scroll_until_element_appears", locals())
 
@@ -264,6 +298,10 @@ class KeywordMethods(ABC):
     def select_dropdown_options(self, element: Values, options: Text, *, store_as: str | None = None) -> None:
         """Leave exactly these options (`a|b`) chosen in a list that takes several."""
         self._call("select_dropdown_options", locals())
+
+    def set_checkbox(self, element: Values, state: str, *, store_as: str | None = None) -> None:
+        """Turn a checkbox or a switch on or off. It is pressed only if it must be, and has to reach that state."""
+        self._call("set_checkbox", locals())
 
     def sleep(self, duration: Number, *, store_as: str | None = None) -> None:
         """Wait for a number of seconds. Actions and checks wait by themselves, so this is seldom needed."""

@@ -198,6 +198,9 @@ class Driver(ABC):
         """A screen whose `matches` are what a CSS, XPath, attribute or class locator finds."""
         raise self.unsupported(f"The locator '{locator}'")
 
+    def add_details(self, nodes: Sequence[Node]) -> None:  # noqa: B027
+        """Give nodes of a whole screen what only a lookup's matches have, such as `veil` and `obscured`."""
+
     def node_at(self, point: Point) -> Node | None:
         under = [node for node in self.screen().nodes if node.on_screen and node.box.holds(point)]
         return under[-1] if under else None

@@ -7,6 +7,7 @@ from optics.agent.answers import Answer
 from optics.agent.chosen_elements import made_ready, node_at, node_named, on_screen_now
 from optics.agent.conversation import Conversation, ModelStopped, Rules
 from optics.agent.screen_listing import ScreenListing
+from optics.agent.still_screen import read_still_screen
 from optics.errors import OpticsError
 from optics.heal import prompt
 from optics.heal.candidate_check import CandidateCheck
@@ -88,7 +89,7 @@ class ModelHealer:
             raise self._conversation.stopped(f"{plural(MOST_ACTIONS, 'action')} and {calls} did not reach the element")
         remembered_names = [fingerprint.name or fingerprint.caption for fingerprint in self._check.remembered]
         wanted = [*wanted_words(self._request.query), *remembered_names, self._request.step.instruction]
-        screen = self._finder.driver.screen()
+        screen = read_still_screen(self._finder.driver)
         phrases = list(filter(None, wanted))
         return ScreenListing(screen, self._context.secrets, phrases, likeliest=self._likeliest_on(screen))
 

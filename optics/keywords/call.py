@@ -9,6 +9,7 @@ from optics.keywords.context import Context
 from optics.keywords.data_rows import read_row_targets, refuse_rows, rows_in
 from optics.keywords.declaration import AREA_DEFAULTS, Effect, Group, Keyword, Parameter, Trait
 from optics.keywords.evaluation import FORMULA
+from optics.keywords.expected_counts import COUNT, parse_count
 from optics.keywords.items import ITEMS
 from optics.keywords.parameters import ELEMENT, ELEMENTS, LOOP_VALUES, VARIABLE, CellType, ElementArgument
 from optics.locate.query import Area, Target
@@ -93,6 +94,9 @@ class Call:
     def checks_absence(self) -> bool:
         """Whether it passes when it finds nothing, as it would on almost any wrong screen."""
         if Trait.CHECKS_ABSENCE in self.keyword.traits:
+            return True
+        counts = (parse_count(argument.cell) for argument in self.of_type(COUNT))
+        if any(count and count.holds(0) for count in counts):
             return True
         state = self.argument("element_state")
         return state is not None and slug(state.cell) == "invisible"

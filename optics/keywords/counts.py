@@ -1,18 +1,13 @@
 """The keywords about all the matches of an element: how many there are, and what they say."""
 
-import operator
-import re
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Annotated
-
 from optics.drivers.protocol import NotDelivered
 from optics.errors import Code, OpticsError, mismatch
 from optics.keywords.absence import wait_until_gone
 from optics.keywords.context import Context
 from optics.keywords.declaration import Effect, Group, ModelUse
+from optics.keywords.expected_counts import Count, ExpectedCount
 from optics.keywords.items import Items
-from optics.keywords.parameters import CellType, Element, Seconds
+from optics.keywords.parameters import Element, Seconds
 from optics.keywords.presence import not_found
 from optics.keywords.registry import keyword
 from optics.keywords.typing import read_text
@@ -20,45 +15,9 @@ from optics.keywords.waiting import Proof, wait_until
 from optics.locate.query import Inspection, Query
 from optics.locator import Kind
 from optics.screen import Node
-from optics.variables import Variables
 from optics.words import plural, shorten, tidy
 
-_COUNT = re.compile(r"(?:==?|([<>]=?|[≤≥]))?\s*(\d{1,9})(?:\.0+)?")
-_COMPARISONS: dict[str, Callable[[int, int], bool]] = {
-    "<": operator.lt,
-    "<=": operator.le,
-    "≤": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-    "≥": operator.ge,
-}
 _LONGEST_SHOWN = 2000
-
-
-@dataclass(frozen=True)
-class ExpectedCount:
-    comparison: str
-    number: int
-
-    def holds(self, count: int) -> bool:
-        return _COMPARISONS.get(self.comparison, operator.eq)(count, self.number)
-
-    def __str__(self) -> str:
-        return f"{self.comparison}{self.number}"
-
-
-def _read_count(cell: str, variables: Variables) -> ExpectedCount:
-    text = variables.fill(cell).strip()
-    found = _COUNT.fullmatch(text)
-    if not found:
-        raise OpticsError(Code.BAD_PARAMETER, f"'{text}' is not a count. Write it as 3, >=1 or <10.")
-    expected = ExpectedCount(found[1] or "", int(found[2]))
-    if expected.comparison in (">=", "≥") and expected.number == 0:
-        raise OpticsError(Code.BAD_PARAMETER, f"every count is {text}, so the check could not fail. Write >=1.")
-    return expected
-
-
-Count = Annotated[ExpectedCount, CellType("count", _read_count)]
 
 
 @keyword(Group.CHECK, Effect.READ, model=ModelUse.AUTHORING)

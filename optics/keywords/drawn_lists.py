@@ -7,7 +7,7 @@ from optics.drivers.protocol import Direction, NotDelivered
 from optics.errors import Code, Evidence, OpticsError
 from optics.keywords.context import Context
 from optics.locate.deadline import Deadline
-from optics.locate.drawn_values import chosen_in, frame_of
+from optics.locate.drawn_values import chosen_in, frame_of, parts_in_frame
 from optics.locate.nearness import whole_value
 from optics.locate.query import Interaction
 from optics.locate.text_match import TextMatch, worded
@@ -131,8 +131,7 @@ class DrawnList:
         visible = [node for node in screen.nodes if node.visible]
         if opens_list(field) and not self.is_always_open:
             # What shows in its frame is its value, and no option.
-            frame = frame_of(field)
-            values = {node for node in frame.descendants() if frame.box.holds(node.box.centre)}
+            values = set(parts_in_frame(frame_of(field)))
             visible = [node for node in visible if node not in values]
         if in_own_list := _in_own_list(visible, field):
             return in_own_list

@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from optics.errors import OpticsError
 from optics.keywords.call import Call
 from optics.keywords.declaration import Effect, Trait
 from optics.keywords.parameters import ALTERNATIVES, ELEMENT, ELEMENTS
+from optics.keywords.text_checks import text_test
 from optics.lint.names import Names
 from optics.locate.query import Target
 from optics.locator import Kind, Locator, parse_locator
@@ -28,10 +30,20 @@ def weak_checks(call: Call, values: Mapping[str, Any], names: Names) -> Iterator
         yield from _comparison_with_itself(call)
     if Trait.CHECKS_ADDRESS in traits and any(map(_is_in_any_address, values.get("text") or ())):
         yield "nearly every address contains this text, so the check cannot fail. Write more of the address."
-    if Trait.CHECKS_ABSENCE in traits or values.get("element_state") == "invisible":
+    yield from _unusable_pattern(values)
+    if call.checks_absence or values.get("element_state") == "invisible":
         yield from _mistyped_absence(call, values.get("element"), names)
     elif _defaults_to_any(call):
         yield from _bar_in_text(call)
+
+
+def _unusable_pattern(values: Mapping[str, Any]) -> Iterator[str]:
+    match = values.get("match")
+    try:
+        for text in values.get("expected") or () if match else ():
+            text_test(text, match or "exact")
+    except OpticsError as error:
+        yield error.message
 
 
 def _unused_answer(call: Call, values: Mapping[str, Any]) -> Iterator[str]:

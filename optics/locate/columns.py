@@ -49,12 +49,13 @@ def cells_under(header: Node, *, with_footer: bool) -> list[Node]:
 
 def header_of(cell: Node) -> Node | None:
     """The lowest header above a cell of a table or a grid."""
-    row = _row_of(cell) if cell.role in CELL_ROLES else None
-    for outer in islice(row.ancestors(), 2 * _HIGHEST_WRAPPER) if row else ():
-        headers = [node for node in outer.descendants() if node.role == "columnheader" and node.text]
+    table = table_of(cell) if cell.role in CELL_ROLES else None
+    for outer in islice(table.lineage(), _HIGHEST_WRAPPER) if table else ():
+        rows = (node for node in outer.descendants() if node.role == "row")
+        headers = [header for row in takewhile(is_header_row, rows) for header in _cells_of(row) if header.text]
         above = [header for header in headers if _is_centred_in(cell.box, header.box) and header.box.y < cell.box.y]
-        if above:
-            return max(above, key=lambda header: header.box.y)
+        if headers:
+            return max(above, key=lambda header: header.box.y, default=None)
     return None
 
 

@@ -46,10 +46,22 @@ def frame_of(opener: Node) -> Node:
     return box if any(bordered.box.holds(field.box.centre) for field in fields) else bordered
 
 
+def parts_in_frame(frame: Node) -> list[Node]:
+    """The frame and what it shows. Its open list may be inside it in the page, but is drawn outside."""
+    parts = []
+    pending = [frame]
+    while pending:
+        part = pending.pop()
+        if not part.box.area or frame.box.holds(part.box.centre):
+            parts.append(part)
+            pending += reversed(part.children)
+    return parts
+
+
 def chosen_in(opener: Node) -> list[str]:
     """The choice that a drawn list shows, or each of several. `opener` is from a whole screen."""
     box = frame_of(opener)
-    pieces = [part for part in (box, *box.descendants()) if part.visible and _is_choice(part, box)]
+    pieces = [part for part in parts_in_frame(box) if part.visible and _is_choice(part, box)]
     values = [part for part in pieces if part.own_text] or pieces
     texts = [part.value or part.own_text for part in values]
     if all(are_alike(values[0], other) for other in values[1:]):
@@ -61,8 +73,7 @@ def _is_choice(part: Node, box: Node) -> bool:
     if not any(map(str.isalnum, part.value or part.own_text)) or is_in_label(part, box):
         return False
     inside = [outer for outer in part.lineage() if outer is box or box in outer.ancestors()]
-    is_in_open_list = not box.box.holds(part.box.centre)
-    return not is_in_open_list and not any("placeholder" in last_words_of_classes(outer) for outer in inside)
+    return not any("placeholder" in last_words_of_classes(outer) for outer in inside)
 
 
 def set_slider(driver: Driver, slider: Node, text: str) -> None:

@@ -11,26 +11,30 @@ _FILLING = (Interaction.TYPE, Interaction.TOGGLE, Interaction.SELECT, Interactio
 
 class FilledForm:
     def __init__(self) -> None:
-        self._with_calendar: Node | None = None  # The field, while its calendar may be open.
+        self._with_popup: Node | None = None  # The field, while its calendar or list may be open.
         self._around_field: list[Node] = []  # The ancestors of the field that was filled last, the nearest first.
 
     def note(self, node: Node, interaction: Interaction) -> None:
         """Call this for each element that a step has acted on."""
         if interaction is not Interaction.READ:
-            self._with_calendar = node if interaction is Interaction.TYPE and opens_calendar(node) else None
+            has_popup = interaction is Interaction.SELECT or (interaction is Interaction.TYPE and opens_calendar(node))
+            self._with_popup = node if has_popup else None
         if interaction in _FILLING:
             self._around_field = list(node.ancestors())
         elif interaction is Interaction.PRESS and self._submits(node):
             self._around_field = []
 
-    def close_calendar(self, driver: Driver) -> bool:
-        """Leave a date field, whose calendar stays over the next fields until then. False if there is none to leave."""
-        field, self._with_calendar = self._with_calendar, None
+    def close_popup(self, driver: Driver) -> bool:
+        """Close the calendar or list that the last step has left open over the next fields. False if there is none."""
+        field, self._with_popup = self._with_popup, None
         focused = driver.focused() if field else None
-        if field is None or focused is None or focused.handle != field.handle:
+        if field is None or focused is None or all(outer.handle != field.handle for outer in focused.lineage()):
             return False
-        # Escape would throw the date away.
-        driver.press_key("Tab")
+        if opens_calendar(focused):
+            # Escape would throw the date away.
+            driver.press_key("Tab")
+        elif focused.attributes.get("aria-expanded") == "true":
+            driver.press_key("Escape")
         return True
 
     def submit_first(self, matches: dict[Node, TextMatch]) -> dict[Node, TextMatch]:

@@ -51,7 +51,7 @@ class Finder:
         lookup = Lookup()
         for is_last in deadline.polls():
             lookup = look(query)
-            if lookup.obstacle is Obstacle.COVERED and self._filled_form.close_calendar(self.driver):
+            if lookup.obstacle is Obstacle.COVERED and self._filled_form.close_popup(self.driver):
                 lookup = look(query)
             if is_last and _is_blank_value(query, lookup):
                 # The element stayed blank for the whole timeout, so it is read as empty.
@@ -144,7 +144,10 @@ class Finder:
     ) -> Screen:
         if not locator.is_scoped:
             return source.read(locator)
-        return ScopeReader(source.read, read_whole, strict=self.strict).read(locator, interaction)
+        screen = ScopeReader(source.read, read_whole, strict=self.strict).read(locator, interaction)
+        if locator.kind in PLACE_KINDS and interaction not in NEED_TO_TOUCH:
+            self.driver.add_details(screen.matches)
+        return screen
 
     def _attempts(self, target: Target) -> list[tuple[Locator, ElementSource]]:
         """Each locator with each source that handles it. Raises when there is no such pair."""

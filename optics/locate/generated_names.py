@@ -3,6 +3,7 @@
 import re
 
 from optics import lexicon
+from optics.locator import Kind, Locator
 from optics.screen import Node, Screen
 from optics.words import words_of
 
@@ -17,6 +18,11 @@ _HASHED_CLASS = re.compile(r"^(?:css|sc|jss|svelte|emotion)-|[a-z][A-Z]{2}")
 def has_lasting_id(node: Node) -> bool:
     element_id = node.attributes.get("id", "")
     return bool(element_id) and not _GENERATED_ID.search(element_id)
+
+
+def has_generated_id(locator: Locator) -> bool:
+    ids = (part.value for part in locator.parts or [locator] if part.kind is Kind.ATTRIBUTE and part.qualifier == "id")
+    return any(map(_GENERATED_ID.search, ids))
 
 
 def lasting_classes(node: Node, screen: Screen) -> list[str]:

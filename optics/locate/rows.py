@@ -33,15 +33,18 @@ _SIBLINGS_COMPARED = 8
 def rows_holding(mentions: list[Mention]) -> Iterator[Region]:
     for mention in mentions:
         node = mention.node
-        nodes = row_around(node, may_be_lone=mention.match is not TextMatch.WHOLE_WORDS) if node.visible else ()
+        if not node.visible:
+            continue
+        is_partial = mention.match is TextMatch.WHOLE_WORDS
+        in_list = row_around(node, may_be_lone=False)
+        nodes = in_list or row_around(node, may_be_lone=not is_partial)
         if not nodes:
             continue
         row = nodes[0]
         is_bare = len(nodes) == 1 and count_pieces(row, 2) < 2
         if _is_message(row) or (is_bare and _is_in_navigation(row)):
             continue
-        is_partial = mention.match is TextMatch.WHOLE_WORDS
-        rank = (is_partial, is_header_row(row), is_bare, mention.match)
+        rank = (is_partial, not in_list, is_header_row(row), is_bare, mention.match)
         yield Region(nodes, rank, _rows_inside(row), partial_text=mention.partial_text)
 
 

@@ -1,6 +1,7 @@
 """The numbered listing that a person or an agent last saw, so that `e7` can stand for an element."""
 
 from optics.agent.screen_listing import ScreenListing
+from optics.agent.still_screen import read_still_screen
 from optics.errors import Code, OpticsError
 from optics.keywords.declaration import Parameter
 from optics.locate.durable import durable_locator
@@ -16,9 +17,8 @@ class ElementRefs:
 
     def read(self, wanted: str = "") -> ScreenListing:
         """List the screen. Nodes that resemble `wanted` are included however long the page is."""
-        self._session.driver.settle()
         phrases = [wanted] if wanted else []
-        self._listing = ScreenListing(self._session.driver.screen(), self._session.secrets, phrases)
+        self._listing = ScreenListing(read_still_screen(self._session.driver), self._session.secrets, phrases)
         return self._listing
 
     def resolve(self, reference: str, parameter: Parameter | None = None) -> tuple[Node, str] | None:

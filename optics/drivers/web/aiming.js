@@ -43,10 +43,16 @@ function aimAt(element) {
 
 const MOVES = /^(transform|translate|scale|top|left|right|bottom|margin|height|maxHeight)/;
 
+const endingAnimations = () => document.getAnimations().filter(({ playState, effect }) =>
+  playState === 'running' && effect?.target && !effect.pseudoElement && effect.getComputedTiming().endTime !== Infinity);
+
+// A longer one is a countdown or a ripple, and no dialog on its way in.
+const LONGEST_ENTRANCE_MS = 1000;
+const isAnimating = () => endingAnimations().some(({ effect }) => effect.getComputedTiming().endTime <= LONGEST_ENTRANCE_MS);
+
 function isMoving(element) {
-  return document.getAnimations().some(({ playState, effect }) =>
-    playState === 'running' && effect?.target && !effect.pseudoElement && isWithin(element, effect.target)
-    && effect.getComputedTiming().endTime !== Infinity
+  return endingAnimations().some(({ effect }) =>
+    isWithin(element, effect.target)
     && effect.getKeyframes().some((frame) => Object.keys(frame).some((property) => MOVES.test(property))));
 }
 

@@ -2,11 +2,12 @@
 
 import time
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from optics.drivers.activity import LONGEST_WAIT_FOR_REST, Activity
 from optics.drivers.protocol import Driver, Option
+from optics.drivers.web.tree import handle_of
 from optics.errors import Code, OpticsError
 from optics.screen import Node, Point, Screen
 
@@ -61,6 +62,12 @@ class PageReader(Driver):
         if role == "image":
             role = "img"
         return self._read("role", role, name)
+
+    def add_details(self, nodes: Sequence[Node]) -> None:
+        by_handle = {node.handle: node for node in nodes}
+        for match in self._read("again", [handle_of(node).id for node in nodes]).matches if nodes else ():
+            if node := by_handle.get(match.handle):
+                node.obscured, node.veil, node.age, node.notice = match.obscured, match.veil, match.age, match.notice
 
     def node_at(self, point: Point) -> Node | None:
         node = next(iter(self._read_main("at", *point).matches), None)

@@ -149,11 +149,12 @@ function selectByCss(css) {
 }
 
 const calls = {
-  everything: () => describe(document.documentElement ? everyElement() : [], { matching: false }),
+  everything: () => ({ ...describe(document.documentElement ? everyElement() : [], { matching: false }), animating: isAnimating() }),
   mentioning: (text) => describe(document.documentElement ? mentioning(fold(text)) : [], { phrase: fold(text) }),
   css: selectByCss,
   xpath: (xpath) => describe(evaluatePath(xpath).filter(Boolean)),
   role: (role, name) => describe(withRole(role, fold(name)), { phrase: fold(name) }),
+  again: (ids) => describe(ids.map((id) => elementsById.get(id)?.deref()).filter((element) => element?.isConnected)),
   elements: (elements) => describe(elements),
   focused: () => describe([focusedElement()].filter(Boolean)),
   at: (x, y) => describe([elementAt(x, y)].filter(Boolean)),

@@ -145,9 +145,17 @@ const labelOf = memoized((element) => {
   return texts.length ? cut(tidy(texts.join(' ')), CONTAINER_TEXT) : '';
 });
 
+// A label without the links and buttons in it, as "Due date" for "Due date <a>Clear</a>".
+function labelWithoutControls(field) {
+  const [label] = labelsIn(field.getRootNode()).get(field) || [];
+  const words = label?.querySelector('a, button') ? ownTextOf(label) : '';
+  return words && labelOf(field).startsWith(words) && !isToggle(field) ? words : '';
+}
+
 // The words that lead up to a field with no label, as in `Town: <input>`, or that follow a checkbox.
 const bareCaptionOf = memoized((element) => {
-  if (!FIELD_TAGS.has(element.localName) || isButtonInput(element) || labelOf(element)) return '';
+  if (!FIELD_TAGS.has(element.localName) || isButtonInput(element)) return '';
+  if (labelOf(element)) return labelWithoutControls(element);
   const side = isToggle(element) ? 'nextSibling' : 'previousSibling';
   const isAlone = !element.parentNode.textContent.replace(element.textContent, '').trim() && element.parentNode.childElementCount === 1;
   for (let node = (isAlone ? element.parentNode : element)[side], breaks = 0; node; node = node[side]) {

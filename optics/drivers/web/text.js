@@ -5,7 +5,7 @@ const MATCH_TEXT = 100000;
 
 const NO_WIDTH = /\p{Default_Ignorable_Code_Point}/gu;
 const tidy = (text) => text.replace(NO_WIDTH, '').normalize('NFC').replace(/\s+/g, ' ').trim();
-const fold = (text) => tidy(text).toLowerCase().replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replace(/[‐‑]/g, '-');
+const fold = (text) => tidy(text).toLowerCase().replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replace(/[‐‑]/g, '-').replaceAll('…', '...');
 
 // Raw text carries these marks for `blocks.js`. Tidying turns the first three into a space, and drops the others.
 const BLOCK_EDGE = '\n';

@@ -134,7 +134,9 @@ def screen_from(reading: FrameReading, frame: Any = None, frame_name: str = "") 
     width, height, scroll_x, scroll_y = reading["view"]
     matches = [nodes[row] for row in reading["matches"]]
     scroll = Point(scroll_x, scroll_y)
-    return Screen(nodes, width, height, scroll, reading["url"], reading["title"], matches, not reading["loading"])
+    screen = Screen(nodes, width, height, scroll, reading["url"], reading["title"], matches, not reading["loading"])
+    screen.is_animating = reading.get("animating", False)
+    return screen
 
 
 def _add_details(node: Node, details: dict[str, Any]) -> None:

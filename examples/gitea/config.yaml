@@ -1,0 +1,3 @@
+driver_sources:
+  - playwright:
+      enabled: true
