@@ -39,9 +39,8 @@ class ElementNamer:
         for cell, target in islice(self._likely_cells(node), _MOST_SELECTORS_TRIED):
             if self._finds_only(target, node, interaction):
                 return cell
-        locator = durable_locator(
-            node, screen, self._session.finder, interaction, self._session.secrets, prefer_text=True
-        )
+        finder, secrets = self._session.finder, self._session.secrets
+        locator = durable_locator(node, screen, finder, interaction, secrets, prefer_text=True, is_checked=True)
         if locator is None:
             raise Refusal(RefusalKind.UNUSABLE, f"no locator finds {node} and nothing else")
         return locator

@@ -6,17 +6,17 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 
+from optics.agent.listable import listable_nodes
 from optics.agent.still_screen import BEHIND_DIALOG
 from optics.locate.columns import header_of
-from optics.locate.drawn_values import chosen_in, frame_of, parts_in_frame
+from optics.locate.drawn_values import chosen_in
 from optics.locate.generated_names import has_lasting_id
-from optics.locate.nearness import whole_value
 from optics.locate.not_found import fuzzy_score
 from optics.locate.rows import row_around
 from optics.matching.attributes import icon_of, test_ids_of
-from optics.matching.drawn import is_drawn_slider, is_under_its_drawing, opens_list
+from optics.matching.drawn import is_drawn_slider, opens_list
 from optics.matching.screen_index import index_of_screen
-from optics.matching.surroundings import caption_of, neighbouring_texts, sections_of
+from optics.matching.surroundings import CELL_ROLES, caption_of, neighbouring_texts, sections_of
 from optics.screen import Node, Screen
 from optics.secrets import Secrets
 from optics.words import shorten, words_of
@@ -28,7 +28,6 @@ _GROUP_ROLES = ("row", "listitem", "article", "dialog", "alertdialog", "group", 
 _LIKELY = 60
 _MOST_OF_A_RARE_SHAPE = 5
 _LONGEST_VALUE = 30
-_MOST_LETTERS_IN_UNIT = 3
 
 
 class ScreenListing:
@@ -46,7 +45,7 @@ class ScreenListing:
         """
         self.screen = screen
         self._secrets = secrets
-        shown = _listable_nodes(screen)
+        shown = listable_nodes(screen)
         listable = [node for node in shown if node.cover != BEHIND_DIALOG]
         self._has_rows_behind_dialog = len(listable) < len(shown)
         self.nodes = listable
@@ -115,12 +114,12 @@ class ScreenListing:
     def _surroundings(self, node: Node) -> list[str]:
         """What tells of a control that has no name, and where one of the likeliest stands."""
         parts = []
-        if node.is_control and not any(map(str.isalpha, node.wording)):
+        if node.is_control and node.role not in CELL_ROLES and not any(map(str.isalpha, node.wording)):
             if words := list(filter(str.isalpha, icon_of(node))):
                 parts.append(f"icon={self._quoted(' '.join(words))}")
             if caption := caption_of(node, index_of_screen(self.screen)):
                 parts.append(f"beside {self._quoted(caption, 40)}")
-        elif not node.is_control:
+        elif not node.is_control or node.role in CELL_ROLES:
             parts += self._caption_of_value(node)
         if node in self._likeliest:
             index = index_of_screen(self.screen)
@@ -140,44 +139,6 @@ class ScreenListing:
     def _quoted(self, text: str, limit: int = 80) -> str:
         # Masked before it is cut, and quoted so that page text cannot pass for a row or an instruction.
         return json.dumps(shorten(self._secrets.mask(text), limit), ensure_ascii=False)
-
-
-def _listable_nodes(screen: Screen) -> list[Node]:
-    """Each control once, without the parts that draw it, and each text whole."""
-    fields = [node for node in screen.nodes if node.visible or is_under_its_drawing(node)]
-    drawings: set[Node] = set()
-    for field in fields:
-        if opens_list(field) and field.tag == "input":
-            drawings.update(part for part in parts_in_frame(frame_of(field)) if part.own_text and not part.role)
-        elif field.editable and field.tag != "textarea":
-            drawings.update(part for part in field.descendants() if not part.clickable)
-    listable = (node for node in screen.nodes if node not in drawings and _is_listable(node))
-    return list(dict.fromkeys(whole_value(node) if _is_piece_of_number(node) else node for node in listable))
-
-
-def _is_piece_of_number(node: Node) -> bool:
-    return not node.is_control and sum(map(str.isalpha, node.text)) <= _MOST_LETTERS_IN_UNIT and bool(node.text)
-
-
-def _value_of(node: Node) -> str:
-    if is_drawn_slider(node):
-        return node.attributes.get("aria-valuenow", "")
-    if opens_list(node) and not node.value:
-        return ", ".join(chosen_in(node))
-    return node.value
-
-
-def _is_listable(node: Node) -> bool:
-    if is_under_its_drawing(node):
-        return True
-    if not node.visible:
-        return False
-    if node.is_control:
-        return True
-    has_content = bool(node.own_text or (node.role == "img" and node.name))
-    control = node.control()
-    is_listed_with_control = control is not None and node.text in control.wording
-    return has_content and not is_listed_with_control
 
 
 def _most_useful(nodes: list[Node], phrases: list[str], screen: Screen, most: int) -> list[Node]:
@@ -201,3 +162,11 @@ def _most_useful(nodes: list[Node], phrases: list[str], screen: Screen, most: in
 def _shape(node: Node) -> tuple[str, str]:
     """The node's role and its wording without digits, so "Article 7" and "Article 8" have the same shape."""
     return node.role, re.sub(r"\d+", "", node.wording)
+
+
+def _value_of(node: Node) -> str:
+    if is_drawn_slider(node):
+        return node.attributes.get("aria-valuenow", "")
+    if opens_list(node) and not node.value:
+        return ", ".join(chosen_in(node))
+    return node.value

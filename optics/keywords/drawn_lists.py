@@ -64,6 +64,17 @@ class DrawnList:
         self._offered()
         return chosen_in(self._field) if opens_list(self._field) and not self.is_always_open else []
 
+    def choose(self, wanted: Sequence[str], deadline: Deadline) -> Node:
+        while True:
+            option = self.find(wanted, deadline)
+            try:
+                self._driver.press(option)
+            except NotDelivered:
+                if not deadline.remaining:
+                    raise
+            else:
+                return option
+
     def find(self, wanted: Sequence[str], deadline: Deadline) -> Node:
         """The first of the wanted options that it has, ready to be pressed."""
         may_search = self._field.editable and not self._field.read_only

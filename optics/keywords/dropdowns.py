@@ -1,24 +1,20 @@
 """The keywords that choose from a list, be it native or drawn by the app."""
 
-import re
 from functools import partial
 
 from optics.drivers.protocol import NotDelivered, Option
-from optics.errors import Code, OpticsError, mismatch
+from optics.errors import Code, OpticsError
 from optics.keywords.context import Context
 from optics.keywords.declaration import Effect, Group, ModelUse
-from optics.keywords.drawn_lists import DrawnList, no_option, option_around
+from optics.keywords.drawn_lists import DrawnList, no_option
 from optics.keywords.items import Items
 from optics.keywords.parameters import Alternatives, Dropdown, Seconds
 from optics.keywords.registry import keyword
+from optics.keywords.several_options import choose_several
 from optics.locate.deadline import Deadline
 from optics.locate.query import Query
 from optics.screen import Node
 from optics.words import fold, tidy
-
-_SECONDS_FOR_OPTION = 10
-# What a list's frame shows besides values: a count of more, or a prompt.
-_NO_VALUE = re.compile(r"(?i)^\+ ?\d|^\d+ .*selected$|^(?:please )?(?:select|choose|pick|none)\b|(?:\.\.\.|…)$")
 
 
 @keyword(Group.ACTION, Effect.ENTER_DATA, heals=True, model=ModelUse.AUTHORING)
@@ -33,7 +29,7 @@ def select_dropdown_option(
     dropdown, drawn = context.act(query, partial(_open, context), text=option[0])
     deadline = Deadline(timeout)
     if drawn:
-        context.matched(str(_press_option(context, drawn, option, deadline)))
+        context.matched(str(drawn.choose(option, deadline)))
     else:
         _choose_native(context, query, dropdown, [option], deadline)
 
@@ -45,9 +41,8 @@ def select_dropdown_options(context: Context, element: Dropdown, options: Items)
         raise OpticsError(Code.BAD_PARAMETER, "options: name at least one.")
     query = element.query()
     dropdown, drawn = context.act(query, partial(_open, context), text=options[0])
-    seconds = max(context.driver.element_timeout, _SECONDS_FOR_OPTION)
     if drawn:
-        _choose_several_drawn(context, drawn, options, seconds)
+        choose_several(context, drawn, options)
     else:
         _choose_native(context, query, dropdown, [[text] for text in options], Deadline(context.driver.element_timeout))
 
@@ -111,52 +106,3 @@ def _position(options: list[Option], wanted: list[str]) -> int | None:
         if text in values:
             return values.index(text)
     return None
-
-
-def _press_option(context: Context, drawn: DrawnList, wanted: list[str], deadline: Deadline) -> Node:
-    while True:
-        option = drawn.find(wanted, deadline)
-        try:
-            context.driver.press(option)
-        except NotDelivered:
-            if not deadline.remaining:
-                raise
-        else:
-            return option
-
-
-def _choose_several_drawn(context: Context, drawn: DrawnList, wanted: list[str], seconds: float) -> None:
-    context.driver.settle()
-    kept = set(map(fold, wanted))
-    unwanted = [text for text in _chosen(drawn) if fold(text) not in kept]
-    # A press on a chosen option takes it back. The new ones come first, since a list may refuse to be empty.
-    for text in [*wanted, *unwanted]:
-        if (fold(text) in kept) == (fold(text) in map(fold, _chosen(drawn))):
-            continue
-        drawn.open_again()
-        _press_option(context, drawn, [text], Deadline(seconds))
-        context.driver.settle()
-    chosen: list[str] = []
-    for _ in Deadline(context.driver.element_timeout).polls():
-        chosen = _chosen(drawn)
-        if set(map(fold, chosen)) == kept:
-            drawn.close()
-            context.matched(", ".join(f"option '{text}'" for text in chosen))
-            return
-    raise mismatch("the chosen options", ", ".join(wanted), ", ".join(chosen))
-
-
-def _chosen(drawn: DrawnList) -> list[str]:
-    """The options that are marked as chosen, and the values in the frame. A long list shows only some of each."""
-    marked = [node.text for node in drawn.options() if _is_chosen(option_around(node) or node)]
-    shown = [text for value in drawn.chosen() for text in _values_in(value, marked)]
-    return list(dict.fromkeys([*marked, *(text for text in shown if not _NO_VALUE.search(text))]))
-
-
-def _values_in(shown: str, marked: list[str]) -> list[str]:
-    return [shown] if shown in marked else shown.split(", ")
-
-
-def _is_chosen(option: Node) -> bool:
-    is_ticked = any(part.checked for part in (option, *option.descendants()))
-    return is_ticked or option.attributes.get("aria-selected") == "true"

@@ -33,12 +33,14 @@ def durable_locator(
     *,
     prefer_text: bool = False,
     anchors: Sequence[str] = (),
+    is_checked: bool = False,
     scopes: Sequence[Locator] = (),
     is_typed: Callable[[str], bool] = lambda _: False,
 ) -> str | None:
     """The best locator that finds this node of a whole screen and no other, or None if even its path does not.
 
     `anchors` are the texts that are known to name its row or to be its caption, and `scopes` those that the user wrote.
+    `is_checked` says that its text is to be compared with what it is now, so that this text may find it.
     `is_typed` says whether a text holds something that the test has typed. A locator with that is never stored.
     """
     name = _usable_name(node, interaction)
@@ -50,6 +52,7 @@ def durable_locator(
         (written for written in scoped.by_row() if scoped.belongs_to_record and not is_typed(written)),
         own,
         scoped.all(),
+        _by_own_value(node, screen, anchors) if is_checked and not name else (),
         _by_structure(node, name, screen, anchors),
     )
     tried = set()
@@ -83,6 +86,14 @@ def _inside_scope(node: Node, name: str) -> list[str]:
     by_wording = list(dict.fromkeys(_by_wording(node, name, prefer_text=True)))[:2]
     by_role = [f"role={node.role}"] if node.role and node.is_control and not name else []
     return [*by_wording, *test_ids[:1], *by_role]
+
+
+def _by_own_value(node: Node, screen: Screen, anchors: Sequence[str]) -> Iterator[str]:
+    if 0 < len(node.text) <= LONGEST_NAME:
+        inner = [text_locator(node.text)]
+        yield from ScopedLocators(node, screen, Interaction.READ, inner, [node.text, *anchors]).by_row()
+        yield from inner
+        yield from ScopedLocators(node, screen, Interaction.PRESS, inner, anchors).all()
 
 
 def _by_structure(node: Node, name: str, screen: Screen, anchors: Sequence[str]) -> Iterator[str]:

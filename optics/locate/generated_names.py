@@ -8,7 +8,7 @@ from optics.screen import Node, Screen
 from optics.words import words_of
 
 _GENERATED_ID = re.compile(
-    r"\d{3,}|[:«»]|(?:^|[-_])_?[rR]_[a-z\d]+_|[-_]\d+$|^(?:[a-z]{1,2}|ember|mui|radix|react|ext-gen|yui)[-_]?\d|(?=\w*\d)[a-f\d]{8}"
+    r"\d{3,}|[:«»]|^rc[-_]|(?:^|[-_])_?[rR]_[a-z\d]+_|[-_]\d+$|^(?:[a-z]{1,2}|ember|mui|radix|react|ext-gen|yui)[-_]?\d|(?=\w*\d)[a-f\d]{8}"
     r"|(?:^|[-_])(?=[a-z\d]*[a-z]\d+[a-z])[a-z\d]{6,}"
 )
 _WRITTEN_CLASS = re.compile(r"[A-Za-z]{2,}(?:[-_]{1,2}[A-Za-z]{2,})*")

@@ -11,6 +11,7 @@ from optics.locate.regions import contains
 from optics.locate.rows import row_around
 from optics.locate.sections import titles_around
 from optics.locator import Locator, text_locator, with_prefix
+from optics.matching.drawn import is_field
 from optics.matching.labels import acts_on_row
 from optics.matching.rows import rank_as_name
 from optics.matching.screen_index import index_of_screen
@@ -56,7 +57,7 @@ class ScopedLocators:
 
     def all(self) -> Iterator[str]:
         is_in_table = bool(self._row) and self._row[0].role == "row"
-        if not is_in_table and (self._interaction is Interaction.READ or not self._node.name):
+        if self._interaction is Interaction.READ or not self._node.name:
             yield from self._by_caption()
         is_known_by_row = is_in_table or any(key in self._anchors for key in self._row_keys)
         if is_known_by_row:
@@ -81,11 +82,13 @@ class ScopedLocators:
         return [column]
 
     def _by_caption(self) -> list[str]:
-        if not self._caption:
+        if self._row and self._row[0].role == "row" and self._by_column():
             return []
-        near = with_prefix("near", self._caption)
-        is_field = self._interaction in (Interaction.TYPE, Interaction.SELECT, Interaction.TOGGLE)
-        return [text_locator(self._caption), near] if is_field else [near]
+        near = [with_prefix("near", self._caption)] if self._caption else []
+        if not is_field(self._node) and self._node.role != "slider":
+            return near
+        captions = filter(None, [self._caption, *self._titles[:1]])
+        return [*map(text_locator, captions), *near]
 
     @cached_property
     def _caption(self) -> str:

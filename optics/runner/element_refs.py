@@ -6,6 +6,7 @@ from optics.errors import Code, OpticsError
 from optics.keywords.declaration import Parameter
 from optics.locate.durable import durable_locator
 from optics.locate.query import Interaction
+from optics.locate.text_match import suits
 from optics.runner.session import Session
 from optics.screen import Node, Screen
 
@@ -41,7 +42,7 @@ class ElementRefs:
     def locator_of(self, node: Node, screen: Screen, parameter: Parameter | None = None) -> str | None:
         if parameter and parameter.interaction is Interaction.READ:
             interaction = Interaction.READ
-        elif node.editable:
+        elif suits(node, Interaction.TYPE):
             interaction = Interaction.TYPE
         else:
             interaction = Interaction.PRESS

@@ -21,7 +21,7 @@ from optics.keywords.declaration import Effect, Group
 from optics.keywords.parameters import TYPED
 from optics.locate.finder import Finder
 from optics.locate.query import Inspection, Interaction, Lookup, Query
-from optics.locate.text_match import PROSE_ROLES
+from optics.locate.text_match import PROSE_ROLES, suits
 from optics.project.dotenv import gather_secrets
 from optics.project.model import Step
 from optics.results import SAVED_FILE_NOTE, CaseResult, Heal, StepResult
@@ -187,14 +187,18 @@ class StepContext:
             warning = f"'{query.target}' matches {lookup.match_count} elements, and the first was used."
             self.note(f"{warning} Add index=0 or another index to choose.")
             self.warn(str(Problem(warning, self._step.source)))
-        if query.interaction is Interaction.PRESS and node.role in PROSE_ROLES and not node.control():
+        for note in lookup.partial_scopes:
+            self.note(note)
+        if self._call.keyword.effect is Effect.PRESS and node.role in PROSE_ROLES and not node.control():
             self.note(f"Pressed {node}, which is plain text and not a control.")
 
     def typing(self, text: str, field: Node | None) -> None:
         if field and field.password:
             self.secrets.add(text)
         self.secrets.typing(text)
-        is_plain_field = field is not None and field.editable and not field.password and not field.by_sight
+        is_plain_field = (
+            field is not None and suits(field, Interaction.TYPE) and not field.password and not field.by_sight
+        )
         self._only_in_the_open = self._only_in_the_open and is_plain_field
         for argument in self._call.of_type(TYPED):
             self._show_or_mask(argument.cell, text)

@@ -29,7 +29,8 @@ WITH_COLUMNS = {
     + "<div role=grid><div role=row class=line><p role=columnheader aria-colindex=1>Customer"
     + "<p role=columnheader aria-colindex=2>Status</div><div style='display:flex'><div>"
     + "".join(
-        f"<div role=row class=line style='height:30px' aria-rowindex={number}><p role=gridcell aria-colindex=1>{name}</div>"
+        f"<div role=row class=line style='height:30px' aria-rowindex={number}>"
+        f"<p role=gridcell aria-colindex=1>{name}</div>"
         for number, (name, _) in enumerate(CUSTOMERS)
     )
     + "</div><div>"
@@ -48,7 +49,8 @@ WITHOUT_COLUMNS = {
     "a list": f"<ul>{listed('<li>{0} <p>{1}</p>{2}')}</ul>",
     "cards": listed("<div class=x1><div class=x2><h3>{0}</h3><p>{1}</p></div><div class=x3>{2}</div></div>"),
     "cards of captioned values": listed(
-        "<div class=box><div class=pair><i>Name</i> <p>{0}</p></div><div class=pair><i>State</i> <p>{1}</p></div>{2}</div>"
+        "<div class=box><div class=pair><i>Name</i> <p>{0}</p></div>"
+        "<div class=pair><i>State</i> <p>{1}</p></div>{2}</div>"
     ),
     "a CSS grid": "<div style='display:grid;grid-template-columns:9em 9em 4em'>"
     + listed("<span>{0}</span><span>{1}</span>{2}")
@@ -122,7 +124,8 @@ TOTALS = {
     "a list of terms": "<dl><dt>Subtotal<dd>$20<dt>Total<dd>$25<dt>Tax<dd>$5</dl>",
     "tiles with the number on top": LINE
     + "<div class=line><div><h2>$20</h2><p>Subtotal</div><div><h2>$25</h2><p>Total</div></div>",
-    "a wide grid": "<div style='display:grid;grid-template-columns:auto 3em;justify-items:start'><i>Subtotal</i><i>$20</i><i>Total</i><i>$25</i><i>Tax</i><i>$5</i></div>",
+    "a wide grid": "<div style='display:grid;grid-template-columns:auto 3em;justify-items:start'>"
+    "<i>Subtotal</i><i>$20</i><i>Total</i><i>$25</i><i>Tax</i><i>$5</i></div>",
     "an amount in pieces": "<div><p>Total</p><div><span>$</span><span>2</span><span>5</span></div></div><p>$20</p>",
     "a sentence": "<p>Subtotal: <b>$20</b></p><p>Total: <b>$25</b></p>",
     "a column": "<table><tr><th>Subtotal<th>Total<th>Tax<tr><td>$20<td>$25<td>$5</table>",
@@ -186,7 +189,8 @@ SCENES |= {
         ["pressed mug"],
     ),
     "A row is known by a field's value": Scene(
-        "<table><tr><th>Name<th>Count<tr><td><input value=Mug><td><input name=mugs><tr><td><input value=Cup><td><input name=cups></table>",
+        "<table><tr><th>Name<th>Count<tr><td><input value=Mug><td><input name=mugs>"
+        "<tr><td><input value=Cup><td><input name=cups></table>",
         [
             "Enter Text | row=Cup >> column=Count | 2",
             "Assert List | column=Name | Mug|Cup | 0",

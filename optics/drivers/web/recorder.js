@@ -6,6 +6,7 @@ const { setTimeout: ownSetTimeout } = window;
 const now = performance.now.bind(performance);
 
 const INPUT_EVENTS = [
+  'dblclick', 'contextmenu', 'drop', 'dragend',
   'pointerdown', 'pointerup', 'mousedown', 'mouseup', 'click', 'keydown', 'keyup', 'input', 'change', 'submit', 'focusout',
 ];
 // Promises and a framework's scheduler carry on an input's or an answer's work for about this long.
