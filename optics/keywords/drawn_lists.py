@@ -41,6 +41,10 @@ class DrawnList:
         # Some libraries give the role of the list to the field that opens it.
         return self._field.role == "listbox" and not self._field.editable
 
+    @property
+    def _is_closed(self) -> bool:
+        return self._field.focused and self._field.attributes.get("aria-expanded") == "false"
+
     def open(self) -> None:
         if not self._was_open and not self.is_always_open:
             self._driver.press(self._pressed)
@@ -78,6 +82,7 @@ class DrawnList:
     def find(self, wanted: Sequence[str], deadline: Deadline) -> Node:
         """The first of the wanted options that it has, ready to be pressed."""
         may_search = self._field.editable and not self._field.read_only
+        may_open_by_key = self._field.role == "combobox"
         patience = Deadline(_SECONDS_TO_OPEN)
         obstacle = None
         self._has_typed = False
@@ -90,6 +95,11 @@ class DrawnList:
                     if lookup.ready:
                         return lookup.ready
                     obstacle = lookup.obstacle
+                elif may_open_by_key and not patience.remaining and self._is_closed:
+                    # Some lists open only by their arrow, or by the keys that the ARIA pattern gives them.
+                    may_open_by_key = False
+                    self._driver.press_key("Alt+ArrowDown")
+                    patience = Deadline(_SECONDS_TO_OPEN)
                 elif may_search and not patience.remaining:
                     may_search = False
                     self._type(wanted[0])

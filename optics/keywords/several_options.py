@@ -20,13 +20,13 @@ def choose_several(context: Context, drawn: DrawnList, wanted: list[str]) -> Non
     kept = set(map(fold, wanted))
     # A long list and its frame each show only some of what is chosen, so every look adds to this.
     seen_chosen = set(map(fold, _chosen(drawn)))
-    for text in _chosen(drawn):
-        if fold(text) not in kept:
-            _set_option(context, drawn, text, is_wanted=False)
+    _take_back_others(context, drawn, kept)
     for text in wanted:
         if fold(text) not in seen_chosen:
             _set_option(context, drawn, text, is_wanted=True)
             seen_chosen |= set(map(fold, _chosen(drawn)))
+    # Some come into view only once the list is open.
+    _take_back_others(context, drawn, kept)
     chosen: list[str] = []
     for _ in Deadline(context.driver.element_timeout).polls():
         chosen = _chosen(drawn)
@@ -37,6 +37,12 @@ def choose_several(context: Context, drawn: DrawnList, wanted: list[str]) -> Non
             context.matched(", ".join(f"option '{text}'" for text in wanted))
             return
     raise mismatch("the chosen options", ", ".join(wanted), ", ".join(chosen))
+
+
+def _take_back_others(context: Context, drawn: DrawnList, kept: set[str]) -> None:
+    for text in _chosen(drawn):
+        if fold(text) not in kept:
+            _set_option(context, drawn, text, is_wanted=False)
 
 
 def _set_option(context: Context, drawn: DrawnList, text: str, *, is_wanted: bool) -> None:

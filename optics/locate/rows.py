@@ -81,7 +81,13 @@ def _is_row(outer: Node, node: Node) -> bool:
         return False
     if not lexicon.CARD_CLASS_WORDS.isdisjoint(last_words_of_classes(outer)):
         return True
-    return count > 1 and any(_others_like(outer, node))
+    return count > 1 and (_is_named_as_item(outer) or any(_others_like(outer, node)))
+
+
+def _is_named_as_item(node: Node) -> bool:
+    """Whether its class and its parent's say so, as `result-item` in `result-list` does."""
+    is_in_list = node.parent is not None and "list" in last_words_of_classes(node.parent)
+    return is_in_list and not lexicon.ROW_CLASS_WORDS.isdisjoint(last_words_of_classes(node))
 
 
 def _others_like(row: Node, node: Node) -> Iterator[Node]:
@@ -175,6 +181,8 @@ def _lone_row(node: Node) -> tuple[Node, ...]:
     # With a control twice it is a list, whose rows cannot be told apart.
     blocks = [block for block in blocks if max(_control_names([block]).values(), default=1) == 1]
     for block in blocks:
+        if block.role == "heading" or not lexicon.HEADER_CLASS_WORDS.isdisjoint(last_words_of_classes(block)):
+            return ()
         others = [piece for piece in pieces_in(block) if not contains(piece, node)]
         is_named_so = not lexicon.ROW_CLASS_WORDS.isdisjoint(last_words_of_classes(block))
         if is_named_so or any(piece.clickable for piece in others):

@@ -1,4 +1,4 @@
-import { Button, DatePicker, Dropdown, Form, Input, message, Modal, Select, Slider, Space, Switch, Table, Tabs, Tag } from 'antd';
+import { Button, DatePicker, Dropdown, Form, Input, message, Modal, Select, Slider, Space, Statistic, Switch, Table, Tabs, Tag } from 'antd';
 import { useState } from 'react';
 import { createRoot } from 'react-dom/client';
 import { booked, byName, CITIES, COUNTRIES, CUSTOMERS, EXTRAS } from './data.js';
@@ -51,6 +51,7 @@ function Customers() {
   ];
   return (
     <>
+      <Statistic title="Balance" value={361.8} precision={2} />
       <Table rowKey="id" dataSource={rows} columns={columns} rowSelection={{}} scroll={{ y: 300 }} />
       <Modal open={!!edited} title="Edit customer" footer={null} destroyOnHidden onCancel={() => setEdited(null)}>
         <Form initialValues={{ name: edited?.name, active: edited?.status === 'Active' }} onFinish={save}>
