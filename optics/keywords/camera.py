@@ -1,6 +1,7 @@
 """Taking one shot of the screen or of a whole element, with its masks, on any driver."""
 
 import contextlib
+import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -66,7 +67,7 @@ class Camera:
             with driver.scrolling_restored(node):
                 shown = driver.bring_into_view(node)
                 # An element may be drawn by another, as a hidden checkbox is by its label.
-                if abs(shown.size.x - node.box.width) <= 1 and abs(shown.size.y - node.box.height) <= 1:
+                if math.dist(shown.own_size, (node.box.width, node.box.height)) < 2:
                     tiles = self._tiles(driver, node, shown)
                     return stitched(tiles, shown.size) if tiles else None
         if not node.on_screen:
@@ -84,14 +85,15 @@ class Camera:
         if not shown.part.area:
             return []
         if shown.part.width >= size.x - 1 and shown.part.height >= size.y - 1:
-            return [self._tile(node, shown.part)]
+            return [self._tile(node, shown)]
         tiles: list[Tile] = []
         corner = Point(0, 0)
         while len(tiles) < _MOST_TILES:
-            part = driver.show_part(node, corner).part
+            shown = driver.show_part(node, corner)
+            part = shown.part
             if not part.area:
                 return tiles
-            tiles.append(self._tile(node, part))
+            tiles.append(self._tile(node, shown))
             right, bottom = part.x + part.width, part.y + part.height
             if corner.x + _OVERLAP < right < size.x:
                 corner = Point(right - _OVERLAP, corner.y)
@@ -104,7 +106,7 @@ class Camera:
         message = f"{node} is larger than {_MOST_TILES} screens. Take pictures of its parts."
         raise OpticsError(Code.BAD_PARAMETER, message)
 
-    def _tile(self, node: Node | None, shown: Box | None) -> "Tile":
+    def _tile(self, node: Node | None, shown: ShownPart | None) -> "Tile":
         """A screenshot. `shown` is the part of the node that is in it, by default all that lies on the screen."""
         from optics.vision.stitching import Tile, decoded
 
@@ -122,8 +124,9 @@ class Camera:
         part = Box(0, 0, screen.width, image.height / density)
         self.variant = Variant(self._makers(), round(part.width), round(part.height), round(density, 2))
         if box:
-            origin = Point(box.x, box.y)
-            part = _common_part(part, shown.moved(origin) if shown else box)
+            whole = box.moved(shown.offset) if shown else box
+            origin = Point(whole.x, whole.y)
+            part = _common_part(part, shown.part.moved(origin) if shown else box)
         return Tile(image, screen.width, origin, part, [*masks, *blanks])
 
     def _box_now(self, node: Node) -> Box:

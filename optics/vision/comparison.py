@@ -20,8 +20,8 @@ _NEIGHBOURS = 2
 # A masked clock or name changes its width with its text. Boxes that overlap less than this are other things.
 _SAME_MASK = 0.25
 _MARK_COLOUR = "#e6007a"
-_HALO_COLOUR = "#ffd9ec"
-_HALO_RADIUS = 8
+_HALO_COLOUR = "#ffc4e1"
+_HALO_RADIUS = 16
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Difference:
         halo = self.changed
         for _ in range(2):
             halo = _above(halo.filter(ImageFilter.BoxBlur(_HALO_RADIUS / 2)), 0)
-        image.paste(_HALO_COLOUR, mask=halo)
+        image.paste(ImageChops.multiply(image, Image.new("RGB", image.size, _HALO_COLOUR)), mask=halo)
         image.paste(_MARK_COLOUR, mask=self.changed)
         return Shot(image)
 

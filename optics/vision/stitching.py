@@ -42,7 +42,7 @@ def stitched(tiles: Sequence[Tile], size: Point) -> Shot:
     # Where tiles overlap the earlier one stays, since only the first shows the element's own fixed layers.
     for tile in reversed(tiles):
         back = Point(-tile.origin.x, -tile.origin.y)
-        piece = tile.image.crop(corners(scaled(tile.part, density)))
+        piece = tile.image.crop(corners(Box(*map(round, scaled(tile.part, density)))))
         image.paste(piece, corners(scaled(tile.part.moved(back), density))[:2])
         shown = (mask for mask in tile.masks if mask.overlaps(tile.part))
         masks += _in_pixels((mask.moved(back) for mask in shown), density, image)

@@ -3,13 +3,14 @@
 from dataclasses import replace
 
 import pytest
-from rig.browsers import pairs, stage_on
+from rig.browsers import stage_on
 from rig.files import FileServer
 from rig.scenes import Scene
 
 FILES = "http://files.invalid"  # Stands for the file server's address.
 DOWNLOAD = "Download File | Export | 10 | store_as=file"
 CHECKED = [DOWNLOAD, "Assert File | ${file} | Kettle,42"]
+UNSAVED = "<p onclick=\"onbeforeunload = (event) => event.preventDefault(); this.innerText = 'Unsaved'\">Edit</p>"
 PRESSED = ["pressed Export"]
 SAVE = """<script>function save(text) {
   Object.assign(document.createElement('a'), {href: URL.createObjectURL(new Blob([text])), download: 'a.csv'}).click();
@@ -54,6 +55,23 @@ SCENES = {
         ["Press Element | Old", "Download File | Export | 2"],
         fails="no download began",
     ),
+    "a download that an earlier press has put off": Scene(
+        f"{SAVE}<button onclick=\"setTimeout(save, 1200, 'Old')\">Old</button>"
+        "<button onclick=\"setTimeout(save, 1500, 'Kettle,42')\">Export</button>",
+        ["Press Element | Old", *CHECKED],
+    ),
+    "a heal": Scene(
+        link("a.csv", "id=new"),
+        ["Download File | css=#old | store_as=file", CHECKED[1]],
+        PRESSED,
+        before=link("a.csv", "id=old"),
+        heals=["memory"],
+    ),
+    "a name that is a path": Scene(
+        link("a.csv?name=../../con.$%7Bx%7D.csv") + "<input type=file aria-label=Scan>",
+        [*CHECKED, "Upload File | Scan | ${file}"],
+    ),
+    "an empty file": Scene(link("a.csv?text="), [DOWNLOAD, "Assert File | ${file}"], fails="is empty"),
     "two files of one name": Scene(
         f"{SAVE}<button onclick='save(`copy ` + ++this.value)'>Export</button>",
         [
@@ -69,8 +87,12 @@ SCENES = {
         ["loaded", "saved", "loaded"],
     ),
     "a reload that the page questions": Scene(
-        "<button onclick=\"onbeforeunload = (event) => event.preventDefault(); this.innerText = 'Unsaved'\">Edit</button>",
+        UNSAVED,
         ["Press Element | Edit", "Reload Page", "Assert Presence | Edit | 0"],
+    ),
+    "a reload that is called off": Scene(
+        UNSAVED,
+        ["Press Element | Edit", "Answer Next Dialog | dismiss", "Reload Page", "Assert Presence | Unsaved | 0"],
     ),
     "a reload after a form": Scene(
         "<form method=post action=/sent><button>Send</button></form>",
@@ -80,26 +102,42 @@ SCENES = {
 }
 
 
+def served(scene, files):
+    before = scene.before and scene.before.replace(FILES, files.url)
+    return replace(scene, page=scene.page.replace(FILES, files.url), before=before)
+
+
 ON_SELENIUM = [
-    "a link",
-    "a late blob",
+    "a PDF",
+    "a download that an earlier press has put off",
     "a new tab",
     "a file that is cut off",
     "an error page",
     "a reload that the page questions",
     "a reload after a form",
 ]
-ON = {"playwright": list(SCENES), "chrome": ON_SELENIUM, "firefox": [*ON_SELENIUM, "a PDF"]}
+
+
+def play(browser, folder, names):
+    with FileServer() as files, stage_on(browser, folder) as stage:
+        return stage.play({name: served(SCENES[name], files) for name in names}, {"/sent": "Thanks", "/": "Kettle,42"})
 
 
 @pytest.fixture(scope="module")
-def played(request, tmp_path_factory, slow):
-    chosen = {name: SCENES[name] for name in ON[request.param]}
-    with FileServer() as files, stage_on(request.param, tmp_path_factory.mktemp(request.param)) as stage:
-        scenes = {name: replace(scene, page=scene.page.replace(FILES, files.url)) for name, scene in chosen.items()}
-        yield stage.play(scenes, {"/sent": "Thanks", "/": "Kettle,42"})
+def on_playwright(tmp_path_factory, slow):
+    return play("playwright", tmp_path_factory.mktemp("playwright"), SCENES)
 
 
-@pytest.mark.parametrize(("played", "name"), pairs(ON), indirect=["played"], scope="module")
-def test_scene(played, name):
-    played[name].verify()
+@pytest.fixture(scope="module", params=["chrome", "firefox"])
+def on_selenium(request, tmp_path_factory, slow):
+    return play(request.param, tmp_path_factory.mktemp(request.param), ON_SELENIUM)
+
+
+@pytest.mark.parametrize("name", SCENES)
+def test_on_playwright(on_playwright, name):
+    on_playwright[name].verify()
+
+
+@pytest.mark.parametrize("name", ON_SELENIUM)
+def test_on_selenium(on_selenium, name):
+    on_selenium[name].verify()

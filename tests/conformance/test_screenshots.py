@@ -4,13 +4,15 @@ from dataclasses import replace
 
 import pytest
 from PIL import Image
-from rig.browsers import pairs, stage_on
+from rig.browsers import stage_on
 from rig.scenes import Scene
+from rig.selection import needed_of
 
 SPINNER = """<style>@keyframes turn { to { rotate: 1turn } }</style>
 <div style='width:40px;height:40px;background:teal;animation:turn 1s linear infinite'></div>"""
 CLOCK = "<span id=clock></span><script>setInterval(() => clock.innerText = `${performance.now() | 0} ms`, 20)</script>"
 HEADER = "<header style='position:fixed;top:0;left:0;right:0;height:90px;background:navy'></header>"
+SHORT_BODY = "<style>html, body { height: 100% }</style>"
 SCROLLED = "Execute Script | tell('scrolled ' + [...document.all].some((element) => element.scrollTop))"
 
 
@@ -61,51 +63,58 @@ CASES = {
     "tall": case(HEADER + rows(), HEADER.replace("navy", "red") + rows(), "css=#it"),
     "tall, changed under the header": case(HEADER + rows(), HEADER + rows(1), "css=#it", "pixels differ"),
     "tall in a pane, changed at its end": case(in_pane(rows()), in_pane(rows(59)), "css=#it", "pixels differ"),
+    "a page that is longer than its body": case(
+        SHORT_BODY + rows(), SHORT_BODY + rows(59), "css=body", "pixels differ"
+    ),
     "tall in a frame": case(in_frame(rows()), in_frame(rows()), "css=#it", None, [SCROLLED], ["scrolled false"]),
 }
 
 
-# Comparing is the same on every driver, so the others get only the cases about taking the picture.
-ON = {
-    "playwright": list(CASES),
-    "chrome": ["a spinner and a caret", "tall in a frame"],
-    "firefox": ["a spinner and a caret", "tall in a pane, changed at its end"],
-}
+# Comparing is the same on every driver, so Selenium gets only the cases about taking the picture.
+ON_SELENIUM = ["a spinner and a caret", "tall in a frame"]
 
 
-@pytest.fixture(scope="module")
-def stage(request, tmp_path_factory, slow):
-    with stage_on(request.param, tmp_path_factory.mktemp(request.param)) as stage:
-        yield stage
-
-
-@pytest.fixture(scope="module")
-def played(stage):
+def play(stage, chosen):
     """Cases with the same earlier page share its baseline."""
     scenes, names, tests = {}, {}, {}
-    for name in ON[stage.browser]:
-        before, scene = CASES[name]
+    for name, (before, scene) in needed_of({name: CASES[name] for name in chosen}).items():
         picture = names.setdefault(before, name)
         scenes[name] = replace(scene, steps=[step.replace("NAME", picture) for step in scene.steps])
         address = stage.site.show(before, f"/before-{len(scenes)}")
         tests.setdefault(picture, [f"Launch App | {address}", scenes[name].steps[0]])
     stage.project.write_tests(tests)
     stage.project.execute("--update-baselines")
+    for path in stage.project.folder.glob("baselines/*/tall*.png"):
+        assert_rows_are_whole(Image.open(path))
     return stage.play(scenes)
 
 
-@pytest.mark.parametrize(("stage", "name"), pairs(ON), indirect=["stage"], scope="module")
-def test_scene(played, name):
-    played[name].verify()
+def assert_rows_are_whole(picture):
+    """Every row is at its own place, with nothing over it."""
+    assert picture.height == 1800
+    ink = picture.convert("L").point(lambda level: 255 * (level < 250))
+    strips = [ink.crop((0, top, 200, top + 30)).getbbox() for top in range(0, 1800, 30)]
+    assert len({strip and strip[3] for strip in strips}) == 1, strips
+    assert strips[0][2] < 100
 
 
-@pytest.mark.parametrize("stage", ON, indirect=True)
-def test_the_parts_of_a_tall_element_are_joined_without_a_seam(stage, played):
-    """The same rows, pictured past a fixed header, in a pane and in a frame."""
-    pictures = [Image.open(path) for path in stage.project.folder.glob("baselines/*/tall*.png")]
-    assert {picture.height for picture in pictures} == {1800}
-    for picture in pictures:
-        ink = picture.convert("L").point(lambda level: 255 * (level < 250))
-        strips = [ink.crop((0, top, 200, top + 30)).getbbox() for top in range(0, 1800, 30)]
-        assert len({strip and strip[3] for strip in strips}) == 1, strips
-        assert strips[0][2] < 100
+@pytest.fixture(scope="module")
+def on_playwright(tmp_path_factory, slow):
+    with stage_on("playwright", tmp_path_factory.mktemp("playwright")) as stage:
+        return play(stage, CASES)
+
+
+@pytest.fixture(scope="module", params=["chrome", "firefox"])
+def on_selenium(request, tmp_path_factory, slow):
+    with stage_on(request.param, tmp_path_factory.mktemp(request.param)) as stage:
+        return play(stage, ON_SELENIUM)
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_on_playwright(on_playwright, name):
+    on_playwright[name].verify()
+
+
+@pytest.mark.parametrize("name", ON_SELENIUM)
+def test_on_selenium(on_selenium, name):
+    on_selenium[name].verify()

@@ -13,17 +13,12 @@ BROWSERS = {
 }
 
 
-def pairs(names_by_browser):
-    return [(browser, name) for browser, names in names_by_browser.items() for name in names]
-
-
 @contextlib.contextmanager
-def stage_on(browser, folder, **capabilities):
+def stage_on(browser, folder):
     driver, own = BROWSERS[browser]
     stage = Stage(folder)
-    stage.browser = browser
     stage.project.env |= webdriver.SELENIUM_ENV
-    engine = {"capabilities": {"element_timeout_ms": 1000, **own, **capabilities}}
+    engine = {"capabilities": {"element_timeout_ms": 1000, **own}}
     config = {"driver_sources": [{driver: engine}], "ignore_requests": ["*/told"]}
     stage.project.write("config.yaml", yaml.safe_dump(config))
     try:

@@ -96,8 +96,9 @@ class PlaywrightDriver(PlaywrightActions, PageDownloads, PagePictures):
 
         async def reload(page: Page) -> None:
             self.window.acting()
+            reloading = page.reload(wait_until="commit", timeout=options.navigation_timeout_ms or 1)
             try:
-                response = await page.reload(wait_until="commit", timeout=options.navigation_timeout_ms or 1)
+                response = await self.window.unless_called_off(reloading)
             except Error as error:
                 if self._is_dead:
                     raise

@@ -2,9 +2,10 @@
 
 import asyncio
 import contextlib
+import math
 import time
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Awaitable, Callable
+from typing import Any, TypeVar
 
 from playwright.async_api import BrowserContext, Dialog, Download, Error, Frame, Page, Request
 
@@ -16,6 +17,8 @@ from optics.drivers.web.activity import PageActivity
 from optics.errors import Code, OpticsError
 from optics.project.settings import BrowserOptions
 from optics.words import shorten
+
+T = TypeVar("T")
 
 # Waits for the next animation frame, or for a timer in a background tab, which draws none. A frame clears the timer,
 # since a timer left running would be mistaken for the app's own and waited for.
@@ -39,6 +42,7 @@ class PlaywrightWindow:
         self._visited: list[Page] = []  # The current tab is last.
         self._loading: set[Page] = set()
         self._tabs_expected = 0
+        self._is_staying = False
         self._arrived_at = 0.0
         self._follow_tabs_until = 0.0
         self._listening: set[Page] = set()
@@ -89,6 +93,16 @@ class PlaywrightWindow:
             self._follow_tabs_until = time.monotonic() + self._options.element_timeout_ms / 1000
         else:
             self._follow_tabs_until = 0
+
+    async def unless_called_off(self, navigation: Awaitable[T]) -> T | None:
+        """None if the page asks whether to leave and is told no, after which Playwright would wait in vain."""
+        task = asyncio.ensure_future(navigation)
+        self._is_staying = False
+        try:
+            await self._until(lambda: task.done() or self._is_staying, math.inf)
+            return None if self._is_staying else task.result()
+        finally:
+            task.cancel()
 
     async def let_page_react(self) -> None:
         """Wait for the page's next frame, by which time the requests that the last input started have been reported."""
@@ -209,6 +223,7 @@ class PlaywrightWindow:
 
     async def _answer(self, dialog: Dialog) -> None:
         accept, text = self._driver.take_dialog_answer(dialog.type, dialog.message)
+        self._is_staying = dialog.type == "beforeunload" and not accept
         with contextlib.suppress(Error):
             if not accept:
                 await dialog.dismiss()

@@ -5,6 +5,7 @@ import time
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from optics.drivers.protocol import Download, NotDelivered
 from optics.drivers.web.evaluation import PageEvaluation
@@ -14,6 +15,7 @@ from optics.words import shorten
 # A page takes itself to be leaving when a link turns out to be a download.
 MARK_AS_STAYING = "void (window.__opticsRecord && (window.__opticsRecord.leftAt = -Infinity))"
 _PAUSE = 0.03
+_CLOCK_ERROR = 0.05  # Between the page's clock and ours, in seconds.
 
 
 @dataclass(eq=False)
@@ -37,13 +39,15 @@ class PageDownloads(PageEvaluation):
 
     def download(self, start: Callable[[], None], timeout: float) -> Download:
         self.finish_last_action()
-        self._await_earlier_downloads(timeout)
-        earlier = set(self._transfers())
+        self._await_earlier_links(timeout)
+        others = set(self._transfers())
         pressed_at = time.time()
+        pressed_in_page = self._evaluate("Date.now()") or 0
         start()
         end = time.monotonic() + timeout
+        transfer = None
         while True:
-            transfer = next((each for each in self._transfers() if each not in earlier), None)
+            transfer = transfer or self._own_transfer(others, pressed_in_page)
             if transfer and transfer.failure:
                 raise _failure(f"the download of '{shorten(transfer.name)}' failed: {transfer.failure}.", "a failure")
             if transfer and transfer.read:
@@ -54,20 +58,32 @@ class PageDownloads(PageEvaluation):
                 raise _too_late(transfer, timeout)
             time.sleep(_PAUSE)
 
-    def _await_earlier_downloads(self, timeout: float) -> None:
-        """Wait until the downloads that the page has already asked for have begun, so that none is taken for ours."""
-        asked: list[float] = []
-        with contextlib.suppress(NotDelivered):
-            moments = self._evaluate("window.__opticsAsked?.splice(0)") or []
-            asked = [self.network.our_time(moment) for moment in moments]
-        if not asked:
-            return
-        # The page's clock is coarser than ours.
-        since = asked[0] - 0.05
-        while time.time() < asked[-1] + timeout:
-            if sum(transfer.began_at >= since for transfer in self._transfers()) >= len(asked):
+    def _await_earlier_links(self, timeout: float) -> None:
+        """Wait until the links that were followed have begun their downloads, which takes the server's answer."""
+        asked = [self.network.our_time(ask["at"]) for ask in self._asks("splice(0)") if ask["isLink"]]
+        while asked and time.time() < asked[-1] + timeout:
+            if sum(transfer.began_at >= asked[0] - _CLOCK_ERROR for transfer in self._transfers()) >= len(asked):
                 return
             time.sleep(_PAUSE)
+
+    def _own_transfer(self, others: set[Transfer], pressed_in_page: float) -> Transfer | None:
+        """The first new download, apart from those that an earlier input has led to only now, as through a timer."""
+        new = [transfer for transfer in self._transfers() if transfer not in others]
+        if not new:
+            return None
+        for ask in self._asks("slice()"):
+            if ask["inputAt"] and ask["inputAt"] < pressed_in_page:
+                asked_at = self.network.our_time(ask["at"]) - _CLOCK_ERROR
+                late = next((transfer for transfer in new if transfer.began_at >= asked_at), None)
+                new = [transfer for transfer in new if transfer is not late]
+        return next(iter(new), None)
+
+    def _asks(self, method: str) -> list[dict[str, Any]]:
+        """What `downloads.js` has noted in the current page."""
+        # The press may have closed its own tab.
+        with contextlib.suppress(NotDelivered, OpticsError):
+            return list(self._evaluate(f"window.__opticsAsked?.{method}") or [])
+        return []
 
 
 def _read(read: Callable[[], bytes]) -> bytes:

@@ -8,6 +8,7 @@
 
   const restyle = (element, style) => element.animate([style, style], { id: OURS, duration: 1, delay: -1, fill: 'both' });
   const parentOf = (element) => element.assignedSlot || element.parentElement || element.getRootNode().host;
+  const isRoot = (element) => element === document.documentElement || element === document.body;
   const lineage = (element) => element ? [element, ...lineage(parentOf(element))] : [];
   const overlap = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
   const viewOf = (view) => ({ left: 0, top: 0, right: view.innerWidth, bottom: view.innerHeight });
@@ -71,7 +72,6 @@
 
   // Like scrollIntoView, but what a person cannot scroll stays as it is, so that an element that is cut off looks so.
   function scrollTo(element, where) {
-    const isRoot = (area) => area === document.documentElement || area === document.body;
     const before = lineage(element).slice(1).filter((area) => !isRoot(area)).map(scrollOf);
     element.scrollIntoView({ ...where, behavior: 'instant' });
     for (const { area, left, top } of before) {
@@ -81,16 +81,30 @@
     }
   }
 
-  // The element's size, and the part of it that shows, measured from its corner. The browser knows all that clips it.
+  // The body stands for the whole page, which may reach far beyond the body's own box.
+  const isPage = (element) => window === top && isRoot(element);
+
+  // `whole` is what is to be pictured, and `shown` the part of that which is in view.
+  function measures(element, whole, shown) {
+    const rounded = ({ x, y, width, height }) => [x, y, width, height].map(Math.round);
+    const [ownX, ownY, ...ownSize] = rounded(element.getBoundingClientRect());
+    const [x, y, ...size] = rounded(whole);
+    const [left, top, right, bottom] = [shown.left, shown.top, shown.right, shown.bottom].map(Math.round);
+    return { ownSize, size, offset: [x - ownX, y - ownY], part: [left - x, top - y, right - left, bottom - top] };
+  }
+
+  // The browser's observer knows all that clips the element, also in the frames around it.
   function shownPart(element) {
+    if (isPage(element)) {
+      const { scrollWidth, scrollHeight, clientWidth, clientHeight } = document.scrollingElement || element;
+      const page = new DOMRect(-scrollX, -scrollY, scrollWidth, scrollHeight);
+      return measures(element, page, new DOMRect(0, 0, clientWidth, clientHeight));
+    }
     return new Promise((resolve) => {
       const answer = (shown) => {
         clearTimeout(fallback);
         observer.disconnect();
-        const { x, y, width, height } = element.getBoundingClientRect();
-        const [left, top, right, bottom] = [shown.left, shown.top, shown.right, shown.bottom].map(Math.round);
-        const part = [left - Math.round(x), top - Math.round(y), right - left, bottom - top];
-        resolve({ size: [Math.round(width), Math.round(height)], part });
+        resolve(measures(element, element.getBoundingClientRect(), shown));
       };
       const observer = new IntersectionObserver((entries) => answer(entries.at(-1).intersectionRect));
       // A tab in the background draws no frames.
@@ -115,7 +129,7 @@
     const shown = await shownPart(element);
     const isCut = shown.part[2] < shown.size[0] - 1 || shown.part[3] < shown.size[1] - 1;
     const isUnder = (layer) => !lineage(layer).includes(element) && overlap(layer.getBoundingClientRect(), element.getBoundingClientRect());
-    if (!isCut && !pinnedLayers(element).some(isUnder)) return shown;
+    if (isPage(element) || (!isCut && !pinnedLayers(element).some(isUnder))) return shown;
     scrollTo(element, { block: 'center', inline: 'center' });
     return shownPart(element);
   }
@@ -130,6 +144,10 @@
       } else if (x || y || !lineage(layer).includes(element)) {
         unpinned.push(restyle(layer, { opacity: 0 }));
       }
+    }
+    if (isPage(element)) {
+      window.scrollTo({ left: x, top: y, behavior: 'instant' });
+      return shownPart(element);
     }
     const margin = restyle(element, { scrollMarginLeft: `${-x}px`, scrollMarginTop: `${-y}px` });
     scrollTo(element, { block: 'start', inline: 'start' });

@@ -13,8 +13,10 @@ from optics.screen import Box, Node, Point
 
 
 class ShownPart(NamedTuple):
-    size: Point  # Of the whole element.
-    part: Box  # What shows of it, measured from its own top left corner.
+    own_size: Point  # Of the element's box.
+    size: Point  # Of its picture. For the body that is the whole page.
+    offset: Point  # From the corner of its box to that of its picture.
+    part: Box  # What shows of the picture, measured from its corner.
 
 
 class PagePictures(PageEvaluation):
@@ -68,7 +70,7 @@ class PagePictures(PageEvaluation):
         shown = self._call_pictures(handle.frame, name, handle.id, *parameters)
         if not shown:
             raise NotDelivered("a dialog came up")
-        return ShownPart(Point(*shown["size"]), Box(*shown["part"]))
+        return ShownPart(Point(*shown["ownSize"]), Point(*shown["size"]), Point(*shown["offset"]), Box(*shown["part"]))
 
     def _call_pictures(self, frame: Any, name: str, *parameters: Any) -> Any:
         return self._evaluate(f"{script_source('pictures.js')}.{name}(...{json.dumps(parameters)})", frame)

@@ -275,7 +275,15 @@ class WebDriverWindow:
     def staying_in_tab(self) -> Iterator[None]:
         """Wrap a download. A tab that opened only for it is closed, and the page no longer counts as being left."""
         tab, known = self._visited[-1], self._open_tabs()
-        yield
+        try:
+            yield
+        except OpticsError as error:
+            if error.code is Code.FAILED:
+                self._return_to(tab, known)
+            raise
+        self._return_to(tab, known)
+
+    def _return_to(self, tab: str, known: list[str]) -> None:
         for opened in [each for each in self._open_tabs() if each not in known]:
             with contextlib.suppress(DocumentClosed):
                 self.session.send(Command.SWITCH_TO_WINDOW, handle=opened)
