@@ -92,7 +92,7 @@ class Heal:
 
 
 @dataclass
-class Comparison:
+class PictureComparison:
     """What a step compared a picture with."""
 
     file: str = field(metadata=_PUBLIC)  # The baseline, relative to the project.
@@ -125,7 +125,7 @@ class StepResult:
     error: Failure | None = None
     screenshot: str | None = field(default=None, metadata=_PUBLIC)  # Relative to the output folder.
     page_source: str | None = field(default=None, metadata=_PUBLIC)  # Likewise, and only at a failure.
-    comparison: Comparison | None = None
+    comparison: PictureComparison | None = None
 
     @property
     def written_baseline(self) -> str | None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from optics.errors import Code, OpticsError
 from optics.project.baselines import Variant, baseline_file, is_baseline
-from optics.results import Comparison, StepResult
+from optics.results import PictureComparison, StepResult
 from optics.storage import NewerFormat, write_atomically
 
 
@@ -91,14 +91,14 @@ class StepBaselines:
     def update(self, file: str, picture: bytes, tolerance: float) -> None:
         update = BaselineUpdate(file, picture, tolerance, self.step.source)
         if self.writer and self.writer.update(update):
-            self.step.comparison = Comparison(file, written=True, actual=self.keep_picture(picture, "baseline"))
+            self.step.comparison = PictureComparison(file, written=True, actual=self.keep_picture(picture, "baseline"))
         else:
             self.record(file)
 
     def record(
         self, file: str, baseline: bytes | None = None, actual: bytes | None = None, difference: bytes | None = None
     ) -> None:
-        self.step.comparison = Comparison(
+        self.step.comparison = PictureComparison(
             file,
             baseline=self.keep_picture(baseline, "baseline"),
             actual=self.keep_picture(actual, "actual"),
