@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
 from optics.errors import Code, Evidence, OpticsError
-from optics.keywords.camera import Camera
 from optics.keywords.context import Context
 from optics.keywords.declaration import Effect, Group
 from optics.keywords.parameters import ELEMENT, ELEMENTS, CellType, ElementArgument, Seconds, number
+from optics.keywords.picture_taking import PictureTaker
 from optics.keywords.presence import not_found
 from optics.keywords.registry import keyword
 from optics.keywords.waiting import poll_activity
@@ -88,13 +88,13 @@ class _ScreenshotCheck:
         self._tolerance = tolerance
         self._has_masks = bool(masks)
         self._timeout = timeout
-        self._camera = Camera(context, query, masks, timeout)
+        self._taker = PictureTaker(context, query, masks, timeout)
 
     def run(self) -> None:
         look = self._await_still_picture()
-        for note in dict.fromkeys(self._camera.notes):
+        for note in dict.fromkeys(self._taker.notes):
             self._context.note(note)
-        for mask in self._camera.unfound_masks:
+        for mask in self._taker.unfound_masks:
             self._warn(f"the mask '{mask}' finds nothing, so it leaves nothing out.")
         self._refuse_empty(look)
         is_wrong = not self._matches(look)
@@ -130,16 +130,16 @@ class _ScreenshotCheck:
         if look:
             return look
         if self._query:
-            raise not_found(self._context, self._query, self._camera.seen, self._timeout, "an element in view")
+            raise not_found(self._context, self._query, self._taker.seen, self._timeout, "an element in view")
         raise OpticsError(Code.FAILED, "no picture could be taken, since the page kept being replaced.")
 
     def _look(self) -> _Look | None:
         from optics.vision.comparison import compare
 
-        shot = self._camera.take()
+        shot = self._taker.take()
         if shot is None:
             return None
-        file = self._baselines.file_for(self._name, self._camera.variant)
+        file = self._baselines.file_for(self._name, self._taker.variant)
         baseline = self._read_baseline(file)
         return _Look(shot, file, baseline, compare(baseline, shot) if baseline else None)
 
@@ -162,7 +162,7 @@ class _ScreenshotCheck:
         while True:
             time.sleep(_STILL_SECONDS)
             is_last = not deadline.remaining
-            later = self._camera.take()
+            later = self._taker.take()
             if later is None:
                 return False
             movement = compare(look.shot, later)
@@ -181,7 +181,7 @@ class _ScreenshotCheck:
         is_empty = shot.masked_share >= _MOST_MASKED
         if not is_empty and self._has_masks and shot.masks and not self._query:
             # A mask on all of a page's content still leaves its margins.
-            is_empty = not shot.detail_share(margin=round(_SCROLL_BAR * self._camera.variant.density))
+            is_empty = not shot.detail_share(margin=round(_SCROLL_BAR * self._taker.variant.density))
         if is_empty:
             self._baselines.record(look.file, actual=shot.to_png())
             cause = "masks" if self._has_masks else "blanked secrets"

@@ -37,6 +37,23 @@ SCENES = {
         ["email=añá 日本 😀", "email=", "note=new", "age=42", "day=2030-01-02", "terms=true", "plan=true", "country=jp"]
         + ["pressed Save"] * 2,
     ),
+    "Scopes, lists and attributes": Scene(
+        """<table><tr><th>Name<th>Size<tr><td>Mug<td><select name=mug multiple><option>S<option>M<option>L</select>
+        <tr><td>Cup<td><button data-tell=cup title=Small>Edit</button></table>
+        <p>Heat</p><div role=slider tabindex=0 aria-valuenow=2 style='width:20px;height:20px;background:red'
+        onkeydown="ariaValueNow = +ariaValueNow + (event.key === 'ArrowUp')"></div>""",
+        [
+            "Select Dropdown Options | row=Mug >> column=Size | M|L",
+            "Assert Text | row=Mug >> role=listbox | M, L | 1",
+            "Press Element | row=Cup >> Edit",
+            "Assert List | column=Name | Mug|Cup | 1",
+            "Enter Number | Heat | 5",
+            "Assert Text | Heat | 5 | 1",
+            "Assert Attribute | row=Cup >> Edit | title | Large | 0",
+        ],
+        ["mug=M", "pressed cup"],
+        fails="but got 'Small'",
+    ),
     "Keys reach the focus": Scene(
         "<form onsubmit=\"tell('sent'); return false\"><input name=q placeholder=Search></form><input name=r>",
         [

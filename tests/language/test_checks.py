@@ -47,6 +47,10 @@ PAIRS = [
     ("Is Element | id=off | disabled | 0", "Is Element | id=on | disabled | 0", "disabled", "enabled"),
     ("Is Element | Gift | checked | 0", "Is Element | Express | checked | 0", "checked", "unchecked"),
     ("Is Element | Express | unchecked | 0", "Is Element | Gift | unchecked | 0", "unchecked", "checked"),
+    ("Assert Count | Help | 2 | 0", "Assert Count | Help | 1 | 0", "1", "2"),
+    ("Assert Count | Help | <3 | 0", "Assert Count | Help | <2 | 0", "<2", "2"),
+    ("Assert List | css=p | Saved|11 items | 0", "Assert List | css=p | 11 items|Saved | 0", "11 items|", "Saved|"),
+    ("Assert Attribute | Help | href | /help | 0", "Assert Attribute | Help | href | help | 0", "help", "/help"),
 ]
 ANSWERS = {
     "Validate Screen | No|Saved | 0": "true",
@@ -66,6 +70,8 @@ LATE = [
     "Assert Text | id=note | Sent",
     "Assert Url | #sent",
     "Is Element | Sent | visible",
+    "Assert Count | Sent | 1",
+    "Assert List | css=#note | Sent",
 ]
 
 
@@ -109,6 +115,8 @@ def test_a_check_waits_for_its_timeout_and_then_fails(tests, step):
 
 def test_every_check_is_tried_here():
     tried = {step.partition(" | ")[0] for step in (*(pair[1] for pair in PAIRS), *ANSWERS)}
+    # These two need files, and have their near misses in tests of their own.
+    tried |= {"Assert File", "Assert Screenshot"}
     assert tried == {keyword.name for keyword in keywords().values() if keyword.group is Group.CHECK}
 
 

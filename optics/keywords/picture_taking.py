@@ -25,7 +25,7 @@ _MOST_TILES = 40
 _SHORTEST_WAIT_FOR_DRAWING = 2
 
 
-class Camera:
+class PictureTaker:
     variant: Variant  # Known after the first shot.
 
     def __init__(self, context: Context, query: Query | None, masks: Sequence[Target], timeout: float) -> None:
@@ -39,7 +39,7 @@ class Camera:
         self._wait_for_drawing = max(timeout, _SHORTEST_WAIT_FOR_DRAWING)
 
     def take(self) -> "Shot | None":
-        """None while the element does not show, or when the page changed under the camera."""
+        """None while the element does not show, or when the page changed meanwhile."""
         self.notes = []
         try:
             if self._query is None:
