@@ -52,7 +52,7 @@ class CandidateCheck:
         self._risky_words = context.project.settings.risky_words
         self.remembered = known.fingerprints(screen) if known and screen else []
         self.effects = known.effects(screen) if known and screen else []
-        self._scopes = NamedScopes(context.finder, request.query.target, is_remembered=bool(self.remembered))
+        self._scopes = NamedScopes(context.finder, request.query.target, self.remembered)
         self._rejections = known.rejections if known else ()
         self._intent = _intent_of(request, self.remembered, self.effects)
         self._gate = Gate(context.finder.driver, self._intent, self._risky_words)

@@ -31,7 +31,7 @@ def locator_for(context: HealContext, query: Query, node: Node, screen: Screen) 
         query.interaction,
         context.secrets,
         prefer_text=query.target.locators[0].kind is Kind.TEXT,
-        scopes=NamedScopes(context.finder, query.target, is_remembered=True).still_found(screen),
+        scopes=NamedScopes(context.finder, query.target, ()).still_found(screen),
         is_typed=lambda text: context.memory.redactor.text(text) != text,
         anchors=[text for text in (*described.row.keys, caption) if text],
     )

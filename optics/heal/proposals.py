@@ -170,7 +170,7 @@ class CheckedElement:
             return None
         [(twin, verdict)] = found.values()
         node = screen.twin(twin)
-        scopes = NamedScopes(self._finder, self._request.query.target, is_remembered=True)
+        scopes = NamedScopes(self._finder, self._request.query.target, fingerprints)
         if node is None or scopes.why_outside(node, screen, may_be_renamed=True):
             return None
         return HealCandidate("memory", node, screen, verdict.evidence)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from optics.heal.candidate_check import CandidateCheck
 from optics.heal.context import HealContext
 from optics.heal.memory import RememberedElement
+from optics.heal.named_scopes import row_that_was_whole
 from optics.heal.records import Snapshot
 from optics.heal.request import HealRequest
 from optics.locate.query import Interaction, Lookup, Obstacle
@@ -58,6 +59,8 @@ class StandInCheck:
         whole = self._context.finder.driver.screen()
         screen = self._redactor.screen(whole)
         expected = [snapshot.fingerprint for snapshot in self._known.expected(own.screen)]
+        if other_row := row_that_was_whole(own.partial_scopes, expected):
+            return OwnLookup(_miss(own.node, f"in the row of '{other_row.text}', and its own row has gone"))
         verdicts = [relocated(fingerprint, own.node, screen) for fingerprint in expected]
         # A path to the first row means whichever row is first, as in a queue that each run takes one item from.
         is_next_in_line = not own.locator.is_scoped and self._is_first_with_name(own.node, expected[0].name, screen)

@@ -94,6 +94,8 @@ class _Matches:
     def take(self, seen: Inspection) -> list[Node]:
         self.seen = seen
         self.nodes = [] if self._is_veiled else seen.every
+        for doubt in seen.doubts:
+            self._context.warn(doubt)
         return self.nodes
 
     @property

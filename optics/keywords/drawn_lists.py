@@ -10,13 +10,15 @@ from optics.locate.deadline import Deadline
 from optics.locate.drawn_values import chosen_in, frame_of, parts_in_frame
 from optics.locate.nearness import whole_value
 from optics.locate.query import Interaction
+from optics.locate.regions import contains
 from optics.locate.text_match import TextMatch, worded
 from optics.locator import Kind, Locator
 from optics.matching.drawn import opens_list
 from optics.screen import Node
-from optics.words import did_you_mean, shorten
+from optics.words import did_you_mean, shorten, words_of
 
 _OPTION_ROLES = frozenset({"option", "menuitem", "menuitemradio", "menuitemcheckbox", "treeitem"})
+_CROSSES = " ×✕"
 _SECONDS_TO_OPEN = 0.6
 _SECONDS_TO_SUGGEST = 2
 
@@ -67,6 +69,13 @@ class DrawnList:
         """What its frame shows."""
         self._offered()
         return chosen_in(self._field) if opens_list(self._field) and not self.is_always_open else []
+
+    def remover_of(self, value: str) -> Node | None:
+        """The cross on a value in its frame."""
+        parts = parts_in_frame(frame_of(self._field))
+        chips = [part for part in parts if part.text.strip(_CROSSES) == value and not contains(part, self._field)]
+        inside = (part for chip in chips[:1] for part in chip.descendants() if part.visible)
+        return next((part for part in inside if not part.text.strip(_CROSSES) and _is_icon_or_control(part)), None)
 
     def choose(self, wanted: Sequence[str], deadline: Deadline) -> Node:
         while True:
@@ -172,6 +181,11 @@ def no_option(wanted: Sequence[str], labels: list[str], deadline: Deadline) -> O
     message = f"the list has no option '{wanted[0]}' after {deadline.seconds:g} s.{did_you_mean(wanted[0], labels)}"
     actual = shorten(", ".join(labels), 400) or "no options"
     return OpticsError(Code.NOT_FOUND, message, evidence=Evidence(expected=" or ".join(wanted), actual=actual))
+
+
+def _is_icon_or_control(node: Node) -> bool:
+    marks = " ".join([node.name, *(node.attributes.get(name, "") for name in ("class", "title"))])
+    return node.role == "button" or not {"remove", "delete", "close", "clear"}.isdisjoint(words_of(marks))
 
 
 def _field_in(pressed: Node) -> Node:

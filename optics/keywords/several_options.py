@@ -41,7 +41,15 @@ def choose_several(context: Context, drawn: DrawnList, wanted: list[str]) -> Non
 
 def _take_back_others(context: Context, drawn: DrawnList, kept: set[str]) -> None:
     for text in _chosen(drawn):
-        if fold(text) not in kept:
+        if fold(text) in kept:
+            continue
+        # Many lists no longer offer what is chosen.
+        is_offered = any(option.text == text for option in drawn.options())
+        remover = None if is_offered else drawn.remover_of(text)
+        if remover and (ready := context.finder.make_ready(remover, Interaction.PRESS).ready):
+            context.driver.press(ready)
+            context.driver.settle()
+        else:
             _set_option(context, drawn, text, is_wanted=False)
 
 
@@ -65,7 +73,8 @@ def _chosen(drawn: DrawnList) -> list[str]:
     shown = []
     for value in drawn.chosen():
         shown += [value] if value in marked else value.split(", ")
-    values = [text for text in shown if not _COUNT_OF_MORE.search(text) and not _PROMPT.search(text)]
+    is_prompt = len(shown) == 1 and _PROMPT.search(shown[0]) and not drawn.remover_of(shown[0])
+    values = [] if is_prompt else [text for text in shown if not _COUNT_OF_MORE.search(text)]
     return list(dict.fromkeys([*marked, *values]))
 
 

@@ -15,8 +15,9 @@ from optics.keywords.presence import not_found
 from optics.keywords.registry import keyword
 from optics.keywords.typing import read_text
 from optics.keywords.waiting import Proof, wait_until
-from optics.locate.query import Inspection, Query
-from optics.locate.text_match import bare_caption
+from optics.locate.query import Inspection, Interaction, Query
+from optics.locate.text_match import bare_caption, suits
+from optics.locator import Kind
 from optics.screen import Node
 from optics.words import holds_words, tidy
 
@@ -40,9 +41,8 @@ def assert_text(
     """
     tests = [text_test(text, match) for text in expected]
     # A step that expects something other than the words by which it finds its element means that caption's field.
-    own_words = [tidy(locator.value) for locator in element.locators]
-    is_caption_expected = not set(map(bare_caption, expected)).isdisjoint(map(bare_caption, own_words))
-    expects_own_words = is_caption_expected or any(test(words) for test in tests for words in own_words)
+    own_words = {bare_caption(locator.value) for locator in element.locators if locator.kind is Kind.TEXT}
+    expects_own_words = not own_words.isdisjoint(map(bare_caption, expected))
     query = replace(element.query(), reads_beside=not expects_own_words)
     whole_texts = [tidy(text) for text in expected] if match == "exact" else []
     seen = Inspection()
@@ -62,7 +62,9 @@ def assert_text(
         if node.password:
             for text in expected:
                 context.secrets.add(text)
-        if any(test(actual) for test in tests):
+        # A pattern would fit the very words by which a caption is found, whatever its value is.
+        is_only_caption = bare_caption(actual) in own_words and not suits(node, Interaction.READ)
+        if any(test(actual) for test in tests) and not (is_only_caption and match == "regex"):
             return Proof(str(node), [node])
         return None
 
@@ -72,7 +74,10 @@ def assert_text(
     if actual is None:
         raise not_found(context, query, seen, timeout, " or ".join(expected))
     what = {"exact": "", "contains": " does not contain this", "regex": " does not fit the pattern"}[match]
-    raise mismatch(f"the text of '{element}'{what}", "' or '".join(expected), actual)
+    error = mismatch(f"the text of '{element}'{what}", "' or '".join(expected), actual)
+    if bare_caption(actual) in own_words:
+        error.message += f" That is the caption itself. For the value beside it, write near={actual.rstrip(':')}"
+    raise error
 
 
 @keyword(Group.CHECK, Effect.READ, model=ModelUse.AUTHORING)

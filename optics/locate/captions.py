@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from optics.locate.drawn_values import frame_of
 from optics.locate.query import Interaction, Query
-from optics.locate.regions import contains, last_words_of_classes
+from optics.locate.regions import contains, last_words_of_classes, on_one_line, pieces_in
 from optics.locate.text_match import PROSE_ROLES, TextMatch, bare_caption, is_visible_enough, match_of, suits
 from optics.locator import Kind, Locator
 from optics.matching.drawn import is_field, opens_list
@@ -54,7 +54,9 @@ def _is_only_caption(node: Node, query: Query, locator: Locator) -> bool:
         return interaction in _NEED_A_FIELD
     if node.role in PROSE_ROLES - {"paragraph", "columnheader"} or match_of(node, locator) is TextMatch.WHOLE_WORDS:
         return False
-    return query.reads_beside or _label_around(node) is not None or node.text.endswith(":")
+    if query.reads_beside is not None:
+        return query.reads_beside
+    return _label_around(node) is not None or node.text.endswith(":")
 
 
 def _is_own_control(node: Node) -> bool:
@@ -77,7 +79,21 @@ def field_for(caption: Node, screen: Screen, interaction: Interaction) -> Node |
     if inside or _is_own_control(caption):
         return None
     label = _label_around(caption)
-    return (label and _field_of_label(label, screen, interaction)) or _field_beside(caption, screen, interaction)
+    field = (label and _field_of_label(label, screen, interaction)) or _field_beside(caption, screen, interaction)
+    return field or (_switch_of_setting(caption) if interaction is Interaction.TOGGLE else None)
+
+
+def _switch_of_setting(title: Node) -> Node | None:
+    """A setting is often a block of a title and a hint, with an unnamed switch on its side."""
+    block = title.parent
+    if block is None or block.parent is None or next(pieces_in(block), None) is not title:
+        return None
+    others = [piece for piece in pieces_in(block.parent) if not contains(block, piece)]
+    if len(others) != 1 or any(piece.is_control for piece in pieces_in(block)):
+        return None
+    [switch] = others
+    is_unnamed_switch = suits(switch, Interaction.TOGGLE) and not switch.label
+    return switch if is_unnamed_switch and on_one_line(block.box, switch.box) else None
 
 
 def _field_of_label(label: Node, screen: Screen, interaction: Interaction) -> Node | None:

@@ -1,7 +1,7 @@
 """`column=`: the cells under a header, in a table, a grid, or rows that are only laid out as one."""
 
 from collections.abc import Iterator
-from itertools import islice, takewhile
+from itertools import dropwhile, islice, takewhile
 
 from optics.locate.mentions import Mention
 from optics.locate.regions import Region, contains, on_one_line, visible_children
@@ -11,6 +11,7 @@ from optics.screen import Box, Node
 _TABLE_ROLES = ("table", "grid", "treegrid")
 _HIGHEST_WRAPPER = 4  # In ancestors above a header.
 _WIDEST_SPAN = 1000
+_MOST_HEADER_ROWS = 3
 _SLACK = 4  # In pixels, for borders.
 
 
@@ -25,9 +26,10 @@ def headers_among(mentions: list[Mention]) -> Iterator[Region]:
             # On a narrow screen a table hides its header and stacks the cells.
             is_shown = cell.visible or (table is not None and table.visible)
             if is_shown and (is_header_row(row) or _is_first_row_of_plain_table(row)):
-                yield Region((cell,), (not is_header_row(row), not cell.visible, mention.match, _is_in_footer(row)))
+                rank = (not is_header_row(row), not cell.visible, mention.match, _is_in_footer(row))
+                yield Region((cell,), rank, partial_text=mention.partial_text)
         elif node.visible and (drawn := _drawn_header(node)):
-            yield Region((drawn,), (2, False, mention.match, False))
+            yield Region((drawn,), (2, False, mention.match, False), partial_text=mention.partial_text)
 
 
 def cells_under(header: Node, *, with_footer: bool) -> list[Node]:
@@ -116,8 +118,25 @@ def _body_rows(header_row: Node) -> list[Node]:
         # Another table with a header of its own is not this one's body.
         own = takewhile(lambda row: contains(table, row) or not (is_header_row(row) and row.visible), later)
         if body := [row for row in own if not is_header_row(row)]:
-            return body
+            return body if contains(table, body[0]) or _follows_at_once(body[0], table, outer) else []
     return []
+
+
+def _follows_at_once(row: Node, table: Node, outer: Node) -> bool:
+    texts = (node for node in outer.descendants() if (node.visible and node.own_text) or node in (row, table))
+    after_table = dropwhile(lambda node: node is not table, texts)
+    return next(node for node in after_table if not contains(table, node)) is row
+
+
+def undrawn_rows(header: Node, cells: list[Node]) -> str:
+    """A warning if the grid says that it has more rows than it has drawn."""
+    table = table_of(header)
+    declared = table.attributes.get("aria-rowcount", "") if table else ""
+    if not declared.isdecimal() or int(declared) <= len(cells) + _MOST_HEADER_ROWS:
+        return ""
+    return (
+        f"The grid with '{header.text}' has about {declared} rows, and only the {len(cells)} that it has drawn count."
+    )
 
 
 def _spans(rows: list[Node]) -> dict[Node, range]:

@@ -1,6 +1,7 @@
 """The field that was filled last, and what follows from it for the next steps."""
 
 from optics.drivers.protocol import Driver
+from optics.locate.dialogs import dialog_around
 from optics.locate.query import Interaction
 from optics.locate.text_match import TextMatch
 from optics.matching.drawn import opens_calendar
@@ -38,12 +39,16 @@ class FilledForm:
         return True
 
     def submit_first(self, matches: dict[Node, TextMatch]) -> dict[Node, TextMatch]:
-        """Only the form's button, even a disabled one, if it matches beside a link or a tab of the same name."""
+        """The matches without the links and tabs, if the form's button is among them, even a disabled one."""
         visible = [node for node in matches if node.visible and node.control()]
         buttons = [node for node in visible if self._submits(node)] or self._beside_field(visible)
         if len(visible) < 2 or len(buttons) != 1:
             return matches
-        return {buttons[0]: matches[buttons[0]]}
+        # A dialog that has opened since comes first, whatever it holds.
+        dialog = dialog_around(buttons[0])
+        others = [node for node in visible if node is not buttons[0] and dialog_around(node) is dialog]
+        navigating = set(filter(_only_navigates, others))
+        return {node: match for node, match in matches.items() if node not in navigating}
 
     def _submits(self, node: Node) -> bool:
         form = next((outer for outer in self._around_field if outer.role == "form"), None)
@@ -62,6 +67,11 @@ class FilledForm:
             if inside:
                 return buttons if inside == buttons else []
         return []
+
+
+def _only_navigates(node: Node) -> bool:
+    is_in_navigation = any(outer.role in ("navigation", "banner") for outer in node.ancestors())
+    return is_in_navigation or _role_of_control(node) in ("link", "tab", "menuitem", "")
 
 
 def _role_of_control(node: Node) -> str:

@@ -10,7 +10,7 @@ from optics.errors import Code, OpticsError
 from optics.locate.captions import fields_named_by
 from optics.locate.deadline import Deadline
 from optics.locate.dialogs import dialog_around, dialog_first
-from optics.locate.drawn_values import set_slider, shown_value
+from optics.locate.drawn_values import shown_value
 from optics.locate.filled_form import FilledForm
 from optics.locate.inspecting import add_reading, add_selected, add_worded
 from optics.locate.not_found import ElementNotFound
@@ -18,10 +18,11 @@ from optics.locate.query import Inspection, Interaction, Lookup, Obstacle, Query
 from optics.locate.readiness import NEED_TO_TOUCH, readiness_of
 from optics.locate.scopes import Scope, ScopeReader, scope_of
 from optics.locate.segmented_fields import fill_segments, is_segmented
+from optics.locate.sliders import is_set_by_keys, set_slider
 from optics.locate.sources import ElementSource, TreeSource
 from optics.locate.text_match import TextMatch, best_matches, worded
 from optics.locator import PLACE_KINDS, InvalidLocator, Kind, Locator
-from optics.matching.drawn import is_drawn_slider, opens_calendar
+from optics.matching.drawn import opens_calendar
 from optics.screen import Node, Screen
 from optics.vision.cache import DetectorCache
 
@@ -177,7 +178,7 @@ class Finder:
     # These four go through the finder so that `VisualFinder` can override them for what it found in a screenshot.
 
     def fill(self, field: Node, text: str) -> None:
-        if is_drawn_slider(field):
+        if is_set_by_keys(field):
             set_slider(self.driver, field, text)
         elif is_segmented(field):
             fill_segments(self.driver, field, text)
@@ -217,7 +218,7 @@ class Finder:
             return Lookup(Obstacle.MISSING, detail=detail)
         lookup = self.make_ready(nodes[query.index], query.interaction)
         match_count = 1 if _lead_to_one_page(nodes) else len(nodes)
-        lookup.partial_scopes = scope.partial_matches
+        lookup.partial_scopes = list(scope.partial_matches)
         return replace(lookup, locator=locator, screen=screen, match_count=match_count)
 
     def _in_top_layer(self, nodes: list[Node], interaction: Interaction) -> list[Node]:
@@ -235,6 +236,9 @@ class Finder:
         """Whether the layer with the nodes `above` keeps a person from all the nodes `behind`."""
         dialogs = filter(None, map(dialog_around, above))
         if any(dialog.attributes.get("aria-modal") == "true" for dialog in dialogs):
+            return True
+        # The page behind a dialog may be made inert in place of being covered.
+        if any(map(dialog_around, above)) and not any(node.enabled for node in behind):
             return True
         if self.make_ready(behind[0], interaction).obstacle is not Obstacle.COVERED:
             return False

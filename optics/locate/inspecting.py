@@ -47,10 +47,14 @@ def add_reading(inspection: Inspection, best: list[Node], screen: Screen) -> Non
     if isinstance(screen, ScopedScreen):
         scope = screen.scope
         inspection.why_missing = inspection.why_missing or scope.missing
+        inspection.partial_scopes += scope.partial_matches
+        inspection.doubts += filter(None, [scope.warning])
         if scope.ambiguity:
-            visible = [node for node in inspection.present if node.visible]
+            holders = {outer.handle for node in inspection.present if node.visible for outer in node.lineage()}
             inspection.ambiguity = scope.ambiguity
-            inspection.is_undecided = not all(any(map(place.holds, visible)) for place in scope.fitted)
+            inspection.is_undecided = not all(
+                any(node.handle in holders for node in place.nodes) for place in scope.fitted
+            )
             return
     if best and _improves_on(best[0], inspection.best):
         inspection.best = best[0]

@@ -8,6 +8,7 @@ from optics.locator import WHOLE_TEXT, Kind, Locator
 from optics.screen import Node, Screen
 from optics.words import fold, tidy
 
+_COLONS = (":", "：")
 _EDGE = re.compile("[\t\n\f]")
 
 
@@ -33,7 +34,8 @@ def mentions_of(scope: Locator, mentioning: Screen, whole: Screen, *, strict: bo
             continue
         if _runs_on(node):
             match = TextMatch.WHOLE_WORDS
-        elif _has_phrase_of_its_own(node, scope.value):
+        elif bare_caption(node.own_text) == fold(scope.value):
+            # The text is whole though it has no element of its own, as in `<li>Acme <button>`.
             match = min(match, TextMatch.ANY_CASE)
         mentions.append(Mention(twin, match))
     if strict or scope.qualifier == WHOLE_TEXT:
@@ -48,18 +50,12 @@ def _fields_holding(text: str, screen: Screen) -> list[Mention]:
 
 
 def _runs_on(node: Node) -> bool:
-    """Whether more words follow or lead it in one phrase, as in `<mark>Acme Ltd</mark> UK`."""
+    """Whether it is a marked piece of a longer phrase, as in `<b>Acme Ltd</b> UK`. A badge beside it is none."""
+    if node.tag != "mark" and not (node.parent and node.parent.own_text):
+        return False
     before, after = node.beside
-    if node.text.endswith((":", "：")):
+    if node.text.endswith(_COLONS):
         after = ""
-    if before.rstrip().endswith((":", "：")):
+    if before.rstrip().endswith(_COLONS):
         before = ""
     return any(map(str.isalpha, _EDGE.split(before)[-1] + _EDGE.split(after)[0]))
-
-
-def _has_phrase_of_its_own(node: Node, text: str) -> bool:
-    """Whether the text is whole though it has no element, as in `<li>Acme <button>` and `<p>Total: <b>25</b>`."""
-    if bare_caption(node.own_text) != fold(text):
-        return False
-    phrases = [phrase for block in node.blocks for phrase in _EDGE.split(block)]
-    return node.own_text.endswith((":", "：")) or fold(text) in map(fold, phrases)

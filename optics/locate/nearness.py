@@ -8,11 +8,18 @@ from typing import NamedTuple
 from optics.locate.columns import is_header_row
 from optics.locate.mentions import Mention
 from optics.locate.query import Interaction
-from optics.locate.regions import Region, contains, on_one_line
+from optics.locate.regions import Region, classes_of, contains, on_one_line
 from optics.locate.rows import row_around
-from optics.locate.text_match import TextMatch, suits
+from optics.locate.sections import section_under
+from optics.locate.text_match import TextMatch, is_visible_enough, suits
+from optics.matching.drawn import is_field
+from optics.matching.screen_index import is_heading
 from optics.screen import Box, Node, Screen
+from optics.words import holds_words
 
+_MOST_TRIED = 10
+_CAPTION_TAGS = ("dt", "label", "th")
+_VALUE_TAGS = ("dd", "td", "output")
 _TOUCHING = 8  # In pixels, between the pieces of one amount.
 _BEFORE_COUNTS = 2  # A caption leads its value, so what comes before it counts as this many times as far.
 
@@ -36,31 +43,32 @@ def anchors_among(mentions: list[Mention]) -> Iterator[Region]:
 
 
 def nearest(anchor: Node, nodes: list[Node]) -> list[Node]:
-    """The closest of the nodes, or several if they are equally close. One in another row than the text is never."""
-    row = row_around(anchor, may_be_lone=False)
+    """The closest of the nodes, or several if they are equally close. One that belongs to another text is never."""
     is_header = _is_in_header(anchor)
     distances = {node: _nearness(anchor, node) for node in nodes if not (is_header and _is_in_header(node))}
-    for least in sorted(set(distances.values())):
+    for least in sorted(set(distances.values()))[:_MOST_TRIED]:
         closest = [node for node, distance in distances.items() if distance == least]
-        if row and not is_header:
-            closest = [node for node in closest if not _is_in_other_row(node, row)]
-        if closest:
-            return closest
+        if own := [node for node in closest if is_header or not _belongs_elsewhere(node, anchor)]:
+            return own
     return []
 
 
 def beside(anchor: Region, screen: Screen, interaction: Interaction) -> list[Node]:
     """What `near=` finds alone: the closest thing that can be used in this way."""
     text = anchor.node
-    usable = [node for node in screen.nodes if node.visible and _is_usable(node, interaction)]
+    usable = [node for node in screen.nodes if is_visible_enough(node, interaction) and _is_usable(node, interaction)]
     if interaction not in (Interaction.READ, Interaction.INSPECT):
-        return nearest(text, [node for node in usable if node is not text or text.editable])
+        found = nearest(text, [node for node in usable if node is not text or text.editable])
+        return [node for node in found if not _is_another_captions_field(node, text)]
     # In `<p>Total: 25</p>` and `<p><b>Total</b> 25</p>`, the value has no element of its own.
     if anchor.partial_text and not text.children:
         return [text.parent if text.parent and text.parent.own_text else text]
     if text.parent and text.parent in usable and not text.parent.is_control:
         return [text.parent]
-    others = [node for node in usable if not contains(node, text) and not _is_part_of_caption(node, text)]
+    empty_values = [node for node in screen.nodes if node.tag in _VALUE_TAGS and node.laid_out and not node.text]
+    values = (node for node in usable if not (node.tag == text.tag and node.tag in _CAPTION_TAGS))
+    others = [node for node in values if not contains(node, text) and not _is_part_of_caption(node, text)]
+    others += [node for node in empty_values if not node.children and node.box.width]
     return list(dict.fromkeys(whole_value(node, text) for node in nearest(text, others)))
 
 
@@ -95,6 +103,13 @@ def _is_usable(node: Node, interaction: Interaction) -> bool:
     return suits(node, interaction)
 
 
+def _is_another_captions_field(node: Node, text: Node) -> bool:
+    if not is_field(node) or not node.label or node is text or section_under(text):
+        return False
+    is_in_its_row = any(contains(part, node) for part in row_around(text, may_be_lone=False))
+    return not is_in_its_row and not on_one_line(text.box, node.box) and not holds_words(node.label, text.text)
+
+
 def _is_part_of_caption(node: Node, text: Node) -> bool:
     """Whether it lies inside the text, and the text has no words of its own that lead up to it."""
     return contains(text, node) and not text.own_text
@@ -105,11 +120,34 @@ def _is_in_header(node: Node) -> bool:
     return row is not None and is_header_row(row)
 
 
-def _is_in_other_row(node: Node, row: tuple[Node, ...]) -> bool:
+def _belongs_elsewhere(node: Node, text: Node) -> bool:
+    """Whether it is in another row or section than the text, or has another caption between."""
+    row = row_around(text, may_be_lone=False)
     if any(contains(part, node) for part in row):
         return False
-    other_row = row_around(node, may_be_lone=False)
-    return bool(other_row) and other_row[0].parent is row[0].parent
+    other_row = row_around(node, may_be_lone=False) if row else ()
+    if other_row and other_row[0].parent is row[0].parent:
+        return True
+    section = section_under(text)
+    if any(part.text != text.text for part in section[:1]) or len(section) > 1:
+        return not any(contains(part, node) for part in section)
+    if on_one_line(text.box, node.box):
+        return False
+    return any(is_heading(other) or _is_like_caption(other, text) for other in _texts_between(text, node))
+
+
+def _texts_between(one: Node, other: Node) -> list[Node]:
+    shared = next((outer for outer in one.lineage() if contains(outer, other)), None)
+    parts = list(shared.descendants()) if shared and shared not in (one, other) else []
+    if not parts:
+        return []
+    first, last = sorted((parts.index(one), parts.index(other)))
+    between = (part for part in parts[first + 1 : last] if part.visible and part.text)
+    return [part for part in between if not any(contains(part, end) or contains(end, part) for end in (one, other))]
+
+
+def _is_like_caption(node: Node, caption: Node) -> bool:
+    return bool(node.own_text) and node.tag == caption.tag and classes_of(node) == classes_of(caption)
 
 
 def _nearness(text: Node, node: Node) -> _Nearness:

@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import NamedTuple
 
 from optics.locator import Kind, Locator, has_locator_prefix
 from optics.screen import Box, Node, Screen
+from optics.words import shorten
 
 
 @dataclass(frozen=True)
@@ -86,7 +88,8 @@ class Query:
     interaction: Interaction = Interaction.PRESS
     index: int = 0  # Which of several equal matches, counted from 0.
     area: Area = WHOLE_SCREEN
-    reads_beside: bool = False  # Whether any text that stands before a field is taken for its caption.
+    # Whether a text before a field is read as that field. With None, only a label or a text that ends in a colon is.
+    reads_beside: bool | None = None
 
 
 class Obstacle(StrEnum):
@@ -104,6 +107,16 @@ class Obstacle(StrEnum):
     AMBIGUOUS = "ambiguous"
 
 
+class PartialScope(NamedTuple):
+    """A scope whose text is only a part of what it has found."""
+
+    scope: Locator
+    text: str
+
+    def __str__(self) -> str:
+        return f"'{self.scope}' is only a part of '{shorten(self.text)}'."
+
+
 @dataclass
 class Lookup:
     """The result of looking once for an action's element. It is ready when there is no obstacle."""
@@ -115,7 +128,7 @@ class Lookup:
     match_count: int = 0  # How many visible nodes fitted equally well.
     detail: str = ""  # More about the obstacle, such as what covers the element.
     doubts: list[str] = field(default_factory=list)  # Notes about the locators, for the error if the step fails.
-    partial_scopes: list[str] = field(default_factory=list)  # A note on each scope that is a part of a longer text.
+    partial_scopes: list[PartialScope] = field(default_factory=list)
 
     @property
     def ready(self) -> Node | None:
@@ -141,5 +154,6 @@ class Inspection:
     every: list[Node] = field(default_factory=list)  # The visible matches that count, in order. See `Finder.every`.
     ambiguity: str = ""  # Which scope fits several places. There is then no `best`.
     is_undecided: bool = False  # Some of those places have the element, and others do not.
+    partial_scopes: list[PartialScope] = field(default_factory=list)
     why_missing: str = ""  # Which part of a scoped locator found nothing.
     has_searched: bool = False  # False when each locator's scope was missing, so that absence is not proven.

@@ -31,10 +31,6 @@ class Region:
         """The node may come from another reading of the screen."""
         return any(outer.handle in self._handles for outer in node.lineage())
 
-    def holds_as_its_own(self, node: Node) -> bool:
-        inner_rows = {row.handle for row in self.without}
-        return self.holds(node) and not any(outer.handle in inner_rows for outer in node.lineage())
-
     def __str__(self) -> str:
         text = " ".join(filter(None, (node.text for node in self.nodes))) or self.node.wording
         return f"'{shorten(text, 60)}'"

@@ -46,6 +46,17 @@ def rows_holding(mentions: list[Mention]) -> Iterator[Region]:
             continue
         rank = (is_partial, not in_list, is_header_row(row), is_bare, mention.match)
         yield Region(nodes, rank, _rows_inside(row), partial_text=mention.partial_text)
+        for spanned in _rows_below_spanned_by(node, row):
+            yield Region((spanned,), rank, partial_text=mention.partial_text)
+
+
+def _rows_below_spanned_by(node: Node, row: Node) -> list[Node]:
+    cell = next((outer for outer in node.lineage() if outer.parent is row), node)
+    span = cell.attributes.get("rowspan", "")
+    if not span.isdecimal() or row.parent is None:
+        return []
+    place = row.parent.children.index(row)
+    return row.parent.children[place + 1 : place + int(span)]
 
 
 def row_around(node: Node, *, may_be_lone: bool = True) -> tuple[Node, ...]:

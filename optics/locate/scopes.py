@@ -7,14 +7,14 @@ from functools import cached_property
 from optics.locate import columns, nearness
 from optics.locate.dialogs import top_dialog
 from optics.locate.mentions import Mention, mentions_of
-from optics.locate.query import Interaction
+from optics.locate.query import Interaction, PartialScope
 from optics.locate.regions import Region, best_ranked, contains
 from optics.locate.rows import rows_holding
 from optics.locate.sections import outermost, sections_named
 from optics.locate.text_match import TextMatch, best_matches, worded
 from optics.locator import PLACE_KINDS, Kind, Locator
 from optics.screen import Node, Screen
-from optics.words import did_you_mean, shorten
+from optics.words import did_you_mean, fold
 
 _MOST_LISTED = 5
 _NOUNS = {Kind.ROW: "rows", Kind.SECTION: "sections", Kind.COLUMN: "columns", Kind.NEAR: "texts"}
@@ -26,19 +26,38 @@ _MISSING = {
 }
 
 
-@dataclass
+@dataclass(frozen=True)
 class Scope:
     """What some parts of a locator have found."""
 
-    regions: list[Region] | None = None  # None stands for the whole screen.
-    anchors: list[Region] = field(default_factory=list)  # The texts of a `near=` that the next part must be close to.
+    regions: Sequence[Region] | None = None  # None stands for the whole screen.
+    anchors: Sequence[Region] = ()  # The texts of a `near=` that the next part must be close to.
     missing: str = ""  # Which part found nothing.
     ambiguity: str = ""  # Which part fits several places, and those places.
-    fitted: list[Region] = field(default_factory=list)  # Those places.
-    partial_matches: list[str] = field(default_factory=list)
+    fitted: Sequence[Region] = ()  # Those places.
+    partial_matches: tuple[PartialScope, ...] = ()
+    warning: str = ""
 
     def holds(self, node: Node) -> bool:
-        return self.regions is None or any(region.holds_as_its_own(node) for region in self.regions)
+        """The node may come from another reading of the screen."""
+        return self.regions is None or any(outer.handle in self._handles for outer in node.lineage())
+
+    def holds_as_its_own(self, node: Node) -> bool:
+        """Whether it holds the node, and not only in a row inside its row."""
+        for outer in node.lineage():
+            if outer.handle in self._handles:
+                return True
+            if outer.handle in self._inner_rows:
+                return False
+        return self.regions is None
+
+    @cached_property
+    def _handles(self) -> frozenset[object]:
+        return frozenset(node.handle for region in self.regions or () for node in region.nodes)
+
+    @cached_property
+    def _inner_rows(self) -> frozenset[object]:
+        return frozenset(row.handle for region in self.regions or () for row in region.without)
 
 
 @dataclass
@@ -77,10 +96,15 @@ class ScopeReader:
         # Read first, so that a match which the whole screen then lacks shows that the page has changed meanwhile.
         found = self._read(last)
         scope = self.resolve(locator.scopes)
-        nodes = [node for node in found.nodes if scope.holds(node)]
-        matches = [node for node in found.matches if scope.holds(node)]
+        # An action takes a row's own control, and never that of a row inside it.
+        holds = scope.holds if interaction is Interaction.INSPECT else scope.holds_as_its_own
+        nodes = list(filter(holds, found.nodes))
+        matches = list(filter(holds, found.matches))
         if scope.anchors:
             nodes = matches = self._nearest_matches(scope, last, nodes if last.is_wording else matches, interaction)
+            if len(nodes) > 1 and not scope.ambiguity:
+                ambiguity = f"{len(nodes)} matches of '{last}' are equally near {scope.anchors[0]}"
+                scope = replace(scope, ambiguity=ambiguity)
         self._compare(found)
         return self._screen(replace(found, nodes=nodes, matches=matches), scope, has_searched=not scope.missing)
 
@@ -117,32 +141,35 @@ class ScopeReader:
             found = [region for region in found if region.node in nodes]
         if not found:
             return Scope([], missing=self._why_missing(part))
-        partial = [f"'{part}' is only a part of '{shorten(each.partial_text)}'." for each in found if each.partial_text]
-        scope = Scope(found, partial_matches=outer.partial_matches + partial[:1])
-        scope.ambiguity, scope.fitted = _ambiguity(part, found), found
+        if len(found) == 1 and _names_something_else(part, found[0]):
+            return Scope([], missing=self._why_missing(part))
+        partial = [PartialScope(part, region.partial_text) for region in found[:1] if region.partial_text]
+        scope = Scope(found, (), "", _ambiguity(part, found), found, (*outer.partial_matches, *partial), outer.warning)
         if part.kind is Kind.NEAR:
-            scope.regions, scope.anchors = outer.regions, found
-        elif part.kind is Kind.COLUMN:
-            scope.regions = _cells(found, outer)
-            if outer.ambiguity:
-                # A column does not settle which of two rows was meant.
-                scope.ambiguity, scope.fitted = outer.ambiguity, outer.fitted
-        elif part.kind is Kind.ROW and outer.regions and outer.regions[0].header:
-            scope.regions = [cell for cell in outer.regions if any(row.holds(cell.node) for row in found)]
-        return scope
+            return replace(scope, regions=outer.regions, anchors=found)
+        if part.kind is not Kind.COLUMN:
+            return scope
+        cells = _cells(found, outer)
+        if outer.ambiguity:
+            # A column does not settle which of two rows was meant.
+            scope = replace(scope, ambiguity=outer.ambiguity, fitted=outer.fitted)
+        is_whole_column = outer.holds(found[0].node)
+        warning = columns.undrawn_rows(found[0].node, [cell.node for cell in cells]) if is_whole_column else ""
+        return replace(scope, regions=cells, warning=warning)
 
     def _within(self, outer: Scope, part: Locator) -> Iterable[Region]:
         if part.kind is Kind.COLUMN:
             headers = columns.headers_among(self._mentions(part))
             return [header for header in headers if _serves(header, outer)]
         if part.kind not in PLACE_KINDS:
-            return [Region((node,)) for node in self._elements(part) if _is_inside(node, outer)]
-        is_across_columns = part.kind is Kind.ROW and outer.regions and outer.regions[0].header
-        mentions = [each for each in self._mentions(part) if is_across_columns or _is_inside(each.node, outer)]
+            return [Region((node,)) for node in self._elements(part) if outer.holds(node)]
+        mentions = [mention for mention in self._mentions(part) if outer.holds(mention.node)]
         if part.kind is Kind.NEAR:
             return nearness.anchors_among(mentions)
         found = rows_holding(mentions) if part.kind is Kind.ROW else sections_named(mentions, self._whole)
-        return [region for region in found if is_across_columns or _is_inside(region.node, outer)]
+        # `column=Owner >> row=Ana` is the whole row that has Ana in that column.
+        is_by_column = part.kind is Kind.ROW and any(region.header for region in outer.regions or ())
+        return [region for region in found if is_by_column or outer.holds(region.node)]
 
     def _mentions(self, part: Locator) -> list[Mention]:
         mentioning = self._read(Locator(part.written, Kind.TEXT, part.value))
@@ -176,33 +203,37 @@ class ScopeReader:
             nodes = best_matches(worded(nodes, last, TextMatch.WHOLE_WORDS), interaction)
         twins = {twin: node for node in nodes if node.visible and (twin := self._by_handle.get(node.handle))}
         closest = list(dict.fromkeys(self._nearest(scope, list(twins))))
-        if len(closest) > 1 and not scope.ambiguity:
-            scope.ambiguity = f"{len(closest)} matches of '{last}' are equally near {scope.anchors[0]}"
         return [twins[twin] for twin in closest]
 
     def _why_missing(self, part: Locator) -> str:
         if part.kind not in PLACE_KINDS:
             return f"'{part}' finds nothing"
-        texts = {node.own_text for node in self._whole.nodes if node.visible and node.own_text} - {part.value}
-        suggestion = did_you_mean(part.value, texts).strip()
+        texts = {node.own_text for node in self._whole.nodes if node.visible and node.own_text}
+        suggestion = did_you_mean(part.value, texts - {part.value}).strip()
+        if part.kind is Kind.COLUMN and part.value in texts:
+            suggestion = f"For a board's column, write in={part.value}"
         return _MISSING[part.kind].format(part.value) + (f" ({suggestion})" if suggestion else "")
 
 
-def _is_inside(node: Node, scope: Scope) -> bool:
-    return scope.regions is None or any(region.holds(node) for region in scope.regions)
+def _names_something_else(part: Locator, region: Region) -> bool:
+    """A title with words before the scope's is another's, as "Previous status" and "Deleted users" are."""
+    if part.kind not in (Kind.SECTION, Kind.COLUMN) or not region.partial_text:
+        return False
+    before, _, _ = fold(region.partial_text).partition(fold(part.value))
+    return any(map(str.isalpha, before))
 
 
 def _serves(header: Region, scope: Scope) -> bool:
     """Whether the header is in the scope, or has cells in it, as it has in a row."""
-    return _is_inside(header.node, scope) or bool(_cells([header], scope))
+    return scope.holds(header.node) or bool(_cells([header], scope))
 
 
 def _cells(headers: list[Region], scope: Scope) -> list[Region]:
     cells = []
     for header in headers:
         # A table's footer sums its column up, so it counts only when its row is named.
-        under = columns.cells_under(header.node, with_footer=not _is_inside(header.node, scope))
-        cells += [Region((cell,), header=header.node) for cell in under if _is_inside(cell, scope)]
+        under = columns.cells_under(header.node, with_footer=not scope.holds(header.node))
+        cells += [Region((cell,), header=header.node) for cell in under if scope.holds(cell)]
     return cells
 
 

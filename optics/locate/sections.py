@@ -35,6 +35,7 @@ _ENCLOSING_ROLES = DIALOG_ROLES | {
     "tabpanel",
 }
 _MOST_IN_HEADER = 8
+_LINES_OF_SUBTITLE = 2
 _HIGHEST_HEADING = 4  # In ancestors above its text.
 
 
@@ -56,6 +57,12 @@ def outermost(sections: list[Region]) -> list[Region]:
         return other is not section and all(map(other.holds, section.nodes))
 
     return [section for section in sections if not any(is_inside(section, other) for other in sections)]
+
+
+def section_under(text: Node) -> tuple[Node, ...]:
+    """The section whose heading the text is in. Empty for any other text."""
+    heading = _heading_around(text)
+    return _under(heading) if heading else ()
 
 
 def titles_around(node: Node) -> Iterator[str]:
@@ -150,7 +157,12 @@ def _dialog_headed_by(block: Node, heading: Node) -> Node | None:
 def _is_only_header(block: Node, heading: Node) -> bool:
     """Whether it has only the heading and what goes with one, such as a button beside it or a line under it."""
     names = last_words_of_classes(block)
-    if block.role in _ENCLOSING_ROLES or block.tag in ("body", "details") or names & lexicon.PANEL_CLASS_WORDS:
+    if (
+        not block.visible
+        or block.role in _ENCLOSING_ROLES
+        or block.tag in ("body", "details")
+        or names & lexicon.PANEL_CLASS_WORDS
+    ):
         return False
     pieces = islice(pieces_in(block), _MOST_IN_HEADER + 1)
     others = [piece for piece in pieces if not contains(heading, piece) and not contains(piece, heading)]
@@ -161,16 +173,19 @@ def _is_only_header(block: Node, heading: Node) -> bool:
     below = [piece for piece in others if not on_one_line(piece.box, heading.box)]
     if any(piece.editable for piece in others) or (block.own_text and block is not heading):
         return False
-    has_subtitle = len(below) == 1 and not below[0].is_control and is_heading(heading) and _leads_a_form(block)
-    return not below or has_subtitle
+    has_subtitle = 0 < len(below) <= _LINES_OF_SUBTITLE and not any(piece.is_control for piece in below)
+    return not below or (has_subtitle and _leads_its_parent(block, heading))
 
 
-def _leads_a_form(block: Node) -> bool:
-    """Whether controls follow it that have no heading of their own."""
-    siblings = _siblings(block)
-    pieces = [piece for sibling in siblings[1:] for piece in pieces_in(sibling)]
-    is_first = siblings[0] is block and block.parent is not None and block.parent.tag != "body"
-    return is_first and any(piece.is_control for piece in pieces) and not any(map(_heading_around, pieces))
+def _leads_its_parent(block: Node, heading: Node) -> bool:
+    """Whether it comes first in a part of the page whose rest has no heading of the same rank."""
+    parent, siblings = block.parent, _siblings(block)
+    if parent is None or parent.tag == "body" or any(sibling.text for sibling in siblings[: siblings.index(block)]):
+        return False
+    is_panel = parent.role in _ENCLOSING_ROLES or bool(last_words_of_classes(parent) & lexicon.PANEL_CLASS_WORDS)
+    following = siblings[siblings.index(block) + 1 :]
+    has_next_section = any(_starts_next_section(sibling, block, heading) for sibling in following)
+    return (is_panel or is_heading(heading)) and bool(following) and not has_next_section
 
 
 def _starts_next_section(sibling: Node, block: Node, heading: Node) -> bool:

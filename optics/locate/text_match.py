@@ -114,10 +114,10 @@ def _name_may_match_in_part(node: Node, locator: Locator) -> bool:
 def _stands_alone(node: Node, text: str) -> bool:
     """Whether the text is not just a piece of a word, as the `<b>` in `non-<b>refundable</b>` is.
 
-    A link or a button always stands alone.
+    A link, a button or a label always stands alone.
     """
     before, after = node.beside
-    return node.is_control or stands_alone(before, text, after)
+    return node.is_control or node.tag == "label" or stands_alone(before, text, after)
 
 
 def _is_cut_by_neighbours(node: Node, block: str, phrase: str) -> bool:

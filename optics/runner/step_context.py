@@ -20,8 +20,9 @@ from optics.keywords.call import Call
 from optics.keywords.declaration import Effect, Group
 from optics.keywords.parameters import TYPED
 from optics.locate.finder import Finder
-from optics.locate.query import Inspection, Interaction, Lookup, Query
+from optics.locate.query import Inspection, Interaction, Lookup, PartialScope, Query
 from optics.locate.text_match import PROSE_ROLES, suits
+from optics.locator import Kind
 from optics.project.dotenv import gather_secrets
 from optics.project.model import Step
 from optics.results import SAVED_FILE_NOTE, CaseResult, Heal, StepResult
@@ -131,7 +132,14 @@ class StepContext:
     ) -> Inspection:
         if self._record.tried:
             return self.finder.inspect(query, until)
-        return self._checked.inspect(self._heal_request(query, str, None, ""), until, expected)
+        seen = self._checked.inspect(self._heal_request(query, str, None, ""), until, expected)
+        self._note_partial(seen.partial_scopes)
+        return seen
+
+    def _note_partial(self, scopes: Sequence[PartialScope]) -> None:
+        for note in map(str, scopes):
+            if note not in self._record.notes:
+                self.note(note)
 
     def act(self, query: Query, deliver: Callable[[Node], T], *, timeout: float | None = None, text: str = "") -> T:
         if self._call.keyword.heals:
@@ -187,8 +195,12 @@ class StepContext:
             warning = f"'{query.target}' matches {lookup.match_count} elements, and the first was used."
             self.note(f"{warning} Add index=0 or another index to choose.")
             self.warn(str(Problem(warning, self._step.source)))
-        for note in lookup.partial_scopes:
-            self.note(note)
+        self._note_partial(lookup.partial_scopes)
+        for partial in lookup.partial_scopes:
+            if partial.scope.kind is Kind.ROW:
+                self.warn(
+                    str(Problem(f"{partial} Write the whole text, so that no other row can fit.", self._step.source))
+                )
         if self._call.keyword.effect is Effect.PRESS and node.role in PROSE_ROLES and not node.control():
             self.note(f"Pressed {node}, which is plain text and not a control.")
 

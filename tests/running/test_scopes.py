@@ -85,7 +85,7 @@ for kind, page in WITH_COLUMNS.items():
         [
             "Assert List | column=Status | Paid|Open|Open | 0",
             "Assert Text | row=O'Brien >> column=Status | Open | 0",
-            "Assert Text | column=Status >> row=Acme Ltd | Paid | 0",
+            "Assert Presence | column=Status >> row=Paid >> Acme Ltd | 0",
             "Assert Presence | column=Customer >> Paid | 0",
         ],
         fails="'column=Customer >> Paid' is missing",

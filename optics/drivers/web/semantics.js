@@ -74,7 +74,9 @@ const blocksContents = memoized((element) => {
 const isEnabled = (element) => !blocksContents(element) && !isDisabled(element);
 
 function checkedOf(element) {
-  if (isToggle(element)) return element.checked;
+  // A library that draws a switch may cancel the click on its field, and keep only `aria-checked` up to date.
+  const isDrawnSwitch = roleOf(element) === 'switch' && element.hasAttribute('aria-checked') && !rectOf(element).width;
+  if (isToggle(element) && !isDrawnSwitch) return element.checked;
   const declared = attributeOf(element, 'aria-checked') ?? attributeOf(element, 'aria-pressed');
   return declared === null ? null : declared === 'true';
 }
