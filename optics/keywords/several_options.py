@@ -72,7 +72,7 @@ def _chosen(drawn: DrawnList) -> list[str]:
     marked = [node.text for node in drawn.options() if _is_marked(option_around(node) or node)]
     shown = []
     for value in drawn.chosen():
-        shown += [value] if value in marked else value.split(", ")
+        shown += [value] if value in marked or drawn.remover_of(value) else value.split(", ")
     is_prompt = len(shown) == 1 and _PROMPT.search(shown[0]) and not drawn.remover_of(shown[0])
     values = [] if is_prompt else [text for text in shown if not _COUNT_OF_MORE.search(text)]
     return list(dict.fromkeys([*marked, *values]))
@@ -87,5 +87,8 @@ def _is_checkbox(node: Node) -> bool:
 
 
 def _is_marked(option: Node) -> bool:
+    if option.attributes.get("aria-selected") == "false" and not option.checked:
+        # The checkbox in it may be only a picture, whose state lags behind.
+        return False
     is_ticked = any(part.checked for part in (option, *option.descendants()))
     return is_ticked or option.attributes.get("aria-selected") == "true"

@@ -3,11 +3,12 @@
 from itertools import islice
 
 from optics.drivers.protocol import Driver
-from optics.locate.regions import are_alike, last_words_of_classes
+from optics.locate.regions import are_alike
 from optics.locate.segmented_fields import is_segmented, text_of_segments
 from optics.matching.drawn import box_of_list, is_drawn_slider, is_field, is_in_label, opens_list
 from optics.matching.surroundings import CELL_ROLES
 from optics.screen import Node
+from optics.words import words_of
 
 _HIGHEST_FRAME = 4  # In ancestors above its field.
 _TALLEST_FRAME = 200  # In pixels.
@@ -24,10 +25,12 @@ def shown_value(driver: Driver, node: Node) -> str:
         fields = [part for part in node.descendants() if part.editable and part.visible and not part.password]
         node = fields[0] if len(fields) == 1 else node
     text = driver.text_of(node)
-    if text or not opens_list(node):
+    opener = driver.screen().twin(node) if opens_list(node) and not (node.editable and text) else None
+    if opener is None:
         return text
-    opener = driver.screen().twin(node)
-    return ", ".join(chosen_in(opener)) if opener else text
+    # A frame's own text may be mixed with its label's, or lack what its field holds.
+    is_mixed = any(part.tag == "label" or part.editable for part in opener.descendants())
+    return ", ".join(chosen_in(opener)) if is_mixed or not text else text
 
 
 def frame_of(opener: Node) -> Node:
@@ -67,4 +70,10 @@ def _is_choice(part: Node, box: Node) -> bool:
     if not any(map(str.isalnum, part.value or part.own_text)) or is_in_label(part, box):
         return False
     inside = [outer for outer in part.lineage() if outer is box or box in outer.ancestors()]
-    return not any("placeholder" in last_words_of_classes(outer) for outer in inside)
+    return not any(map(_is_placeholder, inside))
+
+
+def _is_placeholder(node: Node) -> bool:
+    """A library may use one element for both, and make it transparent while nothing is chosen."""
+    words = words_of(node.attributes.get("class", ""))
+    return "placeholder" in words and ("selected" not in words or "transparent" in words)

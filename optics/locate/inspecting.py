@@ -1,5 +1,6 @@
 """Adding what one locator has found to a check's `Inspection`."""
 
+from collections.abc import Iterable
 from itertools import pairwise
 
 from optics.locate.dialogs import dialog_first
@@ -16,9 +17,7 @@ def add_worded(
 ) -> list[Node]:
     """Add the nodes with the locator's text, and return the best of them."""
     matches = worded(screen.nodes, locator, loosest)
-    for field in filter(is_under_its_drawing, matches):
-        # To a check it is the list or slider that a person sees.
-        field.visible, field.on_screen = True, field.parent is not None and field.parent.on_screen
+    _show_drawn_fields(matches)
     visible = [node for node in matches if node.visible]
     whole = [node for node in visible if matches[node] is not TextMatch.WHOLE_WORDS]
     first = dialog_first(whole or visible, screen)
@@ -41,6 +40,7 @@ def add_selected(inspection: Inspection, candidates: list[Node], screen: Screen)
 
 
 def add_reading(inspection: Inspection, best: list[Node], screen: Screen) -> None:
+    _show_drawn_fields(best)
     inspection.complete &= screen.complete
     inspection.gap = inspection.gap or screen.gap
     inspection.has_searched |= not isinstance(screen, ScopedScreen) or screen.has_searched
@@ -60,6 +60,13 @@ def add_reading(inspection: Inspection, best: list[Node], screen: Screen) -> Non
         inspection.best = best[0]
         inspection.screen = screen
         inspection.is_undecided = False
+
+
+def _show_drawn_fields(nodes: Iterable[Node]) -> None:
+    """To a check, the unseen field of a list or a slider is the control that a person sees."""
+    for field in filter(is_under_its_drawing, nodes):
+        field.on_screen = next(outer for outer in field.ancestors() if outer.visible).on_screen
+        field.visible = True
 
 
 def _improves_on(node: Node, best: Node | None) -> bool:

@@ -36,7 +36,7 @@ def mentions_of(scope: Locator, mentioning: Screen, whole: Screen, *, strict: bo
             match = TextMatch.WHOLE_WORDS
         elif bare_caption(node.own_text) == fold(scope.value):
             # The text is whole though it has no element of its own, as in `<li>Acme <button>`.
-            match = min(match, TextMatch.ANY_CASE)
+            match = TextMatch.EXACT if node.own_text == tidy(scope.value) else min(match, TextMatch.ANY_CASE)
         mentions.append(Mention(twin, match))
     if strict or scope.qualifier == WHOLE_TEXT:
         return [mention for mention in mentions if mention.match is not TextMatch.WHOLE_WORDS]

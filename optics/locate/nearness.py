@@ -8,7 +8,7 @@ from typing import NamedTuple
 from optics.locate.columns import is_header_row
 from optics.locate.mentions import Mention
 from optics.locate.query import Interaction
-from optics.locate.regions import Region, classes_of, contains, on_one_line
+from optics.locate.regions import Region, classes_of, contains, counterparts, on_one_line
 from optics.locate.rows import row_around
 from optics.locate.sections import section_under
 from optics.locate.text_match import TextMatch, is_visible_enough, suits
@@ -133,7 +133,16 @@ def _belongs_elsewhere(node: Node, text: Node) -> bool:
         return not any(contains(part, node) for part in section)
     if on_one_line(text.box, node.box):
         return False
+    if _is_in_other_pair(node, text):
+        return True
     return any(is_heading(other) or _is_like_caption(other, text) for other in _texts_between(text, node))
+
+
+def _is_in_other_pair(node: Node, text: Node) -> bool:
+    """Whether the two are in blocks of one template, each of which has a caption and a place for its value."""
+    own = next((outer for outer in text.lineage() if outer.parent and contains(outer.parent, node)), text)
+    other = next((outer for outer in node.lineage() if outer.parent is own.parent), node)
+    return own is not text and len(own.children) > 1 and bool(counterparts(text, own, other))
 
 
 def _texts_between(one: Node, other: Node) -> list[Node]:

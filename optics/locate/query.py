@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
-from optics.locator import Kind, Locator, has_locator_prefix
+from optics.locator import PLACE_KINDS, Kind, Locator, has_locator_prefix
 from optics.screen import Box, Node, Screen
 from optics.words import shorten
 
@@ -23,7 +23,7 @@ class Target:
         to_try = []
         for locator in self.locators:
             to_try.append(locator)
-            if locator.parts and self._may_be_text(locator.last):
+            if locator.parts and locator.kind not in PLACE_KINDS and self._may_be_text(locator.last):
                 to_try.append(locator.ending_in_text())
             if self._may_be_text(locator):
                 to_try.append(locator.as_text())
@@ -40,7 +40,8 @@ class Target:
             return False
         # `id: 42` is also how a page labels a number, and a value from a page or a file may begin with anything.
         has_prefix = has_locator_prefix(locator.written) and not locator.written.startswith("id:")
-        return not has_prefix or not self.fixed
+        # `row=5` was text before there were scopes.
+        return not has_prefix or not self.fixed or locator.kind in PLACE_KINDS
 
     def __str__(self) -> str:
         return self.name or self.locators[0].written

@@ -27,7 +27,7 @@ def _through_its_frame(field: Node, interaction: Interaction, driver: Driver) ->
     twin = driver.screen().twin(field)
     if twin is None:
         return None
-    frames = surfaces_of(twin) if opens_list(twin) else list(twin.ancestors())[:2]
+    frames = surfaces_of(twin) if opens_list(twin) else list(twin.ancestors())[:3]
     lookups = []
     for frame in (frame for frame in frames if frame is not twin and frame.visible):
         lookups.append(_readiness(frame, Interaction.PRESS, driver))

@@ -210,7 +210,7 @@ class ScopeReader:
             return f"'{part}' finds nothing"
         texts = {node.own_text for node in self._whole.nodes if node.visible and node.own_text}
         suggestion = did_you_mean(part.value, texts - {part.value}).strip()
-        if part.kind is Kind.COLUMN and part.value in texts:
+        if part.kind is Kind.COLUMN and any(sections_named(self._mentions(part), self._whole)):
             suggestion = f"For a board's column, write in={part.value}"
         return _MISSING[part.kind].format(part.value) + (f" ({suggestion})" if suggestion else "")
 

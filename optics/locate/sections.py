@@ -179,8 +179,12 @@ def _is_only_header(block: Node, heading: Node) -> bool:
 
 def _leads_its_parent(block: Node, heading: Node) -> bool:
     """Whether it comes first in a part of the page whose rest has no heading of the same rank."""
+    while block.parent and block.parent.text == block.text and block.parent.tag != "body":
+        block = block.parent
     parent, siblings = block.parent, _siblings(block)
-    if parent is None or parent.tag == "body" or any(sibling.text for sibling in siblings[: siblings.index(block)]):
+    if parent is None or parent.tag == "body" or block not in siblings:
+        return False
+    if any(sibling.text for sibling in siblings[: siblings.index(block)]):
         return False
     is_panel = parent.role in _ENCLOSING_ROLES or bool(last_words_of_classes(parent) & lexicon.PANEL_CLASS_WORDS)
     following = siblings[siblings.index(block) + 1 :]

@@ -33,7 +33,7 @@ def is_under_its_drawing(node: Node) -> bool:
     """Whether it is the unseen real field of a list or a slider that a person does see."""
     if node.visible or node.tag != "input" or node.role not in ("combobox", "slider") or not node.laid_out:
         return False
-    wrappers = islice(node.ancestors(), 2)
+    wrappers = islice(node.ancestors(), 3)
     return any(outer.visible and outer.box.height <= _TALLEST_FRAME for outer in wrappers)
 
 

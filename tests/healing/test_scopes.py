@@ -37,6 +37,13 @@ SCENES = {
     "A row that has gone, beside one with a longer name": Scene(
         table("Acme Ltd UK", "Bolt"), ["Press Element | row=Acme Ltd >> role=button"], [], "E0201", before=table(*BOTH)
     ),
+    "A row that another with a longer name has replaced": Scene(
+        table("Globex Holdings", "Bolt"),
+        ["Press Element | row=Globex >> Edit"],
+        [],
+        "its own row has gone",
+        before=table("Globex", "Bolt"),
+    ),
     "A row that has lost its button": Scene(
         table(*BOTH, lacking="Bolt"), ["Press Element | row=Bolt >> Edit"], [], "E0201", before=table(*BOTH)
     ),

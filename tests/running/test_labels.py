@@ -53,6 +53,28 @@ SCENES = {
         ["user=a"],
         fails="is disabled",
     ),
+    "The form's button does not come before a dialog's": Scene(
+        SIGN_IN.replace("<input", "<input oninput='box.hidden = false'")
+        + f"<div id=box hidden>{DIALOG('<button data-tell=dialog>Sign in</button>')}</div>",
+        ["Enter Text | User | a", "Press Element | Sign in"],
+        ["user=a", "pressed dialog"],
+    ),
+    "A pattern does not pass on a caption": Scene(
+        "<div><span>Code</span> <input></div><p>Total</p>",
+        ["Assert Text | Code | ${EMPTY} | 0", "Assert Text | Total | .+ | 0 | match=regex"],
+        fails="That is the caption itself",
+    ),
+    "A drawn switch has the state that it declares": Scene(
+        """<label onclick="s.ariaChecked = s.ariaChecked !== 'true'; return false">
+        <input id=s type=checkbox role=switch aria-checked=false style='width:0;height:0;margin:0'>Alerts</label>""",
+        ["Set Checkbox | Alerts | on", "Is Element | Alerts | checked | 0"],
+    ),
+    "A hidden slider gets keys": Scene(
+        """<p>Heat</p><div style='height:20px;background:red'><input type=range value=3 onkeydown='tell(event.key)'
+        style='position:absolute;clip:rect(0,0,0,0)' name=heat></div>""",
+        ["Enter Number | Heat | 4"],
+        ["ArrowUp", "heat=4"],
+    ),
     "A check looks into the dialog first": Scene(
         "<label>Name <input value=Page></label><p class=n>1<p>Behind</p>"
         + DIALOG("<label>Name <input value=Dialog></label><p class=n>2"),

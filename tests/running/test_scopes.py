@@ -137,6 +137,37 @@ for kind, page in TOTALS.items():
 
 TREE = """<ul><li><span>Docs</span><ul><li><span>a.png</span> <button data-tell=a>Delete</button></ul>{}</ul>""".format
 SCENES |= {
+    "A heading with a subtitle keeps its table": Scene(
+        f"<section><div><h2>Admins</h2><p>Who may edit</p></div>{TABLE.replace('button', 'i')}</section>",
+        ["Assert Absence | in=Admins >> O'Brien | 0"],
+        fails="expected 'absent'",
+    ),
+    "A title with words before it is another's": Scene(
+        "<h2>Deleted users</h2><button>Purge</button>", ["Press Element | in=Users >> Purge"], [], "no section is named"
+    ),
+    "A badge does not make a name partial": Scene(
+        "<table><tr><th>Name<th>Owner<th><tr><td>Ana <small>admin</small><td><td><button data-tell=ana>Delete</button>"
+        "<tr><td>Bo<td>Ana<td><button data-tell=bo>Delete</button></table>",
+        ["Press Element | column=Name >> row=Ana >> Delete", "Press Element | row=Ana >> Delete"],
+        ["pressed ana"],
+        fails="fits 2 rows",
+    ),
+    "Near stays in its section": Scene(
+        "<h2>Profile</h2><p>Ana</p><h2>Danger</h2><button>Delete</button>",
+        ["Press Element | near=Profile >> Delete"],
+        [],
+        fails="is missing",
+    ),
+    "Near takes no other caption's value": Scene(
+        "<dl><dt>Phone<dd></dd><dt>Fax<dd>123</dl>", ["Assert Presence | near=Phone >> 123 | 0"], fails="is missing"
+    ),
+    "Near takes no other caption's field": Scene(
+        "<p>Nickname</p><div><label>Email <input></label></div>", ["Enter Text | near=Nickname | x"], [], "is missing"
+    ),
+    "An empty table does not take the next one's rows": Scene(
+        f"<table>{HEAD}</table><h2>Archive</h2><table>{ROWS}</table>", ["Assert Count | column=Status | 0 | 1"]
+    ),
+    "A text that looks like a scope is still found": Scene("<p>in=3 out=4</p>", ["Assert Presence | in=3 out=4 | 0"]),
     "Two rows that fit are listed, and neither is used": Scene(
         TABLE,
         ["Press Element | row=Open >> Edit"],
