@@ -212,6 +212,9 @@ class Driver(ABC):
         """All its text, or a field's value."""
         return node.value if node.editable else node.text
 
+    def texts_of(self, nodes: Sequence[Node]) -> list[str]:
+        return [self.text_of(node) for node in nodes]
+
     def attribute_of(self, node: Node, name: str) -> str | None:
         """None when the element has no such attribute."""
         return node.attributes.get(name)

@@ -12,7 +12,8 @@ from optics.keywords.presence import not_found
 from optics.keywords.registry import keyword
 from optics.keywords.typing import read_text
 from optics.keywords.waiting import Proof, wait_until
-from optics.locate.query import Inspection, Query
+from optics.locate.query import Inspection, Interaction, Query
+from optics.locate.text_match import suits
 from optics.locator import Kind
 from optics.screen import Node
 from optics.words import plural, shorten, tidy
@@ -67,7 +68,7 @@ def assert_list(context: Context, element: Element, expected: Items, timeout: Se
     def look() -> Proof | None:
         nonlocal actual
         try:
-            actual = [tidy(read_text(context, node)) for node in matches.read()]
+            actual = _texts_of(context, matches.read())
         except NotDelivered:
             return None
         return Proof(_in_words(len(actual))) if matches.seen.complete and actual == wanted else None
@@ -132,6 +133,13 @@ def _wait_for_few(context: Context, matches: _Matches, expected: ExpectedCount, 
     if matches.has_nowhere_to_look:
         raise matches.failure("the count of", str(expected), "", timeout)
     context.matched(_in_words(len(matches.nodes)))
+
+
+def _texts_of(context: Context, nodes: list[Node]) -> list[str]:
+    # One call for each of a thousand cells would take many seconds.
+    plain = [node for node in nodes if node.text and not node.by_sight and not suits(node, Interaction.READ)]
+    texts = dict(zip(plain, context.driver.texts_of(plain), strict=True))
+    return [tidy(texts[node] if node in texts else read_text(context, node)) for node in nodes]
 
 
 def _in_words(count: int) -> str:

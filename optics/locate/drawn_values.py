@@ -5,6 +5,7 @@ from itertools import islice
 from optics.drivers.protocol import Driver
 from optics.locate.regions import are_alike
 from optics.locate.segmented_fields import is_segmented, text_of_segments
+from optics.locate.sliders import spoken_number
 from optics.matching.drawn import box_of_list, is_drawn_slider, is_field, is_in_label, opens_list
 from optics.matching.surroundings import CELL_ROLES
 from optics.screen import Node
@@ -16,6 +17,8 @@ _TALLEST_FRAME = 200  # In pixels.
 
 def shown_value(driver: Driver, node: Node) -> str:
     """A field's value or an element's text, and for a drawn control what it shows as chosen."""
+    if node.role == "slider" and (number := spoken_number(driver, node)):
+        return number
     if is_drawn_slider(node):
         return driver.text_of(node).strip() or driver.attribute_of(node, "aria-valuenow") or ""
     if is_segmented(node):

@@ -17,6 +17,12 @@ def is_set_by_keys(field: Node) -> bool:
     return is_drawn_slider(field) or (field.role == "slider" and is_under_its_drawing(field))
 
 
+def spoken_number(driver: Driver, slider: Node) -> str:
+    """The number that it shows, where it says so. A slider of options counts them, and shows their own numbers."""
+    spoken = driver.attribute_of(slider, "aria-valuetext") or ""
+    return spoken if _number(spoken) is not None else ""
+
+
 def set_slider(driver: Driver, slider: Node, text: str) -> None:
     """Move it with the keys, as a person without a mouse does. Raises unless it ends on this very number."""
     wanted = _number(text.replace(",", ".", 1) if "." not in text else text)
@@ -24,7 +30,8 @@ def set_slider(driver: Driver, slider: Node, text: str) -> None:
         raise OpticsError(Code.BAD_PARAMETER, f"{slider} takes only a number.")
     names = ("min", "max") if slider.editable else ("aria-valuemin", "aria-valuemax")
     low, high = (_number(driver.attribute_of(slider, name)) for name in names)
-    if low is not None and high is not None and not low <= wanted <= high:
+    is_out_of_range = low is not None and high is not None and not low <= wanted <= high
+    if is_out_of_range and not spoken_number(driver, slider):
         raise OpticsError(Code.FAILED, f"{slider} goes from {low:g} to {high:g}, so it cannot be set to {wanted:g}.")
     driver.focus(slider)
     keys = _SliderKeys(driver, slider, wanted)
@@ -77,7 +84,8 @@ class _SliderKeys:
 
     def _read(self) -> float:
         driver, slider = self._driver, self._slider
-        value = _number(driver.text_of(slider) if slider.editable else driver.attribute_of(slider, "aria-valuenow"))
+        own = driver.text_of(slider) if slider.editable else driver.attribute_of(slider, "aria-valuenow")
+        value = _number(spoken_number(driver, slider) or own)
         if value is None:
             raise OpticsError(Code.FAILED, f"{self._slider} does not say its value. Move it with Drag Element.")
         return value

@@ -3,6 +3,7 @@
 import time
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
+from itertools import groupby
 from typing import Any
 
 from optics.drivers.activity import LONGEST_WAIT_FOR_REST, Activity
@@ -88,6 +89,13 @@ class PageReader(Driver):
 
     def text_of(self, node: Node) -> str:
         return str(self._ask(node, "text"))
+
+    def texts_of(self, nodes: Sequence[Node]) -> list[str]:
+        texts: list[str] = []
+        for _, in_frame in groupby(nodes, key=lambda node: node.frame):
+            first, *others = in_frame
+            texts += self._ask(first, "texts", [handle_of(node).id for node in others])
+        return texts
 
     def attribute_of(self, node: Node, name: str) -> str | None:
         value: str | None = self._ask(node, "attribute", name)

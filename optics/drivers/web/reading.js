@@ -170,6 +170,7 @@ const calls = {
     if (FIELD_TAGS.has(element.localName)) return element.value;
     return isCodeEditor(element) ? linesOf(element) : readableText(element);
   },
+  texts: (id, otherIds) => [id, ...otherIds].map(calls.text),
   attribute: (id, name) => attributeOf(elementOf(id), name),
   options: (id) => [...(elementOf(id).list || elementOf(id)).options || []].map((option) => [tidy(option.label), option.value, !option.matches(':disabled')]),
   pageText() {
