@@ -34,7 +34,7 @@ PROPOSED = {
         ROWS.format("Mugs", "Open", "Kettles", "Paid"),
         ROWS.format("Kettles", "Paid", "Mugs", "Open"),
         ["Assert Text | //tr[3]/td[2] | Paid | 0"],
-        "may now be //tr[td[normalize-space()='Kettles']]/*[2]",
+        "may now be row=Kettles >> column=State",
     ),
     "a path into another row that has the expected value": proposed(
         ROWS.format("Mugs", "Open", "Kettles", "Paid"),
