@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-Values = str | Sequence[str]  # Several are fallbacks for each other.
+Values = str | Sequence[str]  # Several are fallbacks for each other, or the items of a list.
 Text = str | int | float
 Number = int | float | str
 
@@ -30,7 +30,7 @@ class KeywordMethods(ABC):
         """Wait until an attribute, such as `href` or `aria-expanded`, is exactly this, as the page has written it."""
         self._call("assert_attribute", locals())
 
-    def assert_count(self, element: Values, expected: str, timeout: Number | None = None, *,
+    def assert_count(self, element: Values, expected: Number, timeout: Number | None = None, *,
             store_as: str | None = None) -> None:
         """Wait until an element has this many visible matches: `3`, `>=1` or `<10`."""
         self._call("assert_count", locals())
@@ -44,7 +44,7 @@ class KeywordMethods(ABC):
         """Fail unless a file exists, is not empty, and holds the text `contains` as whole words, in the same case."""
         self._call("assert_file", locals())
 
-    def assert_list(self, element: Values, expected: Text, timeout: Number | None = None, *,
+    def assert_list(self, element: Values, expected: Values, timeout: Number | None = None, *,
             store_as: str | None = None) -> None:
         """Wait until the texts of all of an element's visible matches are exactly these (`a|b`), in this order."""
         self._call("assert_list", locals())
@@ -295,7 +295,7 @@ class KeywordMethods(ABC):
         """Choose an option by its text, or in a native list by its value."""
         self._call("select_dropdown_option", locals())
 
-    def select_dropdown_options(self, element: Values, options: Text, *, store_as: str | None = None) -> None:
+    def select_dropdown_options(self, element: Values, options: Values, *, store_as: str | None = None) -> None:
         """Leave exactly these options (`a|b`) chosen in a list that takes several."""
         self._call("select_dropdown_options", locals())
 

@@ -17,7 +17,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-Values = str | Sequence[str]  # Several are fallbacks for each other.
+Values = str | Sequence[str]  # Several are fallbacks for each other, or the items of a list.
 Text = str | int | float
 Number = int | float | str
 
@@ -34,6 +34,8 @@ _TYPES = {
     "file": "str | Path",
     "true | false": "bool | str",
     "text": "Text",
+    "texts": "Values",
+    "count": "Number",
     "key": "Text",
     "seconds": "Number",
     "percent": "Number",

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from optics.agent.task import AuthoringTask, RecordedValue
 from optics.errors import OpticsError
 from optics.keywords.call import Argument, Call
+from optics.keywords.items import ITEMS
 from optics.keywords.parameters import ALTERNATIVES, FILE, TYPED
 from optics.keywords.targets import read_target, read_targets
 from optics.locate.query import Interaction, Query, Target
@@ -64,12 +65,13 @@ def _names_in(elements: Sequence[str], calls: Sequence[Call], session: Session) 
         if target := _read_target(cell, session):
             names += Intent.of(target).names
     for call in calls:
-        names += [option.cell for option in call.of_type(ALTERNATIVES)]
+        names += [option.cell for option in (*call.of_type(ALTERNATIVES), *call.of_type(ITEMS))]
     return tuple(names)
 
 
 def _data_arguments(call: Call) -> list[Argument]:
-    return [argument for argument in call.arguments if argument.parameter.type in (TYPED, ALTERNATIVES, FILE)]
+    data_types = (TYPED, ALTERNATIVES, ITEMS, FILE)
+    return [argument for argument in call.arguments if argument.parameter.type in data_types]
 
 
 def _read_target(cell: str, session: Session) -> Target | None:
@@ -153,6 +155,8 @@ def _awaited_texts(test: ExpandedTest, session: Session) -> Iterator[str]:
             parameter = argument.parameter
             if parameter.type is ALTERNATIVES and not argument.cell.startswith(MARK):
                 yield _text_of(argument.cell, session)
+            elif parameter.type is ITEMS and not argument.cell.startswith(MARK):
+                yield from _text_of(argument.cell, session).split("|")
             elif parameter.is_element and parameter.interaction is not Interaction.READ:
                 yield from _wordings_in(argument.cell, session)
 

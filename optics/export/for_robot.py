@@ -27,7 +27,7 @@ _CONTROL_WORDS = (
     "CONTINUE",
 )
 # Robot Framework has keywords with these names too, so ours need the library's prefix.
-_ALSO_BUILT_IN = ("Sleep", "Evaluate")
+_ALSO_BUILT_IN = ("Sleep", "Evaluate", "Get Count")
 _RESERVED = (*_CONTROL_WORDS, "VAR", "GROUP", "AND", "NONE", "Run Keywords")
 
 

@@ -109,9 +109,15 @@ def _field_of_label(label: Node, screen: Screen, interaction: Interaction) -> No
         if others or len(fields) > 1:
             return None
         if fields:
-            is_drawn_anew = tied is not None and (contains(tied, fields[0]) or not tied.visible)
-            return fields[0] if is_drawn_anew or _is_only_field_after(label, fields[0], parts) else None
+            is_tied = tied is not None and _draws(fields[0], tied)
+            return fields[0] if is_tied or _is_only_field_after(label, fields[0], parts) else None
     return None
+
+
+def _draws(field: Node, tied: Node) -> bool:
+    """Whether it lies in the element that a label is tied to, or is the list or editor that is shown in its place."""
+    is_drawn = opens_list(field) or field.tag not in ("input", "select", "textarea")
+    return contains(tied, field) or (is_drawn and not tied.visible)
 
 
 def _is_only_field_after(label: Node, field: Node, parts: list[Node]) -> bool:

@@ -100,10 +100,6 @@ class Finder:
                 break
         return inspection
 
-    def every(self, query: Query) -> list[Node]:
-        """The visible matches of the first locator that has any, in the order that they are read."""
-        return self.inspect(query, until=lambda seen: seen.every).every
-
     def scope_for(self, parts: Sequence[Locator], whole: Screen | None = None) -> Scope:
         """What these parts of a locator find, on a whole screen that has just been read or on a new one."""
         read_whole = self.driver.screen if whole is None else lambda: whole
@@ -201,9 +197,7 @@ class Finder:
     def _look_up(self, query: Query, locator: Locator, screen: Screen) -> Lookup:
         """Choose among the nodes that one locator found, and make the chosen one ready."""
         scope = scope_of(screen)
-        # An index chooses among rows as it does among buttons.
-        is_chosen_by_index = query.index > 0 and locator.kind in PLACE_KINDS
-        if scope.ambiguity and not is_chosen_by_index:
+        if scope.ambiguity:
             return Lookup(Obstacle.AMBIGUOUS, locator=locator, detail=scope.ambiguity)
         nodes = self.candidates(query, locator, screen)
         if not nodes:

@@ -152,7 +152,7 @@ class Inspection:
     complete: bool = True  # False when a part of the screen could not be read.
     gap: str = ""  # Why it is not complete.
     doubts: list[str] = field(default_factory=list)  # Notes about the locators, for the step's record.
-    every: list[Node] = field(default_factory=list)  # The visible matches that count, in order. See `Finder.every`.
+    every: list[Node] = field(default_factory=list)  # The visible matches of the first locator with any, in order.
     ambiguity: str = ""  # Which scope fits several places. There is then no `best`.
     is_undecided: bool = False  # Some of those places have the element, and others do not.
     partial_scopes: list[PartialScope] = field(default_factory=list)

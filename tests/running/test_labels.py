@@ -33,6 +33,12 @@ SCENES = {
     "A caption whose field has gone names no other": Scene(
         "<p>Street: <br>Town: <input name=town>", ["Enter Text | Street | High St"], [], fails="is missing"
     ),
+    "A label whose field is hidden names no other": Scene(
+        "<div><label for=a>Email</label><input id=a hidden><input aria-label=Phone></div>",
+        ["Enter Text | Email | x"],
+        [],
+        fails="E0201",
+    ),
     "A label's hint and its link are not its name": Scene(
         "<label for=due>Due (optional) <a href=#>Clear</a></label><input id=due><input placeholder='Search…' id=q>",
         ["Enter Text | Due | May", "Enter Text | Search... | x"],
