@@ -32,7 +32,7 @@ def wait_until_present(
     if not search.missing:
         raise OpticsError(Code.FAILED, "the app did not come to rest, so nothing that it showed can be trusted.")
     error = search.failure(timeout, state)
-    if fail:
+    if fail or error.code is not Code.NOT_FOUND:
         raise error
     context.note(f"False: {error.message}")
     return False
@@ -115,7 +115,7 @@ def not_found(context: Context, query: Query, seen: Inspection, waited: float, e
     error = context.finder.miss(query, lookup, waited)
     actual = f"{lookup.obstacle} {lookup.detail}".strip()
     evidence = Evidence(expected, actual, error.evidence.tried, error.evidence.closest, notes=seen.doubts)
-    return OpticsError(Code.NOT_FOUND, error.message, evidence=evidence)
+    return OpticsError(error.code, error.message, evidence=evidence)
 
 
 def _lookup_of(seen: Inspection) -> Lookup:

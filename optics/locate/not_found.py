@@ -17,7 +17,9 @@ class ElementNotFound(OpticsError):
         if not lookup.is_blocked:
             suggestions = [str(node) for node in closest(query, screen)]
         evidence = Evidence(tried=tried, notes=list(lookup.doubts), closest=suggestions)
-        super().__init__(Code.NOT_FOUND, _explain(query, lookup, waited), evidence=evidence)
+        # Only a person can say which place was meant, so nothing may re-author the step or take it for "false".
+        code = Code.BAD_PARAMETER if lookup.obstacle is Obstacle.AMBIGUOUS else Code.NOT_FOUND
+        super().__init__(code, _explain(query, lookup, waited), evidence=evidence)
         self.lookup = lookup
         self.screen = screen
 
