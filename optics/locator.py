@@ -212,7 +212,8 @@ def _classify(written: str) -> Locator:
 
 def _place(written: str) -> Locator:
     prefix, _, value = written.partition("=")
-    text = _unquoted(value)
+    # A word processor or a spreadsheet turns the quotes into curly ones.
+    text = _unquoted(re.sub(r"^\s*[“„](.*)[”“]\s*$", r'"\1"', value))
     qualifier = "" if text == value.strip() else WHOLE_TEXT
     return Locator(written, Kind(prefix), text, qualifier)
 
@@ -275,13 +276,14 @@ def text_locator(text: str) -> str:
 
 def with_prefix(prefix: str, text: str) -> str:
     """Return a locator such as `row=Acme Ltd`, with quotes only if the text would be misread without them."""
-    needs_quotes = ">>" in text or "|" in text or _unquoted(text) != text.strip()
+    needs_quotes = re.search(r"""^\s*["'“„]|>>|>$|\|""", text)
     return f"{prefix}={quoted(text) if needs_quotes else text}"
 
 
 def _reads_as_plain_text(text: str) -> bool:
     # In a step, `@:` marks a secret and `name=` a named parameter.
-    if text.startswith("@:") or "=" in text:
+    # After a scope's arrows, one more would be taken for a part of them.
+    if text.startswith(("@:", ">")) or "=" in text:
         return False
     try:
         locator = _classify(text)

@@ -18,6 +18,7 @@ from optics.words import fold
 
 _IN_QUOTES = re.compile(r"""['‘’"“”„].+['‘’"“”]""", re.DOTALL)
 _PREFIXED = re.compile(r"([A-Za-z][\w-]*)=\S+|(css|xpath):\S+", re.IGNORECASE)
+_MISSPELT_SCOPE = re.compile(r"(row|in|column|near)\s*=", re.IGNORECASE)
 _PATTERN = re.compile(r".*\.\*.*|\*.+\*", re.DOTALL)
 
 
@@ -111,6 +112,8 @@ def _advice_on(text: str, target: Target, names: Names, takes_several: bool) -> 
             return f"For the variable, write ${{{name}}}. For the text, put text= before it."
     if _IN_QUOTES.fullmatch(text):
         return 'Only a straight " quotes a cell. Remove these quotes, or put text= before them.'
+    if scope := _MISSPELT_SCOPE.match(text):
+        return f"For a scope, write {scope[1].lower()}= just so. For the text, put text= before it."
     if prefixed := _PREFIXED.fullmatch(text):
         return f"'{prefixed[1] or prefixed[2]}' starts no locator here. Use css= or xpath=, or put text= before it."
     if _PATTERN.fullmatch(text):
