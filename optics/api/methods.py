@@ -61,7 +61,7 @@ class KeywordMethods(ABC):
         self._call("assert_screenshot", locals())
 
     def assert_text(self, element: Values, expected: Text, timeout: Number | None = None,
-            event_name: Text | None = None, match: str | None = None, *, store_as: str | None = None) -> None:
+            event_name: Text | None = None, *, store_as: str | None = None, match: str | None = None) -> None:
         """Wait until an element's text, or a field's value, is exactly this. Only white space may differ."""
         self._call("assert_text", locals())
 
@@ -286,7 +286,7 @@ class KeywordMethods(ABC):
         self._call("scroll_from_element", locals())
 
     def scroll_until_element_appears(self, element: Values, direction: str, timeout: Number,
-            event_name: Text | None = None, within: Values | None = None, *, store_as: str | None = None) -> None:
+            event_name: Text | None = None, *, store_as: str | None = None, within: Values | None = None) -> None:
         """Scroll until an element is on the screen, also in lists that load as they scroll."""
         self._call("scroll_until_element_appears", locals())
 

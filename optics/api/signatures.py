@@ -67,11 +67,12 @@ def _return_type(keyword: Keyword) -> str:
 
 
 def _signature(keyword: Keyword, returns: str) -> str:
-    parameters = ["self", *map(_parameter, keyword.parameters)]
+    parameters = ["self", *(_parameter(each) for each in keyword.parameters if not each.is_keyword_only)]
     if not any(parameter.repeats for parameter in keyword.parameters):
         parameters.append("*")
     parameters += [f"{alias}: Number | None = None" for alias in keyword.aliases]
     parameters.append("store_as: str | None = None")
+    parameters += [_parameter(each) for each in keyword.parameters if each.is_keyword_only]
     # Lines break only between parameters.
     joined = ", ".join(parameter.replace(" ", _UNBREAKABLE_SPACE) for parameter in parameters)
     text = _UNBREAKABLE_SPACE.join(["def", f"{keyword.slug}({joined})", "->", f"{returns}:"])

@@ -83,6 +83,7 @@ class Parameter:
     default: str | None = None  # As a user would write it. None when it is required.
     repeats: bool = False  # Takes all the remaining cells.
     interaction: Interaction = Interaction.INSPECT  # For an element, what the keyword does with it.
+    is_keyword_only: bool = False  # In the Python API, where it follows `store_as`. A step may still give it by place.
 
     @property
     def is_element(self) -> bool:

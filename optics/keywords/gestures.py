@@ -104,6 +104,7 @@ def scroll_until_element_appears(
     direction: Direction,
     timeout: Seconds,
     event_name: str = "",
+    *,
     within: AreaToScroll = None,
 ) -> None:
     """Scroll until an element is on the screen, also in lists that load as they scroll.

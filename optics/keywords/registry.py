@@ -4,6 +4,7 @@ import importlib
 import inspect
 import pkgutil
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
@@ -64,7 +65,7 @@ def _parameters_of(function: Callable[..., Any]) -> tuple[Parameter, ...]:
         if each.annotation is Area:
             parameters += [Parameter(name, PERCENT, default) for name, default in AREA_DEFAULTS.items()]
         else:
-            parameters.append(_parameter(each))
+            parameters.append(replace(_parameter(each), is_keyword_only=each.kind is each.KEYWORD_ONLY))
     return tuple(parameters)
 
 

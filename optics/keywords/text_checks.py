@@ -33,6 +33,7 @@ def assert_text(
     expected: Alternatives,
     timeout: Seconds = 10,
     event_name: str = "",
+    *,
     match: Match = "exact",
 ) -> None:
     """Wait until an element's text, or a field's value, is exactly this. Only white space may differ.
