@@ -9,7 +9,7 @@ from optics.drivers.web.tree import handle_of
 from optics.errors import Code, OpticsError
 from optics.screen import Node
 
-_SECONDS_TO_TAKE = 2
+_SECONDS_TO_TAKE = 3
 _PAUSE = 0.05
 
 
@@ -22,20 +22,20 @@ def fill_code_editor(driver: Driver, call: Callable[..., Any], editor: Node, tex
     select_all = call("focusEditor", handle_of(editor).id)
     if select_all is None:
         raise OpticsError(Code.FAILED, f"{editor} did not take the focus.")
+    shown_before = driver.text_of(editor)
     driver.press_key(select_all)
     if text:
         call("pasteInEditor", text)
     else:
         driver.press_key("Backspace")
+    # Monaco pastes a moment later, and not at all if a key comes first.
     end = time.monotonic() + _SECONDS_TO_TAKE
-    while True:
-        driver.settle()
-        # It draws only the lines in view, so only a copy has all of its text.
-        driver.press_key(select_all)
-        held = call("copyFromEditor")
-        driver.press_key("ArrowRight")
-        if held.split() == text.split():
-            return
-        if time.monotonic() > end:
-            raise OpticsError(Code.FAILED, f"{editor} did not take the text. It may be read-only.")
+    while shown_before.strip() != text.strip() and driver.text_of(editor) == shown_before and time.monotonic() < end:
         time.sleep(_PAUSE)
+    driver.settle()
+    # It draws only the lines in view, so only a copy has all of its text.
+    driver.press_key(select_all)
+    held = call("copyFromEditor")
+    driver.press_key("ArrowRight")
+    if held.split() != text.split():
+        raise OpticsError(Code.FAILED, f"{editor} did not take the text. It may be read-only.")
