@@ -5,14 +5,17 @@ import json
 import pytest
 from rig.libraries import page_of
 from rig.scenes import Scene
+from rig.webdriver import SELENIUM_ENV
 
 CODE = 'def greet(name):\n    if name:\n        print("Hi", [name])\nfor'
 
 
-@pytest.fixture(scope="module")
-def played(stage, tmp_path_factory):
+@pytest.fixture(scope="module", params=["playwright", "selenium"])
+def played(request, stage, tmp_path_factory):
     page = page_of("editors", stage.site, tmp_path_factory.mktemp("editors"))
-    stage.project.configure(wait=5)
+    browser = {"browserName": "firefox"} if request.param == "selenium" else {}
+    stage.project.env |= SELENIUM_ENV
+    stage.project.configure(driver_sources=[{request.param: {"capabilities": browser}}])
     entries = [
         ["Enter Text", "Script", CODE],
         "Enter Text | Query | select (1",
@@ -25,7 +28,7 @@ def played(stage, tmp_path_factory):
     ]
     scenes = {
         "take text": Scene(page, entries),
-        "read-only": Scene(page, ["Enter Text | Licence | GPL"], fails="Licence"),
+        "read-only": Scene(page, ["Enter Text | Licence | GPL"], fails="did not take the text"),
     }
     return stage.play(scenes)
 
@@ -41,4 +44,4 @@ def test_they_hold_exactly_what_was_entered(played):
 
 @pytest.mark.scenes("read-only")
 def test_one_that_is_read_only_fails_the_step(played):
-    assert played["read-only"].result["status"] == "failed"
+    played["read-only"].verify()

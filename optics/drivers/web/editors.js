@@ -4,6 +4,8 @@
 function clipboardEvent(type, text) {
   const data = new DataTransfer();
   if (text) data.setData('text/plain', text);
+  // Without a list of addresses Monaco reads the real clipboard for one, and Firefox then waits for a person's consent.
+  if (text) data.setData('text/uri-list', '#');
   const event = new ClipboardEvent(type, { bubbles: true, cancelable: true, composed: true });
   keyTarget().dispatchEvent(Object.defineProperty(event, 'clipboardData', { value: data }));
   return data.getData('text/plain');
