@@ -1,6 +1,7 @@
 """Opening a list that the app draws itself, and finding an option in it."""
 
-from collections.abc import Hashable, Sequence
+import contextlib
+from collections.abc import Hashable, Iterator, Sequence
 from itertools import islice
 
 from optics.drivers.protocol import Direction, NotDelivered
@@ -90,39 +91,41 @@ class DrawnList:
 
     def find(self, wanted: Sequence[str], deadline: Deadline) -> Node:
         """The first of the wanted options that it has, ready to be pressed."""
-        may_search = self._field.editable and not self._field.read_only
-        may_open_by_key = self._field.role == "combobox"
-        patience = Deadline(_SECONDS_TO_OPEN)
+        attempts = self._ways_to_more_options(wanted[0])
         obstacle = None
         self._has_typed = False
         for _ in deadline.polls():
             offered = self._offered()
             self._labels_seen |= dict.fromkeys(whole_value(node).text for node in offered if node.own_text)
-            try:
+            with contextlib.suppress(NotDelivered):
                 if option := self._best_option(offered, wanted):
                     lookup = self._context.finder.make_ready(option, Interaction.PRESS)
                     if lookup.ready:
                         return lookup.ready
                     obstacle = lookup.obstacle
-                elif may_open_by_key and not patience.remaining and self._is_closed:
-                    # Some lists open only by their arrow, or by the keys that the ARIA pattern gives them.
-                    may_open_by_key = False
-                    self._driver.press_key("Alt+ArrowDown")
-                    patience = Deadline(_SECONDS_TO_OPEN)
-                elif may_search and not patience.remaining:
-                    may_search = False
-                    self._type(wanted[0])
-                    patience = Deadline(_SECONDS_TO_SUGGEST)
-                elif self._has_typed and not patience.remaining and not self._driver.activity().awaited:
-                    # The list may search by something other than what it shows.
-                    self._type("")
-                elif not may_search and not self._has_typed:
+                elif not next(attempts, False):
                     self._scroll(offered)
-            except NotDelivered:
-                continue
         if obstacle:
             raise OpticsError(Code.FAILED, f"the option '{wanted[0]}' is {obstacle}.")
         raise no_option(wanted, list(self._labels_seen), deadline)
+
+    def _ways_to_more_options(self, text: str) -> Iterator[bool]:
+        """Takes one small step for each look that finds no option. When it ends, only scrolling is left."""
+        can_search = self._field.editable and not self._field.read_only
+        if can_search or not self.options():
+            yield from _waiting(_SECONDS_TO_OPEN)
+        if self._field.role == "combobox" and self._is_closed:
+            # Some lists open only by their arrow, or by the keys that the ARIA pattern gives them.
+            self._driver.press_key("Alt+ArrowDown")
+            yield from _waiting(_SECONDS_TO_OPEN)
+        if can_search:
+            self._type(text)
+            yield from _waiting(_SECONDS_TO_SUGGEST)
+            while self._driver.activity().awaited:
+                yield True
+            # The list may search by something other than what it shows.
+            self._type("")
+            yield True
 
     def _type(self, text: str) -> None:
         self._context.finder.fill(self._field, text)
@@ -168,6 +171,12 @@ class DrawnList:
         new = [node for node in visible if node.handle not in self._shown_before]
         options = [node for node in (visible if self._was_open else new) if option_around(node)]
         return options or new
+
+
+def _waiting(seconds: float) -> Iterator[bool]:
+    deadline = Deadline(seconds)
+    while deadline.remaining:
+        yield True
 
 
 def option_around(node: Node) -> Node | None:

@@ -8,7 +8,7 @@ from optics.locate.regions import Region, contains, on_one_line, visible_childre
 from optics.matching.surroundings import CELL_ROLES
 from optics.screen import Box, Node
 
-_TABLE_ROLES = ("table", "grid", "treegrid")
+TABLE_ROLES = ("table", "grid", "treegrid")
 _HIGHEST_WRAPPER = 4  # In ancestors above a header.
 _WIDEST_SPAN = 1000
 _MOST_HEADER_ROWS = 3
@@ -74,7 +74,7 @@ def is_header_row(row: Node) -> bool:
 
 
 def table_of(node: Node) -> Node | None:
-    return next((outer for outer in node.ancestors() if outer.role in _TABLE_ROLES), None)
+    return next((outer for outer in node.ancestors() if outer.role in TABLE_ROLES), None)
 
 
 # Tables and grids

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice, takewhile
 
 from optics import lexicon
-from optics.locate.columns import is_header_row
+from optics.locate.columns import TABLE_ROLES, is_header_row
 from optics.locate.mentions import Mention
 from optics.locate.regions import (
     Region,
@@ -23,7 +23,7 @@ from optics.screen import DIALOG_ROLES, ROW_ROLES, Node
 
 _DECLARED_ROLES = ROW_ROLES | {"treeitem"}
 # No row reaches past one of these, so nothing above them is taken for a card.
-_BOUNDS = DIALOG_ROLES | {"main", "navigation", "banner", "contentinfo", "table", "grid", "treegrid", "tabpanel"}
+_BOUNDS = DIALOG_ROLES | {"main", "navigation", "banner", "contentinfo", "tabpanel", *TABLE_ROLES}
 _MESSAGE_ROLES = ("alert", "status", "tooltip")
 _MOST_IN_CARD = 40
 _MOST_IN_LONE_ROW = 8
@@ -144,7 +144,7 @@ def _is_caption(text: Node, card: Node) -> bool:
 def _with_pinned_parts(row: Node) -> tuple[Node, ...]:
     """A grid with pinned columns draws each row in several pieces, which share their number."""
     number = row.attributes.get("aria-rowindex")
-    grid = next((outer for outer in row.ancestors() if outer.role in ("grid", "treegrid", "table")), None)
+    grid = next((outer for outer in row.ancestors() if outer.role in TABLE_ROLES), None)
     if not number or grid is None:
         return (row,)
     numbered = (node for node in grid.descendants() if node.attributes.get("aria-rowindex") == number)
@@ -187,6 +187,10 @@ def _control_names(nodes: list[Node]) -> Counter[tuple[str, str]]:
 
 def _lone_row(node: Node) -> tuple[Node, ...]:
     if any(outer.role == "heading" and outer.tag == "h1" for outer in node.lineage()):
+        return ()
+    # Beside a table, a small block with the text is a filter's chip or a heading, and the table has the rows.
+    *_, root = node.lineage()
+    if any(other.role in TABLE_ROLES and other.visible for other in root.descendants()):
         return ()
     blocks = [outer for outer in _within_bounds(node) if 1 < count_pieces(outer, _MOST_IN_CARD) <= _MOST_IN_LONE_ROW]
     # With a control twice it is a list, whose rows cannot be told apart.

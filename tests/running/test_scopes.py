@@ -194,8 +194,9 @@ SCENES |= {
         ["Press Element | row=Acme Ltd >> Edit"],
         ["pressed Acme Ltd"],
     ),
-    "A toast and a breadcrumb are no rows": Scene(
-        """<nav><ol><li>Customers<li>Bolt</ol></nav><input value=Bolt><button>Search</button>
+    "A toast, a chip and a breadcrumb are no rows": Scene(
+        """<div><span>Bolt</span><button>Clear</button></div><nav><ol><li>Customers<li>Bolt</ol></nav>
+        <input value=Bolt><button>Search</button>
         <ol><li role=status><b>Bolt</b> <i>was deleted</i><button>Undo</button></ol>"""
         + TABLE,
         ["Assert Absence | row=Bolt | 1", "Assert Absence | row=Acme Ltd | 0"],
