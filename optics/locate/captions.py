@@ -79,7 +79,11 @@ def field_for(caption: Node, screen: Screen, interaction: Interaction) -> Node |
     if inside or _is_own_control(caption):
         return None
     label = _label_around(caption)
-    field = (label and _field_of_label(label, screen, interaction)) or _field_beside(caption, screen, interaction)
+    tied = _element_tied_to(label, screen) if label else None
+    field = (label and _field_of_label(label, tied, interaction)) or _field_beside(caption, screen, interaction)
+    # The label's own field is hidden for now, and a plain one beside it is another.
+    if field and tied and tied.editable and not tied.visible and not _draws(field, tied):
+        return None
     return field or (_switch_of_setting(caption) if interaction is Interaction.TOGGLE else None)
 
 
@@ -96,11 +100,14 @@ def _switch_of_setting(title: Node) -> Node | None:
     return switch if is_unnamed_switch and on_one_line(block.box, switch.box) else None
 
 
-def _field_of_label(label: Node, screen: Screen, interaction: Interaction) -> Node | None:
-    """A label may be tied to a wrapper, to a hidden field that a library draws anew, or to nothing."""
+def _element_tied_to(label: Node, screen: Screen) -> Node | None:
     # A web component has the attribute, and the label is inside it.
     tied_id = label.attributes.get("for") or (label.parent and label.parent.attributes.get("for"))
-    tied = next((node for node in screen.nodes if tied_id and node.attributes.get("id") == tied_id), None)
+    return next((node for node in screen.nodes if tied_id and node.attributes.get("id") == tied_id), None)
+
+
+def _field_of_label(label: Node, tied: Node | None, interaction: Interaction) -> Node | None:
+    """A label may be tied to a wrapper, to a hidden field that a library draws anew, or to nothing."""
     for wrapper in islice((tied or label).lineage(), 3):
         parts = [wrapper, *wrapper.descendants()]
         usable = [part for part in parts if _is_usable(part, interaction)]

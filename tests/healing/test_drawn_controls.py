@@ -137,7 +137,7 @@ SCENES = {
     ),
 }
 LOCATORS = {
-    "a row that also has a time": "//li[b[normalize-space()='Ana']]//button[normalize-space()='Open']",
+    "a row that also has a time": "row=Ana >> Open",
     "a list by its caption": "//p[normalize-space()='Status']/following::div[1]",
     "a count beside a name": "//button[starts-with(normalize-space(), 'Overdue')]",
     "a word that becomes its icon": "css=button:has(.bi-pencil-square)",
