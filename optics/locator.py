@@ -83,12 +83,16 @@ class Locator:
     parts: tuple["Locator", ...] = ()  # Empty unless it is a chain.
 
     @property
+    def every_part(self) -> tuple["Locator", ...]:
+        return self.parts or (self,)
+
+    @property
     def scopes(self) -> tuple["Locator", ...]:
         return self.parts[:-1]
 
     @property
     def last(self) -> "Locator":
-        return self.parts[-1] if self.parts else self
+        return self.every_part[-1]
 
     @property
     def is_scoped(self) -> bool:
@@ -171,7 +175,7 @@ def chained(locators: Sequence[Locator]) -> Locator:
     """One locator that looks for each of these inside the one before."""
     if len(locators) == 1:
         return locators[0]
-    parts = tuple(_as_part(part) for locator in locators for part in locator.parts or [locator])
+    parts = tuple(_as_part(part) for locator in locators for part in locator.every_part)
     last = parts[-1]
     return Locator(" >> ".join(map(str, parts)), last.kind, last.value, last.qualifier, parts)
 

@@ -33,7 +33,7 @@ def outside_named_row(request: HealRequest[object], node: Node, screen: Screen, 
             return None
         return f"{belongs}, not '{asked[0]}'"
 
-    parts = [part for locator in target.locators for part in locator.parts or [locator]]
+    parts = [part for locator in target.locators for part in locator.every_part]
     steps_words = [target.name, request.step.instruction, *(part.value for part in parts)]
     if not row.repeats or any(_mentions(steps_words, text) for text in (*row.keys, *row.codes)):
         return None

@@ -70,6 +70,10 @@ class Trait(Flag):
     OWN_EFFECTS = auto()
 
 
+# The effects that need an element to act on.
+ELEMENT_EFFECTS = (Effect.PRESS, Effect.DRAG, Effect.ENTER_DATA, Effect.CLEAR_DATA)
+
+
 class Restraint(Enum):
     """What the function that a keyword hands to `context.act` returns if it gave the app no input."""
 

@@ -10,7 +10,16 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 
 from optics.errors import Code, OpticsError
-from optics.keywords.declaration import AREA_DEFAULTS, Effect, Group, Keyword, ModelUse, Parameter, Trait
+from optics.keywords.declaration import (
+    AREA_DEFAULTS,
+    ELEMENT_EFFECTS,
+    Effect,
+    Group,
+    Keyword,
+    ModelUse,
+    Parameter,
+    Trait,
+)
 from optics.keywords.parameters import ADDRESS, FILE, FLAG, PERCENT, TEXT, choice
 from optics.locate.query import Area, Interaction
 from optics.variables import as_text
@@ -49,8 +58,7 @@ def _refuse_unsafe(declared: Keyword) -> None:
         raise TypeError(f"{declared.name}: only actions may heal")
     is_guarded = declared.heals or declared.model_use is not ModelUse.NEVER
     only_looks_for = any(element.interaction is Interaction.INSPECT for element in declared.elements)
-    acts_on_elements = declared.effect in (Effect.PRESS, Effect.DRAG, Effect.ENTER_DATA, Effect.CLEAR_DATA)
-    if is_guarded and only_looks_for and acts_on_elements:
+    if is_guarded and only_looks_for and declared.effect in ELEMENT_EFFECTS:
         raise TypeError(f"{declared.name}: say what it does with each element, as ElementToPress or TextField does")
     # While healing, a model has no user-written objective to take a file or an address from, so the page could dictate
     # it.

@@ -21,7 +21,7 @@ def has_lasting_id(node: Node) -> bool:
 
 
 def has_generated_id(locator: Locator) -> bool:
-    ids = (part.value for part in locator.parts or [locator] if part.kind is Kind.ATTRIBUTE and part.qualifier == "id")
+    ids = (part.value for part in locator.every_part if part.kind is Kind.ATTRIBUTE and part.qualifier == "id")
     return any(map(_GENERATED_ID.search, ids))
 
 

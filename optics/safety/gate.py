@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 from optics.drivers.dialog_guard import DialogGuard
 from optics.drivers.protocol import Driver
-from optics.keywords.declaration import Effect, ModelUse
+from optics.keywords.declaration import ELEMENT_EFFECTS, Effect, ModelUse
 from optics.locate.query import Interaction
 from optics.safety.action import ActionToCheck, ElementUse, Origin
 from optics.safety.controls import PRESSING_KEYS, is_opaque, reached_by_enter, why_inert
@@ -211,7 +211,7 @@ def _must_not_be_opposite(use: ElementUse, origin: Origin) -> bool:
 def _has_been_checked(action: ActionToCheck) -> bool:
     """Whether the rules for its elements and keys have covered all that its effect can do."""
     effect = action.keyword.effect
-    if effect in (Effect.PRESS, Effect.DRAG, Effect.ENTER_DATA, Effect.CLEAR_DATA):
+    if effect in ELEMENT_EFFECTS:
         return bool(action.elements)
     if effect is Effect.PRESS_KEY:
         return bool(action.inputs.keys)

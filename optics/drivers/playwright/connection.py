@@ -15,8 +15,7 @@ from optics.drivers.playwright.network import PlaywrightNetwork
 from optics.drivers.playwright.runtime import STOP_SECONDS, Runtime, take_runtime
 from optics.drivers.playwright.window import PlaywrightWindow
 from optics.drivers.protocol import Driver, NotDelivered
-from optics.drivers.web.evaluation import script_source
-from optics.drivers.web.tree import recorder_script
+from optics.drivers.web.tree import recorder_script, script_source
 from optics.errors import Code, OpticsError
 from optics.project.settings import BrowserOptions, Engine
 
@@ -24,7 +23,7 @@ T = TypeVar("T")
 
 # How long a page may keep its thread busy, past the step's own waits, before it counts as hung.
 _HUNG_SECONDS = 15
-_CRASHED = "the browser has crashed or was closed"
+CRASHED = "the browser has crashed or was closed"
 
 # Lets Playwright act on the very element that the page scripts found.
 _SELECTOR_ENGINE = """({
@@ -114,7 +113,7 @@ class PlaywrightConnection(Driver):
     def _run(self, work: Coroutine[Any, Any, T], patience: float = 0) -> T:
         if self._runtime is None or self.broken or self._is_dead:
             work.close()
-            raise self._died(_CRASHED)
+            raise self._died(CRASHED)
         seconds = patience + 2 * self.options.navigation_timeout_ms / 1000 + _HUNG_SECONDS
         try:
             return self._runtime.loop.run(work, seconds)
@@ -122,19 +121,19 @@ class PlaywrightConnection(Driver):
             raise self._died("the page stopped answering; a script of its own may be looping for ever") from error
         except (OpticsError, NotDelivered) as error:
             if self._has_died():
-                raise self._died(_CRASHED) from error
+                raise self._died(CRASHED) from error
             raise
         except Error as error:
             raise self._error_from(error) from error
         except Exception as error:
             # When its own process is killed, Playwright raises a bare Exception.
             if type(error) is Exception:
-                raise self._died(_CRASHED) from error
+                raise self._died(CRASHED) from error
             raise
 
     def _error_from(self, error: Error) -> OpticsError:
         if self._has_died() or "crashed" in first_line(error):
-            return self._died(_CRASHED)
+            return self._died(CRASHED)
         return OpticsError(Code.FAILED, f"{first_line(error)}.")
 
     def _has_died(self) -> bool:

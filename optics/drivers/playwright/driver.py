@@ -13,6 +13,7 @@ from playwright.async_api import TimeoutError as PlaywrightTimeout
 from optics.drivers.activity import Activity
 from optics.drivers.playwright import frames
 from optics.drivers.playwright.actions import PlaywrightActions
+from optics.drivers.playwright.connection import CRASHED
 from optics.drivers.playwright.launching import first_line
 from optics.drivers.protocol import NotDelivered, Tab, Troubles
 from optics.drivers.web.addresses import web_address
@@ -112,7 +113,7 @@ class PlaywrightDriver(PlaywrightActions, PageDownloads, PagePictures):
 
     def _transfers(self) -> list[Transfer]:
         if self._is_dead:
-            raise self._died("the browser has crashed or was closed")
+            raise self._died(CRASHED)
         return self._downloads.transfers.copy()
 
     def _error_page_since(self, moment: float) -> str:

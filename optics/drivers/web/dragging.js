@@ -5,14 +5,9 @@ const ROOM_TO_LIFT = 40;
 
 let drag = null;
 
-function swallow(event) {
-  event.preventDefault();
-  event.stopImmediatePropagation();
-}
-
 // The browser has decided what is dragged and with which data, and the rest of the drag is replayed.
 function replayInstead(event) {
-  swallow(event);
+  withhold(event);
   const replay = new ReplayedDrag(ReplayedDrag.contentsOf(event.dataTransfer));
   if (replay.start(event.composedPath()[0], [event.clientX, event.clientY])) drag.replay = replay;
 }
@@ -32,10 +27,10 @@ function watchDrag({ replays }) {
   on('pointermove', (event) => { if (event.buttons) drag.digests[1] ??= pageDigest(); });
   on('pointerup', (event) => { drag.isOpaque ||= event.composedPath()[0].localName === 'canvas'; });
   on('dragover', (event) => { drag.over = event; });
-  on('drop', (event) => drag.isAbandoned ? swallow(event) : drag.isDropped = true);
-  on('click', (event) => event.isTrusted && (drag.isAbandoned || drag.replay) && swallow(event));
+  on('drop', (event) => drag.isAbandoned ? withhold(event) : drag.isDropped = true);
+  on('click', (event) => event.isTrusted && (drag.isAbandoned || drag.replay) && withhold(event));
   // A page hears nothing of the mouse during a native drag.
-  for (const type of MOUSE_EVENTS) on(type, (event) => event.isTrusted && drag.replay && swallow(event));
+  for (const type of MOUSE_EVENTS) on(type, (event) => event.isTrusted && drag.replay && withhold(event));
 }
 
 const isNativeDrag = () => !!drag.replay || (!!drag.start && !drag.start.defaultPrevented);

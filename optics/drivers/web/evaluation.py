@@ -1,16 +1,9 @@
 """Running Optics' own expressions in a page, where that is no action of a step."""
 
 from abc import abstractmethod
-from functools import cache
-from importlib.resources import files
 from typing import Any
 
 from optics.drivers.web.reader import PageReader
-
-
-@cache
-def script_source(name: str) -> str:
-    return files(__package__).joinpath(name).read_text(encoding="utf-8")
 
 
 class PageEvaluation(PageReader):

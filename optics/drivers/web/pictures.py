@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from optics.drivers.protocol import NotDelivered
-from optics.drivers.web.evaluation import PageEvaluation, script_source
-from optics.drivers.web.tree import handle_of
+from optics.drivers.web.evaluation import PageEvaluation
+from optics.drivers.web.tree import handle_of, script_source
 from optics.screen import Box, Node, Point
 
 

@@ -70,21 +70,22 @@ def handle_of(node: Node) -> Handle:
     return node.handle
 
 
-def _source_of(name: str) -> str:
+@cache
+def script_source(name: str) -> str:
     return files(__package__).joinpath(name).read_text(encoding="utf-8")
 
 
 @cache
 def recorder_script() -> str:
     """An expression that starts recording a frame's requests and changes."""
-    body = "\n".join(map(_source_of, ("recorder.js", "origins.js")))
+    body = "\n".join(map(script_source, ("recorder.js", "origins.js")))
     return f"(() => {{ if (window.__opticsRecord) return;\n{body}\n}})()"
 
 
 @cache
 def page_script() -> str:
     """An expression that installs `window.__optics` in a frame."""
-    body = "\n".join(map(_source_of, _SCRIPTS))
+    body = "\n".join(map(script_source, _SCRIPTS))
     return f"(() => {{ if (window.__optics) return;\n{recorder_script()};\n{body}\n}})()"
 
 

@@ -15,8 +15,7 @@ from optics.drivers.activity import LEAVING, Activity
 from optics.drivers.protocol import Driver, NotDelivered, Tab
 from optics.drivers.web.activity import PageActivity
 from optics.drivers.web.downloads import MARK_AS_STAYING
-from optics.drivers.web.evaluation import script_source
-from optics.drivers.web.tree import page_script
+from optics.drivers.web.tree import page_script, script_source
 from optics.drivers.webdriver.errors import (
     DialogOpen,
     DocumentClosed,
