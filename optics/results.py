@@ -175,6 +175,10 @@ class CaseResult:
     hooks: "list[CaseResult]" = field(default_factory=list)  # The setups and teardowns that ran around it.
     error: Failure | None = None  # Why it failed, whether in a step, in a hook or at its end.
     screenshot: str | None = field(default=None, metadata=_PUBLIC)
+    # Relative to the output folder, as the screenshot is.
+    trace: str | None = field(default=None, metadata=_PUBLIC)
+    video: str | None = field(default=None, metadata=_PUBLIC)
+    other_videos: list[str] = field(default_factory=list, metadata=_PUBLIC)  # Of its other tabs and users.
 
     @property
     def title(self) -> str:

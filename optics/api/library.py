@@ -18,7 +18,7 @@ from optics.keywords.registry import find_keyword, keywords
 from optics.project.load import load_project
 from optics.project.model import ElementValue, Project
 from optics.report import lines
-from optics.results import CaseResult, Failure, Heal
+from optics.results import CaseResult, Failure, Heal, Status
 from optics.runner.cases import CaseRunner
 from optics.runner.direct import DirectSteps
 from optics.runner.run import configurations_of
@@ -79,6 +79,7 @@ class Optics(KeywordMethods):
         self._setup_failure: StepFailed | None = None  # From repeating the suite's setup for the current test.
         self.heals: list[Heal] = []  # The heals of the current test.
         self.written_baselines: list[str] = []  # Those that the current test wrote, and so did not verify.
+        self.recordings: list[Path] = []  # The trace and the videos of the test that has just ended.
         self.ROBOT_LIBRARY_LISTENER = RobotListener(self)
 
     def __enter__(self) -> Self:
@@ -119,10 +120,12 @@ class Optics(KeywordMethods):
         The steps before the first test are the suite's setup, and are taken again on a new driver.
         """
         if self._is_open and self._phase is _Phase.BEFORE_TESTS:
+            self._end_recordings(not self._has_failed)
             # The setup's heals wait for the first test's verdict, since a fixture often has no check of its own.
             self._session.suite_setup_done(repeat=self._repeat_suite_setup)
         self.heals = []
         self.written_baselines = []
+        self.recordings = []
         self._has_failed = False
         self._setup_failure = None
         self._phase = _Phase.TEST_ANNOUNCED
@@ -130,7 +133,9 @@ class Optics(KeywordMethods):
     def end_test(self, passed: bool) -> None:
         """End the test. Its heals are confirmed and saved only if it passed."""
         if self._is_open:
-            self._session.end_test(passed=passed and self._do_trials_stand())
+            passed = passed and self._do_trials_stand()
+            self._end_recordings(passed)
+            self._session.end_test(passed=passed)
             self._session.run_context.store.save()
         self._has_failed = False
         if self._phase is _Phase.BEFORE_TESTS:
@@ -149,6 +154,13 @@ class Optics(KeywordMethods):
             self._is_open = False
             self._phase = _Phase.BEFORE_TESTS
             self._setup_calls.clear()
+
+    def _end_recordings(self, passed: bool) -> None:
+        step_runner = self._steps.step_runner
+        result = CaseResult("test", Status.PASSED if passed else Status.FAILED)
+        step_runner.recordings.end(result, step_runner.artifacts)
+        names = [result.trace, result.video, *result.other_videos]
+        self.recordings += [self._session.run_context.output_folder / name for name in names if name]
 
     def _do_trials_stand(self) -> bool:
         try:
@@ -173,8 +185,11 @@ class Optics(KeywordMethods):
         if not self._is_open:
             self._session.start()
             self._is_open = True
+            if self._phase is _Phase.BEFORE_TESTS:
+                self._steps.step_runner.recordings.begin()
         if self._phase is _Phase.TEST_ANNOUNCED:
             self._session.begin_test()
+            self._steps.step_runner.recordings.begin()
             self._phase = _Phase.IN_TEST
         elif self._phase is _Phase.AFTER_TEST:
             # Restart a dead driver for the suite's teardown. A test whose browser died gets no new one, and fails.

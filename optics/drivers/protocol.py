@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple
 from optics.drivers.activity import Activity
 from optics.drivers.dialog_guard import DialogGuard
 from optics.drivers.network import Network
+from optics.drivers.tracing import Tracer
 from optics.errors import Code, OpticsError
 from optics.locator import Locator
 from optics.project.settings import Engine
@@ -63,6 +64,7 @@ class Driver(ABC):
     element_timeout: float = 10
     ignored_requests: Sequence[str] = ()  # The `ignore_requests` setting. It is set before `start`.
     network: Network = Network()  # A driver that can see or hold the app's requests sets its own.
+    tracer: Tracer = Tracer()
 
     def __init__(self, engine: Engine, project_root: Path) -> None:
         self.engine = engine

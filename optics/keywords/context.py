@@ -1,6 +1,7 @@
 """What a keyword may use while it runs."""
 
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Protocol, TypeVar
 
@@ -82,11 +83,14 @@ class Context(Protocol):
     def try_module(self, name: str) -> bool:
         """Whether the module passes. Nothing in it heals, and its failure does not fail the test."""
 
+    def inner_steps(self) -> AbstractContextManager[object]:
+        """An object with a method for each keyword. The steps that it runs are recorded under this one."""
+
     def file(self, written: str) -> Path:
         """The existing file that a parameter names, relative to the project. Raises E0501 when there is none."""
 
     def address(self, written: str) -> str:
-        """What to launch for a URL, an app id, or an HTML file of the project."""
+        """What to launch for a URL, a path under `base_url`, an app id, or an HTML file of the project."""
 
     def environment(self, name: str) -> str:
         """The value of an environment variable. Raises E0501 when it is not set."""

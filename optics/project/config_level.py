@@ -6,19 +6,11 @@ from typing import Any, get_args
 from pydantic import TypeAdapter, ValidationError
 
 from optics.errors import Code, OpticsError, Problem, Source
+from optics.project.capabilities import BrowserOptions
 from optics.project.dotenv import expand
 from optics.project.encoding import problem_of
 from optics.project.kinds import SECTIONS, key_of
-from optics.project.settings import (
-    ENGINE_LISTS,
-    BrowserOptions,
-    Engine,
-    Level,
-    ModelOptions,
-    Section,
-    Settings,
-    Strategy,
-)
+from optics.project.settings import ENGINE_LISTS, Engine, Level, ModelOptions, Section, Settings, Strategy
 from optics.project.yaml_nodes import YamlNode, parse
 from optics.secrets import Secrets
 from optics.words import did_you_mean

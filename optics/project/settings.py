@@ -76,6 +76,12 @@ def _text_encoding(name: str) -> str:
     return name.lower()
 
 
+def _base_url(address: str) -> str:
+    if not re.fullmatch(r"https?://[^\s/?#]+\S*", address.strip(), re.IGNORECASE):
+        raise ValueError("should be an address that starts with https:// or http://")
+    return address.strip()
+
+
 def _refuse_boolean(value: object) -> object:
     if isinstance(value, bool):
         raise ValueError("should be a number")
@@ -87,7 +93,8 @@ Texts = Annotated[list[str], BeforeValidator(_one_or_many)]
 Amount = Annotated[float, BeforeValidator(_refuse_boolean), Field(ge=0, allow_inf_nan=False)]
 Count = Annotated[int, BeforeValidator(_refuse_boolean), Field(ge=0)]
 Positive = Annotated[int, BeforeValidator(_refuse_boolean), Field(ge=1)]
-_any_spelling = BeforeValidator(_normalize_choice)
+any_spelling = BeforeValidator(_normalize_choice)
+Keeping = Annotated[Literal["off", "failures", "always"], any_spelling]
 
 
 class Section(BaseModel):
@@ -101,31 +108,6 @@ class Engine(Section):
     url: str | None = None
     capabilities: dict[str, Any] = Field(default_factory=dict, repr=False)
     source: Source | None = None
-
-
-class Viewport(Section):
-    width: Positive = 1280
-    height: Positive = 800
-
-
-class BrowserOptions(Section):
-    """The capabilities of the `playwright` driver."""
-
-    browser: Annotated[Literal["chromium", "firefox", "webkit", "chrome", "msedge", "edge"], _any_spelling] = "chromium"
-    headless: bool = True
-    viewport: Viewport | None = None
-    device: str | None = None
-    slow_mo: Amount = 0
-    element_timeout_ms: Amount = 10_000
-    navigation_timeout_ms: Amount = 60_000
-    navigation_wait_until: Annotated[Literal["commit", "domcontentloaded", "load", "networkidle"], _any_spelling] = (
-        "domcontentloaded"
-    )
-    settle_timeout_ms: Amount = 3_000
-    executable_path: str | None = None
-    args: Texts = Field(default_factory=list)
-    storage_state: str | None = None
-    locale: str | None = None
 
 
 class ModelOptions(Section):
@@ -143,7 +125,7 @@ class ModelOptions(Section):
 
 
 class SelfMaintenance(Section):
-    strategy: Annotated[Strategy, _any_spelling] = Strategy.OFF
+    strategy: Annotated[Strategy, any_spelling] = Strategy.OFF
     auto_approve: bool = False
     keep_checks: bool = True
 
@@ -195,9 +177,12 @@ class Settings(Section):
     risky_words: Texts = Field(default_factory=list)
     self_maintenance: SelfMaintenance = Field(default_factory=SelfMaintenance)
     model_budget: ModelBudget = Field(default_factory=ModelBudget)
-    screenshots: Annotated[Literal["failures", "steps", "off"], _any_spelling] = "failures"
+    screenshots: Annotated[Literal["failures", "steps", "off"], any_spelling] = "failures"
     configurations: dict[str, dict[str, Any]] = Field(default_factory=dict)
-    isolation: Annotated[Literal["suite", "test"], _any_spelling] = "suite"
+    base_url: Annotated[str, AfterValidator(_base_url)] | None = None
+    trace: Keeping = "off"
+    video: Keeping = "off"
+    isolation: Annotated[Literal["suite", "test"], any_spelling] = "suite"
     monitor: Monitor = Field(default_factory=Monitor)
 
     _levels: dict[str, Level] = PrivateAttr(default_factory=dict)

@@ -188,12 +188,14 @@ class CaseRunner:
     @contextmanager
     def _concluded(self, result: CaseResult) -> Iterator[None]:
         self.session.run_context.listener.case_started(result)
+        self.step_runner.recordings.begin()
         held_on_proposals = False
         try:
             with _timed(result):
                 yield
                 held_on_proposals = _fail_if_proposals_were_needed(result)
         finally:
+            self.step_runner.recordings.end(result, self.step_runner.artifacts)
             # If the test failed and was re-authored, an earlier heal may have caused the failure, so none is kept.
             was_reauthored = result.healed
             heals_in_doubt = was_reauthored and any(step.heal for step in result.steps)

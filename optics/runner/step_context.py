@@ -3,8 +3,8 @@
 import contextlib
 import json
 import os
-import re
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
@@ -15,6 +15,7 @@ from optics.errors import Code, OpticsError, Problem
 from optics.heal.proposals import CheckedElements
 from optics.heal.request import ActionResult, HealRequest, PicturePaths
 from optics.heal.trials import HealRefused
+from optics.keywords.addresses import is_site_path, page_file, under_base
 from optics.keywords.binding import shown_cells
 from optics.keywords.call import Call
 from optics.keywords.declaration import Effect, Group
@@ -38,8 +39,6 @@ from optics.words import did_you_mean
 T = TypeVar("T")
 
 _VERDICTS = (Code.NOT_FOUND, Code.FAILED)
-_PAGE_FILE = re.compile(r"(?!\w{2,}:)([^?#]+\.x?html?)([?#].*)?", re.IGNORECASE | re.DOTALL)
-_STARTS_WITH_HOST = re.compile(r"(localhost|[\w-]+(\.[\w-]+)+)(:\d+)?/")
 
 
 class StepHost(Protocol):
@@ -53,6 +52,8 @@ class StepHost(Protocol):
     def artifacts(self) -> ArtifactStore: ...
 
     def run_module(self, name: str, *, inside: StepResult | None = None, tried: bool = False) -> None: ...
+
+    def steps_inside(self, record: StepResult) -> AbstractContextManager[object]: ...
 
     def picture(self, outline: Node | None = None) -> bytes | None: ...
 
@@ -248,6 +249,9 @@ class StepContext:
             return False
         return True
 
+    def inner_steps(self) -> AbstractContextManager[object]:
+        return self._step_runner.steps_inside(self._record)
+
     def file(self, written: str) -> Path:
         path = self._step_runner.resolve(written)
         if not path.is_file():
@@ -257,12 +261,12 @@ class StepContext:
         return path
 
     def address(self, written: str) -> str:
-        page = _PAGE_FILE.fullmatch(written)
-        if page:
-            path, query_or_fragment = page[1], page[2] or ""
-            # `example.com/index.html` is an address, unless the project has such a file.
-            if not _STARTS_WITH_HOST.match(written) or self._step_runner.resolve(path).is_file():
-                return self.file(path).as_uri() + query_or_fragment
+        base_url = self.project.settings.base_url
+        if base_url and (is_site_path(written) or (not written and self.driver.platform == "browser")):
+            written = under_base(base_url, written)
+        elif page := page_file(written, lambda path: self._step_runner.resolve(path).is_file()):
+            path, query_or_fragment = page
+            return self.file(path).as_uri() + query_or_fragment
         self.secrets.add_url(written)
         return written
 

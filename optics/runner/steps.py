@@ -19,6 +19,7 @@ from optics.keywords.registry import keywords
 from optics.project.model import Step
 from optics.results import CaseResult, Failure, Status, StepResult
 from optics.runner.artifacts import ArtifactStore
+from optics.runner.recordings import Recordings
 from optics.runner.session import Session
 from optics.runner.step_context import StepContext
 from optics.runner.step_secrets import StepSecrets
@@ -36,6 +37,7 @@ class StepRunner:
     def __init__(self, session: Session) -> None:
         self.session = session
         self.artifacts = ArtifactStore(session.run_context.output_folder, session.run_context.warn)
+        self.recordings = Recordings(session)
         self.case = CaseResult("")  # Steps are recorded here.
         self.objective = 0  # Which of the test's objectives is running, counted from 0.
         self.step_secrets = StepSecrets(session.project, session.variables)
@@ -61,6 +63,9 @@ class StepRunner:
             except BaseException:
                 self.skip(steps[place + 1 :], module, depth, tried)
                 raise
+
+    def steps_inside(self, record: StepResult) -> contextlib.AbstractContextManager[object]:
+        raise NotImplementedError
 
     def skip(self, steps: Sequence[Step], module: str, depth: int = 0, tried: bool = False) -> None:
         for step in steps:
@@ -88,7 +93,8 @@ class StepRunner:
         # It keeps this status if a signal stops the step.
         record.status = Status.INTERRUPTED
         try:
-            result = self._perform(step, record, may_heal)
+            with self.recordings.step(record):
+                result = self._perform(step, record, may_heal)
         except OpticsError as error:
             error.source = error.source or step.source
             self.step_secrets.not_done(step)

@@ -3,7 +3,8 @@ import os
 
 import pytest
 
-from optics.project.settings import BrowserOptions, ModelOptions, Settings, parse_duration
+from optics.project.capabilities import BrowserOptions
+from optics.project.settings import ModelOptions, Settings, parse_duration
 
 DRIVER = "driver_sources: [playwright]\n"
 

@@ -1,7 +1,8 @@
 import re
 from pathlib import Path
 
-from optics.project.settings import BrowserOptions, ModelOptions, Settings
+from optics.project.capabilities import BrowserOptions
+from optics.project.settings import ModelOptions, Settings
 
 DOCS = Path(__file__).parents[2] / "docs"
 

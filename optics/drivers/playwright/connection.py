@@ -13,11 +13,13 @@ from optics.drivers.playwright.frames import is_gone
 from optics.drivers.playwright.launching import START_SECONDS, context_options, first_line, open_browser
 from optics.drivers.playwright.network import PlaywrightNetwork
 from optics.drivers.playwright.runtime import STOP_SECONDS, Runtime, take_runtime
+from optics.drivers.playwright.tracing import PlaywrightTracer
 from optics.drivers.playwright.window import PlaywrightWindow
 from optics.drivers.protocol import Driver, NotDelivered
 from optics.drivers.web.tree import recorder_script, script_source
 from optics.errors import Code, OpticsError
-from optics.project.settings import BrowserOptions, Engine
+from optics.project.capabilities import BrowserOptions
+from optics.project.settings import Engine
 
 T = TypeVar("T")
 
@@ -38,6 +40,7 @@ _SELECTOR_ENGINE = """({
 
 class PlaywrightConnection(Driver):
     network: PlaywrightNetwork
+    tracer: PlaywrightTracer
     _downloads: PlaywrightDownloads  # Of the open window.
 
     def __init__(self, engine: Engine, project_root: Path) -> None:
@@ -56,6 +59,7 @@ class PlaywrightConnection(Driver):
             await self._open_window()
 
         self.network = PlaywrightNetwork(self.ignored_requests, self._run)
+        self.tracer = PlaywrightTracer(self._run, self._current_tab)
         self._runtime = take_runtime()
         try:
             self._playwright = self._runtime.playwright(START_SECONDS)
@@ -79,6 +83,7 @@ class PlaywrightConnection(Driver):
     def close_app(self) -> None:
         window, self._window = self._window, None
         if window:
+            self._run(self.tracer.release(window.context))
             self._run(window.context.close())
             self.network.forget_context()
 
@@ -88,6 +93,9 @@ class PlaywrightConnection(Driver):
             raise OpticsError(Code.NO_DRIVER, "no app is open. Start the test with Launch App.")
         return self._window
 
+    def _current_tab(self) -> Page | None:
+        return self._window.current if self._window and self._window.is_open else None
+
     async def _open_window(self) -> PlaywrightWindow:
         if self._window is None and self._playwright and self._browser:
             try:
@@ -96,6 +104,7 @@ class PlaywrightConnection(Driver):
             except ValueError as error:
                 message = f"storage_state '{self.options.storage_state}' is not JSON: {error}. Save it again."
                 raise OpticsError(Code.UNPARSABLE, message) from error
+            await self.tracer.watch(context)
             await context.add_init_script(recorder_script())
             await context.add_init_script(script_source("downloads.js"))
             self._downloads = PlaywrightDownloads(context, self._run)

@@ -7,7 +7,7 @@ from playwright.async_api import Browser, BrowserType, Error, Playwright
 
 from optics.drivers.playwright.browsers import system_browser
 from optics.errors import Code, OpticsError
-from optics.project.settings import BrowserOptions, Viewport
+from optics.project.capabilities import BrowserOptions, Viewport
 from optics.words import did_you_mean
 
 START_SECONDS = 60

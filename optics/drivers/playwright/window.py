@@ -15,7 +15,7 @@ from optics.drivers.playwright.traffic import Traffic
 from optics.drivers.protocol import Driver
 from optics.drivers.web.activity import PageActivity
 from optics.errors import Code, OpticsError
-from optics.project.settings import BrowserOptions
+from optics.project.capabilities import BrowserOptions
 from optics.words import shorten
 
 T = TypeVar("T")

@@ -17,7 +17,8 @@ from optics.drivers.webdriver.options import split_capabilities
 from optics.drivers.webdriver.session import ServerKind, WebDriverSession
 from optics.errors import Code, OpticsError
 from optics.findings import Finding, Health
-from optics.project.settings import Engine, Viewport
+from optics.project.capabilities import Viewport
+from optics.project.settings import Engine
 
 _LOCAL_START_MS = 120_000
 

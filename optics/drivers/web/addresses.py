@@ -18,5 +18,7 @@ def web_address(written: str) -> str:
         return f"https://{written}"
     if re.match(r"(https?|file|about|data):", written, re.IGNORECASE):
         return written
-    message = f"'{written}' is not a web address or an HTML file of the project. Start it with https://."
-    raise OpticsError(Code.BAD_PARAMETER, message)
+    fix = "Start it with https://, or with / for a path under base_url."
+    if written.startswith("/"):
+        fix = "For a path of the site, set base_url in config.yaml, or choose an environment that has one with --env."
+    raise OpticsError(Code.BAD_PARAMETER, f"'{written}' is not a web address or an HTML file of the project. {fix}")

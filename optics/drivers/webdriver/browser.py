@@ -19,7 +19,8 @@ from optics.drivers.webdriver.preload import preload_in_tab
 from optics.drivers.webdriver.session import WebDriverSession
 from optics.drivers.webdriver.window import MAIN, Frame, WebDriverWindow
 from optics.errors import Code, OpticsError
-from optics.project.settings import Engine, Viewport
+from optics.project.capabilities import Viewport
+from optics.project.settings import Engine
 
 # Optics answers dialogs itself, and waits for a page's pictures only as long as settle_timeout_ms.
 BROWSER_CAPABILITIES: dict[str, Any] = {"unhandledPromptBehavior": "ignore", "pageLoadStrategy": "eager"}

@@ -6,7 +6,8 @@ from typing import Any, TypeVar
 from pydantic import Field, ValidationError
 
 from optics.errors import Code, OpticsError
-from optics.project.settings import Amount, Engine, Section, Viewport
+from optics.project.capabilities import Viewport
+from optics.project.settings import Amount, Engine, Section
 
 
 class SessionOptions(Section):
