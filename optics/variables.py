@@ -31,10 +31,6 @@ class DataRows(list[str]):
     """A variable's values when they are rows of data. A check must hold for every row, but for only one fallback."""
 
 
-class DottedNumber(str):
-    """A cell such as `1.250`, from a file in which its dot may group thousands."""
-
-
 def names_in(cell: str) -> list[str]:
     """Return the name of each `${name}` in the cell, leaving out escaped ones."""
     return [found["name"].strip() for found in PLACEHOLDER.finditer(cell) if not found["escape"]]
@@ -102,6 +98,21 @@ class Variables:
         self._overridden.discard(name)
         for text in texts:
             self.secrets.add_named(name, text)
+
+    @contextlib.contextmanager
+    def temporarily(self, values: Mapping[str, str]) -> Iterator[None]:
+        """Store these values, and afterwards give their names what they had before, even if a step has set them."""
+        stored = {name: self._stored[name] for name in values if name in self._stored}
+        overridden = self._overridden.intersection(values)
+        try:
+            for name, value in values.items():
+                self.store(name, value)
+            yield
+        finally:
+            for name in values:
+                self.forget(name)
+            self._stored.update(stored)
+            self._overridden.update(overridden)
 
     def forget(self, name: str) -> None:
         self._stored.pop(name, None)

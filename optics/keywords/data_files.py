@@ -1,35 +1,36 @@
 """Read Data: rows from a CSV file, a JSON file or an environment variable."""
 
 import io
-import json
 import re
+from array import array
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
-from optics.errors import Code, Evidence, OpticsError, Problem, Source
+from optics.errors import Code, Evidence, OpticsError, Problem
 from optics.keywords.compared_secrets import compared_with_secrets
 from optics.keywords.context import Context
 from optics.keywords.declaration import Effect, Group
 from optics.keywords.expression import Expression, parse_expression
-from optics.keywords.number_marks import dots_are_in_doubt, is_dotted
 from optics.keywords.operators import UnclearNumberError, bare, refusal
+from optics.keywords.packed_table import PackedTable
 from optics.keywords.parameters import DATA_QUERY, FilePath, VariableName
 from optics.keywords.registry import keyword
-from optics.project.csv_table import Table, read_table
-from optics.project.encoding import Decoder, read_text
+from optics.project.csv_table import csv_table
+from optics.project.data_tables import check_suffix, open_data, split_sheet
+from optics.project.encoding import Decoder
+from optics.project.json_table import json_table
 from optics.secrets import MARK, is_secret_environment_name
-from optics.variables import DottedNumber, Variables, as_text, whole_name
+from optics.variables import Variables, whole_name
 from optics.words import did_you_mean, plural, slug
 
-if TYPE_CHECKING:
-    from pandas import DataFrame
+__all__ = ["ENVIRONMENT", "check_suffix", "read_data", "read_query"]
 
 ENVIRONMENT = "ENV:"
 _PART = re.compile(r"""(?:'[^']*'|"[^"]*"|`[^`]*`|[^;])+""")
 _SELECT = re.compile(r"select\s*=(?!=)(.*)", re.IGNORECASE | re.DOTALL)
-_ONLY_COLUMN = "value"
 # A filter's value is registered as a secret only from this length. Otherwise 0 or 1 would be masked in every step.
 _SHORTEST_KEPT_SECRET = 4
 
@@ -61,16 +62,11 @@ def read_query(cell: str, variables: Variables) -> RowQuery:
     return query
 
 
-def check_suffix(written: str) -> None:
-    if Path(written).suffix.lower() not in (".csv", ".tsv", ".txt", ".json"):
-        raise refusal(f"cannot read '{written}'. Save it as .csv or .json, or name a variable as {ENVIRONMENT}NAME.")
-
-
 @keyword(Group.DATA, Effect.NONE)
 def read_data(
     context: Context, input_element: VariableName, file_path: FilePath, query: Annotated[str, DATA_QUERY] = ""
 ) -> Any:
-    """Set a variable from a `.csv` or `.json` file, or from the environment with `ENV:NAME`. Cells stay text.
+    """Set a variable from a `.csv`, `.json` or `.xlsx` file, or from the environment with `ENV:NAME`. Cells stay text.
 
     The query holds filters and the column to take, divided by `;`: `tier == 'gold';select=email`. Each matching row
     gives one value, ready for Run Loop; several columns are joined by commas. The step fails when no row matches.
@@ -80,11 +76,11 @@ def read_data(
         values = _from_environment(context, file_path, wanted if query else None)
     else:
         check_suffix(file_path)
-        path = context.file(file_path)
-        frame, warnings = _file_frame(path, file_path, context.project.settings.encoding, path.stat().st_mtime_ns)
+        path = context.file(split_sheet(file_path)[0])
+        table, warnings = _file_table(path, file_path, context.project.settings.encoding, path.stat().st_mtime_ns)
         for warning in warnings:
             context.warn(str(warning))
-        values = _query_values(frame, wanted, file_path, context.variables)
+        values = _query_values(table, wanted, file_path, context.variables)
     context.variables.store(input_element, *values, rows=True)
     return values[0] if len(values) == 1 else values
 
@@ -95,11 +91,9 @@ def _from_environment(context: Context, name: str, query: RowQuery | None) -> li
     text = context.environment(variable)
     if query is None:
         return [context.secrets.unmark(text)]
-    if text.lstrip().startswith(("[", "{")):
-        frame = _json_frame(text, name)
-    else:
-        frame = _csv_frame(text, name)
-    values = _query_values(frame, query, name, context.variables)
+    read = json_table if text.lstrip().startswith(("[", "{")) else csv_table
+    table = PackedTable(read(partial(io.StringIO, text, newline=""), name))
+    values = _query_values(table, query, name, context.variables)
     if is_secret_environment_name(variable):
         for value in values:
             context.secrets.add(value)
@@ -107,98 +101,44 @@ def _from_environment(context: Context, name: str, query: RowQuery | None) -> li
 
 
 @lru_cache(maxsize=1)
-def _file_frame(path: Path, name: str, encoding: str | None, _modified: int) -> tuple["DataFrame", list[Problem]]:
+def _file_table(path: Path, name: str, encoding: str | None, _modified: int) -> tuple[PackedTable, list[Problem]]:
     """The file's rows, and the warnings about its encoding.
 
     It is cached until the file changes, because a loop often looks up one row in each turn.
     """
     decoder = Decoder(encoding)
-    if path.suffix.lower() == ".json":
-        frame = _json_frame(read_text(path, name, decoder), name)
-    else:
-        frame = _table_frame(read_table(path, name, decoder))
-    return frame, decoder.warnings()
+    return PackedTable(open_data(path, name, decoder)), decoder.warnings()
 
 
-def _table_frame(table: Table) -> "DataFrame":
-    """The table as a frame, with a number such as `1.250` marked where its dot may group thousands."""
-    import pandas as pd
-
-    for place, column in enumerate(zip(*table.rows, strict=True)):
-        dotted = [row for row in table.rows if is_dotted(row[place])]
-        if dotted and dots_are_in_doubt(column, table.separator):
-            for row in dotted:
-                row[place] = DottedNumber(row[place])
-    return pd.DataFrame(table.rows, columns=table.header, dtype=object)
-
-
-def _csv_frame(text: str, name: str) -> "DataFrame":
-    import pandas as pd
-
-    try:
-        cells = pd.read_csv(io.StringIO(text), header=None, dtype=object, keep_default_na=False, skipinitialspace=True)
-    except (pd.errors.ParserError, pd.errors.EmptyDataError):
-        raise OpticsError(Code.UNPARSABLE, f"{name} holds neither JSON nor CSV rows that fit their header.") from None
-    if cells.iloc[0].duplicated().any():
-        raise OpticsError(Code.UNPARSABLE, f"two columns of {name} have the same name. Rename one.")
-    cells.index -= 1
-    header = list(cells.iloc[0])
-    return cells[1:].fillna("").set_axis(header, axis="columns")
-
-
-def _json_frame(text: str, name: str) -> "DataFrame":
-    import pandas as pd
-
-    try:
-        records = _records(json.loads(text, parse_int=str, parse_float=str, parse_constant=str))
-        return pd.json_normalize(records).astype(object).fillna("").map(as_text)
-    except json.JSONDecodeError as error:
-        message = f"this is not valid JSON: {error.msg.removesuffix(' at')} at column {error.colno}."
-        raise OpticsError(Code.UNPARSABLE, message, Source(name, error.lineno)) from None
-    except RecursionError:
-        raise OpticsError(Code.UNPARSABLE, "the JSON is nested too deeply. Flatten it.", Source(name)) from None
-
-
-def _records(data: Any) -> list[dict[str, Any]]:
-    """Parsed JSON as rows. An object that only wraps one list, as in {"users": [...]}, stands for that list."""
-    column = _ONLY_COLUMN
-    if isinstance(data, dict) and len(data) == 1:
-        [(key, inner)] = data.items()
-        if isinstance(inner, list):
-            column = key
-            data = inner
-    if not isinstance(data, list):
-        data = [data]
-    return [item if isinstance(item, dict) else {column: item} for item in data]
-
-
-def _query_values(frame: "DataFrame", query: RowQuery, name: str, variables: Variables) -> list[str]:
+def _query_values(table: PackedTable, query: RowQuery, name: str, variables: Variables) -> list[str]:
     """One value for each row that matches the query. Raises when none does."""
-    if frame.empty:
+    if not table.rows or not table.columns:
         raise OpticsError(Code.FAILED, f"'{name}' has no rows.", evidence=Evidence("a row", "none"))
-    _keep_compared_secrets(frame, query, variables)
-    selected = [_find_column(frame, variables.fill(column), name) for column in query.selected] or list(frame.columns)
-    matching = frame
+    _keep_compared_secrets(table, query, variables)
+    selected = [_find_column(table, variables.fill(column), name) for column in query.selected]
+    selected = selected or list(range(len(table.columns)))
+    matching: Sequence[int] = range(len(table.rows))
     for expression in query.filters:
-        matching = matching.loc[_matches(matching, expression, name, variables)]
-    if matching.empty:
-        actual = f"none of {plural(len(frame), 'row')}"
+        matching = array("L", _matches(table, matching, expression, name, variables))
+    if not matching:
+        actual = f"none of {plural(len(table.rows), 'row')}"
         evidence = Evidence("a matching row", actual)
         raise OpticsError(Code.FAILED, f"in '{name}', {actual} matches the query.", evidence=evidence)
-    rows = matching[selected].itertuples(index=False, name=None)
-    return [_row_value(row, selected, variables) for row in rows]
+    titles = [table.columns[place] for place in selected]
+    rows = (table.rows[position] for position in matching)
+    return [_row_value([row[place] for place in selected], titles, variables) for row in rows]
 
 
-def _keep_compared_secrets(frame: "DataFrame", query: RowQuery, variables: Variables) -> None:
+def _keep_compared_secrets(table: PackedTable, query: RowQuery, variables: Variables) -> None:
     """Register as a secret each value that a filter compares with a secret, unless the value is a column's name."""
     for cell in query.secrets:
         value = variables.fill(cell).removeprefix(MARK)
-        is_column = slug(cell.strip("`")) in map(slug, frame.columns)
+        is_column = slug(cell.strip("`")) in map(slug, table.columns)
         if len(value) >= _SHORTEST_KEPT_SECRET and not is_column:
             variables.secrets.add(value)
 
 
-def _row_value(cells: tuple[str, ...], columns: list[str], variables: Variables) -> str:
+def _row_value(cells: list[str], columns: list[str], variables: Variables) -> str:
     values = [_unmark_and_keep_secret(cell, column, variables) for cell, column in zip(cells, columns, strict=True)]
     # Joining would turn a lone DottedNumber into plain text.
     return values[0] if len(values) == 1 else ",".join(values)
@@ -211,33 +151,35 @@ def _unmark_and_keep_secret(cell: str, column: str, variables: Variables) -> str
     return value
 
 
-def _find_column(frame: "DataFrame", written: str, name: str) -> str:
-    """The column with exactly this name, or else the only one that differs from it just in case and separators."""
-    columns = list(frame.columns)
+def _find_column(table: PackedTable, written: str, name: str) -> int:
+    """The place of the column with this name, or else of the only one that differs just in case and separators."""
+    columns = table.columns
     if written in columns:
-        return written
-    alike = [column for column in columns if slug(column) == slug(written)]
+        return columns.index(written)
+    alike = [place for place, column in enumerate(columns) if slug(column) == slug(written)]
     if len(alike) == 1:
         return alike[0]
     fix = did_you_mean(written, columns) or f" It has {', '.join(columns[:20])}. In a filter, put text in quotes."
     raise refusal(f"'{name}' has no column '{written}'.{fix}")
 
 
-def _matches(frame: "DataFrame", expression: Expression, name: str, variables: Variables) -> list[bool]:
-    """For each row, whether the filter is true of it."""
+def _matches(
+    table: PackedTable, positions: Sequence[int], expression: Expression, name: str, variables: Variables
+) -> Iterator[int]:
+    """Those of the rows at these positions of which the filter is true."""
     evaluate = expression.bound(variables)
-    columns = [_find_column(frame, word, name) for word in expression.names]
-
-    def matches(position: int, *cells: str) -> bool:
-        row = {word: bare(cell.removeprefix(MARK), cell) for word, cell in zip(expression.names, cells, strict=True)}
+    words = expression.names
+    places = [_find_column(table, word, name) for word in words]
+    columns = [table.column(place) for place in places]
+    for position in positions:
+        cells = [column[position] for column in columns]
         try:
-            return bool(evaluate(row))
+            if evaluate({word: bare(cell.removeprefix(MARK), cell) for word, cell in zip(words, cells, strict=True)}):
+                yield position
         except OpticsError as error:
             # An empty cell is neither above nor below any number.
             if "" in cells and not isinstance(error, UnclearNumberError):
-                return False
-            for cell, column in zip(cells, columns, strict=True):
-                _unmark_and_keep_secret(cell, column, variables)
+                continue
+            for cell, place in zip(cells, places, strict=True):
+                _unmark_and_keep_secret(cell, table.columns[place], variables)
             raise refusal(f"in data row {position + 1} of '{name}', {error.message}") from None
-
-    return [matches(*row) for row in frame[columns].itertuples(name=None)]

@@ -13,8 +13,8 @@ from fractions import Fraction
 from typing import Any
 
 from optics.errors import Code, OpticsError
-from optics.keywords.number_marks import is_dotted, plain_number
-from optics.variables import LONGEST_VALUE, DottedNumber, as_text
+from optics.project.number_marks import DottedNumber, is_dotted, plain_number
+from optics.variables import LONGEST_VALUE, as_text
 from optics.words import shorten
 
 MOST_DIGITS = 1000

@@ -3,14 +3,15 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
-from itertools import accumulate, islice, zip_longest
+from itertools import chain, islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TextIO
 
-from optics.errors import Code, OpticsError, Source
-from optics.project.encoding import Decoder, composed, read_text
+from optics.project.encoding import LARGEST_DATA_FILE, Decoder, composed, read_bytes
+from optics.project.number_marks import DottedNumber, columns_in_doubt, is_dotted
+from optics.project.table import DataRow, DataTable, Header, is_caption, unreadable
 from optics.words import plural
 
 SEPARATORS = ",;\t|"
@@ -34,12 +35,6 @@ class CsvRow(NamedTuple):
         return self.cells in ([], ["```"], ["```csv"])
 
 
-class Table(NamedTuple):
-    header: list[str]
-    rows: list[list[str]]  # Each as wide as the header.
-    separator: str = ","
-
-
 def lines_of(text: str) -> list[str]:
     # `splitlines` would also split at form feeds and the like, which a cell may hold.
     return io.StringIO(text, newline="").readlines()
@@ -57,28 +52,34 @@ def cells_of(line: str, separator: str) -> list[str]:
     return next(rows_of([line], separator)).cells
 
 
-def rows_of(lines: list[str], separator: str, first: int = 0) -> Iterator[CsvRow]:
+def rows_of(lines: Iterable[str], separator: str, first: int = 0) -> Iterator[CsvRow]:
     """Every row from the line with index `first` on, empty ones included."""
-    offsets = [0, *accumulate(map(len, lines))]
-    reader = csv.reader(islice(lines, first, None), delimiter=separator, skipinitialspace=True)
-    start = first
-    while start < len(lines):
-        try:
-            cells = [composed(cell.strip()) for cell in next(reader)]
-        except csv.Error:
-            fault = (
-                f"a quote is never closed, or a cell is longer than the limit of {csv.field_size_limit():,} characters."
-            )
-            yield CsvRow(start + 1, [], offsets[start], offsets[-1], fault)
-            return
-        end = first + reader.line_num
-        if end - start > 1:
-            cells = [re.sub(r"\r\n?", "\n", cell) for cell in cells]
-        while cells and not cells[-1]:
-            cells.pop()
-        fault = _quoting_fault("".join(lines[start:end]), separator)
-        yield CsvRow(start + 1, cells, offsets[start], offsets[end], fault)
-        start = end
+    remaining = iter(lines)
+    start = sum(map(len, islice(remaining, first)))
+    line = first + 1
+    taken: list[str] = []  # The lines of the row that is being read.
+
+    def take(text: str) -> str:
+        taken.append(text)
+        return text
+
+    try:
+        for written in csv.reader(map(take, remaining), delimiter=separator, skipinitialspace=True):
+            text = "".join(taken)
+            cells = list(map(str.strip, written))
+            if not text.isascii():
+                cells = list(map(composed, cells))
+            if len(taken) > 1:
+                cells = [re.sub(r"\r\n?", "\n", cell) for cell in cells]
+            while cells and not cells[-1]:
+                cells.pop()
+            yield CsvRow(line, cells, start, start + len(text), _quoting_fault(text, separator))
+            start += len(text)
+            line += len(taken)
+            taken.clear()
+    except csv.Error:
+        fault = f"a quote is never closed, or a cell is longer than the limit of {csv.field_size_limit():,} characters."
+        yield CsvRow(line, [], start, start + sum(map(len, chain(taken, remaining))), fault)
 
 
 @cache
@@ -125,57 +126,53 @@ def width_fault(row: CsvRow, header: CsvRow, separator: str) -> str:
     )
 
 
-def read_table(path: Path, name: str | None = None, decoder: Decoder | None = None) -> Table:
-    """Read a data file's header and rows, as text. `name` is what errors call it."""
+def read_table(path: Path, name: str | None = None, decoder: Decoder | None = None) -> DataTable:
     name = name or path.name
-    text = read_text(path, name, decoder)
-    lines = lines_of(text)
-    separator, first = _data_layout(lines[:HEADER_LINES], text)
-    filled_rows = [row for row in rows_of(lines, separator, first) if not row.empty]
-    header, *rows = filled_rows or [CsvRow(0, [], 0, 0)]
-    titles = _titles(header, name)
-    _refuse_faulty_rows(header, rows, separator, name)
-    _refuse_unnamed_columns(header, rows, name)
-    return Table(titles, [_named_cells(header, row) for row in rows], separator)
+    return csv_table((decoder or Decoder()).opener(read_bytes(path, name, LARGEST_DATA_FILE), name), name)
 
 
-def _titles(header: CsvRow, file: str) -> list[str]:
-    """Return the names of the columns. Raises if there are none, or one is repeated."""
-    titles = [title for title in header.cells if title]
-    if not titles:
-        raise OpticsError(Code.UNPARSABLE, header.fault or "the file is empty. Give it a header row.", Source(file))
-    if len(set(titles)) < len(titles):
-        repeated = next(title for title in titles if titles.count(title) > 1)
-        message = f"two columns are named '{repeated}'. Rename one."
-        raise OpticsError(Code.UNPARSABLE, message, Source(file, header.line))
-    return titles
+def csv_table(open_text: Callable[[], TextIO], file: str) -> DataTable:
+    """A data file's table. A number such as `1.250` is marked where its dot may group thousands."""
+    separator, first = _data_layout(list(islice(open_text(), HEADER_LINES)))
+
+    def filled_rows() -> Iterator[CsvRow]:
+        return (row for row in rows_of(open_text(), separator, first) if not row.empty)
+
+    titles = next(filled_rows(), None)
+    if titles is None:
+        raise unreadable("the file is empty. Give it a header row.", file)
+    if titles.fault:
+        raise unreadable(titles.fault, file, titles.line)
+    header = Header(DataRow(titles.line, titles.cells), file)
+
+    @cache
+    def in_doubt() -> list[int]:
+        """Found only when it is needed, since it takes a pass over the whole file."""
+        reader = csv.reader(islice(open_text(), titles.line, None), delimiter=separator, skipinitialspace=True)
+        try:
+            places = columns_in_doubt(reader, len(titles.cells), separator)
+        except csv.Error:
+            # The faulty row is reported when it is reached.
+            places = set(header.places)
+        return [index for index, place in enumerate(header.places) if place in places]
+
+    def rows() -> Iterator[DataRow]:
+        for row in islice(filled_rows(), 1, None):
+            if fault := row.fault or width_fault(row, titles, separator):
+                raise unreadable(fault, file, row.line)
+            cells = header.named_cells(row.cells)
+            if is_dotted(" ".join(cells)):
+                for index in in_doubt():
+                    if is_dotted(cells[index]):
+                        cells[index] = DottedNumber(cells[index])
+            yield DataRow(row.line, cells)
+
+    return DataTable(file, header.titles, rows)
 
 
-def _refuse_faulty_rows(header: CsvRow, rows: list[CsvRow], separator: str, file: str) -> None:
-    for row in (header, *rows):
-        fault = row.fault or width_fault(row, header, separator)
-        if fault:
-            raise OpticsError(Code.UNPARSABLE, fault, Source(file, row.line))
-
-
-def _refuse_unnamed_columns(header: CsvRow, rows: list[CsvRow], file: str) -> None:
-    """Raise for a column that has data but no name. Those to the left of the first named column are ignored."""
-    first_named = next(column for column, title in enumerate(header.cells) if title)
-    for column in range(first_named, len(header.cells)):
-        if header.cells[column]:
-            continue
-        if any(column < len(row.cells) and row.cells[column] for row in rows):
-            message = f"column {column + 1} has no name. Name it or, if this row only groups the columns, remove it."
-            raise OpticsError(Code.UNPARSABLE, message, Source(file, header.line))
-
-
-def _named_cells(header: CsvRow, row: CsvRow) -> list[str]:
-    """Return the row's cell in each named column, with "" where the row is too short."""
-    return [cell for title, cell in zip_longest(header.cells, row.cells, fillvalue="") if title]
-
-
-def _data_layout(lines: list[str], text: str) -> tuple[str, int]:
+def _data_layout(lines: list[str]) -> tuple[str, int]:
     """Return the separator under which most rows fit a header, and the index of that header's line."""
+    text = "".join(lines[:1])
     skipped = 1 if _DECLARED_SEPARATOR.match(text) else 0
     lines = lines[skipped:]
     separators = separators_of(text)
@@ -202,7 +199,7 @@ def _header_index(widths: list[int], has_separator: list[bool]) -> int | None:
         if widths[index] == 1:
             if not has_separator[index] and _is_single_column(widths_below):
                 return None
-        elif not _is_caption(widths, index, widths_below):
+        elif not is_caption(widths, index, widths_below):
             return index
     return None
 
@@ -211,8 +208,3 @@ def _is_single_column(widths: list[int]) -> bool:
     """Whether the table has one column: so few rows hold the separator that it must be part of their values."""
     split_rows = sum(width > 1 for width in widths)
     return split_rows < max(2, len(widths) / 2)
-
-
-def _is_caption(widths: list[int], index: int, widths_below: list[int]) -> bool:
-    """Whether this line is followed by an empty line and then by a wider table."""
-    return len(widths_below) > 1 and widths[index + 1] == 0 and widths_below[0] > widths[index]

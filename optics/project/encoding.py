@@ -2,9 +2,12 @@
 
 import codecs
 import hashlib
+import io
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TextIO
 
 from optics.errors import Code, OpticsError, Problem, Source
 from optics.project.conflicts import refuse_conflict
@@ -71,6 +74,26 @@ class Decoder:
             self._check_code_page(file)
         return file
 
+    def opener(self, data: bytes, name: str) -> Callable[[], TextIO]:
+        """Check a data file, and return a function that opens its text as a stream.
+
+        Plain UTF-8 is never decoded whole, since one emoji makes Python take four bytes for every character.
+        """
+        encoding = "utf-8"
+        start = len(codecs.BOM_UTF8) if data.startswith(codecs.BOM_UTF8) else 0
+        if not _is_plain_utf8(data):
+            file = self.decode(data, name)
+            refuse_conflict(file.text, name)
+            encoding = file.encoding
+            start = len(file.byte_order_mark)
+
+        def open_text() -> TextIO:
+            stream = io.BytesIO(data)
+            stream.seek(start)
+            return io.TextIOWrapper(stream, encoding, newline="")
+
+        return open_text
+
     def _check_code_page(self, file: TextFile) -> None:
         if self.encoding is None:
             self._guessed[file.name] = file.encoding
@@ -90,6 +113,17 @@ class Decoder:
             f"Save as UTF-8, or name the code page in the config, as in `encoding: {encoding}`."
         )
         return [Problem(message, Source(first), warning=True)]
+
+
+def _is_plain_utf8(data: bytes) -> bool:
+    """Whether it is UTF-8 with no NUL and nothing like a conflict marker."""
+    if b"\0" in data or b"<<<<<<<" in data or b">>>>>>>" in data:
+        return False
+    pieces = (data[start : start + MEGABYTE] for start in range(0, len(data), MEGABYTE))
+    try:
+        return all(codecs.iterdecode(pieces, "utf-8"))
+    except UnicodeDecodeError:
+        return False
 
 
 def read_bytes(path: Path, name: str, limit: int) -> bytes:

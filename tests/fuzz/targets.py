@@ -16,7 +16,8 @@ from optics.lint.engines import engine_problems
 from optics.lint.suite import check_suite
 from optics.llm.replies import BadReply, object_in
 from optics.locator import parse_locator, text_locator
-from optics.project.csv_table import read_table
+from optics.project.data_tables import open_data
+from optics.project.encoding import Decoder
 from optics.project.load import load_project
 from optics.project.steps import join_step, split_step
 from optics.secrets import Secrets
@@ -54,9 +55,10 @@ def config(data):
 
 
 def data_file(data):
-    with _folder({"a.csv": data}) as folder, contextlib.suppress(OpticsError):
-        table = read_table(folder / "a.csv")
-        assert all(len(row) == len(table.header) for row in table.rows)
+    for name in ("a.csv", "a.json"):
+        with _folder({name: data}) as folder, contextlib.suppress(OpticsError):
+            table = open_data(folder / name, name, Decoder())
+            assert all(len(row.cells) == len(table.columns) for row in table.rows())
 
 
 def memory(data):

@@ -58,7 +58,7 @@ FAILURES = {
     "bare.csv": "has no rows",
     "wide.csv": "wide.csv:3",
     "broken.json": "broken.json:2",
-    "book.xlsx": "Save it as .csv or .json",
+    "book.xlsx": "the file is empty",
     "ENV:NOT_SET_ANYWHERE": "is not set",
 }
 

@@ -6,7 +6,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from optics.errors import OpticsError
-from optics.project.load import read_table
+from optics.project.data_tables import open_data
+from optics.project.encoding import Decoder
 
 MODULES = "module_name,module_step,param_1,param_2\n"
 seeded = settings(derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))
@@ -27,6 +28,11 @@ def saved(rows, dialect):
     return out.getvalue().encode(encoding)
 
 
+def table_in(folder):
+    table = open_data(folder.root / "data.csv", "data.csv", Decoder())
+    return table.columns, [row.cells for row in table.rows()]
+
+
 @seeded
 @given(st.lists(st.tuples(CELL, CELL.filter(bool)), min_size=1, max_size=4), DIALECTS)
 def test_any_saved_form_gives_the_same_steps(folder, rows, dialect):
@@ -39,7 +45,7 @@ def test_any_saved_form_gives_the_same_steps(folder, rows, dialect):
 @given(st.lists(st.lists(CELL.filter(bool), min_size=3, max_size=3), min_size=1, max_size=4), DIALECTS)
 def test_any_saved_form_gives_the_same_table(folder, rows, dialect):
     folder.write("data.csv", saved([["email", "zip", "tier"], *rows], dialect))
-    assert read_table(folder.root / "data.csv") == (["email", "zip", "tier"], rows, dialect[0])
+    assert table_in(folder) == (["email", "zip", "tier"], rows)
 
 
 def test_every_kind_with_its_lines(folder):
@@ -118,7 +124,7 @@ def test_near_misses_are_warnings(folder):
     ],
 )
 def test_data_tables(folder, text, table):
-    assert read_table(folder.write("data.csv", text).root / "data.csv")[:2] == table
+    assert table_in(folder.write("data.csv", text)) == table
 
 
 @pytest.mark.parametrize(
@@ -133,5 +139,5 @@ def test_data_tables(folder, text, table):
 )
 def test_ambiguous_data_is_refused(folder, data, message):
     with pytest.raises(OpticsError) as raised:
-        read_table(folder.write("data.csv", data).root / "data.csv")
+        table_in(folder.write("data.csv", data))
     assert message in str(raised.value)

@@ -3,7 +3,7 @@ import os
 import pytest
 
 from optics.errors import OpticsError
-from optics.project.csv_table import read_table
+from optics.project.data_tables import open_data
 from optics.project.encoding import Decoder
 from optics.project.model import Step
 
@@ -28,7 +28,7 @@ def test_every_file_is_read_in_the_named_code_page(folder, encoding, word):
     folder.write("c.csv", f"{ELEMENTS}c,{word}".encode()).write("d.csv", f"{ELEMENTS}d,{word}".encode("utf-16"))
     assert folder.elements() == {name: [word] for name in "abcd"}
     assert (folder.clean().settings.risky_words, os.environ["GREETING"]) == ([word], word)
-    assert read_table(folder.root / "a.csv", decoder=Decoder(encoding)).rows == [["a", word]]
+    assert list(open_data(folder.root / "a.csv", "a.csv", Decoder(encoding)).rows()) == [(2, ["a", word])]
 
 
 def test_files_that_are_not_unicode_get_one_warning(folder):

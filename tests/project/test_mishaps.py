@@ -11,7 +11,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from optics.errors import OpticsError
-from optics.project.csv_table import read_table
+from optics.project.data_tables import open_data
+from optics.project.encoding import Decoder
 from optics.project.model import Objective, Step
 
 MODULES = "module_name,module_step,param_1\n"
@@ -60,7 +61,7 @@ def test_a_conflict_in_data_is_named_and_one_in_env_hides_no_other_value(folder,
     folder.write("data.csv", merged(tmp_path, "email\n{}\n")).write(".env", merged(tmp_path, "A={}\nLAST=z\n")).load()
     assert os.environ["LAST"] == "z"
     with pytest.raises(OpticsError, match=r"data\.csv:2: this is a merge conflict marker"):
-        read_table(folder.root / "data.csv")
+        open_data(folder.root / "data.csv", "data.csv", Decoder())
 
 
 @pytest.mark.parametrize(
@@ -112,7 +113,7 @@ def test_other_workbooks_are_named_only_when_there_is_no_test_or_they_are_read(f
     assert len(folder.write("prices.csv", prices).write("suite.xlsx", prices).warnings()) == 2
     assert folder.write("suite - Tests.csv", TESTS).warnings() == []
     with pytest.raises(OpticsError, match=r"prices\.csv: this is a workbook"):
-        read_table(folder.root / "prices.csv")
+        open_data(folder.root / "prices.csv", "prices.csv", Decoder())
 
 
 @settings(derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck), max_examples=60)

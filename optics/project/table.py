@@ -1,0 +1,70 @@
+"""`DataTable`: the columns and rows of a data file of any kind, and finding them in a grid of cells."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from optics.errors import Code, OpticsError, Source
+
+# In characters, with one more for each cell. A small file can stand for far more, through empty or shared cells.
+LARGEST_TABLE = 60_000_000
+
+
+class DataRow(NamedTuple):
+    line: int  # The CSV line, the sheet's row, or the number of the JSON item.
+    cells: list[str]
+
+
+@dataclass(frozen=True)
+class DataTable:
+    file: str
+    columns: list[str]
+    read: Callable[[], Iterator[DataRow]]
+
+    def rows(self) -> Iterator[DataRow]:
+        """Each row, with a cell for each column. A fault in a row is raised when that row is reached."""
+        size = 0
+        for row in self.read():
+            size += len(row.cells) + sum(map(len, row.cells))
+            if size > LARGEST_TABLE:
+                raise too_large(self.file)
+            yield row
+
+
+def too_large(file: str) -> OpticsError:
+    return unreadable(f"its cells are past the limit of {LARGEST_TABLE:,} characters. Split it into several.", file)
+
+
+def unreadable(message: str, file: str, line: int = 0) -> OpticsError:
+    return OpticsError(Code.UNPARSABLE, message, Source(file, line))
+
+
+class Header:
+    """The row of a grid that names its columns. Columns to the left of the first named one are ignored."""
+
+    def __init__(self, row: DataRow, file: str) -> None:
+        self._file = file
+        self._line = row.line
+        self._width = len(row.cells)
+        self.places = [place for place, title in enumerate(row.cells) if title]
+        self.titles = [row.cells[place] for place in self.places]
+        self._unnamed = [place for place in range(self.places[0], self._width) if not row.cells[place]]
+        [(commonest, count)] = Counter(self.titles).most_common(1)
+        if count > 1:
+            raise unreadable(f"two columns are named '{commonest}'. Rename one.", file, row.line)
+
+    def named_cells(self, cells: list[str]) -> list[str]:
+        """Return a row's cell in each named column. Raises for a value in a column with no name."""
+        if len(cells) == self._width == len(self.places):
+            return cells
+        for place in (*self._unnamed, *range(self._width, len(cells))):
+            if place < len(cells) and cells[place]:
+                message = f"column {place + 1} has no name. Name it or, if this row only groups the columns, remove it."
+                raise unreadable(message, self._file, self._line)
+        return [cells[place] if place < len(cells) else "" for place in self.places]
+
+
+def is_caption(widths: list[int], index: int, widths_below: list[int]) -> bool:
+    """Whether this line is followed by an empty line and then by a wider table."""
+    return len(widths_below) > 1 and widths[index + 1] == 0 and widths_below[0] > widths[index]
