@@ -5,8 +5,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from optics.api.library import Optics, StepFailed
     from optics.errors import OpticsError
+    from optics.keyword_mark import keyword
 
-__all__ = ["Optics", "OpticsError", "StepFailed"]
+__all__ = ["Optics", "OpticsError", "StepFailed", "keyword"]
+_MODULES = {"OpticsError": "errors", "keyword": "keyword_mark"}
 
 
 def __getattr__(name: str) -> object:
@@ -14,4 +16,4 @@ def __getattr__(name: str) -> object:
         raise AttributeError(f"module 'optics' has no attribute '{name}'")
     from importlib import import_module
 
-    return getattr(import_module("optics.errors" if name == "OpticsError" else "optics.api.library"), name)
+    return getattr(import_module(f"optics.{_MODULES.get(name, 'api.library')}"), name)

@@ -1,15 +1,17 @@
 """The results of a run. Every report is made from these classes, and `results.json` is their stored form."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import astuple, dataclass, field
 from enum import StrEnum
 from functools import cache
 from operator import add, sub
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import ConfigDict, Field, TypeAdapter
 
 from optics.errors import OpticsError
+
+T = TypeVar("T")
 
 FORMAT = 1
 # A step's note names a captured file after this prefix. No other field names it, so the prefix is part of the format.
@@ -114,6 +116,7 @@ class StepResult:
     objective: int = 0  # An index into the test's objectives.
     depth: int = 0  # Steps inside Execute Module, Run Loop and Condition follow that step, one deeper.
     tried: bool = False  # In a module that ran as a condition, so its failure does not fail the test.
+    went_on: bool = False  # It failed and the test went on, as after a soft check. The test still fails.
     authored: bool = False  # A model wrote it, in this run or for a waiting draft.
     event: str = ""
     matched: str = ""
@@ -164,6 +167,8 @@ class CaseResult:
     hook: str | None = field(default=None, metadata=_PUBLIC)
     healed: bool = False
     configuration: str = field(default="", metadata=_PUBLIC)
+    tags: list[str] = field(default_factory=list, metadata=_PUBLIC)
+    repeat: int = 0  # From 1, under `--repeat`.
     attempts: int = 1
     flaky: bool = False  # It passed, but not at the first attempt.
     earlier_attempts: "list[CaseResult]" = field(default_factory=list)
@@ -182,6 +187,10 @@ class CaseResult:
 
     @property
     def title(self) -> str:
+        return f"{self.title_without_repeat} #{self.repeat}" if self.repeat else self.title_without_repeat
+
+    @property
+    def title_without_repeat(self) -> str:
         return f"{self.name} [{self.configuration}]" if self.configuration else self.name
 
     def every_step(self) -> Iterator[StepResult]:
@@ -190,9 +199,13 @@ class CaseResult:
             yield from part.steps
 
     def failed_step(self) -> StepResult | None:
-        """Return the most deeply nested step that made it fail, or None."""
-        failed = [step for step in self.steps if step.status is Status.FAILED and not step.tried]
+        """Return the most deeply nested step that failed and stopped it, or None."""
+        failed = [step for step in self.steps if step.status is Status.FAILED and not (step.tried or step.went_on)]
         return max(failed, key=lambda step: step.depth, default=None)
+
+    def soft_failures(self) -> list[StepResult]:
+        """Return the failed steps after which it, or one of its hooks, went on."""
+        return [step for step in (*self.every_step(), *self.set_aside) if step.went_on and step.error]
 
     def _hooks(self, kind: str) -> "list[CaseResult]":
         return [hook for hook in self.hooks if hook.hook == kind]
@@ -217,7 +230,10 @@ class Shard:
 
     @property
     def own_tests(self) -> list[str]:
-        return self.tests[self.number - 1 :: self.count]
+        return self.share_of(self.tests)
+
+    def share_of(self, tests: Sequence[T]) -> list[T]:
+        return list(tests[self.number - 1 :: self.count])
 
 
 @dataclass
@@ -225,6 +241,7 @@ class RunResult:
     format: int = FORMAT
     status: Status = Status.SKIPPED
     project: str = field(default="", metadata=_PUBLIC)
+    environment: str = field(default="", metadata=_PUBLIC)
     started: str = field(default="", metadata=_PUBLIC)
     seconds: float = 0
     strategy: StrategyUsed = field(default_factory=StrategyUsed)

@@ -5,8 +5,10 @@ import os
 import shutil
 import uuid
 from pathlib import Path
+from urllib.parse import quote
 
 from optics.errors import Code, OpticsError
+from optics.words import slug
 
 STATE_FOLDER = ".optics"
 
@@ -44,6 +46,14 @@ def set_aside(path: Path) -> Path:
     """Rename the file to the first of NAME.bak, NAME.bak1... that is free."""
     names = (path.with_name(f"{path.name}.bak{number or ''}") for number in itertools.count())
     return path.rename(next(name for name in names if not os.path.lexists(name)))
+
+
+def environment_folder(project_root: Path, environment: str) -> Path:
+    """Where an environment's history and the monitor's state are. With no environment, that is the local folder."""
+    local = project_root / STATE_FOLDER / "local"
+    if not environment:
+        return local
+    return local / "environments" / quote(slug(environment), safe="").replace(".", "%2E")
 
 
 def local_folder(project_root: Path) -> Path:

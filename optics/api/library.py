@@ -1,29 +1,32 @@
 """`Optics`: a project's browser or device, driven from Python or from Robot Framework."""
 
-import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from enum import Enum, auto
 from functools import cached_property
 from pathlib import Path
 from types import TracebackType
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from optics.api.cells import PLACEHOLDER, cell_for
 from optics.api.methods import KeywordMethods
 from optics.api.robot import RobotListener
 from optics.errors import Code, OpticsError
 from optics.keywords.declaration import Keyword
-from optics.keywords.registry import find_keyword, keywords
-from optics.project.load import load_project
-from optics.project.model import ElementValue, Project
+from optics.keywords.own_files import load_with_keywords
+from optics.keywords.registry import built_in_keywords, find_keyword, keywords, use_keywords
+from optics.planning.data_tests import rows_of
+from optics.project.model import CaseRow, ElementValue, Project
+from optics.project.tags import tags_in
 from optics.report import lines
-from optics.results import CaseResult, Failure, Heal, Status
+from optics.results import CaseResult, Failure, Heal, Status, StepResult
 from optics.runner.cases import CaseRunner
 from optics.runner.direct import DirectSteps
 from optics.runner.run import configurations_of
 from optics.runner.run_context import RunContext, RunOptions
 from optics.runner.session import Session
+from optics.runner.soft_checks import listing_of
 from optics.runner.steps import StepRunner
 from optics.version import __version__
 from optics.versions.secret_refs import SecretRefs
@@ -51,6 +54,12 @@ class _Phase(Enum):
     AFTER_TEST = auto()
 
 
+class _Call(NamedTuple):
+    keyword: str
+    positional: list[Any]
+    named: dict[str, Any]
+
+
 class Optics(KeywordMethods):
     """Keyword steps with the project's elements, settings and healing. The driver starts with the first step."""
 
@@ -66,16 +75,21 @@ class Optics(KeywordMethods):
         headed: bool = False,
         heal: bool = True,
         update_baselines: bool = False,
+        env: str | None = None,
     ) -> None:
         """A folder without a config gets a browser with the defaults."""
         self._folder = Path(project)
         self._options = RunOptions(
             dict(variables or {}), headed, heal, configuration=configuration, update_baselines=update_baselines
         )
+        self._environment = env
         self._has_failed = False
+        self._soft_failures: list[StepResult] = []  # Those that have not been raised yet.
+        self._row = ExitStack()
+        self._rows: dict[str, dict[str, CaseRow]] = {}  # By test and label.
         self._is_open = False
         self._phase = _Phase.BEFORE_TESTS
-        self._setup_calls: list[tuple[str, dict[str, Any]]] = []
+        self._setup_calls: list[_Call] = []
         self._setup_failure: StepFailed | None = None  # From repeating the suite's setup for the current test.
         self.heals: list[Heal] = []  # The heals of the current test.
         self.written_baselines: list[str] = []  # Those that the current test wrote, and so did not verify.
@@ -88,10 +102,66 @@ class Optics(KeywordMethods):
     def __exit__(self, kind: type[BaseException] | None, error: BaseException | None, _: TracebackType | None) -> None:
         try:
             if kind is None:
-                self.assert_no_error_screen()
+                self.finish_checks()
         finally:
             self._has_failed |= kind is not None
             self.close()
+
+    def __getattr__(self, name: str) -> Callable[..., Any]:
+        """The method for a keyword of the project's own."""
+        if name.startswith(("_", "ROBOT_")) or name not in self._own_keywords():
+            raise AttributeError(f"'Optics' object has no attribute '{name}'")
+
+        def call(*positional: Any, **named: Any) -> Any:
+            __tracebackhide__ = True
+            return self.run_step(name, *positional, **named)
+
+        call.__doc__ = self._keywords[name].description
+        return call
+
+    def __dir__(self) -> list[str]:
+        """Robot Framework finds the keywords by this."""
+        with suppress(OpticsError):
+            return sorted({*super().__dir__(), *self._own_keywords()})
+        return list(super().__dir__())
+
+    def run_step(self, keyword: str, /, *positional: Any, **named: Any) -> Any:
+        """Run a keyword by its name."""
+        __tracebackhide__ = True
+        use_keywords(self._keywords)
+        known = find_keyword(keyword)
+        call = _Call(
+            keyword,
+            [self._cell(value, known) for value in positional],
+            {name: self._cell(value, known) for name, value in named.items()},
+        )
+        self._prepare_session()
+        value = self._run(call)
+        if self._phase is _Phase.BEFORE_TESTS:
+            self._setup_calls.append(call)
+        return value
+
+    def get_data_rows(self, test: str) -> list[str]:
+        """The label of each row of the test's data file, as in `Test [label]`."""
+        return list(self._rows_of(test))
+
+    def use_data_row(self, test: str, label: str, rows: int | None = None) -> None:
+        """Set a variable for each column of that row, until the test ends. Fails unless the file has `rows` rows."""
+        known = self._rows_of(test)
+        if label not in known or rows not in (None, len(known)):
+            message = f"the rows of '{test}' have changed since this was written. Run 'optics generate' again."
+            raise OpticsError(Code.MISSING, message)
+        self._row.enter_context(self._session.variables.temporarily(known[label].values))
+
+    def get_excluded_tags(self) -> list[str]:
+        """The `exclude_tags` setting, as the environment has it."""
+        return tags_in(self._session.project.settings.exclude_tags)
+
+    def finish_checks(self) -> None:
+        """Fail if the screen shows an error screen, or if a soft check has failed. A test's end calls this."""
+        __tracebackhide__ = True
+        self.assert_no_error_screen()
+        self._raise_soft_failures()
 
     def add_element(self, name: str, *values: str) -> None:
         """Define `${name}` for this session, as a row of the elements would. Later values are fallbacks."""
@@ -131,7 +201,20 @@ class Optics(KeywordMethods):
         self._phase = _Phase.TEST_ANNOUNCED
 
     def end_test(self, passed: bool) -> None:
-        """End the test. Its heals are confirmed and saved only if it passed."""
+        """End the test. Its heals are confirmed and saved only if it passed. Raises if a soft check says it did not."""
+        __tracebackhide__ = True
+        try:
+            if passed:
+                self._raise_soft_failures()
+        except StepFailed:
+            passed = False
+            raise
+        finally:
+            self._end_test(passed)
+
+    def _end_test(self, passed: bool) -> None:
+        self._soft_failures = []
+        self._row.close()
         if self._is_open:
             passed = passed and self._do_trials_stand()
             self._end_recordings(passed)
@@ -172,13 +255,26 @@ class Optics(KeywordMethods):
 
     def _call(self, keyword: str, arguments: dict[str, Any]) -> Any:
         __tracebackhide__ = True
-        known = find_keyword(keyword)
-        named = {name: self._cell(value, known) for name, value in arguments.items() if name != "self"}
-        self._prepare_session()
-        value = self._run(keyword, named)
-        if self._phase is _Phase.BEFORE_TESTS:
-            self._setup_calls.append((keyword, named))
-        return value
+        return self.run_step(keyword, **{name: value for name, value in arguments.items() if name != "self"})
+
+    def _raise_soft_failures(self) -> None:
+        __tracebackhide__ = True
+        steps, self._soft_failures = self._soft_failures, []
+        if failure := listing_of(steps):
+            raise self._failed(failure, steps[0].screenshot)
+
+    def _own_keywords(self) -> set[str]:
+        return self._keywords.keys() - built_in_keywords().keys()
+
+    def _rows_of(self, test: str) -> dict[str, CaseRow]:
+        if test not in self._rows:
+            session = self._session
+            use_keywords(self._keywords)
+            rows = rows_of(session.project, test, session.run_context.options.variables)
+            self._rows[test] = {row.label: row for row in rows}
+            for secret in session.project.secrets:
+                session.secrets.add(secret)
+        return self._rows[test]
 
     def _prepare_session(self) -> None:
         __tracebackhide__ = True
@@ -195,15 +291,19 @@ class Optics(KeywordMethods):
             # Restart a dead driver for the suite's teardown. A test whose browser died gets no new one, and fails.
             self._session.recover()
 
-    def _run(self, keyword: str, named: dict[str, Any]) -> Any:
+    def _run(self, call: _Call) -> Any:
         __tracebackhide__ = True
-        outcome = self._steps.call(keyword, (), named)
+        # After the last test nothing is left that a soft check could fail.
+        self._steps.step_runner.allows_soft = self._phase is not _Phase.AFTER_TEST
+        outcome = self._steps.call(*call)
+        self._soft_failures += [record for record in outcome.records if record.went_on]
         self.heals += [record.heal for record in outcome.records if record.heal]
         self.written_baselines += [record.written_baseline for record in outcome.records if record.written_baseline]
         if failed := CaseResult("", steps=outcome.records).failed_step():
             failure = failed.error or Failure(Code.FAILED, "the step failed.")
             folder = self._session.run_context.output_folder
             failure.notes += [f"{label}: {folder / name}" for label, name in lines.compared_pictures(failed)]
+            failure.notes += [f"A soft check failed too: {each.error}" for each in self._soft_failures]
             raise self._failed(failure, failed.screenshot)
         return outcome.value
 
@@ -215,8 +315,8 @@ class Optics(KeywordMethods):
         # What healed just before the crash has not been proved by any test.
         self._session.end_test(passed=False)
         try:
-            for keyword, named in self._setup_calls:
-                self._run(keyword, named)
+            for call in self._setup_calls:
+                self._run(call)
         except StepFailed as error:
             message = f"the driver had died, and the suite's setup failed on the new one: {error.failure.message}"
             self._setup_failure = StepFailed(replace(error.failure, message=message), error.screenshot)
@@ -228,8 +328,6 @@ class Optics(KeywordMethods):
             return [None if each == "" else self._cell(each, keyword) for each in value]
         if isinstance(value, str) and PLACEHOLDER.fullmatch(value):
             return self._secret_cell(value, keyword)
-        if isinstance(value, Path):
-            return os.fspath(value)
         return value
 
     def _secret_cell(self, placeholder: str, keyword: Keyword) -> str:
@@ -244,8 +342,17 @@ class Optics(KeywordMethods):
         return StepFailed(failure, self._session.run_context.output_folder / screenshot if screenshot else None)
 
     @cached_property
+    def _project_and_keywords(self) -> tuple[Project, Mapping[str, Keyword]]:
+        """The keywords are kept, since another project of this process may have others."""
+        return _loaded(self._folder, self._environment), keywords()
+
+    @property
+    def _keywords(self) -> Mapping[str, Keyword]:
+        return self._project_and_keywords[1]
+
+    @cached_property
     def _session(self) -> Session:
-        run_context = RunContext(_loaded(self._folder), self._options)
+        run_context = RunContext(self._project_and_keywords[0], self._options)
         name = configurations_of(run_context)[0] if self._options.configuration else ""
         return Session(run_context, run_context.project.settings.configurations.get(name), configuration=name)
 
@@ -258,10 +365,10 @@ class Optics(KeywordMethods):
         return SecretRefs(self._session.project)
 
 
-def _loaded(folder: Path) -> Project:
-    project = load_project(folder, keywords(), need_config=False)
+def _loaded(folder: Path, environment: str | None) -> Project:
+    project = load_with_keywords(folder, need_config=False, environment=environment)
     if not project.settings.driver_sources:
-        project = load_project(folder, keywords(), {"driver_sources": ["playwright"]})
+        project = load_with_keywords(folder, {"driver_sources": ["playwright"]}, environment=environment)
     if problem := next((problem for problem in project.problems if not problem.warning), None):
         raise OpticsError(problem.code, problem.message, problem.source)
     return project

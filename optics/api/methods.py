@@ -21,57 +21,62 @@ class KeywordMethods(ABC):
         """Say how to answer the next alert, confirm or prompt. Put it before the step that opens the dialog."""
         self._call("answer_next_dialog", locals())
 
-    def assert_absence(self, element: Values, timeout: Number | None = None, *, store_as: str | None = None) -> None:
+    def assert_absence(self, element: Values, timeout: Number | None = None, *, store_as: str | None = None,
+            soft: bool | str | None = None) -> None:
         """Wait until Assert Presence would find nothing, after the app has finished what the last action started."""
         self._call("assert_absence", locals())
 
     def assert_attribute(self, element: Values, name: Text, expected: Text, timeout: Number | None = None, *,
-            store_as: str | None = None) -> None:
+            store_as: str | None = None, soft: bool | str | None = None) -> None:
         """Wait until an attribute, such as `href` or `aria-expanded`, is exactly this, as the page has written it."""
         self._call("assert_attribute", locals())
 
     def assert_count(self, element: Values, expected: Number, timeout: Number | None = None, *,
-            store_as: str | None = None) -> None:
+            store_as: str | None = None, soft: bool | str | None = None) -> None:
         """Wait until an element has this many visible matches: `3`, `>=1` or `<10`."""
         self._call("assert_count", locals())
 
     def assert_equality(self, output: Text, expression: Text, event_name: Text | None = None, *,
-            store_as: str | None = None) -> None:
+            store_as: str | None = None, soft: bool | str | None = None) -> None:
         """Fail unless two values are the same text, apart from space around them. `True` equals `true`."""
         self._call("assert_equality", locals())
 
-    def assert_file(self, file_path: str | Path, contains: Text | None = None, *, store_as: str | None = None) -> None:
+    def assert_file(self, file_path: str | Path, contains: Text | None = None, *, store_as: str | None = None,
+            soft: bool | str | None = None) -> None:
         """Fail unless a file exists, is not empty, and holds the text `contains` as whole words, in the same case."""
         self._call("assert_file", locals())
 
     def assert_list(self, element: Values, expected: Values, timeout: Number | None = None, *,
-            store_as: str | None = None) -> None:
+            store_as: str | None = None, soft: bool | str | None = None) -> None:
         """Wait until the texts of all of an element's visible matches are exactly these (`a|b`), in this order."""
         self._call("assert_list", locals())
 
     def assert_presence(self, elements: Values, timeout_str: Number | None = None, rule: str | None = None,
             event_name: Text | None = None, fail: bool | str | None = None, *, timeout: Number | None = None,
-            store_as: str | None = None) -> bool:
+            store_as: str | None = None, soft: bool | str | None = None) -> bool:
         """Wait until any or all of the elements (`a|b`) are in the page."""
         return self._call("assert_presence", locals())
 
     def assert_screenshot(self, name: Text, element: Values | None = None, tolerance: Number | None = None,
-            mask: Values | None = None, timeout: Number | None = None, *, store_as: str | None = None) -> None:
+            mask: Values | None = None, timeout: Number | None = None, *, store_as: str | None = None,
+            soft: bool | str | None = None) -> None:
         """Wait until what the window shows, or the whole of an element, is still and looks like its baseline."""
         self._call("assert_screenshot", locals())
 
     def assert_text(self, element: Values, expected: Text, timeout: Number | None = None,
-            event_name: Text | None = None, *, store_as: str | None = None, match: str | None = None) -> None:
+            event_name: Text | None = None, *, store_as: str | None = None, match: str | None = None,
+            soft: bool | str | None = None) -> None:
         """Wait until an element's text, or a field's value, is exactly this. Only white space may differ."""
         self._call("assert_text", locals())
 
-    def assert_url(self, text: Text, timeout: Number | None = None, *, store_as: str | None = None) -> None:
+    def assert_url(self, text: Text, timeout: Number | None = None, *, store_as: str | None = None,
+            soft: bool | str | None = None) -> None:
         """Wait until the address of the current tab contains the text."""
         self._call("assert_url", locals())
 
     def assert_visibility(self, elements: Values, timeout_str: Number | None = None, rule: str | None = None,
             event_name: Text | None = None, fail: bool | str | None = None, *, timeout: Number | None = None,
-            store_as: str | None = None) -> bool:
+            store_as: str | None = None, soft: bool | str | None = None) -> bool:
         """Wait until any or all of the elements (`a|b`) are on the screen, and not hidden, covered or scrolled away."""
         return self._call("assert_visibility", locals())
 
@@ -202,12 +207,12 @@ class KeywordMethods(ABC):
         """Do nothing, because the driver has started before the first step. It is here for existing suites."""
         self._call("initialise_setup", locals())
 
-    def invoke_api(self, api_identifier: Text, *, store_as: str | None = None) -> Any:
+    def invoke_api(self, api_identifier: Text, *, store_as: str | None = None, soft: bool | str | None = None) -> Any:
         """Make the HTTP call `collection.api`, check the response, and set the variables that it extracts."""
         return self._call("invoke_api", locals())
 
     def is_element(self, element: Values, element_state: str, timeout: Number | None = None,
-            event_name: Text | None = None, *, store_as: str | None = None) -> None:
+            event_name: Text | None = None, *, store_as: str | None = None, soft: bool | str | None = None) -> None:
         """Wait until an element is in a state. An absent element is invisible, and is in no other state."""
         self._call("is_element", locals())
 
@@ -260,7 +265,8 @@ class KeywordMethods(ABC):
 
     def read_data(self, input_element: str, file_path: str | Path, query: Text | None = None, *,
             store_as: str | None = None) -> Any:
-        """Set a variable from a `.csv` or `.json` file, or from the environment with `ENV:NAME`. Cells stay text."""
+        """Set a variable from a `.csv`, `.json` or `.xlsx` file, or from the environment with `ENV:NAME`. Cells stay
+        text."""
         return self._call("read_data", locals())
 
     def reload_page(self, *, store_as: str | None = None) -> None:
@@ -346,12 +352,12 @@ class KeywordMethods(ABC):
         self._call("upload_file", locals())
 
     def validate_element(self, element: Values, timeout: Number | None = None, rule: str | None = None,
-            event_name: Text | None = None, *, store_as: str | None = None) -> bool:
+            event_name: Text | None = None, *, store_as: str | None = None, soft: bool | str | None = None) -> bool:
         """Wait until an element is in the page, as Assert Presence does."""
         return self._call("validate_element", locals())
 
     def validate_screen(self, elements: Values, timeout: Number | None = None, rule: str | None = None,
-            event_name: Text | None = None, *, store_as: str | None = None) -> bool:
+            event_name: Text | None = None, *, store_as: str | None = None, soft: bool | str | None = None) -> bool:
         """Return whether any or all of the elements (`a|b`) appear. It never fails, so keep the answer with
         `store_as`."""
         return self._call("validate_screen", locals())

@@ -1,10 +1,13 @@
 """Telling `Optics` where Robot Framework's tests begin and end."""
 
+from contextlib import suppress
+from pathlib import Path
 from typing import Any, Protocol
 
 from optics.errors import OpticsError
 from optics.report.lines import baseline_line, heal_line
 from optics.results import Heal
+from optics.words import slug
 
 
 class TestLibrary(Protocol):
@@ -12,12 +15,15 @@ class TestLibrary(Protocol):
 
     heals: list[Heal]
     written_baselines: list[str]
+    recordings: list[Path]
 
     def begin_test(self) -> None: ...
 
     def end_test(self, passed: bool) -> None: ...
 
-    def assert_no_error_screen(self) -> None: ...
+    def finish_checks(self) -> None: ...
+
+    def get_excluded_tags(self) -> list[str]: ...
 
     def close(self) -> None: ...
 
@@ -28,12 +34,17 @@ class RobotListener:
     def __init__(self, optics: TestLibrary) -> None:
         self._optics = optics
         self._is_in_body = False
-        self._error_screen = ""
+        self._late_failure = ""
 
-    def start_test(self, *_: Any) -> None:
+    def start_test(self, test: Any, result: Any) -> None:
+        # A project that does not load fails the test's first step, with the cause.
+        with suppress(OpticsError):
+            if not set(map(slug, self._optics.get_excluded_tags())).isdisjoint(map(slug, result.tags)):
+                test.tags.add("robot:skip")
+                result.tags.add("robot:skip")
         self._optics.begin_test()
         self._is_in_body = True
-        self._error_screen = ""
+        self._late_failure = ""
 
     def start_keyword(self, keyword: Any, _: Any) -> None:
         if keyword.type == "TEARDOWN":
@@ -41,23 +52,27 @@ class RobotListener:
 
     def end_test(self, _: Any, result: Any) -> None:
         self._end_body()
-        if self._error_screen and result.passed:
+        try:
+            self._optics.end_test(result.passed and not self._late_failure)
+        except OpticsError as error:
+            self._late_failure = str(error)
+        if self._late_failure and result.passed:
             result.status = "FAIL"
-            result.message = self._error_screen
+            result.message = self._late_failure
         elif result.passed:
             heals = [f"Healed: {heal_line(heal)}." for heal in self._optics.heals]
             baselines = [f"It {baseline_line(file)}." for file in self._optics.written_baselines]
             result.message = " ".join([result.message, *heals, *baselines]).strip()
-        self._optics.end_test(result.passed)
+        result.message = " ".join([result.message, *(f"Kept {path}" for path in self._optics.recordings)]).strip()
 
     def close(self) -> None:
         self._optics.close()
 
     def _end_body(self) -> None:
-        """Check once for error screens when the test's body ends, before a teardown can close the app."""
+        """Finish the checks once, when the test's body ends, before a teardown can close the app."""
         if self._is_in_body:
             self._is_in_body = False
             try:
-                self._optics.assert_no_error_screen()
+                self._optics.finish_checks()
             except OpticsError as error:
-                self._error_screen = str(error)
+                self._late_failure = str(error)

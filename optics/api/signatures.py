@@ -4,7 +4,7 @@ import inspect
 import textwrap
 
 from optics.keywords.declaration import Keyword, Parameter
-from optics.keywords.registry import keywords
+from optics.keywords.registry import built_in_keywords
 
 _HEAD = '''\
 # Generated from the keywords' signatures: python -m optics.api.signatures > optics/api/methods.py
@@ -47,7 +47,7 @@ _UNBREAKABLE_SPACE = "\0"
 
 
 def methods_module() -> str:
-    return "\n".join([_HEAD, *map(_method, keywords().values())])
+    return "\n".join([_HEAD, *map(_method, built_in_keywords().values())])
 
 
 def _method(keyword: Keyword) -> str:

@@ -34,6 +34,9 @@ class AdaptiveHeal(AuthoringStrategy):
         screenshot = result.screenshot
         if failed_index is None or error is None:
             return
+        if result.soft_failures():
+            error.notes.append("It was not re-authored, since a soft check had already failed it.")
+            return
         test = expand_test(self._project, case)
         position = _position_of(result.steps, failed_index)
         records_from_failure = result.steps[failed_index:]

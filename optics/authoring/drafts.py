@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from optics.errors import OpticsError
-from optics.keywords.registry import keywords
-from optics.project.load import load_project
+from optics.keywords.own_files import load_with_keywords
 from optics.results import CaseResult, DraftResult, RunResult, Status
 from optics.runner.run_context import RunContext
 from optics.versions.cautions import untried_caution
@@ -112,7 +111,7 @@ def _auto_approve(run_context: RunContext, drafts: dict[str, DraftResult], resul
 def _approve(run_context: RunContext, test: str, draft: DraftResult) -> None:
     try:
         # The user, or the approval before this one, may have changed the files since the run loaded them.
-        project = load_project(run_context.project.root, keywords())
+        project = load_with_keywords(run_context.project.root, environment=run_context.project.environment or None)
         for problem in project.problems:
             if not problem.warning:
                 raise OpticsError(problem.code, problem.message, problem.source)

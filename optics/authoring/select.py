@@ -22,7 +22,7 @@ class SelectedStrategy:
 
     @property
     def authors(self) -> bool:
-        return not isinstance(self.run_strategy, ReplayStrategy)
+        return self.run_strategy.authors
 
 
 class ReplayStrategy(RunStrategy):

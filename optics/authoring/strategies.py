@@ -42,6 +42,7 @@ class AuthoringStrategy(RunStrategy):
     """Collects `proposals` while the tests run. Nothing is written to disk until `finish`."""
 
     name = ""
+    authors = True
 
     def __init__(self, run_context: RunContext, model: Model) -> None:
         self._run_context = run_context

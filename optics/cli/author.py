@@ -5,7 +5,18 @@ from pathlib import Path
 import typer
 
 from optics.cli.execute import Configuration, Headed
-from optics.cli.options import Exclude, Include, ProjectArgument, Vars, readable_project, variables_from
+from optics.cli.options import (
+    Env,
+    Exclude,
+    ExcludedTags,
+    Include,
+    ProjectArgument,
+    Tags,
+    Vars,
+    readable_project,
+    selection_flags,
+    variables_from,
+)
 from optics.errors import Exit
 
 
@@ -13,6 +24,9 @@ def author(
     project: ProjectArgument = Path(),
     include: Include = None,
     exclude: Exclude = None,
+    tag: Tags = None,
+    exclude_tag: ExcludedTags = None,
+    env: Env = None,
     var: Vars = None,
     headed: Headed = False,
     configuration: Configuration = None,
@@ -20,15 +34,18 @@ def author(
     """Write the steps of tests that have only objectives. They become drafts to review, checks included."""
     from optics.cli.running import run_and_report
     from optics.parallel.plan import ParallelPlan
-    from optics.project.selection import select_tests
+    from optics.planning.selection import select_tests
     from optics.report.clearing import clear_last_run
     from optics.runner.run_context import RunContext, RunOptions
 
     maintenance = {"strategy": "off", "auto_approve": False}
-    loaded = readable_project(project, {"include": include, "exclude": exclude, "self_maintenance": maintenance})
+    loaded = readable_project(
+        project, selection_flags(include, exclude, tag, exclude_tag) | {"self_maintenance": maintenance}, env=env
+    )
     tests = []
-    for test in select_tests(loaded):
-        if any(objective.module not in loaded.modules for objective in test.objectives):
+    for test in select_tests(loaded, variables_from(var)):
+        # Steps that a model wrote for one row of data would fit only that row's values.
+        if not test.data and any(objective.module not in loaded.modules for objective in test.objectives):
             tests.append(test)
     if not tests:
         typer.echo("No selected test lacks steps. Add a row with a new module's name and its objective to a test.")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import typer
 
-from optics.cli.options import AsJson, ProjectOption, readable_project
+from optics.cli.options import AsJson, Env, ProjectOption, readable_project
 
 app = typer.Typer(help="Show the settings, and where each comes from.", no_args_is_help=True)
 
@@ -15,13 +15,13 @@ def _group() -> None: ...
 
 
 @app.command()
-def show(project: ProjectOption = Path(), as_json: AsJson = False) -> None:
-    """Show each setting with its value and its level: default, organization or project."""
+def show(project: ProjectOption = Path(), env: Env = None, as_json: AsJson = False) -> None:
+    """Show each setting with its value and its level: default, organization, project or environment."""
     from optics.project.config import organization_file
     from optics.report.lines import printable
     from optics.secrets import Secrets
 
-    loaded = readable_project(project, need_config=False)
+    loaded = readable_project(project, need_config=False, env=env)
     secrets = Secrets(loaded.secrets)
     settings = [setting._replace(value=secrets.scrub(setting.value)) for setting in loaded.settings.entries()]
     for problem in loaded.problems:

@@ -7,8 +7,19 @@ from typing import TYPE_CHECKING, Any
 
 import typer
 
-from optics.cli.options import AsJson, Exclude, Include, ProjectArgument, Vars, variables_from
-from optics.errors import Exit, Problem, Source
+from optics.cli.options import (
+    AsJson,
+    Env,
+    Exclude,
+    ExcludedTags,
+    Include,
+    ProjectArgument,
+    Tags,
+    Vars,
+    selection_flags,
+    variables_from,
+)
+from optics.errors import Exit, OpticsError, Problem, Source
 from optics.words import plural
 
 if TYPE_CHECKING:
@@ -19,19 +30,27 @@ def dry_run(
     project: ProjectArgument = Path(),
     include: Include = None,
     exclude: Exclude = None,
+    tag: Tags = None,
+    exclude_tag: ExcludedTags = None,
+    env: Env = None,
     var: Vars = None,
     as_json: AsJson = False,
 ) -> None:
     """Find every mistake in a project without running it. Exits with 2 if there is one."""
-    from optics.keywords.registry import keywords
+    from optics.keywords.own_files import load_with_keywords
     from optics.lint.engines import engine_problems
     from optics.lint.suite import check_suite
-    from optics.project.load import load_project
-    from optics.project.selection import no_tests_message, select_tests
+    from optics.planning.selection import select_tests
+    from optics.project.encoding import problem_of
+    from optics.project.selection import no_tests_message
 
     overrides = variables_from(var)
-    loaded = load_project(project, keywords(), {"include": include, "exclude": exclude})
-    tests = select_tests(loaded)
+    loaded = load_with_keywords(project, selection_flags(include, exclude, tag, exclude_tag), environment=env)
+    try:
+        tests = select_tests(loaded, overrides)
+    except OpticsError as error:
+        tests = []
+        loaded.problems.append(problem_of(error))
     hooks = [case for case in loaded.cases.values() if case.hook]
     problems = [*loaded.problems, *engine_problems(loaded.settings), *check_suite(loaded, [*hooks, *tests], overrides)]
     problems.sort(key=lambda problem: problem.source or Source(""))

@@ -8,7 +8,18 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer.core import TyperCommand
 
-from optics.cli.options import Exclude, Include, ProjectArgument, Vars, require_readable, variables_from
+from optics.cli.options import (
+    Env,
+    Exclude,
+    ExcludedTags,
+    Include,
+    ProjectArgument,
+    Tags,
+    Vars,
+    require_readable,
+    selection_flags,
+    variables_from,
+)
 from optics.errors import Code, OpticsError
 
 if TYPE_CHECKING:
@@ -41,18 +52,18 @@ class ExecuteCommand(TyperCommand):
             written, _, _ = self.make_parser(ctx).parse_args(args)
             paths = {name: Path(value) for name, value in written.items() if isinstance(value, str)}
             with suppress(OpticsError):
-                _clear_old_reports(paths.get("project", Path()), paths.get("output"))
+                _clear_old_reports(paths.get("project", Path()), paths.get("output"), written.get("env"))
             raise
 
 
-def _clear_old_reports(project: Path, output: Path | None) -> None:
+def _clear_old_reports(project: Path, output: Path | None, env: Env) -> None:
     from optics.project.load import load_settings
     from optics.report.clearing import clear_folder, clear_last_run
 
     if output:
         clear_folder(output)
     else:
-        clear_last_run(load_settings(project, need_config=True))
+        clear_last_run(load_settings(project, need_config=True, environment=env))
 
 
 def execute(
@@ -60,6 +71,9 @@ def execute(
     project: ProjectArgument = Path(),
     include: Include = None,
     exclude: Exclude = None,
+    tag: Tags = None,
+    exclude_tag: ExcludedTags = None,
+    env: Env = None,
     var: Vars = None,
     output: Output = None,
     headed: Headed = False,
@@ -81,6 +95,11 @@ def execute(
     update_baselines: Annotated[
         bool, typer.Option("--update-baselines", help="Write the pictures of Assert Screenshot that are new or differ.")
     ] = False,
+    last_failed: Annotated[
+        bool, typer.Option("--last-failed", help="Run only the tests that failed the last time.")
+    ] = False,
+    repeat: Annotated[int, typer.Option(min=1, max=1000, metavar="N", help="Run each test this many times.")] = 1,
+    debug: Annotated[bool, typer.Option("--debug", help="Stop at a failing step, with the live prompt.")] = False,
     use_printer: Annotated[bool, typer.Option(help="Show live progress on a terminal.")] = True,
     runner: Annotated[Runner, typer.Option(help="There is one runner.")] = Runner.TEST_RUNNER,
 ) -> None:
@@ -97,8 +116,12 @@ def execute(
     from optics.parallel.plan import ParallelPlan
     from optics.runner.run_context import RunContext, RunOptions
 
-    flags = {"include": include, "exclude": exclude, "self_maintenance": _maintenance_flags(strategy, auto_approve)}
-    loaded = load_for_run(project, output, flags)
+    if debug and strategy is None:
+        strategy = "off"
+    flags = selection_flags(include, exclude, tag, exclude_tag) | {
+        "self_maintenance": _maintenance_flags(strategy, auto_approve)
+    }
+    loaded = load_for_run(project, output, flags, env)
     options = RunOptions(
         variables_from(var),
         headed,
@@ -107,19 +130,22 @@ def execute(
         max_retries or 1,
         configuration,
         update_baselines=update_baselines,
+        last_failed=last_failed,
+        repeat=repeat,
     )
     run_context = RunContext(loaded, options)
     if all(engine.name != "playwright" for engine in run_context.project.settings.driver_sources):
         early_playwright.close()
     _check_retry_flags(run_context, auto_approve, max_retries)
-    code = run_and_report(run_context, ParallelPlan(workers, shard, cluster), live=use_printer)
+    if debug:
+        _attach_debugger(run_context, runs_in_this_process)
+    code = run_and_report(run_context, ParallelPlan(workers, shard, cluster), live=use_printer and not debug)
     raise typer.Exit(code)
 
 
-def load_for_run(project: Path, output: Path | None, flags: dict[str, Any]) -> "Project":
+def load_for_run(project: Path, output: Path | None, flags: dict[str, Any], env: Env) -> "Project":
     """Load the project and clear its last run's reports. `flags` are the settings that the command line gives."""
-    from optics.keywords.registry import keywords
-    from optics.project.load import load_project
+    from optics.keywords.own_files import load_with_keywords
     from optics.report.clearing import clear_folder, clear_last_run
 
     output_path = None
@@ -127,9 +153,20 @@ def load_for_run(project: Path, output: Path | None, flags: dict[str, Any]) -> "
         # Before loading, which fails when the project's folder is gone.
         clear_folder(output)
         output_path = str(output.resolve())
-    loaded = load_project(project, keywords(), {**flags, "execution_output_path": output_path})
+    loaded = load_with_keywords(project, {**flags, "execution_output_path": output_path}, environment=env)
     clear_last_run(loaded)
     return require_readable(loaded)
+
+
+def _attach_debugger(run_context: "RunContext", runs_in_this_process: bool) -> None:
+    from optics.live.debugging import LiveDebugger
+    from optics.project.settings import Strategy
+
+    if not runs_in_this_process:
+        raise OpticsError(Code.BAD_PARAMETER, "--debug has one prompt, so leave out --workers and --cluster.")
+    if run_context.project.settings.self_maintenance.strategy is not Strategy.OFF:
+        raise OpticsError(Code.BAD_PARAMETER, "--debug hands a failure to you, so leave out --strategy.")
+    run_context.debugger = LiveDebugger(run_context)
 
 
 def _maintenance_flags(strategy: str | None, auto_approve: bool | None) -> dict[str, Any] | None:

@@ -6,12 +6,13 @@ from typing import Annotated, Any
 
 import typer
 
-from optics.cli.options import AsJson, ProjectArgument
+from optics.cli.options import AsJson, Env, ProjectArgument, settings_in
 from optics.errors import Code, OpticsError
 
 
 def history(
     project: ProjectArgument = Path(),
+    env: Env = None,
     as_json: AsJson = False,
     csv: Annotated[bool, typer.Option("--csv", help="Print CSV that is safe to open in a spreadsheet.")] = False,
 ) -> None:
@@ -20,9 +21,9 @@ def history(
         raise OpticsError(Code.BAD_PARAMETER, "Give --json or --csv, not both.")
     from optics.history.database import History
     from optics.history.stats import as_csv, figures
-    from optics.project.load import load_settings
 
-    table = figures(History(load_settings(project).root).records())
+    loaded = settings_in(project, env)
+    table = figures(History(loaded.root, loaded.environment).records())
     if csv:
         typer.echo(as_csv(table), nl=False)
     elif as_json:

@@ -3,9 +3,12 @@
 import json
 import shutil
 import textwrap
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+from optics.cli.options import Env, ProjectOption, settings_in
 
 if TYPE_CHECKING:
     from optics.keywords.declaration import Keyword
@@ -14,11 +17,14 @@ if TYPE_CHECKING:
 def list_keywords(
     keyword: Annotated[list[str] | None, typer.Argument(help="The keyword to explain.", show_default=False)] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the keywords as JSON.")] = False,
+    project: ProjectOption = Path(),
+    env: Env = None,
 ) -> None:
-    """List the keywords, or explain one with its parameters."""
+    """List the keywords, with the project's own, or explain one with its parameters."""
     from optics.keywords.reference import describe
     from optics.keywords.registry import find_keyword, keywords
 
+    _use_own_keywords(project, env)
     if keyword:
         chosen = [find_keyword(" ".join(keyword))]
     else:
@@ -29,6 +35,21 @@ def list_keywords(
         _explain(chosen[0])
     else:
         _show_all(name_width=max(len(known.name) for known in chosen))
+
+
+def _use_own_keywords(folder: Path, env: Env) -> None:
+    from optics.keywords.own_files import use_keywords_of
+    from optics.project.discovery import root_config
+    from optics.project.model import Project
+    from optics.project.settings import Settings
+
+    # Anywhere else, such as the home folder, the search for a config could take long.
+    is_project = folder != Path() or root_config(folder, [])
+    project = settings_in(folder, env) if is_project else Project(folder, Settings())
+    project.problems.clear()
+    use_keywords_of(project)
+    for problem in project.problems:
+        typer.echo(f"Warning: {problem}", err=True)
 
 
 def _show_all(name_width: int) -> None:

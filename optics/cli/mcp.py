@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from optics.cli import serving
-from optics.cli.options import ProjectOption
+from optics.cli.options import Env, ProjectOption
 
 
 class Transport(StrEnum):
@@ -23,13 +23,14 @@ def mcp(
     token: serving.Token = None,
     max_sessions: serving.MaxSessions = serving.MOST_SESSIONS,
     idle_timeout: serving.IdleTimeout = serving.IDLE_TIMEOUT,
+    env: Env = None,
 ) -> None:
     """Offer the keywords to an agent, as an MCP server."""
     serving.require_extra("mcp")
     from optics.server.mcp_server import McpServer
     from optics.server.run import bind, listen
 
-    with serving.serving(project, token, max_sessions, idle_timeout) as (pool, token):
+    with serving.serving(project, token, max_sessions, idle_timeout, env) as (pool, token):
         if transport is Transport.HTTP:
             listener = bind(host, port, token)
             raise typer.Exit(listen(McpServer(pool).http_app(), pool, listener, token, "/mcp"))

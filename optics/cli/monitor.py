@@ -7,8 +7,9 @@ from typing import Annotated
 
 import typer
 
-from optics.cli.options import ProjectArgument, readable_project
+from optics.cli.options import Env, ExcludedTags, ProjectArgument, Tags, readable_project, selection_flags
 from optics.errors import Code, Interrupted, OpticsError
+from optics.monitor.watch import Watch
 
 _LONGEST_PAUSE = 366 * 86400
 _echo_error = partial(typer.echo, err=True)
@@ -16,6 +17,9 @@ _echo_error = partial(typer.echo, err=True)
 
 def monitor(
     project: ProjectArgument = Path(),
+    tag: Tags = None,
+    exclude_tag: ExcludedTags = None,
+    env: Env = None,
     every: Annotated[str | None, typer.Option(metavar="5m", help="Keep running, this often.")] = None,
     print_cron: Annotated[bool, typer.Option("--print-cron", help="Print a crontab line, and run nothing.")] = False,
 ) -> None:
@@ -23,14 +27,15 @@ def monitor(
     from optics.monitor.cycle import monitor_every, monitor_once
     from optics.runner.signals import catching_signals
 
+    watch = Watch(project, env, tag or (), exclude_tag or ())
     if print_cron:
-        _print_cron(project, _seconds("5m" if every is None else every))
+        _print_cron(watch, _seconds("5m" if every is None else every))
         return
     try:
         with catching_signals():
             if every is None:
-                raise typer.Exit(monitor_once(project, typer.echo, _echo_error))
-            monitor_every(_seconds(every), project, typer.echo, _echo_error)
+                raise typer.Exit(monitor_once(watch, typer.echo, _echo_error))
+            monitor_every(_seconds(every), watch, typer.echo, _echo_error)
     except Interrupted as stop:
         raise typer.Exit(stop.exit_code) from None
 
@@ -47,12 +52,16 @@ def _seconds(every: str) -> float:
     return seconds
 
 
-def _print_cron(folder: Path, seconds: float) -> None:
+def _print_cron(watch: Watch, seconds: float) -> None:
     from optics.monitor.configuration import environment_of
     from optics.monitor.cron import cron_line, missing_under_cron
+    from optics.project.tags import tagged_tests
 
     with environment_of(os.environ):
-        root = readable_project(folder).root
-    typer.echo(cron_line(root, seconds))
-    for problem in missing_under_cron(root):
+        flags = selection_flags(None, None, list(watch.tags) or None, list(watch.excluded_tags) or None)
+        project = readable_project(watch.folder, flags, env=watch.environment)
+    # An unknown tag is refused now, and not on every run.
+    tagged_tests(project)
+    typer.echo(cron_line(project.root, seconds, watch.flags))
+    for problem in missing_under_cron(project.root, watch.environment):
         _echo_error(f"Warning: under cron, {problem}")

@@ -7,13 +7,26 @@ import typer
 
 from optics.cli.execute import Configuration, Headed, Output, Workers, load_for_run
 from optics.cli.heals import show_heals
-from optics.cli.options import Exclude, Include, ProjectArgument, Vars, variables_from
+from optics.cli.options import (
+    Env,
+    Exclude,
+    ExcludedTags,
+    Include,
+    ProjectArgument,
+    Tags,
+    Vars,
+    selection_flags,
+    variables_from,
+)
 
 
 def repair(
     project: ProjectArgument = Path(),
     include: Include = None,
     exclude: Exclude = None,
+    tag: Tags = None,
+    exclude_tag: ExcludedTags = None,
+    env: Env = None,
     var: Vars = None,
     output: Output = None,
     headed: Headed = False,
@@ -28,9 +41,11 @@ def repair(
     from optics.runner.run_context import RunContext, RunOptions
 
     # Re-authoring would write new steps for a test that may only need a new locator.
-    flags = {"include": include, "exclude": exclude, "self_maintenance": {"strategy": "off", "auto_approve": False}}
+    flags = selection_flags(include, exclude, tag, exclude_tag) | {
+        "self_maintenance": {"strategy": "off", "auto_approve": False}
+    }
     options = RunOptions(variables_from(var), headed, configuration=configuration, repair=True)
-    run_context = RunContext(load_for_run(project, output, flags), options)
+    run_context = RunContext(load_for_run(project, output, flags, env), options)
     if not run_context.project.settings.auto_heal:
         run_context.warn("auto_heal is false, so nothing is remembered that a proposal could be made from.")
     code = run_and_report(run_context, ParallelPlan(workers, None, None), live=use_printer)

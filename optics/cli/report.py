@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from optics.cli.options import ProjectOption, require_readable
+from optics.cli.options import Env, ProjectOption, require_readable, settings_in
 from optics.errors import Code, OpticsError
 
 if TYPE_CHECKING:
@@ -20,13 +20,13 @@ RunFolder = Annotated[
 
 
 @app.command("open")
-def open_report(folder: RunFolder = None, project: ProjectOption = Path()) -> None:
+def open_report(folder: RunFolder = None, project: ProjectOption = Path(), env: Env = None) -> None:
     """Open the latest run's report in a browser."""
     import webbrowser
 
     from optics.report.files import HTML
 
-    _, folder, _ = _load_run(folder, project)
+    _, folder, _ = _load_run(folder, project, env)
     report = folder / HTML
     if webbrowser.open(report.as_uri()):
         typer.echo(f"Opened {report}")
@@ -39,12 +39,13 @@ def pack(
     folder: RunFolder = None,
     project: ProjectOption = Path(),
     output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="The zip to write.")] = None,
+    env: Env = None,
 ) -> None:
     """Zip a run's evidence, with checksums. It holds the reports, logs, pictures, page sources, steps and settings."""
     from optics.report.pack import evidence_pack, is_evidence_pack
     from optics.storage import write_atomically
 
-    settings, folder, result = _load_run(folder, project)
+    settings, folder, result = _load_run(folder, project, env)
     date_and_time = re.findall(r"[0-9]+", result.started)[:6]
     name = f"evidence-{'-'.join(date_and_time)}.zip"
     if not output:
@@ -75,14 +76,13 @@ def merge(
 ) -> None:
     """Join the results of shards, and what they learned. Exits with 1 if a test failed or a shard is missing."""
     from optics.cli.running import conclude, view_of
-    from optics.keywords.registry import keywords
+    from optics.keywords.own_files import load_with_keywords
     from optics.parallel import merge as shard_merge
-    from optics.project.load import load_project
     from optics.report.clearing import clear_last_run
     from optics.runner.run_context import RunContext
 
     flags = {"execution_output_path": str(output.resolve()) if output else None}
-    loaded = load_project(project, keywords(), flags, need_config=False)
+    loaded = load_with_keywords(project, flags, need_config=False)
     if not shard_merge.may_hold_a_shard(loaded.output_folder, folders):
         clear_last_run(loaded)
     run_context = RunContext(require_readable(loaded))
@@ -97,12 +97,11 @@ def merge(
     raise typer.Exit(conclude(result, run_context, view))
 
 
-def _load_run(folder: Path | None, root: Path) -> "tuple[Project, Path, RunResult]":
+def _load_run(folder: Path | None, root: Path, env: Env) -> "tuple[Project, Path, RunResult]":
     """The project, the run's folder and its results. A missing HTML report is made again from the results."""
-    from optics.project.load import load_settings
     from optics.report.files import HTML, read_results, write_html
 
-    project = load_settings(root)
+    project = settings_in(root, env)
     folder = (folder or project.output_folder).resolve()
     if folder.is_file():
         folder = folder.parent

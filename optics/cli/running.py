@@ -2,17 +2,22 @@
 
 import shlex
 from collections.abc import Sequence
+from dataclasses import replace
 
 from optics.authoring.select import SelectedStrategy, choose
 from optics.errors import Exit
 from optics.parallel.plan import ParallelPlan, started_workers
+from optics.planning.last_failed import last_failed
+from optics.planning.selection import repeated, select_tests
 from optics.project.model import Case, Project
-from optics.project.selection import no_tests_message, select_tests
+from optics.project.selection import no_tests_message
 from optics.project.settings import Strategy
+from optics.project.tags import tags_in
 from optics.report.console import ConsoleView, display_path
-from optics.report.files import write_reports
+from optics.report.files import RESULTS, write_report, write_reports
 from optics.report.logs import Logs
 from optics.results import RunResult, Shard, Status
+from optics.runner.row_names import safe_names
 from optics.runner.run import configurations_of, run_tests
 from optics.runner.run_context import RunContext
 from optics.runner.signals import catching_signals
@@ -27,20 +32,27 @@ def run_and_report(
     `unwritten` are tests to author instead of those that are selected.
     """
     project = run_context.project
-    tests = unwritten or select_tests(project)
+    options = run_context.options
+    tests = unwritten or select_tests(project, options.variables)
+    for secret in project.secrets:
+        run_context.secrets.add(secret)
     configurations = configurations_of(run_context)
     shard = None
     if plan.shard is not None:
         from optics.parallel.shards import shard_of, write_shard_updates
 
         shard = shard_of(plan.shard, tests)
-        tests = [project.cases[name] for name in shard.own_tests]
+    selected = tests
+    tests = shard.share_of(tests) if shard else tests
     view = view_of(run_context)
     if not tests:
         _show_warnings(run_context, view)
         view.say(_why_no_tests(project, shard))
         return Exit.NO_TESTS
-    test_runs = len(tests) * len(configurations)
+    # After the split, since a shard's machine may know only of its own failures.
+    if options.last_failed and not (tests := last_failed(project, tests)):
+        return _nothing_failed(run_context, view, shard)
+    test_runs = len(tests) * len(configurations) * options.repeat
     with catching_signals() as signals:
         logs = Logs(run_context)
         choice = choose(run_context, first_authoring=bool(unwritten))
@@ -49,15 +61,34 @@ def run_and_report(
             view.overview(_overview(run_context, tests, shard, workers, strategy))
             _show_warnings(run_context, view, apart_from=choice.obstacle)
             with view.live(test_runs, live):
-                result = run_tests(run_context, tests, signals, choice.run_strategy, elsewhere)
+                result = run_tests(
+                    run_context, repeated(tests, options.repeat), signals, choice.run_strategy, elsewhere
+                )
         logs.close()
         if shard:
-            result.shard = shard
+            new_names = safe_names(selected, run_context.secrets)
+            result.shard = replace(shard, tests=[new_names.get(name, name) for name in shard.tests])
             write_shard_updates(run_context, choice.proposals)
         code = conclude(result, run_context, view)
     if signals.received and result.status is Status.INTERRUPTED:
         return signals.received.exit_code
     return code
+
+
+def _nothing_failed(run_context: RunContext, view: ConsoleView, shard: Shard | None) -> Exit:
+    """It is no pass, since the last run may have failed in another way, as when its driver did not start."""
+    project = run_context.project
+    if shard:
+        from optics.parallel.shards import write_shard_updates
+
+        # Without its results, the merge would take this shard for missing.
+        result = RunResult(project=project.root.name, environment=project.environment, shard=shard)
+        write_report(run_context.output_folder / RESULTS, result.to_json(), run_context.warn)
+        write_shard_updates(run_context, [])
+    _show_warnings(run_context, view)
+    where = f" in {project.environment}" if project.environment else ""
+    view.say(f"None of the selected tests failed when it last ran{where} on this machine, so nothing was run.")
+    return Exit.NO_TESTS
 
 
 def _why_no_tests(project: Project, shard: Shard | None) -> str:
@@ -107,6 +138,11 @@ def _overview(
     settings = project.settings
     drivers = " or ".join(dict.fromkeys(engine.name for engine in settings.driver_sources))
     facts = [("Project", f"{project.root.name}: {plural(len(tests), 'test')} on {drivers}, with {workers}")]
+    if project.environment or settings.base_url:
+        where = ", at ".join(filter(None, (project.environment, settings.base_url)))
+        facts.append(("Environment" if project.environment else "Base URL", run_context.secrets.mask(where)))
+    if chosen := _describe_choice(run_context):
+        facts.append(("Chosen", chosen))
     if shard:
         facts.append(("Shard", f"{shard} of {plural(len(shard.tests), 'selected test')}"))
     if settings.configurations:
@@ -120,6 +156,20 @@ def _overview(
     if strategy:
         facts.append(("Strategy", strategy))
     return facts
+
+
+def _describe_choice(run_context: RunContext) -> str:
+    settings, options = run_context.project.settings, run_context.options
+    parts = []
+    if settings.tags:
+        parts.append(f"tagged {' or '.join(tags_in(settings.tags))}")
+    if settings.exclude_tags:
+        parts.append(f"not tagged {' or '.join(tags_in(settings.exclude_tags))}")
+    if options.last_failed:
+        parts.append("failed the last time")
+    if options.repeat > 1:
+        parts.append(f"each run {options.repeat} times")
+    return ", ".join(parts)
 
 
 def _describe_healing(run_context: RunContext) -> str:

@@ -5,7 +5,7 @@ from pathlib import Path
 import typer
 
 from optics.cli import serving
-from optics.cli.options import ProjectOption
+from optics.cli.options import Env, ProjectOption
 
 
 def serve(
@@ -15,12 +15,13 @@ def serve(
     token: serving.Token = None,
     max_sessions: serving.MaxSessions = serving.MOST_SESSIONS,
     idle_timeout: serving.IdleTimeout = serving.IDLE_TIMEOUT,
+    env: Env = None,
 ) -> None:
     """Run keywords over HTTP. The routes are described at /docs."""
     serving.require_extra("serve")
     from optics.server.http_api import build_app
     from optics.server.run import bind, listen
 
-    with serving.serving(project, token, max_sessions, idle_timeout) as (pool, token):
+    with serving.serving(project, token, max_sessions, idle_timeout, env) as (pool, token):
         listener = bind(host, port, token)
         raise typer.Exit(listen(build_app(pool, has_token=bool(token)), pool, listener, token, "/docs"))

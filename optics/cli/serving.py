@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from optics.cli.options import readable_project
+from optics.cli.options import Env, readable_project
 from optics.errors import Code, OpticsError
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ def require_extra(extra: str) -> None:
 
 @contextmanager
 def serving(
-    folder: Path, token: str | None, max_sessions: int, idle_timeout: str
+    folder: Path, token: str | None, max_sessions: int, idle_timeout: str, env: Env
 ) -> Iterator[tuple["SessionPool", str | None]]:
     """Yields the pool of sessions and the token, which may have come from the project's `.env`."""
     from optics.project.discovery import root_config
@@ -52,7 +52,7 @@ def serving(
                 f"{folder.resolve()} is not a project, so no files are served. Name one with --project.", err=True
             )
             folder = Path(empty_folder)
-        project = readable_project(folder, need_config=False)
+        project = readable_project(folder, need_config=False, env=env)
         token = (token or os.environ.get("OPTICS_TOKEN", "")).strip() or None
         yield SessionPool(ServedProject(project, token), max_sessions, idle_seconds), token
 

@@ -2,6 +2,7 @@
 
 import json
 
+from optics.api.marks import mark_for
 from optics.export.outline import Invocation, Outline, identifiers
 from optics.project.model import Case, Hook
 
@@ -16,20 +17,31 @@ from pathlib import Path
 import pytest
 
 from optics import Optics
+{marks}
+PROJECT = Path(__file__).parent / {project}
 
 
 @pytest.fixture(scope="module")
 def optics_project() -> Path:
-    return Path(__file__).parent / {project}
+    return PROJECT
 '''
-_RESERVED = ("optics", "optics_project", "optics_session", "request", "suite_hooks", "hooks")
+_RESERVED = (
+    "optics",
+    "optics_project",
+    "optics_session",
+    "optics_row",
+    "register_marks",
+    "request",
+    "suite_hooks",
+    "hooks",
+)
 _INDENT = "    "
 
 
 def as_pytest(outline: Outline, project: str) -> str:
     """Return the file's text. `project` is the path of the project from the file's folder."""
     functions = dict(identifiers(outline.modules, taken=_RESERVED))
-    blocks = [_HEAD.format(project=_string_literal(project)).rstrip()]
+    blocks = [_HEAD.format(project=_string_literal(project), marks=_registration(outline)).rstrip()]
     for module, steps in outline.modules.items():
         body = [_step_line(step) for step in steps]
         blocks.append(_function(f"def {functions[module]}(optics: Optics) -> None:", module, body))
@@ -40,8 +52,25 @@ def as_pytest(outline: Outline, project: str) -> str:
     tests = {test.name: test for test in outline.tests}
     for name, function in identifiers(tests, prefix="test_"):
         body = _module_calls(outline, tests[name], functions)
-        blocks.append(_function(f"def {function}(optics: Optics) -> None:", name, body))
+        blocks.append(_function(_test_signature(tests[name], function), name, body))
     return "\n\n\n".join(blocks) + "\n"
+
+
+def _registration(outline: Outline) -> str:
+    marks = sorted({mark_for(tag) for test in outline.tests for tag in test.tags})
+    if not marks:
+        return ""
+    names = ", ".join(map(_string_literal, marks))
+    return f"from optics.api.pytest_plugin import register_marks\n\nregister_marks({names})"
+
+
+def _test_signature(test: Case, function: str) -> str:
+    lines = [f"@pytest.mark.{mark_for(tag)}" for tag in test.tags]
+    parameters = "optics: Optics"
+    if test.data:
+        lines.append(f"@pytest.mark.optics_data(PROJECT, {_string_literal(test.name)})")
+        parameters += ", optics_row: str"
+    return "\n".join([*lines, f"def {function}({parameters}) -> None:"])
 
 
 def _hooks_fixture(outline: Outline, functions: dict[str, str], setup: Hook, teardown: Hook) -> str:
@@ -84,7 +113,11 @@ def _module_calls(outline: Outline, case: Case, functions: dict[str, str], fixtu
 def _step_line(step: Invocation) -> str:
     arguments = [_string_literal(value) for value in step.positional]
     arguments += [f"{name}={_string_literal(value)}" for name, value in step.named.items()]
-    return f"optics.{step.keyword.slug}({', '.join(arguments)}){_comment(step.comment)}"
+    method = step.keyword.slug
+    if not step.has_method:
+        method = "run_step"
+        arguments.insert(0, _string_literal(step.keyword.name))
+    return f"optics.{method}({', '.join(arguments)}){_comment(step.comment)}"
 
 
 def _function(signature: str, title: str, body: list[str]) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from optics.export.outline import Invocation, Outline
+from optics.keywords.own import OwnKeyword
 from optics.keywords.registry import keywords
 from optics.project.model import Case, Hook
 
@@ -28,7 +29,7 @@ _CONTROL_WORDS = (
 )
 # Robot Framework has keywords with these names too, so ours need the library's prefix.
 _ALSO_BUILT_IN = ("Sleep", "Evaluate", "Get Count")
-_RESERVED = (*_CONTROL_WORDS, "VAR", "GROUP", "AND", "NONE", "Run Keywords")
+_RESERVED = (*_CONTROL_WORDS, "VAR", "GROUP", "AND", "NONE", "Run Keywords", "Run Step", "Use Data Row")
 
 
 def as_robot(outline: Outline, project: str) -> str:
@@ -41,7 +42,11 @@ def as_robot(outline: Outline, project: str) -> str:
     lines = _settings_section(outline, project, hook_names)
     lines += ["", "*** Test Cases ***"]
     for test in outline.tests:
-        lines += _block(_test_name(test.name), _module_calls(outline, test, module_names))
+        body = _module_calls(outline, test, module_names)
+        if test.data:
+            lines += _row_tests(outline, test, body, hook_names)
+        else:
+            lines += _block(_test_name(test.name), [*_tags(test), *body])
     lines.append("*** Keywords ***")
     for case in hooks:
         body = _module_calls(outline, case, module_names)
@@ -54,12 +59,36 @@ def as_robot(outline: Outline, project: str) -> str:
     return "\n".join(lines)
 
 
+def _tags(test: Case) -> list[str]:
+    # Robot Framework gives these a meaning, such as to skip the test.
+    tags = [f"tag {tag}" if re.match(r"-|robot\s*:|none$", tag, re.IGNORECASE) else tag for tag in test.tags]
+    return [_GAP.join(["[Tags]", *map(_cell, tags)])] if tags else []
+
+
+def _row_tests(outline: Outline, test: Case, body: list[str], hook_names: dict[str, str]) -> list[str]:
+    """A test for each row. The row is chosen in its setup, so that the project's setups have its variables too."""
+    labels = outline.rows[test.name]
+    setups = [cell for case in outline.hooks[Hook.SETUP] for cell in ("AND", hook_names[case.name])]
+    lines = []
+    for label in labels:
+        cells = ["Use Data Row", _cell(test.name), _cell(label), f"rows={len(labels)}"]
+        if setups:
+            # Run Keywords reads a bare AND as its own.
+            cells = ["Run Keywords", *("\\AND" if cell == "AND" else cell for cell in cells), *setups]
+        lines += _block(_test_name(f"{test.name} [{label}]"), [*_tags(test), _GAP.join(["[Setup]", *cells]), *body])
+    return lines
+
+
 def _settings_section(outline: Outline, project: str, hook_names: dict[str, str]) -> list[str]:
+    library = ["Library", "optics.Optics", f"${{CURDIR}}/{_cell(project)}"]
+    has_environments = bool(outline.project.settings.environments)
+    if has_environments:
+        library.append("env=${OPTICS_ENV}")
     lines = [
         "*** Settings ***",
         f"Documentation{_GAP}{_NOTE[0]}",
         f"...{_GAP}{_NOTE[1]}",
-        f"Library{_GAP}optics.Optics{_GAP}${{CURDIR}}/{_cell(project)}{_GAP}AS{_GAP}Optics",
+        _GAP.join([*library, "AS", "Optics"]),
     ]
     for kind, cases in outline.hooks.items():
         if not cases:
@@ -69,6 +98,12 @@ def _settings_section(outline: Outline, project: str, hook_names: dict[str, str]
             cells.append("Run Keywords")
         cells += [hook_names[case.name] for case in cases]
         lines.append(_GAP.join(cells))
+    if has_environments:
+        lines += [
+            "",
+            "*** Variables ***",
+            f"${{OPTICS_ENV}}{_GAP}${{None}}{_GAP}# Choose one with: robot -v OPTICS_ENV:NAME",
+        ]
     return lines
 
 
@@ -95,7 +130,9 @@ def _step_line(step: Invocation) -> str:
     cells = [_cell(value) for value in step.positional]
     cells += [f"{name}={_cell(value)}" for name, value in step.named.items()]
     keyword = step.keyword.name
-    if keyword in _ALSO_BUILT_IN:
+    if not step.has_method:
+        keyword = f"Run Step{_GAP}{keyword}"
+    elif keyword in _ALSO_BUILT_IN or isinstance(step.keyword, OwnKeyword):
         keyword = f"Optics.{keyword}"
     return _GAP.join([keyword, *cells]) + _comment(step.comment)
 

@@ -7,18 +7,24 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from optics.api.cells import placeholder
+from optics.api.library import Optics
+from optics.api.methods import KeywordMethods
 from optics.errors import Code, OpticsError
 from optics.keywords.binding import bind
 from optics.keywords.call import Call
 from optics.keywords.declaration import Keyword
 from optics.lint.names import UndefinedVariable
 from optics.lint.suite import check_cases
+from optics.planning.data_tests import rows_of
+from optics.planning.selection import select_tests
 from optics.project.model import Case, Hook, Project, Step
-from optics.project.selection import no_tests_message, select_tests
+from optics.project.selection import no_tests_message
 from optics.versions.expanded_test import unescaped
 from optics.versions.format import StoredStep
 from optics.versions.secret_refs import SecretRefs
 from optics.words import words_of
+
+_ATTRIBUTES = vars(Optics())
 
 
 @dataclass(frozen=True)
@@ -28,12 +34,21 @@ class Invocation:
     named: dict[str, str]
     comment: str
 
+    @property
+    def has_method(self) -> bool:
+        """False for a keyword of the user's whose name Python, or `Optics` itself, has a use for."""
+        name = self.keyword.slug
+        return hasattr(KeywordMethods, name) or not (
+            keyword.iskeyword(name) or name in dir(Optics) or name in _ATTRIBUTES
+        )
+
 
 class Outline:
     def __init__(self, project: Project) -> None:
         """Raises for a suite that would not run."""
         self.project = project
-        self.tests = select_tests(project)
+        selected = select_tests(project)
+        self.tests = [project.cases[name] for name in dict.fromkeys(test.written_name for test in selected)]
         if not self.tests:
             raise OpticsError(Code.MISSING, no_tests_message(project))
         self.hooks = {kind: project.hooks(kind) for kind in Hook}
@@ -42,7 +57,11 @@ class Outline:
             self.hook_cases += hooks
         self._secret_refs = SecretRefs(project, trusting=True)
         cases = [*self.tests, *self.hook_cases]
-        _refuse_mistakes(project, cases)
+        _refuse_mistakes(project, [*selected, *self.hook_cases])
+        # The labels of the rows of each test that has data.
+        self.rows = {
+            test.name: [row.label for row in rows_of(project, test.name, {})] for test in self.tests if test.data
+        }
         self.modules: dict[str, list[Invocation]] = {}
         for name in _modules_used_by(cases):
             self.modules[name] = [self._invocation(step, name) for step in project.modules[name].steps]

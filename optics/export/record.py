@@ -6,8 +6,7 @@ import os
 from pathlib import Path
 
 from optics.errors import Code, OpticsError, Source
-from optics.keywords.registry import keywords
-from optics.project.load import load_project
+from optics.keywords.own_files import load_with_keywords
 from optics.project.model import Project
 from optics.storage import STATE_FOLDER, write_atomically
 
@@ -39,7 +38,7 @@ def regenerate_exports(root: Path) -> list[str]:
         exports = _read_record(root)
         if not exports:
             return []
-        project = load_project(root, keywords())
+        project = load_with_keywords(root)
     except OpticsError as error:
         return [f"The exports were not regenerated: {error}"]
     notes = [_regenerate(project, name, entry) for name, entry in exports.items()]

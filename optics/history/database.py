@@ -1,4 +1,4 @@
-"""The verdict and time of each test in the latest runs, in `.optics/local/history.sqlite`."""
+"""The verdict and time of each test in the latest runs, in a `history.sqlite` for each environment."""
 
 import sqlite3
 from collections import defaultdict
@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from optics.errors import Code, OpticsError
 from optics.results import CaseResult, RunResult, Status
-from optics.storage import STATE_FOLDER, local_folder, refuse_newer_format
+from optics.storage import environment_folder, local_folder, refuse_newer_format
 
 FORMAT = 1
 _LOCK_SECONDS = 3
@@ -39,15 +39,16 @@ class Record(NamedTuple):
     healed: bool
     flaky: bool
     seconds: float
+    run: int = 0
 
 
 RecordsByTest = dict[tuple[str, str], list[Record]]  # By name and configuration.
 
 
 class History:
-    def __init__(self, project_root: Path) -> None:
+    def __init__(self, project_root: Path, environment: str = "") -> None:
         self._root = project_root
-        self.path = project_root / STATE_FOLDER / "local" / "history.sqlite"
+        self.path = environment_folder(project_root, environment) / "history.sqlite"
 
     def add(self, result: RunResult, folder: Path, keep_runs: int, warn: Callable[[str], None]) -> bool:
         """Add the run, and return whether that worked. History never fails a run, so its errors are only warnings."""
@@ -76,12 +77,12 @@ class History:
         """Return the records of the latest `runs` runs, oldest first."""
         if not self.path.is_file():
             return []
-        query = f"""SELECT test, configuration, started, passed, healed, flaky, tests.seconds
+        query = f"""SELECT test, configuration, started, passed, healed, flaky, tests.seconds, run
                     FROM tests JOIN runs ON run = id WHERE run IN ({_LATEST}) ORDER BY run, tests.rowid"""
         with self._open() as database:
             return list(map(Record._make, database.execute(query, [runs])))
 
-    def by_test(self, runs: int) -> RecordsByTest:
+    def by_test(self, runs: int = _LARGEST_LIMIT) -> RecordsByTest:
         grouped = defaultdict(list)
         for record in self.records(runs):
             grouped[record.test, record.configuration].append(record)
@@ -89,6 +90,7 @@ class History:
 
     def _add(self, result: RunResult, folder: Path, keep_runs: int) -> None:
         local_folder(self._root)
+        self.path.parent.mkdir(parents=True, exist_ok=True)
         identity = (result.started, folder.as_uri())
         finished = [test for test in result.tests if test.status in (Status.PASSED, Status.FAILED)]
         with self._open() as database:

@@ -10,6 +10,7 @@ from optics.keywords.declaration import AREA_DEFAULTS, Keyword, Parameter
 from optics.keywords.masking import CUT_ADDRESS, masked_cells, masked_cells_of_malformed
 from optics.keywords.parameters import TYPED, VARIABLE
 from optics.keywords.registry import find_keyword
+from optics.keywords.soft import SOFT
 from optics.locator import has_locator_prefix
 from optics.project.entries import unescape
 from optics.project.model import Step
@@ -88,11 +89,14 @@ def _split_name(keyword: Keyword, cell: str, is_first: bool) -> tuple[Parameter 
 
 def _positional_parameter(keyword: Keyword, place: int, cell: str, step: Step) -> Parameter | None:
     """The parameter for an unnamed cell, or None for an empty cell after the last parameter."""
-    parameters = keyword.parameters
+    parameters = _in_places(keyword)
     if place < len(parameters):
         parameter = parameters[place]
     elif parameters and parameters[-1].repeats:
         parameter = parameters[-1]
+    # Any other cell here is more likely the end of a text that lacks its quotes.
+    elif place == len(parameters) and SOFT in keyword.parameters and cell.lower() in SOFT.type.choices:
+        parameter = SOFT
     elif cell:
         raise _too_many_cells(keyword, cell, step)
     else:
@@ -106,12 +110,24 @@ def _positional_parameter(keyword: Keyword, place: int, cell: str, step: Step) -
     return parameter
 
 
+def _in_places(keyword: Keyword) -> list[Parameter]:
+    """The parameters that unnamed cells go to. None comes after one that repeats."""
+    parameters = []
+    for parameter in keyword.parameters:
+        if parameter is not SOFT:
+            parameters.append(parameter)
+        if parameter.repeats:
+            break
+    return parameters
+
+
 def _too_many_cells(keyword: Keyword, surplus_cell: str, step: Step) -> OpticsError:
     fix = _suggest_parameter(keyword, surplus_cell)
     if not fix and not step.escapes:
         fix = " Put quotes around a value that holds spaces."
-    names = ", ".join(parameter.name for parameter in keyword.parameters) or "none"
-    takes = f"{plural(len(keyword.parameters), 'parameter')} ({names})"
+    parameters = _in_places(keyword)
+    names = ", ".join(parameter.name for parameter in parameters) or "none"
+    takes = f"{plural(len(parameters), 'parameter')} ({names})"
     return OpticsError(Code.BAD_PARAMETER, f"{keyword.name} takes at most {takes}, but has {len(step.cells)}.{fix}")
 
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any
 
 from optics.errors import OpticsError
@@ -12,6 +13,7 @@ from optics.keywords.evaluation import FORMULA
 from optics.keywords.expected_counts import COUNT, parse_count
 from optics.keywords.items import ITEMS
 from optics.keywords.parameters import ELEMENT, ELEMENTS, LOOP_VALUES, VARIABLE, CellType, ElementArgument
+from optics.keywords.soft import SOFT
 from optics.locate.query import Area, Target
 from optics.locator import has_locator_prefix
 from optics.variables import UnknownVariable, Variables, whole_name
@@ -87,6 +89,10 @@ class Call:
         return [argument for argument in self.arguments if argument.parameter.picks_a_match]
 
     @property
+    def soft(self) -> Argument | None:
+        return next((argument for argument in self.arguments if argument.parameter is SOFT), None)
+
+    @property
     def is_loop(self) -> bool:
         return self.keyword.takes(LOOP_VALUES)
 
@@ -125,12 +131,11 @@ class Call:
         """Read the arguments, call the keyword, and keep its result if the step has `store_as`."""
         named, repeated = self._read_arguments(context.variables)
         parameters = self.keyword.parameters
-        if any(parameter.repeats for parameter in parameters):
+        leading = []
+        if repeated:
             # Python takes the parameters before `*args` only by position.
-            leading = [named[parameter.name] for parameter in parameters if not parameter.repeats]
-            result = self.keyword.function(context, *leading, *repeated)
-        else:
-            result = self.keyword.function(context, **named)
+            leading = [named.pop(each.name) for each in takewhile(lambda each: not each.repeats, parameters)]
+        result = self.keyword.function(context, *leading, *repeated, **named)
         if self.store_as:
             context.variables.store(self.store_as, result)
         return result
@@ -143,7 +148,7 @@ class Call:
             value = self._read(argument, variables)
             if argument.parameter.repeats:
                 repeated.append(value)
-            else:
+            elif argument.parameter is not SOFT:
                 named[argument.parameter.name] = value
         if self._must_find_every_row(variables):
             named["rule"] = "all"

@@ -3,7 +3,7 @@
 from typing import Any
 
 from optics.keywords.declaration import Group, Keyword, Parameter
-from optics.keywords.registry import keywords
+from optics.keywords.registry import built_in_keywords, keywords
 
 _TITLES = {
     Group.ACTION: "Actions",
@@ -23,6 +23,7 @@ loops, conditions, expressions, data files and HTTP calls.
 - Names match in any case, with spaces or underscores.
 - Give parameters in order, or as `name=value`. An empty cell keeps the default, and `${EMPTY}` is the empty text.
 - `store_as=name` keeps any keyword's result in a variable.
+- With `soft=true` a test goes on after a check that fails, and fails at its end.
 - Timeouts are seconds, with decimals allowed.
 - `aoi_x`, `aoi_y`, `aoi_width` and `aoi_height` limit the search to a part of the screen, in percent.
 - `event_name` is a label that is recorded with the step.
@@ -33,7 +34,9 @@ loops, conditions, expressions, data files and HTTP calls.
 def by_group() -> dict[str, list[Keyword]]:
     groups = {}
     for group, title in _TITLES.items():
-        groups[title] = [keyword for keyword in keywords().values() if keyword.group is group]
+        groups[title] = [keyword for keyword in built_in_keywords().values() if keyword.group is group]
+    if own := [keyword for keyword in keywords().values() if keyword.slug not in built_in_keywords()]:
+        groups["Your own"] = own
     return groups
 
 

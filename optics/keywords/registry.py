@@ -21,6 +21,7 @@ from optics.keywords.declaration import (
     Trait,
 )
 from optics.keywords.parameters import ADDRESS, FILE, FLAG, PERCENT, TEXT, choice
+from optics.keywords.soft import SOFT
 from optics.locate.query import Area, Interaction
 from optics.variables import as_text
 from optics.words import did_you_mean, slug
@@ -28,6 +29,7 @@ from optics.words import did_you_mean, slug
 F = TypeVar("F", bound=Callable[..., Any])
 
 _registered: dict[str, Keyword] = {}
+_in_use: Mapping[str, Keyword] | None = None
 
 
 def keyword(
@@ -45,6 +47,9 @@ def keyword(
     def register(function: F) -> F:
         title = name or function.__name__.replace("_", " ").title()
         parameters = _parameters_of(function)
+        # An API call has checks of its own.
+        if group is Group.CHECK or effect is Effect.CALL_API:
+            parameters += (SOFT,)
         declared = Keyword(function, title, group, effect, parameters, aliases or {}, heals, model, traits)
         _refuse_unsafe(declared)
         _registered[declared.slug] = declared
@@ -92,9 +97,19 @@ def _parameter(declared: inspect.Parameter) -> Parameter:
     return Parameter(name, TEXT, default, repeats)
 
 
-@cache
 def keywords() -> Mapping[str, Keyword]:
-    """Every keyword, by its slug. This imports each module of the package, so a new module needs no listing."""
+    """Every keyword by its slug, with those of the project that is in use."""
+    return _in_use or built_in_keywords()
+
+
+def use_keywords(known: Mapping[str, Keyword]) -> None:
+    global _in_use
+    _in_use = known
+
+
+@cache
+def built_in_keywords() -> Mapping[str, Keyword]:
+    """This imports each module of the package, so a new module needs no listing."""
     for module in pkgutil.iter_modules([str(Path(__file__).parent)]):
         importlib.import_module(f"optics.keywords.{module.name}")
     return dict(sorted(_registered.items()))

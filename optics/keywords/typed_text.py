@@ -89,10 +89,11 @@ class TypedVariables:
 
         For Run Loop they are looked for in the modules that it runs, and for any other step in the whole project.
         """
-        start = None
         target = setter.argument("target")
-        if target and target.cell in self._project.modules:
-            start = target.cell
+        return self.entries_in(target.cell if target and target.cell in self._project.modules else None, name)
+
+    def entries_in(self, start: str | None, name: str) -> list[TypedText]:
+        """The typed texts that use a variable, in this module and those that it runs. None is the whole project."""
         if start not in self._uses:
             modules = self._modules_run_by(start) if start else self._project.modules
             self._uses[start] = _Uses(map(self._calls_of, modules), self._variables)

@@ -16,6 +16,7 @@ from optics.words import did_you_mean
 
 # A limit on "Did you mean" hints. Each compares against every known name, so thousands of them would take minutes.
 _MOST_SUGGESTIONS = 100
+ADD_VARIABLE = " Add it to the elements, or pass it with --var."
 
 
 class UndefinedVariable(Problem):
@@ -29,10 +30,13 @@ class UnknownModule(Problem):
 class Names:
     def __init__(self, project: Project, overrides: Mapping[str, str]) -> None:
         self.project = project
-        self.variables = Variables(project.elements, Secrets(project.secrets), overrides)
+        self.variables = Variables(
+            project.elements, Secrets(project.secrets), {**project.settings.variables, **overrides}
+        )
         self.lines = Lines(project)
         # Each variable that steps set, with the place of the first step that sets it.
         self.set_by_steps: dict[str, Source | None] = {}
+        self.columns: set[str] = set()  # The variables that tests get from their data files.
         self.typed_texts: set[str] = set()  # The cells that steps type. Any of them may be a password.
         self._unresolved: dict[str, list[str]] = {}
         self._api_problems: dict[str, list[Problem]] = {}
@@ -48,8 +52,11 @@ class Names:
             self._unresolved[start] = [name for name in self._reachable_from(start) if self._is_unresolved(name)]
         return self._unresolved[start]
 
+    def is_set_in_run(self, name: str) -> bool:
+        return name in self.set_by_steps or name in self.columns
+
     def _is_unresolved(self, name: str) -> bool:
-        return name in self.set_by_steps or name not in self.variables
+        return self.is_set_in_run(name) or name not in self.variables
 
     def _reachable_from(self, start: str) -> list[str]:
         """This variable and all that its values refer to, breadth first."""
@@ -93,7 +100,7 @@ class Names:
     def _known(self, name: str, kind: str) -> Iterable[str]:
         project = self.project
         if kind == "variable":
-            return [*self.variables.names(), *self.set_by_steps]
+            return [*self.variables.names(), *self.set_by_steps, *self.columns]
         if kind == "file":
             folder = PurePosixPath(name).parent
             _, _, files = next(os.walk(project.root / folder), ("", [], []))
@@ -102,7 +109,12 @@ class Names:
         return known[kind]
 
     def unknown_variable(self, name: str, source: Source | None) -> UndefinedVariable:
-        fix = self.nearest(name, "variable") or " Add it to the elements, or pass it with --var."
+        homes = [each for each, variables in self.project.settings.environments.items() if name in variables]
+        if homes:
+            message = f"'${{{name}}}' is set only in the environment {' and '.join(homes)}."
+            fix = f"Add it to {self.project.environment} too." if self.project.environment else "Choose one with --env."
+            return UndefinedVariable(f"{message} {fix}", source, Code.BAD_PARAMETER)
+        fix = self.nearest(name, "variable") or ADD_VARIABLE
         return UndefinedVariable(f"unknown variable '${{{name}}}'.{fix}", source, Code.BAD_PARAMETER)
 
     def unknown_module(self, name: str, source: Source | None) -> UnknownModule:

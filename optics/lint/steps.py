@@ -1,7 +1,6 @@
 """What one step does, as far as that can be told without running it, and what is wrong with it."""
 
 import os
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -11,6 +10,7 @@ from typing import Any
 
 from optics.errors import Code, OpticsError, Problem, Source
 from optics.keywords import flow
+from optics.keywords.addresses import is_site_path, page_file
 from optics.keywords.binding import bind
 from optics.keywords.call import Argument, Call
 from optics.keywords.data_files import ENVIRONMENT, check_suffix, read_query
@@ -18,6 +18,7 @@ from optics.keywords.declaration import Group, Trait
 from optics.keywords.evaluation import DATE, FORMULA, read_formula
 from optics.keywords.http_checks import has_checks
 from optics.keywords.http_request import texts_of
+from optics.keywords.own import OwnKeyword
 from optics.keywords.parameters import (
     ADDRESS,
     API,
@@ -43,8 +44,6 @@ from optics.secrets import MARK
 from optics.variables import UnknownVariable, names_in, whole_name
 
 ANY_MODULE = ""  # Stands for a module whose name only the run will know.
-# An address that is an HTML file of the project. The second group is its path.
-_PAGE = re.compile(r"(?![\w+.-]{2,}:|localhost/|[\w-]+(\.[\w-]+)+/)([^?#]+\.x?html?)([?#].*)?", re.IGNORECASE)
 
 
 class Verb(Enum):
@@ -106,6 +105,8 @@ class StepReader:
         for argument in call.arguments:
             if not argument.parameter.repeats:
                 values[argument.parameter.name] = self._read_value(call, argument)
+            elif isinstance(call.keyword, OwnKeyword):
+                self._read_value(call, argument)
         self.facts.checks = (
             call.keyword.group is Group.CHECK
             and Trait.NEVER_FAILS not in call.keyword.traits
@@ -116,7 +117,7 @@ class StepReader:
         with self._reporting("store_as: "):
             variable_name(call.store_as)
         self._record_sets(call)
-        if all(problem.warning for problem in self.facts.problems):
+        if all(problem.warning for problem in self.facts.problems) and not isinstance(call.keyword, OwnKeyword):
             with self._reporting():
                 self._warn_of_misreadings(call, values)
         return self.facts
@@ -171,7 +172,7 @@ class StepReader:
         """Record the variables that the cell needs, and return whether its value is known before the run."""
         unresolved = self.names.unresolved_in(cell)
         for name in unresolved:
-            if name in self.names.set_by_steps:
+            if self.names.is_set_in_run(name):
                 # A variable that is also an element, or is given with `--var`, has a value before any step sets it.
                 if name not in self.names.variables:
                     self.facts.events.append((Verb.USES, name))
@@ -218,11 +219,21 @@ class StepReader:
     def _check_pages(self, addresses: list[str]) -> None:
         paths = []
         for address in addresses:
-            page = _PAGE.fullmatch(address)
-            if not page:
+            if is_site_path(address) and self.names.project.settings.base_url:
+                return
+            page = page_file(address, self.names.has_file)
+            if page:
+                paths.append(page[0])
+            elif not is_site_path(address):
                 # A URL or an app id among the fallbacks may work, whatever files are missing.
                 return
-            paths.append(page[2])
+        # To a phone, such a path is an app's file.
+        drivers = {driver.name for driver in self.names.project.settings.driver_sources}
+        if addresses and not paths and drivers <= {"playwright", "selenium"}:
+            message = (
+                f"'{addresses[0]}' is a path, and no base_url is set. Set it, or choose an environment with --env."
+            )
+            self.facts.problems.append(UndefinedVariable(message, self.step.source, Code.MISSING))
         self._check_any_exists(paths)
 
     def _message_without_typed_text(self, call: Call, argument: Argument) -> str:

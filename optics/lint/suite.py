@@ -1,18 +1,21 @@
 """Finding the mistakes in tests and hooks without running them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from optics.errors import Code, Problem, Source
 from optics.lint.modules import EVERY_VARIABLE, Modules
+from optics.lint.names import ADD_VARIABLE, UndefinedVariable
 from optics.lint.steps import ANY_MODULE, StepFacts, Verb
 from optics.project.model import Case, Hook, Objective, Project
+from optics.words import did_you_mean, slug
 
 
-def check_cases(project: Project, cases: Iterable[Case], overrides: Mapping[str, str]) -> dict[str, list[Problem]]:
+def check_cases(project: Project, cases: Sequence[Case], overrides: Mapping[str, str]) -> dict[str, list[Problem]]:
     """The errors and warnings of each test and hook, by its name. The tests are given in the order of the run."""
     suite = _Suite(project, cases, overrides)
-    return {name: suite.problems(bits) for name, bits in suite.problem_bits_by_case().items()}
+    problems = {name: suite.problems(bits) for name, bits in suite.problem_bits_by_case().items()}
+    return {case.name: problems[case.written_name] for case in cases}
 
 
 def check_suite(project: Project, cases: Iterable[Case], overrides: Mapping[str, str]) -> list[Problem]:
@@ -34,11 +37,22 @@ def check_suite(project: Project, cases: Iterable[Case], overrides: Mapping[str,
     return suite.problems(bits)
 
 
+def _add_column(test: Case, missing: str = "") -> str:
+    assert test.row
+    assert test.data
+    columns = list({slug(name): name for name in reversed(test.row.values)}.values())[::-1]
+    return (
+        did_you_mean(missing, columns) or f" Add that column to {test.data.path}, which has {', '.join(columns[:20])}."
+    )
+
+
 class _Suite:
     def __init__(self, project: Project, cases: Iterable[Case], overrides: Mapping[str, str]) -> None:
         self.modules = Modules(project, overrides)
         self.names = self.modules.names
-        self.cases = {case.name: case for case in cases}
+        # The rows of a test have the same steps and columns, so one stands for them all.
+        self.cases = {case.written_name: replace(case, name=case.written_name) for case in cases}
+        self.names.columns = {name for case in self.cases.values() if case.row for name in case.row.values}
         self._steps = {name: self.explore(case) for name, case in self.cases.items()}
         self._summaries = {name: self.modules.summary(steps) for name, steps in self._steps.items()}
         self._masked: dict[Problem, Problem] = {}
@@ -93,8 +107,13 @@ class _Suite:
     def _problem_bits(self, case: Case, sure: int, likely: int) -> int:
         summary = self._summaries[case.name]
         variables = self.modules.variables
+        if case.data and case.data.problem:
+            # Its columns are not known, so every other mistake may only follow from this one.
+            return self.modules.problems.of(case.data.problem)
         bits = summary.problems
-        for name in variables.items(summary.needs & ~sure):
+        if case.row:
+            bits = self._with_columns_named(case, bits)
+        for name in variables.items(summary.needs & ~sure & ~self._columns_for(case)):
             is_likely_set = bool(variables.of(name) & likely)
             bits |= self.modules.problems.of(self._unset_variable(case, name, warning=is_likely_set))
         if case.hook is None and not summary.checks:
@@ -102,9 +121,25 @@ class _Suite:
             bits |= self.modules.problems.of(Problem(message, case.source, Code.FAILED, warning=True))
         return bits
 
+    def _columns_for(self, case: Case) -> int:
+        """A test's own setup and teardown have its columns too."""
+        columns = self.names.columns if case.hook in (Hook.SETUP, Hook.TEARDOWN) else ()
+        return sum(map(self.modules.variables.of, case.row.values if case.row else columns))
+
+    def _with_columns_named(self, case: Case, bits: int) -> int:
+        """Reword each unknown variable as a column that the test's data lacks."""
+        for problem in list(self.modules.problems.items(bits)):
+            if isinstance(problem, UndefinedVariable) and problem.message.endswith(ADD_VARIABLE):
+                reworded = replace(problem, message=problem.message.removesuffix(ADD_VARIABLE) + _add_column(case))
+                bits = bits & ~self.modules.problems.of(problem) | self.modules.problems.of(reworded)
+        return bits
+
     def _unset_variable(self, case: Case, name: str, *, warning: bool) -> Problem:
-        setter = self.names.set_by_steps[name]
-        if warning:
+        setter = self.names.set_by_steps.get(name)
+        if name not in self.names.set_by_steps:
+            fix = _add_column(case, name) if case.row else " Give it a data file, or add the variable to the elements."
+            message = f"'{case.name}' uses '${{{name}}}', which only another test's data has.{fix}"
+        elif warning:
             message = (
                 f"'{case.name}' uses '${{{name}}}', which only another test sets. Set it in a setup or in this one."
             )

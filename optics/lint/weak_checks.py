@@ -126,7 +126,7 @@ def _advice_on(text: str, target: Target, names: Names, takes_several: bool) -> 
 def _variable_meant(text: str, names: Names) -> str:
     """The variable that a text such as `banner` or `{banner}` probably stands for. Empty if there is none."""
     name = text.strip("${}()% ")
-    if name in names.set_by_steps:
+    if names.is_set_in_run(name):
         return name
     if name not in names.variables or name == EMPTY:
         return ""

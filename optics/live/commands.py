@@ -42,9 +42,16 @@ COMMANDS = {
     "replay": CommandHelp("", "Run the kept steps again, from a fresh start"),
     "save": CommandHelp("TEST [MODULE]", "Write the kept steps into the project"),
     "screenshot": CommandHelp("", "Save a picture of the screen"),
+    "retry": CommandHelp("", "Under --debug: read the files again, and run the failed step again"),
+    "continue": CommandHelp("", "Under --debug: go on after the failed step"),
     "help": CommandHelp("[KEYWORD]", "Show this, or explain a keyword"),
     "quit": CommandHelp("", "Leave. Ctrl-D does too"),
 }
+
+
+def commands_of(live: LiveSession) -> dict[str, CommandHelp]:
+    unfit = ("replay",) if live.pause else ("retry", "continue")
+    return {name: usage for name, usage in COMMANDS.items() if name not in unfit}
 
 
 def as_cell(text: str) -> str:
@@ -198,7 +205,7 @@ class Commands:
         self._view.say("Type a step, with quotes around a value that holds spaces. Tab completes.")
         self._view.say(("Launch App example.com     Enter Text Email ana@shop.test", "cyan"), indent=2)
         self._view.say(('Press Element "Sign in"    Assert Presence "Welcome back"', "cyan"), indent=2)
-        for name, usage in COMMANDS.items():
+        for name, usage in commands_of(self._live).items():
             command = f"/{name} {usage.arguments}"
             self._view.say((f"{command:<24}", "bold"), usage.purpose)
         return True

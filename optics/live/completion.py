@@ -16,7 +16,7 @@ from optics.errors import OpticsError
 from optics.keywords.declaration import AREA_DEFAULTS, Keyword, Parameter
 from optics.keywords.parameters import ELEMENT, ELEMENTS, MODULE
 from optics.keywords.registry import keywords
-from optics.live.commands import COMMANDS, as_cell
+from optics.live.commands import COMMANDS, as_cell, commands_of
 from optics.live.shell import Shell
 from optics.locator import text_locator
 from optics.project.steps import split_cells, split_step
@@ -140,7 +140,7 @@ class LineCompleter(Completer):
     def _for_command(self, line: str) -> Iterator[Completion]:
         command, space, argument = line.partition(" ")
         if not space:
-            commands = [CompletionOffer(f"/{name}", usage.purpose) for name, usage in COMMANDS.items()]
+            commands = [CompletionOffer(f"/{name}", usage.purpose) for name, usage in commands_of(self._live).items()]
             return _matching(line, commands, any_word=False)
         offers = []
         if command == "/run":

@@ -2,6 +2,8 @@
 
 import io
 import sys
+from functools import cache
+from typing import TextIO
 
 from optics.errors import Exit
 from optics.live.session import LiveSession
@@ -10,11 +12,17 @@ from optics.live.shell import Shell
 _ANSWERS = {"y": True, "yes": True, "n": False, "no": False}
 
 
+@cache
+def _standard_input() -> TextIO:
+    """One reader for the process, since it reads ahead and `--debug` may open several prompts."""
+    return io.TextIOWrapper(sys.stdin.buffer, encoding="utf-8-sig", errors="replace")
+
+
 class Pipe:
     def __init__(self, live: LiveSession) -> None:
         self._view = live.view
         self._shell = Shell(live, self._confirm, lambda _, default: default)
-        self._lines = io.TextIOWrapper(sys.stdin.buffer, encoding="utf-8-sig", errors="replace")
+        self._lines = _standard_input()
         self._read_ahead = ""
 
     def run(self) -> int:

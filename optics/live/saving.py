@@ -178,7 +178,8 @@ def _for_test(snapshot: Snapshot, test: str) -> Snapshot:
 def _say_how_to_run(live: LiveSession, project: Project, test: str) -> None:
     used = _variables_used_by(test, project)
     unsaved_secrets = [name for name, source in live.recording.secrets.items() if not source and name in used]
-    from_command_line = [name for name in live.session.run_context.options.variables if name in used]
+    given = live.session.run_context.options.variables
+    from_command_line = [name for name in given if name in used and name not in project.settings.variables]
     needed = [*unsaved_secrets, *from_command_line]
     _warn_of_mistakes(live, project, test, needed)
     for name in unsaved_secrets:
@@ -187,6 +188,8 @@ def _say_how_to_run(live: LiveSession, project: Project, test: str) -> None:
     if project.root != Path.cwd():
         command.append(display_path(project.root))
     command += ["--include", test]
+    if project.environment:
+        command += ["--env", project.environment]
     variable_flags = [f" --var {name}=..." for name in needed]
     live.view.say(("Run it with: ", "dim"), shlex.join(command), *variable_flags)
 

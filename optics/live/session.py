@@ -2,19 +2,20 @@
 
 import threading
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from optics.errors import Code, OpticsError
 from optics.keywords.binding import bind
 from optics.keywords.call import Argument, Call
 from optics.keywords.declaration import Effect, Group
+from optics.keywords.own_files import load_with_keywords
 from optics.keywords.parameters import variable_name
-from optics.keywords.registry import find_keyword, keywords
+from optics.keywords.registry import find_keyword
 from optics.live.recording import Recording, RecordingFile, module_step
 from optics.live.secret_vars import SecretReplacer, unused_name
 from optics.live.view import LiveView
-from optics.project.load import load_project
-from optics.project.model import ElementValue, Hook, Project, Step
+from optics.planning.data_tests import rows_of
+from optics.project.model import Case, ElementValue, Hook, Project, Step
 from optics.results import Heal, StepResult
 from optics.runner.direct import DirectSteps, StepOutcome
 from optics.runner.element_refs import ElementRefs
@@ -28,8 +29,18 @@ from optics.words import did_you_mean, words_of
 _SUITE_PARTS = ("cases", "modules", "elements", "apis", "images")
 
 
+@dataclass
+class Pause:
+    """A test that `--debug` has stopped, and how the user wants it to go on."""
+
+    choice: str = ""  # The command: `retry` or `continue`.
+
+
 class LiveSession:
-    def __init__(self, session: Session, view: LiveView, recording_file: RecordingFile) -> None:
+    def __init__(
+        self, session: Session, view: LiveView, recording_file: RecordingFile, pause: Pause | None = None
+    ) -> None:
+        self.pause = pause
         self.session = session
         self.view = view
         self.project = session.project
@@ -54,7 +65,9 @@ class LiveSession:
             self._add_new_elements_to_project()
 
     def back_up_recording(self) -> None:
-        self._recording_file.write(self.recording)
+        # Steps that were tried in a stopped test lead nowhere from a fresh start, so they are not offered again.
+        if not self.pause:
+            self._recording_file.write(self.recording)
 
     def start_over(self, saved: Sequence[str] = ()) -> None:
         """Begin a new recording. `saved` names the modules that lead to where the app now is."""
@@ -68,7 +81,7 @@ class LiveSession:
 
         The session gets the new tests, modules and elements, but keeps its settings.
         """
-        fresh = load_project(self.project.root, keywords(), need_config=False)
+        fresh = load_with_keywords(self.project.root, need_config=False, environment=self.project.environment or None)
         for problem in fresh.problems:
             if not problem.warning:
                 raise OpticsError(problem.code, problem.message, problem.source)
@@ -104,12 +117,22 @@ class LiveSession:
         is_hook = bool(case and case.hook)
         if not is_hook and not self._run_setups(new_test=case is not None):
             return False
-        for module in modules:
-            if not self._play_module(module):
-                return False
-            if not is_hook:
-                self._record([module_step(module)])
+        with self.session.variables.temporarily(self._first_row_of(case)):
+            for module in modules:
+                if not self._play_module(module):
+                    return False
+                if not is_hook:
+                    self._record([module_step(module)])
         return True
+
+    def _first_row_of(self, test: Case | None) -> dict[str, str]:
+        if test is None or test.data is None:
+            return {}
+        row = rows_of(self.project, test.name, self.session.run_context.options.variables)[0]
+        for secret in self.project.secrets:
+            self.session.secrets.add(secret)
+        self.view.say((f"With the first row of {test.data.path}.", "dim"))
+        return row.values
 
     def _modules_to_play(self, name: str) -> list[str]:
         if case := self.project.cases.get(name):
@@ -120,6 +143,8 @@ class LiveSession:
         raise OpticsError(Code.BAD_PARAMETER, f"there is no test or module '{name}'.{fix}")
 
     def replay(self) -> bool:
+        if self.pause:
+            raise OpticsError(Code.BAD_PARAMETER, "/replay would end the stopped test. Use /retry or /continue.")
         self.read_project()
         self.is_recovered = False
         self.prepare(needs_app=False)

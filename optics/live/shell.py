@@ -18,7 +18,7 @@ from optics.words import did_you_mean, shorten
 if TYPE_CHECKING:
     from optics.live.natural_language import SentenceRunner
 
-_ALIASES = {"exit": "quit", "q": "quit", "?": "help"}
+_ALIASES = {"exit": "quit", "q": "quit", "c": "continue", "?": "help"}
 _TWO_BARE_WORDS = re.compile(r"(^| )[^\W\d]+ [^\W\d]+( |$)")
 
 
@@ -77,10 +77,21 @@ class Shell:
         if name == "quit":
             self.has_quit = True
             return True
+        if name in ("retry", "continue"):
+            return self._resume(name)
         if name == "ai":
             return self._ai(rest.strip())
         command: Callable[[str], bool] = getattr(self._commands, name)
         return command(rest.strip())
+
+    def _resume(self, choice: str) -> bool:
+        if self.live.pause is None:
+            raise OpticsError(Code.BAD_PARAMETER, f"/{choice} is for a test that 'optics execute --debug' has stopped.")
+        if choice == "retry":
+            self.live.read_project()
+        self.live.pause.choice = choice
+        self.has_quit = True
+        return True
 
     def _ai(self, sentence: str) -> bool:
         """Carry out a sentence. Without one, switch plain English on or off."""

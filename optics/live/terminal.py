@@ -56,7 +56,8 @@ class Terminal:
         finally:
             signal.signal(signal.SIGINT, signal.SIG_IGN)
             self._save_history(self._shell.history())
-        if unsaved := len(self._live.recording.unsaved):
+        unsaved = len(self._live.recording.unsaved)
+        if unsaved and not self._live.pause:
             self._view.say(f"{plural(unsaved, 'unsaved step')} will be here when you next run 'optics live'.")
         return Exit.PASSED
 
@@ -99,7 +100,7 @@ class Terminal:
     def _message(self) -> StyleAndTextTuples:
         if self._shell.in_english:
             return [("bold ansicyan", "english> ")]
-        return [("bold", "optics> ")]
+        return [("bold", "debug> " if self._live.pause else "optics> ")]
 
     def _toolbar(self) -> StyleAndTextTuples:
         line = self._prompt.default_buffer.document.text_before_cursor.lstrip()
@@ -108,7 +109,8 @@ class Terminal:
             hint = hint_for(line)
         other_mode = "keywords" if self._shell.in_english else "plain English"
         unsaved = plural(len(self._live.recording.unsaved), "unsaved step")
-        return hint or [("", f" {unsaved}   Tab completes   Ctrl-N {other_mode}   /help")]
+        state = "/retry   /continue   /quit" if self._live.pause else unsaved
+        return hint or [("", f" {state}   Tab completes   Ctrl-N {other_mode}   /help")]
 
     def _confirm(self, question: str) -> bool:
         self._view.stop_spinner()

@@ -4,9 +4,9 @@ import contextlib
 import os
 import re
 from collections.abc import Iterator, Mapping
-from pathlib import Path
 
 from optics.errors import OpticsError
+from optics.monitor.watch import Watch
 from optics.project.config_level import LevelReader
 from optics.project.conflicts import without_markers
 from optics.project.encoding import Decoder
@@ -33,12 +33,14 @@ def environment_of(variables: Mapping[str, str]) -> Iterator[None]:
         _replace_environment(before)
 
 
-def read_project(folder: Path) -> tuple[Project, Failure | None]:
+def read_project(watch: Watch) -> tuple[Project, Failure | None]:
     """Return the project with only its settings loaded, and the failure that keeps it from running, if any."""
-    project = load_settings(folder, need_config=True)
+    project = load_settings(watch.folder, need_config=True, environment=watch.environment)
     if not project.errors:
         return project, None
-    _salvage_monitor_block(project)
+    # A config that parses has its addresses already, and an environment may have its own.
+    if not project.settings.monitor.alerts:
+        _salvage_monitor_block(project)
     first, *others = project.errors
     failure = Failure(first.code.value, first.message, str(first.source or ""), notes=list(map(str, others)))
     return project, Secrets(project.secrets).scrub(failure)

@@ -3,7 +3,7 @@
 import os
 import shlex
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from optics.errors import Code, OpticsError
@@ -16,13 +16,13 @@ _PATH_VARIABLES = ("OPTICS_ORG_CONFIG", "XDG_CONFIG_HOME", "PLAYWRIGHT_BROWSERS_
 _SET_BY_CRON = ("HOME", "LOGNAME", "USER", "PATH", "SHELL")
 
 
-def cron_line(root: Path, seconds: float) -> str:
+def cron_line(root: Path, seconds: float, flags: Sequence[str] = ()) -> str:
     program = Path(sys.argv[0]).absolute()
     words = [str(program)]
     if program.suffix == ".py":
         words = [sys.executable, "-m", "optics"]
     settings = [f"{name}={shlex.quote(value)}" for name, value in _path_variables().items()]
-    command = " ".join([*settings, shlex.join([*words, "monitor", str(root)])])
+    command = " ".join([*settings, shlex.join([*words, "monitor", str(root), *flags])])
     if "\n" in command or "\\" in command:
         message = "cron cannot take a path with a line break or a backslash. Move the project, or use --every."
         raise OpticsError(Code.BAD_PARAMETER, message)
@@ -30,11 +30,11 @@ def cron_line(root: Path, seconds: float) -> str:
     return f"{_schedule(seconds)} " + command.replace("%", "\\%")
 
 
-def missing_under_cron(root: Path) -> list[str]:
+def missing_under_cron(root: Path, environment: str | None = None) -> list[str]:
     """Return what would be wrong with the settings under cron, which does not have this shell's variables."""
     set_by_cron = {name: os.environ[name] for name in _SET_BY_CRON if name in os.environ}
     with environment_of(set_by_cron | _path_variables()):
-        project = load_settings(root, need_config=True)
+        project = load_settings(root, need_config=True, environment=environment)
         available_under_cron = set(os.environ)
     problems = [str(problem) for problem in project.errors]
     for key in _model_key_variables(project.settings):

@@ -15,7 +15,9 @@ from optics.monitor.configuration import environment_of, read_project
 from optics.monitor.delivery import deliver, send_heartbeat
 from optics.monitor.message import compose
 from optics.monitor.state import MonitorState, read_state, write_state
-from optics.monitor.transitions import Transition, note_changes, note_gone
+from optics.monitor.transitions import Transition, forget_unwatched, note_changes, note_gone
+from optics.monitor.watch import Watch
+from optics.planning.data_tests import DataTests
 from optics.project.load import load_project
 from optics.project.model import Project
 from optics.report.clearing import clear_last_run
@@ -23,20 +25,23 @@ from optics.report.lines import printable
 from optics.report.ownership import make_room
 from optics.results import Failure, RunResult, Status
 from optics.secrets import Secrets
-from optics.storage import STATE_FOLDER, local_folder, write_atomically
+from optics.storage import STATE_FOLDER, environment_folder, local_folder, write_atomically
 
 Say = Callable[[str], None]
 
 
-def monitor_once(folder: Path, say: Say, complain: Say) -> int:
+def monitor_once(watch: Watch, say: Say, complain: Say) -> int:
     """Run one cycle and return its exit code. `say` prints alerts, and `complain` prints warnings and errors."""
     with environment_of(os.environ):
-        project, config_error = read_project(folder)
+        project, config_error = read_project(watch)
         if config_error and not project.config_file and not (project.root / STATE_FOLDER).is_dir():
             raise OpticsError(Code(config_error.code), str(config_error))
         try:
+            local_folder(project.root)
             # The system drops this lock when its holder dies, so it is never stale.
-            lock = FileLock(local_folder(project.root) / "monitor.lock").acquire(blocking=False)
+            lock = FileLock(environment_folder(project.root, project.environment) / "monitor.lock").acquire(
+                blocking=False
+            )
         except Timeout:
             complain(f"The previous run of {project.root.name} is still going, so this one is left out.")
             return Exit.BUSY
@@ -44,31 +49,32 @@ def monitor_once(folder: Path, say: Say, complain: Say) -> int:
             message = f"the monitor keeps its state in {project.root / STATE_FOLDER}: {error.strerror}."
             raise OpticsError(Code.MISSING, f"{message} Let this user write there.") from error
         with lock:
-            return _Cycle(project, say, complain).run(config_error)
+            return _Cycle(watch, project, say, complain).run(config_error)
 
 
-def monitor_every(seconds: float, folder: Path, say: Say, complain: Say) -> None:
+def monitor_every(seconds: float, watch: Watch, say: Say, complain: Say) -> None:
     """Start a cycle every `seconds`, or at once after one that took longer. Only a signal ends this."""
     began = time.monotonic()
-    monitor_once(folder, say, complain)
+    monitor_once(watch, say, complain)
     while True:
         time.sleep(max(0, began + seconds - time.monotonic()))
         began = time.monotonic()
         try:
-            monitor_once(folder, say, complain)
+            monitor_once(watch, say, complain)
         except OpticsError as error:
             # A deployment may have taken the folder away for a moment.
             complain(f"{error.code} {error}")
 
 
 class _Cycle:
-    def __init__(self, project: Project, say: Say, complain: Say) -> None:
+    def __init__(self, watch: Watch, project: Project, say: Say, complain: Say) -> None:
+        self._watch = watch
         self._project = project
         self._settings = project.settings.monitor
         self._say = say
         self._complain = complain
         self._secrets = Secrets(project.secrets)
-        self._state_file = local_folder(project.root) / "monitor.json"
+        self._state_file = environment_folder(project.root, project.environment) / "monitor.json"
         self._warnings = [str(problem) for problem in project.problems if problem.warning]
         self._warn = self._warnings.append
 
@@ -97,27 +103,38 @@ class _Cycle:
 
     def _check_suite(self, state: MonitorState) -> list[Transition]:
         """Collect the suite's warnings, and return a transition for each test that it no longer defines."""
-        suite = load_project(self._project.root, keywords())
+        suite = load_project(self._project.root, keywords(), environment=self._watch.environment)
+        data_tests = DataTests(suite, {})
+        cases = [each for case in suite.cases.values() for each in data_tests.of(case)]
         warnings = [str(problem) for problem in suite.problems if problem.warning]
         self._warnings += warnings
         # A file that does not parse has its own alert, and its tests will be back.
-        if suite.errors:
+        if suite.errors or any(case.data and case.data.problem for case in cases):
             return []
-        return note_gone(state.standings, suite.cases, [f"Warning: {warning}" for warning in warnings])
+        defined = {*suite.cases, *(name for case in cases for name in case.names)}
+        return note_gone(state.standings, defined, [f"Warning: {warning}" for warning in warnings])
 
     def _run_tests(self, state: MonitorState) -> runs.Run:
-        folder = runs.new_folder(self._project.root)
+        folder = runs.new_folder(self._project)
         try:
-            return runs.perform(self._project, folder, self._warn)
+            return runs.perform(self._project, self._watch.flags, folder, self._warn)
         except Interrupted:
             # Somebody stopped the monitor on purpose, so send no alert. But the metrics must not show a pass.
-            self._write_metrics(RunResult(status=Status.INTERRUPTED, project=self._project.root.name), state)
+            self._write_metrics(
+                RunResult(
+                    status=Status.INTERRUPTED, project=self._project.root.name, environment=self._project.environment
+                ),
+                state,
+            )
             runs.publish(folder, self._project, self._warn)
             raise
 
     def _send_alerts(self, run: runs.Run, gone: list[Transition], state: MonitorState) -> None:
         """Add an alert for what has changed to the outbox, deliver all that is waiting there, and save the state."""
         changes = gone + note_changes(state.standings, run.result, run.folder_name, self._settings, time.time())
+        # Another monitor of the project may watch the tests that this one's tags leave out.
+        if not self._watch.is_filtered:
+            forget_unwatched(state.standings, run.result)
         new_alert = None
         if changes:
             new_alert = compose(changes, run, self._project.root)

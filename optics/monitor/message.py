@@ -38,8 +38,9 @@ def compose(changes: Sequence[Transition], run: Run, root: Path) -> Alert:
     for change in changes:
         groups[change.kind, change.details].append(_name(change))
     paragraphs = [_paragraph(kind, names, details) for (kind, details), names in groups.items()]
+    where = f" in {run.result.environment}" if run.result.environment else ""
     return Alert(
-        title=printable(f"Optics, {root.name}: {_summary(changes)}"),
+        title=printable(f"Optics, {root.name}{where}: {_summary(changes)}"),
         body="\n\n".join(_at_most(paragraphs, _MOST_GROUPS)),
         footer=_footer(changes, run, root),
         level=_LEVELS.get(changes[0].kind, "warning"),

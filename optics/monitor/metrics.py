@@ -17,6 +17,9 @@ _TEST_GAUGES: dict[str, tuple[str, Callable[[CaseResult], float]]] = {
 
 def metrics(result: RunResult, undelivered: int) -> bytes:
     registry = CollectorRegistry()
+    labels = {"project": result.project}
+    if result.environment:
+        labels["environment"] = result.environment
     run_gauges = {
         "run_success": ("1 if every test passed.", result.status is Status.PASSED),
         "run_timestamp_seconds": ("When the run ended.", round(time.time())),
@@ -25,11 +28,11 @@ def metrics(result: RunResult, undelivered: int) -> bytes:
         "alerts_undelivered": ("Alerts that wait to be sent again.", undelivered),
     }
     for name, (description, value) in run_gauges.items():
-        gauge = Gauge(f"optics_{name}", description, ["project"], registry=registry)
-        gauge.labels(result.project).set(value)
+        gauge = Gauge(f"optics_{name}", description, list(labels), registry=registry)
+        gauge.labels(**labels).set(value)
     tests_that_ran = [test for test in result.tests if test.status is not Status.SKIPPED]
     for name, (description, measure) in _TEST_GAUGES.items():
-        gauge = Gauge(f"optics_test_{name}", description, ["project", "test", "configuration"], registry=registry)
+        gauge = Gauge(f"optics_test_{name}", description, [*labels, "test", "configuration"], registry=registry)
         for test in tests_that_ran:
-            gauge.labels(result.project, test.name, test.configuration).set(measure(test))
+            gauge.labels(*labels.values(), test.name, test.configuration).set(measure(test))
     return generate_latest(registry)

@@ -4,7 +4,7 @@ import contextlib
 import re
 import sys
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -20,7 +20,7 @@ from optics.report.ownership import make_room
 from optics.results import CaseResult, Failure, RunResult, Status
 from optics.runner.artifacts import FOLDERS
 from optics.secrets import Secrets
-from optics.storage import STATE_FOLDER, write_atomically
+from optics.storage import environment_folder, write_atomically
 
 _FOLDER_NAME_FORMAT = "%Y%m%dT%H%M%S.%fZ"
 _OUR_FOLDER = re.compile(r"\d{8}T\d{6}\.\d{6}Z")
@@ -37,24 +37,26 @@ class Run(NamedTuple):
         return self.folder.name if self.folder else ""
 
 
-def runs_folder(root: Path) -> Path:
-    return root / STATE_FOLDER / "local" / "runs"
+def runs_folder(project: Project) -> Path:
+    return environment_folder(project.root, project.environment) / "runs"
 
 
 def not_run(project: Project, failure: Failure) -> RunResult:
     """Return the result of a run that failed with no results of its own."""
     started = datetime.now(UTC).isoformat(timespec="seconds")
-    return RunResult(status=Status.FAILED, project=project.root.name, started=started, error=failure)
+    return RunResult(
+        status=Status.FAILED, project=project.root.name, environment=project.environment, started=started, error=failure
+    )
 
 
-def new_folder(root: Path) -> Path:
-    return runs_folder(root) / datetime.now(UTC).strftime(_FOLDER_NAME_FORMAT)
+def new_folder(project: Project) -> Path:
+    return runs_folder(project) / datetime.now(UTC).strftime(_FOLDER_NAME_FORMAT)
 
 
-def perform(project: Project, folder: Path, warn: Warn) -> Run:
+def perform(project: Project, flags: Sequence[str], folder: Path, warn: Warn) -> Run:
     """Run the tests into this folder. A run that crashes or overruns its deadline gets a failed result."""
     began = time.monotonic()
-    command = [sys.executable, "-P", "-m", "optics", "execute", str(project.root), "--output", str(folder)]
+    command = [sys.executable, "-P", "-m", "optics", "execute", str(project.root), "--output", str(folder), *flags]
     try:
         exit_info = supervise(command, project.settings.monitor.deadline)
     except OSError as error:
@@ -101,7 +103,7 @@ def publish(folder: Path, project: Project, warn: Warn) -> None:
 
 def prune(project: Project, in_use: Collection[str]) -> None:
     """Delete the folders of all but the latest `keep_runs` runs, except those named in `in_use`."""
-    folders = sorted(path for path in runs_folder(project.root).glob("*") if _OUR_FOLDER.fullmatch(path.name))
+    folders = sorted(path for path in runs_folder(project).glob("*") if _OUR_FOLDER.fullmatch(path.name))
     for folder in folders[: -project.settings.monitor.keep_runs]:
         if folder.name not in in_use:
             _remove(folder)

@@ -61,11 +61,14 @@ def note_changes(
         if change:
             changes.append(change)
             _mark_announced(state, change, observation, run, now)
-    ran_every_test = result.tests and not result.error and not result.count(Status.SKIPPED)
-    if ran_every_test:
-        for removed in states.keys() - observations.keys():
-            del states[removed]
     return changes
+
+
+def forget_unwatched(states: dict[str, AnnouncedState], result: RunResult) -> None:
+    """After a run that reached all of its tests, forget any others."""
+    if result.tests and not result.error and not result.count(Status.SKIPPED):
+        for removed in states.keys() - dict(_observations(result)).keys():
+            del states[removed]
 
 
 def note_gone(states: dict[str, AnnouncedState], defined: Collection[str], hints: Sequence[str]) -> list[Transition]:

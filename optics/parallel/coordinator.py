@@ -141,6 +141,8 @@ class Coordinator:
                 self._model_given_up = self._model_given_up or reason
             case messages.Blocked(failure):
                 self._bar(number, failure)
+            case messages.KeywordsFailed(error):
+                self._start_errors[number] = error
             case messages.DriverFailed(error):
                 self._start_errors[number] = error
                 self._bar(number, Failure.of(error))
@@ -168,12 +170,12 @@ class Coordinator:
         if unit is None:
             self._disconnect_unneeded_workers()
             return None
-        _, result = unit
+        test, result = unit
         worker.test = result
         unseen = self._updates[worker.updates_seen :]
         worker.updates_seen = len(self._updates)
         learned_by_others = [update.learned for update in unseen if update.sender is not worker]
-        return messages.Assignment(result.name, learned_by_others)
+        return messages.Assignment(test, learned_by_others)
 
     def _disconnect_unneeded_workers(self) -> None:
         """Stop waiting for workers that have yet to start, if no test is left. A busy cluster may be slow."""
@@ -246,7 +248,7 @@ class Coordinator:
         if not self._has_started and self._start_errors:
             raise self._start_errors[min(self._start_errors)]
         for number, error in self._start_errors.items():
-            self._run_context.warn(f"The run was short of worker {number}: {error.message}")
+            self._run_context.warn(f"The run was short of worker {number}: {error}")
         no_worker_left = Failure(Code.DRIVER_DIED.value, "no worker was left to run this test.")
         general_obstacle = self._obstacles.get(None, no_worker_left)
         for _, result in self._scheduler.waiting_units():

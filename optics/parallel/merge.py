@@ -73,6 +73,8 @@ def _folders_in(place: Path) -> list[Path]:
 def _require_same_split(part: ShardOutput, other: ShardOutput) -> None:
     if replace(part.shard, number=0) != replace(other.shard, number=0):
         what = "split different tests. Run every shard with the same files, filters and N."
+    elif part.result.environment != other.result.environment:
+        what = "ran in different environments. Run every shard with the same --env."
     elif part.shard.number == other.shard.number:
         what = f"are both shard {part.shard}. Leave one of them out."
     else:
@@ -95,7 +97,7 @@ def merge(parts: Sequence[ShardOutput], run_context: RunContext) -> RunResult:
     _gather_files(parts, run_context)
     warnings = []
     for part in parts:
-        History(run_context.project.root).forget(part.result, part.folder)
+        History(run_context.project.root, merged.environment).forget(part.result, part.folder)
         warnings += part.result.warnings
     merged.warnings = list(dict.fromkeys([*warnings, *run_context.warnings]))
     return merged
@@ -105,7 +107,8 @@ def _joined_results(parts: Sequence[ShardOutput]) -> RunResult:
     results = [part.result for part in parts]
     merged = RunResult(
         project=results[0].project,
-        started=min(result.started for result in results),
+        environment=results[0].environment,
+        started=min((result.started for result in results if result.started), default=""),
         seconds=max(result.seconds for result in results),
         strategy=results[0].strategy,
         usage=sum((result.usage for result in results), Usage()),
@@ -116,7 +119,9 @@ def _joined_results(parts: Sequence[ShardOutput]) -> RunResult:
         merged.hooks += result.hooks
         for purpose, usage in result.usage_by_purpose.items():
             merged.usage_by_purpose[purpose] = merged.usage_by_purpose.get(purpose, Usage()) + usage
-    if all(result.status is Status.PASSED for result in results):
+    # Under --last-failed a shard may have had nothing to run.
+    statuses = {result.status for result in results if result.tests}
+    if statuses == {Status.PASSED}:
         merged.status = verdict(merged.tests, merged.hooks)
     else:
         merged.status = Status.FAILED
@@ -132,8 +137,8 @@ def _tests_in_run_order(parts: Sequence[ShardOutput]) -> list[CaseResult]:
     configurations = list(dict.fromkeys(test.configuration for test in tests))
     suite_positions = {name: position for position, name in enumerate(parts[0].shard.tests)}
 
-    def position(test: CaseResult) -> tuple[int, int]:
-        return configurations.index(test.configuration), suite_positions.get(test.name, 0)
+    def position(test: CaseResult) -> tuple[int, int, int]:
+        return configurations.index(test.configuration), test.repeat, suite_positions.get(test.name, 0)
 
     return sorted(tests, key=position)
 
@@ -148,7 +153,7 @@ def _tests_of(result: RunResult) -> list[CaseResult]:
 def _tests_of_missing_shards(parts: Sequence[ShardOutput]) -> Iterator[CaseResult]:
     for shard in missing_shards(parts):
         failure = Failure(Code.MISSING.value, f"shard {shard} is missing, so this test has no result.")
-        for configuration in dict.fromkeys(test.configuration for test in parts[0].result.tests):
+        for configuration in dict.fromkeys(test.configuration for part in parts for test in part.result.tests):
             for name in shard.own_tests:
                 yield CaseResult(name, Status.FAILED, configuration=configuration, error=failure)
 

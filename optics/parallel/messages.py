@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from optics.errors import OpticsError, Problem
 from optics.heal.records import MemoryUpdate
-from optics.project.model import Project
+from optics.project.model import Case, Project
 from optics.project.settings import Engine
 from optics.results import CaseResult, Failure, Usage
 from optics.runner.baselines import BaselineUpdate
@@ -59,7 +59,7 @@ class WantTest:
 
 @dataclass
 class Assignment:
-    test: str
+    test: Case
     learned_by_others: list[Learned]  # What other workers learned since this worker's last assignment.
 
 
@@ -109,6 +109,13 @@ class Logged:
 @dataclass
 class DriverFailed:
     """The session's driver did not start."""
+
+    error: OpticsError
+
+
+@dataclass
+class KeywordsFailed:
+    """The project's keyword files do not load on the worker's machine."""
 
     error: OpticsError
 

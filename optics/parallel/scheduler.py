@@ -111,7 +111,7 @@ def _longest_first(project: Project, units: Sequence[Unit]) -> list[Unit]:
     """Sort the units by median duration, longest first. A unit with no history goes first, as it may be the longest."""
     records_by_test: RecordsByTest = {}
     with contextlib.suppress(OpticsError):
-        records_by_test = History(project.root).by_test(_RUNS_FOR_DURATIONS)
+        records_by_test = History(project.root, project.environment).by_test(_RUNS_FOR_DURATIONS)
     medians = {test: median(record.seconds for record in records) for test, records in records_by_test.items()}
 
     def usual_seconds(unit: Unit) -> float:

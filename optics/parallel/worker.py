@@ -16,6 +16,7 @@ from optics.authoring.select import SelectedStrategy, choose
 from optics.errors import Interrupted, OpticsError
 from optics.heal.records import MemoryUpdate
 from optics.heal.store import MemoryStore
+from optics.keywords.own_files import use_keywords_of
 from optics.llm.budget import Budget
 from optics.parallel import messages
 from optics.parallel.channel import Channel
@@ -181,8 +182,7 @@ class Worker(Listener):
                 break
             for learned in assignment.learned_by_others:
                 self._learn(learned)
-            case = self._project.cases[assignment.test]
-            yield case, blank_result(case, configuration)
+            yield assignment.test, blank_result(assignment.test, configuration)
         if suite.obstacle:
             self._send(messages.Blocked(suite.obstacle))
 
@@ -233,7 +233,12 @@ def main() -> None:
         if config.files is not None:
             folder = stack.enter_context(tempfile.TemporaryDirectory(dir=Path.cwd(), ignore_cleanup_errors=True))
             config.project = unpack_project(config.project, config.files, Path(folder))
-        Worker(coordinator, config).work()
+        config.project.problems.clear()
+        use_keywords_of(config.project)
+        if error := next(iter(config.project.errors), None):
+            coordinator.send(messages.KeywordsFailed(OpticsError(error.code, error.message, error.source)))
+        else:
+            Worker(coordinator, config).work()
         signals.hold()
 
 

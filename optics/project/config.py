@@ -1,4 +1,4 @@
-"""Reading the settings: the project's config overrides the organization's file, and the run's flags override both."""
+"""Reading the settings. Each level overrides those before it: organization, project, environment, the run's flags."""
 
 import json
 import os
@@ -11,6 +11,7 @@ from optics.plugins import built_in_models
 from optics.project.config_level import LevelReader
 from optics.project.dotenv import gather_secrets
 from optics.project.encoding import Decoder, problem_of
+from optics.project.environments import Environments
 from optics.project.settings import ELEMENT_SOURCES, ENGINE_LISTS, Engine, Level, ModelOptions, Settings, dotted
 from optics.secrets import Secrets
 
@@ -35,6 +36,7 @@ def resolve_settings(
     decoder: Decoder,
     secrets: Secrets,
     problems: list[Problem],
+    environment: str | None = None,
 ) -> Settings:
     """The settings of all levels, merged. A wrong value is added to `problems` and left out.
 
@@ -42,10 +44,22 @@ def resolve_settings(
     """
     merged: dict[str, Any] = {}
     levels: dict[str, Level] = {}
-    for level, file, text in _level_texts(root, config, flags, decoder, problems):
-        values = LevelReader(level, file, text, secrets, problems).read(_driver_names(merged))
-        merged = _overlay(merged, values)
-        levels |= {key: level for key, _ in dotted(values)}
+
+    def add(level: Level, values: dict[str, Any]) -> None:
+        levels.update((key, level) for key, _ in dotted(values))
+        merged.update(_with_level(merged, values))
+
+    *files, run = (
+        LevelReader(*level, secrets, problems) for level in _level_texts(root, config, flags, decoder, problems)
+    )
+    for reader in files:
+        add(reader.level, reader.read(_driver_names(merged)))
+    environments = Environments(files, _driver_names(merged))
+    for level, variables in environments.variable_names():
+        add(level, {"environments": variables})
+    for values in environments.settings_of(environment, problems):
+        add(Level.ENVIRONMENT, values)
+    add(Level.RUN, run.read(_driver_names(merged)))
     if "elements_sources" not in merged:
         merged["elements_sources"] = _default_element_sources(_driver_names(merged))
     settings = Settings.model_validate(merged)
@@ -92,6 +106,19 @@ def _for_json(value: object) -> object:
     return dict(value) if isinstance(value, Mapping) else str(value)
 
 
+def _with_level(below: dict[str, Any], level: dict[str, Any]) -> dict[str, Any]:
+    merged = _overlay(below, level)
+    # These add up, so that a flag cannot bring back a test that an environment keeps away from production.
+    if "exclude_tags" in below and "exclude_tags" in level:
+        merged["exclude_tags"] = below["exclude_tags"] + level["exclude_tags"]
+    if capabilities := merged.pop("capabilities", None):
+        drivers = merged.get("driver_sources", [])
+        merged["driver_sources"] = [
+            each.model_copy(update={"capabilities": each.capabilities | capabilities}) for each in drivers
+        ]
+    return merged
+
+
 def _overlay(below: dict[str, Any], above: dict[str, Any]) -> dict[str, Any]:
     """The two merged, section by section. Where both have a value, the one from `above` wins."""
     merged = dict(below)
@@ -108,6 +135,10 @@ def _gather_secrets(settings: Settings, secrets: Secrets) -> None:
         for engine in getattr(settings, name):
             gather_secrets("", [engine.url, engine.capabilities], secrets)
     gather_secrets("", list(settings.configurations.values()), secrets)
+    gather_secrets("", settings.base_url, secrets)
+    for name, value in settings.variables.items():
+        secrets.add_named(name, secrets.unmark(value))
+        secrets.add_url(value)
     for address in (*settings.monitor.alerts, settings.monitor.heartbeat_url):
         secrets.add(address or "")
     for variable in _key_variables(settings):

@@ -11,7 +11,7 @@ from optics.project.dotenv import expand
 from optics.project.encoding import problem_of
 from optics.project.kinds import SECTIONS, key_of
 from optics.project.settings import ENGINE_LISTS, Engine, Level, ModelOptions, Section, Settings, Strategy
-from optics.project.yaml_nodes import YamlNode, parse
+from optics.project.yaml_nodes import YamlNode, lost_text, parse
 from optics.secrets import Secrets
 from optics.words import did_you_mean
 
@@ -42,6 +42,7 @@ class LevelReader:
         self.text = text
         self.secrets = secrets
         self.problems = problems
+        self.environments: dict[str, YamlNode] = {}  # What `read` has found under `environments`, unread.
 
     def read(self, inherited_drivers: list[str]) -> dict[str, Any]:
         """Return the valid values that this level sets, shaped like `Settings`."""
@@ -51,16 +52,55 @@ class LevelReader:
             self.problems.append(problem_of(error))
             return {}
         fields = self._fields(self._as_one_map(documents), list(Settings.model_fields), "")
+        if environments := fields.pop("environments", None):
+            self._warn_of_repeats(environments, any_spelling=True)
+            self.environments = {name.text.strip(): body for name, body in self._pairs(environments, "environments")}
+        return self._settings(fields, inherited_drivers, "")
+
+    def read_environment(self, name: str, body: YamlNode, inherited_drivers: list[str]) -> dict[str, Any]:
+        """Like `read`. The values may also have `capabilities`, which are for every driver."""
+        if body.null:
+            return {}
+        prefix = f"environments.{name}."
+        known = [*(key for key in Settings.model_fields if key != "environments"), "capabilities"]
+        fields = self._fields(body, known, prefix)
+        capabilities = fields.pop("capabilities", None)
+        values = self._settings(fields, inherited_drivers, prefix)
+        if capabilities:
+            drivers = [engine.name for engine in values.get("driver_sources", [])] or inherited_drivers
+            values["capabilities"] = self._overrides(capabilities, drivers, f"{prefix}capabilities.")
+        return values
+
+    def _settings(self, fields: dict[str, YamlNode], inherited_drivers: list[str], prefix: str) -> dict[str, Any]:
         engines = {}
         for name in ENGINE_LISTS:
             if name in fields:
                 engines[name] = list(self._engines(name, fields.pop(name)))
         configurations = fields.pop("configurations", None)
-        values = self._checked(Settings, fields, "") | engines
+        variables = fields.pop("variables", None)
+        values = self._checked(Settings, fields, prefix) | engines
+        if variables:
+            values["variables"] = self._variables(variables, f"{prefix}variables")
         if configurations:
             own_drivers = [engine.name for engine in engines.get("driver_sources", [])]
             values["configurations"] = self._configurations(configurations, own_drivers or inherited_drivers)
         return values
+
+    def _variables(self, node: YamlNode, what: str) -> dict[str, str]:
+        self._warn_of_repeats(node)
+        variables = {}
+        for key, value in self._pairs(node, what):
+            name = key.text.strip().removeprefix("${").removesuffix("}")
+            if value.shape != "text":
+                self._report(key.line, f"{what}.{name} should be one text. If it holds brackets, put it in quotes.")
+            elif fault := lost_text(value, self.text):
+                self._report(key.line, fault)
+            else:
+                try:
+                    variables[name] = self._scalar(value, typed=False)
+                except _UnsetError as unset:
+                    self._report_unset(unset)
+        return variables
 
     def _as_one_map(self, documents: list[YamlNode]) -> YamlNode:
         merged = YamlNode("map", 1, 0, 0)
@@ -110,7 +150,10 @@ class LevelReader:
                 continue
             is_expected = is_top_level and key_of(key.text) in _NOT_SETTINGS
             if not is_expected and not value.anchor:
-                message = f"unknown setting '{prefix}{key.text}' is ignored.{did_you_mean(key.text, known)}"
+                fix = did_you_mean(key.text, known)
+                if "driver_sources" in known and key.text in BrowserOptions.model_fields:
+                    fix = " It is a capability, so put it under `capabilities:`."
+                message = f"unknown setting '{prefix}{key.text}' is ignored.{fix}"
                 self._report(key.line, message, warning=True)
         return fields
 
@@ -244,18 +287,18 @@ class LevelReader:
         return capabilities
 
     def _configurations(self, node: YamlNode, drivers: list[str]) -> dict[str, dict[str, Any]]:
-        model = BrowserOptions if set(drivers) == {"playwright"} else None
         self._warn_of_repeats(node)
-        configurations: dict[str, dict[str, Any]] = {}
-        for name, overrides in self._pairs(node, "configurations"):
-            if overrides.null:
-                configurations[name.text] = {}
-                continue
-            try:
-                configurations[name.text] = self._capabilities(model, overrides, f"configurations.{name.text}.")
-            except _UnsetError as unset:
-                self._report_unset(unset)
-        return configurations
+        pairs = self._pairs(node, "configurations")
+        return {name.text: self._overrides(body, drivers, f"configurations.{name.text}.") for name, body in pairs}
+
+    def _overrides(self, node: YamlNode, drivers: list[str], prefix: str) -> dict[str, Any]:
+        """Capabilities that are laid over those of the drivers."""
+        model = BrowserOptions if set(drivers) == {"playwright"} else None
+        try:
+            return {} if node.null else self._capabilities(model, node, prefix)
+        except _UnsetError as unset:
+            self._report_unset(unset)
+            return {}
 
 
 def _nested_section(model: type[Section], name: str) -> type[Section] | None:

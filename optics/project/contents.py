@@ -1,5 +1,6 @@
 """What one file of the suite defines."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -7,7 +8,10 @@ from optics.errors import Problem, Source
 from optics.project.api import ApiCall
 from optics.project.entries import Entry
 from optics.project.kinds import ContentKind
-from optics.project.model import Case, ElementValue, ErrorScreen, Module
+from optics.project.model import Case, DataFile, ElementValue, ErrorScreen, Module
+from optics.project.tags import tags_in
+
+_FILE_NAME = re.compile(r"\.[A-Za-z]{2,7}(#.*)?$|\$\{")
 
 
 @dataclass
@@ -32,6 +36,25 @@ class Contents:
         if kind is ContentKind.MODULES:
             return self.modules[name].steps
         return self.elements[name]
+
+    def add_options(self, test: Case, tags: Sequence[str], data: str, line: int) -> None:
+        """Give the test these tags and this data file, beside those that it has."""
+        if test.hook:
+            if tags or data:
+                self.warn(line, f"'{test.name}' is a {test.hook} by its name, so its tags and data are ignored.")
+            return
+        test.tags = tags_in([*test.tags, *tags])
+        if not data:
+            return
+        # Before tests had data files, a column of this name could hold notes.
+        if not _FILE_NAME.search(data):
+            self.warn(line, "this data is ignored, since it names no file. Write a name such as users.csv.")
+        elif test.data is None:
+            test.data = DataFile(data, Source(self.file, line))
+        elif test.data.path != data:
+            self.error(
+                line, f"'{test.name}' has its data from '{test.data.path}' at {test.data.source}. Keep one file."
+            )
 
     def error(self, line: int, message: str) -> None:
         self.problems.append(Problem(message, Source(self.file, line)))

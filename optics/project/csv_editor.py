@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from optics.project.csv_suite import CsvSuite, Header, cell_at
+from optics.project.csv_suite import TEST_OPTIONS, CsvSuite, Header, cell_at
 from optics.project.csv_table import CsvRow, raw_cells
 from optics.project.entries import Entry, Plan, Splice, escape, fill_places, line_end, spliced
 from optics.project.formulas import guarded
@@ -34,9 +34,20 @@ class CsvEditor:
                 return self._raw(rows[item])
             return self._render(header, kind, name, item)
 
-        for row, items in zip(rows, fill_places(plan, len(rows)), strict=True):
-            splices.append(Splice(row.start, row.end, "".join(map(text_of, items))))
+        for index, (row, items) in enumerate(zip(rows, fill_places(plan, len(rows)), strict=True)):
+            options = self._options_alone(row) if kind is ContentKind.TESTS and index not in plan else ""
+            splices.append(Splice(row.start, row.end, options + "".join(map(text_of, items))))
         return spliced(self.text, splices)
+
+    def _options_alone(self, row: CsvRow) -> str:
+        """What stays of a test's row that is removed: its tags and its data file, if it has any."""
+        header = self.suite.header
+        if not any(cell_at(row, header.column(title)) for title in TEST_OPTIONS):
+            return ""
+        columns = (*header.values(ContentKind.TESTS), header.column("objective"))
+        return self._with_cells(row, {column: "" for column in columns if column is not None}).text + line_end(
+            self.text
+        )
 
     def prepend_value(self, name: str, value: ElementValue) -> str:
         start = self._rows(ContentKind.ELEMENTS, name)[0].start

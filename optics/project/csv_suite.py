@@ -16,7 +16,8 @@ from optics.project.model import Case, ElementValue, ErrorScreen, Module, Object
 from optics.words import slug
 
 _PARAMETER = re.compile(r"param(?:eter)?s?(\d{0,4})")
-_OPTIONAL_COLUMNS = {ContentKind.TESTS: ("objective",), ContentKind.MODULES: ("instruction",)}
+TEST_OPTIONS = ("tags", "data")
+_OPTIONAL_COLUMNS = {ContentKind.TESTS: ("objective", *TEST_OPTIONS), ContentKind.MODULES: ("instruction",)}
 _ERROR_SCREEN_COLUMNS = ("description", "severity")
 _LOCATOR = re.compile(r"\(*\.?/|(?:xpath|css|role)=|.*?\w[(\[]")
 _NAME_THEN_SEPARATOR = re.compile(r"(.+?)\s*[,;\t]")
@@ -233,6 +234,15 @@ class CsvSuite:
             self._report_name_only(kind, row, name, first_lines)
         if kind in (ContentKind.TESTS, ContentKind.MODULES):
             self._report_respellings(kind, first_lines)
+        if kind is ContentKind.TESTS:
+            self._drop_tests_without_steps(first_lines)
+
+    def _drop_tests_without_steps(self, first_lines: dict[str, int]) -> None:
+        """A test whose rows hold only tags or data would pass without doing anything."""
+        for name, line in first_lines.items():
+            if not self.contents.cases[name].objectives:
+                del self.contents.cases[name]
+                self.contents.warn(line, f"the test '{name}' has no test_step, so it is ignored.")
 
     def _report_respellings(self, kind: ContentKind, first_lines: dict[str, int]) -> None:
         """Warn of names that are nearly the same, since a typo in one row takes it out of its test or module."""
@@ -247,10 +257,12 @@ class CsvSuite:
         """Add one row to its definition. `extras` are the cells of the kind's optional columns."""
         contents = self.contents
         if kind is ContentKind.TESTS:
-            text = extras[0]
+            text, tags, data = extras
+            test = contents.cases.setdefault(name, Case(name, [], source))
+            contents.add_options(test, [tags] if tags else [], data, source.line)
             # A row that has no module yet uses its objective's text as the module's name.
-            objective = Objective(values[0] or text, text, source)
-            contents.cases.setdefault(name, Case(name, [], source)).objectives.append(objective)
+            if module := values[0] or text:
+                test.objectives.append(Objective(module, text, source))
         elif kind is ContentKind.MODULES:
             if not values[0]:
                 contents.error(source.line, "this row has no module_step. Write its keyword there.")

@@ -86,6 +86,8 @@ def _meanings(contents: Contents) -> dict[object, object]:
     }
     found: dict[object, object] = {
         "apis": [replace(call, source=None) for call in contents.apis.values()],
+        "tags": {name: set(test.tags) for name, test in contents.cases.items() if test.tags},
+        "data": {name: test.data.path for name, test in contents.cases.items() if test.data},
         "error screens": [replace(screen, source=None) for screen in contents.error_screens],
     }
     for kind, names in names_by_kind.items():

@@ -1,6 +1,6 @@
 """Loading a folder as a Project, and collecting every mistake in its files on the way."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from pathlib import Path
 from types import MappingProxyType
@@ -15,6 +15,7 @@ from optics.project.csv_suite import CsvSuite, find_header, near_miss
 from optics.project.csv_table import read_table
 from optics.project.dotenv import gather_secrets, load_env, read_env
 from optics.project.encoding import LARGEST_SUITE_FILE, Decoder, digest, problem_of, read_bytes, read_text
+from optics.project.environments import environment_meant
 from optics.project.journal import recover
 from optics.project.kinds import names_a_suite
 from optics.project.model import Case, Module, Project, SuiteFile
@@ -31,26 +32,33 @@ _CSV_PREVIEW_BYTES = 128 * 1024
 Definition = TypeVar("Definition", Case, Module, ApiCall)
 
 
-def load_settings(root: Path, flags: Mapping[str, Any] = _NO_FLAGS, *, need_config: bool = False) -> Project:
+def load_settings(
+    root: Path, flags: Mapping[str, Any] = _NO_FLAGS, *, need_config: bool = False, environment: str | None = None
+) -> Project:
     """The project with its settings, secrets and their problems, but without its suite."""
-    return _Loader(root, flags, need_config).finish()
+    return _Loader(root, flags, need_config, environment).finish()
 
 
 def load_project(
-    root: Path, keywords: Collection[str], flags: Mapping[str, Any] = _NO_FLAGS, *, need_config: bool = True
+    root: Path,
+    keywords: Collection[str] | Callable[[Project], Collection[str]],
+    flags: Mapping[str, Any] = _NO_FLAGS,
+    *,
+    need_config: bool = True,
+    environment: str | None = None,
 ) -> Project:
     """Load the settings and the suite. Mistakes go into `problems`.
 
-    `keywords` are slugs, and `flags` is shaped like the config.
+    `keywords` are slugs, or a function that finds them from the settings. `flags` is shaped like the config.
     """
-    loader = _Loader(root, flags, need_config)
-    loader.read_suite(frozenset(keywords))
+    loader = _Loader(root, flags, need_config, environment)
+    loader.read_suite(frozenset(keywords(loader.project) if callable(keywords) else keywords))
     loader.problems += unmatched_includes(loader.project)
     return loader.finish()
 
 
 class _Loader:
-    def __init__(self, root: Path, flags: Mapping[str, Any], need_config: bool) -> None:
+    def __init__(self, root: Path, flags: Mapping[str, Any], need_config: bool, environment: str | None) -> None:
         self.root = _resolved_folder(root)
         self.secrets = Secrets()
         self._workbooks: dict[str, bool] = {}  # For each workbook's path, whether it may hold a suite.
@@ -58,10 +66,13 @@ class _Loader:
         self.config = self._find_config()
         self.decoder = Decoder(named_encoding(self.root, self.config))
         read_env(self.root, self.decoder, self.secrets, self.problems)
-        settings = resolve_settings(self.root, self.config, flags, self.decoder, self.secrets, self.problems)
+        settings = resolve_settings(
+            self.root, self.config, flags, self.decoder, self.secrets, self.problems, environment
+        )
         # The setting may have come from a variable in `.env`.
         self.decoder.encoding = settings.encoding
-        self.project = Project(self.root, settings, config_file=self.config)
+        self.project = Project(self.root, settings, problems=self.problems, config_file=self.config)
+        self.project.environment = environment_meant(environment or "", settings.environments)
         has_errors = any(not problem.warning for problem in self.problems)
         if need_config and not settings.driver_sources and not has_errors:
             self.problems.append(self._no_driver())
@@ -98,7 +109,7 @@ class _Loader:
                 message = f"the file cannot be read: {error.strerror}."
                 self.problems.append(Problem(message, Source(name), Code.MISSING, warning=not names_a_suite(name)))
         for name, like_a_suite in self._workbooks.items():
-            if like_a_suite or not self.project.tests:
+            if (like_a_suite or not self.project.tests) and not self._is_data_file(name):
                 self._report_workbook(name)
 
     def _read_file(self, name: str, keywords: Collection[str]) -> None:
@@ -111,6 +122,9 @@ class _Loader:
             self._read_csv(path, name)
         else:
             self._read_yaml(path, name, keywords)
+
+    def _is_data_file(self, name: str) -> bool:
+        return any(test.data and test.data.path.replace("\\", "/").startswith(name) for test in self.project.tests)
 
     def _report_workbook(self, name: str) -> None:
         """Warn that the workbook is ignored, unless it has been exported to a file that was read."""

@@ -51,6 +51,30 @@ class Hook(StrEnum):
     SUITE_TEARDOWN = "suite teardown"
 
 
+@dataclass(frozen=True)
+class DataFile:
+    """The file that gives a test its rows."""
+
+    path: str  # As written.
+    source: Source | None = None
+    problem: Problem | None = None  # Why its rows cannot be read, once that has been tried.
+
+
+@dataclass(frozen=True)
+class CaseRow:
+    """The row of data with which one test of a `data` file runs."""
+
+    test: str  # The name in the suite's file.
+    number: int  # Its line in the data file.
+    label: str  # What stands in the brackets of the test's name.
+    values: dict[str, str] = field(repr=False)  # By variable.
+    may_type_label: bool = False  # Only the run can then tell whether the label is a password.
+
+    @property
+    def numbered_name(self) -> str:
+        return f"{self.test} [row {self.number}]"
+
+
 @dataclass
 class Case:
     """A test or a hook."""
@@ -58,10 +82,27 @@ class Case:
     name: str
     objectives: list[Objective]
     source: Source | None = None
+    tags: list[str] = field(default_factory=list)
+    data: DataFile | None = None
+    # These two are set only on the copies that a run makes of a test.
+    row: CaseRow | None = None
+    repeat: int = 0  # From 1, under `--repeat`.
+
+    @property
+    def written_name(self) -> str:
+        """Its name in the suite's file, without that of a row."""
+        return self.row.test if self.row else self.name
+
+    @property
+    def names(self) -> list[str]:
+        """The names that its result may have. A row whose label is a secret goes by its number."""
+        return [self.name, self.row.numbered_name] if self.row else [self.name]
 
     @property
     def hook(self) -> Hook | None:
         """The kind of hook that the name marks this as, or None for a test."""
+        if self.row:
+            return None
         # `SetUp` and `tearDown` split into two words, so the lower-case spelling is tried as well.
         spellings = (words_of(self.name), words_of(self.name.lower()))
         for test_hook, suite_hook in ((Hook.SETUP, Hook.SUITE_SETUP), (Hook.TEARDOWN, Hook.SUITE_TEARDOWN)):
@@ -109,6 +150,7 @@ class Project:
     problems: list[Problem] = field(default_factory=list)
     files: dict[str, SuiteFile] = field(default_factory=dict)  # By path from the root.
     config_file: str | None = None
+    environment: str = ""  # The one whose settings are in force.
 
     @property
     def errors(self) -> list[Problem]:

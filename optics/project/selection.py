@@ -1,22 +1,34 @@
-"""Selecting tests by the `include` and `exclude` settings."""
+"""Selecting tests by their names, with the `include` and `exclude` settings."""
 
+import re
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
 from optics.errors import Problem
 from optics.project.model import Case, Project
+from optics.project.settings import Settings
 from optics.words import did_you_mean
 
 
 def matches_any(name: str, globs: Iterable[str]) -> bool:
-    """Whether a glob matches the name, in any case. A name always matches itself, even if it holds brackets."""
-    return any(name.lower() == glob.lower() or fnmatchcase(name.lower(), glob.lower()) for glob in globs)
+    """Whether a glob matches the name, in any case. A name always matches itself."""
+    lowered = (glob.lower() for glob in globs)
+    # Brackets are also tried as they stand, for a glob such as `Listed [Ke*]`.
+    return any(fnmatchcase(name.lower(), form) for glob in lowered for form in (glob, glob.replace("[", "[[]")))
 
 
-def select_tests(project: Project) -> list[Case]:
-    include = project.settings.include or ["*"]
-    exclude = project.settings.exclude
-    return [test for test in project.tests if matches_any(test.name, include) and not matches_any(test.name, exclude)]
+def is_selected(test: Case, settings: Settings) -> bool:
+    """A row of data goes by its own name and by its test's."""
+    names = [*test.names, test.written_name]
+    is_included = any(matches_any(name, settings.include or ["*"]) for name in names)
+    return is_included and not any(matches_any(name, settings.exclude) for name in names)
+
+
+def may_name_a_row(test: Case, globs: Iterable[str]) -> bool:
+    """Whether a glob may match one of the test's rows of data, which have not been read."""
+    name = f"{test.name} [".lower()
+    beginnings = (re.split(r"[*?]", glob.lower())[0] for glob in globs)
+    return test.data is not None and any(name.startswith(each) or each.startswith(name) for each in beginnings)
 
 
 def unmatched_includes(project: Project) -> list[Problem]:
@@ -28,7 +40,7 @@ def unmatched_includes(project: Project) -> list[Problem]:
     names = list(project.cases)
     unmatched = []
     for glob in include:
-        if not any(matches_any(name, [glob]) for name in names):
+        if not any(matches_any(case.name, [glob]) or may_name_a_row(case, [glob]) for case in project.cases.values()):
             unmatched.append(glob)
     if unmatched == include:
         return []
@@ -42,6 +54,8 @@ def no_tests_message(project: Project) -> str:
     if not project.tests:
         return "The project has no tests. Add a CSV file with the columns test_case and test_step."
     include = project.settings.include
+    if project.settings.tags or project.settings.exclude_tags:
+        return "No test was selected by the tags together with include and exclude."
     suggestion = ""
     if include:
         suggestion = did_you_mean(include[0], (test.name for test in project.tests))

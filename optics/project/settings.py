@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, PrivateAttr
 
 from optics.errors import Source
+from optics.secrets import MASK
 
 _SECONDS_IN = {"ms": 0.001, "s": 1, "sec": 1, "second": 1, "m": 60, "min": 60, "minute": 60}
 _SECONDS_IN |= {"h": 3600, "hr": 3600, "hour": 3600, "d": 86400, "day": 86400}
@@ -19,6 +20,7 @@ class Level(StrEnum):
     DEFAULT = "default"
     ORGANIZATION = "organization"
     PROJECT = "project"
+    ENVIRONMENT = "environment"
     RUN = "run"
 
 
@@ -167,6 +169,8 @@ class Settings(Section):
     encoding: Annotated[str, AfterValidator(_text_encoding)] | None = None
     include: Texts = Field(default_factory=list)
     exclude: Texts = Field(default_factory=list)
+    tags: Texts = Field(default_factory=list)
+    exclude_tags: Texts = Field(default_factory=list)
     strict_element_match: bool = False
     ignore_requests: Texts = Field(default_factory=list)
     save_captures: bool = True
@@ -180,6 +184,10 @@ class Settings(Section):
     screenshots: Annotated[Literal["failures", "steps", "off"], any_spelling] = "failures"
     configurations: dict[str, dict[str, Any]] = Field(default_factory=dict)
     base_url: Annotated[str, AfterValidator(_base_url)] | None = None
+    variables: dict[str, str] = Field(default_factory=dict, repr=False)
+    # Each environment's name, with the names of its variables. Only the chosen one's values are kept.
+    environments: dict[str, list[str]] = Field(default_factory=dict)
+    keyword_files: Texts = Field(default_factory=list)
     trace: Keeping = "off"
     video: Keeping = "off"
     isolation: Annotated[Literal["suite", "test"], any_spelling] = "suite"
@@ -197,6 +205,8 @@ class Settings(Section):
     def entries(self) -> list[ResolvedSetting]:
         """Every dotted key with its value and level."""
         plain = self.model_dump(mode="json", exclude={name: {"__all__": {"source"}} for name in ENGINE_LISTS})
+        # A variable's value may turn out to be a password.
+        plain["variables"] = dict.fromkeys(self.variables, MASK)
         return [ResolvedSetting(key, value, self.level_of(key)) for key, value in dotted(plain)]
 
 

@@ -14,7 +14,7 @@ from optics.project.kinds import ContentKind
 from optics.project.model import ElementValue, Objective, Step
 from optics.project.steps import join_step
 from optics.project.yaml_nodes import YamlNode
-from optics.project.yaml_suite import YamlSuite
+from optics.project.yaml_suite import YamlSuite, entries_of
 
 _NEEDS_QUOTES = re.compile(r"^[^\w$/(]|: | #|[:\s]$|^$")
 _NEEDS_QUOTES_IN_FLOW = re.compile(r"[,\[\]{}?:]")
@@ -109,7 +109,7 @@ class YamlEditor:
 
     def _value_of(self, kind: ContentKind, name: str) -> YamlNode:
         """Return the value of the first definition of this name that is not empty."""
-        values = [value for key, value in self.suite.definitions(kind) if key.text.strip() == name]
+        values = [entries_of(kind, value) for key, value in self.suite.definitions(kind) if key.text.strip() == name]
         return next(value for value in values if value.nonblank_items)
 
     def _document_of(self, node: YamlNode) -> YamlNode:

@@ -10,13 +10,15 @@ from optics.project.kinds import SECTIONS, ContentKind, key_of, misspelling_of
 from optics.project.model import Case, ElementValue, Module, Objective, Step
 from optics.project.steps import split_step
 from optics.project.yaml_nodes import YamlNode, lost_text, parse
-from optics.words import slug
+from optics.words import did_you_mean, slug
 
 _SHAPES = {
     ContentKind.TESTS: "- Test name: [Module, Other module]",
     ContentKind.MODULES: "- Module name: [Keyword argument]",
     ContentKind.ELEMENTS: "name: value",
 }
+_TEST_KEYS = ("modules", "tags", "data")
+_LONG_TEST = "- Test name: {modules: [Module], tags: [smoke], data: users.csv}"
 _COLON = (
     "YAML reads ': ' as the start of the step's instruction. If the colon is part of the step, put the whole step "
     "in quotes; if an instruction follows, quote the part before the colon. A keyword takes no colon."
@@ -106,7 +108,7 @@ class YamlSuite:
             return
         contents = self.contents
         name = key.text.strip()
-        items = value.nonblank_items
+        items = entries_of(kind, value).nonblank_items
         if not items:
             self._report_empty(kind, name, key.line)
             return
@@ -118,10 +120,42 @@ class YamlSuite:
             message = f"the {kind.noun} '{name}' is already defined on line {first_line}. Rename or remove one."
             contents.error(key.line, message)
         elif kind is ContentKind.TESTS:
-            contents.cases[name] = Case(name, list(map(self._objective, items)), self._source(key))
+            contents.cases[name] = Case(name, [], self._source(key))
+            self._read_test(contents.cases[name], value)
         else:
             contents.modules[name] = Module(name, list(map(self._step, items)), self._source(key))
         self._first_lines.setdefault((kind, name), key.line)
+
+    def _read_test(self, test: Case, value: YamlNode) -> None:
+        modules = entries_of(ContentKind.TESTS, value)
+        has_options = modules is not value
+        if not has_options and _lacks_modules_key(value):
+            self.contents.error(value.line, f"the test '{test.name}' has no `modules:`. Write `{_LONG_TEST}`.")
+            return
+        test.objectives = list(map(self._objective, modules.nonblank_items))
+        if not has_options:
+            return
+        for key, _ in value.repeated_keys(key_of):
+            self.contents.error(key.line, f"the test '{test.name}' has '{key.text}' twice. Keep one.")
+        for key, option in value.pairs:
+            if option is not modules:
+                self._read_option(test, key, option)
+
+    def _read_option(self, test: Case, key: YamlNode, value: YamlNode) -> None:
+        name = key_of(key.text)
+        if name not in _TEST_KEYS:
+            fix = did_you_mean(key.text, _TEST_KEYS) or f" Write `{_LONG_TEST}`."
+            self.contents.error(key.line, f"a test has no '{key.text}'.{fix}")
+            return
+        if self._report_lost_value(value) or value.null:
+            return
+        texts = [self._text(item).strip() for item in value.nonblank_items]
+        if any(item.shape != "text" for item in value.items) or (name == "data" and len(texts) > 1):
+            self.contents.error(key.line, f"this {key.text} is not as in `{_LONG_TEST}`. Write it so.")
+        elif name == "tags":
+            self.contents.add_options(test, texts, "", key.line)
+        elif name == "data":
+            self.contents.add_options(test, [], "".join(texts), key.line)
 
     def _report_lost_value(self, value: YamlNode) -> bool:
         """Report a value or an item that is blank only because YAML dropped it, as in `button: #save`. True if so."""
@@ -226,6 +260,20 @@ class YamlSuite:
             self.contents.error(line.line, _COLON)
         elif colon_follows_word and slug(keyword).startswith(_TAKES_FREE_TEXT):
             self.contents.warn(line.line, _COLON)
+
+
+def entries_of(kind: ContentKind, value: YamlNode) -> YamlNode:
+    """The node that lists a definition's entries. A test with tags or data has them under `modules:`."""
+    if kind is ContentKind.TESTS:
+        for key, inner in value.pairs:
+            if key_of(key.text) == "modules":
+                return inner
+    return value
+
+
+def _lacks_modules_key(test: YamlNode) -> bool:
+    """A map with one key may also be a test's only row, `Module: objective`."""
+    return len(test.pairs) > 1 and any(misspelling_of(key.text, _TEST_KEYS) for key, _ in test.pairs)
 
 
 def _note_text(note: YamlNode | None) -> str:

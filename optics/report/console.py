@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -51,7 +52,8 @@ def display_path(path: Path) -> str:
 
 class ConsoleView(Listener):
     def __init__(self, output_folder: Path, console: Console | None = None) -> None:
-        self.console = console or Console(highlight=False)
+        # The stream is named, since `sys.stdout` is another while a keyword of the user's runs.
+        self.console = console or Console(file=sys.stdout, highlight=False)
         self._output_folder = output_folder
         self.project_option = ""  # What a suggested command needs to find the project from here.
         self._progress: LiveProgress | None = None
@@ -119,9 +121,12 @@ class ConsoleView(Listener):
         self._heals(case)
         for each in baseline_steps:
             self.say((f"{each.source}  ", "cyan"), lines.baseline_line(str(each.written_baseline)), indent=_INDENT)
-        step, failure = lines.cause_of(case)
-        if failure:
-            self._failure(step, failure, case.screenshot)
+        for shown in lines.failures_of(case):
+            self._failure(*shown)
+        for label, name in lines.recordings_of(case):
+            path = display_path(self._output_folder / name)
+            text = f"playwright show-trace {shlex.quote(path)}" if name == case.trace else path
+            self.say((f"{label:<{_LABEL_WIDTH}}", "dim"), text, indent=_INDENT)
 
     def _heals(self, case: CaseResult) -> None:
         replaced = next((step for step in case.set_aside if step.error), None)
@@ -161,6 +166,8 @@ class ConsoleView(Listener):
         for name, draft in drafts.items():
             self._draft(name, draft)
         self.say()
+        for line in lines.unsteady_lines(result):
+            self.say((f"{'Flaky':<{_LABEL_WIDTH}}", "bold yellow"), line)
         for purpose, usage in result.usage_by_purpose.items():
             if usage.model_calls:
                 self.say((f"{'Model':<{_LABEL_WIDTH}}", "bold"), f"{purpose}: {lines.usage_line(usage)}")

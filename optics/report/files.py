@@ -59,7 +59,7 @@ def write_views(result: RunResult, project: Project, folder: Path, warn: Warn) -
         *write_report(folder / RESULTS, result.to_json(), warn),
         *write_report(folder / JUNIT, junit_xml(result), warn),
     ]
-    history = History(project.root)
+    history = History(project.root, result.environment)
     recent: RecordsByTest = {}
     if history.add(result, folder, project.settings.monitor.keep_runs, warn):
         with contextlib.suppress(OpticsError):

@@ -44,6 +44,7 @@ def html_report(result: RunResult, folder: Path, history: RecordsByTest) -> str:
         started=_start_time(result),
         counts=outline.outcome_counts(result),
         tests=sorted(result.tests, key=lambda test: outline.OUTCOMES.index(outline.outcome_of(test))),
+        tags=outline.tag_counts(result),
         heals=outline.heals_to_review(result),
         drafts=outline.drafts_to_review(result),
         linked=len({picture.id for picture in pictures.values() if not picture.embedded}),

@@ -14,6 +14,8 @@ def junit_xml(result: RunResult) -> bytes:
     suite.timestamp = result.started
     for name, value in vars(result.usage).items():
         suite.add_property(name, str(value))
+    if result.environment:
+        suite.add_property("environment", lines.printable(result.environment))
     failed_hooks = [hook for hook in result.hooks if hook.status in (Status.FAILED, Status.INTERRUPTED)]
     cases = [_case(case, result.project) for case in (*result.tests, *failed_hooks)]
     # A CI server that reads only this file must not take a run that did nothing for a pass.
@@ -39,15 +41,10 @@ def _case_for_the_run(result: RunResult) -> TestCase:
 
 def _case(case: CaseResult, project: str) -> TestCase:
     element = TestCase(lines.printable(case.title), lines.printable(project), case.seconds)
-    step, failure = lines.cause_of(case)
+    _, failure = lines.cause_of(case)
     if case.status is Status.FAILED and failure:
         outcome = Failure(lines.printable(str(case.error or failure)), failure.code)
-        explanation = []
-        if step:
-            explanation.append(lines.step_line(step))
-        explanation.append(str(failure))
-        explanation += [f"{label}: {text}" for label, text in lines.failure_details(failure)]
-        outcome.text = _text(explanation)
+        outcome.text = _text(_explanation(case))
         element.result = [outcome]
     elif case.status is Status.INTERRUPTED:
         element.result = [Error("The run was stopped during this test.", "interrupted")]
@@ -59,9 +56,18 @@ def _case(case: CaseResult, project: str) -> TestCase:
     return element
 
 
+def _explanation(case: CaseResult) -> Iterator[str]:
+    for step, failure, _ in lines.failures_of(case):
+        if step:
+            yield lines.step_line(step)
+        yield str(failure)
+        yield from (f"{label}: {text}" for label, text in lines.failure_details(failure))
+
+
 def _facts(case: CaseResult) -> list[tuple[str, str]]:
     """Return the name and the value of each property of the test case."""
-    facts = []
+    facts = [("tag", tag) for tag in case.tags]
+    facts += [(label.lower(), name) for label, name in lines.recordings_of(case)]
     if case.healed:
         facts.append(("healed", "true"))
     if case.flaky:

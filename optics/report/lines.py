@@ -3,9 +3,11 @@
 import csv
 import io
 import re
+from typing import NamedTuple
 
 from optics.project.entries import escape
 from optics.results import CaseResult, DraftResult, Failure, Heal, RunResult, Status, StepResult, SuggestedStep, Usage
+from optics.runner.soft_checks import listing_of
 from optics.variables import literal
 from optics.words import plural, shorten
 
@@ -65,7 +67,42 @@ def cause_of(case: CaseResult) -> tuple[StepResult | None, Failure | None]:
         step = part.failed_step()
         if step and part.error:
             return step, part.error
-    return None, case.error
+    soft = case.soft_failures()
+    is_only_cause = len(soft) == 1 and soft[0].error == case.error
+    return soft[0] if is_only_cause else None, case.error
+
+
+class ShownFailure(NamedTuple):
+    step: StepResult | None
+    failure: Failure
+    screenshot: str | None
+
+
+def failures_of(case: CaseResult) -> list[ShownFailure]:
+    """Return each failure that the test went on after, and then any that ended it."""
+    soft = case.soft_failures()
+    shown = [ShownFailure(step, step.error, step.screenshot) for step in soft if step.error]
+    step, failure = cause_of(case)
+    listing = listing_of(soft)
+    if failure and not (listing and listing.message == failure.message):
+        shown.append(ShownFailure(step, failure, case.screenshot or (step.screenshot if step else None)))
+    return shown
+
+
+def recordings_of(case: CaseResult) -> list[tuple[str, str]]:
+    """Return the case's trace and videos, as (label, path from the output folder) pairs."""
+    named = [("Trace", case.trace), *(("Video", name) for name in (case.video, *case.other_videos))]
+    return [(label, name) for label, name in named if name]
+
+
+def unsteady_lines(result: RunResult) -> list[str]:
+    """Under `--repeat`, return a line for each test that both passed and failed."""
+    runs: dict[str, list[Status]] = {}
+    for test in result.tests:
+        if test.repeat and test.status in (Status.PASSED, Status.FAILED):
+            runs.setdefault(test.title_without_repeat, []).append(test.status)
+    mixed = {title: statuses for title, statuses in runs.items() if len(set(statuses)) > 1}
+    return [f"{title} failed {each.count(Status.FAILED)} of {len(each)} times" for title, each in mixed.items()]
 
 
 def heal_line(heal: Heal) -> str:

@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import Literal
 
 from optics.results import CaseResult, Heal, RunResult, Status, StepResult
-from optics.words import plural
+from optics.words import plural, slug
 
 # Worst first, which is the order of the report.
 OUTCOMES = ("failed", "interrupted", "flaky", "healed", "passed", "skipped")
@@ -54,6 +54,17 @@ def outcome_counts(result: RunResult) -> Counter[str]:
     for test in result.tests:
         counts.update(outcomes_of(test))
     return counts
+
+
+def tag_counts(result: RunResult) -> list[tuple[str, str, int]]:
+    """Return each tag's key, its first spelling, and the number of its tests."""
+    spellings = {slug(tag): tag for test in reversed(result.tests) for tag in test.tags}
+    counts = Counter(key for test in result.tests for key in tag_keys(test))
+    return [(key, spellings[key], count) for key, count in sorted(counts.items())]
+
+
+def tag_keys(test: CaseResult) -> list[str]:
+    return [slug(tag) for tag in test.tags]
 
 
 def headline(result: RunResult) -> str:

@@ -32,14 +32,15 @@ def _overview(result: RunResult) -> list[str]:
     verdict = "stopped" if result.status is Status.INTERRUPTED else result.status.value
     model = lines.usage_line(result.usage) if result.usage.model_calls else "not used"
     totals = f"{outline.headline(result)} in {lines.duration(result.seconds)}."
+    where = f" in {_code(result.environment)}" if result.environment else ""
     parts = [
-        f"<h2>Optics: {_code(result.project)} {verdict}</h2>",
+        f"<h2>Optics: {_code(result.project)} {verdict}{where}</h2>",
         f"<p>{totals} Strategy: {result.strategy.name}. Model: {model}.</p>",
     ]
     if result.error:
         error = f"{result.error.code} {result.error}"
         parts.append(f"<p>{_code(error)}</p>")
-    return parts
+    return [*parts, *(f"<p>Flaky: {_code(line)}</p>" for line in lines.unsteady_lines(result)[:_MOST_ROWS])]
 
 
 def _heal_row(heal: Heal) -> list[str]:

@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from optics.errors import Code, Evidence, OpticsError, Problem
 from optics.project.model import Case, ErrorScreen, Hook
 from optics.results import CaseResult, Failure, ObjectiveResult, RunResult, Status, StepResult
+from optics.runner.row_names import has_secret_label
+from optics.runner.soft_checks import listing_of
 from optics.runner.steps import StepRunner
 from optics.words import fold, plural
 
@@ -15,7 +17,15 @@ def blank_result(case: Case, configuration: str = "") -> CaseResult:
     objectives = [ObjectiveResult(objective.module, objective.text) for objective in case.objectives]
     hook = case.hook.value if case.hook else None
     source = str(case.source or "")
-    return CaseResult(case.name, source=source, hook=hook, configuration=configuration, objectives=objectives)
+    return CaseResult(
+        case.name,
+        source=source,
+        hook=hook,
+        configuration=configuration,
+        tags=list(case.tags),
+        repeat=case.repeat,
+        objectives=objectives,
+    )
 
 
 def fail(result: CaseResult, failure: Failure) -> None:
@@ -31,6 +41,8 @@ def failed_hook(hook: CaseResult) -> Failure:
 
 class RunStrategy:
     """How a test's steps are run. This base class replays them, and subclasses in `optics.authoring` write new ones."""
+
+    authors = False
 
     def excuses(self, problem: Problem) -> bool:
         """Whether a test may run in spite of this mistake."""
@@ -66,17 +78,41 @@ class CaseRunner:
 
         It fills in `result` as it goes, so that an interrupted test keeps what it had done.
         """
-        with self._concluded(result):
+        with self._with_row(case, result), self._concluded(result):
             if self.refuse(case, result):
                 return
             is_set_up = all(self._run_hook_of(result, setup) for setup in self._setups)
             if is_set_up:
-                self._run_strategy.play(self, case, result)
+                self._play_test(case, result)
                 self.check_ending(result)
             else:
                 self.skip(case, result)
             for teardown in self._teardowns:
                 self._run_hook_of(result, teardown)
+
+    def _play_test(self, case: Case, result: CaseResult) -> None:
+        if case.row is None:
+            self._run_strategy.play(self, case, result)
+            return
+        # Steps that a model wrote for one row would fit only that row's values.
+        self.play(case, result)
+        if result.error and self._run_strategy.authors:
+            result.error.notes.append("A test with a data file is not re-authored.")
+
+    @contextmanager
+    def _with_row(self, case: Case, result: CaseResult) -> Iterator[None]:
+        """Set the row's variables. A label that is typed stays out of logs and file names, as it may be a password."""
+        row = case.row
+        if row is None:
+            yield
+            return
+        if row.may_type_label:
+            result.name = row.numbered_name
+        try:
+            with self.session.variables.temporarily(row.values):
+                yield
+        finally:
+            result.name = row.numbered_name if has_secret_label(row, self.session.secrets) else case.name
 
     def run_suite_hook(self, case: Case, result: CaseResult) -> None:
         with self._concluded(result):
@@ -179,20 +215,24 @@ class CaseRunner:
         with _timed(hook):
             if not self.refuse(case, hook):
                 self.play(case, hook)
-        if hook.error:
+            was_stopped = hook.error is not None
+            _fail_for_soft_checks(hook)
+        if was_stopped:
             self.look_for_error_screens(hook)
             fail(test, failed_hook(hook))
             test.screenshot = test.screenshot or hook.screenshot
-        return hook.error is None
+        return not was_stopped
 
     @contextmanager
     def _concluded(self, result: CaseResult) -> Iterator[None]:
         self.session.run_context.listener.case_started(result)
         self.step_runner.recordings.begin()
+        self.step_runner.allows_soft = True
         held_on_proposals = False
         try:
             with _timed(result):
                 yield
+                _fail_for_soft_checks(result)
                 held_on_proposals = _fail_if_proposals_were_needed(result)
         finally:
             self.step_runner.recordings.end(result, self.step_runner.artifacts)
@@ -207,6 +247,13 @@ class CaseRunner:
             )
             self._run_strategy.conclude(result)
             result.healed = was_reauthored or any(step.heal for step in result.every_step())
+
+
+def _fail_for_soft_checks(result: CaseResult) -> None:
+    steps = result.soft_failures()
+    if failure := listing_of(steps):
+        result.screenshot = result.screenshot if result.error else steps[0].screenshot
+        fail(result, failure)
 
 
 def _fail_if_proposals_were_needed(result: CaseResult) -> bool:

@@ -10,6 +10,7 @@ from optics.project.model import Case, Hook
 from optics.results import CaseResult, Failure, RunResult, Status, StrategyUsed
 from optics.runner.artifacts import RunArtifactStore
 from optics.runner.cases import CaseRunner, RunStrategy, blank_result, fail
+from optics.runner.row_names import safe_names
 from optics.runner.run_context import RunContext
 from optics.runner.session import Session
 from optics.runner.signals import Signals
@@ -51,6 +52,10 @@ def run_tests(
         result.status = Status.INTERRUPTED
     finally:
         run_context.store.save()
+    new_names = safe_names(tests, run_context.secrets)
+    for test in result.tests:
+        for attempt in (test, *test.earlier_attempts):
+            attempt.name = new_names.get(attempt.name, attempt.name)
     run_strategy.finish(result)
     result.seconds = round(time.perf_counter() - began, 3)
     result.warnings = run_context.warnings
@@ -107,6 +112,7 @@ def _blank_run(run_context: RunContext, units: Sequence[Unit]) -> RunResult:
     settings = run_context.project.settings
     return RunResult(
         project=run_context.project.root.name,
+        environment=run_context.project.environment,
         started=datetime.now(UTC).isoformat(timespec="seconds"),
         strategy=StrategyUsed(
             settings.self_maintenance.strategy.value, settings.level_of("self_maintenance.strategy").value

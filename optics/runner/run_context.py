@@ -2,14 +2,16 @@
 
 import logging
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Protocol
 
+from optics.errors import OpticsError
 from optics.heal.store import MemoryStore
 from optics.llm.budget import Budget
-from optics.project.model import Project
+from optics.project.model import Project, Step
+from optics.results import StepResult
 from optics.runner.baselines import BaselineWriter
 from optics.runner.events import Broadcast
 from optics.secrets import Secrets
@@ -30,12 +32,21 @@ class RunOptions:
     configuration: str | None = None  # The one to run, or None for all.
     repair: bool = False  # Go on past a check that holds on its proposal.
     update_baselines: bool = False
+    last_failed: bool = False
+    repeat: int = 1
+
+
+class Debugger(Protocol):
+    def stop_at(self, step: Step, record: StepResult, error: OpticsError, session: Any) -> Step | None:
+        """Return the step to run in place of the failed one, or None to go on after it. Raise the error to give up."""
 
 
 class RunContext:
     def __init__(self, project: Project, options: RunOptions | None = None) -> None:
         self.project = project
-        self.options = options or RunOptions()
+        options = options or RunOptions()
+        self.options = replace(options, variables={**project.settings.variables, **options.variables})
+        self.debugger: Debugger | None = None
         self.secrets = Secrets(project.secrets)
         self.listener = Broadcast([])
         self.warnings: list[str] = []

@@ -3,8 +3,9 @@
 import contextlib
 import time
 import traceback
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -19,8 +20,10 @@ from optics.keywords.registry import keywords
 from optics.project.model import Step
 from optics.results import CaseResult, Failure, Status, StepResult
 from optics.runner.artifacts import ArtifactStore
+from optics.runner.inner_steps import InnerSteps
 from optics.runner.recordings import Recordings
 from optics.runner.session import Session
+from optics.runner.soft_checks import soften
 from optics.runner.step_context import StepContext
 from optics.runner.step_secrets import StepSecrets
 from optics.screen import Node
@@ -41,6 +44,8 @@ class StepRunner:
         self.case = CaseResult("")  # Steps are recorded here.
         self.objective = 0  # Which of the test's objectives is running, counted from 0.
         self.step_secrets = StepSecrets(session.project, session.variables)
+        # Whether a test is running, which can go on after a soft check and fail at its end.
+        self.allows_soft = False
         self._explained: OpticsError | None = None  # The last error for which evidence was gathered.
 
     def run_module(self, name: str, *, inside: StepResult | None = None, tried: bool = False) -> None:
@@ -59,13 +64,77 @@ class StepRunner:
     def run_steps(self, steps: Sequence[Step], module: str, depth: int = 0, tried: bool = False) -> None:
         for place, step in enumerate(steps):
             try:
-                self.run_step(step, module, depth, tried)
+                self._run_under_debugger(step, module, depth, tried)
             except BaseException:
                 self.skip(steps[place + 1 :], module, depth, tried)
                 raise
 
-    def steps_inside(self, record: StepResult) -> contextlib.AbstractContextManager[object]:
-        raise NotImplementedError
+    def _run_under_debugger(self, step: Step, module: str, depth: int, tried: bool) -> None:
+        debugger = self.session.run_context.debugger if self.allows_soft and not tried else None
+        next_try: Step | None = step
+        while next_try:
+            first = len(self.case.steps)
+            try:
+                self.run_or_go_on(next_try, module, depth, tried)
+                return
+            except OpticsError as error:
+                if debugger is None or not self.session.is_running:
+                    raise
+                next_try = debugger.stop_at(next_try, self.case.steps[first], error, self.session)
+                self._go_on_after(first)
+
+    def run_or_go_on(
+        self, step: Step, module: str = "", depth: int = 0, tried: bool = False, *, may_heal: bool = True
+    ) -> Any:
+        """Like `run_step`, but a soft check that fails returns False."""
+        first = len(self.case.steps)
+        try:
+            return self.run_step(step, module, depth, tried, may_heal=may_heal)
+        except OpticsError as error:
+            # In a condition, the failure is the answer.
+            if tried or not self.allows_soft or not soften(step, error, self.session.variables):
+                raise
+        self._go_on_after(first)
+        return False
+
+    def _go_on_after(self, first: int) -> None:
+        """Mark the failed step at this index. The steps inside it keep no failure, so that it is listed once."""
+        record, *inner = self.case.steps[first:]
+        record.went_on = True
+        for each in inner:
+            if each.error and not each.went_on:
+                each.tried = True
+                record.screenshot = record.screenshot or each.screenshot
+
+    @contextlib.contextmanager
+    def steps_inside(self, record: StepResult) -> Iterator[InnerSteps]:
+        if record.depth >= DEEPEST_MODULE:
+            message = f"keywords call each other more than {DEEPEST_MODULE} deep at {record.keyword}."
+            raise OpticsError(Code.BAD_PARAMETER, message)
+        source = getattr(keywords()[slug(record.keyword)], "source", None)
+        failures: list[tuple[OpticsError, list[StepResult]]] = []
+
+        def run(step: Step) -> Any:
+            first = len(self.case.steps)
+            try:
+                return self.run_or_go_on(replace(step, source=source), record.keyword, record.depth + 1, record.tried)
+            except OpticsError as error:
+                failures.append((error, self.case.steps[first:]))
+                raise
+
+        raised = None
+        try:
+            yield InnerSteps(run, self.session.variables)
+        except OpticsError as error:
+            raised = error
+            raise
+        finally:
+            # The function has caught the other failures, as a condition does.
+            for each in chain.from_iterable(records for error, records in failures if error is not raised):
+                each.tried = not each.went_on
+        # A refused heal has acted on the app, so catching it must not hide that.
+        if refused := next((error for error, _ in failures if isinstance(error, HealRefused)), None):
+            raise refused
 
     def skip(self, steps: Sequence[Step], module: str, depth: int = 0, tried: bool = False) -> None:
         for step in steps:

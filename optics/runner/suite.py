@@ -42,7 +42,7 @@ class SuiteRunner:
     def _set_up(self) -> None:
         for setup in self._session.project.hooks(Hook.SUITE_SETUP):
             result = self._run_hook(setup)
-            # Under --fail-on-heal a setup that healed has failed, but it did its work.
+            # A setup that a soft check or --fail-on-heal has failed did its work all the same.
             if result.failed_step():
                 raise _SetupFailed(failed_hook(result))
 

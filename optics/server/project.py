@@ -56,6 +56,8 @@ class ServedProject:
         self.allowlist = FileAllowlist(project.root, [project.output_folder])
         self.pages = Pages(self.allowlist)
         self.secrets = Secrets([*project.secrets, token or ""])
+        self._served_root = project.root
+        self._environment = project.environment or None
         self._loading = threading.Lock()
 
     def run_context_for(self, session_request: SessionRequest) -> RunContext:
@@ -64,8 +66,12 @@ class ServedProject:
         The project is loaded again, so that sessions share nothing and see the files as they are now.
         """
         with self._restoring_environment():
-            project = load_project(self._root(session_request.project_path), keywords(), need_config=False)
+            root = self._root(session_request.project_path)
+            project = load_project(root, keywords(), need_config=False, environment=self._environment)
             raise_first_error(project.problems)
+            # Only the served project's own keyword files are loaded, once. A client's choice of folder runs no code.
+            if project.settings.keyword_files and project.root != self._served_root:
+                project.problems.append(Problem("keyword_files are loaded only for the served project.", warning=True))
             project.secrets |= self.secrets.values
             project.images = {name: path for name, path in project.images.items() if self.allowlist.allowed_path(path)}
             self._apply_request(session_request, project)

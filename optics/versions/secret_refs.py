@@ -129,14 +129,14 @@ class SecretRefs:
 
     def _is_plain(self, entry: TypedText) -> bool:
         """Whether the typed text is treated as ordinary text, rather than as a possible password."""
-        into_password = self._goes_into_password(entry)
+        into_password = self.goes_into_password(entry)
         if entry.at_focus:
             return self._trusting and into_password is False
         if into_password is None:
             return self._trusting
         return not into_password
 
-    def _goes_into_password(self, entry: TypedText) -> bool | None:
+    def goes_into_password(self, entry: TypedText) -> bool | None:
         """Whether the text goes into a password field. None when nothing is known of the field."""
         if not entry.element:
             return None
@@ -168,7 +168,7 @@ class SecretRefs:
         """Add a module's passwords to the secrets, so that a check or an instruction that repeats one is masked."""
         for entry in typed_texts_of(calls):
             self._entries_by_call.setdefault(_call_key(entry.call), []).append(entry)
-            if self._goes_into_password(entry):
+            if self.goes_into_password(entry):
                 keep_password(entry, self._variables)
         for call in calls:
             keep_written_secrets(call, self._variables)
@@ -178,7 +178,7 @@ class SecretRefs:
     def _collect_loop_passwords(self, loop: Call) -> None:
         for name in loop.assignments():
             entries = self._typed_variables.entries(name, loop)
-            if any(map(self._goes_into_password, entries)):
+            if any(map(self.goes_into_password, entries)):
                 keep_loop_values(loop, [name], self._variables)
 
     def _reference_to(self, cell: str, module: str) -> CellReference:

@@ -5,15 +5,20 @@ const tests = all('#tests > .test');
 const search = one('#search');
 const words = new Map();
 let outcome = '';
+const tags = new Set();
 
 function holds(test, terms) {
   if (terms.length && !words.has(test)) words.set(test, test.textContent.toLowerCase());
   return terms.every((term) => words.get(test).includes(term));
 }
 
+function isTagged(test) {
+  return !tags.size || (test.dataset.tags ?? '').split(' ').some((tag) => tags.has(tag));
+}
+
 function filter() {
   const terms = search.value.toLowerCase().split(/\s+/).filter(Boolean);
-  for (const test of tests) test.hidden = !(test.dataset.outcomes.includes(outcome) && holds(test, terms));
+  for (const test of tests) test.hidden = !(test.dataset.outcomes.includes(outcome) && isTagged(test) && holds(test, terms));
   const shown = tests.filter((test) => !test.hidden).length;
   one('#shown').textContent = shown < tests.length ? `${shown} of ${tests.length}` : '';
   one('#nothing').hidden = shown > 0;
@@ -24,6 +29,13 @@ function choose(tile) {
   outcome = tile.dataset.show === outcome ? '' : tile.dataset.show;
   filter();
   search.scrollIntoView({ block: 'nearest' });
+}
+
+function chooseTag(button) {
+  const isChosen = !tags.delete(button.dataset.tag);
+  if (isChosen) tags.add(button.dataset.tag);
+  button.setAttribute('aria-pressed', isChosen);
+  filter();
 }
 
 async function copy(button) {
@@ -56,6 +68,7 @@ addEventListener('click', ({ target }) => {
   const button = target.closest('button');
   if (target.closest('#zoom')) one('#zoom').close();
   else if (button?.matches('[data-show]') && search) choose(button);
+  else if (button?.matches('[data-tag]')) chooseTag(button);
   else if (button?.matches('.copy')) copy(button);
   else if (button?.matches('.picture')) enlarge(button.firstElementChild);
   else if (button?.matches('#theme')) switchTheme();

@@ -1,0 +1,156 @@
+"""A user's own function as a keyword: what it declares, and what its outcome means for the step."""
+
+import contextlib
+import functools
+import inspect
+import io
+import traceback
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, get_type_hints
+
+from optics.errors import Code, Interrupted, OpticsError, Source
+from optics.keyword_mark import NAME_ATTRIBUTE
+from optics.keywords.context import Context
+from optics.keywords.declaration import AREA_DEFAULTS, Effect, Group, Keyword, ModelUse, Trait
+from optics.keywords.own_parameters import SUPPORTED, OwnParameter, UnsupportedType, own_parameter
+from optics.keywords.soft import SOFT
+from optics.words import shorten, slug
+
+SESSION_PARAMETER = "optics"
+_RESERVED = ("soft", "store_as", SESSION_PARAMETER, *AREA_DEFAULTS)
+_MOST_PRINTED_LINES = 20
+
+
+@dataclass(frozen=True)
+class OwnKeyword(Keyword):
+    source: Source
+
+    @property
+    def description(self) -> str:
+        return inspect.getdoc(self.function) or f"From {self.source}."
+
+
+def declare(function: Callable[..., Any], file: str) -> OwnKeyword:
+    """Raises if the function cannot be a keyword. `file` is what messages call the function's file."""
+    plain = inspect.unwrap(function)
+    source = Source(file, plain.__code__.co_firstlineno)
+    name: str = getattr(function, NAME_ATTRIBUTE)
+    _refuse_unfit(plain, name, source)
+    written = list(inspect.signature(function).parameters.values())
+    takes_session = bool(written) and written[0].name == SESSION_PARAMETER
+    parameters = list(_parameters(written[takes_session:], plain, name, source))
+    is_check = any(slug(each).startswith("assert_") for each in (name, function.__name__))
+    declared = tuple(parameter.declared for parameter in parameters)
+    # None is an action, which re-authoring could replace, and so lose the checks inside it.
+    group = Group.FLOW if takes_session else Group.DATA
+    return OwnKeyword(
+        _as_step(function, parameters, name, source, takes_session=takes_session, is_check=is_check),
+        name,
+        Group.CHECK if is_check else group,
+        Effect.RUN_MODULES if takes_session else Effect.CALL_API,
+        (*declared, SOFT) if is_check else declared,
+        {},
+        heals=False,
+        model_use=ModelUse.NEVER,
+        traits=Trait.NONE,
+        source=source,
+    )
+
+
+def _refuse_unfit(function: Callable[..., Any], name: str, source: Source) -> None:
+    if not slug(name).isidentifier():
+        message = f"the keyword's name '{name}' may hold only letters, digits and spaces, and must start with a letter."
+        raise OpticsError(Code.BAD_PARAMETER, message, source)
+    tests = (inspect.iscoroutinefunction, inspect.isgeneratorfunction, inspect.isasyncgenfunction)
+    if any(test(function) for test in tests):
+        message = f"{name} is async or yields, so calling it would run none of its code. Make it a plain function."
+        raise OpticsError(Code.BAD_PARAMETER, message, source)
+
+
+def _parameters(
+    written: list[inspect.Parameter], function: Callable[..., Any], name: str, source: Source
+) -> Iterator[OwnParameter]:
+    repeats = any(each.kind is each.VAR_POSITIONAL for each in written)
+    for each in written:
+        fault = ""
+        if each.name in _RESERVED:
+            fault = "has a name that Optics uses. Rename it"
+        elif each.kind in (each.VAR_KEYWORD, each.POSITIONAL_ONLY):
+            fault = "cannot be given by a step. Make it a plain parameter"
+        elif repeats and each.kind is each.POSITIONAL_OR_KEYWORD and each.default is not each.empty:
+            fault = "has a default, but comes before the * parameter. Put it after"
+        else:
+            try:
+                yield own_parameter(each, _annotation_of(each, function))
+            except (UnsupportedType, NameError, TypeError):
+                fault = f"has a type that no cell can be read as. Use {SUPPORTED}"
+        if fault:
+            raise OpticsError(Code.BAD_PARAMETER, f"the parameter '{each.name}' of {name} {fault}.", source)
+
+
+def _annotation_of(parameter: inspect.Parameter, function: Callable[..., Any]) -> Any:
+    """Each is resolved by itself, since that of `optics` may be imported only for a type checker."""
+    if parameter.annotation is parameter.empty:
+        return parameter.empty
+    holder = type("Holder", (), {"__annotations__": {"value": parameter.annotation}})
+    return get_type_hints(holder, function.__globals__)["value"]
+
+
+def _as_step(
+    function: Callable[..., Any],
+    parameters: list[OwnParameter],
+    name: str,
+    source: Source,
+    *,
+    takes_session: bool,
+    is_check: bool,
+) -> Callable[..., Any]:
+    finishers = {parameter.declared.name: parameter.finish for parameter in parameters}
+    last_in_place = next((at for at, each in enumerate(parameters) if each.declared.repeats), 0)
+
+    @functools.wraps(function)
+    def run(context: Context, /, *in_order: Any, **named: Any) -> Any:
+        arguments = [parameters[min(at, last_in_place)].finish(value, context) for at, value in enumerate(in_order)]
+        by_name = {key: finishers[key](value, context) for key, value in named.items()}
+        with context.inner_steps() as session, _printing_as_notes(context), _as_failure(function, name, source):
+            result = function(session, *arguments, **by_name) if takes_session else function(*arguments, **by_name)
+            if inspect.isawaitable(result) or inspect.isgenerator(result):
+                raise TypeError("it returned work that it has not done")
+        if is_check and result is not None and not result:
+            raise OpticsError(Code.FAILED, f"{name} returned {shorten(repr(result))}.")
+        return result
+
+    return run
+
+
+@contextlib.contextmanager
+def _printing_as_notes(context: Context) -> Iterator[None]:
+    """What the function prints goes into the step's record, where secrets are masked."""
+    printed = io.StringIO()
+    try:
+        with contextlib.redirect_stdout(printed):
+            yield
+    finally:
+        for line in printed.getvalue().splitlines()[-_MOST_PRINTED_LINES:]:
+            context.note(line)
+
+
+@contextlib.contextmanager
+def _as_failure(function: Callable[..., Any], name: str, source: Source) -> Iterator[None]:
+    try:
+        yield
+    except (OpticsError, Interrupted, KeyboardInterrupt):
+        raise
+    # The outer edge of the user's code. Even `sys.exit(0)` must fail the step, and not end the run as a pass.
+    except BaseException as error:
+        file = inspect.unwrap(function).__code__.co_filename
+        frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file]
+        place = Source(source.file, frames[-1].lineno or 0) if frames else source
+        if not isinstance(error, AssertionError):
+            message = f"{name} broke at {place} ({type(error).__name__}: {error})."
+            raise OpticsError(Code.INTERNAL, message) from error
+        code = frames[-1].line if frames else ""
+        failure = OpticsError(Code.FAILED, str(error) or f"{name} failed at: {code}")
+        failure.evidence.notes.append(f"Raised at {place}.")
+        raise failure from error

@@ -1,0 +1,26 @@
+"""What one monitor watches: a project, in an environment, with some of its tags."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Watch:
+    folder: Path
+    environment: str | None = None
+    tags: Sequence[str] = ()
+    excluded_tags: Sequence[str] = ()
+
+    @property
+    def is_filtered(self) -> bool:
+        return bool(self.tags or self.excluded_tags)
+
+    @property
+    def flags(self) -> list[str]:
+        """The same choice, for the command line of `execute` or `monitor`."""
+        flags = [] if self.environment is None else ["--env", self.environment]
+        for flag, tags in (("--tag", self.tags), ("--exclude-tag", self.excluded_tags)):
+            for tag in tags:
+                flags += [flag, tag]
+        return flags
