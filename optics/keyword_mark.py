@@ -1,11 +1,14 @@
 """`optics.keyword`, which marks a function of the user's as a keyword."""
 
+import inspect
 from collections.abc import Callable
 from typing import Any, TypeVar, overload
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 NAME_ATTRIBUTE = "optics_keyword_name"
+# A module's list of its keywords. It also has one whose name a later function has taken.
+MARKED_VARIABLE = "__optics_keywords__"
 
 
 @overload
@@ -26,6 +29,8 @@ def keyword(name: Any = "") -> Any:
 
     def mark(function: F) -> F:
         setattr(function, NAME_ATTRIBUTE, name or function.__name__.replace("_", " ").strip().title())
+        namespace = inspect.unwrap(function).__globals__
+        namespace.setdefault(MARKED_VARIABLE, []).append(function)
         return function
 
     return mark

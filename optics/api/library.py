@@ -54,7 +54,7 @@ class _Phase(Enum):
     AFTER_TEST = auto()
 
 
-class _Call(NamedTuple):
+class _MethodCall(NamedTuple):
     keyword: str
     positional: list[Any]
     named: dict[str, Any]
@@ -89,7 +89,7 @@ class Optics(KeywordMethods):
         self._rows: dict[str, dict[str, CaseRow]] = {}  # By test and label.
         self._is_open = False
         self._phase = _Phase.BEFORE_TESTS
-        self._setup_calls: list[_Call] = []
+        self._setup_calls: list[_MethodCall] = []
         self._setup_failure: StepFailed | None = None  # From repeating the suite's setup for the current test.
         self.heals: list[Heal] = []  # The heals of the current test.
         self.written_baselines: list[str] = []  # Those that the current test wrote, and so did not verify.
@@ -130,7 +130,7 @@ class Optics(KeywordMethods):
         __tracebackhide__ = True
         use_keywords(self._keywords)
         known = find_keyword(keyword)
-        call = _Call(
+        call = _MethodCall(
             keyword,
             [self._cell(value, known) for value in positional],
             {name: self._cell(value, known) for name, value in named.items()},
@@ -291,7 +291,7 @@ class Optics(KeywordMethods):
             # Restart a dead driver for the suite's teardown. A test whose browser died gets no new one, and fails.
             self._session.recover()
 
-    def _run(self, call: _Call) -> Any:
+    def _run(self, call: _MethodCall) -> Any:
         __tracebackhide__ = True
         # After the last test nothing is left that a soft check could fail.
         self._steps.step_runner.allows_soft = self._phase is not _Phase.AFTER_TEST

@@ -14,6 +14,9 @@ def is_site_path(written: str) -> bool:
 
 def under_base(base_url: str, path: str) -> str:
     """The path is added to the base's own, so that `/cart` stays inside `https://host/shop`. Both queries are kept."""
+    # A single-page app may keep its routes in the fragment, as in `https://host/#/`.
+    if "#" in base_url and path.startswith("/"):
+        return base_url.rstrip("/") + path
     base = urlsplit(base_url)
     rest, _, fragment = path.partition("#")
     rest, _, query = rest.partition("?")

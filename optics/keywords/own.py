@@ -62,6 +62,8 @@ def _refuse_unfit(function: Callable[..., Any], name: str, source: Source) -> No
     if not slug(name).isidentifier():
         message = f"the keyword's name '{name}' may hold only letters, digits and spaces, and must start with a letter."
         raise OpticsError(Code.BAD_PARAMETER, message, source)
+    if "." in function.__qualname__.rpartition("<locals>.")[2]:
+        raise OpticsError(Code.BAD_PARAMETER, f"{name} is a method. Make it a function of the file.", source)
     tests = (inspect.iscoroutinefunction, inspect.isgeneratorfunction, inspect.isasyncgenfunction)
     if any(test(function) for test in tests):
         message = f"{name} is async or yields, so calling it would run none of its code. Make it a plain function."

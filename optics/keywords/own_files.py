@@ -15,7 +15,7 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from optics.errors import Code, Interrupted, OpticsError, Problem, Source
-from optics.keyword_mark import NAME_ATTRIBUTE
+from optics.keyword_mark import MARKED_VARIABLE, NAME_ATTRIBUTE
 from optics.keywords.declaration import Keyword
 from optics.keywords.own import OwnKeyword, declare
 from optics.keywords.registry import built_in_keywords, use_keywords
@@ -79,10 +79,12 @@ def _add_keywords(known: dict[str, Keyword], load: Callable[..., Any], file: str
 
 
 def _marked_in(loaded: Any) -> Iterator[Callable[..., Any]]:
-    for each in vars(loaded).values() if inspect.ismodule(loaded) else [loaded]:
-        # Not `hasattr`, to which a mock or a lazy proxy would say yes.
-        if NAME_ATTRIBUTE in getattr(each, "__dict__", ()):
-            yield each
+    """A module's keywords, with those that it imports. An entry point may also name one function."""
+    members = list(vars(loaded).values()) if inspect.ismodule(loaded) else [loaded]
+    # Not `hasattr`, to which a mock or a lazy proxy would say yes.
+    yield from (each for each in members if NAME_ATTRIBUTE in getattr(each, "__dict__", ()))
+    # After those, which are as any further decorator has left them.
+    yield from getattr(loaded, MARKED_VARIABLE, ())
 
 
 def _add(known: dict[str, Keyword], new: OwnKeyword) -> None:
@@ -102,7 +104,7 @@ def _place_of(keyword: OwnKeyword) -> tuple[str, int]:
     return code.co_filename, code.co_firstlineno
 
 
-class _Loader(importlib.machinery.SourceFileLoader):
+class _AssertKeepingLoader(importlib.machinery.SourceFileLoader):
     def get_code(self, fullname: str) -> CodeType:
         """Under PYTHONOPTIMIZE Python would drop the `assert` lines, and every check would pass."""
         return compile(self.get_data(self.path), self.path, "exec", dont_inherit=True, optimize=0)
@@ -113,13 +115,13 @@ def _import(path: Path) -> ModuleType:
     if key not in _modules:
         # Its own name could hide another module, as `calendar.py` would.
         name = f"optics_keywords_{digest(os.fsencode(path))[:8]}"
-        spec = importlib.machinery.ModuleSpec(name, _Loader(name, str(path)), origin=str(path))
+        spec = importlib.machinery.ModuleSpec(name, _AssertKeepingLoader(name, str(path)), origin=str(path))
         spec.has_location = True
         module = sys.modules[name] = importlib.util.module_from_spec(spec)
         # It may import the files beside it.
         if str(path.parent) not in sys.path:
             sys.path.append(str(path.parent))
-        _Loader(name, str(path)).exec_module(module)
+        _AssertKeepingLoader(name, str(path)).exec_module(module)
         _modules[key] = module
     return _modules[key]
 

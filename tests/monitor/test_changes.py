@@ -9,7 +9,7 @@ from optics.monitor.delivery import deliver
 from optics.monitor.message import compose, inert
 from optics.monitor.runs import Run
 from optics.monitor.state import Alert, MonitorState, read_state
-from optics.monitor.transitions import note_changes
+from optics.monitor.transitions import forget_unwatched, note_changes
 from optics.project.settings import Monitor
 from optics.results import CaseResult, DraftResult, Failure, Heal, RunResult, Status, StepResult
 
@@ -54,6 +54,7 @@ def test_a_run_that_cannot_start_leaves_the_tests_states_and_a_removed_test_free
 
     def news(run, **result):
         changes = note_changes(state.standings, RunResult(**result), run, Monitor(), 0)
+        forget_unwatched(state.standings, RunResult(**result))
         return [(change.subject, change.kind) for change in changes]
 
     assert news("first", tests=[case("F")]) == [("Pay", "failing")]

@@ -17,11 +17,11 @@ def _stop_ignoring_hangups():
 
 
 class Terminal:
-    def __init__(self, project, *arguments):
+    def __init__(self, project, *arguments, command="live"):
         env = {name: value for name, value in project.env.items() if name != "COLUMNS"} | {"TERM": "xterm"}
         self.process = pexpect.spawn(
             OPTICS,
-            ["live", *arguments],
+            [command, *arguments],
             cwd=project.folder,
             env=env,
             dimensions=(24, 80),
@@ -55,7 +55,7 @@ class Terminal:
         self.until(lambda: words in self.text)
 
     def await_prompt(self):
-        self.until(lambda: self.line in ("optics>", "english>"))
+        self.until(lambda: self.line in ("optics>", "english>", "debug>"))
 
     def press(self, keys):
         self.process.send(keys)
