@@ -104,7 +104,7 @@ class KnownEffect:
 class StepPlace:
     """Identifies a step as the nth in its module that holds this cell. Adding unrelated steps does not change it."""
 
-    module: str
+    module: str  # For a step that a keyword of the user's takes, its Python file.
     cell: str
     use: int = 0
 

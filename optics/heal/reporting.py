@@ -7,6 +7,7 @@ from optics.heal.context import HealContext
 from optics.heal.records import ElementKey, KnownHeal, StepPlace
 from optics.heal.request import HealCandidate, HealRequest
 from optics.keywords.call import Argument
+from optics.keywords.own import own_keyword_files
 from optics.keywords.parameters import ELEMENTS
 from optics.matching.fingerprint import Fingerprint
 from optics.project.model import Project
@@ -89,9 +90,13 @@ def step_places(request: HealRequest[object], project: Project, way: Sequence[Su
     element = _argument_of(request)
     module = project.modules.get(request.record.module)
     is_value_enough = ElementKey.of(request.query).takes_new_value and not way
-    if module is None or element is None or is_value_enough:
+    if element is None or is_value_enough:
         return ()
     cell = request.step.cells[element.position]
+    if request.step.source and request.step.source.file in own_keyword_files():
+        return (StepPlace(request.step.source.file, cell),)
+    if module is None:
+        return ()
     holders = [step for step in module.steps if cell in step.cells]
     return tuple(StepPlace(module.name, cell, use) for use, step in enumerate(holders) if step is request.step)
 

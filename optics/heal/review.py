@@ -6,11 +6,12 @@ from datetime import date
 from typing import Any
 
 from optics.errors import Code, OpticsError
-from optics.heal.records import ElementKey, ElementRecord, KnownHeal, RejectedHeal
+from optics.heal.records import ElementKey, ElementRecord, KnownHeal, RejectedHeal, StepPlace
 from optics.heal.store import MemoryStore, as_json
 from optics.keywords.binding import bind
 from optics.keywords.call import Argument, Call
 from optics.keywords.declaration import Group
+from optics.keywords.own import own_keyword_files
 from optics.keywords.parameters import ELEMENTS
 from optics.keywords.registry import keywords
 from optics.keywords.targets import read_target
@@ -83,7 +84,11 @@ class Review:
         summary = []
         changes: dict[Step, _StepChange] = {}
         with self._store.locked():
-            chosen = self._chosen(names, to_apply=True)
+            chosen = []
+            for record, heals in self._chosen(names, to_apply=True):
+                summary += [_by_hand(heal, file) for heal in heals for file in self._python_files_of(heal)]
+                if writable := [heal for heal in heals if not self._python_files_of(heal)]:
+                    chosen.append((record, writable))
             for record, heals in chosen:
                 summary += [self._apply(record.subject, heal, edits, changes) for heal in heals]
                 self._write(edits, _once_applied(record, heals))
@@ -135,7 +140,20 @@ class Review:
         subject = record.subject
         if subject.named:
             return self._locators(f"${{{subject.element}}}") == subject.locators
-        return any(self._uses(subject, heal) for heal in (*record.heals, *record.unconfirmed))
+        heals = (*record.heals, *record.unconfirmed)
+        return any(self._uses(subject, heal) or self._python_files_of(heal) for heal in heals)
+
+    def _python_files_of(self, heal: KnownHeal) -> list[str]:
+        """The keyword files whose code took the step. One that holds the old locator no more is left out."""
+        files = own_keyword_files()
+        return [place.module for place in heal.steps if place.module in files and self._may_hold(place)]
+
+    def _may_hold(self, place: StepPlace) -> bool:
+        try:
+            return place.cell.encode() in (self._project.root / place.module).read_bytes()
+        except OSError:
+            # It is a package's.
+            return True
 
     def _locators(self, cell: str) -> tuple[str, ...]:
         try:
@@ -273,6 +291,11 @@ def _without(record: ElementRecord, heals: list[KnownHeal]) -> ElementRecord:
         heals=tuple(heal for heal in record.heals if heal not in heals),
         unconfirmed=tuple(heal for heal in record.unconfirmed if heal not in heals),
     )
+
+
+def _by_hand(heal: KnownHeal, file: str) -> str:
+    steps = [f"{each.keyword} {' '.join(each.params)}, then " for each in heal.way]
+    return f"{file}: Optics does not edit Python. In place of {heal.from_}, write {''.join(steps)}{heal.to}"
 
 
 def _once_applied(record: ElementRecord, heals: list[KnownHeal]) -> ElementRecord:

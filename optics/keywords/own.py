@@ -5,7 +5,7 @@ import functools
 import inspect
 import io
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, get_type_hints
 
@@ -14,6 +14,7 @@ from optics.keyword_mark import NAME_ATTRIBUTE
 from optics.keywords.context import Context
 from optics.keywords.declaration import AREA_DEFAULTS, Effect, Group, Keyword, ModelUse, Trait
 from optics.keywords.own_parameters import SUPPORTED, OwnParameter, UnsupportedType, own_parameter
+from optics.keywords.registry import keywords
 from optics.keywords.soft import SOFT
 from optics.words import shorten, slug
 
@@ -29,6 +30,14 @@ class OwnKeyword(Keyword):
     @property
     def description(self) -> str:
         return inspect.getdoc(self.function) or f"From {self.source}."
+
+    def place_in(self, frames: Iterable[traceback.FrameSummary]) -> Source:
+        """The line of its file that these frames had reached."""
+        return _place_in(frames, self.function, self.source)
+
+
+def own_keyword_files() -> set[str]:
+    return {known.source.file for known in keywords().values() if isinstance(known, OwnKeyword)}
 
 
 def declare(function: Callable[..., Any], file: str) -> OwnKeyword:
@@ -138,6 +147,12 @@ def _printing_as_notes(context: Context) -> Iterator[None]:
             context.note(line)
 
 
+def _place_in(frames: Iterable[traceback.FrameSummary], function: Callable[..., Any], source: Source) -> Source:
+    file = inspect.unwrap(function).__code__.co_filename
+    lines = [frame.lineno for frame in frames if frame.filename == file]
+    return Source(source.file, lines[-1] or 0) if lines else source
+
+
 @contextlib.contextmanager
 def _as_failure(function: Callable[..., Any], name: str, source: Source) -> Iterator[None]:
     try:
@@ -146,13 +161,11 @@ def _as_failure(function: Callable[..., Any], name: str, source: Source) -> Iter
         raise
     # The outer edge of the user's code. Even `sys.exit(0)` must fail the step, and not end the run as a pass.
     except BaseException as error:
-        file = inspect.unwrap(function).__code__.co_filename
-        frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file]
-        place = Source(source.file, frames[-1].lineno or 0) if frames else source
+        frames = traceback.extract_tb(error.__traceback__)
+        place = _place_in(frames, function, source)
         if not isinstance(error, AssertionError):
             message = f"{name} broke at {place} ({type(error).__name__}: {error})."
             raise OpticsError(Code.INTERNAL, message) from error
-        code = frames[-1].line if frames else ""
-        failure = OpticsError(Code.FAILED, str(error) or f"{name} failed at: {code}")
+        failure = OpticsError(Code.FAILED, str(error) or f"{name} failed at: {frames[-1].line}")
         failure.evidence.notes.append(f"Raised at {place}.")
         raise failure from error

@@ -9,9 +9,8 @@ from itertools import islice
 from pathlib import Path
 
 from optics.errors import Code, OpticsError, Problem, Source
-from optics.keywords.own import OwnKeyword
+from optics.keywords.own import own_keyword_files
 from optics.keywords.parameters import FILE
-from optics.keywords.registry import keywords
 from optics.keywords.typed_text import TypedText, TypedVariables
 from optics.project.data_tables import DataRow, open_data, split_sheet
 from optics.project.encoding import Decoder
@@ -82,7 +81,7 @@ class DataTests:
         first = columns[0]
         labels = ["" if first in secret_columns else _label(each[first], secrets) for each in values]
         uses = Counter(label.lower() for label in labels)
-        may_type_label = bool(typed[first]) or any(isinstance(each, OwnKeyword) for each in keywords().values())
+        may_type_label = bool(typed[first] or own_keyword_files())
         found = []
         for row, label, each in zip(rows, labels, values, strict=True):
             is_ambiguous = uses[label.lower()] > 1 or f"{test.name} [{label}]" in self._project.cases

@@ -1,8 +1,11 @@
 """What a keyword of the user's gets as `optics`: a method for each keyword, whose steps are recorded under its own."""
 
+import traceback
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
+from optics.keywords.own import OwnKeyword
 from optics.keywords.registry import keywords
 from optics.project.model import Step
 from optics.runner.arguments import step_for
@@ -11,7 +14,8 @@ from optics.words import did_you_mean
 
 
 class InnerSteps:
-    def __init__(self, run: Callable[[Step], Any], variables: Variables) -> None:
+    def __init__(self, run: Callable[[Step], Any], variables: Variables, keyword: OwnKeyword) -> None:
+        self._keyword = keyword
         self._run = run
         self._variables = variables
 
@@ -25,6 +29,6 @@ class InnerSteps:
 
         def call(*positional: Any, **named: Any) -> Any:
             with step_for(name, positional, named, self._variables) as step:
-                return self._run(step)
+                return self._run(replace(step, source=self._keyword.place_in(traceback.extract_stack())))
 
         return call

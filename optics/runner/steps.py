@@ -16,6 +16,7 @@ from optics.keywords.binding import bind
 from optics.keywords.call import Call
 from optics.keywords.declaration import Effect, Group, Keyword
 from optics.keywords.flow import DEEPEST_MODULE
+from optics.keywords.own import OwnKeyword
 from optics.keywords.registry import keywords
 from optics.project.model import Step
 from optics.results import CaseResult, Failure, Status, StepResult
@@ -111,20 +112,21 @@ class StepRunner:
         if record.depth >= DEEPEST_MODULE:
             message = f"keywords call each other more than {DEEPEST_MODULE} deep at {record.keyword}."
             raise OpticsError(Code.BAD_PARAMETER, message)
-        source = getattr(keywords()[slug(record.keyword)], "source", None)
+        keyword = keywords()[slug(record.keyword)]
+        assert isinstance(keyword, OwnKeyword)
         failures: list[tuple[OpticsError, list[StepResult]]] = []
 
         def run(step: Step) -> Any:
             first = len(self.case.steps)
             try:
-                return self.run_or_go_on(replace(step, source=source), record.keyword, record.depth + 1, record.tried)
+                return self.run_or_go_on(step, record.keyword, record.depth + 1, record.tried)
             except OpticsError as error:
                 failures.append((error, self.case.steps[first:]))
                 raise
 
         raised = None
         try:
-            yield InnerSteps(run, self.session.variables)
+            yield InnerSteps(run, self.session.variables, keyword)
         except OpticsError as error:
             raised = error
             raise

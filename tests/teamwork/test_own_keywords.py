@@ -129,6 +129,18 @@ def test_the_report_has_its_steps_and_what_it_printed_but_no_password(played, st
     assert b"violet-31" not in b"".join(stage.project.files("execution_output").values())
 
 
+def test_a_heal_inside_a_keyword_can_be_reviewed_and_is_never_written_into_python(project, site):
+    source = "from optics import keyword\n@keyword\ndef go(optics):\n    optics.press_element('css=#go')\n"
+    with_keywords(project, source)
+    project.write_tests({"Go": [f"Launch App | {site.show('<button id=go>Next</button>')}", "Go"]})
+    project.execute()
+    site.show("<button id=on>Next</button>")
+    assert "steps.py:4  'css=#go' is now" in project.execute().stdout
+    assert "steps.py: Optics does not edit Python" in project.optics("heals", "apply", "--all").stdout
+    assert (project.folder / "steps.py").read_text() == source
+    assert "will not be healed" in project.optics("heals", "reject", "css=#go").stdout
+
+
 def test_dry_run_and_list_know_them_in_yaml_too(project):
     with_keywords(project)
     install_plugin(project, "optics.keywords", "mail", "", "import optics\n@optics.keyword\ndef read_mail(box): ...")
