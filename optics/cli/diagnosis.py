@@ -16,6 +16,7 @@ from optics.project.load import load_env, load_settings
 from optics.project.model import Project
 from optics.project.settings import Engine, Strategy
 from optics.secrets import Secrets
+from optics.traces.ffmpeg import NO_FFMPEG, find_ffmpeg
 from optics.version import __version__
 from optics.vision.cache import DetectorCache
 
@@ -32,6 +33,7 @@ def examine(folder: Path | None) -> list[Finding]:
             *_config(project),
             *_output(project),
             *_drivers(project),
+            *_video(project),
             *_detectors(project),
             *_model(project, secrets),
         ]
@@ -87,6 +89,15 @@ def _driver(engine: Engine, root: Path) -> list[Finding]:
     except OpticsError as error:
         return [Finding("Driver", Health.PROBLEM, str(error))]
     return [Finding("Driver", Health.OK, f"{engine.name} starts")]
+
+
+def _video(project: Project) -> Iterator[Finding]:
+    if project.settings.video == "off":
+        return
+    if ffmpeg := find_ffmpeg():
+        yield Finding("Video", Health.OK, f"Encoded by {ffmpeg}")
+    else:
+        yield Finding("Video", Health.WARNING, NO_FFMPEG)
 
 
 def _detectors(project: Project) -> Iterator[Finding]:

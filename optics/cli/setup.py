@@ -24,6 +24,7 @@ _PURPOSES = {
     "ocr": "RapidOCR, to find text in screenshots",
     "tesseract": "Tesseract, to find text in screenshots (the program itself is installed apart)",
     "images": "OpenCV, to find image templates in screenshots",
+    "video": "An ffmpeg for the `video` setting, where the system and Playwright have none",
 }
 
 

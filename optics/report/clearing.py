@@ -47,7 +47,7 @@ def clear_folder(folder: Path) -> None:
 
 
 def recorded_files(folder: Path) -> list[str]:
-    """Return the screenshots, captures and downloads in the folder that its run recorded as its own."""
+    """Return the screenshots, downloads and other such files in the folder that its run recorded as its own."""
     present: set[str] = set()
     for glob in GLOBS:
         present.update(path.relative_to(folder).as_posix() for path in folder.glob(glob))
@@ -73,6 +73,7 @@ def _files_named_in(result: RunResult) -> Iterator[str]:
     yield from picture_names(result)
     for case in every_case(result):
         yield from (hook.screenshot for hook in case.hooks if hook.screenshot)
+        yield from filter(None, (case.trace, case.video, *case.other_videos))
     for step in every_step(result):
         if step.page_source:
             yield step.page_source

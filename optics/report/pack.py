@@ -15,7 +15,7 @@ from optics.report.files import REPORTS
 from optics.report.ownership import is_ours
 from optics.report.pictures import file_in
 from optics.results import CaseResult, RunResult
-from optics.runner.artifacts import is_download
+from optics.runner.artifacts import VIDEOS, is_download
 from optics.secrets import Secrets
 from optics.version import __version__
 
@@ -39,7 +39,7 @@ def evidence_pack(result: RunResult, folder: Path, project: Project) -> bytes:
         def add(name: str, data: bytes) -> None:
             entry = zipfile.ZipInfo(name, datetime.now().timetuple()[:6])
             entry.external_attr = 0o644 << 16
-            compression = zipfile.ZIP_STORED if name.endswith(".png") else zipfile.ZIP_DEFLATED
+            compression = zipfile.ZIP_STORED if name.endswith((".png", ".zip")) else zipfile.ZIP_DEFLATED
             archive.writestr(entry, data, compression)
             sums.append(f"{hashlib.sha256(data).hexdigest()}  {name}\n")
 
@@ -93,8 +93,8 @@ def _case_lines(case: CaseResult) -> Iterator[str]:
 def _reports_and_artifacts(folder: Path) -> dict[str, Path]:
     reports = [name for name in REPORTS if is_ours(folder / name)]
     files = {}
-    # A download is the app's data, and one that is not text cannot be searched for secrets.
-    artifacts = [name for name in recorded_files(folder) if not is_download(name)]
+    # A download is the app's data, and one that is not text cannot be searched for secrets. Nor can a video.
+    artifacts = [name for name in recorded_files(folder) if not is_download(name) and not name.startswith(VIDEOS)]
     for name in (*reports, *artifacts):
         if path := file_in(folder, name):
             files[path.relative_to(folder.resolve()).as_posix()] = path

@@ -1,4 +1,4 @@
-"""The pictures, captures and downloads in an output folder, and the list of those that a run wrote."""
+"""The pictures, captures, traces, videos and downloads in an output folder, and the list of those that a run wrote."""
 
 import re
 import uuid
@@ -8,7 +8,9 @@ from pathlib import Path
 from optics.errors import Code, OpticsError
 from optics.project.discovery import DOWNLOAD_FOLDER
 
-_FLAT_FOLDERS = ("screenshots", "captures")
+TRACES = "traces"
+VIDEOS = "videos"
+_FLAT_FOLDERS = ("screenshots", "captures", TRACES, VIDEOS)
 FOLDERS = (*_FLAT_FOLDERS, "downloads")
 # Each download has a folder of its own, so that it can keep its name.
 GLOBS = (*(f"{folder}/*" for folder in _FLAT_FOLDERS), "downloads/*/*")

@@ -15,7 +15,15 @@ from optics.secrets.index import TextIndex
 from optics.secrets.names import is_secret_environment_name, is_secret_name, is_switch
 from optics.words import tidy
 
-__all__ = ["MARK", "MASK", "SHORTEST_MASKED_INSIDE", "Secrets", "is_secret_environment_name", "is_secret_name"]
+__all__ = [
+    "MARK",
+    "MASK",
+    "SHORTEST_MASKED_INSIDE",
+    "Secrets",
+    "is_secret_environment_name",
+    "is_secret_name",
+    "masked_at",
+]
 
 MASK = "****"
 MARK = "@:"  # A value that is written with this prefix is a secret.
@@ -35,6 +43,7 @@ T = TypeVar("T")
 class Secrets:
     def __init__(self, values: Iterable[str] = ()) -> None:
         self.values: set[str] = set()
+        self.times_typed = 0  # How often a text with a secret in it has been typed.
         self._long = TextIndex()
         self._short: set[str] = set()
         self._typed = TypedBeginnings()
@@ -70,11 +79,12 @@ class Secrets:
     def typing(self, text: str) -> None:
         """Note that the text is about to be typed. From now on the beginnings of the secrets in it are masked too."""
         if text in self.values:
-            self._typed.add(text)
-            return
-        for match in self._long.matches(text):
-            if match.is_whole:
-                self._typed.add(match.value)
+            typed = [text]
+        else:
+            typed = [match.value for match in self._long.matches(text) if match.is_whole]
+        for secret in typed:
+            self._typed.add(secret)
+        self.times_typed += bool(typed)
 
     def unmark(self, value: str) -> str:
         """Return the value without a leading `@:`. If it had one, it is added as a secret."""
@@ -95,10 +105,14 @@ class Secrets:
 
     def mask_together(self, texts: Sequence[str]) -> list[str]:
         """Mask related texts, such as a console's lines, across which a typed secret may appear key by key."""
+        return list(map(masked_at, texts, self.spans_together(texts)))
+
+    def spans_together(self, texts: Sequence[str]) -> list[list[Span]]:
+        """Return, for each of the related texts, the spans that `mask_together` masks."""
         if not self._typed:
-            return [_masked(text, list(self._spans(text))) for text in texts]
+            return [list(self._spans(text)) for text in texts]
         typed_spans = self._typed.spans(texts)
-        return [_masked(text, [*self._spans(text), *spans]) for text, spans in zip(texts, typed_spans, strict=True)]
+        return [[*self._spans(text), *spans] for text, spans in zip(texts, typed_spans, strict=True)]
 
     def mask_markup(self, markup: str) -> str:
         """Mask HTML or XML. A short secret is masked too where it is an element's whole text."""
@@ -161,7 +175,7 @@ class Secrets:
                     yield start, end
 
 
-def _masked(text: str, spans: list[Span]) -> str:
+def masked_at(text: str, spans: Iterable[Span]) -> str:
     """Replace each span with the mask. Spans that overlap become one mask."""
     pieces = []
     done = 0

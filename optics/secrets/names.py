@@ -8,6 +8,7 @@ from optics import lexicon
 from optics.words import words_of
 
 _SECRET_WORD = re.compile(lexicon.SECRET_WORD_PATTERN)
+_CREDENTIAL_WORD = re.compile(r"[cx]srf|token\b|nonce|sess(ion)? ?(id)?$|\b(sid|signature|cvc|cvv|csc)$")
 
 
 @lru_cache(maxsize=4096)
@@ -27,6 +28,14 @@ def is_secret_environment_name(name: str) -> bool:
     if last == "key" and before not in lexicon.OTHER_KEYS:
         return True
     return name != "PWD" and (last in lexicon.CREDENTIAL_VARIABLE_WORDS or is_secret_name(name))
+
+
+@lru_cache(maxsize=4096)
+def is_credential_name(name: str) -> bool:
+    """Whether a header, a cookie or a field of an app's own may hold a credential. It errs towards yes."""
+    if is_secret_name(name) or _CREDENTIAL_WORD.search(" ".join(_words(name))):
+        return True
+    return name.lower() != "key" and is_secret_environment_name(name)
 
 
 def is_switch(value: str) -> bool:
