@@ -80,10 +80,12 @@ class Recordings:
         """Called once the result has its status, and before `Session.end_test`."""
         settings = self._session.project.settings
         is_interrupted = result.status is Status.INTERRUPTED
+        keeps_trace = _is_kept(settings.trace, result)
         keeps_video = _is_kept(settings.video, result)
         try:
-            self._stop(_STOP_SECONDS_WHEN_INTERRUPTED if is_interrupted else _STOP_SECONDS)
-            if self._timeline and self._timeline.steps and _is_kept(settings.trace, result):
+            if keeps_trace or keeps_video:
+                self._stop(_STOP_SECONDS_WHEN_INTERRUPTED if is_interrupted else _STOP_SECONDS)
+            if self._timeline and self._timeline.steps and keeps_trace:
                 with self._unless_it_fails("trace"):
                     # Imported late, so that a run with no trace does not pay for it.
                     from optics.traces.archive import trace_zip
@@ -144,4 +146,4 @@ class Recordings:
 
 
 def _is_kept(keeping: str, result: CaseResult) -> bool:
-    return keeping == "always" or result.status is not Status.PASSED
+    return keeping == "always" or (keeping == "failures" and result.status is not Status.PASSED)

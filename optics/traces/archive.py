@@ -28,13 +28,17 @@ def trace_zip(timeline: Timeline, result: CaseResult, secrets: Secrets) -> bytes
     actions = ActionWriter(timeline, masker)
     snapshots = SnapshotWriter(masker, resources)
     events = [_heading(timeline, result), *actions.events(result), *_console(timeline, masker)]
+    inherited: set[str] = set()  # The assets of a page that an earlier test has opened.
+    first_load = min((each.began for each in timeline.log.exchanges if each.kind == "document"), default=0)
     for view in timeline.views:
         events += snapshots.events(view)
-        resources.note_use_at(view.copy.time)
+        if view.copy.time < first_load:
+            inherited.update(resources.used)
+    requests = RequestWriter(timeline, masker, resources).events(inherited)
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("trace.trace", _json_lines(events))
-        archive.writestr("trace.network", _json_lines(RequestWriter(timeline, masker, resources).events()))
+        archive.writestr("trace.network", _json_lines(requests))
         for name, data in (resources.files | actions.sources()).items():
             archive.writestr(f"resources/{name}", data)
     return packed.getvalue()

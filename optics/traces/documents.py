@@ -40,12 +40,14 @@ def texts_of(document: dict[str, Any]) -> Iterator[str]:
 def credentials_in_document(document: dict[str, Any]) -> Iterator[str]:
     for name, value in document["stored"]:
         yield from credentials_under(name, value)
-    for tag, attributes, *_ in _elements(document["html"]):
-        if attributes.get("type") == "password" or "__dotted" in attributes:
+    for tag, attributes, *children in _elements(document["html"]):
+        if _shows_dots(attributes):
             yield attributes.get(_VALUE, "")
         elif _VALUE in attributes or tag == "META":
             name = attributes.get("name") or attributes.get("id", "")
             yield from credentials_under(name, attributes.get(_VALUE, attributes.get("content")))
+        elif len(children) == 1 and isinstance(children[0], str):
+            yield from credentials_under(attributes.get("data-testid") or attributes.get("id", ""), children[0].strip())
         for name, value in attributes.items():
             if name.startswith("data-") and isinstance(value, str):
                 yield from credentials_under(name, value)
@@ -153,11 +155,15 @@ def _is_text_field(attributes: dict[str, str]) -> bool:
     return _VALUE in attributes and attributes.get("type", "").lower() not in _BUTTON_TYPES
 
 
+def _shows_dots(attributes: dict[str, str]) -> bool:
+    return attributes.get("type", "").lower() == "password" or "__dotted" in attributes
+
+
 def _holds_secret(attributes: dict[str, str]) -> bool:
     """Whether it is a field that is hidden, shows dots, or is named like a secret."""
     if not _is_text_field(attributes):
         return False
-    if attributes.get("type", "").lower() in ("password", "hidden") or "__dotted" in attributes:
+    if attributes.get("type", "").lower() == "hidden" or _shows_dots(attributes):
         return True
     if _SECRET_AUTOCOMPLETE.search(attributes.get("autocomplete", "")):
         return True

@@ -30,11 +30,11 @@ class RequestWriter:
         self._masker = masker
         self._resources = resources
 
-    def events(self) -> Iterator[dict[str, Any]]:
-        for exchange in self._exchanges():
+    def events(self, inherited: set[str]) -> Iterator[dict[str, Any]]:
+        for exchange in self._exchanges(inherited):
             yield {"type": "resource-snapshot", "snapshot": self._entry(exchange)}
 
-    def _exchanges(self) -> Iterator[Exchange]:
+    def _exchanges(self, inherited: set[str]) -> Iterator[Exchange]:
         """Yield the test's requests, and one for each asset that a page had from before, or through a redirect."""
         used = self._resources.used
         loaded = set()
@@ -42,7 +42,7 @@ class RequestWriter:
             # The viewer would serve a redirect in the asset's place.
             if not (exchange.url in used and 300 <= exchange.status < 400):
                 yield exchange
-            if exchange.status == 200 and exchange.began <= self._resources.first_used_at.get(exchange.url, 0):
+            if exchange.status == 200 and exchange.url not in inherited:
                 loaded.add(exchange.url)
         began = self._timeline.began
         for url, asset in used.items():

@@ -20,7 +20,6 @@ class TraceResources:
     def __init__(self, assets: dict[str, Asset], masker: TraceMasker) -> None:
         self.files: dict[str, bytes] = {}  # By their names in the zip's `resources` folder.
         self.used: dict[str, Asset] = {}  # Masked, by their real addresses.
-        self.first_used_at: dict[str, float] = {}
         self._assets = {url: asset for url, asset in assets.items() if _is_what_it_was_loaded_as(asset)}
         self._masker = masker
         self._addresses: dict[str, str] = {}
@@ -59,11 +58,6 @@ class TraceResources:
             self.used[url] = Asset("", "", b"")
             self.used[url] = self._masked(self._assets[url], url)
         return self.address(url) + sign + self._masker.text(fragment)
-
-    def note_use_at(self, time: float) -> None:
-        """Note the time of the page that has just been written, by which the viewer must have its assets."""
-        for url in self.used:
-            self.first_used_at.setdefault(url, time)
 
     def style(self, css: str, base: str) -> str:
         def with_new_address(found: re.Match[str]) -> str:

@@ -12,7 +12,8 @@ from optics.drivers.tracing import FrameCopy
 from optics.drivers.web.tree import Handle, script_source
 
 # A frame that is slower than this, such as a stuck advertisement, stays blank.
-_INNER_FRAME_SECONDS = 0.5
+_INNER_FRAME_SECONDS = 2
+_NEXT_PAGE_MS = 300
 _ids: WeakKeyDictionary[Page | Frame, str] = WeakKeyDictionary()
 _numbers = count(1)
 
@@ -43,7 +44,7 @@ async def copy_frames(page: Page, target: Handle | None) -> list[FrameCopy]:
     except Error as error:
         if page.is_closed() or not is_gone(error):
             raise
-        await page.wait_for_load_state("domcontentloaded")
+        await page.wait_for_load_state("domcontentloaded", timeout=_NEXT_PAGE_MS)
         return [await _copy(page.main_frame, {}, None)]
     return [main, *filter(None, await asyncio.gather(*map(copy_inner, hosts)))]
 

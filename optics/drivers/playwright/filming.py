@@ -34,7 +34,7 @@ class Camera:
             await asyncio.wait_for(self._filming, seconds)
         except TimeoutError:
             self._keep_picture()
-        await self._leave_tab()
+        await asyncio.wait([asyncio.create_task(self._leave_tab())], timeout=max(seconds, _FRAME_SECONDS))
 
     async def _run(self) -> None:
         while not self._is_ending:

@@ -3,12 +3,16 @@
 import asyncio
 import contextlib
 import time
+from collections.abc import Callable
+from typing import TypeVar
 from weakref import WeakKeyDictionary
 
-from playwright.async_api import BrowserContext, ConsoleMessage, Error, Request, Response, WebError
+from playwright.async_api import BrowserContext, ConsoleMessage, Error, Page, Request, Response, WebError
 
 from optics.drivers.playwright.copying import id_of
 from optics.drivers.tracing import Asset, BrowserLog, ConsoleLine, Exchange
+
+T = TypeVar("T")
 
 _ASSET_KINDS = ("stylesheet", "image", "font")
 _LONGEST_LINE = 10_000
@@ -26,12 +30,16 @@ class ContextListener:
         self._readings: set[asyncio.Task[None]] = set()
 
     def listen_to(self, context: BrowserContext) -> None:
-        context.on("request", self._began)
-        context.on("response", self._answered)
-        context.on("requestfinished", self._finished)
-        context.on("requestfailed", self._failed)
-        context.on("console", self._logged)
-        context.on("weberror", self._threw)
+        context.on("request", _harmless(self._began))
+        context.on("response", _harmless(self._answered))
+        context.on("requestfinished", _harmless(self._finished))
+        context.on("requestfailed", _harmless(self._failed))
+        context.on("console", _harmless(self._logged))
+        context.on("weberror", _harmless(self._threw))
+
+    def is_navigating(self, page: Page) -> bool:
+        unanswered = (exchange for exchange in self._exchanges.values() if exchange.status < 0)
+        return any(exchange.kind == "document" and exchange.tab == id_of(page) for exchange in unanswered)
 
     async def finish_readings(self, seconds: float) -> None:
         if self._readings:
@@ -115,6 +123,16 @@ class ContextListener:
     def _threw(self, event: WebError) -> None:
         text = f"Uncaught {event.error.stack or event.error}"
         self.log.console.append(ConsoleLine(time.time(), "error", text[:_LONGEST_LINE]))
+
+
+def _harmless(handler: Callable[[T], None]) -> Callable[[T], None]:
+    """Playwright raises a handler's error from its next call, where it would fail a step."""
+
+    def handle(event: T) -> None:
+        with contextlib.suppress(Exception):
+            handler(event)
+
+    return handle
 
 
 async def _body_up_to(response: Response, limit: int) -> bytes:

@@ -19,7 +19,9 @@ from optics.drivers.tracing import BrowserLog, Film, TabCopy, Tracer
 from optics.drivers.web.tree import Handle
 from optics.screen import Node
 
-_COPY_SECONDS = 3
+_COPY_SECONDS = 5
+# A longer wait for the next page would add to the time that the test allows the app.
+_COPY_SECONDS_WHILE_NAVIGATING = 0.3
 _READING_SECONDS = 0.5
 
 
@@ -64,16 +66,20 @@ class PlaywrightTracer(Tracer):
 
     def copy_tab(self, target: Node | None = None) -> TabCopy | None:
         handle = target.handle if target and isinstance(target.handle, Handle) else None
-
-        async def copy() -> TabCopy | None:
-            with contextlib.suppress(Error, TimeoutError):
-                if page := self._current_tab():
-                    frames = await asyncio.wait_for(copy_frames(page, handle), _COPY_SECONDS)
-                    return TabCopy(id_of(page), time.time(), frames)
-            return None
-
-        copied: TabCopy | None = self._run(copy())
+        copied: TabCopy | None = self._run(self._copy_tab(handle))
         return copied
+
+    async def _copy_tab(self, target: Handle | None) -> TabCopy | None:
+        page = self._current_tab()
+        if page is None:
+            return None
+        copying = asyncio.create_task(copy_frames(page, target))
+        await asyncio.wait([copying], timeout=_COPY_SECONDS_WHILE_NAVIGATING)
+        seconds = 0 if self._listening().is_navigating(page) else _COPY_SECONDS
+        with contextlib.suppress(Error, TimeoutError):
+            frames = await asyncio.wait_for(copying, seconds)
+            return TabCopy(id_of(page), time.time(), frames)
+        return None
 
     def stop(self, seconds: float) -> None:
         camera, self._camera = self._camera, None
