@@ -14,7 +14,7 @@ from optics.traces.ffmpeg import NO_FFMPEG, find_ffmpeg
 from optics.traces.timeline import StepView, Timeline, TracedStep
 from optics.traces.video import webm
 
-_STOP_SECONDS = 1
+_STOP_SECONDS = 2
 # A run that is being stopped has little time, and keeps only the end of its test.
 _STOP_SECONDS_WHEN_INTERRUPTED = 0.1
 _VIEWS_WHEN_INTERRUPTED = 4
