@@ -17,7 +17,7 @@ from optics.traces.video import webm
 _STOP_SECONDS = 2
 # A run that is being stopped has little time, and keeps only the end of its test.
 _STOP_SECONDS_WHEN_INTERRUPTED = 0.1
-_VIEWS_WHEN_INTERRUPTED = 4
+_VIEWS_WHEN_INTERRUPTED = 2
 _PICTURES_WHEN_INTERRUPTED = 3
 
 

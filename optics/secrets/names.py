@@ -33,9 +33,11 @@ def is_secret_environment_name(name: str) -> bool:
 @lru_cache(maxsize=4096)
 def is_credential_name(name: str) -> bool:
     """Whether a header, a cookie or a field of an app's own may hold a credential. It errs towards yes."""
-    if is_secret_name(name) or _CREDENTIAL_WORD.search(" ".join(_words(name))):
+    words = _words(name)
+    _, last = _last_two(words)
+    if last in lexicon.CREDENTIAL_VARIABLE_WORDS or _CREDENTIAL_WORD.search(" ".join(words)):
         return True
-    return name.lower() != "key" and is_secret_environment_name(name)
+    return is_secret_name(name)
 
 
 def is_switch(value: str) -> bool:

@@ -14,6 +14,7 @@ class ActionWriter:
         self._timeline = timeline
         self._masker = masker
         self._views = {(view.step.id, view.is_after): view.name for view in timeline.views}
+        self._tabs = {view.step.id: view.copy.tab for view in timeline.views}
 
     def events(self, result: CaseResult) -> Iterator[dict[str, Any]]:
         steps = self._timeline.steps
@@ -46,6 +47,7 @@ class ActionWriter:
             "type": "before",
             "callId": step.id,
             "parentId": step.parent and step.parent.id,
+            "pageId": self._tabs.get(step.id),
             "startTime": step.began * 1000,
             "title": self._title(record),
             "class": "Test",

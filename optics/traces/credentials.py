@@ -72,5 +72,6 @@ def _authorization_values(header: str) -> Iterator[str]:
 
 def _unless_ordinary(value: str) -> Iterator[str]:
     is_word = value.isalpha() and (value.islower() or value.istitle())
-    if len(value) >= _SHORTEST and not is_word and " " not in value:
+    is_address = value.startswith(("http://", "https://"))
+    if len(value) >= _SHORTEST and not is_word and not is_address and " " not in value:
         yield value

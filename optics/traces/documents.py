@@ -23,7 +23,7 @@ _MARKUP = frozenset(
 _ADDRESSES = frozenset({"href", "action", "formaction"})
 _ASSET_REFERENCES = frozenset({"src", "href", "xlink:href", "poster", "background"})
 _LOAD_ASSETS = frozenset({"IMG", "LINK", "USE", "IMAGE", "INPUT", "VIDEO", "BODY", "TABLE", "TD"})
-_LEFT_OUT = frozenset({"srcset", "integrity", "nonce", "srcdoc", "__dotted"})
+_LEFT_OUT = frozenset({"srcset", "integrity", "nonce", "srcdoc", "__dotted", "__label"})
 # Style sheets select by such values, as in `[data-state=open]`.
 _SHORT_AND_PLAIN = re.compile(r"[\w .#%-]{0,40}")
 _ATTRIBUTE_NAME = re.compile(r"[\w:.-]+")
@@ -167,7 +167,7 @@ def _holds_secret(attributes: dict[str, str]) -> bool:
         return True
     if _SECRET_AUTOCOMPLETE.search(attributes.get("autocomplete", "")):
         return True
-    return any(is_credential_name(attributes.get(name, "")) for name in ("name", "id", "aria-label"))
+    return any(is_credential_name(attributes.get(name, "")) for name in ("name", "id", "aria-label", "__label"))
 
 
 def _mask_value(attributes: dict[str, str]) -> None:

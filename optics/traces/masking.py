@@ -6,7 +6,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from optics.secrets import MASK, SHORTEST_MASKED_INSIDE, Secrets, masked_at
 from optics.secrets.beginnings import Span
@@ -36,6 +36,7 @@ class TraceMasker:
         self._known_spans = dict(zip(texts, secrets.spans_together(texts), strict=True))
         self._masked_texts: dict[str, str] = {}
         self._masked_markup: dict[str, str] = {}
+        self._masked_addresses: dict[str, str] = {}
 
     def markup(self, text: str) -> str:
         """Mask a style sheet, a class or the like. Only known secrets are masked, as such names often look random."""
@@ -56,7 +57,9 @@ class TraceMasker:
     def address(self, url: str) -> str:
         if url.lower().startswith(("data:", "javascript:")):
             return url.partition(":")[0] + ":"
-        return self._masked(url, [*named_credentials_in(url), *_codes_in_address(url)])
+        if url not in self._masked_addresses:
+            self._masked_addresses[url] = self._masked(url, [*named_credentials_in(url), *_codes_in_address(url)])
+        return self._masked_addresses[url]
 
     def address_while_typing(self, url: str) -> str:
         """Mask an address that a page has called while a secret was typed, and so may hold any key of it."""
@@ -114,7 +117,8 @@ def _is_prose(value: str) -> bool:
 def _as_whole_words(values: set[str]) -> re.Pattern[str] | None:
     if not values:
         return None
-    any_value = "|".join(map(re.escape, sorted(values, key=len, reverse=True)))
+    forms = values | {quote(value, safe="", errors="replace") for value in values}
+    any_value = "|".join(map(re.escape, sorted(forms, key=len, reverse=True)))
     return re.compile(rf"(?:(?<![^\W_])|(?<=%\w\w))(?:{any_value})(?![^\W_])")
 
 

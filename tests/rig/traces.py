@@ -45,7 +45,8 @@ def viewer_of(path):
     """The page of `playwright show-trace`."""
     port = free_port()
     command = [sys.executable, "-m", "playwright", "show-trace", "--host", "127.0.0.1", "--port", str(port), path]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server, sync_playwright() as playwright:
+    server = subprocess.Popen(command, cwd=path.parent, stdout=subprocess.PIPE, text=True)
+    with server, sync_playwright() as playwright:
         try:
             assert any("Listening" in line for line in server.stdout)
             page = playwright.chromium.launch(executable_path=system_browser()).new_page()

@@ -30,6 +30,7 @@ UNTOLD = {
     "logged": "whispered",
     "prefilled": "remembered-for-you",
     "labelled": "fuzzy-quokka",
+    "captioned": "velvet-ukulele",
     "socket": "plugged-wallward",
 }
 PAGE = """<!doctype html><meta charset=utf-8><meta name=csrf-token content={meta}><link rel=stylesheet href=/look.css>
@@ -39,6 +40,7 @@ PAGE = """<!doctype html><meta charset=utf-8><meta name=csrf-token content={meta
 <fieldset id=boxes><input aria-label=First><input><input><input><input><input></fieldset><button>Send</button></form>
 <div data-page='{{"t": "{attribute}"}}'>Order INV-2024-000123 for Ada Lovelace</div>
 <p>Your new key is {shown}</p><a href="/reset/{address}">Reset</a><ul id=echo></ul><p id=spelt></p>
+<label>Access token <input value={captioned}></label>
 <code id=api-key>{labelled}</code><iframe srcdoc="<p>Inside</p>"></iframe><div id=host></div><script>
 const kept = '{script}';
 localStorage.setItem('auth', JSON.stringify({{accessToken: '{stored}'}}));

@@ -26,6 +26,7 @@
     if (tag === 'INPUT' || tag === 'TEXTAREA') {
       state.__playwright_value_ = element.value;
       if (['checkbox', 'radio'].includes(element.type)) state.__playwright_checked_ = `${element.checked}`;
+      state.__label = element.labels?.[0]?.textContent ?? '';
       if ((getComputedStyle(element).webkitTextSecurity ?? 'none') !== 'none') state.__dotted = '';
     }
     if (tag === 'OPTION') state.__playwright_selected_ = `${element.selected}`;
