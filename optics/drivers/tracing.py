@@ -17,7 +17,7 @@ FRAMES_A_SECOND = 10
 _MOST_EVENTS = 2000
 
 
-@dataclass
+@dataclass(frozen=True)
 class FrameCopy:
     """One frame's document, as `web/snapshot.js` gives it."""
 

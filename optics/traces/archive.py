@@ -13,7 +13,7 @@ from optics.traces.actions import ActionWriter
 from optics.traces.credentials import credentials_of
 from optics.traces.documents import credentials_in_document, texts_of
 from optics.traces.masking import TraceMasker
-from optics.traces.requests import RequestWriter
+from optics.traces.requests import RequestWriter, addresses_of
 from optics.traces.resources import TraceResources
 from optics.traces.snapshots import SnapshotWriter
 from optics.traces.timeline import Timeline
@@ -47,15 +47,14 @@ def trace_zip(timeline: Timeline, result: CaseResult, secrets: Secrets) -> bytes
 def _masker_for(timeline: Timeline, secrets: Secrets) -> TraceMasker:
     """The whole test is searched first, since a credential may be shown before it is recognised as one."""
     found: set[str] = set()
-    texts = {line.text for line in timeline.log.console}
+    texts = {text for line in timeline.log.console for text in (line.text, line.url)}
     for exchange in timeline.log.exchanges:
         found.update(credentials_of(exchange))
-        texts.add(exchange.url)
-    for view in timeline.views:
-        for frame in view.copy.frames:
-            document = frame.read()
-            found.update(credentials_in_document(document))
-            texts.update(texts_of(document))
+        texts.update(addresses_of(exchange))
+    for frame in {frame for view in timeline.views for frame in view.copy.frames}:
+        document = frame.read()
+        found.update(credentials_in_document(document))
+        texts.update(texts_of(document))
     return TraceMasker(secrets, found, texts)
 
 
@@ -76,13 +75,17 @@ def _heading(timeline: Timeline, result: CaseResult) -> dict[str, Any]:
 
 def _console(timeline: Timeline, masker: TraceMasker) -> Iterator[dict[str, Any]]:
     for line in timeline.log.console:
+        if timeline.was_typing_secret(line.time):
+            # A page may log each key on its own.
+            text, url = MASK, ""
+        else:
+            text, url = masker.logged(line.text), masker.address(line.url)
         yield {
             "type": "console",
             "time": line.time * 1000,
             "messageType": line.level,
-            # A page may log each key on its own.
-            "text": MASK if timeline.was_typing_secret(line.time) else masker.logged(line.text),
-            "location": {"url": masker.address(line.url), "lineNumber": line.line, "columnNumber": 0},
+            "text": text,
+            "location": {"url": url, "lineNumber": line.line, "columnNumber": 0},
         }
 
 

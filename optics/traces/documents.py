@@ -32,9 +32,9 @@ _BUTTON_TYPES = ("submit", "button", "reset", "checkbox", "radio", "image")
 
 
 def texts_of(document: dict[str, Any]) -> Iterator[str]:
+    yield document["url"]
     for element in _elements(document["html"]):
-        yield from (child for child in element[2:] if isinstance(child, str))
-        yield element[1].get(_VALUE, "")
+        yield from (part for part in (*element[1].values(), *element[2:]) if isinstance(part, str))
 
 
 def credentials_in_document(document: dict[str, Any]) -> Iterator[str]:

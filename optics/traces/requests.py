@@ -63,12 +63,15 @@ class RequestWriter:
         }
 
     def _request(self, exchange: Exchange) -> dict[str, Any]:
-        url = self._address_of(exchange)
+        if exchange.url in self._resources.used:
+            url = self._resources.address(exchange.url)
+        else:
+            url = self._address(exchange.url, exchange)
         query = parse_qsl(url.partition("?")[2], keep_blank_values=True)
         request: dict[str, Any] = {
             "method": exchange.method,
             "url": url,
-            "headers": self._headers(exchange.request_headers),
+            "headers": self._headers(exchange.request_headers, exchange),
             "cookies": [],
             "queryString": [{"name": name, "value": value} for name, value in query],
             "bodySize": len(exchange.request_body),
@@ -78,13 +81,8 @@ class RequestWriter:
             request["postData"] = {"mimeType": "application/json", "text": json.dumps(outline), "params": []}
         return request
 
-    def _address_of(self, exchange: Exchange) -> str:
-        if exchange.url not in self._resources.used and self._timeline.was_typing_secret(exchange.began):
-            return self._masker.address_while_typing(exchange.url)
-        return self._resources.address(exchange.url)
-
     def _response(self, exchange: Exchange) -> dict[str, Any]:
-        headers = self._headers(exchange.response_headers)
+        headers = self._headers(exchange.response_headers, exchange)
         content_type = next((header["value"] for header in headers if header["name"] == "content-type"), "x-unknown")
         content: dict[str, Any] = {"size": -1, "mimeType": content_type}
         asset = self._resources.used.get(exchange.url)
@@ -106,14 +104,28 @@ class RequestWriter:
     def _content(self, content_type: str, body: bytes) -> dict[str, Any]:
         return {"size": len(body), "mimeType": content_type, "_sha1": self._resources.add_file(body)}
 
-    def _headers(self, headers: Mapping[str, str]) -> list[dict[str, str]]:
-        # HTTP/2 has headers such as `:path`, which the viewer cannot serve.
-        named = {name: value for name, value in headers.items() if not name.startswith(":")}
-        return [{"name": self._masker.text(name), "value": self._header(name, value)} for name, value in named.items()]
+    def _headers(self, headers: Mapping[str, str], exchange: Exchange) -> list[dict[str, str]]:
+        return [
+            {"name": self._masker.text(name), "value": self._header(name, value, exchange)}
+            for name, value in headers.items()
+            # HTTP/2 has headers such as `:path`, which the viewer cannot serve.
+            if not name.startswith(":")
+        ]
 
-    def _header(self, name: str, value: str) -> str:
+    def _header(self, name: str, value: str, exchange: Exchange) -> str:
         if name in _ADDRESS_HEADERS:
-            return self._masker.address(value)
+            return self._address(value, exchange)
         if name in _PLAIN_HEADERS:
             return self._masker.text(value).replace("\n", ", ")
         return MASK
+
+    def _address(self, url: str, exchange: Exchange) -> str:
+        if self._timeline.was_typing_secret(exchange.began):
+            return self._masker.address_while_typing(url)
+        return self._masker.address(url)
+
+
+def addresses_of(exchange: Exchange) -> Iterator[str]:
+    yield exchange.url
+    for headers in (exchange.request_headers, exchange.response_headers):
+        yield from (value for name, value in headers.items() if name in _ADDRESS_HEADERS)

@@ -6,7 +6,7 @@ import json
 import re
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import unquote
+from urllib.parse import unquote, unquote_plus
 
 import pytest
 from rig.project import Project
@@ -49,6 +49,7 @@ const in64 = (text) => btoa(String.fromCharCode(...new TextEncoder().encode(text
 for (const field of [pw, remark]) field.oninput = (event) => {{
   console.log(event.data); fetch(`/keys/${{encodeURIComponent(event.data)}}?q=${{encodeURIComponent(field.value)}}`);
   field.setAttribute('value', field.value); show(field.value);
+  history.replaceState(0, '', '?' + new URLSearchParams({{last: field.value}}));
 }};
 card.oninput = () => card.value = card.value.replace(/\\D/g, '').replace(/(....)(?=.)/g, '$1 ');
 boxes.oninput = (event) => event.target.nextElementSibling?.focus();
@@ -149,7 +150,7 @@ def strings_in(data, skipped=()):
 def readings_of(trace):
     """The trace's text as it is, and with each encoding undone."""
     text = trace.text + "\n".join(strings_in([trace.events, trace.requests]))
-    yield from (text, unquote(text), text.replace(" ", ""))
+    yield from (text, unquote_plus(text), text.replace(" ", ""))
     for run in set(re.findall(r"[A-Za-z0-9+/]{8,}", text)):
         for start in range(4):
             yield base64.b64decode(run[start:][: (len(run) - start) // 4 * 4]).decode(errors="ignore")
