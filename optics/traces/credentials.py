@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from optics.drivers.tracing import Exchange
 from optics.secrets.addresses import credentials_in
 from optics.secrets.names import is_credential_name
-from optics.secrets.tokens import is_mixed
+from optics.secrets.unknown import is_mixed
 from optics.traces.bodies import read_body
 
 # A shorter value, or a word, would also be found in ordinary text.

@@ -11,7 +11,7 @@ from urllib.parse import quote, unquote
 from optics.secrets import MASK, SHORTEST_MASKED_INSIDE, Secrets, masked_at
 from optics.secrets.beginnings import Span
 from optics.secrets.index import TextIndex
-from optics.secrets.tokens import is_mixed, named_credentials_in, tokens_in
+from optics.secrets.unknown import is_mixed, named_credentials_in, random_runs_in
 
 _SIGNS = re.compile(r"[\W_]+")
 _ORIGIN = re.compile(r"[a-z][\w+.-]*://[^/?#]*")
@@ -82,7 +82,7 @@ class TraceMasker:
         return parts
 
     def _masked(self, text: str, more: Iterable[Span]) -> str:
-        spans = [*self._spans_of_known(text), *tokens_in(text), *more]
+        spans = [*self._spans_of_known(text), *random_runs_in(text), *more]
         if self._short:
             spans += [found.span() for found in self._short.finditer(text)]
         for address in _ADDRESS_IN_TEXT.finditer(text):

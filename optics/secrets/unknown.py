@@ -18,7 +18,7 @@ _VALUE = re.compile(
 _BEARER = re.compile(r"\bBearer ([\w.~+/=-]{8,})")
 
 
-def tokens_in(text: str) -> Iterator[Span]:
+def random_runs_in(text: str) -> Iterator[Span]:
     """Yield the start and end of each long run of characters that looks random, and of each bearer token."""
     for run in _RUN.finditer(text):
         if _looks_random(run[0]):
