@@ -183,7 +183,6 @@ class CaseResult:
     # Relative to the output folder, as the screenshot is.
     trace: str | None = field(default=None, metadata=_PUBLIC)
     video: str | None = field(default=None, metadata=_PUBLIC)
-    other_videos: list[str] = field(default_factory=list, metadata=_PUBLIC)  # Of its other tabs and users.
 
     @property
     def title(self) -> str:

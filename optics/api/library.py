@@ -93,7 +93,7 @@ class Optics(KeywordMethods):
         self._setup_failure: StepFailed | None = None  # From repeating the suite's setup for the current test.
         self.heals: list[Heal] = []  # The heals of the current test.
         self.written_baselines: list[str] = []  # Those that the current test wrote, and so did not verify.
-        self.recordings: list[Path] = []  # The trace and the videos of the test that has just ended.
+        self.recordings: list[Path] = []  # The trace and the video of the test that has just ended.
         self.ROBOT_LIBRARY_LISTENER = RobotListener(self)
 
     def __enter__(self) -> Self:
@@ -242,7 +242,7 @@ class Optics(KeywordMethods):
         step_runner = self._steps.step_runner
         result = CaseResult("test", Status.PASSED if passed else Status.FAILED)
         step_runner.recordings.end(result, step_runner.artifacts)
-        names = [result.trace, result.video, *result.other_videos]
+        names = [result.trace, result.video]
         self.recordings += [self._session.run_context.output_folder / name for name in names if name]
 
     def _do_trials_stand(self) -> bool:

@@ -73,7 +73,7 @@ def _files_named_in(result: RunResult) -> Iterator[str]:
     yield from picture_names(result)
     for case in every_case(result):
         yield from (hook.screenshot for hook in case.hooks if hook.screenshot)
-        yield from filter(None, (case.trace, case.video, *case.other_videos))
+        yield from filter(None, (case.trace, case.video))
     for step in every_step(result):
         if step.page_source:
             yield step.page_source

@@ -90,8 +90,8 @@ def failures_of(case: CaseResult) -> list[ShownFailure]:
 
 
 def recordings_of(case: CaseResult) -> list[tuple[str, str]]:
-    """Return the case's trace and videos, as (label, path from the output folder) pairs."""
-    named = [("Trace", case.trace), *(("Video", name) for name in (case.video, *case.other_videos))]
+    """Return the case's trace and video, as (label, path from the output folder) pairs."""
+    named = [("Trace", case.trace), ("Video", case.video)]
     return [(label, name) for label, name in named if name]
 
 

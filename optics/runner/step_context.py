@@ -30,6 +30,7 @@ from optics.results import SAVED_FILE_NOTE, CaseResult, Heal, StepResult
 from optics.runner.artifacts import ArtifactStore
 from optics.runner.baselines import StepBaselines
 from optics.runner.download_names import safe_name
+from optics.runner.recordings import Recordings
 from optics.runner.session import Session
 from optics.runner.step_secrets import StepSecrets
 from optics.screen import Box, Node, Screen
@@ -46,6 +47,7 @@ class StepHost(Protocol):
 
     session: Session
     step_secrets: StepSecrets
+    recordings: Recordings
     case: CaseResult
 
     @property
@@ -143,10 +145,14 @@ class StepContext:
                 self.note(note)
 
     def act(self, query: Query, deliver: Callable[[Node], T], *, timeout: float | None = None, text: str = "") -> T:
+        def traced(node: Node) -> T:
+            self._step_runner.recordings.aiming_at(node)
+            return deliver(node)
+
         if self._call.keyword.heals:
-            result = self._session.healer.act(self._heal_request(query, deliver, timeout, text))
+            result = self._session.healer.act(self._heal_request(query, traced, timeout, text))
         else:
-            result = self.finder.act(query, lambda lookup, node: ActionResult(deliver(node), lookup, node), timeout)
+            result = self.finder.act(query, lambda lookup, node: ActionResult(traced(node), lookup, node), timeout)
         self._record_match(query, result.lookup, result.node)
         if result.heal:
             self._record_heal(result.heal)

@@ -199,3 +199,9 @@ def test_a_driver_that_cannot_record_gets_one_warning(project):
     project.write_tests({"One": ["Sleep | 0"], "Two": ["Sleep | 0"]})
     project.execute()
     assert project.results["warnings"] == ["No trace or video is kept, because the plain driver cannot record."]
+
+
+def test_an_action_has_the_page_with_its_element_marked(run):
+    snapshots = [event["snapshot"] for event in trace_of(run, "Tabs").of_type("frame-snapshot")]
+    [marked] = [each for each in snapshots if "__playwright_target__" in str(each["html"])]
+    assert marked["snapshotName"] == "input@step2"

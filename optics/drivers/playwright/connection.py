@@ -59,7 +59,7 @@ class PlaywrightConnection(Driver):
             await self._open_window()
 
         self.network = PlaywrightNetwork(self.ignored_requests, self._run)
-        self.tracer = PlaywrightTracer(self._run, self._current_tab)
+        self.tracer = PlaywrightTracer(self._run_aside, self._current_tab)
         self._runtime = take_runtime()
         try:
             self._playwright = self._runtime.playwright(START_SECONDS)
@@ -139,6 +139,13 @@ class PlaywrightConnection(Driver):
             if type(error) is Exception:
                 raise self._died(CRASHED) from error
             raise
+
+    def _run_aside(self, work: Coroutine[Any, Any, T]) -> T:
+        """Run work that is no part of the test. It leaves a dead browser for the test itself to find and report."""
+        if self._runtime is None:
+            work.close()
+            raise OpticsError(Code.NO_DRIVER, "the driver has stopped.")
+        return self._runtime.loop.run(work, _HUNG_SECONDS)
 
     def _error_from(self, error: Error) -> OpticsError:
         if self._has_died() or "crashed" in first_line(error):
