@@ -448,6 +448,16 @@ CREDENTIAL_SETTING_WORDS = frozenset(
 # `api_key_env` names a variable and `token_file` a file. Neither is itself a secret.
 POINTER_WORDS = frozenset({"env", "path", "file", "dir"})
 SWITCH_SETTING_VALUES = frozenset({"true", "false", "yes", "no", "on", "off", "0", "1"})
+# A header with one of these words in its name holds a credential.
+CREDENTIAL_HEADER_WORDS = frozenset(
+    _phrases("authorization, auth, cookie, key, bypass, signature, session, csrf, xsrf")
+)
+# A regular expression for the last word in the name of a cookie or a stored value that stands for a sign-in.
+SESSION_WORD_PATTERN = r".*sess(ion)?(id)?|sid|auth|authorization|csrf|xsrf|csrftoken|remember|ticket|bearer"
+# What apps keep beside a token, under names such as `token_type`.
+STORED_WORDS = frozenset(_phrases("bearer, undefined, enabled, disabled, expired, active, anonymous"))
+# In a keyword's name as it was written, these say that its first cell is the secret of a one-time code.
+ONE_TIME_CODE_WORDS = frozenset(_phrases("code, otp, totp, onetime, mfa"))
 
 # ---- Test ids ----
 

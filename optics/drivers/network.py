@@ -1,11 +1,13 @@
-"""The requests that an app sends, as far as a driver can see them and hold them back."""
+"""The requests that an app sends, as far as a driver can see them and hold them back or answer them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from optics.drivers.mocks import Mock
 from optics.lexicon import COMMAND_HEADERS
 
+DEFAULT_USER = "default"
 READING_METHODS = ("GET", "HEAD", "OPTIONS")
 REFUSED_STATUS = 409
 
@@ -17,6 +19,7 @@ class Carrier(Enum):
     BEACON = auto()
     NAVIGATION = auto()  # A link, a form, a new tab or a change of `location`.
     SOCKET = auto()  # A message on an open WebSocket, which cannot be held.
+    OTHER = auto()  # Such as a picture, or what follows a redirect. It is no part of an effect.
 
 
 @dataclass(eq=False)
@@ -31,12 +34,17 @@ class SentRequest:
     content_type: str = ""
     body: str = ""
     fields: tuple[tuple[str, str], ...] = ()  # A form's entries, where the page could tell them.
+    blob_text: str = ""  # A body that only the page could read, too late for it to be part of an effect.
     method_override: str = ""  # From the header X-HTTP-Method-Override.
     command: str = ""  # From a header that names what the server is to do.
     # Where it came from. With neither of these, that is not known.
     input_at: float | None = None  # When the key or press came that led to it, however much later.
     is_own: bool = False  # It comes of the page's loading, or of a timer that no input set.
     was_stopped: bool = False
+    is_undecided: bool = False  # It is held, and may yet be stopped.
+    is_mocked: bool = False
+    loads_page: bool = False  # Also in a frame, or after a redirect. Only WebDriver's browsers tell of it.
+    user: str = DEFAULT_USER
 
     def read_headers(self, headers: Mapping[str, str]) -> None:
         """The names are in lower case."""
@@ -62,17 +70,37 @@ class Network:
     """This base class is for a driver that sees no requests, as on a phone."""
 
     clock_lead = 0.0  # How many seconds the browser's clock is ahead of ours.
+    user = DEFAULT_USER  # The current one.
 
     @property
     def can_hold(self) -> bool:
         return False
 
     def requests(self) -> list[SentRequest]:
-        """The latest requests, oldest first, without those that `ignore_requests` names."""
+        """The latest requests of all users, oldest first, without those that `ignore_requests` names."""
         return []
 
     def hold(self, judge: Judge | None) -> None:
         """From now on, put each write and navigation to the judge before it leaves. None ends that."""
+
+    def begin_test(self) -> None:
+        """From now on, `requests_of_test` leaves out all that came before."""
+
+    def requests_of_test(self) -> list[SentRequest] | None:
+        """All that any user's browser has sent in this test, of any kind. None if the driver sees no requests."""
+        return None
+
+    @property
+    def blind_spot(self) -> str:
+        """A sentence on the requests that `requests_of_test` misses. Empty if it has them all."""
+        return ""
+
+    def obstacle_to_mocks(self) -> str:
+        """Why a mocked request might reach its server now, as a clause. Empty if it cannot."""
+        return "this driver cannot answer requests"
+
+    def mock(self, mocks: Sequence[Mock]) -> None:
+        """From now on, answer each request of any user with the last of these that fits it."""
 
     def our_time(self, page_milliseconds: float) -> float:
         return page_milliseconds / 1000 - self.clock_lead

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from optics.drivers.access import HomeSite
 from optics.drivers.activity import Activity
 from optics.drivers.dialog_guard import DialogGuard
 from optics.drivers.network import Network
@@ -44,6 +45,15 @@ class Download(NamedTuple):
     data: bytes
 
 
+@dataclass(frozen=True, repr=False)
+class SavedSession:
+    """A user's cookies and storage, shaped as in Playwright's storage state. It is never written anywhere."""
+
+    cookies: list[dict[str, Any]]
+    origins: list[dict[str, Any]]
+    tab_storage: dict[str, dict[str, str]]  # The current tab's `sessionStorage`, by origin.
+
+
 @dataclass
 class Troubles:
     """The console errors and failed requests since the last call of `take_troubles`."""
@@ -69,6 +79,7 @@ class Driver(ABC):
     def __init__(self, engine: Engine, project_root: Path) -> None:
         self.engine = engine
         self.project_root = project_root
+        self.home_site = HomeSite()  # The session puts its own here before `start`.
         self.broken = False  # Set with E0106. The session then stops this driver and starts another.
         self.dialog_answer: tuple[bool, str | None] | None = None
         self.dialog_guard: DialogGuard | None = None
@@ -105,6 +116,23 @@ class Driver(ABC):
 
     def on_recovery(self) -> None:  # noqa: B027
         """After `start`, when this driver replaces one that has died."""
+
+    # Users
+
+    def switch_user(self, name: str) -> None:
+        """Every other call is then about this user's app. A new user has no cookies, no storage and no app."""
+        raise self.unsupported("Switching users")
+
+    def forget_user(self) -> None:
+        """Close the current user's app, and free all that it took. `switch_user` comes next."""
+        self.close_app()
+
+    def save_session(self) -> SavedSession:
+        raise self.unsupported("Saving a session")
+
+    def load_session(self, saved: SavedSession) -> None:
+        """Close the user's app, and have its next launch start with just these cookies and this storage."""
+        raise self.unsupported("Loading a session")
 
     # The app
 
@@ -158,8 +186,11 @@ class Driver(ABC):
             accept, text = False, None
         else:
             self.dialog_answer = None
-        self.notes.append(f"{'Accepted' if accept else 'Dismissed'} the {kind} dialog '{shorten(tidy(message), 300)}'.")
+        self._note_dialog(accept, f"{kind} dialog", message)
         return accept, text
+
+    def _note_dialog(self, accept: bool, dialog: str, message: str) -> None:
+        self.notes.append(f"{'Accepted' if accept else 'Dismissed'} the {dialog} '{shorten(tidy(message), 300)}'.")
 
     def run_script(self, script: str, arguments: Sequence[Any]) -> Any:
         raise self.unsupported("Running a script")

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from optics.drivers.access import HomeSite
 from optics.drivers.protocol import Driver
 from optics.errors import Code, OpticsError
 from optics.plugins import DRIVERS, load_plugin
@@ -16,13 +17,14 @@ def start_driver(
     root: Path,
     warn: Callable[[str], None],
     ignored_requests: Sequence[str] = (),
+    home: HomeSite | None = None,
 ) -> Driver:
     """Return the first driver that starts. `overrides` replace each engine's capabilities, key by key."""
     errors: list[OpticsError] = []
     for engine in engines:
         configured = engine.model_copy(update={"capabilities": {**engine.capabilities, **overrides}})
         try:
-            driver = _started(configured, root, ignored_requests)
+            driver = _started(configured, root, ignored_requests, home or HomeSite())
         except OpticsError as error:
             errors.append(error)
             continue
@@ -34,9 +36,10 @@ def start_driver(
     raise OpticsError(errors[0].code, " Then: ".join(error.message for error in errors))
 
 
-def _started(engine: Engine, root: Path, ignored_requests: Sequence[str]) -> Driver:
+def _started(engine: Engine, root: Path, ignored_requests: Sequence[str], home: HomeSite) -> Driver:
     driver: Driver = load_plugin(DRIVERS, engine.name)(engine, root)
     driver.ignored_requests = ignored_requests
+    driver.home_site = home
     try:
         driver.start()
     except BaseException:

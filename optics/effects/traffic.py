@@ -6,7 +6,7 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from urllib.parse import urlsplit
 
-from optics.drivers.network import READING_METHODS, Carrier, Network, SentRequest
+from optics.drivers.network import DEFAULT_USER, READING_METHODS, Carrier, Network, SentRequest
 from optics.effects.addresses import Redact
 from optics.effects.background import Background
 from optics.effects.requests import ReadRequest, RequestPattern
@@ -25,12 +25,15 @@ class ActionSpan:
     began: float
     ended: float = math.inf  # When its step ended.
     followed_at: float = math.inf  # When the next step that gives the app any input began.
+    user: str = DEFAULT_USER
 
     def has_input(self, input_at: float | None) -> bool:
         return input_at is not None and self.began - _CLOCK_STEP <= input_at <= self.ended
 
     def may_have_sent(self, request: SentRequest) -> bool:
         """Whether the request came of the action's input or, where its origin is not known, in the action's time."""
+        if request.user != self.user:
+            return False
         if request.input_at is not None:
             return self.has_input(request.input_at)
         return self.began <= request.sent_at < self.followed_at
@@ -54,6 +57,14 @@ class PageTraffic:
         self._test_began = time.time()
         self._read = {}
 
+    def new_span(self) -> ActionSpan:
+        """For an action of the current user that begins now."""
+        return ActionSpan(time.time(), user=self._network.user)
+
+    def met_mock(self, span: ActionSpan) -> bool:
+        """Whether a mock answered something that the action caused."""
+        return any(request.sent.is_mocked for request in self.caused_by(span))
+
     def read(self, sent: SentRequest) -> ReadRequest:
         page_url = sent.page_url if sent.page_url.startswith("http") else self.page_url
         request = self._read.get(sent) or ReadRequest(sent, page_url, self._redact)
@@ -63,10 +74,10 @@ class PageTraffic:
         """All that the action may have sent, with some of the page's own among it."""
         return [self.read(sent) for sent in self._sent() if span.may_have_sent(sent) and not _is_own_read(sent)]
 
-    def sent_since(self, moment: float) -> list[ReadRequest]:
-        """All that any input may have sent."""
-        sent = [each for each in self._sent() if each.sent_at >= moment and not each.is_own]
-        return [self.read(each) for each in sent if not _is_own_read(each)]
+    def sent_since(self, span: ActionSpan) -> list[ReadRequest]:
+        """All that any input of the action's user may have sent since the action began."""
+        sent = [each for each in self._sent() if each.sent_at >= span.began and each.user == span.user]
+        return [self.read(each) for each in sent if not each.is_own and not _is_own_read(each)]
 
     def caused_by(self, span: ActionSpan) -> list[ReadRequest]:
         requests = [request for request in self.sent_in(span) if not request.sent.is_own]

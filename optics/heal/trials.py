@@ -1,7 +1,7 @@
 """Holding a healed action's requests, and failing its step when it does not do what the step's element used to do."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -72,7 +72,7 @@ class Trials:
     @contextmanager
     def dropping_writes(self) -> Iterator[Hold]:
         """Wrap a step on the way to an element."""
-        hold = WayHold(self._traffic, ActionSpan(time.time()))
+        hold = WayHold(self._traffic, self._traffic.new_span())
         self.hold(hold)
         try:
             yield hold
@@ -129,11 +129,13 @@ class Trials:
 
     def release_finished(self, *, is_before_heal: bool) -> None:
         """Call this before the app gets another input, to end the holds whose actions have nothing more to send."""
-        if self._holds and self._driver.has_app:
+        own = [hold for hold in self._holds if hold.span.user == self._driver.network.user]
+        # Another user's page cannot be asked now, and may still send.
+        kept = [hold for hold in self._holds if hold not in own]
+        if own and self._driver.has_app:
             activity = self._driver.activity(for_absence=True)
-            self._holds = [hold for hold in self._holds if _is_still_needed(hold, activity)]
-        else:
-            self._holds = []
+            kept += [hold for hold in own if _is_still_needed(hold, activity)]
+        self._holds = kept
         # Switching the browser's interception takes time, and a heal is likely to need it again.
         if self._is_holding and not self._holds and not is_before_heal:
             self._is_holding = False
@@ -149,8 +151,12 @@ class Trials:
         self._late_refusal = None
         return not has_stop and not is_unproved
 
+    def keep_only_holds_of(self, users: Collection[str]) -> None:
+        """The pages of any other user have been closed."""
+        self._holds = [hold for hold in self._holds if hold.span.user in users]
+
     def _decide(self, request: SentRequest) -> Decision:
-        decisions = {hold.decide(request) for hold in self._holds}
+        decisions = {hold.decide(request) for hold in self._holds if hold.span.user == request.user}
         return next((each for each in _STRICTEST_FIRST if each in decisions), Decision.SEND)
 
     def _await_proof(self, held: HeldHeal) -> None:

@@ -11,7 +11,7 @@ from optics.effects.addresses import Redact, destination
 from optics.effects.effect import ActionEffect, ObservedEffect
 from optics.effects.entries import SAME_FIELD, SentEntry, entry_among, is_sent_as_before
 from optics.effects.signs import ShownTexts, changed_by_pointer
-from optics.effects.traffic import ActionSpan, PageTraffic
+from optics.effects.traffic import PageTraffic
 from optics.errors import OpticsError
 from optics.heal.memory import RememberedElement
 from optics.matching.fingerprint import Purpose
@@ -29,7 +29,7 @@ class WatchedAction:
         """`page` gives the address. What comes up is watched only after `watch_screen`."""
         self.known = known
         self.page = Screen(width=page.width, height=page.height, url=page.url)
-        self.span = ActionSpan(time.time())
+        self.span = traffic.new_span()
         self.is_learning = False  # Its effect is not known yet, or its element has changed.
         self.text = ""  # What it typed or chose.
         self.heal: Heal | None = None
@@ -74,7 +74,7 @@ class WatchedAction:
         )
         entry = None
         if self.text and (self.is_learning or self.heal):
-            entry = entry_among(self._traffic.sent_since(self.span.began), self.text)
+            entry = entry_among(self._traffic.sent_since(self.span), self.text)
         return ActionEffect(requests, self._led_to, self._came_up, self._traffic.uses_socket(self.span), entry)
 
     @property
@@ -82,7 +82,7 @@ class WatchedAction:
         return [effect.entry for effect in self.remembered if effect.entry]
 
     def has_sent_text_as_before(self) -> bool:
-        return is_sent_as_before(self.entries, self._traffic.sent_since(self.span.began), self.text)
+        return is_sent_as_before(self.entries, self._traffic.sent_since(self.span), self.text)
 
     def proof(self) -> str:
         """What shows that it has done what the element used to do, in words. Empty when nothing does."""
@@ -150,6 +150,15 @@ class ActionWatcher:
             span = self._actions[-1].span
             span.ended = min(span.ended, time.time())
 
+    def has_healed_under_mock(self) -> bool:
+        """A mock gives a wrong element the right answer too, so a test that passes with one proves no heal."""
+        for span in (action.span for action in self._actions if action.heal):
+            # A later step may send what was typed or chosen.
+            later_writes = [request.sent for request in self.traffic.sent_since(span) if request.writes]
+            if self.traffic.met_mock(span) or any(sent.is_mocked for sent in later_writes):
+                return True
+        return False
+
     def conclude(self, *, passed: bool) -> None:
         """Say of each heal what it did. If the test passed, hand each element's effect to the memory."""
         # The verdict is in, and a browser that fails now must not change it.
@@ -160,8 +169,13 @@ class ActionWatcher:
             if action.heal and not action.heal.outcome:
                 _compare(action, action.heal)
             # A heal leaves the remembered effect as it is, so that a change is reported until the heal is applied.
-            if passed and not action.remembered:
+            if not passed or action.remembered:
+                continue
+            if not self.traffic.met_mock(action.span):
                 _remember(action)
+            elif action.is_learning:
+                # What follows a mock's answer is not what the element does. A later test may learn that.
+                action.known.did_nothing(action.page)
         self._actions.clear()
         self._open = None
         self.traffic.end_test()

@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Protocol, TypeVar
 
+from optics.drivers.mocks import Mock
 from optics.drivers.protocol import Download, Driver
 from optics.locate.finder import Finder
 from optics.locate.query import Inspection, Query
@@ -36,6 +37,14 @@ class Baselines(Protocol):
         """Record with the step what it compared, and keep these pictures for the report."""
 
 
+class UserSwitch(Protocol):
+    def switch(self, name: str) -> None: ...
+
+    def save_session(self, name: str) -> None: ...
+
+    def load_session(self, name: str) -> None: ...
+
+
 class Context(Protocol):
     @property
     def project(self) -> Project: ...
@@ -54,6 +63,12 @@ class Context(Protocol):
 
     @property
     def baselines(self) -> Baselines: ...
+
+    @property
+    def users(self) -> UserSwitch: ...
+
+    def mock(self, mock: Mock) -> None:
+        """Let it answer requests until the test ends. Raises E0105 if one of them could still reach its server."""
 
     def act(self, query: Query, deliver: Callable[[Node], T], *, timeout: float | None = None, text: str = "") -> T:
         """Find the element and call `deliver` with it, healing if the keyword may. `text` will be typed or chosen."""

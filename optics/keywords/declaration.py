@@ -42,7 +42,7 @@ class Effect(Enum):
     SWITCH_TAB = auto()
     ANSWER_DIALOG = auto()  # It sets the answer for a dialog that a later step opens.
     LAUNCH = auto()  # It opens the app under test. `isolation: test` repeats such a step for each test.
-    MANAGE_APP = auto()  # It closes the app, or opens another.
+    MANAGE_APP = auto()  # It closes the app, opens another, or changes its user or what answers its requests.
     RUN_MODULES = auto()
     CALL_API = auto()
     ANYTHING = auto()  # Such as a script. Nothing can tell beforehand what it will do.
@@ -68,6 +68,8 @@ class Trait(Flag):
     RETURNS_MASKED = auto()  # Its result has no secret left in it.
     # It makes its element do something else than a plain press does, so its effects are remembered apart.
     OWN_EFFECTS = auto()
+    NEEDS_NO_APP = auto()  # It prepares for a launch, so a pending one waits for a later step.
+    LASTS_FOR_TEST = auto()  # What it sets up ends with its test or hook.
 
 
 # The effects that need an element to act on.
@@ -153,6 +155,11 @@ class Keyword:
         """Whether the app may do something in answer to it."""
         looks_only = (Effect.NONE, Effect.WAIT, Effect.READ, Effect.ANSWER_DIALOG, Effect.RUN_MODULES, Effect.CALL_API)
         return self.effect not in looks_only
+
+    @property
+    def needs_app(self) -> bool:
+        """Whether a pending launch has to run before it."""
+        return self.group is not Group.FLOW and Trait.NEEDS_NO_APP not in self.traits
 
     def takes(self, cell_type: CellType) -> bool:
         return any(parameter.type is cell_type for parameter in self.parameters)

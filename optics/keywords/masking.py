@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 
+from optics import lexicon
 from optics.keywords.call import Argument, Call
 from optics.keywords.compared_secrets import without_compared_secrets
 from optics.keywords.declaration import Keyword
@@ -38,14 +39,15 @@ def masked_cells(step: Step, call: Call, typed_in_the_open: bool, hidden_variabl
 def masked_cells_of_malformed(step: Step) -> list[str]:
     """Mask every cell of a step that does not bind, since nothing tells which is the password.
 
-    Only the first is shown, unless it is text to type or shows signs of a secret.
+    Only the first is shown, unless it is text to type, a one-time code's key, or shows signs of a secret.
     """
     shown = [MASK] * len(step.cells)
     if not step.cells:
         return shown
     first = step.cells[0]
     first_is_typed = not {"direct", "keyboard"}.isdisjoint(words_of(step.keyword))
-    if not first_is_typed and MARK not in first and not CUT_ADDRESS.search(first):
+    first_is_key = not lexicon.ONE_TIME_CODE_WORDS.isdisjoint(words_of(step.keyword))
+    if not (first_is_typed or first_is_key) and MARK not in first and not CUT_ADDRESS.search(first):
         shown[0] = without_compared_secrets(first)
     return shown
 
@@ -62,7 +64,7 @@ def _has_expression(keyword: Keyword) -> bool:
 def _may_be_secret(argument: Argument, call: Call, typed_in_the_open: bool) -> bool:
     # If a comma or a space has split a text into several cells, the first cell decides whether all are masked.
     head = argument.continues or argument
-    if _MARKED_VALUE.search(head.cell):
+    if head.parameter.type.is_secret or _MARKED_VALUE.search(head.cell):
         return True
     if head.parameter.type is TYPED:
         return not typed_in_the_open

@@ -25,6 +25,7 @@ class CellType:
     # Whether a model may set a parameter of this type. False if the value could change the action that the safety gate
     # has checked, as an offset does, or keep a step from failing.
     for_models: bool = True
+    is_secret: bool = False  # No report shows such a cell, and reading it registers its value.
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,13 @@ def _text(cell: str, variables: Variables) -> str:
 
 def _path(cell: str, variables: Variables) -> str:
     return next(iter(variables.expand(cell, path=True)), "")
+
+
+def _name(cell: str, variables: Variables) -> str:
+    name = _text(cell, variables).strip()
+    if not name:
+        raise OpticsError(Code.BAD_PARAMETER, "it is empty.")
+    return name
 
 
 def _as_written(cell: str, _: Variables) -> str:
@@ -110,6 +118,8 @@ ADDRESS = CellType("address", lambda cell, variables: variables.expand(cell, pat
 MODULE = CellType("module", _text)
 VARIABLE = CellType("variable", lambda cell, _: variable_name(cell))
 API = CellType("text", _text)  # The name of a call in the project's `api` block.
+SAVED_SESSION = CellType("text", _name)
+LOADED_SESSION = CellType("text", _name)
 # Cells of these four types reach the keyword as written. It fills in the variables so that no value is read as code.
 SCRIPT = CellType("text", _as_written)
 LOOP_VALUES = CellType("text", _as_written)
@@ -144,6 +154,9 @@ Addresses = Annotated[list[str] | None, ADDRESS]
 FilePath = Annotated[str, FILE]
 ModuleName = Annotated[str, MODULE]
 VariableName = Annotated[str, VARIABLE]  # A variable that the keyword sets.
+UserName = Annotated[str, CellType("text", _name)]
+SavedSessionName = Annotated[str, SAVED_SESSION]
+LoadedSession = Annotated[str, LOADED_SESSION]
 KeyName = Annotated[str, KEY]
 Seconds = Annotated[float, SECONDS]
 Percent = Annotated[float, PERCENT]

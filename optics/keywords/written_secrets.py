@@ -21,6 +21,8 @@ def keep_written_secrets(call: Call, variables: Variables) -> None:
             if argument.continues and argument.continues.parameter.type is ADDRESS:
                 # The address was cut inside its password, before the `@` by which a password is recognised.
                 variables.secrets.add_url(f"{argument.continues.cell}@")
+            elif kind.is_secret:
+                argument.read(variables)
             elif kind is ADDRESS:
                 for address in variables.expand(argument.cell, path=True):
                     variables.secrets.add_url(address)

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from optics.project.settings import Amount, Positive, Section, Texts, any_spelling
+from optics.project.site_options import SiteOptions
 
 
 class Viewport(Section):
@@ -12,7 +13,7 @@ class Viewport(Section):
     height: Positive = 800
 
 
-class BrowserOptions(Section):
+class BrowserOptions(SiteOptions):
     """The capabilities of the `playwright` driver."""
 
     browser: Annotated[Literal["chromium", "firefox", "webkit", "chrome", "msedge", "edge"], any_spelling] = "chromium"

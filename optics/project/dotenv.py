@@ -11,6 +11,7 @@ from optics import lexicon
 from optics.errors import OpticsError, Problem, Source
 from optics.project.conflicts import CONFLICT, conflict_line, without_markers
 from optics.project.encoding import Decoder, problem_of
+from optics.project.site_secrets import secrets_of_capability
 from optics.secrets import Secrets, is_secret_name
 from optics.words import words_of
 
@@ -105,6 +106,8 @@ def is_secret_setting_name(name: str) -> bool:
 
 def gather_secrets(name: str, value: Any, secrets: Secrets) -> None:
     """Add to `secrets` the values under secret-like names and the credentials in addresses, at any depth."""
+    for secret in secrets_of_capability(name, value):
+        secrets.add(secret)
     if isinstance(value, dict):
         for key, inner in value.items():
             gather_secrets(key, inner, secrets)

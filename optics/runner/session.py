@@ -3,6 +3,7 @@
 `execute`, the Python API and its exports, live and the servers all run their steps in a Session.
 """
 
+import contextlib
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
 
 from optics.agent.screenshots import MaskedScreenshots
+from optics.drivers.access import HomeSite
 from optics.drivers.protocol import Driver
 from optics.drivers.starting import start_driver
 from optics.errors import Code, OpticsError
@@ -23,10 +25,13 @@ from optics.locate.finder import Finder
 from optics.locate.screenshot_source import ScreenshotSource
 from optics.locate.sources import has_screenshot_source, open_sources, screenshot_comes_first
 from optics.locate.visual_finder import VisualFinder
+from optics.project.dotenv import gather_secrets
 from optics.project.model import Step
 from optics.project.settings import Engine
 from optics.results import StepResult
+from optics.runner.mocks import Mocks
 from optics.runner.run_context import RunContext
+from optics.runner.users import Users
 from optics.variables import Variables
 from optics.vision.cache import DetectorCache
 
@@ -66,10 +71,13 @@ class Session:
         self.variables = Variables(self.project.elements, self.secrets, run_context.options.variables)
         self.memory = Memory(run_context.store, self.secrets)
         self.recent_steps: deque[StepResult] = deque(maxlen=_STEPS_SHOWN_TO_MODELS)
-        self.last_launch: Step | None = None
-        self.pending_launch: Step | None = None  # To be run before the first step that needs an app.
+        self._last_launch: Step | None = None
+        self.home_site = HomeSite(self.project.settings.base_url, self.secrets)
+        self.users = Users(lambda: self.driver, self.secrets, run_context.warn)
+        self.mocks = Mocks(run_context.warn)
         self._drivers = drivers
         self._capabilities = dict(capabilities or {})
+        gather_secrets("", self._capabilities, self.secrets)
         if run_context.options.headed:
             self._capabilities["headless"] = False
         self._connection: _Connection | None = None
@@ -86,8 +94,12 @@ class Session:
         settings = self.project.settings
         drivers = self._drivers or settings.driver_sources
         warn = self.run_context.warn
-        driver = start_driver(drivers, self._capabilities, self.project.root, warn, settings.ignore_requests)
+        driver = start_driver(
+            drivers, self._capabilities, self.project.root, warn, settings.ignore_requests, self.home_site
+        )
+        self.users.begin_afresh()
         try:
+            self.mocks.hand_to(driver)
             self._connection = self._connect(driver)
         except BaseException:
             driver.stop()
@@ -109,7 +121,7 @@ class Session:
             self.start()
         except OpticsError as error:
             raise OpticsError(Code.DRIVER_DIED, f"the driver died, and then {error.message}") from error
-        self.last_launch = self.pending_launch = None
+        self._last_launch = None
         self._needs_suite_setup = True
         self._call_hook(self.driver.on_recovery)
         if self._is_in_test:
@@ -140,6 +152,25 @@ class Session:
     def screenshots(self) -> MaskedScreenshots:
         return MaskedScreenshots(self.driver, self.secrets, self.finder.detector_cache)
 
+    @property
+    def last_launch(self) -> Step | None:
+        """The default user's, if that has launched anything, since each test starts as that user."""
+        return self._last_launch
+
+    @last_launch.setter
+    def last_launch(self, launch: Step) -> None:
+        if self.users.is_default or self._last_launch is None:
+            self._last_launch = launch
+
+    @property
+    def pending_launch(self) -> Step | None:
+        """To be run before the current user's next step that needs an app."""
+        return self.users.pending_launch
+
+    @pending_launch.setter
+    def pending_launch(self, launch: Step | None) -> None:
+        self.users.pending_launch = launch
+
     # Tests and steps
 
     def suite_setup_done(self, repeat: Callable[[], None]) -> None:
@@ -147,19 +178,24 @@ class Session:
         self._repeat_suite_setup = repeat
         self._launch_of_setup = self.last_launch
         self._needs_suite_setup = False
+        # Under the Python API the setup gets no `end_test`.
+        self.users.make_lasting()
+        self._end_users_and_mocks()
 
     def begin_test(self, *, isolate: bool | None = None) -> None:
         """Give the test a live driver on which the suite's setup has run. Raises when that cannot be done.
 
         With `isolate`, which by default follows the `isolation` setting, it starts with no cookies or storage.
         """
+        if self._is_in_test:
+            self._end_users_and_mocks()
         self._is_in_test = False
         self.recover()
         if self._needs_suite_setup and self._repeat_suite_setup:
             self._repeat_suite_setup()
             self.suite_setup_done(self._repeat_suite_setup)
         if isolate is None:
-            isolate = self.project.settings.isolation == "test" and self.driver.has_app
+            isolate = self.project.settings.isolation == "test" and (self.driver.has_app or self.users.are_used)
         if isolate:
             self._isolate()
         self._forget_earlier_steps()
@@ -173,12 +209,16 @@ class Session:
         was_in_test, self._is_in_test = self._is_in_test, False
         if self._connection:
             trust_heals &= self.healing.trials.end_test()
+            trust_heals &= not self.healing.watcher.has_healed_under_mock()
             self.healing.watcher.conclude(passed=passed and trust_heals)
         if self.is_running:
             driver = self.driver
             driver.dialog_answer = driver.dialog_guard = None
             if was_in_test:
                 self._call_hook(lambda: driver.on_test_end(passed=passed))
+        if is_suite_setup:
+            self.users.make_lasting()
+        self._end_users_and_mocks()
         self._forget_earlier_steps()
         self.memory.conclude(passed=passed and trust_heals, lasting=is_suite_setup, held_on_proposals=held_on_proposals)
 
@@ -189,21 +229,35 @@ class Session:
             record.notes += self.driver.take_notes()
         self.recent_steps.append(record)
 
+    def _end_users_and_mocks(self) -> None:
+        try:
+            # A page may send a last request as it closes, which the mocks are to answer.
+            if self.is_running:
+                self.users.end_test()
+                self.healing.trials.keep_only_holds_of(self.users.names)
+        except OpticsError:
+            # The next test must not go on as the wrong user, so it gets a new driver.
+            self.driver.broken = True
+        with contextlib.suppress(OpticsError):
+            self.mocks.end_test(self.driver if self.is_running else None)
+
     def _isolate(self) -> None:
         try:
+            self.users.close_others()
             self.driver.isolate()
         except OpticsError:
             self.close()
             self.recover()
             # Isolation would have cleared all that the suite's setup did except its launch, so do not repeat it.
             self._needs_suite_setup = False
-        self.pending_launch = self._launch_of_setup
+        self.users.begin_afresh(self._launch_of_setup)
 
     def _forget_earlier_steps(self) -> None:
-        """Drop recent steps, console errors and failed requests, so that a failure shows only its own test's."""
+        """Drop recent steps, console errors and requests, so that a check or a failure sees only its own test's."""
         self.recent_steps.clear()
         if self.is_running:
             self.driver.take_troubles()
+            self.driver.network.begin_test()
 
     def _call_hook(self, hook: Callable[[], None]) -> None:
         try:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 from optics.drivers.keys import split_keys
+from optics.drivers.mocks import Mock
 from optics.drivers.protocol import Download, Driver
 from optics.errors import Code, OpticsError, Problem
 from optics.heal.proposals import CheckedElements
@@ -75,6 +76,7 @@ class StepContext:
         self.project = self._session.project
         self.variables = self._session.variables
         self.secrets = self._session.secrets
+        self.users = self._session.users
         self._only_in_the_open = True  # Whether all that the step has typed went into plain fields.
 
     @property
@@ -100,6 +102,8 @@ class StepContext:
     def run(self) -> Any:
         """Run the step's keyword, and give its result."""
         keyword = self._call.keyword
+        if (keyword.gives_input or keyword.group is Group.CHECK) and self._session.is_running:
+            self._session.mocks.check(self.driver)
         if keyword.group is not Group.CHECK or keyword.effect is not Effect.READ or not self._session.is_running:
             return self._call.run(self)
         try:
@@ -226,6 +230,9 @@ class StepContext:
         self._record.params = shown_cells(self._step, typed_in_the_open=in_the_open)
         if is_last:
             self._step_runner.step_secrets.typed(cell, in_the_open=in_the_open)
+
+    def mock(self, mock: Mock) -> None:
+        self._session.mocks.add(mock, self._step.source, self.driver)
 
     def matched(self, what: str) -> None:
         self._record.matched = what

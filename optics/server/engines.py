@@ -12,9 +12,13 @@ from optics.server.file_access import FileAllowlist
 from optics.words import shorten
 
 _WAITS = "element_timeout_ms navigation_timeout_ms settle_timeout_ms"
+# The other capabilities for real sites would let a client reach hosts, credentials, or the host's clipboard and camera.
+_EMULATED = "timezone_id geolocation color_scheme"
 _DRIVER_CAPABILITIES = {
-    "playwright": f"browser headless viewport device locale slow_mo navigation_wait_until storage_state {_WAITS}",
-    "selenium": f"browserName browserURL headless viewport platformName acceptInsecureCerts pageLoadStrategy {_WAITS}",
+    "playwright": f"browser headless viewport device locale slow_mo navigation_wait_until storage_state {_WAITS} "
+    f"{_EMULATED}",
+    "selenium": f"browserName browserURL headless viewport platformName acceptInsecureCerts pageLoadStrategy {_WAITS} "
+    f"{_EMULATED}",
     "appium": "platformName platformVersion automationName deviceName udid app appPackage appActivity appWaitActivity "
     f"bundleId browserName noReset newCommandTimeout autoGrantPermissions language locale orientation {_WAITS}",
 }
@@ -83,7 +87,7 @@ def _names_a_file(capability: str, value: Any) -> bool:
 
 
 def _is_simple(name: str, value: Any) -> bool:
-    return name == "viewport" or not isinstance(value, dict | list)
+    return name in ("viewport", "geolocation") or not isinstance(value, dict | list)
 
 
 def _without_prefix(capability: str) -> str:

@@ -8,6 +8,8 @@ from typing import Any, TypeVar
 
 from playwright.async_api import Browser, Error, Page, Playwright
 
+from optics.drivers.access import Access
+from optics.drivers.network import DEFAULT_USER
 from optics.drivers.playwright.downloads import PlaywrightDownloads
 from optics.drivers.playwright.frames import is_gone
 from optics.drivers.playwright.launching import START_SECONDS, context_options, first_line, open_browser
@@ -15,17 +17,23 @@ from optics.drivers.playwright.network import PlaywrightNetwork
 from optics.drivers.playwright.runtime import STOP_SECONDS, Runtime, take_runtime
 from optics.drivers.playwright.tracing import PlaywrightTracer
 from optics.drivers.playwright.window import PlaywrightWindow
-from optics.drivers.protocol import Driver, NotDelivered
+from optics.drivers.protocol import NotDelivered, SavedSession
 from optics.drivers.web.tree import recorder_script, script_source
+from optics.drivers.web.users import BrowserUsers
 from optics.errors import Code, OpticsError
 from optics.project.capabilities import BrowserOptions
 from optics.project.settings import Engine
+from optics.project.site_options import is_webdriver_proxy
 
 T = TypeVar("T")
 
 # How long a page may keep its thread busy, past the step's own waits, before it counts as hung.
 _HUNG_SECONDS = 15
 CRASHED = "the browser has crashed or was closed"
+_SECRET_HEADERS_WOULD_SPREAD = (
+    "Playwright can keep a secret among extra_http_headers from other sites only in a Chromium that it starts itself. "
+    "Use that or Selenium, or let every site have it with trusted_origins: '*'."
+)
 
 # Lets Playwright act on the very element that the page scripts found.
 _SELECTOR_ENGINE = """({
@@ -38,26 +46,35 @@ _SELECTOR_ENGINE = """({
 })"""
 
 
-class PlaywrightConnection(Driver):
+class PlaywrightConnection(BrowserUsers):
     network: PlaywrightNetwork
     tracer: PlaywrightTracer
-    _downloads: PlaywrightDownloads  # Of the open window.
+    _access: Access
 
     def __init__(self, engine: Engine, project_root: Path) -> None:
         super().__init__(engine, project_root)
+        if is_webdriver_proxy("proxy", engine.capabilities.get("proxy")):
+            message = "Playwright does not take a proxy with a proxyType. Write proxy: http://host:3128."
+            raise OpticsError(Code.DRIVER_DID_NOT_START, message, engine.source)
         self.options = BrowserOptions.model_validate(engine.capabilities)
         self.element_timeout = self.options.element_timeout_ms / 1000
         self._runtime: Runtime | None = None
         self._playwright: Playwright | None = None
         self._browser: Browser | None = None
-        self._window: PlaywrightWindow | None = None
+        self._windows: dict[str, PlaywrightWindow] = {}  # By user.
 
     def start(self) -> None:
         async def start(playwright: Playwright) -> None:
             await playwright.selectors.register("optics", _SELECTOR_ENGINE)
             self._browser = await open_browser(playwright, self.options, self.engine.url, self.project_root)
+            # A browser on a server may have other programs' pages too, whose requests are not ours to answer.
+            if self._browser.browser_type.name == "chromium" and not self.engine.url:
+                await self.network.watch_browser(self._browser, self._access)
+            elif self._access.secret_headers:
+                raise OpticsError(Code.DRIVER_DID_NOT_START, _SECRET_HEADERS_WOULD_SPREAD)
             await self._open_window()
 
+        self._access = Access(self.options, self.home_site)
         self.network = PlaywrightNetwork(self.ignored_requests, self._run)
         self.tracer = PlaywrightTracer(self._run, self._current_tab)
         self._runtime = take_runtime()
@@ -69,10 +86,13 @@ class PlaywrightConnection(Driver):
         except TimeoutError as error:
             message = f"the browser did not start within {START_SECONDS} s. 'optics doctor' checks what it needs."
             raise OpticsError(Code.DRIVER_DID_NOT_START, message) from error
+        if self.options.http_credentials and not self.home_site.origin:
+            # A context is told the site of its credentials as it is made, and the first launch will name that.
+            self.close_app()
 
     def stop(self) -> None:
         runtime, self._runtime = self._runtime, None
-        self._window = None
+        self._windows = {}
         if runtime is None:
             return
         with contextlib.suppress(Exception):
@@ -81,11 +101,14 @@ class PlaywrightConnection(Driver):
         runtime.stop()
 
     def close_app(self) -> None:
-        window, self._window = self._window, None
-        if window:
+        if window := self._windows.pop(self.user, None):
             self._run(self.tracer.release(window.context))
             self._run(window.context.close())
-            self.network.forget_context()
+            self.network.forget_context(self.user)
+
+    @property
+    def _window(self) -> PlaywrightWindow | None:
+        return self._windows.get(self.user)
 
     @property
     def window(self) -> PlaywrightWindow:
@@ -96,10 +119,14 @@ class PlaywrightConnection(Driver):
     def _current_tab(self) -> Page | None:
         return self._window.current if self._window and self._window.is_open else None
 
-    async def _open_window(self) -> PlaywrightWindow:
+    async def _open_window(self, saved: SavedSession | None = None) -> PlaywrightWindow:
         if self._window is None and self._playwright and self._browser:
             try:
-                settings = context_options(self._playwright, self.options, self.project_root)
+                settings = context_options(self._playwright, self.options, self._access, self.project_root)
+                if self.user != DEFAULT_USER:
+                    settings.pop("storage_state", None)
+                if saved:
+                    settings["storage_state"] = {"cookies": saved.cookies, "origins": saved.origins}
                 context = await self._browser.new_context(**settings)
             except ValueError as error:
                 message = f"storage_state '{self.options.storage_state}' is not JSON: {error}. Save it again."
@@ -107,10 +134,11 @@ class PlaywrightConnection(Driver):
             await self.tracer.watch(context)
             await context.add_init_script(recorder_script())
             await context.add_init_script(script_source("downloads.js"))
-            self._downloads = PlaywrightDownloads(context, self._run)
+            downloads = PlaywrightDownloads(context, self._run)
             is_chromium = self._browser.browser_type.name == "chromium"
-            await self.network.watch(context, is_chromium=is_chromium)
-            self._window = PlaywrightWindow(context, self.options, self, is_chromium)
+            await self.network.watch(context, self.user, is_chromium=is_chromium)
+            window = self._windows[self.user] = PlaywrightWindow(context, self.options, self, downloads, is_chromium)
+            window.tab_storage = saved.tab_storage if saved else {}
         return self.window
 
     @property

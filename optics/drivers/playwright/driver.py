@@ -15,7 +15,8 @@ from optics.drivers.playwright import frames
 from optics.drivers.playwright.actions import PlaywrightActions
 from optics.drivers.playwright.connection import CRASHED
 from optics.drivers.playwright.launching import first_line
-from optics.drivers.protocol import NotDelivered, Tab, Troubles
+from optics.drivers.playwright.saved_sessions import read_session
+from optics.drivers.protocol import NotDelivered, SavedSession, Tab, Troubles
 from optics.drivers.web.addresses import web_address
 from optics.drivers.web.downloads import PageDownloads, Transfer
 from optics.drivers.web.pictures import PagePictures
@@ -33,8 +34,16 @@ class PlaywrightDriver(PlaywrightActions, PageDownloads, PagePictures):
     def session_id(self) -> str:
         return uuid.uuid5(uuid.NAMESPACE_OID, str(id(self))).hex
 
+    def save_session(self) -> SavedSession:
+        return self._on_page(lambda page: read_session(page.context, page))
+
+    def load_session(self, saved: SavedSession) -> None:
+        self.close_app()
+        self._run(self._open_window(saved))
+
     def launch(self, app: str, activity: str = "") -> None:
         self.finish_last_action()
+        self.notes += self._access.launching(web_address(app))
 
         async def launch() -> None:
             window = await self._open_window()
@@ -114,7 +123,7 @@ class PlaywrightDriver(PlaywrightActions, PageDownloads, PagePictures):
     def _transfers(self) -> list[Transfer]:
         if self._is_dead:
             raise self._died(CRASHED)
-        return self._downloads.transfers.copy()
+        return self.window.downloads.transfers.copy()
 
     def _error_page_since(self, moment: float) -> str:
         return self.window.traffic.error_page_since(moment)

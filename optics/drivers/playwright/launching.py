@@ -5,6 +5,7 @@ from typing import Any
 
 from playwright.async_api import Browser, BrowserType, Error, Playwright
 
+from optics.drivers.access import Access
 from optics.drivers.playwright.browsers import system_browser
 from optics.errors import Code, OpticsError
 from optics.project.capabilities import BrowserOptions, Viewport
@@ -101,7 +102,7 @@ def _install_command(browser: str) -> str:
     return f"playwright install {browser}"
 
 
-def context_options(playwright: Playwright, options: BrowserOptions, root: Path) -> dict[str, Any]:
+def context_options(playwright: Playwright, options: BrowserOptions, access: Access, root: Path) -> dict[str, Any]:
     settings: dict[str, Any] = {"viewport": Viewport().model_dump(), "locale": options.locale}
     if options.device:
         if options.device not in playwright.devices:
@@ -116,4 +117,14 @@ def context_options(playwright: Playwright, options: BrowserOptions, root: Path)
         if not settings["storage_state"].is_file():
             message = f"storage_state '{options.storage_state}' is not a file. Its path starts at the project."
             raise OpticsError(Code.MISSING, message)
-    return settings
+    return settings | _site_settings(options, access)
+
+
+def _site_settings(options: BrowserOptions, access: Access) -> dict[str, Any]:
+    settings = options.model_dump(
+        include={"ignore_https_errors", "proxy", "timezone_id", "geolocation", "color_scheme"}
+    )
+    settings["permissions"] = options.granted_permissions
+    settings["http_credentials"] = access.credentials()
+    settings["extra_http_headers"] = access.open_headers
+    return {name: value for name, value in settings.items() if value}

@@ -1,16 +1,27 @@
-"""Seeing a browser context's requests, and holding them back with `context.route`."""
+"""Seeing the requests of each user's browser context, and holding or answering them."""
 
 import asyncio
 import contextlib
 import time
 from collections.abc import Callable, Coroutine, Sequence
+from functools import partial
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from playwright.async_api import BrowserContext, Error, Request, Route
+from playwright.async_api import Browser, BrowserContext, Error, Request, Route
 
+from optics.drivers.access import Access
+from optics.drivers.mocks import Mock
 from optics.drivers.network import READING_METHODS, REFUSED_STATUS, Carrier, Decision, Judge, SentRequest
-from optics.drivers.web.request_log import ASK_AGAIN_SECONDS, LONGEST_BODY, RequestLog, is_judged
+from optics.drivers.playwright.whole_browser import WholeBrowser, empty_memory_caches
+from optics.drivers.web.request_log import (
+    ASK_AGAIN_SECONDS,
+    HAS_SERVICE_WORKER,
+    HAS_SHARED_WORKER,
+    LONGEST_BODY,
+    PAST_WORKER,
+    RequestLog,
+)
 
 _CALLS = ("fetch", "xhr")
 
@@ -20,58 +31,84 @@ class PlaywrightNetwork(RequestLog):
         """`run` runs a coroutine on Playwright's thread."""
         super().__init__(ignored)
         self._run = run
-        self._context: BrowserContext | None = None
+        self._contexts: dict[str, BrowserContext] = {}  # By user.
+        self._routed: set[BrowserContext] = set()
         self._judge: Judge | None = None
         self._is_chromium = False
+        self._whole_browser: WholeBrowser | None = None
         self._logged: WeakKeyDictionary[Request, SentRequest] = WeakKeyDictionary()
 
-    async def watch(self, context: BrowserContext, *, is_chromium: bool) -> None:
-        self._context = context
-        self._is_chromium = is_chromium
-        context.on("request", self._began)
-        await context.expose_function("__opticsTell", self.take_written_note)
+    async def watch_browser(self, browser: Browser, access: Access) -> None:
+        """For a Chromium that no other program uses, before it has a context."""
+        self._whole_browser = WholeBrowser(await browser.new_browser_cdp_session(), self, access)
+        await self._whole_browser.intercept(for_mocks=False)
 
-    def forget_context(self) -> None:
-        self._context = self._judge = None
+    async def watch(self, context: BrowserContext, user: str, *, is_chromium: bool) -> None:
+        self._contexts[user] = context
+        self._is_chromium = is_chromium
+
+        def began(request: Request) -> None:
+            self._log(request, user)
+
+        context.on("request", began)
+        await context.expose_function("__opticsTell", lambda written: self.take_written_note(written, user))
+        await self._intercept_as_needed()
+
+    def forget_context(self, user: str) -> None:
+        self._routed.discard(self._contexts.pop(user))
+        if not self._contexts:
+            self._judge = None
 
     @property
     def can_hold(self) -> bool:
-        if self._context is None:
-            return False
-        # Only in Chromium does Playwright route the requests that pass through a service worker.
-        return self._is_chromium or not self._run(self._has_service_worker(self._context))
+        context = self._contexts.get(self.user)
+        return context is not None and not self._slips_past_routes(context)
 
     def hold(self, judge: Judge | None) -> None:
-        was_holding = self._judge is not None
-        context = self._context
-        if context is None:
-            return
-        self._judge = judge
-        # A route switches the browser's cache off, so it is there only while it is needed.
-        if judge and not was_holding:
-            self._run(context.route("**/*", self._route))
-        elif was_holding and not judge:
-            self._run(context.unroute("**/*", self._route))
+        if self._contexts:
+            self._judge = judge
+            self._run(self._intercept_as_needed())
 
-    @staticmethod
-    async def _has_service_worker(context: BrowserContext) -> bool:
-        for page in context.pages:
-            with contextlib.suppress(Error):
-                if await page.evaluate("!!navigator.serviceWorker?.controller"):
-                    return True
-        return False
+    def obstacle_to_mocks(self) -> str:
+        if self._whole_browser:
+            return ""
+        for context in self._contexts.values():
+            if self._slips_past_routes(context):
+                return PAST_WORKER.format("service")
+            if self._run(_is_true_in_any_tab(context, HAS_SHARED_WORKER)):
+                return PAST_WORKER.format("shared")
+        return ""
 
-    def _began(self, request: Request) -> None:
-        self._log(request)
+    def mock(self, mocks: Sequence[Mock]) -> None:
+        super().mock(mocks)
+        self._run(self._intercept_as_needed())
+        if self._whole_browser and any(not mock.has_ended for mock in mocks):
+            for context in self._contexts.values():
+                self._run(empty_memory_caches(context))
 
-    def _log(self, request: Request) -> SentRequest | None:
-        """The request's entry, which is made at the first call. None if it is of no account, as a picture is."""
+    async def _intercept_as_needed(self) -> None:
+        """A route switches the cache off and allows every preflight, so it is there only while it is needed."""
+        if self._whole_browser:
+            await self._whole_browser.intercept(for_mocks=bool(self._mocks))
+        is_needed = self._judge or (self._mocks and not self._whole_browser)
+        for user, context in self._contexts.items():
+            if is_needed and context not in self._routed:
+                self._routed.add(context)
+                await context.route("**/*", partial(self._route, user))
+            elif context in self._routed and not is_needed:
+                self._routed.discard(context)
+                await context.unroute("**/*")
+
+    def _slips_past_routes(self, context: BrowserContext) -> bool:
+        # Only in Chromium does Playwright route the requests that pass through a service worker.
+        return not self._is_chromium and self._run(_is_true_in_any_tab(context, HAS_SERVICE_WORKER))
+
+    def _log(self, request: Request, user: str) -> SentRequest:
+        """The request's entry, which is made at the first call."""
         if request in self._logged:
             return self._logged[request]
-        carrier = _carrier_of(request)
-        if carrier is None or request.redirected_from or self.is_ignored(request.url):
-            return None
-        sent = SentRequest(request.method, request.url, carrier, time.time(), _page_url_of(request))
+        sent = SentRequest(request.method, request.url, _carrier_of(request), time.time(), _page_url_of(request))
+        sent.user = user
         if request.method not in READING_METHODS:
             sent.read_headers(request.headers)
             sent.body = (request.post_data_buffer or b"")[:LONGEST_BODY].decode(errors="replace")
@@ -79,14 +116,15 @@ class PlaywrightNetwork(RequestLog):
         self.add(sent)
         return sent
 
-    async def _route(self, route: Route) -> None:
-        sent = self._log(route.request)
-        decision = await self._decide(sent) if sent else Decision.SEND
+    async def _route(self, user: str, route: Route, request: Request) -> None:
+        sent = self._log(request, user)
+        while (decision := self.decide(sent, self._judge)) is Decision.ASK_AGAIN:
+            await asyncio.sleep(ASK_AGAIN_SECONDS)
         # The page or the whole browser may close while a request is held.
         with contextlib.suppress(Error):
             if decision is Decision.SEND:
-                await route.continue_()
-            elif route.request.is_navigation_request():
+                await self._send(route, sent)
+            elif request.is_navigation_request():
                 # A browser stays on its page when the answer has no content.
                 await route.fulfill(status=204)
             elif decision is Decision.REFUSE:
@@ -94,23 +132,36 @@ class PlaywrightNetwork(RequestLog):
             else:
                 await route.abort("aborted")
 
-    async def _decide(self, sent: SentRequest) -> Decision:
-        judge = self._judge
-        if judge is None or not is_judged(sent):
-            return Decision.SEND
-        while (decision := self.decide(sent, judge)) is Decision.ASK_AGAIN:
+    async def _send(self, route: Route, sent: SentRequest) -> None:
+        mock = self.mock_for(sent.method, sent.url, sent.input_at)
+        if mock is None:
+            await route.continue_()
+            return
+        mock.has_answered = True
+        while not mock.is_due(sent.sent_at):
             await asyncio.sleep(ASK_AGAIN_SECONDS)
-        return decision
+        answer = mock.answer(sent.url, route.request.headers.get("origin", ""))
+        await route.fulfill(status=answer.status, headers=answer.headers, body=answer.body.encode(errors="replace"))
 
 
-def _carrier_of(request: Request) -> Carrier | None:
+async def _is_true_in_any_tab(context: BrowserContext, expression: str) -> bool:
+    for page in context.pages:
+        with contextlib.suppress(Error):
+            if await page.evaluate(expression):
+                return True
+    return False
+
+
+def _carrier_of(request: Request) -> Carrier:
+    if request.redirected_from:
+        return Carrier.OTHER
     if request.is_navigation_request():
-        return None if _fills_new_frame(request) else Carrier.NAVIGATION
+        return Carrier.OTHER if _fills_new_frame(request) else Carrier.NAVIGATION
     if request.resource_type == "ping":
         return Carrier.BEACON
     if request.resource_type in _CALLS or request.method not in READING_METHODS:
         return Carrier.CALL
-    return None
+    return Carrier.OTHER
 
 
 def _fills_new_frame(request: Request) -> bool:

@@ -8,8 +8,8 @@ from weakref import WeakSet
 
 from playwright.async_api import BrowserContext, ConsoleMessage, Error, Frame, Page, Request, Response
 
+from optics.drivers.mocks import glob_pattern
 from optics.drivers.protocol import Troubles
-from optics.drivers.web.request_log import glob_pattern
 from optics.words import shorten
 
 _AWAITED = frozenset({"document", "xhr", "fetch", "script"})

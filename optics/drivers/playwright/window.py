@@ -11,9 +11,11 @@ from playwright.async_api import BrowserContext, Dialog, Download, Error, Frame,
 
 from optics.drivers.activity import LEAVING, Activity
 from optics.drivers.playwright import frames
+from optics.drivers.playwright.downloads import PlaywrightDownloads
+from optics.drivers.playwright.saved_sessions import fill_tab_storage
 from optics.drivers.playwright.traffic import Traffic
-from optics.drivers.protocol import Driver
 from optics.drivers.web.activity import PageActivity
+from optics.drivers.web.users import BrowserUsers
 from optics.errors import Code, OpticsError
 from optics.project.capabilities import BrowserOptions
 from optics.words import shorten
@@ -31,10 +33,21 @@ _LEAVING_MS = 300
 
 
 class PlaywrightWindow:
-    def __init__(self, context: BrowserContext, options: BrowserOptions, driver: Driver, chromium: bool) -> None:
+    def __init__(
+        self,
+        context: BrowserContext,
+        options: BrowserOptions,
+        driver: BrowserUsers,
+        downloads: PlaywrightDownloads,
+        chromium: bool,
+    ) -> None:
+        """It is the current user's."""
         self.context = context
+        self.downloads = downloads
+        self._user = driver.user
         self.traffic = Traffic(context, driver.ignored_requests)
         self.crashed = False
+        self.tab_storage: dict[str, dict[str, str]] = {}  # From a saved session, for the first tab.
         self._activity = PageActivity(driver, options.settle_timeout_ms)
         self._options = options
         self._driver = driver
@@ -60,6 +73,8 @@ class PlaywrightWindow:
     async def new_tab(self) -> Page:
         self._follow_tabs_until = 0
         page = await self.context.new_page()
+        stored, self.tab_storage = self.tab_storage, {}
+        await fill_tab_storage(page, stored)
         self.make_current(page)
         return page
 
@@ -222,7 +237,7 @@ class PlaywrightWindow:
             self.traffic.arrived(frame.page)
 
     async def _answer(self, dialog: Dialog) -> None:
-        accept, text = self._driver.take_dialog_answer(dialog.type, dialog.message)
+        accept, text = self._driver.take_dialog_answer_of(self._user, dialog.type, dialog.message)
         self._is_staying = dialog.type == "beforeunload" and not accept
         with contextlib.suppress(Error):
             if not accept:

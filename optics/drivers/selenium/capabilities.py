@@ -3,13 +3,17 @@
 import os
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 from pydantic import Field
 from selenium.webdriver.common.options import ArgOptions
 
+from optics.drivers.selenium.emulation import firefox_preferences
 from optics.drivers.webdriver.browser import BROWSER_CAPABILITIES
 from optics.drivers.webdriver.options import SessionOptions
+from optics.errors import Code, OpticsError
 from optics.project.settings import Texts
+from optics.project.site_options import SiteOptions
 
 CHROME = "chrome"
 FIREFOX = "firefox"
@@ -34,7 +38,7 @@ _STANDARD = frozenset(
 )
 
 
-class SeleniumOptions(SessionOptions):
+class SeleniumOptions(SessionOptions, SiteOptions):
     browser_name: str = Field(CHROME, alias="browserName")
     executable_path: str | None = None
     driver_path: str | None = None
@@ -62,6 +66,10 @@ def browser_options(
     if local and options.browser == FIREFOX:
         # BiDi holds requests in Firefox alone. It is asked for only locally, since a grid may not forward the socket.
         capabilities["webSocketUrl"] = True
+    if options.ignore_https_errors:
+        capabilities["acceptInsecureCerts"] = True
+    if options.proxy:
+        capabilities["proxy"] = _standard_proxy(options.proxy, options.browser)
     capabilities |= {name: value for name, value in passed_on.items() if is_known_to_servers(name)}
     if key := _VENDOR_OPTIONS.get(options.browser):
         given = capabilities.get(key)
@@ -74,6 +82,21 @@ def browser_options(
     return request
 
 
+def _standard_proxy(proxy: dict[str, str], browser: str) -> dict[str, Any]:
+    server = urlsplit(proxy["server"])
+    if server.scheme == "https":
+        message = "Selenium cannot reach a proxy over https. Use its http:// address, or Playwright."
+        raise OpticsError(Code.DRIVER_DID_NOT_START, message)
+    standard: dict[str, Any] = {"httpProxy": server.netloc, "sslProxy": server.netloc}
+    if server.scheme.startswith("socks"):
+        standard = {"socksProxy": server.netloc, "socksVersion": int(server.scheme[-1])}
+    bypassed = [host.strip() for host in proxy.get("bypass", "").split(",") if host.strip()]
+    if browser in (CHROME, EDGE):
+        # As under Playwright, an address on this machine goes through the proxy too.
+        bypassed = ["<-loopback>", *(f"*{host}" if host.startswith(".") else host for host in bypassed)]
+    return {"proxyType": "manual", **standard, "noProxy": bypassed}
+
+
 def _vendor_options(
     options: SeleniumOptions, given: dict[str, Any], binary: str | Path | None, local: bool
 ) -> dict[str, Any]:
@@ -82,8 +105,11 @@ def _vendor_options(
         vendor["binary"] = str(binary)
     vendor |= given
     vendor["args"] = [*given.get("args", []), *options.args, *_own_arguments(options, local)]
+    preferences = firefox_preferences(options) if options.browser == FIREFOX else {}
     if options.locale:
-        vendor["prefs"] = {"intl.accept_languages": options.locale, **given.get("prefs", {})}
+        preferences["intl.accept_languages"] = options.locale
+    if preferences:
+        vendor["prefs"] = preferences | given.get("prefs", {})
     return vendor
 
 

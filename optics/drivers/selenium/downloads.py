@@ -11,11 +11,11 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-import httpx
 from selenium.webdriver.remote.command import Command
 
 from optics.drivers.web.downloads import Transfer
 from optics.drivers.webdriver.bidi import BidiError, BidiSocket, Message
+from optics.drivers.webdriver.network import WebDriverNetwork
 from optics.drivers.webdriver.session import WebDriverSession
 from optics.errors import Code, OpticsError
 
@@ -36,22 +36,17 @@ class DownloadSource(ABC):
     def receiving(self, timeout: float) -> contextlib.AbstractContextManager[None]:
         """Wrap the press and the wait for its file."""
 
-    def close(self) -> None:  # noqa: B027
-        """Call this when the session has ended."""
 
-
-def download_source(session: WebDriverSession, bidi: BidiSocket | None, *, is_local: bool) -> DownloadSource | None:
+def download_source(session: WebDriverSession, network: WebDriverNetwork, *, is_local: bool) -> DownloadSource | None:
     """None when the session's downloads cannot be followed."""
     granted = session.capabilities
     if not is_local:
         return GridDownloads(session) if granted.get("se:downloadsEnabled") else None
-    chromium = granted.get("goog:chromeOptions") or granted.get("ms:edgeOptions") or {}
-    with contextlib.suppress(BidiError, httpx.HTTPError, ValueError, KeyError):
-        if address := chromium.get("debuggerAddress"):
-            about = httpx.get(f"http://{address}/json/version", trust_env=False).json()
-            return ChromiumDownloads(BidiSocket(about["webSocketDebuggerUrl"]))
-        if bidi:
-            return BidiDownloads(bidi)
+    with contextlib.suppress(BidiError):
+        if network.devtools:
+            return ChromiumDownloads(network.devtools)
+        if network.socket:
+            return BidiDownloads(network.socket)
     return None
 
 
@@ -97,9 +92,6 @@ class ChromiumDownloads(_LocalDownloads):
         self._folder = Path()
         socket.listeners.append(self._take_event)
         self._save_into(None)
-
-    def close(self) -> None:
-        self._socket.close()
 
     def _save_into(self, folder: str | None) -> None:
         behaviour: Message = {"behavior": "default"}

@@ -73,9 +73,17 @@ function tellOf(carrier, writtenMethod, address, body) {
   if ((method === 'GET' && !origin) || !URL.canParse(address, document.baseURI)) return;
   const url = new URL(address, document.baseURI).href.split('#')[0];
   const note = { carrier, method, url, origin, sentAt: timeOfDay(), page: location.href, ...contentOf(body) };
-  if (window.__opticsTell) window.__opticsTell(JSON.stringify(note))?.catch?.(() => {});
+  if (window.__opticsTell) tellNow(note);
   else keep(record.notes, note);
   if (isLeft) handOnNotes();
+  // Chromium does not show what a Blob holds, and the page takes a moment to read it.
+  if (window.__opticsTell && body instanceof Blob && !(body instanceof File)) {
+    body.slice(0, LONGEST_BODY).text().then((blobText) => tellNow({ ...note, blobText }), () => {});
+  }
+}
+
+function tellNow(note) {
+  window.__opticsTell?.(JSON.stringify(note))?.catch?.(() => {});
 }
 
 // A driver that fetches the notes would lose those of a page that is left. They wait in storage for the site's next page.

@@ -2,27 +2,35 @@
 
 import contextlib
 import json
-import re
+import math
 import time
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import islice
 from typing import Any
+from weakref import WeakSet
 
+from optics.drivers.mocks import Mock, glob_pattern
 from optics.drivers.network import READING_METHODS, Carrier, Decision, Judge, Network, SentRequest
 
 LONGEST_BODY = 200_000
 ASK_AGAIN_SECONDS = 0.01
+PREFLIGHT_HEADER = "access-control-request-method"
+HAS_SERVICE_WORKER = "!!navigator.serviceWorker?.controller"
+HAS_SHARED_WORKER = "window.__opticsRecord?.workerScripts.size > 0"
+PAST_WORKER = "the page has a {} worker, whose requests this browser lets through. Use Chromium on this machine"
 # Any script of the page can hand in a note.
 UNREADABLE_NOTE = (ValueError, KeyError, TypeError)
 _MOST_REQUESTS = 2000
+_MOST_OF_A_TEST = 20_000
 _NOTE_SECONDS = 0.15
 _REPORT_SECONDS = 0.5
 _CLOCK_ERROR = 0.05
 # The page's note and the browser's report of one request come this close together, in either order.
 _JOIN_SECONDS = 2
 _MOST_UNJOINED = 50
+# `origins.js` gives what belongs to no step a time at the start of 1970.
+_EARLIEST_INPUT = 1e9
 _CARRIERS = {"call": Carrier.CALL, "beacon": Carrier.BEACON, "form": Carrier.NAVIGATION, "socket": Carrier.SOCKET}
 
 Note = dict[str, Any]
@@ -32,16 +40,15 @@ Note = dict[str, Any]
 class _ToldNote:
     note: Note
     at: float
-    is_used: bool = False
+    request: SentRequest | None = None  # The one that it was joined with.
 
 
-def is_judged(request: SentRequest) -> bool:
-    return request.method not in READING_METHODS or request.carrier is Carrier.NAVIGATION
-
-
-def glob_pattern(glob: str) -> re.Pattern[str]:
-    """The pattern for an entry of `ignore_requests`, in which only `*` is special."""
-    return re.compile(re.escape(glob).replace(r"\*", ".*"), re.DOTALL)
+def await_turn(mock: Mock) -> None:
+    """Count the mock as having answered, and wait out its delay."""
+    mock.has_answered = True
+    asked_at = time.time()
+    while not mock.is_due(asked_at):
+        time.sleep(ASK_AGAIN_SECONDS)
 
 
 class RequestLog(Network):
@@ -50,11 +57,54 @@ class RequestLog(Network):
     def __init__(self, ignored: Sequence[str]) -> None:
         self._ignored = [glob_pattern(glob) for glob in ignored]
         self._requests: deque[SentRequest] = deque(maxlen=_MOST_REQUESTS)
+        self._of_test: deque[SentRequest] = deque(maxlen=_MOST_OF_A_TEST)
+        self._test_began = 0.0
+        self._mocks: Sequence[Mock] = ()
+        self._joinable: deque[SentRequest] = deque(maxlen=_MOST_UNJOINED)
         self._notes: deque[_ToldNote] = deque(maxlen=_MOST_UNJOINED)
-        self._noted: set[SentRequest] = set()
+        self._noted: WeakSet[SentRequest] = WeakSet()
 
     def requests(self) -> list[SentRequest]:
         return list(self._requests.copy())
+
+    def begin_test(self) -> None:
+        self._test_began = time.time()
+        self._of_test.clear()
+
+    def requests_of_test(self) -> list[SentRequest]:
+        gone_out = [sent for sent in self._of_test.copy() if not sent.was_stopped and not sent.is_undecided]
+        # A request's note tells whether an earlier test has caused it.
+        return [sent for sent in gone_out if not self.awaits_note(sent) and not self._is_left_over(sent)]
+
+    def _is_left_over(self, request: SentRequest) -> bool:
+        """Whether it is an earlier test's, which a timer may send much later."""
+        return (_step_input(request.input_at) or request.sent_at) < self._test_began
+
+    def mock(self, mocks: Sequence[Mock]) -> None:
+        self._mocks = tuple(mocks)
+
+    def has_mock_for(self, method: str, url: str) -> bool:
+        """Whether `mock_for` may give one, depending on where the request came from."""
+        return self.mock_for(method, url, _EARLIEST_INPUT + 1) is not None
+
+    def await_input(self, method: str, url: str) -> float | None:
+        """When the input came that has just led to this request, going by the page's note."""
+        asked_at = time.time()
+        while time.time() - asked_at < _NOTE_SECONDS:
+            for told in reversed(self._notes.copy()):
+                if asked_at - told.at < _REPORT_SECONDS and (told.note["method"], told.note["url"]) == (method, url):
+                    return self._request_of(told.note).input_at
+            time.sleep(ASK_AGAIN_SECONDS)
+        return None
+
+    def mock_for(self, method: str, url: str, input_at: float | None = None) -> Mock | None:
+        """A mock that has ended still answers the writes that its test's inputs lead to, such as retries."""
+        caused_at = _step_input(input_at) or math.inf
+        for mock in reversed(self._mocks):
+            is_late_write = method not in READING_METHODS and caused_at < mock.ended_at
+            if (is_late_write or not mock.has_ended) and mock.requests.fits(method, url):
+                return mock
+        return None
 
     def is_ignored(self, url: str) -> bool:
         return any(pattern.fullmatch(url) for pattern in self._ignored)
@@ -67,46 +117,71 @@ class RequestLog(Network):
 
     def add(self, request: SentRequest) -> None:
         """Add a request that the browser has reported."""
+        self.record(request)
+        if request.carrier is Carrier.OTHER:
+            return
         self._append(request)
-        recent = [told for told in self._notes if request.sent_at - told.at < _JOIN_SECONDS]
+        self._joinable.append(request)
+        recent = [told for told in self._notes.copy() if request.sent_at - told.at < _JOIN_SECONDS]
         fitting = [told for told in recent if _is_about(told.note, request)]
         # Requests to one address, such as GraphQL's, are reported in the order of their notes.
-        if unused := next((told for told in fitting if not told.is_used), None):
-            unused.is_used = True
+        if unused := next((told for told in fitting if not told.request), None):
+            unused.request = request
             self._join(request, unused.note)
         elif fitting and request.carrier is not Carrier.NAVIGATION:
             # A service worker sends the page's request again. Or its own note is still to come, and replaces this.
             self._describe(request, fitting[-1].note)
 
-    def take_written_note(self, written: str) -> None:
+    def record(self, request: SentRequest) -> None:
+        """Add a request to `requests_of_test` alone."""
+        self._of_test.append(request)
+
+    def describe_recorded(self, noted: SentRequest) -> None:
+        """Give a recorded request what only the page could tell of it."""
+        for request in self._of_test.copy():
+            is_in_time = -_CLOCK_ERROR <= request.sent_at - noted.sent_at < _JOIN_SECONDS
+            if is_in_time and _key_of(request) == _key_of(noted) and request not in self._noted:
+                request.input_at, request.fields = noted.input_at, noted.fields
+                self._noted.add(request)
+                return
+
+    def take_written_note(self, written: str, user: str) -> None:
         """Take what the page has told, as JSON, of a request that the browser reports too."""
         with contextlib.suppress(*UNREADABLE_NOTE):
-            self._take_note(json.loads(written))
+            self._take_note({**json.loads(written), "user": user})
 
     def _take_note(self, note: Note) -> None:
         if note["carrier"] == "socket":
             self.add_from_note(note)
             return
+        if "blobText" in note:
+            self._add_blob_text(note)
+            return
         # This raises for a note that is not whole, before it is kept.
         noted = self._request_of(note)
-        if self.is_ignored(noted.url):
-            return
         told = _ToldNote(note, time.time())
         earliest = max(noted.sent_at - _CLOCK_ERROR, told.at - _JOIN_SECONDS)
-        latest_requests = list(islice(reversed(self._requests), _MOST_UNJOINED))
-        for request in reversed(latest_requests):
+        for request in self._joinable.copy():
             if _is_about(note, request) and request not in self._noted and request.sent_at >= earliest:
-                told.is_used = True
+                told.request = request
                 self._join(request, note)
                 break
         self._notes.append(told)
 
-    def add_from_note(self, note: Note) -> None:
+    def _add_blob_text(self, note: Note) -> None:
+        """It follows a note that is the same but for the text."""
+        text = str(note.pop("blobText"))
+        if told := next((told for told in self._notes if told.note == note), None):
+            told.note["blobText"] = text
+            if told.request:
+                told.request.blob_text = text
+
+    def add_from_note(self, note: Note) -> SentRequest:
         """Add a request that only the page tells of."""
-        if not self.is_ignored(note["url"]):
-            request = self._request_of(note)
-            self._join(request, note)
-            self._append(request)
+        request = self._request_of(note)
+        self._join(request, note)
+        self._append(request)
+        return request
 
     def awaits_note(self, request: SentRequest) -> bool:
         """Whether it is a write whose note may still come."""
@@ -115,22 +190,35 @@ class RequestLog(Network):
 
     def awaits_write(self) -> bool:
         """Whether the page has just told of a write that the browser has yet to report."""
-        unused = [told for told in self._notes.copy() if not told.is_used and time.time() - told.at < _REPORT_SECONDS]
-        return any(told.note["method"] not in READING_METHODS for told in unused)
+        unused = [told for told in self._notes.copy() if not told.request and time.time() - told.at < _REPORT_SECONDS]
+        writes = [told.note for told in unused if told.note["method"] not in READING_METHODS]
+        return any(not self.is_ignored(note["url"]) for note in writes)
 
-    def decide(self, request: SentRequest, judge: Judge) -> Decision:
-        """Put a held request to the judge, once its note has had time to come."""
-        decision = Decision.ASK_AGAIN if self.awaits_note(request) else judge(request)
+    def decide(self, request: SentRequest, judge: Judge | None) -> Decision:
+        """Put a held request to the judge, once its note has had time to come. A mock may answer one that is sent."""
+        if not self._is_judged(request):
+            judge = None
+        if (judge or self.has_mock_for(request.method, request.url)) and self.awaits_note(request):
+            decision = Decision.ASK_AGAIN
+        else:
+            decision = judge(request) if judge else Decision.SEND
         request.was_stopped = decision in (Decision.STOP, Decision.REFUSE)
+        request.is_undecided = decision is Decision.ASK_AGAIN
         return decision
 
+    def _is_judged(self, request: SentRequest) -> bool:
+        if request.carrier is Carrier.OTHER or self.is_ignored(request.url):
+            return False
+        return request.method not in READING_METHODS or request.carrier is Carrier.NAVIGATION
+
     def _append(self, request: SentRequest) -> None:
-        if len(self._requests) == _MOST_REQUESTS:
-            self._noted.discard(self._requests[0])
-        self._requests.append(request)
+        if not self.is_ignored(request.url):
+            request.is_mocked = self.mock_for(request.method, request.url) is not None
+            self._requests.append(request)
 
     def _request_of(self, note: Note) -> SentRequest:
         request = SentRequest(note["method"], note["url"], _CARRIERS[note["carrier"]], self.our_time(note["sentAt"]))
+        request.user = note["user"]
         self._describe(request, note)
         return request
 
@@ -138,6 +226,7 @@ class RequestLog(Network):
         self._describe(request, note)
         if not request.body:
             request.body = note.get("body", "")
+        request.blob_text = note.get("blobText", "")
         self._noted.add(request)
 
     def _describe(self, request: SentRequest, note: Note) -> None:
@@ -151,4 +240,12 @@ class RequestLog(Network):
 
 
 def _is_about(note: Note, request: SentRequest) -> bool:
-    return bool(note["method"] == request.method and note["url"] == request.url.partition("#")[0])
+    return (note["user"], note["method"], note["url"]) == _key_of(request)
+
+
+def _key_of(request: SentRequest) -> tuple[str, str, str]:
+    return request.user, request.method, request.url.partition("#")[0]
+
+
+def _step_input(input_at: float | None) -> float | None:
+    return input_at if input_at and input_at > _EARLIEST_INPUT else None

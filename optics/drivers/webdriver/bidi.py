@@ -47,7 +47,11 @@ class BidiSocket:
 
     def send(self, method: str, **parameters: Any) -> None:
         """Send a command whose answer is of no interest."""
-        self._send(next(self._ids), method, parameters)
+        self._send({"id": next(self._ids), "method": method, "params": parameters})
+
+    def send_to(self, target: str, method: str, **parameters: Any) -> None:
+        """Like `send`, for a DevTools socket's session with one tab."""
+        self._send({"id": next(self._ids), "method": method, "params": parameters, "sessionId": target})
 
     def call(self, method: str, seconds: float = _SECONDS, **parameters: Any) -> Message:
         number = next(self._ids)
@@ -55,7 +59,7 @@ class BidiSocket:
         try:
             if not self.is_open:
                 raise BidiError("its socket is closed")
-            self._send(number, method, parameters)
+            self._send({"id": number, "method": method, "params": parameters})
             answer = answers.get(timeout=seconds)
         except Empty as error:
             raise BidiError(f"no answer within {seconds:g} s") from error
@@ -77,9 +81,9 @@ class BidiSocket:
             # The reading thread may be closing it at this moment.
             self._socket.abort()  # type: ignore[no-untyped-call]
 
-    def _send(self, number: int, method: str, parameters: Message) -> None:
+    def _send(self, command: Message) -> None:
         try:
-            self._socket.send(json.dumps({"id": number, "method": method, "params": parameters}))
+            self._socket.send(json.dumps(command))
         except (WebSocketException, OSError):
             self._abort()
 

@@ -1,31 +1,45 @@
-"""Seeing one session's requests through BiDi's events, and holding them back with an intercept."""
+"""Seeing one session's requests through BiDi's events, and holding or answering them with an intercept."""
 
 import base64
 import contextlib
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
+from optics.drivers.access import Access, Challenges
+from optics.drivers.mocks import Answer, preflight_answer
 from optics.drivers.network import READING_METHODS, REFUSED_STATUS, Carrier, Decision, Judge, SentRequest
 from optics.drivers.web.downloads import MARK_AS_STAYING
-from optics.drivers.web.request_log import ASK_AGAIN_SECONDS, LONGEST_BODY, RequestLog, is_judged
+from optics.drivers.web.request_log import (
+    ASK_AGAIN_SECONDS,
+    LONGEST_BODY,
+    PREFLIGHT_HEADER,
+    RequestLog,
+    await_turn,
+)
 from optics.drivers.webdriver.bidi import BidiError, BidiSocket, Message
 from optics.drivers.webdriver.bidi_contexts import CONTEXT_EVENTS, BrowsingContexts
 from optics.drivers.webdriver.preload import NOTES_CHANNEL
 
 _REQUEST = "network.beforeRequestSent"
+_CHALLENGE = "network.authRequired"
 _NOTE = "script.message"
 _CALLS = ("fetch", "xmlhttprequest")
 _QUESTION_SECONDS = 2
-_HAS_SERVICE_WORKER = "!!navigator.serviceWorker?.controller"
 
 
 class BidiRequests:
-    def __init__(self, socket: BidiSocket, log: RequestLog, on_lost_hold: Callable[[], None]) -> None:
-        """Raises BidiError if the browser lacks one of the events."""
+    def __init__(self, socket: BidiSocket, log: RequestLog, access: Access, on_lost_hold: Callable[[], None]) -> None:
+        """Raises BidiError if the browser lacks one of the events. The browser is the log's current user's."""
         self.socket = socket
         self.unread: set[SentRequest] = set()  # The writes whose body or note is still to come.
         self._log = log
+        self._user = log.user
+        self._access = access
+        self._has_mocks = False
+        self._challenges = Challenges(access)
+        self._redirected_to: dict[str, str] = {}  # By request.
+        self._past_proxy: set[str] = set()
         self._on_lost_hold = on_lost_hold
         self._contexts = BrowsingContexts()
         self._judge: Judge | None = None
@@ -34,7 +48,9 @@ class BidiRequests:
         self._collector = ""
         socket.listeners.append(self._take_event)
         socket.on_break = self._let_go
-        socket.call("session.subscribe", events=[_REQUEST, _NOTE, *CONTEXT_EVENTS])
+        socket.call("session.subscribe", events=[_REQUEST, _CHALLENGE, _NOTE, *CONTEXT_EVENTS])
+        if access.answers_challenges:
+            socket.call("network.addIntercept", phases=["authRequired"])
         # An older browser shows no request's body, which the page's note then supplies.
         with contextlib.suppress(BidiError):
             added = socket.call("network.addDataCollector", dataTypes=["request"], maxEncodedDataSize=LONGEST_BODY)
@@ -48,10 +64,10 @@ class BidiRequests:
     def is_deciding(self) -> bool:
         return bool(self._held)
 
-    def has_service_worker(self) -> bool:
+    def is_true_in_any_tab(self, expression: str) -> bool:
         for tab in self._contexts.tabs():
             with contextlib.suppress(BidiError):
-                answer = self.socket.call("script.evaluate", _QUESTION_SECONDS, **_script(_HAS_SERVICE_WORKER, tab))
+                answer = self.socket.call("script.evaluate", _QUESTION_SECONDS, **_script(expression, tab))
                 if answer.get("result", {}).get("value"):
                     return True
         return False
@@ -59,71 +75,93 @@ class BidiRequests:
     def hold(self, judge: Judge | None) -> None:
         """Raises BidiError."""
         self._judge = judge
-        # An intercept delays every request, so it is there only while it is needed.
-        if judge and not self._intercept:
+        self._intercept_as_needed()
+
+    def intercept_for_mocks(self, has_mocks: bool) -> None:
+        """Raises BidiError."""
+        if has_mocks != self._has_mocks:
+            self.socket.call("network.setCacheBehavior", cacheBehavior="bypass" if has_mocks else "default")
+        self._has_mocks = has_mocks
+        self._intercept_as_needed()
+
+    def _intercept_as_needed(self) -> None:
+        """An intercept delays every request, so it is there only while it is needed."""
+        is_needed = self._judge or self._has_mocks or self._access.open_headers or self._access.secret_headers
+        if is_needed and not self._intercept:
             self._intercept = self.socket.call("network.addIntercept", phases=["beforeRequestSent"])["intercept"]
-        elif self._intercept and not judge:
+        elif self._intercept and not is_needed:
             self.socket.call("network.removeIntercept", intercept=self._intercept)
             self._intercept = ""
 
     def _take_event(self, name: str, event: Message) -> None:
         if name == _REQUEST:
             self._began(event)
+        elif name == _CHALLENGE and event["isBlocked"]:
+            self._answer_challenge(event)
         elif name in CONTEXT_EVENTS:
             self._contexts.take_event(name, event)
         elif name == _NOTE and event["channel"] == NOTES_CHANNEL:
-            self._log.take_written_note(event["data"].get("value"))
+            self._log.take_written_note(event["data"].get("value"), self._user)
 
     def _began(self, event: Message) -> None:
-        sent = self._request_in(event)
-        if sent and sent.method not in READING_METHODS:
+        request = event["request"]
+        headers = _headers_of(request)
+        if event["redirectCount"] and self._access.answers_challenges:
+            self._redirected_to[request["request"]] = request["url"]
+        if PREFLIGHT_HEADER in headers or not request["url"].startswith(("http", "file")):
+            if event["isBlocked"]:
+                self._answer_browsers_own(request, headers)
+            return
+        sent = self._request_in(event, headers)
+        if sent.method not in READING_METHODS:
             self.unread.add(sent)
-        if sent:
-            self._log.add(sent)
-        judge = self._judge if event["isBlocked"] and sent and is_judged(sent) else None
-        if judge:
-            self._held.add(event["request"]["request"])
-        elif event["isBlocked"]:
-            self._answer(event, Decision.SEND)
-        if judge or sent in self.unread:
+        if event["isBlocked"]:
+            self._held.add(request["request"])
+            sent.is_undecided = True
+        self._log.add(sent)
+        if event["isBlocked"] or sent in self.unread:
             # The body and the note come in later messages, which this thread has to go on reading.
-            threading.Thread(target=self._follow, args=(event, sent, judge), daemon=True).start()
+            threading.Thread(target=self._follow, args=(event, sent, self._judge), daemon=True).start()
 
-    def _request_in(self, event: Message) -> SentRequest | None:
-        """None if it is of no account, as a picture is."""
+    def _answer_browsers_own(self, request: Message, headers: dict[str, str]) -> None:
+        if self._log.mock_for(headers.get(PREFLIGHT_HEADER, ""), request["url"]):
+            self._respond(request["request"], preflight_answer(headers))
+        else:
+            self._let_through(request)
+
+    def _request_in(self, event: Message, headers: dict[str, str]) -> SentRequest:
         method, url = event["request"]["method"], event["request"]["url"].partition("#")[0]
-        carrier = self._carrier_of(event)
-        headers = {header["name"].lower(): _text_of(header["value"]) for header in event["request"]["headers"]}
-        is_browsers_own = event["redirectCount"] or "access-control-request-method" in headers
-        if carrier is None or is_browsers_own or not url.startswith(("http", "file")) or self._log.is_ignored(url):
-            return None
-        sent = SentRequest(method, url, carrier, time.time(), self._contexts.page_url(event["context"]))
+        sent = SentRequest(method, url, self._carrier_of(event), time.time(), self._contexts.page_url(event["context"]))
+        sent.user = self._user
+        sent.loads_page = bool(event["navigation"])
         sent.read_headers(headers)
         return sent
 
-    def _carrier_of(self, event: Message) -> Carrier | None:
+    def _carrier_of(self, event: Message) -> Carrier:
         request = event["request"]
+        if event["redirectCount"]:
+            return Carrier.OTHER
         if event["navigation"]:
             # Loading a frame that the page has added leaves no page behind.
             fills_new_frame = request["method"] == "GET" and self._contexts.is_new_frame(event["context"])
-            return None if fills_new_frame else Carrier.NAVIGATION
+            return Carrier.OTHER if fills_new_frame else Carrier.NAVIGATION
         if request.get("initiatorType") in ("beacon", "ping"):
             return Carrier.BEACON
         if request.get("initiatorType") in _CALLS or request["method"] not in READING_METHODS:
             return Carrier.CALL
-        return None
+        return Carrier.OTHER
 
     def _follow(self, event: Message, sent: SentRequest, judge: Judge | None) -> None:
         decision = Decision.STOP
         try:
             if sent in self.unread:
                 self._read_write(event["request"], sent)
-            while judge and (decision := self._log.decide(sent, judge)) is Decision.ASK_AGAIN:
+            while event["isBlocked"] and (decision := self._log.decide(sent, judge)) is Decision.ASK_AGAIN:
                 time.sleep(ASK_AGAIN_SECONDS)
         finally:
             self.unread.discard(sent)
-            if judge:
-                self._answer(event, decision)
+            if event["isBlocked"]:
+                self._answer(event, sent, decision)
 
     def _read_write(self, request: Message, sent: SentRequest) -> None:
         if self._collector and request["bodySize"]:
@@ -135,25 +173,55 @@ class BidiRequests:
             time.sleep(ASK_AGAIN_SECONDS)
         self.unread.discard(sent)
 
-    def _answer(self, event: Message, decision: Decision) -> None:
+    def _answer(self, event: Message, sent: SentRequest, decision: Decision) -> None:
         request = event["request"]["request"]
         if decision is Decision.SEND:
-            self.socket.send("network.continueRequest", request=request)
+            self._send(event["request"], sent)
         elif event["navigation"]:
             # A browser stays on its page when the answer has no content. The page took itself to be leaving.
-            self._respond(request, 204)
+            self._respond(request, Answer(204, {}))
             self.socket.send("script.evaluate", **_script(MARK_AS_STAYING, event["context"]))
         elif decision is Decision.REFUSE:
-            self._respond(request, REFUSED_STATUS)
+            self._respond(request, Answer(REFUSED_STATUS, {}))
         else:
             self.socket.send("network.failRequest", request=request)
         if self.socket.is_open:
             self._held.discard(request)
 
-    def _respond(self, request: str, status: int) -> None:
+    def _send(self, request: Message, sent: SentRequest) -> None:
+        mock = self._log.mock_for(sent.method, sent.url, sent.input_at)
+        if mock is None:
+            self._let_through(request)
+            return
+        await_turn(mock)
+        self._respond(request["request"], mock.answer(sent.url, _headers_of(request).get("origin", "")))
+
+    def _let_through(self, request: Message) -> None:
+        own = [(header["name"], _text_of(header["value"])) for header in request["headers"]]
+        headers = self._access.headers_for(request["url"], own)
+        changes: Message = {"headers": _for_bidi(headers)} if headers != own else {}
+        self.socket.send("network.continueRequest", request=request["request"], **changes)
+
+    def _respond(self, request: str, answer: Answer) -> None:
         # Without a body, a browser may let the request go on to the server.
-        body = {"type": "string", "value": ""}
-        self.socket.send("network.provideResponse", request=request, statusCode=status, headers=[], body=body)
+        body = {"type": "base64", "value": base64.b64encode(answer.body.encode(errors="replace")).decode()}
+        headers = _for_bidi(answer.headers.items())
+        self.socket.send(
+            "network.provideResponse", request=request, statusCode=answer.status, headers=headers, body=body
+        )
+
+    def _answer_challenge(self, event: Message) -> None:
+        """Firefox repeats here the address and the status of the request's first challenge, whoever asks now."""
+        request = event["request"]["request"]
+        url = self._redirected_to.get(request, event["request"]["url"])
+        is_proxy = event["response"]["status"] == 407 and request not in self._past_proxy
+        if is_proxy:
+            self._past_proxy.add(request)
+        credentials = self._challenges.answer(request, url, is_proxy=is_proxy)
+        answer: Message = {"action": "cancel"}
+        if credentials:
+            answer = {"action": "provideCredentials", "credentials": {"type": "password", **credentials}}
+        self.socket.send("network.continueWithAuth", request=request, **answer)
 
     def _let_go(self) -> None:
         """An intercept outlives its socket, so it is ended through a new one."""
@@ -170,6 +238,14 @@ class BidiRequests:
 
 def _script(expression: str, context: str) -> Message:
     return {"expression": expression, "target": {"context": context}, "awaitPromise": False}
+
+
+def _headers_of(request: Message) -> dict[str, str]:
+    return {header["name"].lower(): _text_of(header["value"]) for header in request["headers"]}
+
+
+def _for_bidi(headers: Iterable[tuple[str, str]]) -> list[Message]:
+    return [{"name": name, "value": {"type": "string", "value": value}} for name, value in headers]
 
 
 def _text_of(value: Message) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 
 from selenium.webdriver.remote.command import Command
 
+from optics.drivers.access import Access
 from optics.drivers.protocol import Tab
 from optics.drivers.web.addresses import web_address
 from optics.drivers.web.pictures import PagePictures
@@ -21,6 +22,7 @@ from optics.drivers.webdriver.window import MAIN, Frame, WebDriverWindow
 from optics.errors import Code, OpticsError
 from optics.project.capabilities import Viewport
 from optics.project.settings import Engine
+from optics.project.site_options import SiteOptions
 
 # Optics answers dialogs itself, and waits for a page's pictures only as long as settle_timeout_ms.
 BROWSER_CAPABILITIES: dict[str, Any] = {"unhandledPromptBehavior": "ignore", "pageLoadStrategy": "eager"}
@@ -35,7 +37,7 @@ class Browser(Page, PagePictures):
         super().__init__(engine, project_root)
         self.options = options
         self.element_timeout = options.element_timeout_ms / 1000
-        self.network = WebDriverNetwork(())
+        self.network = self._new_network()
         self._session: WebDriverSession | None = None
 
     @abstractmethod
@@ -45,8 +47,14 @@ class Browser(Page, PagePictures):
     def wanted_viewport(self) -> Viewport | None:
         return self.options.viewport
 
+    def site_options(self) -> SiteOptions:
+        return SiteOptions()
+
+    def _new_network(self) -> WebDriverNetwork:
+        return WebDriverNetwork(self.ignored_requests, Access(self.site_options(), self.home_site))
+
     def start(self) -> None:
-        self.network = WebDriverNetwork(self.ignored_requests)
+        self.network = self._new_network()
         self._session = self.connect()
         self._open_session()
 
@@ -60,11 +68,15 @@ class Browser(Page, PagePictures):
 
     def close_app(self) -> None:
         """End the session, to forget all cookies and storage. WebDriver can clear them only for one site at a time."""
-        window, self._window = self._window, None
-        if window:
+        if self._window:
+            self._close_session()
+
+    def _close_session(self) -> None:
+        self._window = None
+        if self._session:
             self.network.collect_notes()
             # A hold stays to the end, since a page may send once more as it closes.
-            window.session.close(self.options.command_timeout_ms / 1000)
+            self._session.close(self.options.command_timeout_ms / 1000)
             self.network.forget_session()
 
     def session_id(self) -> str:
@@ -105,15 +117,19 @@ class Browser(Page, PagePictures):
 
     def launch(self, app: str, activity: str = "") -> None:
         url = web_address(app or self.options.browser_url)
+        self.notes += self.network.access.launching(url)
+        self._open(url)
+
+    def _open(self, url: str) -> None:
         self.finish_last_action()
         self._window = self._window or WebDriverWindow(self._open_session(), self.options, self, network=self.network)
         self._go_to(url)
 
     def launch_other(self, app: str) -> None:
-        web_address(app)
+        url = web_address(app or self.options.browser_url)
         if self._window:
             self._window.new_tab()
-        self.launch(app)
+        self._open(url)
 
     def _go_to(self, url: str) -> None:
         window = self.window

@@ -3,16 +3,12 @@
 Classic WebDriver has no command for that. Where neither way below works, the recorder starts at the first reading.
 """
 
-import contextlib
-
 from optics.drivers.web.tree import recorder_script
 from optics.drivers.webdriver.bidi import BidiSocket
-from optics.drivers.webdriver.errors import WebDriverError
+from optics.drivers.webdriver.devtools import try_in_tab
 from optics.drivers.webdriver.session import WebDriverSession
 
 NOTES_CHANNEL = "optics-notes"
-# The vendor prefix of the DevTools command's path, keyed by the capability that identifies Chrome or Edge.
-_DEVTOOLS_PREFIXES = {"goog:chromeOptions": "goog", "ms:edgeOptions": "ms"}
 
 
 def preload_in_session(socket: BidiSocket, *, tells_notes: bool) -> None:
@@ -27,9 +23,4 @@ def preload_in_session(socket: BidiSocket, *, tells_notes: bool) -> None:
 
 def preload_in_tab(session: WebDriverSession) -> None:
     """Install the recorder through the DevTools protocol. This covers the current tab only."""
-    for capability, prefix in _DEVTOOLS_PREFIXES.items():
-        if capability in session.capabilities:
-            session.add_command("devtools", f"/session/$sessionId/{prefix}/cdp/execute")
-            parameters = {"source": recorder_script()}
-            with contextlib.suppress(WebDriverError):
-                session.send("devtools", cmd="Page.addScriptToEvaluateOnNewDocument", params=parameters)
+    try_in_tab(session, "Page.addScriptToEvaluateOnNewDocument", source=recorder_script())

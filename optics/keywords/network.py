@@ -1,0 +1,117 @@
+"""The keywords that answer the app's requests, and check what it has sent."""
+
+import re
+from typing import Annotated
+from urllib.parse import urlsplit
+
+from optics.drivers.mocks import Mock, RequestGlob
+from optics.drivers.network import SentRequest
+from optics.errors import Code, Evidence, OpticsError
+from optics.keywords.context import Context
+from optics.keywords.declaration import Effect, Group, Trait
+from optics.keywords.parameters import TEXT, CellType, Seconds, number
+from optics.keywords.registry import keyword
+from optics.keywords.sent_requests import carries, nearest_addresses, shown_address, shown_fields
+from optics.keywords.waiting import poll_activity
+from optics.variables import Variables
+from optics.words import did_you_mean
+
+_METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS")
+_MOST_SHOWN = 5
+
+
+def _read_glob(cell: str, variables: Variables) -> str:
+    glob: str = TEXT.read(cell, variables).strip()
+    variables.secrets.add_url(glob)
+    if not re.match(r"[*/]|http(s?:|s?\*)", glob):
+        fix = f"Start it with / for a path, with https://, or with *, as in '*{glob or '/orders'}'."
+        raise OpticsError(Code.BAD_PARAMETER, f"'{glob}' would fit no address. {fix}")
+    return glob
+
+
+def _read_method(cell: str, variables: Variables) -> str:
+    method: str = TEXT.read(cell, variables).strip().upper()
+    if method and method not in _METHODS:
+        message = f"'{method}' is not one of {', '.join(_METHODS)}.{did_you_mean(method, _METHODS)}"
+        raise OpticsError(Code.BAD_PARAMETER, message)
+    return method
+
+
+def _read_contents(cell: str, variables: Variables) -> str:
+    text: str = TEXT.read(cell, variables).strip()
+    if not text:
+        raise OpticsError(Code.BAD_PARAMETER, "every request contains the empty text. Write a part of it.")
+    return text
+
+
+UrlGlob = Annotated[str, CellType("text", _read_glob)]
+Method = Annotated[str, CellType("text", _read_method)]
+Contents = Annotated[str, CellType("text", _read_contents)]
+Status = Annotated[int, number("integer", 200, 599, whole=True)]
+# In JSON a backslash has its own meaning.
+Body = Annotated[str, CellType("text", TEXT.read, escapes=False)]
+
+
+@keyword(Group.APP, Effect.MANAGE_APP, traits=Trait.NEEDS_NO_APP | Trait.LASTS_FOR_TEST)
+def mock_request(
+    context: Context, url: UrlGlob, status: Status = 200, body: Body = "", method: Method = "", delay: Seconds = 0
+) -> None:
+    """Answer the requests whose address fits a glob, in place of their server, until the test ends.
+
+    It holds for every user and tab. Where several mocks fit, the latest answers.
+    """
+    context.mock(Mock(_requests_named(context, url, method), status, body, delay))
+
+
+@keyword(Group.CHECK, Effect.READ)
+def assert_request(
+    context: Context, url: UrlGlob, method: Method = "", contains: Contents = "", timeout: Seconds = 10
+) -> None:
+    """Wait until the current user's browser has sent, in this test, a request whose address fits a glob.
+
+    `contains` is looked for in its query and its body, in whole words and numbers, as in `qty=1`.
+    """
+    driver = context.driver
+    if driver.network.requests_of_test() is None:
+        raise driver.unsupported("Checking a request")
+    if not (url.strip("*/") or method or contains):
+        raise OpticsError(Code.BAD_PARAMETER, f"url: every page fits '{url}', so this cannot fail. Write more of it.")
+    wanted = _requests_named(context, url, method)
+    ruled_out: set[SentRequest] = set()
+    sent: list[SentRequest] = []
+    for _, is_last in poll_activity(driver, timeout):
+        sent = driver.network.requests_of_test() or []
+        if is_last:
+            # A request's body may be learned later than the request.
+            ruled_out.clear()
+        for request in sent:
+            if request.user == driver.network.user and request not in ruled_out and _fits(request, wanted, contains):
+                context.matched(shown_address(request))
+                return
+            ruled_out.add(request)
+    raise _not_sent(context, wanted, contains, sent)
+
+
+def _requests_named(context: Context, url: str, method: str) -> RequestGlob:
+    base_path = urlsplit(context.project.settings.base_url or "").path.rstrip("/")
+    return RequestGlob(url, method, base_path)
+
+
+def _fits(request: SentRequest, wanted: RequestGlob, contains: str) -> bool:
+    return wanted.fits(request.method, request.url) and (not contains or carries(request, contains))
+
+
+def _not_sent(context: Context, wanted: RequestGlob, contains: str, sent: list[SentRequest]) -> OpticsError:
+    driver = context.driver
+    own = [request for request in sent if request.user == driver.network.user]
+    at_address = [request for request in reversed(own) if wanted.fits_address(request.url)]
+    shown = [f"{shown_address(each)}{shown_fields(each, contains, context.secrets)}" for each in at_address]
+    nearest = list(dict.fromkeys(shown or nearest_addresses(wanted, own)))[:_MOST_SHOWN]
+    senders = sorted({request.user for request in sent if _fits(request, wanted, contains)})
+    notes = [f"The user {user} sent one, and the current user is {driver.network.user}." for user in senders]
+    notes += filter(None, [driver.network.blind_spot])
+    expected = f"{wanted} with {contains}" if contains else str(wanted)
+    containing = f" that contains '{contains}'" if contains else ""
+    message = f"this test has sent no request to '{wanted}'{containing}."
+    actual = "; ".join(nearest) or "no request at all"
+    return OpticsError(Code.FAILED, message, evidence=Evidence(expected, actual, notes=notes))
