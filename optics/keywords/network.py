@@ -44,12 +44,19 @@ def _read_contents(cell: str, variables: Variables) -> str:
     return text
 
 
+def _read_body(cell: str, variables: Variables) -> str:
+    values = variables.expand(cell)
+    if len(values) > 1:
+        raise OpticsError(Code.BAD_PARAMETER, f"this has {len(values)} values. Give a list as one text, in JSON.")
+    return next(iter(values), "")
+
+
 UrlGlob = Annotated[str, CellType("text", _read_glob)]
 Method = Annotated[str, CellType("text", _read_method)]
 Contents = Annotated[str, CellType("text", _read_contents)]
 Status = Annotated[int, number("integer", 200, 599, whole=True)]
 # In JSON a backslash has its own meaning.
-Body = Annotated[str, CellType("text", TEXT.read, escapes=False)]
+Body = Annotated[str, CellType("text", _read_body, escapes=False)]
 
 
 @keyword(Group.APP, Effect.MANAGE_APP, traits=Trait.NEEDS_NO_APP | Trait.LASTS_FOR_TEST)

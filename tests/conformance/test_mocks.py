@@ -1,7 +1,7 @@
 """Mock Request and Assert Request, on each browser that a driver starts by itself."""
 
 import pytest
-from rig.browsers import BROWSERS, stage_on
+from rig.browsers import stage_on
 from rig.scenes import Scene
 
 SHOW = "then(async (reply) => out.textContent = `${reply.status} ${await reply.text()}`)"
@@ -143,7 +143,18 @@ SCENES = {
 }
 
 
-@pytest.fixture(scope="module", params=BROWSERS)
+# The other scenes go through code that all browsers share.
+ON_SELENIUM = (
+    "the latest mock answers, also with a query",
+    "JSON for another origin",
+    "a delayed write from a page that is left",
+    "a form with a file",
+    "a cut number",
+    "a service worker",
+)
+
+
+@pytest.fixture(scope="module")
 def stage(request, tmp_path_factory, slow):
     with stage_on(request.param, tmp_path_factory.mktemp(request.param)) as stage:
         stage.browser = request.param
@@ -156,17 +167,28 @@ def played(stage):
     stage.site.scripts["/shared.js"] = (
         f"onconnect = ({{ports}}) => fetch('/orders', {POST}).then((reply) => ports[0].postMessage(reply.status))"
     )
-    return stage.play(SCENES, {"/next": "<h1>Next</h1>"})
+    names = SCENES if stage.browser == "playwright" else ON_SELENIUM
+    return stage.play({name: SCENES[name] for name in names}, {"/next": "<h1>Next</h1>"})
 
 
+@pytest.mark.parametrize("stage", ["playwright"], indirect=True)
 @pytest.mark.parametrize("name", SCENES)
-def test_scene(played, stage, name):
-    if stage.browser == "firefox" and "worker" in name:
+def test_scene(played, name):
+    played[name].verify()
+
+
+@pytest.mark.parametrize("stage", ["chrome", "firefox"], indirect=True)
+@pytest.mark.parametrize("name", ON_SELENIUM)
+def test_scene_on_selenium(played, stage, name):
+    if (stage.browser, name) == ("firefox", "a service worker"):
         assert "a mocked request could reach its server" in played[name].result["error"]["message"]
+        assert played[name].writes == []
     else:
         played[name].verify()
 
 
+@pytest.mark.parametrize("stage", ["playwright"], indirect=True)
+@pytest.mark.scenes("the latest mock answers, also with a query", "a cut number")
 def test_a_mock_that_answered_nothing_is_told_of_and_a_failure_shows_no_other_value(played, stage):
     assert "the mock for 'GET /orders' answered no request" in stage.outcome.printed
     assert "hidden-horse" not in str(played["a cut number"].result["error"])

@@ -5,6 +5,7 @@ import yaml
 from rig import webdriver
 from rig.browsers import BROWSERS
 from rig.gateway import basic, gateway
+from rig.server import Server
 
 WHERE = """<p id=out></p><a href=/tab target=_blank>New tab</a><script>
 navigator.geolocation.getCurrentPosition(async ({coords}) => {
@@ -58,6 +59,20 @@ def test_every_capability_works_and_no_other_site_gets_a_secret(project, browser
     assert not any({"authorization", "x-bypass"} & set(headers) for _, headers in stranger.seen)
     written = outcome.printed + str(project.files("execution_output"))
     assert [secret for secret in SECRETS if secret in written] == []
+
+
+@pytest.mark.slow
+def test_a_servers_client_cannot_have_the_credentials_sent_to_a_site_of_its_choice(project):
+    project.configure(
+        capabilities={"http_credentials": "ana:open-sesame", "extra_http_headers": {"X-Key": "let-me-in"}}
+    )
+    with (
+        gateway("", authorization=basic("ana", "open-sesame")) as stranger,
+        Server(project, "serve") as server,
+        server.session() as session,
+    ):
+        session.attempt("Launch App", stranger.url)
+    assert {("authorization" in headers, "x-key" in headers) for _, headers in stranger.seen} == {(False, False)}
 
 
 @pytest.mark.parametrize("driver", ["playwright", "selenium"])

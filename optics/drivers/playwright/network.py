@@ -35,6 +35,7 @@ class PlaywrightNetwork(RequestLog):
         self._routed: set[BrowserContext] = set()
         self._judge: Judge | None = None
         self._is_chromium = False
+        self._has_redirect_passed_mock = False
         self._whole_browser: WholeBrowser | None = None
         self._logged: WeakKeyDictionary[Request, SentRequest] = WeakKeyDictionary()
 
@@ -72,6 +73,8 @@ class PlaywrightNetwork(RequestLog):
     def obstacle_to_mocks(self) -> str:
         if self._whole_browser:
             return ""
+        if self._has_redirect_passed_mock:
+            return "one has followed a redirect, which this browser lets through. Mock the address that redirects"
         for context in self._contexts.values():
             if self._slips_past_routes(context):
                 return PAST_WORKER.format("service")
@@ -81,6 +84,7 @@ class PlaywrightNetwork(RequestLog):
 
     def mock(self, mocks: Sequence[Mock]) -> None:
         super().mock(mocks)
+        self._has_redirect_passed_mock = False
         self._run(self._intercept_as_needed())
         if self._whole_browser and any(not mock.has_ended for mock in mocks):
             for context in self._contexts.values():
@@ -112,6 +116,8 @@ class PlaywrightNetwork(RequestLog):
         if request.method not in READING_METHODS:
             sent.read_headers(request.headers)
             sent.body = (request.post_data_buffer or b"")[:LONGEST_BODY].decode(errors="replace")
+        if request.redirected_from and self.mock_for(sent.method, sent.url):
+            self._has_redirect_passed_mock = True
         self._logged[request] = sent
         self.add(sent)
         return sent

@@ -5,7 +5,7 @@ import json
 import math
 import time
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 from weakref import WeakSet
@@ -43,11 +43,11 @@ class _ToldNote:
     request: SentRequest | None = None  # The one that it was joined with.
 
 
-def await_turn(mock: Mock) -> None:
+def await_turn(mock: Mock, is_cut_short: Callable[[], bool] = lambda: False) -> None:
     """Count the mock as having answered, and wait out its delay."""
     mock.has_answered = True
     asked_at = time.time()
-    while not mock.is_due(asked_at):
+    while not (mock.is_due(asked_at) or is_cut_short()):
         time.sleep(ASK_AGAIN_SECONDS)
 
 

@@ -33,6 +33,7 @@ class BidiRequests:
         """Raises BidiError if the browser lacks one of the events. The browser is the log's current user's."""
         self.socket = socket
         self.unread: set[SentRequest] = set()  # The writes whose body or note is still to come.
+        self.is_closing = False  # Mocks then answer at once.
         self._log = log
         self._user = log.user
         self._access = access
@@ -193,7 +194,7 @@ class BidiRequests:
         if mock is None:
             self._let_through(request)
             return
-        await_turn(mock)
+        await_turn(mock, lambda: self.is_closing)
         self._respond(request["request"], mock.answer(sent.url, _headers_of(request).get("origin", "")))
 
     def _let_through(self, request: Message) -> None:

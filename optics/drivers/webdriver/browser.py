@@ -75,6 +75,7 @@ class Browser(Page, PagePictures):
         self._window = None
         if self._session:
             self.network.collect_notes()
+            self.network.answer_delayed()
             # A hold stays to the end, since a page may send once more as it closes.
             self._session.close(self.options.command_timeout_ms / 1000)
             self.network.forget_session()

@@ -221,6 +221,19 @@ class WebDriverNetwork(RequestLog):
             session = next(link.session for link in self._links.values() if link.session)
             raise session.lost(f"the browser no longer answers through BiDi: {error}") from error
 
+    def answer_delayed(self) -> None:
+        """Call this before a browser is closed, when Firefox sends the requests that still wait for a mock's answer."""
+        bidi = self._link.live_bidi
+        if bidi is None or not self._mocks:
+            return
+        bidi.is_closing = True
+        end = time.monotonic() + _LONGEST_DECISION
+        while bidi.is_deciding and time.monotonic() < end:
+            time.sleep(ASK_AGAIN_SECONDS)
+        with contextlib.suppress(BidiError):
+            # Its answer shows that the browser has read the others.
+            bidi.socket.call("session.status", _LONGEST_DECISION)
+
     def await_decisions(self) -> None:
         """Wait until the writes that an input has just sent are judged. BiDi reports them after the command returns."""
         bidi = self._link.live_bidi
