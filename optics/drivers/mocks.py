@@ -5,7 +5,7 @@ import math
 import mimetypes
 import re
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from urllib.parse import unquote, urlsplit
 
 _STATUSES_WITHOUT_BODY = (204, 205, 304)
@@ -50,7 +50,7 @@ class RequestGlob:
 
 
 @dataclass(frozen=True)
-class Answer:
+class MockAnswer:
     status: int
     headers: dict[str, str]
     body: str = ""
@@ -64,21 +64,33 @@ class Mock:
     status: int = 200
     body: str = ""
     delay: float = 0
-    has_answered: bool = False
     ended_at: float = math.inf
+    _asked_at: dict[str, float] = field(default_factory=dict)  # The last time, by address.
 
     @property
     def has_ended(self) -> bool:
         return math.isfinite(self.ended_at)
 
+    @property
+    def has_answered(self) -> bool:
+        return bool(self._asked_at)
+
+    def take_on(self, url: str) -> float:
+        """Call this as it gets a request to answer. Gives the time for `is_due`."""
+        asked_at = self._asked_at[url] = time.time()
+        return asked_at
+
+    def delayed_addresses(self) -> list[str]:
+        return [url for url, asked_at in self._asked_at.copy().items() if not self.is_due(asked_at)]
+
     def is_due(self, asked_at: float) -> bool:
         return self.has_ended or time.time() >= asked_at + self.delay
 
-    def answer(self, url: str, page_origin: str) -> Answer:
+    def answer(self, url: str, page_origin: str) -> MockAnswer:
         """`page_origin` is the request's Origin header, if it has one."""
         # A stored answer would outlast the mock.
         headers = {"content-type": self._content_type(url), "cache-control": "no-store", **_allowing(page_origin)}
-        return Answer(self.status, headers, "" if self.status in _STATUSES_WITHOUT_BODY else self.body)
+        return MockAnswer(self.status, headers, "" if self.status in _STATUSES_WITHOUT_BODY else self.body)
 
     def _content_type(self, url: str) -> str:
         if _is_json(self.body):
@@ -89,14 +101,14 @@ class Mock:
         return f"{kind}; charset=utf-8"
 
 
-def preflight_answer(headers: dict[str, str]) -> Answer:
+def preflight_answer(headers: dict[str, str]) -> MockAnswer:
     """Allow all that a browser asks for before it sends a call to another origin. The names are in lower case."""
     allowed = {
         "access-control-allow-methods": headers["access-control-request-method"],
         "access-control-allow-headers": headers.get("access-control-request-headers", "*"),
         "access-control-max-age": "0",
     }
-    return Answer(204, allowed | _allowing(headers.get("origin", "")))
+    return MockAnswer(204, allowed | _allowing(headers.get("origin", "")))
 
 
 def _allowing(origin: str) -> dict[str, str]:

@@ -102,5 +102,9 @@ class Network:
     def mock(self, mocks: Sequence[Mock]) -> None:
         """From now on, answer each request of any user with the last of these that fits it."""
 
+    def delayed_addresses(self) -> list[str]:
+        """Those of the requests that a mock is keeping waiting."""
+        return []
+
     def our_time(self, page_milliseconds: float) -> float:
         return page_milliseconds / 1000 - self.clock_lead

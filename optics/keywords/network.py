@@ -1,11 +1,13 @@
 """The keywords that answer the app's requests, and check what it has sent."""
 
 import re
+from collections.abc import Iterator
 from typing import Annotated
 from urllib.parse import urlsplit
 
 from optics.drivers.mocks import Mock, RequestGlob
 from optics.drivers.network import SentRequest
+from optics.drivers.protocol import Driver
 from optics.errors import Code, Evidence, OpticsError
 from optics.keywords.context import Context
 from optics.keywords.declaration import Effect, Group, Trait
@@ -13,6 +15,7 @@ from optics.keywords.parameters import TEXT, CellType, Seconds, number
 from optics.keywords.registry import keyword
 from optics.keywords.sent_requests import carries, nearest_addresses, shown_address, shown_fields
 from optics.keywords.waiting import poll_activity
+from optics.locate.deadline import Deadline
 from optics.variables import Variables
 from optics.words import did_you_mean
 
@@ -86,7 +89,7 @@ def assert_request(
     wanted = _requests_named(context, url, method)
     ruled_out: set[SentRequest] = set()
     sent: list[SentRequest] = []
-    for _, is_last in poll_activity(driver, timeout):
+    for is_last in _looks(driver, timeout):
         sent = driver.network.requests_of_test() or []
         if is_last:
             # A request's body may be learned later than the request.
@@ -97,6 +100,15 @@ def assert_request(
                 return
             ruled_out.add(request)
     raise _not_sent(context, wanted, contains, sent)
+
+
+def _looks(driver: Driver, timeout: float) -> Iterator[bool]:
+    """Yields whether each look is the last. An app that has been closed may have sent the request before."""
+    if driver.has_app:
+        yield from (is_last for _, is_last in poll_activity(driver, timeout))
+    else:
+        yield from (False for _ in Deadline(timeout).polls())
+        yield True
 
 
 def _requests_named(context: Context, url: str, method: str) -> RequestGlob:

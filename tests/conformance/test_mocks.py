@@ -62,6 +62,19 @@ SCENES = {
         events=["pressed Go", "200 7"],
         writes=[],
     ),
+    "what the page shows during a delay": Scene(
+        page(f"out.textContent = 'Saving'; fetch('/orders', {POST}).{SHOW}"),
+        ["Mock Request | /orders | delay=0.8", PRESS, shown("Saving"), "Assert Absence | 200 | 0.1"],
+        fails="'200'",
+    ),
+    "a mock and a request outlast the app": Scene(
+        "",
+        [
+            *("Mock Request | /closed | body=<h1>Closed</h1>", "Close And Terminate App"),
+            *("Launch App | {site}/closed", shown("Closed"), "Close And Terminate App"),
+            "Assert Request | /closed | GET | timeout=0",
+        ],
+    ),
     "a script, and the page itself": Scene(
         "",
         [
@@ -148,6 +161,7 @@ ON_SELENIUM = (
     "the latest mock answers, also with a query",
     "JSON for another origin",
     "a delayed write from a page that is left",
+    "what the page shows during a delay",
     "a form with a file",
     "a cut number",
     "a service worker",

@@ -143,8 +143,8 @@ class PlaywrightNetwork(RequestLog):
         if mock is None:
             await route.continue_()
             return
-        mock.has_answered = True
-        while not mock.is_due(sent.sent_at):
+        asked_at = mock.take_on(sent.url)
+        while not mock.is_due(asked_at):
             await asyncio.sleep(ASK_AGAIN_SECONDS)
         answer = mock.answer(sent.url, route.request.headers.get("origin", ""))
         await route.fulfill(status=answer.status, headers=answer.headers, body=answer.body.encode(errors="replace"))

@@ -39,13 +39,15 @@ class PageActivity:
 
         `leaving_ms` is how long a page counts as being left after it begins to unload.
         """
+        # A mock's delay is there to show what the page does meanwhile. What is absent may yet come with the answer.
+        delayed = [] if for_absence else self._driver.network.delayed_addresses()
         return {
             "forAbsence": for_absence,
             "sinceAction": self.since_action * 1000,
             "patience": self._settle_timeout_ms,
             "writePatience": self.longest_wait * 1000,
             "leaving": leaving_ms,
-            "ignored": list(self._driver.ignored_requests),
+            "ignored": [*self._driver.ignored_requests, *delayed],
             "neverAnswered": list(self._never_answered),
             "open": list(open_addresses),
         }

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from typing import Any
 
 from optics.drivers.access import Access, Challenges
-from optics.drivers.mocks import Answer, preflight_answer
+from optics.drivers.mocks import MockAnswer, preflight_answer
 from optics.drivers.network import Carrier, SentRequest
 from optics.drivers.web.request_log import LONGEST_BODY, PREFLIGHT_HEADER, RequestLog, await_turn
 
@@ -65,7 +65,7 @@ class DevToolsRequests:
         elif PREFLIGHT_HEADER in headers:
             self._answer(key, preflight_answer(headers))
         else:
-            await_turn(mock)
+            await_turn(mock, url)
             self._answer(key, mock.answer(url, headers.get("origin", "")))
 
     def _let_go(self, key: str, request: Message) -> None:
@@ -74,7 +74,7 @@ class DevToolsRequests:
         changes = {"headers": [{"name": name, "value": value} for name, value in headers]} if headers != own else {}
         self._send("Fetch.continueRequest", requestId=key, **changes)
 
-    def _answer(self, key: str, answer: Answer) -> None:
+    def _answer(self, key: str, answer: MockAnswer) -> None:
         self._send(
             "Fetch.fulfillRequest",
             requestId=key,

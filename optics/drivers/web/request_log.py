@@ -43,10 +43,9 @@ class _ToldNote:
     request: SentRequest | None = None  # The one that it was joined with.
 
 
-def await_turn(mock: Mock, is_cut_short: Callable[[], bool] = lambda: False) -> None:
-    """Count the mock as having answered, and wait out its delay."""
-    mock.has_answered = True
-    asked_at = time.time()
+def await_turn(mock: Mock, url: str, is_cut_short: Callable[[], bool] = lambda: False) -> None:
+    """Give the request to the mock, and wait out its delay."""
+    asked_at = mock.take_on(url)
     while not (mock.is_due(asked_at) or is_cut_short()):
         time.sleep(ASK_AGAIN_SECONDS)
 
@@ -82,6 +81,9 @@ class RequestLog(Network):
 
     def mock(self, mocks: Sequence[Mock]) -> None:
         self._mocks = tuple(mocks)
+
+    def delayed_addresses(self) -> list[str]:
+        return [url for mock in self._mocks for url in mock.delayed_addresses()]
 
     def has_mock_for(self, method: str, url: str) -> bool:
         """Whether `mock_for` may give one, depending on where the request came from."""

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Iterable
 
 from optics.drivers.access import Access, Challenges
-from optics.drivers.mocks import Answer, preflight_answer
+from optics.drivers.mocks import MockAnswer, preflight_answer
 from optics.drivers.network import READING_METHODS, REFUSED_STATUS, Carrier, Decision, Judge, SentRequest
 from optics.drivers.web.downloads import MARK_AS_STAYING
 from optics.drivers.web.request_log import (
@@ -180,10 +180,10 @@ class BidiRequests:
             self._send(event["request"], sent)
         elif event["navigation"]:
             # A browser stays on its page when the answer has no content. The page took itself to be leaving.
-            self._respond(request, Answer(204, {}))
+            self._respond(request, MockAnswer(204, {}))
             self.socket.send("script.evaluate", **_script(MARK_AS_STAYING, event["context"]))
         elif decision is Decision.REFUSE:
-            self._respond(request, Answer(REFUSED_STATUS, {}))
+            self._respond(request, MockAnswer(REFUSED_STATUS, {}))
         else:
             self.socket.send("network.failRequest", request=request)
         if self.socket.is_open:
@@ -194,7 +194,7 @@ class BidiRequests:
         if mock is None:
             self._let_through(request)
             return
-        await_turn(mock, lambda: self.is_closing)
+        await_turn(mock, sent.url, lambda: self.is_closing)
         self._respond(request["request"], mock.answer(sent.url, _headers_of(request).get("origin", "")))
 
     def _let_through(self, request: Message) -> None:
@@ -203,7 +203,7 @@ class BidiRequests:
         changes: Message = {"headers": _for_bidi(headers)} if headers != own else {}
         self.socket.send("network.continueRequest", request=request["request"], **changes)
 
-    def _respond(self, request: str, answer: Answer) -> None:
+    def _respond(self, request: str, answer: MockAnswer) -> None:
         # Without a body, a browser may let the request go on to the server.
         body = {"type": "base64", "value": base64.b64encode(answer.body.encode(errors="replace")).decode()}
         headers = _for_bidi(answer.headers.items())
