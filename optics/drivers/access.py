@@ -70,6 +70,9 @@ class Access:
         added = dict(self.open_headers)
         if origin_of(url) in self._trusted_origins():
             added |= self.secret_headers
+        added = {
+            name: _with_cookies(value, own) if name.lower() == "cookie" else value for name, value in added.items()
+        }
         replaced = {name.lower() for name in added}
         # A browser may carry a header over to the request that follows a redirect.
         carried = {(name.lower(), value) for name, value in self.secret_headers.items()}
@@ -80,6 +83,12 @@ class Access:
         origins = list(filter(None, [self._home.origin, *self._options.trusted_origins]))
         # A site that is opened as http mostly sends the browser on to https.
         return list(dict.fromkeys([*origins, *(origin.replace("http://", "https://") for origin in origins)]))
+
+
+def _with_cookies(configured: str, own_headers: list[tuple[str, str]]) -> str:
+    """Replacing the site's own cookies would sign the user out."""
+    own = next((value for name, value in own_headers if name.lower() == "cookie"), "")
+    return own if configured in own else f"{own}; {configured}".removeprefix("; ")
 
 
 class Challenges:

@@ -1,4 +1,4 @@
-"""Intercepting for the whole of a Chromium, behind Playwright's routes."""
+"""Intercepting for the whole of a Chromium, for mocks and for the headers that only some sites may get."""
 
 import asyncio
 import contextlib
