@@ -1,8 +1,8 @@
 api:
   collections:
     gitea:
-      base_url: ${site}/api/v1
-      global_headers: {Authorization: "Basic ${api_credentials}"}
+      base_url: ${base_url}/api/v1
+      global_headers: {Authorization: "Basic ${api_token}"}
       apis:
         remove_garden:
           endpoint: /repos/ana/garden

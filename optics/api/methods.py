@@ -57,6 +57,11 @@ class KeywordMethods(ABC):
         """Wait until any or all of the elements (`a|b`) are in the page."""
         return self._call("assert_presence", locals())
 
+    def assert_request(self, url: Text, method: Text | None = None, contains: Text | None = None,
+            timeout: Number | None = None, *, store_as: str | None = None, soft: bool | str | None = None) -> None:
+        """Wait until the current user's browser has sent, in this test, a request whose address fits a glob."""
+        self._call("assert_request", locals())
+
     def assert_screenshot(self, name: Text, element: Values | None = None, tolerance: Number | None = None,
             mask: Values | None = None, timeout: Number | None = None, *, store_as: str | None = None,
             soft: bool | str | None = None) -> None:
@@ -185,6 +190,10 @@ class KeywordMethods(ABC):
         """Return the visible elements of the kinds asked for, by default all, each with its text, bounds and XPath."""
         return self._call("get_interactive_elements", locals())
 
+    def get_one_time_code(self, secret: Text, *, store_as: str | None = None) -> str:
+        """Return the code that an authenticator app would show (TOTP). Keep it with `store_as`."""
+        return self._call("get_one_time_code", locals())
+
     def get_screen_elements(self, *, store_as: str | None = None) -> dict[str, Any]:
         """Return a screenshot as base64 PNG together with the visible elements."""
         return self._call("get_screen_elements", locals())
@@ -226,9 +235,18 @@ class KeywordMethods(ABC):
         """Open another app beside this one. In a browser, open a URL in a new tab."""
         self._call("launch_other_app", locals())
 
+    def load_session(self, name: Text, *, store_as: str | None = None) -> None:
+        """Replace the current user's cookies, storage and tabs with what Save Session has kept."""
+        self._call("load_session", locals())
+
     def long_press_element(self, element: Values, index: Number | None = None, *, store_as: str | None = None) -> None:
         """Press an element, and hold it for just over a second."""
         self._call("long_press_element", locals())
+
+    def mock_request(self, url: Text, status: Number | None = None, body: Text | None = None,
+            method: Text | None = None, delay: Number | None = None, *, store_as: str | None = None) -> None:
+        """Answer the requests whose address fits a glob, in place of their server, until the test ends."""
+        self._call("mock_request", locals())
 
     def press_by_coordinates(self, coor_x: Number, coor_y: Number, repeat: Number | None = None,
             event_name: Text | None = None, *, store_as: str | None = None) -> None:
@@ -280,6 +298,10 @@ class KeywordMethods(ABC):
     def run_loop(self, target: str, *count_or_pairs: Text, store_as: str | None = None) -> None:
         """Run a module a number of times, or once for each value of one or more variables."""
         self._call("run_loop", locals())
+
+    def save_session(self, name: Text, *, store_as: str | None = None) -> None:
+        """Keep the current user's cookies and storage under a name, in memory and for this run only."""
+        self._call("save_session", locals())
 
     def scroll(self, direction: str, event_name: Text | None = None, *, store_as: str | None = None) -> None:
         """Scroll by most of a screenful. `down` reveals what is below."""
@@ -346,6 +368,10 @@ class KeywordMethods(ABC):
     def switch_tab(self, tab: Text, *, store_as: str | None = None) -> None:
         """Make a tab the current one, by its number (the first is 1), its title, or a part of its title or URL."""
         self._call("switch_tab", locals())
+
+    def switch_user(self, name: Text, *, store_as: str | None = None) -> None:
+        """Go on as another user, who has cookies, storage and tabs of their own. Each test starts as `default`."""
+        self._call("switch_user", locals())
 
     def upload_file(self, element: Values, file_path: str | Path, *, store_as: str | None = None) -> None:
         """Give a file to a file input, or to the button that opens the file chooser. The path is from the project."""

@@ -51,6 +51,8 @@ def own_parameter(written: inspect.Parameter, annotation: Any) -> OwnParameter:
         finish = _finisher(cell_type)
         if is_secret_name(written.name) and annotation is str:
             cell_type, finish = TYPED, _kept_secret
+        elif is_secret_name(written.name) and annotation is int:
+            cell_type = _secret(cell_type)
     return OwnParameter(Parameter(written.name, cell_type, "" if repeats else default, repeats), finish)
 
 
@@ -121,6 +123,14 @@ def _one_value(cell_type: CellType) -> CellType:
         return cell_type.read(cell, variables)
 
     return replace(cell_type, read=read)
+
+
+def _secret(cell_type: CellType) -> CellType:
+    def read(cell: str, variables: Variables) -> Any:
+        variables.secrets.add(TEXT.read(cell, variables))
+        return cell_type.read(cell, variables)
+
+    return replace(cell_type, read=read, is_secret=True)
 
 
 def _finisher(cell_type: CellType) -> Callable[[Any, Context], Any]:

@@ -31,8 +31,9 @@ class Names:
     def __init__(self, project: Project, overrides: Mapping[str, str]) -> None:
         self.project = project
         self.variables = Variables(
-            project.elements, Secrets(project.secrets), {**project.settings.variables, **overrides}
+            project.elements, Secrets(project.secrets), project.settings.variables_with(overrides)
         )
+        self.base_url = project.settings.base_url_with(overrides)
         self.lines = Lines(project)
         # Each variable that steps set, with the place of the first step that sets it.
         self.set_by_steps: dict[str, Source | None] = {}

@@ -219,7 +219,7 @@ class StepReader:
     def _check_pages(self, addresses: list[str]) -> None:
         paths = []
         for address in addresses:
-            if is_site_path(address) and self.names.project.settings.base_url:
+            if is_site_path(address) and self.names.base_url:
                 return
             page = page_file(address, self.names.has_file)
             if page:

@@ -7,6 +7,7 @@ from optics.errors import Code, Problem, Source
 from optics.lint.modules import EVERY_VARIABLE, Modules
 from optics.lint.names import ADD_VARIABLE, UndefinedVariable
 from optics.lint.steps import ANY_MODULE, StepFacts, Verb
+from optics.lint.users import session_and_mock_problems
 from optics.project.model import Case, Hook, Objective, Project
 from optics.words import did_you_mean, slug
 
@@ -34,6 +35,8 @@ def check_suite(project: Project, cases: Iterable[Case], overrides: Mapping[str,
     for api in project.apis.values():
         for problem in suite.names.problems_of(api):
             bits |= suite.modules.problems.of(problem)
+    for problem in session_and_mock_problems(project):
+        bits |= suite.modules.problems.of(problem)
     return suite.problems(bits)
 
 
@@ -112,7 +115,7 @@ class _Suite:
             return self.modules.problems.of(case.data.problem)
         bits = summary.problems
         if case.row:
-            bits = self._with_columns_named(case, bits)
+            bits = self._with_columns_named(case, bits) | self._overwritten_columns(case, case.row.values)
         for name in variables.items(summary.needs & ~sure & ~self._columns_for(case)):
             is_likely_set = bool(variables.of(name) & likely)
             bits |= self.modules.problems.of(self._unset_variable(case, name, warning=is_likely_set))
@@ -125,6 +128,17 @@ class _Suite:
         """A test's own setup and teardown have its columns too."""
         columns = self.names.columns if case.hook in (Hook.SETUP, Hook.TEARDOWN) else ()
         return sum(map(self.modules.variables.of, case.row.values if case.row else columns))
+
+    def _overwritten_columns(self, case: Case, columns: Iterable[str]) -> int:
+        """After such a step every row would check the same value. The test's own step may mean that, a setup's hardly."""
+        bits = 0
+        for name in self.names.set_by_steps.keys() & columns:
+            for setter in (*self._cases_of(Hook.SETUP), case):
+                if self._summaries[setter.name].sets & self.modules.variables.of(name):
+                    message = f"'{setter.name}' sets '${{{name}}}', and so replaces that column of '{case.name}'."
+                    problem = Problem(f"{message} Rename one.", setter.source, Code.BAD_PARAMETER, setter is case)
+                    bits |= self.modules.problems.of(problem)
+        return bits
 
     def _with_columns_named(self, case: Case, bits: int) -> int:
         """Reword each unknown variable as a column that the test's data lacks."""

@@ -7,6 +7,7 @@ from optics.errors import Code, OpticsError, Problem
 from optics.keywords.binding import bind
 from optics.keywords.call import Call
 from optics.keywords.declaration import Effect, Trait
+from optics.keywords.own import OwnKeyword
 from optics.keywords.parameters import LOADED_SESSION, SAVED_SESSION
 from optics.keywords.users import unknown_session
 from optics.project.model import Hook, Project, Step
@@ -31,7 +32,7 @@ def _bound(steps: list[Step]) -> Iterator[tuple[Step, Call]]:
 def _unsaved_sessions(calls: _Calls) -> Iterator[Problem]:
     everywhere = [pair for of_module in calls.values() for pair in of_module]
     saved = [argument.cell for _, call in everywhere for argument in call.of_type(SAVED_SESSION)]
-    if any(map(names_in, saved)):
+    if any(map(names_in, saved)) or any(isinstance(call.keyword, OwnKeyword) for _, call in everywhere):
         # Only the run will know what that step saves.
         return
     for step, call in everywhere:

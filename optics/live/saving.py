@@ -179,7 +179,7 @@ def _say_how_to_run(live: LiveSession, project: Project, test: str) -> None:
     used = _variables_used_by(test, project)
     unsaved_secrets = [name for name, source in live.recording.secrets.items() if not source and name in used]
     given = live.session.run_context.options.variables
-    from_command_line = [name for name in given if name in used and name not in project.settings.variables]
+    from_command_line = [name for name in given if name in used and name not in project.settings.variables_with({})]
     needed = [*unsaved_secrets, *from_command_line]
     _warn_of_mistakes(live, project, test, needed)
     for name in unsaved_secrets:

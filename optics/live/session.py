@@ -9,7 +9,7 @@ from optics.keywords.binding import bind
 from optics.keywords.call import Argument, Call
 from optics.keywords.declaration import Effect, Group
 from optics.keywords.own_files import load_with_keywords
-from optics.keywords.parameters import variable_name
+from optics.keywords.parameters import LOADED_SESSION, variable_name
 from optics.keywords.registry import find_keyword
 from optics.live.recording import Recording, RecordingFile, module_step
 from optics.live.secret_vars import SecretReplacer, unused_name
@@ -98,7 +98,7 @@ class LiveSession:
     def try_step(self, step: Step, *, resolve_refs: bool = True, may_heal: bool = True) -> StepOutcome:
         """Run a step, and record it if it passes. With `resolve_refs`, `e3` means that line of the last /elements."""
         keyword = find_keyword(step.keyword)
-        self.prepare(needs_app=keyword.group in (Group.ACTION, Group.CHECK))
+        self.prepare(needs_app=keyword.group in (Group.ACTION, Group.CHECK) or keyword.takes(LOADED_SESSION))
         step = replace(step, keyword=keyword.name)
         if resolve_refs:
             step = self._with_refs_named(step)
@@ -174,7 +174,8 @@ class LiveSession:
 
         If no app is open, the suite's and the test's setups are due. Otherwise the test's setups are due if `new_test`.
         """
-        has_no_app = not self.session.driver.has_app
+        # After Switch User or Load Session, the setups would sign in as somebody else.
+        has_no_app = not self.session.driver.has_app and not self.session.users.are_used
         hooks = []
         if has_no_app:
             hooks += self.project.hooks(Hook.SUITE_SETUP)

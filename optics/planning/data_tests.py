@@ -30,7 +30,7 @@ class DataTests:
 
     def __init__(self, project: Project, variables: Mapping[str, str]) -> None:
         self._project = project
-        self._overrides = {**project.settings.variables, **variables}
+        self._overrides = project.settings.variables_with(variables)
 
     def of(self, test: Case) -> list[Case]:
         """If the file cannot be used, the result is the test itself, with a problem that fails it."""

@@ -11,6 +11,7 @@ from optics.project.dotenv import expand
 from optics.project.encoding import problem_of
 from optics.project.kinds import SECTIONS, key_of
 from optics.project.settings import ENGINE_LISTS, Engine, Level, ModelOptions, Section, Settings, Strategy
+from optics.project.site_options import SiteOptions, is_webdriver_proxy
 from optics.project.yaml_nodes import YamlNode, lost_text, parse
 from optics.secrets import Secrets
 from optics.words import did_you_mean
@@ -279,12 +280,21 @@ class LevelReader:
             return False
 
     def _capabilities(self, model: type[Section] | None, node: YamlNode, prefix: str) -> dict[str, Any]:
-        if model:
+        if model and model is not SiteOptions:
             return self._section(model, node, prefix)
         if not self._pairs(node, prefix.rstrip(".")):
             return {}
         capabilities: dict[str, Any] = self._data(node, typed=True)
-        return capabilities
+        if model is None:
+            return capabilities
+        # The rest are for a WebDriver server, which has names of its own.
+        own = {
+            key.text: value
+            for key, value in node.pairs
+            if key.text in model.model_fields and not is_webdriver_proxy(key.text, capabilities[key.text])
+        }
+        passed_on = {name: value for name, value in capabilities.items() if name not in own}
+        return passed_on | self._checked(model, {name: each for name, each in own.items() if not each.null}, prefix)
 
     def _configurations(self, node: YamlNode, drivers: list[str]) -> dict[str, dict[str, Any]]:
         self._warn_of_repeats(node)
@@ -293,7 +303,11 @@ class LevelReader:
 
     def _overrides(self, node: YamlNode, drivers: list[str], prefix: str) -> dict[str, Any]:
         """Capabilities that are laid over those of the drivers."""
-        model = BrowserOptions if set(drivers) == {"playwright"} else None
+        model: type[Section] | None = None
+        if set(drivers) == {"playwright"}:
+            model = BrowserOptions
+        elif set(drivers) & {"playwright", "selenium"}:
+            model = SiteOptions
         try:
             return {} if node.null else self._capabilities(model, node, prefix)
         except _UnsetError as unset:
@@ -316,6 +330,8 @@ def _capabilities_model(engine_list: str, engine: str) -> type[Section] | None:
         return ModelOptions
     if engine == "playwright":
         return BrowserOptions
+    if engine == "selenium":
+        return SiteOptions
     return None
 
 
@@ -332,4 +348,5 @@ def _complaint(error: ValidationError) -> str:
         return "should not be empty."
     wanted_type = detail["type"].partition("_")[0]  # `int` from `int_parsing`.
     pydantic_wording = detail["msg"].removeprefix("Value error, ").removeprefix("Input ")
-    return f"{_EXPECTED.get(wanted_type, pydantic_wording)}."
+    complaint = _EXPECTED.get(wanted_type, pydantic_wording)
+    return complaint if complaint.endswith((".", "?")) else f"{complaint}."

@@ -27,7 +27,9 @@ class Environments:
     def variable_names(self) -> Iterator[tuple[Level, dict[str, list[str]]]]:
         for file, name, body in self._entries:
             blocks = [value for key, value in body.pairs if key_of(key.text) == "variables"]
-            yield file.level, {name: [key.text for block in blocks for key, _ in block.pairs]}
+            names = [key.text for block in blocks for key, _ in block.pairs]
+            names += ["base_url" for key, _ in body.pairs if key_of(key.text) == "baseurl"]
+            yield file.level, {name: names}
 
     def settings_of(self, chosen: str | None, problems: list[Problem]) -> Iterator[dict[str, Any]]:
         """Yield what each file sets for the chosen environment."""

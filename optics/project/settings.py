@@ -13,6 +13,7 @@ from optics.secrets import MASK
 _SECONDS_IN = {"ms": 0.001, "s": 1, "sec": 1, "second": 1, "m": 60, "min": 60, "minute": 60}
 _SECONDS_IN |= {"h": 3600, "hr": 3600, "hour": 3600, "d": 86400, "day": 86400}
 _DURATION_PART = re.compile(r"(\d+(?:\.\d+)?)\s*([a-z]+)\s*")
+_WEB_ADDRESS = re.compile(r"https?://[^\s/?#]+\S*", re.IGNORECASE)
 ELEMENT_SOURCES = ("find_element", "page_source", "screenshot")
 
 
@@ -79,7 +80,7 @@ def _text_encoding(name: str) -> str:
 
 
 def _base_url(address: str) -> str:
-    if not re.fullmatch(r"https?://[^\s/?#]+\S*", address.strip(), re.IGNORECASE):
+    if not _WEB_ADDRESS.fullmatch(address.strip()):
         raise ValueError("should be an address that starts with https:// or http://")
     return address.strip()
 
@@ -194,6 +195,17 @@ class Settings(Section):
     monitor: Monitor = Field(default_factory=Monitor)
 
     _levels: dict[str, Level] = PrivateAttr(default_factory=dict)
+
+    def variables_with(self, overrides: Mapping[str, str]) -> dict[str, str]:
+        """The variables of the config, `${base_url}` among them, and over them those of `--var`."""
+        base = {"base_url": self.base_url.rstrip("/")} if self.base_url else {}
+        return {**base, **self.variables, **overrides}
+
+    def base_url_with(self, overrides: Mapping[str, str]) -> str | None:
+        """A variable named `base_url` moves the setting too, so that the two never name different sites."""
+        given = self.variables_with(overrides).get("base_url", "")
+        is_other = given != (self.base_url or "").rstrip("/")
+        return given if is_other and _WEB_ADDRESS.fullmatch(given) else self.base_url
 
     def record_levels(self, levels: Mapping[str, Level]) -> None:
         self._levels = {**self._levels, **levels}

@@ -45,7 +45,8 @@ class RunContext:
     def __init__(self, project: Project, options: RunOptions | None = None) -> None:
         self.project = project
         options = options or RunOptions()
-        self.options = replace(options, variables={**project.settings.variables, **options.variables})
+        self.options = replace(options, variables=project.settings.variables_with(options.variables))
+        project.settings.base_url = project.settings.base_url_with(options.variables)
         self.debugger: Debugger | None = None
         self.secrets = Secrets(project.secrets)
         self.listener = Broadcast([])

@@ -275,7 +275,7 @@ class StepContext:
 
     def address(self, written: str) -> str:
         base_url = self.project.settings.base_url
-        if base_url and (is_site_path(written) or (not written and self.driver.platform == "browser")):
+        if base_url and (is_site_path(written) or not written) and self.driver.platform == "browser":
             written = under_base(base_url, written)
         elif page := page_file(written, lambda path: self._step_runner.resolve(path).is_file()):
             path, query_or_fragment = page

@@ -247,7 +247,7 @@ class StepRunner:
         if keyword.effect is Effect.LAUNCH:
             session.last_launch = step
             session.pending_launch = None
-        elif launch and keyword.group is not Group.FLOW:
+        elif launch and keyword.needs_app:
             session.pending_launch = None
             session.healing.before_input()
             call = bind(launch)

@@ -8,7 +8,7 @@ from optics import lexicon
 from optics.words import words_of
 
 _SECRET_WORD = re.compile(lexicon.SECRET_WORD_PATTERN)
-_CREDENTIAL_WORD = re.compile(r"[cx]srf|token\b|nonce|sess(ion)? ?(id)?$|\b(sid|signature|cvc|cvv|csc)$")
+_CREDENTIAL_WORD = re.compile(lexicon.CREDENTIAL_NAME_PATTERN)
 
 
 @lru_cache(maxsize=4096)

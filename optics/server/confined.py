@@ -78,6 +78,8 @@ class ConfinedStepRunner(StepRunner):
 
     def __init__(self, session: Session, pages: Pages) -> None:
         super().__init__(session)
+        # Or a client would have the project's credentials sent to a site of its choice, by launching that.
+        session.home_site.follows_launch = False
         self.pages = pages
         self.artifacts = _ClientArtifacts(session.run_context.warn)
         self.stopped = False

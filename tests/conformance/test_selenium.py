@@ -57,7 +57,7 @@ def test_a_bidi_socket_that_breaks_leaves_no_request_hanging(site, tmp_path):
 
     def break_socket(request):
         # Nothing that a user does can break it at this very moment.
-        driver.network._socket._socket.abort()
+        driver.network.socket._socket.abort()
         wait_for(lambda: not driver.network.can_hold)
         return Decision.SEND
 

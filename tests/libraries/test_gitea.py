@@ -37,9 +37,12 @@ def gitea(slow, tmp_path):
 
 def test_the_example_suite_passes(project, gitea):
     shutil.copytree(EXAMPLE, project.folder, dirs_exist_ok=True, ignore=shutil.ignore_patterns(".optics"))
-    project.execute("--var", f"site={gitea}", within=900)
-    assert len(project.tests) >= 15
+    project.env |= {"GITEA_URL": gitea, "GITEA_PASSWORD": "plant-more-trees"}
+    project.execute("--env", "shared", within=900)
+    assert len(project.tests) == 18
     assert (project.heals, project.results["warnings"]) == ([], [])
+    project.execute("--var", f"base_url={gitea}", "--tag", "destructive")
+    assert list(project.tests) == ["Create and delete a repository"]
 
 
 def test_it_is_written_in_plain_words():

@@ -68,6 +68,12 @@ def test_dry_run_names_a_mistake_once(project, file, data, message):
     assert "1 mistake" in printed
 
 
+def test_a_setup_may_not_replace_a_column(project):
+    with_data(project, "product\nKettle\n")
+    project.write("more.yaml", "Test Cases: [Setup: Stock]\nModules: [Stock: ['Evaluate ${product} 1']]")
+    assert "'Setup' sets '${product}', and so replaces" in project.optics("dry_run", exits=2).stdout
+
+
 def test_rows_run_on_workers_and_leave_nothing_to_the_next_test(project, site):
     page = site.show("<label>Door <input type=password name=door></label><p>Kettle</p>")
     project.configure(file_log=True, json_log=True, variables={"list": "goods"})
