@@ -130,7 +130,7 @@ class _Suite:
         return sum(map(self.modules.variables.of, case.row.values if case.row else columns))
 
     def _overwritten_columns(self, case: Case, columns: Iterable[str]) -> int:
-        """After such a step every row would check the same value. The test's own step may mean that, a setup's hardly."""
+        """After such a step every row may check the same value. Only the test's own step can have meant it."""
         bits = 0
         for name in self.names.set_by_steps.keys() & columns:
             for setter in (*self._cases_of(Hook.SETUP), case):
