@@ -102,12 +102,13 @@ def _from_environment(context: Context, name: str, query: RowQuery | None) -> li
 
 @lru_cache(maxsize=1)
 def _file_table(path: Path, name: str, encoding: str | None, _modified: int) -> tuple[PackedTable, list[Problem]]:
-    """The file's rows, and the warnings about its encoding.
+    """The file's rows, and the warnings about it.
 
     It is cached until the file changes, because a loop often looks up one row in each turn.
     """
     decoder = Decoder(encoding)
-    return PackedTable(open_data(path, name, decoder)), decoder.warnings()
+    table = open_data(path, name, decoder)
+    return PackedTable(table), [*decoder.warnings(), *table.warnings]
 
 
 def _query_values(table: PackedTable, query: RowQuery, name: str, variables: Variables) -> list[str]:

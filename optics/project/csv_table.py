@@ -11,7 +11,7 @@ from typing import NamedTuple, TextIO
 
 from optics.project.encoding import LARGEST_DATA_FILE, Decoder, composed, read_bytes
 from optics.project.number_marks import DottedNumber, columns_in_doubt, is_dotted
-from optics.project.table import DataRow, DataTable, Header, is_caption, unreadable
+from optics.project.table import DataRow, DataTable, Header, header_index, unreadable
 from optics.words import plural
 
 SEPARATORS = ",;\t|"
@@ -180,7 +180,7 @@ def _data_layout(lines: list[str]) -> tuple[str, int]:
     best_layout = (separators[0], skipped)
     for separator in separators:
         widths = [len(cells_of(line, separator)) for line in lines]
-        header = _header_index(widths, [separator in line for line in lines])
+        header = header_index(widths, [separator in line for line in lines])
         if header is None:
             continue
         fitting_rows = sum(2 <= width <= widths[header] for width in widths[header:])
@@ -189,22 +189,3 @@ def _data_layout(lines: list[str]) -> tuple[str, int]:
             best_score = score
             best_layout = (separator, skipped + header)
     return best_layout
-
-
-def _header_index(widths: list[int], has_separator: list[bool]) -> int | None:
-    """Return the index of the header's line, past any captions above it, or None for a table of one column."""
-    filled = [index for index, width in enumerate(widths) if width]
-    for position, index in enumerate(filled):
-        widths_below = [widths[other] for other in filled[position + 1 :]]
-        if widths[index] == 1:
-            if not has_separator[index] and _is_single_column(widths_below):
-                return None
-        elif not is_caption(widths, index, widths_below):
-            return index
-    return None
-
-
-def _is_single_column(widths: list[int]) -> bool:
-    """Whether the table has one column: so few rows hold the separator that it must be part of their values."""
-    split_rows = sum(width > 1 for width in widths)
-    return split_rows < max(2, len(widths) / 2)

@@ -7,13 +7,16 @@ from optics.errors import Code, OpticsError
 from optics.project.csv_table import csv_table
 from optics.project.encoding import LARGEST_DATA_FILE, Decoder, read_bytes
 from optics.project.json_table import json_table
-from optics.project.table import DataRow, DataTable
+from optics.project.table import DataRow, DataTable, unreadable
+from optics.project.workbooks import OLD_EXCEL, starts_like_a_workbook
 
 __all__ = ["DataRow", "DataTable", "check_suffix", "open_data", "split_sheet"]
 
 _TEXT_SUFFIXES = (".csv", ".tsv", ".txt", ".json")
 _WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
 _WITH_SHEET = re.compile(r"(.+?\.xls[xm])#(.*)", re.IGNORECASE)
+# HTML, XML, JSON or a binary file, any of which could pass for a table of one column.
+_NOT_CSV = re.compile(rb"(?:\xef\xbb\xbf|\xff\xfe)?\s*[<\[{]|.{0,200}?(?:[\x01\x02]|\0\0\0)", re.DOTALL)
 
 
 def split_sheet(written: str) -> tuple[str, str]:
@@ -31,8 +34,23 @@ def check_suffix(written: str) -> None:
 def open_data(path: Path, name: str, decoder: Decoder) -> DataTable:
     """Open the data file at `path`. `name` is its path as the user wrote it, which may end in `#` and a sheet."""
     check_suffix(name)
-    file, _ = split_sheet(name)
-    open_text = decoder.opener(read_bytes(path, file, LARGEST_DATA_FILE), file)
-    if Path(file).suffix.lower() == ".json":
-        return json_table(open_text, file)
-    return csv_table(open_text, file)
+    file, sheet = split_sheet(name)
+    suffix = Path(file).suffix.lower()
+    data = read_bytes(path, file, LARGEST_DATA_FILE)
+    # The content decides, since a renamed file is not converted.
+    if starts_like_a_workbook(data):
+        return _workbook_table(data, file, sheet)
+    if suffix in _WORKBOOK_SUFFIXES and (sheet or _NOT_CSV.match(data)):
+        raise unreadable("this is not a workbook, or it is damaged. Open it and save it again as .xlsx.", file)
+    read = json_table if suffix == ".json" else csv_table
+    return read(decoder.opener(data, file), file)
+
+
+def _workbook_table(data: bytes, file: str, sheet: str) -> DataTable:
+    from optics.project.excel.sheet_table import sheet_table
+
+    if not data.startswith(OLD_EXCEL):
+        return sheet_table(data, file, sheet)
+    if "EncryptedPackage".encode("utf-16-le") in data:
+        raise unreadable("this workbook is protected by a password. Save a copy without one.", file)
+    raise unreadable("this is a workbook in the old .xls format. Save it as .xlsx.", file)

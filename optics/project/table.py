@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from optics.errors import Code, OpticsError, Source
+from optics.errors import Code, OpticsError, Problem, Source
 
 # In characters, with one more for each cell. A small file can stand for far more, through empty or shared cells.
 LARGEST_TABLE = 60_000_000
@@ -21,6 +21,7 @@ class DataTable:
     file: str
     columns: list[str]
     read: Callable[[], Iterator[DataRow]]
+    warnings: list[Problem] = field(default_factory=list)  # These are added as the rows are read.
 
     def rows(self) -> Iterator[DataRow]:
         """Each row, with a cell for each column. A fault in a row is raised when that row is reached."""
@@ -65,6 +66,28 @@ class Header:
         return [cells[place] if place < len(cells) else "" for place in self.places]
 
 
-def is_caption(widths: list[int], index: int, widths_below: list[int]) -> bool:
+def header_index(widths: list[int], spans_columns: list[bool]) -> int | None:
+    """Return the index of the header's line, past any captions above it, or None for a table of one column.
+
+    A line of one cell that spans columns, with separators or as a merged cell, is always a caption.
+    """
+    filled = [index for index, width in enumerate(widths) if width]
+    for position, index in enumerate(filled):
+        widths_below = [widths[other] for other in filled[position + 1 :]]
+        if widths[index] == 1:
+            if not spans_columns[index] and _is_single_column(widths_below):
+                return None
+        elif not _is_caption(widths, index, widths_below):
+            return index
+    return None
+
+
+def _is_single_column(widths: list[int]) -> bool:
+    """Whether the table has one column: so few rows have more cells that none of them can be the header."""
+    split_rows = sum(width > 1 for width in widths)
+    return split_rows < max(2, len(widths) / 2)
+
+
+def _is_caption(widths: list[int], index: int, widths_below: list[int]) -> bool:
     """Whether this line is followed by an empty line and then by a wider table."""
     return len(widths_below) > 1 and widths[index + 1] == 0 and widths_below[0] > widths[index]

@@ -1,4 +1,4 @@
-"""Recognising spreadsheet workbooks. Optics does not read them, but warns when a suite may be kept in one."""
+"""Recognising spreadsheet workbooks. A suite is never read from one, so Optics warns when one may hold a suite."""
 
 import re
 import zipfile
@@ -11,13 +11,13 @@ WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers")
 SAVE_AS_CSV = "Save each sheet as CSV UTF-8; renaming the file does not convert it."
 # The first bytes of each file format.
 _ZIP = b"PK\x03\x04"
-_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _TEXT_PART = re.compile(r"content\.xml|xl/sharedStrings\.\w+|xl/worksheets/sheet\d\.xml")
 _SAMPLE_BYTES = 256 * 1024
 
 
 def starts_like_a_workbook(data: bytes) -> bool:
-    return data.startswith((_ZIP, _OLD_EXCEL))
+    return data.startswith((_ZIP, OLD_EXCEL))
 
 
 def is_workbook(path: Path) -> bool:
