@@ -3,8 +3,8 @@
 import contextlib
 import json
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache, partial
 from itertools import chain
 
 from optics.errors import Code, OpticsError
@@ -19,6 +19,7 @@ PLACEHOLDER = re.compile(r"(?P<escape>\$?)\$\{(?P<name>[^{}]+)\}")
 DEEPEST_REFERENCE = 100  # For code that follows references by recursion. `Variables` has no such limit.
 LONGEST_VALUE = 10_000_000
 _LONGEST_SHOWN_CYCLE = 8
+_MOST_SHARED_TEXTS = 100_000
 
 ValuesOf = Callable[[str], list[str]]
 
@@ -91,9 +92,20 @@ class Variables:
 
     def store(self, name: str, *values: object, rows: bool = False) -> None:
         """Keep a result. Several values are fallbacks for each other, unless they are `rows` of data."""
-        texts = [as_text(value) for value in values]
-        if rows and len(texts) > 1:
-            texts = DataRows(texts)
+        if rows:
+            self.store_rows(name, values)
+        else:
+            self._keep(name, [as_text(value) for value in values])
+
+    def store_rows(self, name: str, values: Iterable[object]) -> list[str]:
+        """Keep a value for each row of data, and return their texts."""
+        # Rows repeat their values, and each copy of a short text takes 60 bytes.
+        shared = lru_cache(maxsize=_MOST_SHARED_TEXTS, typed=True)(lambda text: text)
+        texts = DataRows(map(shared, map(as_text, values)))
+        self._keep(name, texts if len(texts) > 1 else list(texts))
+        return texts
+
+    def _keep(self, name: str, texts: list[str]) -> None:
         self._stored[name] = texts
         self._overridden.discard(name)
         for text in texts:
@@ -142,7 +154,7 @@ class Variables:
         """Return the name of a variable that the cell uses and that holds differing rows of data, or None."""
         for name in self.used_by(cell):
             values = self._stored.get(name)
-            if isinstance(values, DataRows) and len(set(values)) > 1:
+            if isinstance(values, DataRows) and any(value != values[0] for value in values):
                 return name
         return None
 

@@ -3,7 +3,7 @@
 import io
 import re
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from pathlib import Path
@@ -81,11 +81,11 @@ def read_data(
         for warning in warnings:
             context.warn(str(warning))
         values = _query_values(table, wanted, file_path, context.variables)
-    context.variables.store(input_element, *values, rows=True)
-    return values[0] if len(values) == 1 else values
+    stored = context.variables.store_rows(input_element, values)
+    return stored[0] if len(stored) == 1 else stored
 
 
-def _from_environment(context: Context, name: str, query: RowQuery | None) -> list[str]:
+def _from_environment(context: Context, name: str, query: RowQuery | None) -> Iterable[str]:
     """The values from `ENV:NAME`. With a query its text is a table, in JSON or CSV. Without one it is the value."""
     variable = name.removeprefix(ENVIRONMENT).strip()
     text = context.environment(variable)
@@ -93,7 +93,7 @@ def _from_environment(context: Context, name: str, query: RowQuery | None) -> li
         return [context.secrets.unmark(text)]
     read = json_table if text.lstrip().startswith(("[", "{")) else csv_table
     table = PackedTable(read(partial(io.StringIO, text, newline=""), name))
-    values = _query_values(table, query, name, context.variables)
+    values = list(_query_values(table, query, name, context.variables))
     if is_secret_environment_name(variable):
         for value in values:
             context.secrets.add(value)
@@ -111,23 +111,31 @@ def _file_table(path: Path, name: str, encoding: str | None, _modified: int) -> 
     return PackedTable(table), [*decoder.warnings(), *table.warnings]
 
 
-def _query_values(table: PackedTable, query: RowQuery, name: str, variables: Variables) -> list[str]:
+def _query_values(table: PackedTable, query: RowQuery, name: str, variables: Variables) -> Iterator[str]:
     """One value for each row that matches the query. Raises when none does."""
     if not table.rows or not table.columns:
         raise OpticsError(Code.FAILED, f"'{name}' has no rows.", evidence=Evidence("a row", "none"))
     _keep_compared_secrets(table, query, variables)
     selected = [_find_column(table, variables.fill(column), name) for column in query.selected]
     selected = selected or list(range(len(table.columns)))
-    matching: Sequence[int] = range(len(table.rows))
+    matching = _candidates(table, query, name, variables)
     for expression in query.filters:
-        matching = array("L", _matches(table, matching, expression, name, variables))
+        matching = array("I", _matches(table, matching, expression, name, variables))
     if not matching:
         actual = f"none of {plural(len(table.rows), 'row')}"
         evidence = Evidence("a matching row", actual)
         raise OpticsError(Code.FAILED, f"in '{name}', {actual} matches the query.", evidence=evidence)
     titles = [table.columns[place] for place in selected]
     rows = (table.rows[position] for position in matching)
-    return [_row_value([row[place] for place in selected], titles, variables) for row in rows]
+    return (_row_value([row[place] for place in selected], titles, variables) for row in rows)
+
+
+def _candidates(table: PackedTable, query: RowQuery, name: str, variables: Variables) -> Sequence[int]:
+    """The positions of the rows that may match. A query that starts with `id == ${id}` has few."""
+    if query.filters and (equality := query.filters[0].first_equality(variables)):
+        column, value = equality
+        return array("I", table.rows_like(_find_column(table, column, name), value))
+    return range(len(table.rows))
 
 
 def _keep_compared_secrets(table: PackedTable, query: RowQuery, variables: Variables) -> None:

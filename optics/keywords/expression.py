@@ -14,7 +14,7 @@ from typing import Any
 
 from optics.errors import OpticsError
 from optics.keywords.data_rows import refuse_rows
-from optics.keywords.operators import FUNCTIONS, OPERATORS, bare, quoted, refusal, whole
+from optics.keywords.operators import FUNCTIONS, OPERATORS, bare, from_json, quoted, refusal, text_of, whole
 from optics.secrets import MARK
 from optics.variables import Variables
 from optics.words import did_you_mean
@@ -52,6 +52,19 @@ class Expression:
     def spells_out(self, text: str) -> bool:
         """Whether the expression itself holds exactly this text in quotes."""
         return any(kind == "quoted" and written[1:-1] == text for kind, written in self.operands.values())
+
+    def first_equality(self, variables: Variables) -> tuple[str, str] | None:
+        """The name and the value, if the expression is false whenever `name == value` is and starts with that test."""
+        test = self.tree
+        while isinstance(test, ast.BoolOp) and isinstance(test.op, ast.And):
+            test = test.values[0]
+        if not isinstance(test, ast.Compare) or not isinstance(test.ops[0], ast.Eq):
+            return None
+        sides = [self.operands.get(getattr(side, "id", ""), ("", "")) for side in (test.left, test.comparators[0])]
+        for (kind, name), (other_kind, text) in (sides, sides[::-1]):
+            if kind == "name" and other_kind in ("quoted", "variable", "number"):
+                return name, text_of(_operand(other_kind, text, variables))
+        return None
 
     def refuse_names(self, allowed: str = "") -> None:
         """Raise for a word with no quotes, other than the allowed one."""
@@ -179,7 +192,7 @@ def _subscript(value: Any, index: ast.expr, value_of: Callable[[ast.expr], Any])
         part = value[whole(value_of(index))]
     if isinstance(value, str):
         return bare(part, value)
-    return part
+    return from_json(part)
 
 
 def _cannot_evaluate(error: Exception) -> OpticsError:

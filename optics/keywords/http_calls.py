@@ -39,7 +39,7 @@ def invoke_api(context: Context, api_identifier: Annotated[str, API]) -> Any:
     context.matched(f"{api.method} {request.url} gave {reply.status}")
     reply.check()
     for name, values in reply.extract().items():
-        context.variables.store(name, *values, rows=True)
+        context.variables.store_rows(name, values)
     return reply.text
 
 

@@ -2,11 +2,14 @@
 
 import contextlib
 import json
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from functools import cached_property, partial
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
 from optics.errors import OpticsError, mismatch
 from optics.keywords.expression import SUBJECT, Expression, parse_expression
+from optics.keywords.json_paths import find_matches, read_path
 from optics.keywords.operators import from_json, refusal
 from optics.project.api import ApiCall
 from optics.project.dotenv import gather_secrets
@@ -14,20 +17,18 @@ from optics.secrets import Secrets
 from optics.variables import Variables, as_text
 from optics.words import shorten, tidy
 
+__all__ = ["ApiResponse", "has_checks", "read_assertion", "read_path", "read_schema"]
+
 if TYPE_CHECKING:
-    from jsonpath import CompoundJSONPath, JSONPath, JSONPathMatch
+    from jsonpath import JSONPathMatch
     from jsonschema.protocols import Validator
 
 _LONGEST_SHOWN = 200
-
-
-def read_path(written: str) -> "JSONPath | CompoundJSONPath":
-    import jsonpath
-
-    try:
-        return jsonpath.compile(written)
-    except jsonpath.JSONPathError as error:
-        raise refusal(f"'{written}' is not a JSONPath ({error.message}). Write one such as $.items[0].id.") from None
+# `anyOf` and `oneOf` keep every fault below them, so these rules for each member stop after their first few.
+_RULES_FOR_MEMBERS = ("items", "additionalItems", "additionalProperties", "patternProperties", "propertyNames")
+_MOST_FAULTS = 20
+_MANY_OBJECTS = 600_000
+_MOST_SHARED = 20_000
 
 
 def read_assertion(written: str) -> Expression:
@@ -47,12 +48,27 @@ def read_schema(schema: dict[str, Any]) -> "Validator":
         kind.check_schema(schema)
     except jsonschema.SchemaError as error:
         raise refusal(f"json_schema is not valid at {error.json_path}: {shorten(error.message)}.") from None
+    rules = {name: partial(_first_faults, rule) for name, rule in kind.VALIDATORS.items() if name in _RULES_FOR_MEMBERS}
+    limited: type[Validator] = jsonschema.validators.extend(kind, rules)  # type: ignore[no-untyped-call]
     # An empty registry, because the default one downloads whatever a $ref names.
-    return kind(schema, registry=Registry(), format_checker=kind.FORMAT_CHECKER)
+    return limited(schema, registry=Registry(), format_checker=kind.FORMAT_CHECKER)
+
+
+def _first_faults(rule: Callable[..., Any], *arguments: Any) -> Iterator[Any]:
+    return islice(rule(*arguments) or (), _MOST_FAULTS)
 
 
 def has_checks(api: ApiCall) -> bool:
     return bool(api.expected_status or api.json_schema or api.assertions)
+
+
+def _shared(known: dict[str, dict[str, Any]], item: dict[str, Any]) -> dict[str, Any]:
+    """An earlier object that is the same, if there is one. `{"a":1}` takes 25 times its length once it is parsed."""
+    if len(item) > 1 or any(isinstance(value, dict | list) for value in item.values()):
+        return item
+    if len(known) < _MOST_SHARED:
+        return known.setdefault(repr(item), item)
+    return known.get(repr(item), item)
 
 
 class ApiResponse:
@@ -63,9 +79,14 @@ class ApiResponse:
         self.variables = variables
 
     @cached_property
+    def _parsed(self) -> Any:
+        is_dense = self.text.count("{") > _MANY_OBJECTS
+        return json.loads(self.text, parse_constant=str, object_hook=partial(_shared, {}) if is_dense else None)
+
+    @property
     def data(self) -> Any:
         try:
-            return json.loads(self.text, parse_constant=str)
+            return self._parsed
         except (ValueError, RecursionError):
             raise self._mismatch("the body", "JSON", self._shown(self.text) or "nothing") from None
 
@@ -85,16 +106,16 @@ class ApiResponse:
             except RecursionError:
                 raise self._mismatch("the body", f"a value at {path}", "JSON that is nested too deeply") from None
 
-    def extract(self) -> dict[str, list[Any]]:
-        """The values for each variable under `extract`. A value under a JSON key such as `token` becomes a secret."""
-        found = {name: self._matches(path) for name, path in self.api.extract.items()}
-        values = {}
-        for name, matches in found.items():
-            for match in matches:
-                if match.parts:
-                    self.variables.secrets.add_named(str(match.parts[-1]), as_text(match.obj))
-            values[name] = [match.obj for match in matches]
-        return values
+    def extract(self) -> dict[str, Iterator[str]]:
+        """The values for each variable under `extract`. Raises before any is read if a path matches nothing."""
+        return {name: map(self._extracted, self._matches(path)) for name, path in self.api.extract.items()}
+
+    def _extracted(self, match: "JSONPathMatch") -> str:
+        """The match as text. A value under a JSON key such as `token` becomes a secret."""
+        text = as_text(match.obj)
+        if match.parts and isinstance(key := match.parts[-1], str):
+            self.variables.secrets.add_named(key, text)
+        return text
 
     def _check_schema(self, schema: dict[str, Any]) -> None:
         from jsonschema.exceptions import best_match
@@ -124,27 +145,26 @@ class ApiResponse:
             failure.evidence.notes += notes
             raise failure
 
-    def _matches(self, path: str) -> list["JSONPathMatch"]:
-        import jsonpath
-
-        try:
-            compiled = read_path(path)
-            # The library parses any string that it is given, so a body that is one JSON string goes in unparsed.
-            document = self.text if isinstance(self.data, str) else self.data
-            matches = list(compiled.finditer(document))
-        except jsonpath.JSONPathError as error:
-            raise refusal(f"the path '{path}' cannot be followed: {error.message}.") from None
-        if not matches:
+    def _matches(self, path: str) -> Iterator["JSONPathMatch"]:
+        """The matches, one at a time. Raises at once if there are none."""
+        # The library parses any string that it is given, so a body that is one JSON string goes in unparsed.
+        matches = find_matches(path, self.text if isinstance(self.data, str) else self.data)
+        first = next(matches, None)
+        if first is None:
             raise self._mismatch("the body", f"a value at {path}", self._shown(self.data))
-        return matches
+        return chain([first], matches)
+
+    @cached_property
+    def _credentials(self) -> Secrets:
+        credentials = Secrets()
+        with contextlib.suppress(ValueError, RecursionError):
+            gather_secrets("", self._parsed, credentials)
+        return credentials
 
     def _shown(self, value: Any) -> str:
         """The value, shortened for a message. The body's credentials are masked first, even those never stored."""
-        credentials = Secrets()
-        with contextlib.suppress(ValueError, RecursionError):
-            gather_secrets("", json.loads(self.text), credentials)
         text = "null" if value is None else as_text(value)[: _LONGEST_SHOWN * 50]
-        masked = credentials.mask(self.variables.secrets.mask(text))
+        masked = self._credentials.mask(self.variables.secrets.mask(text))
         return shorten(tidy(masked), _LONGEST_SHOWN)
 
     def _mismatch(self, what: str, expected: str, actual: str) -> OpticsError:

@@ -4,10 +4,11 @@ Numbers are fractions, so that 0.1 + 0.2 is 0.3. Text is read as a number only w
 """
 
 import ast
+import json
 import math
 import operator
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from decimal import Context, Decimal
 from fractions import Fraction
 from typing import Any
@@ -24,6 +25,8 @@ _SHOWN_DIGITS = 16
 _NUMBER = re.compile(rf"[-+]?(?=\.?[0-9])[0-9]{{0,{MOST_DIGITS}}}(\.[0-9]{{1,{MOST_DIGITS}}})?([eE][-+][0-9]{{1,3}})?")
 _PADDED = re.compile(r"\s*(0[0-9]|\+)")
 _SORTS_AS_TEXT = re.compile(r"\D*$|\d{4}-\d\d|\d\d:\d\d")
+_LIKE_A_NUMBER = re.compile(r"([-+−\d.,\s'’]*+)(?:[eE][-+]\d+\s*)?")
+_NOT_A_DIGIT = re.compile(r"\D")
 _FLAGS = {"true": True, "false": False}
 
 
@@ -73,12 +76,13 @@ def refusal(message: str) -> OpticsError:
 
 
 def from_json(value: Any) -> Any:
-    """Parsed JSON with its finite numbers as fractions."""
-    if isinstance(value, list):
-        return [from_json(item) for item in value]
-    if isinstance(value, dict):
-        return {key: from_json(item) for key, item in value.items()}
-    if type(value) in (int, float) and abs(value) != math.inf:
+    """A parsed JSON value, as a fraction if it is a finite number.
+
+    A list or an object stays as it is, since a copy of a large reply is costly. Its members come here when read.
+    """
+    if type(value) is int:
+        return Fraction(value)
+    if type(value) is float and abs(value) != math.inf:
         return Fraction(str(value))
     return value
 
@@ -87,7 +91,7 @@ def text_of(value: Any) -> str:
     if isinstance(value, Fraction):
         return _decimal_text(value)
     if isinstance(value, list):
-        return as_text([text_of(item) for item in value])
+        return f"[{', '.join(json.dumps(text_of(from_json(item)), ensure_ascii=False) for item in value)}]"
     if isinstance(value, DottedNumber):
         return DottedNumber(value)
     if isinstance(value, str | bool):
@@ -233,7 +237,20 @@ def _equal(left: Any, right: Any) -> bool:
         right_number = _number_or_none(right)
         if left_number is not None or right_number is not None:
             return left_number == right_number
-    return bool(left == right)
+    return _identical(left, right)
+
+
+def _identical(left: Any, right: Any) -> bool:
+    if isinstance(left, list) and isinstance(right, list):
+        return len(left) == len(right) and all(map(_identical, left, right))
+    return bool(from_json(left) == from_json(right))
+
+
+def equality_key(text: str) -> str:
+    """A rough form of a value. Two whose keys differ are unequal, whichever decimal mark they have."""
+    if number := _LIKE_A_NUMBER.fullmatch(text):
+        return _NOT_A_DIGIT.sub("", number[1]).strip("0")
+    return text.lower()
 
 
 def _flag_or_none(value: Any) -> bool | None:
@@ -258,33 +275,33 @@ def _refuse_ambiguous_equality(left: Any, right: Any) -> None:
 
 def _contains(item: Any, container: Any) -> bool:
     if isinstance(container, list):
-        return any(_equal(item, member) for member in container)
+        return any(_equal(item, from_json(member)) for member in container)
     if isinstance(container, dict):
         return text_of(item) in container
     return text_of(item) in _text(container)
 
 
-def _comparable(*values: Any) -> list[Any]:
+def _comparable(values: Sequence[Any]) -> Iterable[Any]:
     """The values in a form that can be ordered: as texts if all are words, ISO dates or times, and else as numbers.
 
     Text that holds an amount, such as $900, would sort wrongly as text.
     """
     if all(isinstance(value, str) and _SORTS_AS_TEXT.match(value) and value.strip() for value in values):
-        return list(values)
-    return [_number(value) for value in values]
+        return values
+    return map(_number, map(from_json, values))
 
 
 def _ordering(compare: Callable[[Any, Any], bool]) -> Callable[[Any, Any], bool]:
-    return lambda left, right: compare(*_comparable(left, right))
+    return lambda left, right: compare(*_comparable((left, right)))
 
 
-def _extreme(choose: Callable[[list[Any]], Any]) -> Callable[..., Any]:
+def _extreme(choose: Callable[[Iterable[Any]], Any]) -> Callable[..., Any]:
     """Make `min` or `max`, which take several values or one list."""
 
     def extreme(first: Any, *more: Any) -> Any:
         if isinstance(first, list) and not more:
-            return choose(_comparable(*first))
-        return choose(_comparable(first, *more))
+            return choose(_comparable(first))
+        return choose(_comparable((first, *more)))
 
     return extreme
 

@@ -6,9 +6,12 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from typing import Generic, TypeVar
 
+from optics.keywords.operators import equality_key
 from optics.project.data_tables import DataTable
+from optics.secrets import MARK
 
 _BLOCK_SIZE = 20_000
+_DIGEST_SIZE = 4
 
 T = TypeVar("T")
 
@@ -59,9 +62,27 @@ class PackedTable:
         self.columns = table.columns
         self.rows = PackedList((row.cells for row in table.rows()), lambda cells: len(cells) + sum(map(len, cells)))
         self._by_column: dict[int, PackedList[str]] = {}
+        self._digests: dict[int, bytearray] = {}
 
     def column(self, place: int) -> PackedList[str]:
         """One column's cells. They are kept, so that a filter does not unpack the other columns each time."""
         if place not in self._by_column:
             self._by_column[place] = PackedList((row[place] for row in self.rows), len)
         return self._by_column[place]
+
+    def rows_like(self, place: int, value: str) -> Iterator[int]:
+        """The position of each row whose cell in this column may equal the value, found without reading the others."""
+        if place not in self._digests:
+            digests = bytearray()
+            for row in self.rows:
+                digests += _digest(row[place].removeprefix(MARK))
+            self._digests[place] = digests
+        wanted = _digest(value)
+        position = -1
+        while (found := self._digests[place].find(wanted, (position + 1) * _DIGEST_SIZE)) >= 0:
+            position = found // _DIGEST_SIZE
+            yield position
+
+
+def _digest(text: str) -> bytes:
+    return hash(equality_key(text)).to_bytes(8, signed=True)[-_DIGEST_SIZE:]
