@@ -30,7 +30,7 @@ class Cost(NamedTuple):
     megabytes: float  # The most that the Python process held.
 
 
-def measure(*command: object) -> Cost:
+def measure(*command: object, exits: int = 0) -> Cost:
     with tempfile.TemporaryFile() as printed:
         began, most = time.perf_counter(), 0
         process = psutil.Popen(list(map(str, command)), stdin=subprocess.DEVNULL, stdout=printed, stderr=printed)
@@ -39,7 +39,7 @@ def measure(*command: object) -> Cost:
                 most = max(most, process.memory_info().rss)
             time.sleep(0.005)
         seconds = time.perf_counter() - began
-        if process.returncode:
+        if process.returncode != exits:
             printed.seek(0)
             sys.exit(f"{command} ended with {process.returncode}:\n{printed.read().decode()[-2000:]}")
     return Cost(seconds, most / 1e6)
