@@ -92,8 +92,10 @@ def _from_environment(context: Context, name: str, query: RowQuery | None) -> It
     if query is None:
         return [context.secrets.unmark(text)]
     read = json_table if text.lstrip().startswith(("[", "{")) else csv_table
-    table = PackedTable(read(partial(io.StringIO, text, newline=""), name))
-    values = list(_query_values(table, query, name, context.variables))
+    table = read(partial(io.StringIO, text, newline=""), name)
+    for warning in table.warnings:
+        context.warn(str(warning))
+    values = list(_query_values(PackedTable(table), query, name, context.variables))
     if is_secret_environment_name(variable):
         for value in values:
             context.secrets.add(value)

@@ -2,10 +2,11 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Any, TextIO
 
-from optics.errors import OpticsError
+from optics.errors import OpticsError, Problem, Source
 from optics.project.table import LARGEST_TABLE, DataRow, DataTable, too_large, unreadable
 
 LONGEST_ITEM = 10_000_000
@@ -15,8 +16,6 @@ _PIECE = 256 * 1024
 _NEAR_END = 16
 _SPACE = re.compile(r"[ \t\r\n]*")
 _WRAPPER = re.compile(r'\{\s*("(?:[^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*")\s*:\s*(?=\[)')
-# Numbers stay as they are written.
-_DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str)
 
 
 class _NotOnlyAList(Exception):
@@ -26,12 +25,10 @@ class _NotOnlyAList(Exception):
 def json_table(open_text: Callable[[], TextIO], file: str) -> DataTable:
     """A list of objects, one object, or an object around one list, as in {"users": [...]}."""
     unwrap = True
+    warnings: list[Problem] = []
 
     def records() -> Iterator[dict[str, Any]]:
-        try:
-            yield from map(_flattened, _JsonText(open_text(), file).objects(unwrap))
-        except RecursionError:
-            raise unreadable("the JSON is nested too deeply. Flatten it.", file) from None
+        return _JsonText(open_text(), file, warnings).records(unwrap)
 
     def rows() -> Iterator[DataRow]:
         for number, record in enumerate(records(), 1):
@@ -42,7 +39,7 @@ def json_table(open_text: Callable[[], TextIO], file: str) -> DataTable:
     except _NotOnlyAList:
         unwrap = False
         columns = _columns(records(), file)
-    return DataTable(file, columns, rows)
+    return DataTable(file, columns, rows, warnings)
 
 
 def _columns(records: Iterator[dict[str, Any]], file: str) -> list[str]:
@@ -53,17 +50,6 @@ def _columns(records: Iterator[dict[str, Any]], file: str) -> list[str]:
         if count * len(latest) > LARGEST_TABLE:
             raise too_large(file)
     return list(latest)
-
-
-def _flattened(item: dict[str, Any]) -> dict[str, Any]:
-    """The item's own values, and then those of its nested objects under keys that are joined by dots."""
-    if dict not in map(type, item.values()):
-        return item
-    flat = {key: value for key, value in item.items() if not isinstance(value, dict)}
-    for key, value in item.items():
-        if isinstance(value, dict):
-            flat.update(_nested(key, value))
-    return flat
 
 
 def _nested(path: str, item: dict[str, Any]) -> Iterator[tuple[str, Any]]:
@@ -83,8 +69,13 @@ def _cell(value: Any) -> str:
 class _JsonText:
     """Parses a piece of the text at a time, since a whole file takes many times its size once it is parsed."""
 
-    def __init__(self, stream: TextIO, file: str) -> None:
+    def __init__(self, stream: TextIO, file: str, warnings: list[Problem]) -> None:
         self._stream = stream
+        self._warnings = warnings
+        # Numbers stay as they are written.
+        self._decoder = json.JSONDecoder(
+            parse_int=str, parse_float=str, parse_constant=str, object_pairs_hook=self._object_of
+        )
         self._file = file
         self._text = ""
         self._at = 0
@@ -92,7 +83,31 @@ class _JsonText:
         self._line = 1
         self._column = 0
 
-    def objects(self, unwrap: bool) -> Iterator[dict[str, Any]]:
+    def records(self, unwrap: bool) -> Iterator[dict[str, Any]]:
+        try:
+            yield from map(self._flattened, self._objects(unwrap))
+        except RecursionError:
+            raise unreadable("the JSON is nested too deeply. Flatten it.", self._file) from None
+
+    def _flattened(self, item: dict[str, Any]) -> dict[str, Any]:
+        """The item's own values, and then those of its nested objects under keys that are joined by dots."""
+        if dict not in map(type, item.values()):
+            return item
+        pairs = [pair for pair in item.items() if not isinstance(pair[1], dict)]
+        for key, value in item.items():
+            if isinstance(value, dict):
+                pairs += _nested(key, value)
+        return self._object_of(pairs)
+
+    def _object_of(self, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        item = dict(pairs)
+        if len(item) < len(pairs) and not self._warnings:
+            [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+            message = f"an item has two values for '{key}', and only the last is read. Remove one."
+            self._warnings.append(Problem(message, Source(self._file, self._place(self._at)[0]), warning=True))
+        return item
+
+    def _objects(self, unwrap: bool) -> Iterator[dict[str, Any]]:
         first = self._peek()
         wrapper = _WRAPPER.match(self._text, self._at) if unwrap else None
         if wrapper:
@@ -122,7 +137,7 @@ class _JsonText:
         self._peek()
         while True:
             try:
-                value, end = _DECODER.raw_decode(self._text, self._at)
+                value, end = self._decoder.raw_decode(self._text, self._at)
             except json.JSONDecodeError as error:
                 may_be_cut = error.msg.startswith("Unterminated") or error.pos > len(self._text) - _NEAR_END
                 if not (may_be_cut and self._read_more()):
@@ -131,7 +146,6 @@ class _JsonText:
                 if end <= len(self._text) - _NEAR_END or not self._read_more():
                     self._at = end
                     return value if isinstance(value, dict) else {column: value}
-                del value
 
     def _peek(self) -> str:
         """Skip space, and return the next character, or "" at the end."""

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from benchmarks.workbooks import write_workbook
 from optics.variables import literal
 
 USERS = [
@@ -21,8 +22,12 @@ FILES = {
     "totals.csv": "id;total\n1;1.2345E+03\n2;7\n3;12,50\n",
     "marked.csv": "code\n@:abc\n",
     "bare.csv": "a,b\n",
-    "book.xlsx": "",
+    "book.ods": "",
 }
+SHOPS = [
+    '<sheetData><row><c t="str"><v>zip</v></c><c t="str"><v>opened</v></c></row>',
+    '<row><c s="1"><v>1234</v></c><c s="2"><v>46085</v></c></row></sheetData>',
+]
 ENVIRONMENT = {"PLAIN": "a,b", "ROWS": json.dumps([{"id": 7}]), "TABLE": "id,zip\n1,007", "SHOP_TOKEN": "token-value"}
 READS = {
     "users.csv | tier == 'gold';select=zip": ["01234", "00007"],
@@ -37,6 +42,7 @@ READS = {
     "data/german.csv | email == 'ana@shop.test';select=Full Name": ["Ana Muñoz"],
     "users.json | vip == true;select=price,address.zip": ["1.50,01234"],
     "users.json | select=id": ["1", "2"],
+    "book.xlsx#Shops | zip == '01234';select=zip,opened": ["01234,04/03/2026"],
     "words.json": ["a", "b"],
     "totals.csv | id < 3;total > 1000;select=id": ["1"],
     "marked.csv | code == 'abc'": ["abc"],
@@ -58,7 +64,8 @@ FAILURES = {
     "bare.csv": "has no rows",
     "wide.csv": "wide.csv:3",
     "broken.json": "broken.json:2",
-    "book.xlsx": "the file is empty",
+    "book.ods": "Save it as .csv, .json or .xlsx",
+    "book.xlsx#Shop": "Did you mean 'Shops'?",
     "ENV:NOT_SET_ANYWHERE": "is not set",
 }
 
@@ -81,6 +88,7 @@ def steps(cells, values):
 def run(shared_project):
     for name, content in FILES.items():
         shared_project.write(name, content)
+    write_workbook(shared_project.folder / "book.xlsx", {"Notes": [], "Shops": SHOPS}, formats=["00000", "dd/mm/yyyy"])
     shared_project.env |= ENVIRONMENT
     cases = READS | {cells: ["other"] for cells in FAILURES}
     tests = [steps(cells, values) for cells, values in cases.items()]
