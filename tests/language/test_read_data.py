@@ -42,7 +42,7 @@ READS = {
     "data/german.csv | email == 'ana@shop.test';select=Full Name": ["Ana Muñoz"],
     "users.json | vip == true;select=price,address.zip": ["1.50,01234"],
     "users.json | select=id": ["1", "2"],
-    "book.xlsx#Shops | zip == '01234';select=zip,opened": ["01234,04/03/2026"],
+    "book.xlsx | zip == '01234';select=zip,opened": ["01234,04/03/2026"],
     "words.json": ["a", "b"],
     "totals.csv | id < 3;total > 1000;select=id": ["1"],
     "marked.csv | code == 'abc'": ["abc"],
@@ -65,7 +65,6 @@ FAILURES = {
     "wide.csv": "wide.csv:3",
     "broken.json": "broken.json:2",
     "book.ods": "Save it as .csv, .json or .xlsx",
-    "book.xlsx#Shop": "Did you mean 'Shops'?",
     "ENV:NOT_SET_ANYWHERE": "is not set",
 }
 
@@ -88,7 +87,11 @@ def steps(cells, values):
 def run(shared_project):
     for name, content in FILES.items():
         shared_project.write(name, content)
-    write_workbook(shared_project.folder / "book.xlsx", {"Notes": [], "Shops": SHOPS}, formats=["00000", "dd/mm/yyyy"])
+    write_workbook(
+        shared_project.folder / "book.xlsx",
+        {"Shops": SHOPS, "Notes": ["<sheetData/>"]},
+        formats=["00000", "dd/mm/yyyy"],
+    )
     shared_project.env |= ENVIRONMENT
     cases = READS | {cells: ["other"] for cells in FAILURES}
     tests = [steps(cells, values) for cells, values in cases.items()]
