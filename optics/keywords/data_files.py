@@ -93,9 +93,10 @@ def _from_environment(context: Context, name: str, query: RowQuery | None) -> It
         return [context.secrets.unmark(text)]
     read = json_table if text.lstrip().startswith(("[", "{")) else csv_table
     table = read(partial(io.StringIO, text, newline=""), name)
+    packed = PackedTable(table)
     for warning in table.warnings:
         context.warn(str(warning))
-    values = list(_query_values(PackedTable(table), query, name, context.variables))
+    values = list(_query_values(packed, query, name, context.variables))
     if is_secret_environment_name(variable):
         for value in values:
             context.secrets.add(value)

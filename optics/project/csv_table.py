@@ -9,9 +9,10 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
+from optics.errors import Problem
 from optics.project.encoding import LARGEST_DATA_FILE, Decoder, composed, read_bytes
 from optics.project.number_marks import DottedNumber, columns_in_doubt, is_dotted
-from optics.project.table import DataRow, DataTable, Header, header_index, unreadable
+from optics.project.table import DataRow, DataTable, Header, header_index, noting_odd_ends, unreadable
 from optics.words import plural
 
 SEPARATORS = ",;\t|"
@@ -167,7 +168,8 @@ def csv_table(open_text: Callable[[], TextIO], file: str) -> DataTable:
                         cells[index] = DottedNumber(cells[index])
             yield DataRow(row.line, cells)
 
-    return DataTable(file, header.titles, rows)
+    warnings: list[Problem] = []
+    return DataTable(file, header.titles, lambda: noting_odd_ends(rows(), file, warnings), warnings)
 
 
 def _data_layout(lines: list[str]) -> tuple[str, int]:

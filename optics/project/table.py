@@ -1,5 +1,6 @@
 """`DataTable`: the columns and rows of a data file of any kind, and finding them in a grid of cells."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -9,6 +10,8 @@ from optics.errors import Code, OpticsError, Problem, Source
 
 # In characters, with one more for each cell. A small file can stand for far more, through empty or shared cells.
 LARGEST_TABLE = 60_000_000
+_UNIT = re.compile(r"[$€£¥₹%]|\([^\d()]{1,8}\)|\[[^\d\[\]]{1,8}\]")
+_TOTAL = re.compile(r"(grand |sub)?totals?:?|sum:?", re.IGNORECASE)
 
 
 class DataRow(NamedTuple):
@@ -64,6 +67,25 @@ class Header:
                 message = f"column {place + 1} has no name. Name it or, if this row only groups the columns, remove it."
                 raise unreadable(message, self._file, self._line)
         return [cells[place] if place < len(cells) else "" for place in self.places]
+
+
+def noting_odd_ends(rows: Iterator[DataRow], file: str, warnings: list[Problem]) -> Iterator[DataRow]:
+    """Pass a grid's rows on, and warn of a first row of units or a last row of totals, which are read as data."""
+
+    def warn(row: DataRow, kind: str) -> None:
+        message = f"this row looks like one of {kind}, and is read as data. Remove it if it is no data."
+        warning = Problem(message, Source(file, row.line), warning=True)
+        if warning not in warnings:
+            warnings.append(warning)
+
+    last = None
+    for row in rows:
+        if last is None and "" in row.cells and all(map(_UNIT.fullmatch, filter(None, row.cells))):
+            warn(row, "units")
+        last = row
+        yield row
+    if last and "" in last.cells and _TOTAL.fullmatch(next(filter(None, last.cells), "")):
+        warn(last, "totals")
 
 
 def header_index(widths: list[int], spans_columns: list[bool]) -> int | None:

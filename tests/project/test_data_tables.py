@@ -252,3 +252,16 @@ def test_broken_json_is_named_by_its_line(folder, monkeypatch, text):
 def test_json_with_two_values_for_one_cell_is_warned_of(folder, item):
     [warning] = opened(folder.write("a.json", f'[{{"a": 0}},\n{item}]'), "a.json").warnings
     assert str(warning).startswith("a.json:2: an item has two values for 'a")
+
+
+@pytest.mark.parametrize(
+    ("rows", "lines"),
+    [([["", "", "$"], ["a", "b", "1"], ["Total", "", "1"]], [2, 4]), ([["a", "", "$"], ["Total", "oil", "1"]], [])],
+)
+def test_a_row_of_units_or_of_totals_is_warned_of(folder, rows, lines):
+    grid = [["name", "trade", "price"], *rows]
+    book(folder, *grid).write("a.csv", "\n".join(map(",".join, grid)))
+    for name in ("a.xlsx", "a.csv"):
+        table = opened(folder, name)
+        assert [row.cells for row in table.rows()] == rows
+        assert [warning.source.line for warning in table.warnings] == lines

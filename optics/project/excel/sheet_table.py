@@ -8,7 +8,7 @@ from optics.project.excel.archive import Archive
 from optics.project.excel.cells import FaultyCell, RegionalDate, SheetCells, column_letters
 from optics.project.excel.merges import MergedRow, merges_of, with_merges
 from optics.project.excel.workbook import Workbook
-from optics.project.table import DataRow, DataTable, Header, header_index, unreadable
+from optics.project.table import DataRow, DataTable, Header, header_index, noting_odd_ends, unreadable
 
 _HEADER_ROWS = 100
 
@@ -26,12 +26,17 @@ class _SheetReader:
             self._merges = merges_of(archive, self._sheet.part)
         self._cells = SheetCells(self._workbook, self._sheet)
         self._warnings: list[Problem] = []
+        self._has_regional_date = False
 
     def table(self) -> DataTable:
         titles = self._header_row()
         header = Header(DataRow(titles.line, titles.cells), self._file)
         columns = self._checked(header.titles, header, titles.line)
-        return DataTable(self._file, columns, lambda: self._rows_below(titles.line, header), self._warnings)
+
+        def rows() -> Iterator[DataRow]:
+            return noting_odd_ends(self._rows_below(titles.line, header), self._file, self._warnings)
+
+        return DataTable(self._file, columns, rows, self._warnings)
 
     def _filled_rows(self) -> Iterator[MergedRow]:
         return with_merges(self._cells.rows(), self._merges)
@@ -67,7 +72,8 @@ class _SheetReader:
         for cell, place in zip(cells, header.places, strict=True):
             if isinstance(cell, FaultyCell):
                 raise unreadable(f"{self._cell_name(place, line)} {cell}", self._file, line)
-            if isinstance(cell, RegionalDate) and not self._warnings:
+            if isinstance(cell, RegionalDate) and not self._has_regional_date:
+                self._has_regional_date = True
                 message = (
                     f"{self._cell_name(place, line)} has a format that depends on the computer's region or on a "
                     "language, so such dates are read as yyyy-mm-dd and times as hh:mm. "
