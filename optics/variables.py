@@ -19,7 +19,7 @@ PLACEHOLDER = re.compile(r"(?P<escape>\$?)\$\{(?P<name>[^{}]+)\}")
 DEEPEST_REFERENCE = 100  # For code that follows references by recursion. `Variables` has no such limit.
 LONGEST_VALUE = 10_000_000
 _LONGEST_SHOWN_CYCLE = 8
-_MOST_SHARED_TEXTS = 100_000
+_MOST_SHARED_TEXTS = 10_000
 
 ValuesOf = Callable[[str], list[str]]
 

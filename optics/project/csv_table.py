@@ -12,7 +12,7 @@ from typing import NamedTuple, TextIO
 from optics.errors import Problem
 from optics.project.encoding import LARGEST_DATA_FILE, Decoder, composed, read_bytes
 from optics.project.number_marks import DottedNumber, columns_in_doubt, is_dotted
-from optics.project.table import DataRow, DataTable, Header, header_index, noting_odd_ends, unreadable
+from optics.project.table import DataRow, DataTable, GridHeader, header_index, noting_odd_ends, unreadable
 from optics.words import plural
 
 SEPARATORS = ",;\t|"
@@ -144,7 +144,7 @@ def csv_table(open_text: Callable[[], TextIO], file: str) -> DataTable:
         raise unreadable("the file is empty. Give it a header row.", file)
     if titles.fault:
         raise unreadable(titles.fault, file, titles.line)
-    header = Header(DataRow(titles.line, titles.cells), file)
+    header = GridHeader(DataRow(titles.line, titles.cells), file)
 
     @cache
     def in_doubt() -> list[int]:

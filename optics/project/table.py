@@ -44,7 +44,7 @@ def unreadable(message: str, file: str, line: int = 0) -> OpticsError:
     return OpticsError(Code.UNPARSABLE, message, Source(file, line))
 
 
-class Header:
+class GridHeader:
     """The row of a grid that names its columns. Columns to the left of the first named one are ignored."""
 
     def __init__(self, row: DataRow, file: str) -> None:

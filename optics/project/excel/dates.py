@@ -5,7 +5,7 @@ import re
 from datetime import date, datetime, timedelta
 from decimal import ROUND_HALF_UP, Decimal
 
-from optics.project.excel.format_codes import Section, Token, sections_of
+from optics.project.excel.format_codes import FormatSection, Token, sections_of
 from optics.project.excel.numbers import Shown
 
 _DAY = 24 * 60 * 60
@@ -25,11 +25,11 @@ class NoSuchDate(Exception):
     """The number is outside the calendar, so the spreadsheet shows ####."""
 
 
-def is_date(section: Section) -> bool:
+def is_date(section: FormatSection) -> bool:
     return any(map(_DATE_CODE.fullmatch, section.codes))
 
 
-def is_regional(section: Section) -> bool:
+def is_regional(section: FormatSection) -> bool:
     """Whether it shows as the computer's region decides, in another calendar, or with names that are not English."""
     if section.locale in _SYSTEM_LOCALES or _has_other_calendar(section):
         return True
@@ -40,14 +40,14 @@ def _is_english(locale: str) -> bool:
     return not locale or locale.startswith("en") or locale.endswith("09")
 
 
-def _has_other_calendar(section: Section) -> bool:
+def _has_other_calendar(section: FormatSection) -> bool:
     calendar = section.locale.partition(",")[2][-2:]
     if re.fullmatch("[0-9a-f]+", section.locale):
         calendar = section.locale[-6:-4]
     return calendar.lstrip("0") not in ("", "1", "2") or any(map(_OTHER_CALENDAR_CODE.fullmatch, section.codes))
 
 
-def in_iso_form(section: Section) -> list[Token]:
+def in_iso_form(section: FormatSection) -> list[Token]:
     """The tokens that show the same parts year first, and on the 24-hour clock."""
     units = {code[0] for code in _with_minutes(section.tokens) if code}
     parts = []

@@ -19,7 +19,7 @@ class Token(NamedTuple):
 
 
 @dataclass
-class Section:
+class FormatSection:
     tokens: list[Token] = field(default_factory=list)
     condition: tuple[str, float] | None = None
     locale: str = ""  # In lower case, such as `409` or `en-us`.
@@ -29,14 +29,14 @@ class Section:
         return [token.code for token in self.tokens]
 
 
-def sections_of(format_code: str) -> list[Section]:
-    sections = [Section()]
+def sections_of(format_code: str) -> list[FormatSection]:
+    sections = [FormatSection()]
     for found in _TOKEN.finditer(format_code):
         kind = str(found.lastgroup)
         text = found[kind]
         tokens = sections[-1].tokens
         if kind == "code" and text == ";":
-            sections.append(Section())
+            sections.append(FormatSection())
         elif kind == "code":
             tokens.append(Token(text.lower(), text))
         elif kind == "bracket":
@@ -50,7 +50,7 @@ def sections_of(format_code: str) -> list[Section]:
     return sections
 
 
-def _read_bracket(text: str, section: Section) -> None:
+def _read_bracket(text: str, section: FormatSection) -> None:
     """Take in a condition, an elapsed time, or a currency with its locale. Others, such as colours, show no text."""
     if condition := _CONDITION.fullmatch(text):
         section.condition = (condition[1], float(condition[2]))

@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from optics.project.excel.dates import DateWriter, NoSuchDate, in_iso_form, is_date, is_regional
-from optics.project.excel.format_codes import Section, Token, sections_of
+from optics.project.excel.format_codes import FormatSection, Token, sections_of
 from optics.project.excel.numbers import Shown, number_writer
 
 _SYSTEM_DATE = "[$-x-sysdate]yyyy-mm-dd"
@@ -83,7 +83,7 @@ class CellFormat:
         # A number that meets no condition shows in full.
         self._choices = [
             _choice(section, condition, from_1904)
-            for section, condition in [*_with_conditions(sections), (Section([_GENERAL]), _ALWAYS)]
+            for section, condition in [*_with_conditions(sections), (FormatSection([_GENERAL]), _ALWAYS)]
         ]
 
     def text(self, text: str) -> str:
@@ -101,7 +101,7 @@ class CellFormat:
         return f"-{text.lstrip()}" if number < 0 and choice.has_minus and text and not is_zero else text
 
 
-def _with_conditions(sections: list[Section]) -> list[tuple[Section, tuple[str, float]]]:
+def _with_conditions(sections: list[FormatSection]) -> list[tuple[FormatSection, tuple[str, float]]]:
     """Each section with the numbers that it is for. By default those are the positive, the negative and zero."""
     defaults = {2: [(">=", 0.0), ("<", 0.0)], 3: [(">", 0.0), ("<", 0.0), _ALWAYS]}.get(len(sections), [_ALWAYS])
     if len(sections) == 2 and sections[0].condition not in (None, (">=", 0.0)):
@@ -109,7 +109,7 @@ def _with_conditions(sections: list[Section]) -> list[tuple[Section, tuple[str, 
     return [(section, section.condition or default) for section, default in zip(sections, defaults, strict=False)]
 
 
-def _choice(section: Section, condition: tuple[str, float], from_1904: bool) -> _Choice:
+def _choice(section: FormatSection, condition: tuple[str, float], from_1904: bool) -> _Choice:
     # A section for negative numbers alone spells its own sign, such as brackets.
     sign, bound = condition
     has_minus = not (sign in ("<", "<=", "=") and bound <= 0 and condition != ("<=", 0))

@@ -8,7 +8,7 @@ from optics.project.excel.archive import Archive
 from optics.project.excel.cells import FaultyCell, RegionalDate, SheetCells, column_letters
 from optics.project.excel.merges import MergedRow, merges_of, with_merges
 from optics.project.excel.workbook import Workbook
-from optics.project.table import DataRow, DataTable, Header, header_index, noting_odd_ends, unreadable
+from optics.project.table import DataRow, DataTable, GridHeader, header_index, noting_odd_ends, unreadable
 
 _HEADER_ROWS = 100
 
@@ -30,7 +30,7 @@ class _SheetReader:
 
     def table(self) -> DataTable:
         titles = self._header_row()
-        header = Header(DataRow(titles.line, titles.cells), self._file)
+        header = GridHeader(DataRow(titles.line, titles.cells), self._file)
         columns = self._checked(header.titles, header, titles.line)
 
         def rows() -> Iterator[DataRow]:
@@ -55,7 +55,7 @@ class _SheetReader:
         is_wide = [bool(row and any(merge.right > merge.left for merge in row.spread)) for row in spaced]
         return spaced[header_index(widths, is_wide) or 0] or rows[0]
 
-    def _rows_below(self, header_line: int, header: Header) -> Iterator[DataRow]:
+    def _rows_below(self, header_line: int, header: GridHeader) -> Iterator[DataRow]:
         for row in self._filled_rows():
             if row.line <= header_line:
                 continue
@@ -67,7 +67,7 @@ class _SheetReader:
                 cells = [cell or row.shown(place) for cell, place in zip(cells, header.places, strict=True)]
             yield DataRow(row.line, self._checked(cells, header, row.line))
 
-    def _checked(self, cells: list[str], header: Header, line: int) -> list[str]:
+    def _checked(self, cells: list[str], header: GridHeader, line: int) -> list[str]:
         """The cells as plain text. Raises for one that has no value, and warns of the first regional date."""
         for cell, place in zip(cells, header.places, strict=True):
             if isinstance(cell, FaultyCell):
