@@ -31,8 +31,11 @@ def check_suffix(written: str) -> None:
         raise OpticsError(Code.BAD_PARAMETER, f"cannot read '{written}'. Save it as .csv, .json or .xlsx.")
 
 
-def open_data(path: Path, name: str, decoder: Decoder) -> DataTable:
-    """Open the data file at `path`. `name` is its path as the user wrote it, which may end in `#` and a sheet."""
+def open_data(path: Path, name: str, decoder: Decoder, *, most_rows: int | None = None) -> DataTable:
+    """Open the data file at `path`. `name` is its path as the user wrote it, which may end in `#` and a sheet.
+
+    A caller that takes only the first rows names their count as `most_rows`. It spares a pass over a whole JSON file.
+    """
     check_suffix(name)
     file, sheet = split_sheet(name)
     suffix = Path(file).suffix.lower()
@@ -42,8 +45,9 @@ def open_data(path: Path, name: str, decoder: Decoder) -> DataTable:
         return _workbook_table(data, file, sheet)
     if suffix in _WORKBOOK_SUFFIXES and (sheet or _NOT_CSV.match(data)):
         raise unreadable("this is not a workbook, or it is damaged. Open it and save it again as .xlsx.", file)
-    read = json_table if suffix == ".json" else csv_table
-    return read(decoder.opener(data, file), file)
+    if suffix == ".json":
+        return json_table(decoder.opener(data, file), file, most_rows)
+    return csv_table(decoder.opener(data, file), file)
 
 
 def _workbook_table(data: bytes, file: str, sheet: str) -> DataTable:

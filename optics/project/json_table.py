@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import Any, TextIO
 
 from optics.errors import OpticsError, Problem, Source
@@ -22,13 +23,13 @@ class _NotOnlyAList(Exception):
     """The object that starts with a list has other keys too."""
 
 
-def json_table(open_text: Callable[[], TextIO], file: str) -> DataTable:
+def json_table(open_text: Callable[[], TextIO], file: str, most_rows: int | None = None) -> DataTable:
     """A list of objects, one object, or an object around one list, as in {"users": [...]}."""
     unwrap = True
     warnings: list[Problem] = []
 
     def records() -> Iterator[dict[str, Any]]:
-        return _JsonText(open_text(), file, warnings).records(unwrap)
+        return islice(_JsonText(open_text(), file, warnings).records(unwrap), most_rows)
 
     def rows() -> Iterator[DataRow]:
         for number, record in enumerate(records(), 1):

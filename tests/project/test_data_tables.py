@@ -265,3 +265,9 @@ def test_a_row_of_units_or_of_totals_is_warned_of(folder, rows, lines):
         table = opened(folder, name)
         assert [row.cells for row in table.rows()] == rows
         assert [warning.source.line for warning in table.warnings] == lines
+
+
+def test_the_first_json_items_are_read_without_the_rest(folder):
+    folder.write("a.json", '[{"a": 1}, {"b": 2}, broken')
+    table = open_data(folder.root / "a.json", "a.json", Decoder(), most_rows=2)
+    assert (table.columns, list(table.rows())) == (["a", "b"], [(1, ["1", ""]), (2, ["", "2"])])
