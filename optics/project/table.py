@@ -1,14 +1,17 @@
 """`DataTable`: the columns and rows of a data file of any kind, and finding them in a grid of cells."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from optics.errors import Code, OpticsError, Source
+from optics.errors import Code, OpticsError, Problem, Source
 
 # In characters, with one more for each cell. A small file can stand for far more, through empty or shared cells.
 LARGEST_TABLE = 60_000_000
+_UNIT = re.compile(r"[$€£¥₹%]|\([^\d()]{1,8}\)|\[[^\d\[\]]{1,8}\]")
+_TOTAL = re.compile(r"(grand |sub)?totals?:?|sum:?", re.IGNORECASE)
 
 
 class DataRow(NamedTuple):
@@ -21,6 +24,7 @@ class DataTable:
     file: str
     columns: list[str]
     read: Callable[[], Iterator[DataRow]]
+    warnings: list[Problem] = field(default_factory=list)  # These are added as the rows are read.
 
     def rows(self) -> Iterator[DataRow]:
         """Each row, with a cell for each column. A fault in a row is raised when that row is reached."""
@@ -40,7 +44,7 @@ def unreadable(message: str, file: str, line: int = 0) -> OpticsError:
     return OpticsError(Code.UNPARSABLE, message, Source(file, line))
 
 
-class Header:
+class GridHeader:
     """The row of a grid that names its columns. Columns to the left of the first named one are ignored."""
 
     def __init__(self, row: DataRow, file: str) -> None:
@@ -65,6 +69,47 @@ class Header:
         return [cells[place] if place < len(cells) else "" for place in self.places]
 
 
-def is_caption(widths: list[int], index: int, widths_below: list[int]) -> bool:
+def noting_odd_ends(rows: Iterator[DataRow], file: str, warnings: list[Problem]) -> Iterator[DataRow]:
+    """Pass a grid's rows on, and warn of a first row of units or a last row of totals, which are read as data."""
+
+    def warn(row: DataRow, kind: str) -> None:
+        message = f"this row looks like one of {kind}, and is read as data. Remove it if it is no data."
+        warning = Problem(message, Source(file, row.line), warning=True)
+        if warning not in warnings:
+            warnings.append(warning)
+
+    last = None
+    for row in rows:
+        if last is None and "" in row.cells and all(map(_UNIT.fullmatch, filter(None, row.cells))):
+            warn(row, "units")
+        last = row
+        yield row
+    if last and "" in last.cells and _TOTAL.fullmatch(next(filter(None, last.cells), "")):
+        warn(last, "totals")
+
+
+def header_index(widths: list[int], spans_columns: list[bool]) -> int | None:
+    """Return the index of the header's line, past any captions above it, or None for a table of one column.
+
+    A line of one cell that spans columns, with separators or as a merged cell, is always a caption.
+    """
+    filled = [index for index, width in enumerate(widths) if width]
+    for position, index in enumerate(filled):
+        widths_below = [widths[other] for other in filled[position + 1 :]]
+        if widths[index] == 1:
+            if not spans_columns[index] and _is_single_column(widths_below):
+                return None
+        elif not _is_caption(widths, index, widths_below):
+            return index
+    return None
+
+
+def _is_single_column(widths: list[int]) -> bool:
+    """Whether the table has one column: so few rows have more cells that none of them can be the header."""
+    split_rows = sum(width > 1 for width in widths)
+    return split_rows < max(2, len(widths) / 2)
+
+
+def _is_caption(widths: list[int], index: int, widths_below: list[int]) -> bool:
     """Whether this line is followed by an empty line and then by a wider table."""
     return len(widths_below) > 1 and widths[index + 1] == 0 and widths_below[0] > widths[index]
