@@ -453,6 +453,8 @@ CREDENTIAL_HEADER_WORDS = frozenset(
     _phrases("authorization, auth, cookie, key, bypass, signature, session, csrf, xsrf")
 )
 # A regular expression for the last word in the name of a cookie or a stored value that stands for a sign-in.
+# The first cell of a row that adds up the others.
+TOTAL_ROW_PATTERN = r"(grand |sub)?totals?:?|sum:?"
 # Searched in the words of a header's, a cookie's or a field's name.
 CREDENTIAL_NAME_PATTERN = r"[cx]srf|token\b|nonce|sess(ion)? ?(id)?$|\b(sid|signature|cvc|cvv|csc)$"
 SESSION_WORD_PATTERN = r".*sess(ion)?(id)?|sid|auth|authorization|csrf|xsrf|csrftoken|remember|ticket|bearer"

@@ -26,8 +26,6 @@ from optics.secrets import MARK, is_secret_environment_name
 from optics.variables import Variables, whole_name
 from optics.words import did_you_mean, plural, slug
 
-__all__ = ["ENVIRONMENT", "check_suffix", "read_data", "read_query"]
-
 ENVIRONMENT = "ENV:"
 _PART = re.compile(r"""(?:'[^']*'|"[^"]*"|`[^`]*`|[^;])+""")
 _SELECT = re.compile(r"select\s*=(?!=)(.*)", re.IGNORECASE | re.DOTALL)

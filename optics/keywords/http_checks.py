@@ -9,15 +9,13 @@ from typing import TYPE_CHECKING, Any
 
 from optics.errors import OpticsError, mismatch
 from optics.keywords.expression import SUBJECT, Expression, parse_expression
-from optics.keywords.json_paths import find_matches, read_path
+from optics.keywords.json_paths import find_matches
 from optics.keywords.operators import from_json, refusal
 from optics.project.api import ApiCall
 from optics.project.dotenv import gather_secrets
 from optics.secrets import Secrets
 from optics.variables import Variables, as_text
 from optics.words import shorten, tidy
-
-__all__ = ["ApiResponse", "has_checks", "read_assertion", "read_path", "read_schema"]
 
 if TYPE_CHECKING:
     from jsonpath import JSONPathMatch

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from optics.errors import OpticsError, Problem
-from optics.keywords.http_checks import read_assertion, read_path, read_schema
+from optics.keywords.http_checks import read_assertion, read_schema
+from optics.keywords.json_paths import read_path
 from optics.project.api import ApiCall
 
 

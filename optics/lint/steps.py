@@ -13,7 +13,7 @@ from optics.keywords import flow
 from optics.keywords.addresses import is_site_path, page_file
 from optics.keywords.binding import bind
 from optics.keywords.call import Argument, Call
-from optics.keywords.data_files import ENVIRONMENT, check_suffix, read_query
+from optics.keywords.data_files import ENVIRONMENT, read_query
 from optics.keywords.declaration import Group, Trait
 from optics.keywords.evaluation import DATE, FORMULA, read_formula
 from optics.keywords.http_checks import has_checks
@@ -39,6 +39,7 @@ from optics.lint.names import Names, UndefinedVariable
 from optics.lint.weak_checks import weak_checks
 from optics.locate.query import Target
 from optics.locator import Kind
+from optics.project.data_tables import check_suffix, split_sheet
 from optics.project.model import Step
 from optics.secrets import MARK
 from optics.variables import UnknownVariable, names_in, whole_name
@@ -212,7 +213,7 @@ class StepReader:
             for target in value:
                 self._check_templates(target)
         elif kind is FILE and not value.startswith(ENVIRONMENT):
-            self._check_any_exists([value])
+            self._check_any_exists([split_sheet(value)[0]])
         elif kind is ADDRESS:
             self._check_pages(value)
 

@@ -47,9 +47,10 @@ class DataTests:
     def _read(self, data: DataFile) -> tuple[list[str], list[DataRow]]:
         name = FILE.read(data.path, self._variables).replace("\\", "/")
         decoder = Decoder(self._project.settings.encoding)
-        table = open_data(self._existing_file(name), name, decoder)
+        table = open_data(self._existing_file(name), name, decoder, most_rows=MOST_ROWS + 1)
         rows = list(islice(table.rows(), MOST_ROWS + 1))
-        self._project.problems += [each for each in decoder.warnings() if each not in self._project.problems]
+        warnings = [*decoder.warnings(), *table.warnings]
+        self._project.problems += [each for each in warnings if each not in self._project.problems]
         if not rows:
             message = "this file has no rows under its header, so its test would check nothing. Add one."
             raise OpticsError(Code.FAILED, message, Source(name))

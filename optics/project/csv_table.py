@@ -6,11 +6,10 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import chain, islice
-from pathlib import Path
 from typing import NamedTuple, TextIO
 
 from optics.errors import Problem
-from optics.project.encoding import LARGEST_DATA_FILE, Decoder, composed, read_bytes
+from optics.project.encoding import composed
 from optics.project.number_marks import DottedNumber, columns_in_doubt, is_dotted
 from optics.project.table import DataRow, DataTable, GridHeader, header_index, noting_odd_ends, unreadable
 from optics.words import plural
@@ -125,11 +124,6 @@ def width_fault(row: CsvRow, header: CsvRow, separator: str) -> str:
         f"this row has {len(row.cells)} cells, but the header has {plural(len(header.cells), 'column')}. "
         f"If a cell holds {separator!r}, put that cell in double quotes; otherwise add a column to the header."
     )
-
-
-def read_table(path: Path, name: str | None = None, decoder: Decoder | None = None) -> DataTable:
-    name = name or path.name
-    return csv_table((decoder or Decoder()).opener(read_bytes(path, name, LARGEST_DATA_FILE), name), name)
 
 
 def csv_table(open_text: Callable[[], TextIO], file: str) -> DataTable:

@@ -138,14 +138,6 @@ def read_bytes(path: Path, name: str, limit: int) -> bytes:
         raise OpticsError(Code.MISSING, f"the file cannot be read: {error.strerror}.", Source(name)) from None
 
 
-def read_text(path: Path, name: str | None = None, decoder: Decoder | None = None) -> str:
-    """The text of a data file. `name` is what errors call it."""
-    name = name or path.name
-    text = (decoder or Decoder()).read(path, name, LARGEST_DATA_FILE)
-    refuse_conflict(text, name)
-    return text
-
-
 def composed(text: str) -> str:
     """Normalise to NFC: each accent and its letter become one character, however the keyboard or system stored them."""
     return unicodedata.normalize("NFC", text)

@@ -12,9 +12,8 @@ from optics.project.api import ApiCall
 from optics.project.config import named_encoding, resolve_settings
 from optics.project.contents import Contents
 from optics.project.csv_suite import CsvSuite, find_header, near_miss
-from optics.project.csv_table import read_table
 from optics.project.dotenv import gather_secrets, load_env, read_env
-from optics.project.encoding import LARGEST_SUITE_FILE, Decoder, digest, problem_of, read_bytes, read_text
+from optics.project.encoding import LARGEST_SUITE_FILE, Decoder, digest, problem_of, read_bytes
 from optics.project.environments import environment_meant
 from optics.project.journal import recover
 from optics.project.kinds import names_a_suite
@@ -25,7 +24,7 @@ from optics.project.workbooks import SAVE_AS_CSV, is_workbook, may_hold_suite
 from optics.project.yaml_suite import YamlSuite
 from optics.secrets import Secrets
 
-__all__ = ["load_env", "load_project", "load_settings", "read_table", "read_text"]
+__all__ = ["load_env", "load_project", "load_settings"]
 
 _NO_FLAGS: Mapping[str, Any] = MappingProxyType({})
 _CSV_PREVIEW_BYTES = 128 * 1024

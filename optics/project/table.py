@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from optics import lexicon
 from optics.errors import Code, OpticsError, Problem, Source
 
 # In characters, with one more for each cell. A small file can stand for far more, through empty or shared cells.
 LARGEST_TABLE = 60_000_000
 _UNIT = re.compile(r"[$€£¥₹%]|\([^\d()]{1,8}\)|\[[^\d\[\]]{1,8}\]")
-_TOTAL = re.compile(r"(grand |sub)?totals?:?|sum:?", re.IGNORECASE)
+_TOTAL = re.compile(lexicon.TOTAL_ROW_PATTERN, re.IGNORECASE)
 
 
 class DataRow(NamedTuple):

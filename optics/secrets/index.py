@@ -6,13 +6,14 @@ The time of a search grows with the length of the text, and hardly with the numb
 import html
 import html.entities
 import json
+import sys
 import threading
-from bisect import bisect_left, bisect_right, insort
 from collections.abc import Iterator
 from functools import cache
 from itertools import compress, count, product
-from operator import itemgetter
 from typing import NamedTuple
+
+from optics.secrets.sorted_values import Entry, SortedValues
 
 HEAD_LENGTH = 3  # A match's first characters are its "head". No shorter value or beginning is found.
 _OTHER_SPELLINGS = {" ": {"+", "&nbsp;", "\u00a0"}, "'": {"&apos;", "&#039;"}}
@@ -37,8 +38,8 @@ class Match(NamedTuple):
 
 class TextIndex:
     def __init__(self) -> None:
-        self._values: dict[str, str] = {}  # By their lowered form.
-        self._sorted: list[str] = []  # Lowered, so those with one beginning are neighbours.
+        self._values = SortedValues()  # By their lowered form, so those with one beginning are neighbours.
+        self._beginnings: set[str] = set()  # Those whose heads are known.
         self._heads: set[tuple[str, ...]] = set()  # Every head that a match can have, in every spelling.
         self._lock = threading.Lock()
 
@@ -47,10 +48,12 @@ class TextIndex:
 
     def add(self, value: str) -> None:
         key = lowered(value)
+        if len(key) < HEAD_LENGTH:
+            return
         with self._lock:
-            if len(key) >= HEAD_LENGTH and key not in self._values:
-                self._values[key] = value
-                insort(self._sorted, key)
+            self._values.add(key, value)
+            if key[:HEAD_LENGTH] not in self._beginnings:
+                self._beginnings.add(key[:HEAD_LENGTH])
                 for spelled in product(*map(_spellings, key[:HEAD_LENGTH])):
                     self._heads.add(tuple("".join(spelled)[:HEAD_LENGTH]))
 
@@ -87,50 +90,54 @@ class TextIndex:
 
         Every way to read the text is tried, since `%41` may be an escape or a literal part of the value.
         """
-        # Each is (characters found, end in the text, index in `_sorted`), so `max` picks the longest.
-        whole = longest = (0, start, 0)
-        # A reading has found the first `length` characters of the values in `_sorted[first:last]`, up to `end`.
-        readings = [(0, start, 0, len(self._sorted))]
+        # A reading has found the first `length` characters of an entry, up to `end`. No earlier entry starts so.
+        # Each is (length, end, entry), so `max` picks the longest.
+        whole = longest = (0, start, self._values.first_from("") or ("", ""))
+        readings = [longest]
         followed = set()
         while readings:
             reading = readings.pop()
             if reading in followed:
                 continue
             followed.add(reading)
-            length, end, first, last = reading
-            longest = max(longest, (length, end, first))
-            if len(self._sorted[first]) == length:
-                whole = max(whole, (length, end, first))
-            for width, low, high in self._continuations(text, end, length, first, last):
-                readings.append((length + 1, end + width, low, high))
+            length, end, entry = reading
+            longest = max(longest, reading)
+            if len(entry[0]) == length:
+                whole = max(whole, reading)
+            for width, following in self._continuations(text, end, length, entry):
+                readings.append((length + 1, end + width, following))
         return {
-            Match(start, end, self._values[self._sorted[index]], length)
-            for length, end, index in (whole, longest)
-            if length >= HEAD_LENGTH
+            Match(start, end, value, length) for length, end, (_, value) in (whole, longest) if length >= HEAD_LENGTH
         }
 
-    def _continuations(self, text: str, at: int, length: int, first: int, last: int) -> Iterator[tuple[int, int, int]]:
-        """Yield each way in which the text at `at` spells the next character of a value in `_sorted[first:last]`.
+    def _continuations(self, text: str, at: int, length: int, entry: Entry) -> Iterator[tuple[int, Entry]]:
+        """Yield each way in which the text at `at` spells the next character of a value that starts as `entry` does.
 
-        Each is the width of that spelling in the text, and the start and end of the values that have that character.
+        Each is the width of that spelling in the text, and the first entry that has that character.
         """
         if at == len(text):
             return
-        next_character = itemgetter(slice(length, length + 1))
+        key = entry[0]
         if text[at] not in _ESCAPE_STARTS:
-            low = bisect_left(self._sorted, text[at], first, last, key=next_character)
-            high = bisect_right(self._sorted, text[at], low, last, key=next_character)
-            if low < high:
-                yield 1, low, high
+            following = entry if key.startswith(text[at], length) else self._next_after(key[:length], text[at])
+            if following and following[0][length] == text[at]:
+                yield 1, following
             return
-        while first < last:
-            character = next_character(self._sorted[first])
-            high = bisect_right(self._sorted, character, first, last, key=next_character)
-            if character:  # Empty for a value that has no more characters.
-                for spelling in _spellings(character):
-                    if text.startswith(spelling, at):
-                        yield len(spelling), first, high
-            first = high
+        beginning = key[:length]
+        following = entry if len(key) > length else self._next_after(beginning, "\0")
+        while following:
+            character = following[0][length]
+            for spelling in _spellings(character):
+                if text.startswith(spelling, at):
+                    yield len(spelling), following
+            if ord(character) == sys.maxunicode:
+                return
+            following = self._next_after(beginning, chr(ord(character) + 1))
+
+    def _next_after(self, beginning: str, character: str) -> Entry | None:
+        """The first entry with this beginning that goes on with this character, or with a later one."""
+        entry = self._values.first_from(beginning + character)
+        return entry if entry and entry[0].startswith(beginning) else None
 
 
 def lowered(text: str) -> str:

@@ -43,6 +43,7 @@ READS = {
     "users.json | vip == true;select=price,address.zip": ["1.50,01234"],
     "users.json | select=id": ["1", "2"],
     "book.xlsx | zip == '01234';select=zip,opened": ["01234,04/03/2026"],
+    "book.xlsx#shops | select=zip": ["01234"],
     "words.json": ["a", "b"],
     "totals.csv | id < 3;total > 1000;select=id": ["1"],
     "marked.csv | code == 'abc'": ["abc"],
@@ -65,6 +66,8 @@ FAILURES = {
     "wide.csv": "wide.csv:3",
     "broken.json": "broken.json:2",
     "book.ods": "Save it as .csv, .json or .xlsx",
+    "book.xlsx#Shop": "Did you mean 'Shops'?",
+    "book.xlsx#Notes": "the sheet 'Notes' is empty",
     "ENV:NOT_SET_ANYWHERE": "is not set",
 }
 
