@@ -452,11 +452,11 @@ SWITCH_SETTING_VALUES = frozenset({"true", "false", "yes", "no", "on", "off", "0
 CREDENTIAL_HEADER_WORDS = frozenset(
     _phrases("authorization, auth, cookie, key, bypass, signature, session, csrf, xsrf")
 )
-# A regular expression for the last word in the name of a cookie or a stored value that stands for a sign-in.
 # The first cell of a row that adds up the others.
 TOTAL_ROW_PATTERN = r"(grand |sub)?totals?:?|sum:?"
 # Searched in the words of a header's, a cookie's or a field's name.
 CREDENTIAL_NAME_PATTERN = r"[cx]srf|token\b|nonce|sess(ion)? ?(id)?$|\b(sid|signature|cvc|cvv|csc)$"
+# A regular expression for the last word in the name of a cookie or a stored value that stands for a sign-in.
 SESSION_WORD_PATTERN = r".*sess(ion)?(id)?|sid|auth|authorization|csrf|xsrf|csrftoken|remember|ticket|bearer"
 # What apps keep beside a token, under names such as `token_type`.
 STORED_WORDS = frozenset(_phrases("bearer, undefined, enabled, disabled, expired, active, anonymous"))
