@@ -1,7 +1,7 @@
 """`Optics`: a project's browser or device, driven from Python or from Robot Framework."""
 
 from collections.abc import Callable, Mapping
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from dataclasses import replace
 from enum import Enum, auto
 from functools import cached_property
@@ -12,12 +12,12 @@ from typing import Any, NamedTuple, Self
 from optics.api.cells import PLACEHOLDER, cell_for
 from optics.api.methods import KeywordMethods
 from optics.api.robot import RobotListener
+from optics.api.rows import ExportedRows
 from optics.errors import Code, OpticsError
 from optics.keywords.declaration import Keyword
 from optics.keywords.own_files import load_with_keywords
 from optics.keywords.registry import built_in_keywords, find_keyword, keywords, use_keywords
-from optics.planning.data_tests import rows_of
-from optics.project.model import CaseRow, ElementValue, Project
+from optics.project.model import ElementValue, Project
 from optics.project.tags import tags_in
 from optics.report import lines
 from optics.results import CaseResult, Failure, Heal, Status, StepResult
@@ -85,8 +85,6 @@ class Optics(KeywordMethods):
         self._environment = env
         self._has_failed = False
         self._soft_failures: list[StepResult] = []  # Those that have not been raised yet.
-        self._row = ExitStack()
-        self._rows: dict[str, dict[str, CaseRow]] = {}  # By test and label.
         self._is_open = False
         self._phase = _Phase.BEFORE_TESTS
         self._setup_calls: list[_MethodCall] = []
@@ -105,6 +103,7 @@ class Optics(KeywordMethods):
                 self.finish_checks()
         finally:
             self._has_failed |= kind is not None
+            self._soft_failures = []
             self.close()
 
     def __getattr__(self, name: str) -> Callable[..., Any]:
@@ -143,15 +142,13 @@ class Optics(KeywordMethods):
 
     def get_data_rows(self, test: str) -> list[str]:
         """The label of each row of the test's data file, as in `Test [label]`."""
-        return list(self._rows_of(test))
+        use_keywords(self._keywords)
+        return list(self._rows.of(test))
 
     def use_data_row(self, test: str, label: str, rows: int | None = None) -> None:
         """Set a variable for each column of that row, until the test ends. Fails unless the file has `rows` rows."""
-        known = self._rows_of(test)
-        if label not in known or rows not in (None, len(known)):
-            message = f"the rows of '{test}' have changed since this was written. Run 'optics generate' again."
-            raise OpticsError(Code.MISSING, message)
-        self._row.enter_context(self._session.variables.temporarily(known[label].values))
+        use_keywords(self._keywords)
+        self._rows.use(test, label, rows)
 
     def get_excluded_tags(self) -> list[str]:
         """The `exclude_tags` setting, as the environment has it."""
@@ -214,8 +211,8 @@ class Optics(KeywordMethods):
 
     def _end_test(self, passed: bool) -> None:
         self._soft_failures = []
-        self._row.close()
         if self._is_open:
+            self._rows.end_test()
             passed = passed and self._do_trials_stand()
             self._end_recordings(passed)
             self._session.end_test(passed=passed)
@@ -228,9 +225,13 @@ class Optics(KeywordMethods):
             self._phase = _Phase.AFTER_TEST
 
     def close(self) -> None:
-        """Stop the driver. Heals are kept unless a step has failed since the last `end_test`."""
+        """Stop the driver. Heals are kept unless a step has failed since the last `end_test`.
+
+        Raises for a soft check whose failure has not been raised yet.
+        """
+        __tracebackhide__ = True
         try:
-            self.end_test(not self._has_failed)
+            self.end_test(not self._has_failed or bool(self._soft_failures))
         finally:
             if self._is_open:
                 self._session.close()
@@ -265,16 +266,6 @@ class Optics(KeywordMethods):
 
     def _own_keywords(self) -> set[str]:
         return self._keywords.keys() - built_in_keywords().keys()
-
-    def _rows_of(self, test: str) -> dict[str, CaseRow]:
-        if test not in self._rows:
-            session = self._session
-            use_keywords(self._keywords)
-            rows = rows_of(session.project, test, session.run_context.options.variables)
-            self._rows[test] = {row.label: row for row in rows}
-            for secret in session.project.secrets:
-                session.secrets.add(secret)
-        return self._rows[test]
 
     def _prepare_session(self) -> None:
         __tracebackhide__ = True
@@ -355,6 +346,10 @@ class Optics(KeywordMethods):
         run_context = RunContext(self._project_and_keywords[0], self._options)
         name = configurations_of(run_context)[0] if self._options.configuration else ""
         return Session(run_context, run_context.project.settings.configurations.get(name), configuration=name)
+
+    @cached_property
+    def _rows(self) -> ExportedRows:
+        return ExportedRows(self._session)
 
     @cached_property
     def _steps(self) -> DirectSteps:

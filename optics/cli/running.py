@@ -34,8 +34,7 @@ def run_and_report(
     project = run_context.project
     options = run_context.options
     tests = unwritten or select_tests(project, options.variables)
-    for secret in project.secrets:
-        run_context.secrets.add(secret)
+    run_context.take_project_secrets()
     configurations = configurations_of(run_context)
     shard = None
     if plan.shard is not None:

@@ -129,8 +129,7 @@ class LiveSession:
         if test is None or test.data is None:
             return {}
         row = rows_of(self.project, test.name, self.session.run_context.options.variables)[0]
-        for secret in self.project.secrets:
-            self.session.secrets.add(secret)
+        self.session.run_context.take_project_secrets()
         self.view.say((f"With the first row of {test.data.path}.", "dim"))
         return row.values
 

@@ -62,6 +62,11 @@ class RunContext:
     def output_folder(self) -> Path:
         return self.project.output_folder
 
+    def take_project_secrets(self) -> None:
+        """Call this after tests' data files have been read, which adds their secrets to the project."""
+        for secret in self.project.secrets:
+            self.secrets.add(secret)
+
     def warn(self, message: str) -> None:
         """Each warning is given once."""
         message = self.secrets.mask(message)

@@ -26,6 +26,16 @@ def soften(step: Step, error: OpticsError, variables: Variables) -> bool:
     return True
 
 
+def go_on_after(records: Sequence[StepResult]) -> None:
+    """Mark a failed step, the first record. The steps inside it keep no failure, so that it is listed once."""
+    record, *inner = records
+    record.went_on = True
+    for each in inner:
+        if each.error and not each.went_on:
+            each.tried = True
+            record.screenshot = record.screenshot or each.screenshot
+
+
 def listing_of(steps: Sequence[StepResult]) -> Failure | None:
     """One failure for all of these steps, or None if there are none."""
     failures = [step.error for step in steps if step.error]

@@ -3,9 +3,9 @@
 import contextlib
 import time
 import traceback
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +24,7 @@ from optics.runner.artifacts import ArtifactStore
 from optics.runner.inner_steps import InnerSteps
 from optics.runner.recordings import Recordings
 from optics.runner.session import Session
-from optics.runner.soft_checks import soften
+from optics.runner.soft_checks import go_on_after, soften
 from optics.runner.step_context import StepContext
 from optics.runner.step_secrets import StepSecrets
 from optics.screen import Node
@@ -82,7 +82,7 @@ class StepRunner:
                 if debugger is None or not self.session.is_running:
                     raise
                 next_try = debugger.stop_at(next_try, self.case.steps[first], error, self.session)
-                self._go_on_after(first)
+                go_on_after(self.case.steps[first:])
 
     def run_or_go_on(
         self, step: Step, module: str = "", depth: int = 0, tried: bool = False, *, may_heal: bool = True
@@ -95,48 +95,17 @@ class StepRunner:
             # In a condition, the failure is the answer.
             if tried or not self.allows_soft or not soften(step, error, self.session.variables):
                 raise
-        self._go_on_after(first)
+        go_on_after(self.case.steps[first:])
         return False
 
-    def _go_on_after(self, first: int) -> None:
-        """Mark the failed step at this index. The steps inside it keep no failure, so that it is listed once."""
-        record, *inner = self.case.steps[first:]
-        record.went_on = True
-        for each in inner:
-            if each.error and not each.went_on:
-                each.tried = True
-                record.screenshot = record.screenshot or each.screenshot
-
-    @contextlib.contextmanager
-    def steps_inside(self, record: StepResult) -> Iterator[InnerSteps]:
+    def steps_inside(self, record: StepResult) -> InnerSteps:
         if record.depth >= DEEPEST_MODULE:
             message = f"keywords call each other more than {DEEPEST_MODULE} deep at {record.keyword}."
             raise OpticsError(Code.BAD_PARAMETER, message)
         keyword = keywords()[slug(record.keyword)]
         assert isinstance(keyword, OwnKeyword)
-        failures: list[tuple[OpticsError, list[StepResult]]] = []
-
-        def run(step: Step) -> Any:
-            first = len(self.case.steps)
-            try:
-                return self.run_or_go_on(step, record.keyword, record.depth + 1, record.tried)
-            except OpticsError as error:
-                failures.append((error, self.case.steps[first:]))
-                raise
-
-        raised = None
-        try:
-            yield InnerSteps(run, self.session.variables, keyword)
-        except OpticsError as error:
-            raised = error
-            raise
-        finally:
-            # The function has caught the other failures, as a condition does.
-            for each in chain.from_iterable(records for error, records in failures if error is not raised):
-                each.tried = not each.went_on
-        # A refused heal has acted on the app, so catching it must not hide that.
-        if refused := next((error for error, _ in failures if isinstance(error, HealRefused)), None):
-            raise refused
+        run = partial(self.run_or_go_on, module=record.keyword, depth=record.depth + 1, tried=record.tried)
+        return InnerSteps(keyword, run, self.case.steps, self.session.variables)
 
     def skip(self, steps: Sequence[Step], module: str, depth: int = 0, tried: bool = False) -> None:
         for step in steps:
