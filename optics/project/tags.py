@@ -1,9 +1,10 @@
 """Tags as testers write them, and choosing tests by them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
-from optics.errors import Code, OpticsError
+from optics.errors import Code, OpticsError, Problem
+from optics.project.kinds import misspelling_of
 from optics.project.model import Case, Project
 from optics.words import did_you_mean, slug, tidy
 
@@ -30,7 +31,22 @@ def tagged_tests(project: Project) -> list[Case]:
         keys = set(map(slug, test.tags))
         if (not wanted or keys & wanted) and not keys & unwanted:
             chosen.append(test)
+    for test in project.tests:
+        project.problems += [each for each in _misspelt(test, wanted | unwanted) if each not in project.problems]
     return chosen
+
+
+def _misspelt(test: Case, filters: set[str]) -> Iterator[Problem]:
+    """A test tagged `destructve` would run where `destructive` is excluded. `sprint 12` is no typo of `sprint 13`."""
+    for tag in test.tags:
+        meant = misspelling_of(tag, filters)
+        if meant and slug(tag) not in filters and _digits(tag) == _digits(meant):
+            message = f"'{test.name}' has the tag '{tag}', which the filter '{meant}' does not match. Is it misspelt?"
+            yield Problem(message, test.source, warning=True)
+
+
+def _digits(text: str) -> list[str]:
+    return re.findall(r"\d+", text)
 
 
 def _known_keys(written: list[str], project: Project) -> set[str]:

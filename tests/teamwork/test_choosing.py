@@ -62,6 +62,8 @@ def test_tags_choose_in_any_case_and_exclusions_add_up(project):
     assert chosen(project, "--env", "production", "--exclude-tag", "slow") == ["Browse"]
     assert "Did you mean 'destructive'?" in project.execute("--exclude-tag", "destructiv", exits=2).stderr
     assert "The tags are" in project.optics("dry_run", "--tag", "", exits=2).stdout
+    project.write("more.csv", "test_case,test_step,tags\nWipe,Check,destructve\n")
+    assert "more.csv:2: 'Wipe' has the tag 'destructve'" in project.optics("dry_run", "--env", "production").stdout
     assert "by the tags" in project.execute("--tag", "slow", "--exclude-tag", "billing", exits=3).stdout
 
 
