@@ -452,6 +452,7 @@ SWITCH_SETTING_VALUES = frozenset({"true", "false", "yes", "no", "on", "off", "0
 CREDENTIAL_HEADER_WORDS = frozenset(
     _phrases("authorization, auth, cookie, key, bypass, signature, session, csrf, xsrf")
 )
+CHECKING_VERBS = frozenset(_phrases("verify, validate, expect, should, ensure"))
 # The first cell of a row that adds up the others.
 TOTAL_ROW_PATTERN = r"(grand |sub)?totals?:?|sum:?"
 # Searched in the words of a header's, a cookie's or a field's name.

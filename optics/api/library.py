@@ -83,6 +83,7 @@ class Optics(KeywordMethods):
             dict(variables or {}), headed, heal, configuration=configuration, update_baselines=update_baselines
         )
         self._environment = env
+        self._test_name = "setup"  # For the files of its recordings.
         self._has_failed = False
         self._soft_failures: list[StepResult] = []  # Those that have not been raised yet.
         self._is_open = False
@@ -181,7 +182,7 @@ class Optics(KeywordMethods):
         if result.error:
             raise self._failed(self._session.secrets.scrub(result.error), result.screenshot)
 
-    def begin_test(self) -> None:
+    def begin_test(self, name: str = "test") -> None:
         """Give the test a fresh context under `isolation: test`, and a new driver if the last one died.
 
         The steps before the first test are the suite's setup, and are taken again on a new driver.
@@ -190,6 +191,7 @@ class Optics(KeywordMethods):
             self._end_recordings(not self._has_failed)
             # The setup's heals wait for the first test's verdict, since a fixture often has no check of its own.
             self._session.suite_setup_done(repeat=self._repeat_suite_setup)
+        self._test_name = name
         self.heals = []
         self.written_baselines = []
         self.recordings = []
@@ -241,7 +243,7 @@ class Optics(KeywordMethods):
 
     def _end_recordings(self, passed: bool) -> None:
         step_runner = self._steps.step_runner
-        result = CaseResult("test", Status.PASSED if passed else Status.FAILED)
+        result = CaseResult(self._test_name, Status.PASSED if passed else Status.FAILED)
         step_runner.recordings.end(result, step_runner.artifacts)
         names = [result.trace, result.video]
         self.recordings += [self._session.run_context.output_folder / name for name in names if name]

@@ -93,7 +93,7 @@ def optics(optics_session: "Optics", request: pytest.FixtureRequest) -> "Iterato
         if request.node.get_closest_marker(mark_for(tag)):
             pytest.skip(f"exclude_tags has {tag}")
     request.node.stash[_SESSION] = optics_session
-    optics_session.begin_test()
+    optics_session.begin_test(request.node.originalname)
     if mark := request.node.get_closest_marker("optics_data"):
         optics_session.use_data_row(mark.args[1], request.getfixturevalue("optics_row"))
     yield optics_session

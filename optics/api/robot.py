@@ -17,7 +17,7 @@ class TestLibrary(Protocol):
     written_baselines: list[str]
     recordings: list[Path]
 
-    def begin_test(self) -> None: ...
+    def begin_test(self, name: str) -> None: ...
 
     def end_test(self, passed: bool) -> None: ...
 
@@ -42,7 +42,7 @@ class RobotListener:
             if not set(map(slug, self._optics.get_excluded_tags())).isdisjoint(map(slug, result.tags)):
                 test.tags.add("robot:skip")
                 result.tags.add("robot:skip")
-        self._optics.begin_test()
+        self._optics.begin_test(result.name)
         self._is_in_body = True
         self._late_failure = ""
 

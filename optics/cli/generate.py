@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from optics.cli.options import ProjectArgument, readable_project
+from optics.cli.options import Env, ProjectArgument, readable_project
 
 
 class Framework(StrEnum):
@@ -24,6 +24,7 @@ def generate(
     output: Annotated[
         Path | None, typer.Option(metavar="FILE", help="By default, in the project's generated/.", dir_okay=False)
     ] = None,
+    env: Env = None,
     force: Annotated[bool, typer.Option("--force", help="Overwrite a file that has been edited.")] = False,
 ) -> None:
     """Export the tests to pytest or Robot Framework. There they run and heal as the project does."""
@@ -31,7 +32,7 @@ def generate(
     from optics.extras import install_command, missing_from
 
     path = output or project / _DEFAULT_FILES[framework]
-    export(readable_project(project), framework, path, force=force)
+    export(readable_project(project, env=env), framework, path, force=force)
     typer.echo(f"Wrote {path}. Run it with: {framework} {shlex.quote(str(path))}")
     if framework is Framework.ROBOT and missing_from("robot"):
         typer.echo(f"Robot Framework is not installed. Get it with: {install_command('robot')}")

@@ -1,5 +1,6 @@
 """The requests that an app sends, as far as a driver can see them and hold them back or answer them."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -10,6 +11,8 @@ from optics.lexicon import COMMAND_HEADERS
 DEFAULT_USER = "default"
 READING_METHODS = ("GET", "HEAD", "OPTIONS")
 REFUSED_STATUS = 409
+# Errors of a request that has gone out: its page was left, or its answer was kept from the page.
+_AFTER_LEAVING = re.compile("abort|cancel|_BY_ORB|_BY_RESPONSE", re.IGNORECASE)
 
 
 class Carrier(Enum):
@@ -43,8 +46,17 @@ class SentRequest:
     was_stopped: bool = False
     is_undecided: bool = False  # It is held, and may yet be stopped.
     is_mocked: bool = False
+    # A browser may report a request and then block it, as when its preflight or the page's security policy says no.
+    awaits_answer: bool = False
+    failure: str = ""  # Why it got no answer, in the browser's words.
     loads_page: bool = False  # Also in a frame, or after a redirect. Only WebDriver's browsers tell of it.
     user: str = DEFAULT_USER
+
+    def conclude(self, error: str = "") -> None:
+        """Call this when its answer begins, or when it fails."""
+        if self.awaits_answer and not _AFTER_LEAVING.search(error):
+            self.failure = error
+        self.awaits_answer = False
 
     def read_headers(self, headers: Mapping[str, str]) -> None:
         """The names are in lower case."""

@@ -99,10 +99,11 @@ def _settings_section(outline: Outline, project: str, hook_names: dict[str, str]
         cells += [hook_names[case.name] for case in cases]
         lines.append(_GAP.join(cells))
     if has_environments:
+        default = _cell(outline.project.environment) if outline.project.environment else "${None}"
         lines += [
             "",
             "*** Variables ***",
-            f"${{OPTICS_ENV}}{_GAP}${{None}}{_GAP}# Choose one with: robot -v OPTICS_ENV:NAME",
+            f"${{OPTICS_ENV}}{_GAP}{default}{_GAP}# Choose one with: robot -v OPTICS_ENV:NAME",
         ]
     return lines
 

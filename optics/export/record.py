@@ -12,7 +12,9 @@ from optics.storage import STATE_FOLDER, write_atomically
 
 FORMAT = 1
 RECORD = f"{STATE_FOLDER}/exports.json"
-Exports = dict[str, dict[str, str]]  # Each export's framework and digest, by its path from the project's root.
+Exports = dict[
+    str, dict[str, str]
+]  # Each export's framework, digest and any environment, by its path from the project's root.
 
 
 def export(project: Project, framework: str, path: Path, *, force: bool = False) -> None:
@@ -26,6 +28,8 @@ def export(project: Project, framework: str, path: Path, *, force: bool = False)
             raise OpticsError(Code.FAILED, message)
         write_atomically(path, text)
         exports[name] = {"framework": framework, "digest": _digest(text.encode(errors="replace"))}
+        if project.environment:
+            exports[name]["environment"] = project.environment
         record = {"format": FORMAT, "exports": dict(sorted(exports.items()))}
         write_atomically(project.root / RECORD, json.dumps(record, indent=1) + "\n")
     except OSError as error:
@@ -50,6 +54,8 @@ def _regenerate(project: Project, name: str, entry: dict[str, str]) -> str:
     try:
         if _digest(path.read_bytes()) != entry["digest"]:
             return f"{name} has been edited, so it was not regenerated. 'optics generate --force' overwrites it."
+        if environment := entry.get("environment"):
+            project = load_with_keywords(project.root, environment=environment)
         export(project, entry["framework"], path)
     except FileNotFoundError:
         return ""
@@ -94,7 +100,7 @@ def _read_record(root: Path) -> Exports:
         if record["format"] == FORMAT:
             exports = {}
             for name, entry in record["exports"].items():
-                exports[name] = {"framework": entry["framework"], "digest": entry["digest"]}
+                exports[name] = {**entry, "framework": entry["framework"], "digest": entry["digest"]}
             return exports
     except (FileNotFoundError, NotADirectoryError):
         return {}

@@ -1,6 +1,7 @@
 """The keywords that answer the app's requests, and check what it has sent."""
 
 import re
+import time
 from collections.abc import Iterator
 from typing import Annotated
 from urllib.parse import urlsplit
@@ -21,6 +22,8 @@ from optics.words import did_you_mean
 
 _METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS")
 _MOST_SHOWN = 5
+_NAMED_VALUE = re.compile(r"""([\w-]+)"?\s*[=:]\s*"?([^"&,}]+)""")
+_BLOCKED_WITHIN_SECONDS = 0.5
 
 
 def _read_glob(cell: str, variables: Variables) -> str:
@@ -44,6 +47,8 @@ def _read_contents(cell: str, variables: Variables) -> str:
     text: str = TEXT.read(cell, variables).strip()
     if not text:
         raise OpticsError(Code.BAD_PARAMETER, "every request contains the empty text. Write a part of it.")
+    for name, value in _NAMED_VALUE.findall(text):
+        variables.secrets.add_named(name, value)
     return text
 
 
@@ -95,10 +100,11 @@ def assert_request(
             # A request's body may be learned later than the request.
             ruled_out.clear()
         for request in sent:
-            if request.user == driver.network.user and request not in ruled_out and _fits(request, wanted, contains):
+            if request in ruled_out or request.user != driver.network.user or not _fits(request, wanted, contains):
+                ruled_out.add(request)
+            elif _has_left(request, is_last_look=is_last):
                 context.matched(shown_address(request))
                 return
-            ruled_out.add(request)
     raise _not_sent(context, wanted, contains, sent)
 
 
@@ -109,6 +115,14 @@ def _looks(driver: Driver, timeout: float) -> Iterator[bool]:
     else:
         yield from (False for _ in Deadline(timeout).polls())
         yield True
+
+
+def _has_left(request: SentRequest, *, is_last_look: bool) -> bool:
+    if not request.awaits_answer:
+        return not request.failure
+    # A call to another origin may be waiting for its preflight, which can still refuse it.
+    needs_no_preflight = request.is_mocked or urlsplit(request.url).netloc == urlsplit(request.page_url).netloc
+    return time.time() - request.sent_at > _BLOCKED_WITHIN_SECONDS and (needs_no_preflight or is_last_look)
 
 
 def _requests_named(context: Context, url: str, method: str) -> RequestGlob:
@@ -126,8 +140,11 @@ def _not_sent(context: Context, wanted: RequestGlob, contains: str, sent: list[S
     at_address = [request for request in reversed(own) if wanted.fits_address(request.url)]
     shown = [f"{shown_address(each)}{shown_fields(each, contains, context.secrets)}" for each in at_address]
     nearest = list(dict.fromkeys(shown or nearest_addresses(wanted, own)))[:_MOST_SHOWN]
-    senders = sorted({request.user for request in sent if _fits(request, wanted, contains)})
+    fitting = [request for request in sent if _fits(request, wanted, contains)]
+    senders = sorted({request.user for request in fitting} - {driver.network.user})
     notes = [f"The user {user} sent one, and the current user is {driver.network.user}." for user in senders]
+    failures = sorted({request.failure for request in fitting if request.failure})
+    notes += [f"The page tried to send one, and the browser blocked it or got no answer: {each}." for each in failures]
     notes += filter(None, [driver.network.blind_spot])
     expected = f"{wanted} with {contains}" if contains else str(wanted)
     containing = f" that contains '{contains}'" if contains else ""

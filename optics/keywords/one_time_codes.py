@@ -2,6 +2,7 @@
 
 import re
 import time
+import warnings
 from typing import TYPE_CHECKING, Annotated
 from urllib.parse import parse_qs, urlsplit
 
@@ -24,6 +25,8 @@ def _read_secret(cell: str, variables: Variables) -> "TOTP":
     """Every form of the secret is masked from here on, even if it cannot be used."""
     import pyotp
 
+    # The key's length is the app's choice, and not the tester's.
+    warnings.filterwarnings("ignore", module=r"pyotp|optics\.keywords\.one_time_codes")
     written = next(iter(variables.expand(cell)), "").strip()
     variables.secrets.add(written)
     try:

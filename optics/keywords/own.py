@@ -1,12 +1,16 @@
 """A user's own function as a keyword: what it declares, and what its outcome means for the step."""
 
+import ast
 import contextlib
 import functools
 import inspect
 import io
+import re
+import textwrap
 import traceback
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Any, get_type_hints
 
 from optics.errors import Code, Interrupted, OpticsError, Source
@@ -16,6 +20,7 @@ from optics.keywords.declaration import AREA_DEFAULTS, Effect, Group, Keyword, M
 from optics.keywords.own_parameters import SUPPORTED, OwnParameter, UnsupportedType, own_parameter
 from optics.keywords.registry import keywords
 from optics.keywords.soft import SOFT
+from optics.secrets import is_secret_name
 from optics.words import shorten, slug
 
 SESSION_PARAMETER = "optics"
@@ -30,6 +35,10 @@ class OwnKeyword(Keyword):
     @property
     def description(self) -> str:
         return inspect.getdoc(self.function) or f"From {self.source}."
+
+    @property
+    def returns_a_value(self) -> bool:
+        return _returns_a_value(inspect.unwrap(self.function))
 
     def place_in(self, frames: Iterable[traceback.FrameSummary]) -> Source:
         """The line of its file that these frames had reached."""
@@ -120,6 +129,8 @@ def _as_step(
     finishers = {parameter.declared.name: parameter.finish for parameter in parameters}
     last_in_place = next((at for at, each in enumerate(parameters) if each.declared.repeats), 0)
 
+    returns_verdict = _returns_a_value(inspect.unwrap(function))
+
     @functools.wraps(function)
     def run(context: Context, /, *in_order: Any, **named: Any) -> Any:
         arguments = [parameters[min(at, last_in_place)].finish(value, context) for at, value in enumerate(in_order)]
@@ -128,11 +139,36 @@ def _as_step(
             result = function(session, *arguments, **by_name) if takes_session else function(*arguments, **by_name)
             if inspect.isawaitable(result) or inspect.isgenerator(result):
                 raise TypeError("it returned work that it has not done")
-        if is_check and result is not None and not result:
+        if is_check and not _is_yes(result, returns_verdict):
             raise OpticsError(Code.FAILED, f"{name} returned {shorten(repr(result))}.")
         return result
 
     return run
+
+
+def _returns_a_value(function: Callable[..., Any]) -> bool:
+    """Whether it has a `return` with a value, as in `return re.search(...)`, whose None then means no."""
+    with contextlib.suppress(OSError, SyntaxError):
+        definition = ast.parse(textwrap.dedent(inspect.getsource(function))).body[0]
+        nodes = list(ast.iter_child_nodes(definition))
+        for node in nodes:  # The list grows as it is read.
+            if isinstance(node, ast.Return) and node.value and not _is_none_or_a_step(node.value):
+                return True
+            if not isinstance(node, ast.FunctionDef):
+                nodes += ast.iter_child_nodes(node)
+    return False
+
+
+def _is_none_or_a_step(value: ast.expr) -> bool:
+    return ast.unparse(value) == "None" or ast.unparse(value).startswith(f"{SESSION_PARAMETER}.assert_")
+
+
+def _is_yes(result: Any, returns_verdict: bool) -> bool:
+    if result is None:
+        return not returns_verdict
+    # As in `return False, "why"`.
+    starts_with_no = isinstance(result, tuple) and result[:1] == (False,)
+    return bool(result) and not starts_with_no
 
 
 @contextlib.contextmanager
@@ -140,7 +176,7 @@ def _printing_as_notes(context: Context) -> Iterator[None]:
     """What the function prints goes into the step's record, where secrets are masked."""
     printed = io.StringIO()
     try:
-        with contextlib.redirect_stdout(printed):
+        with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(printed):
             yield
     finally:
         for line in printed.getvalue().splitlines()[-_MOST_PRINTED_LINES:]:
@@ -151,6 +187,15 @@ def _place_in(frames: Iterable[traceback.FrameSummary], function: Callable[..., 
     file = inspect.unwrap(function).__code__.co_filename
     lines = [frame.lineno for frame in frames if frame.filename == file]
     return Source(source.file, lines[-1] or 0) if lines else source
+
+
+def _values_on_line(error: BaseException, line: str) -> Iterator[str]:
+    """The numbers that a bare `assert` names. A text could be a secret of which Optics was never told."""
+    *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+    for name in dict.fromkeys(re.findall(r"\w+", line)):
+        value = frame.f_locals.get(name)
+        if isinstance(value, int | float | Decimal) and not is_secret_name(name):
+            yield f"{name} is {value}."
 
 
 @contextlib.contextmanager
@@ -168,4 +213,6 @@ def _as_failure(function: Callable[..., Any], name: str, source: Source) -> Iter
             raise OpticsError(Code.INTERNAL, message) from error
         failure = OpticsError(Code.FAILED, str(error) or f"{name} failed at: {frames[-1].line}")
         failure.evidence.notes.append(f"Raised at {place}.")
+        if not str(error):
+            failure.evidence.notes += _values_on_line(error, frames[-1].line or "")
         raise failure from error

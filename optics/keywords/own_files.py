@@ -14,9 +14,10 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
+from optics import lexicon
 from optics.errors import Code, Interrupted, OpticsError, Problem, Source
 from optics.keyword_mark import MARKED_VARIABLE, NAME_ATTRIBUTE
-from optics.keywords.declaration import Keyword
+from optics.keywords.declaration import Group, Keyword
 from optics.keywords.own import OwnKeyword, declare
 from optics.keywords.registry import built_in_keywords, use_keywords
 from optics.project.encoding import digest
@@ -69,13 +70,22 @@ def _add_keywords(known: dict[str, Keyword], load: Callable[..., Any], file: str
     if not functions:
         message = "it has no keywords. Put @keyword, from optics, above each function that is one."
         return [Problem(message, Source(file), warning=True)]
-    problems = []
+    problems: list[Problem] = []
     for function in functions:
         try:
-            _add(known, declare(function, file))
+            declared = declare(function, file)
+            _add(known, declared)
+            problems += _unheard_verdict(declared)
         except OpticsError as error:
             problems.append(Problem(error.message, error.source, error.code))
-    return problems
+    return list(dict.fromkeys(problems))
+
+
+def _unheard_verdict(keyword: OwnKeyword) -> Iterator[Problem]:
+    sounds_like_check = keyword.slug.split("_")[0] in lexicon.CHECKING_VERBS
+    if sounds_like_check and keyword.group is not Group.CHECK and keyword.returns_a_value:
+        message = f"{keyword.name} is no check, so it passes whatever it returns. Begin its name with assert_."
+        yield Problem(message, keyword.source, warning=True)
 
 
 def _marked_in(loaded: Any) -> Iterator[Callable[..., Any]]:

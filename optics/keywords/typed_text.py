@@ -46,6 +46,8 @@ def typed_texts_of(calls: Iterable[Call]) -> Iterator[TypedText]:
             focused = ""
         if not typed:
             continue
+        # A keyword of the user's may take several passwords.
+        yield from (TypedText(call, argument.cell, "", at_focus=True) for argument in typed[1:])
         first, keys = _split_unless_secret(typed[0].cell)
         if first:
             yield TypedText(call, first, focused, at_focus=element is None)

@@ -50,12 +50,13 @@ class Summary:
     problems: int = 0
     needs: int = 0  # Variables that are used before anything here sets them.
     sets: int = 0
+    mentions: int = 0  # The columns of data files that are used, set or not.
     checks: bool = False
     depth: int = 0  # How many modules deep they go.
 
 
 # The summary for a module that is unknown or in a cycle. To avoid false warnings, it sets every variable and checks.
-_UNKNOWN = Summary(sets=EVERY_VARIABLE, checks=True)
+_UNKNOWN = Summary(sets=EVERY_VARIABLE, mentions=EVERY_VARIABLE, checks=True)
 
 
 class Modules:
@@ -90,11 +91,13 @@ class Modules:
             for problem in facts.problems:
                 total.problems |= self.problems.of(problem)
             total.checks |= facts.checks
+            total.mentions |= EVERY_VARIABLE if facts.runs_code else sum(map(self.variables.of, facts.columns))
             for verb, name in facts.events:
                 inner = self._summary_of_event(verb, name)
                 total.problems |= inner.problems
                 total.needs |= inner.needs & ~total.sets
                 total.sets |= inner.sets
+                total.mentions |= inner.mentions
                 # A check in a module that is only tried, as a condition, cannot fail the test.
                 if verb is Verb.RUNS:
                     total.checks |= inner.checks

@@ -14,7 +14,7 @@ from optics.keywords.addresses import is_site_path, page_file
 from optics.keywords.binding import bind
 from optics.keywords.call import Argument, Call
 from optics.keywords.data_files import ENVIRONMENT, read_query
-from optics.keywords.declaration import Group, Trait
+from optics.keywords.declaration import Effect, Group, Trait
 from optics.keywords.evaluation import DATE, FORMULA, read_formula
 from optics.keywords.http_checks import has_checks
 from optics.keywords.http_request import texts_of
@@ -66,6 +66,8 @@ class StepFacts:
     events: list[tuple[Verb, str]] = field(default_factory=list)  # In the order in which they happen.
     problems: list[Problem] = field(default_factory=list)
     checks: bool = False
+    columns: set[str] = field(default_factory=set)  # Those of data files that it uses.
+    runs_code: bool = False  # It is a keyword of the user's that can read any variable.
 
 
 def names_set_by(call: Call, names: Names) -> list[str]:
@@ -102,6 +104,7 @@ class StepReader:
             # Count the malformed step as a check, so that its test is not also reported for checking nothing.
             self.facts.checks = True
             return self.facts
+        self.facts.runs_code = isinstance(call.keyword, OwnKeyword) and call.keyword.effect is Effect.RUN_MODULES
         values = {}
         for argument in call.arguments:
             if not argument.parameter.repeats:
@@ -172,6 +175,7 @@ class StepReader:
     def _record_uses(self, cell: str) -> bool:
         """Record the variables that the cell needs, and return whether its value is known before the run."""
         unresolved = self.names.unresolved_in(cell)
+        self.facts.columns |= self.names.columns.intersection(unresolved)
         for name in unresolved:
             if self.names.is_set_in_run(name):
                 # A variable that is also an element, or is given with `--var`, has a value before any step sets it.

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import reduce
+from operator import or_
 
 from optics.errors import Code, Problem, Source
 from optics.lint.modules import EVERY_VARIABLE, Modules
@@ -116,6 +118,7 @@ class _Suite:
         bits = summary.problems
         if case.row:
             bits = self._with_columns_named(case, bits) | self._overwritten_columns(case, case.row.values)
+            bits |= self._unused_data(case, case.row.values)
         for name in variables.items(summary.needs & ~sure & ~self._columns_for(case)):
             is_likely_set = bool(variables.of(name) & likely)
             bits |= self.modules.problems.of(self._unset_variable(case, name, warning=is_likely_set))
@@ -139,6 +142,15 @@ class _Suite:
                     problem = Problem(f"{message} Rename one.", setter.source, Code.BAD_PARAMETER, setter is case)
                     bits |= self.modules.problems.of(problem)
         return bits
+
+    def _unused_data(self, case: Case, columns: Iterable[str]) -> int:
+        """With a misspelt column beside an element of the right name, every row would check that element."""
+        users = (*self._cases_of(Hook.SETUP, Hook.TEARDOWN), case)
+        mentioned = reduce(or_, (self._summaries[user.name].mentions for user in users))
+        if self._summaries[case.name].problems or any(mentioned & self.modules.variables.of(name) for name in columns):
+            return 0
+        message = f"'{case.name}' uses no column of its data file, so every row would do the same. Check their names."
+        return self.modules.problems.of(Problem(message, case.source, Code.BAD_PARAMETER))
 
     def _with_columns_named(self, case: Case, bits: int) -> int:
         """Reword each unknown variable as a column that the test's data lacks."""

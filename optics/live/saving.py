@@ -206,5 +206,13 @@ def _variables_used_by(test: str, project: Project) -> set[str]:
 def _warn_of_mistakes(live: LiveSession, project: Project, test: str, given_variables: list[str]) -> None:
     hooks = [case for case in project.cases.values() if case.hook and case.name != test]
     problems = check_cases(project, [*hooks, project.cases[test]], dict.fromkeys(given_variables, "?"))
+    # The values of those variables are not known here, so a step may find fault with their stand-in.
+    uses_given = {
+        step.source
+        for module in project.modules.values()
+        for step in module.steps
+        if set(given_variables) & set(names_in(" ".join(step.cells)))
+    }
     for problem in problems[test]:
-        live.view.warning(str(problem))
+        if problem.source not in uses_given:
+            live.view.warning(str(problem))

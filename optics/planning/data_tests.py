@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 
 from optics.errors import Code, OpticsError, Problem, Source
-from optics.keywords.own import own_keyword_files
+from optics.keywords.own import OwnKeyword, own_keyword_files
 from optics.keywords.parameters import FILE
 from optics.keywords.typed_text import TypedText, TypedVariables
 from optics.project.data_tables import DataRow, open_data, split_sheet
@@ -72,9 +72,7 @@ class DataTests:
         names = _variable_names(columns)
         typed = {column: self._where_typed(test, names[column]) for column in columns}
         secret_columns = {
-            column
-            for column in columns
-            if is_secret_name(column) or any(map(self._secret_refs.goes_into_password, typed[column]))
+            column for column in columns if is_secret_name(column) or any(map(self._is_password, typed[column]))
         }
         secrets = self._secret_refs.secrets
         values = [_values_of(row, columns, names, secret_columns, secrets) for row in rows]
@@ -90,6 +88,10 @@ class DataTests:
                 label = f"{label}, row {row.line}".removeprefix(", ")
             found.append(CaseRow(test.name, row.line, label, each, may_type_label))
         return found
+
+    def _is_password(self, entry: TypedText) -> bool:
+        # A keyword of the user's has a text to type only where its parameter is named like a secret.
+        return isinstance(entry.call.keyword, OwnKeyword) or bool(self._secret_refs.goes_into_password(entry))
 
     def _where_typed(self, test: Case, names: list[str]) -> list[TypedText]:
         cases = [test, *self._project.hooks(Hook.SETUP), *self._project.hooks(Hook.TEARDOWN)]

@@ -64,7 +64,11 @@ class LevelReader:
             return {}
         prefix = f"environments.{name}."
         known = [*(key for key in Settings.model_fields if key != "environments"), "capabilities"]
-        fields = self._fields(body, known, prefix)
+        # With a misspelt or empty `base_url` or `exclude_tags`, the wrong tests would run, or on the wrong site.
+        fields = self._fields(body, known, prefix, strict=True)
+        for key, value in body.pairs:
+            if value.null and key_of(key.text) == "baseurl":
+                self._report(key.line, f"{prefix}base_url is empty. Give the address, or remove the line.")
         capabilities = fields.pop("capabilities", None)
         values = self._settings(fields, inherited_drivers, prefix)
         if capabilities:
@@ -133,8 +137,10 @@ class LevelReader:
             message = f"'{key.text}' is also set on line {first.line}, and this later one wins. Remove one."
             self._report(key.line, message, warning=True)
 
-    def _fields(self, node: YamlNode, known: Sequence[str], prefix: str) -> dict[str, YamlNode]:
-        """Return the values of the known keys that have one, and warn of unknown keys.
+    def _fields(
+        self, node: YamlNode, known: Sequence[str], prefix: str, *, strict: bool = False
+    ) -> dict[str, YamlNode]:
+        """Return the values of the known keys that have one, and warn of unknown keys, or refuse them if `strict`.
 
         `prefix` is the path to this map, such as `monitor.`, and is empty at the top level.
         """
@@ -152,10 +158,10 @@ class LevelReader:
             is_expected = is_top_level and key_of(key.text) in _NOT_SETTINGS
             if not is_expected and not value.anchor:
                 fix = did_you_mean(key.text, known)
-                if "driver_sources" in known and key.text in BrowserOptions.model_fields:
-                    fix = " It is a capability, so put it under `capabilities:`."
-                message = f"unknown setting '{prefix}{key.text}' is ignored.{fix}"
-                self._report(key.line, message, warning=True)
+                if "driver_sources" in known and key.text in ("capabilities", *BrowserOptions.model_fields):
+                    fix = " Capabilities stand under `capabilities:`, in a driver's entry or in an environment."
+                outcome = "" if strict else " is ignored"
+                self._report(key.line, f"unknown setting '{prefix}{key.text}'{outcome}.{fix}", warning=not strict)
         return fields
 
     def _checked(self, model: type[Section], fields: dict[str, YamlNode], prefix: str) -> dict[str, Any]:

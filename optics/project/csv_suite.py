@@ -20,6 +20,7 @@ TEST_OPTIONS = ("tags", "data")
 _OPTIONAL_COLUMNS = {ContentKind.TESTS: ("objective", *TEST_OPTIONS), ContentKind.MODULES: ("instruction",)}
 _ERROR_SCREEN_COLUMNS = ("description", "severity")
 _LOCATOR = re.compile(r"\(*\.?/|(?:xpath|css|role)=|.*?\w[(\[]")
+_DATA_FILE = re.compile(r"\S+\.(csv|json|xlsx)", re.IGNORECASE)
 _NAME_THEN_SEPARATOR = re.compile(r"(.+?)\s*[,;\t]")
 
 
@@ -195,10 +196,15 @@ class CsvSuite:
             optional.append(ContentKind.ELEMENTS.value_column)
         if ContentKind.MODULES in kinds and misspelling_of(letters, ("param", "parameter", "arg", "argument")):
             self.contents.error(line, f"unknown column '{title}'. Did you mean 'param_{number or 1}'?")
-        elif meant := misspelling_of(letters, optional):
+        elif meant := misspelling_of(letters, optional) or self._data_column_meant(column):
             self.contents.warn(line, f"the column '{title}' is ignored. Did you mean '{meant}'?")
         elif not title and any(self.header.keys[:column]):
             self.contents.warn(line, f"column {column + 1} has no name, so its cells are ignored. Name it.")
+
+    def _data_column_meant(self, column: int) -> str | None:
+        """`data` for a column of the tests that has another title, and names data files."""
+        names_files = any(_DATA_FILE.fullmatch(cell_at(row, column)) for row in self.rows.values())
+        return "data" if names_files and ContentKind.TESTS in self.header.kinds else None
 
     def _columns(self, kind: ContentKind) -> list[int | None]:
         """Return the indexes of the kind's name column, optional columns and value columns, in that order."""

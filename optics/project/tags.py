@@ -39,9 +39,9 @@ def tagged_tests(project: Project) -> list[Case]:
 def _misspelt(test: Case, filters: set[str]) -> Iterator[Problem]:
     """A test tagged `destructve` would run where `destructive` is excluded. `sprint 12` is no typo of `sprint 13`."""
     for tag in test.tags:
-        meant = misspelling_of(tag, filters)
+        meant = misspelling_of(tag, filters) or next((word for word in tag.lower().split() if word in filters), None)
         if meant and slug(tag) not in filters and _digits(tag) == _digits(meant):
-            message = f"'{test.name}' has the tag '{tag}', which the filter '{meant}' does not match. Is it misspelt?"
+            message = f"'{test.name}' has the tag '{tag}', which the filter '{meant}' does not match. Check its spelling and its `|`."
             yield Problem(message, test.source, warning=True)
 
 

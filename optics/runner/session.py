@@ -180,6 +180,7 @@ class Session:
         self._needs_suite_setup = False
         # Under the Python API the setup gets no `end_test`.
         self.users.make_lasting()
+        self.memory.redactor.end_test(lasting=True)
         self._end_users_and_mocks()
 
     def begin_test(self, *, isolate: bool | None = None) -> None:

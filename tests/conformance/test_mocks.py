@@ -116,6 +116,23 @@ SCENES = {
         [DOWN, PRESS, shown("Refused")],
         writes=[],
     ),
+    "a call that its preflight refuses was not sent": Scene(
+        page(f"fetch('{{other_site}}/orders', {AS_JSON}).catch(() => out.textContent = 'Refused')"),
+        [PRESS, "Assert Request | */orders | POST | timeout=1"],
+        writes=[],
+        fails="no request",
+    ),
+    "a picture that the page's policy blocks was not sent": Scene(
+        page(
+            "document.head.append(Object.assign(document.createElement('meta'),"
+            " {httpEquiv: 'Content-Security-Policy', content: 'img-src data:'})); new Image().src = '/pixel'"
+        ),
+        [PRESS, "Assert Request | /pixel | timeout=1"],
+        fails="no request",
+    ),
+    "a call with a slow answer was sent": Scene(
+        calling("/orders?delay=20"), ["Execute Script | void fetch('/orders?delay=20')", sent("delay=20")]
+    ),
     "a form in a new tab": Scene(
         "<form method=post action=/orders target=_blank><button>Go</button></form>",
         ["Mock Request | */orders | body=<h1>Thanks</h1>", PRESS, shown("Thanks"), "Switch Tab | 1"],

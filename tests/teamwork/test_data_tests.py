@@ -68,6 +68,20 @@ def test_dry_run_names_a_mistake_once(project, file, data, message):
     assert "1 mistake" in printed
 
 
+def test_a_password_for_a_keyword_of_the_users_is_no_name(project):
+    with_data(project, "attempt\nhunter2\n", "Change | old-one | ${attempt}")
+    project.configure(keyword_files="steps.py")
+    project.write("steps.py", "import optics\n@optics.keyword\ndef change(old_password, new_password): ...")
+    assert project.optics("dry_run", "--json").json["tests"] == ["Listed [row 2]"]
+
+
+def test_data_that_no_step_uses_is_a_mistake(project):
+    with_data(project, "prodcut\nKettle\n", product="Teapot")
+    assert "'Listed' uses no column of its data file" in project.optics("dry_run", exits=2).stdout
+    project.write("test_cases.csv", "test_case,test_step,file\nListed,Main,goods.csv\n")
+    assert "the column 'file' is ignored. Did you mean 'data'?" in project.optics("dry_run").stdout
+
+
 def test_a_setup_may_not_replace_a_column(project):
     with_data(project, "product\nKettle\n")
     project.write("more.yaml", "Test Cases: [Setup: Stock]\nModules: [Stock: ['Evaluate ${product} 1']]")

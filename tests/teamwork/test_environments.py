@@ -54,6 +54,13 @@ def test_an_environment_lies_between_the_project_and_the_flags(project):
     assert "0451" not in project.optics("config", "show", "--env", "staging").stdout
 
 
+@pytest.mark.parametrize(("line", "message"), [("exclude_tag: wipe", "'exclude_tags'?"), ("base_url:", "is empty")])
+def test_a_slip_in_the_chosen_environment_stops_the_run(project, line, message):
+    project.write("config.yaml", f"driver_sources: [playwright]\nenvironments:\n  live:\n    {line}\n")
+    [error] = load_settings(project.folder, environment="live").errors
+    assert (error.source.line, message in error.message) == (4, True)
+
+
 def test_what_only_an_environment_has_is_explained(project):
     project.configure(environments={"staging": {"base_url": "https://shop.test", "variables": {"user": "Ben"}}})
     project.write_tests({"Greeting": ["Launch App | /account", "Assert Presence | ${user}"]})

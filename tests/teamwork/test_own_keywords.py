@@ -71,12 +71,20 @@ def leave():
 @keyword
 def again(optics):
     optics.again()
+
+
+@keyword
+def assert_first(text):
+    print(text, file=sys.stderr)
+    return {"pair": (False, "why"), "yes": "yes"}.get(text)
 '''
 PAGE = "<label>User <input name=user></label><button>Next</button>"
 NEXT = "Press Element | Next"
 SCENES = {
-    "an assert without a message": Scene("", ["Assert Even | 4", "Assert Even | 7"], fails="assert number % 2 == 0"),
+    "an assert without a message": Scene("", ["Assert Even | 4", "Assert Even | 7"], fails="number is 7"),
     "a check that returns False": Scene("", ["Assert Positive | 1", "Assert Positive | -0,5"], fails="returned False"),
+    "a check that finds None": Scene("", ["Assert First | yes", "Assert First | no"], fails="returned None"),
+    "a check that returns a pair": Scene("", ["Assert First | pair"], fails="returned (False"),
     "typed parameters": Scene(
         "",
         [

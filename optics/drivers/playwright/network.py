@@ -52,6 +52,8 @@ class PlaywrightNetwork(RequestLog):
             self._log(request, user)
 
         context.on("request", began)
+        context.on("response", lambda response: self._log(response.request, user).conclude())
+        context.on("requestfailed", lambda request: self._log(request, user).conclude(request.failure or ""))
         await context.expose_function("__opticsTell", lambda written: self.take_written_note(written, user))
         await self._intercept_as_needed()
 
@@ -113,6 +115,7 @@ class PlaywrightNetwork(RequestLog):
             return self._logged[request]
         sent = SentRequest(request.method, request.url, _carrier_of(request), time.time(), _page_url_of(request))
         sent.user = user
+        sent.awaits_answer = True
         if request.method not in READING_METHODS:
             sent.read_headers(request.headers)
             sent.body = (request.post_data_buffer or b"")[:LONGEST_BODY].decode(errors="replace")

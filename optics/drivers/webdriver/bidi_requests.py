@@ -5,6 +5,7 @@ import contextlib
 import threading
 import time
 from collections.abc import Callable, Iterable
+from weakref import WeakValueDictionary
 
 from optics.drivers.access import Access, Challenges
 from optics.drivers.mocks import MockAnswer, preflight_answer
@@ -22,6 +23,7 @@ from optics.drivers.webdriver.bidi_contexts import CONTEXT_EVENTS, BrowsingConte
 from optics.drivers.webdriver.preload import NOTES_CHANNEL
 
 _REQUEST = "network.beforeRequestSent"
+_ENDINGS = ("network.responseStarted", "network.fetchError")
 _CHALLENGE = "network.authRequired"
 _NOTE = "script.message"
 _CALLS = ("fetch", "xmlhttprequest")
@@ -40,6 +42,7 @@ class BidiRequests:
         self._has_mocks = False
         self._challenges = Challenges(access)
         self._redirected_to: dict[str, str] = {}  # By request.
+        self._unanswered: WeakValueDictionary[str, SentRequest] = WeakValueDictionary()
         self._past_proxy: set[str] = set()
         self._on_lost_hold = on_lost_hold
         self._contexts = BrowsingContexts()
@@ -49,7 +52,7 @@ class BidiRequests:
         self._collector = ""
         socket.listeners.append(self._take_event)
         socket.on_break = self._let_go
-        socket.call("session.subscribe", events=[_REQUEST, _CHALLENGE, _NOTE, *CONTEXT_EVENTS])
+        socket.call("session.subscribe", events=[_REQUEST, *_ENDINGS, _CHALLENGE, _NOTE, *CONTEXT_EVENTS])
         if access.answers_challenges:
             socket.call("network.addIntercept", phases=["authRequired"])
         # An older browser shows no request's body, which the page's note then supplies.
@@ -97,6 +100,8 @@ class BidiRequests:
     def _take_event(self, name: str, event: Message) -> None:
         if name == _REQUEST:
             self._began(event)
+        elif name in _ENDINGS and (sent := self._unanswered.pop(event["request"]["request"], None)):
+            sent.conclude(event.get("errorText", ""))
         elif name == _CHALLENGE and event["isBlocked"]:
             self._answer_challenge(event)
         elif name in CONTEXT_EVENTS:
@@ -114,6 +119,11 @@ class BidiRequests:
                 self._answer_browsers_own(request, headers)
             return
         sent = self._request_in(event, headers)
+        sent.awaits_answer = True
+        # What follows a redirect has the same id.
+        if redirected := self._unanswered.get(request["request"]):
+            redirected.conclude()
+        self._unanswered[request["request"]] = sent
         if sent.method not in READING_METHODS:
             self.unread.add(sent)
         if event["isBlocked"]:
