@@ -10,6 +10,7 @@ from optics.lint.modules import EVERY_VARIABLE, Modules
 from optics.lint.names import ADD_VARIABLE, UndefinedVariable
 from optics.lint.steps import ANY_MODULE, StepFacts, Verb
 from optics.lint.users import session_and_mock_problems
+from optics.project.kinds import misspelling_of
 from optics.project.model import Case, Hook, Objective, Project
 from optics.words import did_you_mean, slug
 
@@ -149,8 +150,10 @@ class _Suite:
         mentioned = reduce(or_, (self._summaries[user.name].mentions for user in users))
         if self._summaries[case.name].problems or any(mentioned & self.modules.variables.of(name) for name in columns):
             return 0
-        message = f"'{case.name}' uses no column of its data file, so every row would do the same. Check their names."
-        return self.modules.problems.of(Problem(message, case.source, Code.BAD_PARAMETER))
+        message = f"'{case.name}' uses no column of its data file, so every row would do the same."
+        meant = next(filter(None, (misspelling_of(name, self.names.variables.names()) for name in columns)), None)
+        fix = f" Is a column meant to be '{meant}'?" if meant else " Check their names."
+        return self.modules.problems.of(Problem(message + fix, case.source, Code.BAD_PARAMETER, warning=not meant))
 
     def _with_columns_named(self, case: Case, bits: int) -> int:
         """Reword each unknown variable as a column that the test's data lacks."""

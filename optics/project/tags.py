@@ -41,7 +41,8 @@ def _misspelt(test: Case, filters: set[str]) -> Iterator[Problem]:
     for tag in test.tags:
         meant = misspelling_of(tag, filters) or next((word for word in tag.lower().split() if word in filters), None)
         if meant and slug(tag) not in filters and _digits(tag) == _digits(meant):
-            message = f"'{test.name}' has the tag '{tag}', which the filter '{meant}' does not match. Check its spelling and its `|`."
+            message = f"'{test.name}' has the tag '{tag}', which the filter '{meant}' does not match."
+            message += " Check its spelling, and divide tags with |."
             yield Problem(message, test.source, warning=True)
 
 
