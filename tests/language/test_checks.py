@@ -115,8 +115,8 @@ def test_a_check_waits_for_its_timeout_and_then_fails(tests, step):
 
 def test_every_check_is_tried_here():
     tried = {step.partition(" | ")[0] for step in (*(pair[1] for pair in PAIRS), *ANSWERS)}
-    # These two need files, and have their near misses in tests of their own.
-    tried |= {"Assert File", "Assert Screenshot"}
+    # These need files or requests, and have their near misses in tests of their own.
+    tried |= {"Assert File", "Assert Screenshot", "Assert Request"}
     assert tried == {keyword.name for keyword in keywords().values() if keyword.group is Group.CHECK}
 
 
