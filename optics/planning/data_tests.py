@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from optics.errors import Code, OpticsError, Problem, Source
 from optics.keywords.own import OwnKeyword, own_keyword_files
@@ -18,8 +19,10 @@ from optics.project.model import Case, CaseRow, DataFile, Hook, Project
 from optics.secrets import Secrets, is_secret_name
 from optics.secrets.names import is_switch
 from optics.variables import Variables
-from optics.versions.secret_refs import SecretRefs
 from optics.words import did_you_mean, shorten, slug, tidy
+
+if TYPE_CHECKING:
+    from optics.versions.secret_refs import SecretRefs
 
 MOST_ROWS = 10_000
 _LONGEST_LABEL = 60
@@ -103,7 +106,10 @@ class DataTests:
         return Variables(self._project.elements, Secrets(self._project.secrets), self._overrides)
 
     @cached_property
-    def _secret_refs(self) -> SecretRefs:
+    def _secret_refs(self) -> "SecretRefs":
+        # It brings in healing, which would slow every `dry_run` by a third.
+        from optics.versions.secret_refs import SecretRefs
+
         return SecretRefs(self._project, self._variables.secrets)
 
     @cached_property
