@@ -166,6 +166,17 @@ def csv_table(open_text: Callable[[], TextIO], file: str) -> DataTable:
     return DataTable(file, header.titles, lambda: noting_odd_ends(rows(), file, warnings), warnings)
 
 
+def _widths(lines: list[str], separator: str) -> list[int]:
+    """The number of cells on each line. Every line of a row that has a line break in a cell counts as that row."""
+    widths = [len(cells_of(line, separator)) for line in lines]
+    rows = list(rows_of(lines, separator))
+    ends = [*(row.line - 1 for row in rows[1:]), len(lines)]
+    for row, end in zip(rows, ends, strict=False):
+        if end > row.line and not row.fault:
+            widths[row.line - 1 : end] = [len(row.cells)] * (end - row.line + 1)
+    return widths
+
+
 def _data_layout(lines: list[str]) -> tuple[str, int]:
     """Return the separator under which most rows fit a header, and the index of that header's line."""
     text = "".join(lines[:1])
@@ -175,7 +186,7 @@ def _data_layout(lines: list[str]) -> tuple[str, int]:
     best_score = (0, 0)
     best_layout = (separators[0], skipped)
     for separator in separators:
-        widths = [len(cells_of(line, separator)) for line in lines]
+        widths = _widths(lines, separator)
         header = header_index(widths, [separator in line for line in lines])
         if header is None:
             continue

@@ -2,7 +2,7 @@ import csv
 import io
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from optics.errors import OpticsError
@@ -43,6 +43,7 @@ def test_any_saved_form_gives_the_same_steps(folder, rows, dialect):
 
 @seeded
 @given(st.lists(st.lists(CELL.filter(bool), min_size=3, max_size=3), min_size=1, max_size=4), DIALECTS)
+@example([[";", ";\t;", ";\t\t;"], [";", ";\t;", ";\n\t;"]], (",", "\n", "utf-8", csv.QUOTE_MINIMAL, []))
 def test_any_saved_form_gives_the_same_table(folder, rows, dialect):
     folder.write("data.csv", saved([["email", "zip", "tier"], *rows], dialect))
     assert table_in(folder) == (["email", "zip", "tier"], rows)
