@@ -67,6 +67,21 @@ def test_a_heal_shows_before_and_after_and_its_command_works(run, report, tmp_pa
     assert "added" in run.project.optics(*apply[1:], "--project", copy).stdout
 
 
+def test_tags_filter_the_tests(page, tmp_path):
+    tags = {"Pay": ["Smoke", "two words"], "Browse": ["smoke"], "Export": [MARKUP], "Help": []}
+    tests = [CaseResult(name, Status.PASSED, tags=each) for name, each in tags.items()]
+    show(page, tmp_path, RunResult(status=Status.PASSED, started="2030-01-31T12:00:00+00:00", tests=tests))
+    page.get_by_role("button", name="Smoke 2").click()
+    assert names(page) == ["Pay", "Browse"]
+    page.get_by_role("button", name=MARKUP).click()
+    assert names(page) == ["Pay", "Browse", "Export"]
+    page.get_by_role("button", name="Smoke 2").click()
+    assert names(page) == ["Export"]
+    page.get_by_role("button", name=MARKUP).click()
+    page.get_by_role("button", name="two words").click()
+    assert names(page) == ["Pay"]
+
+
 def test_it_works_by_keyboard(report):
     assert names(report) == ["Markup", "Sum", "Browse", "Sign in"]
     for key in ("Tab", "Tab", "Tab", "Enter"):
