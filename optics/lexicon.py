@@ -404,6 +404,13 @@ CONTROL_NOUNS = _phrases(
 GENERIC_FIELD_WORDS = FILLER | frozenset(_phrases("field, input, box, text, name, id, type, your, enter"))
 # A variable with one of these in its name holds a time.
 TIME_WORDS = frozenset(_phrases("timeout, wait, delay, seconds, secs, time, short, long"))
+# A keyword of the user's whose name begins with one of these was probably meant as a check.
+CHECKING_VERBS = frozenset(_phrases("verify, validate, expect, should, ensure"))
+
+# ---- Data files ----
+
+# The first cell of a row that adds up the others.
+TOTAL_ROW_PATTERN = r"(grand |sub)?totals?:?|sum:?"
 
 # ---- Text read from a screenshot: when a label goes on in the next line ----
 
@@ -452,9 +459,6 @@ SWITCH_SETTING_VALUES = frozenset({"true", "false", "yes", "no", "on", "off", "0
 CREDENTIAL_HEADER_WORDS = frozenset(
     _phrases("authorization, auth, cookie, key, bypass, signature, session, csrf, xsrf")
 )
-CHECKING_VERBS = frozenset(_phrases("verify, validate, expect, should, ensure"))
-# The first cell of a row that adds up the others.
-TOTAL_ROW_PATTERN = r"(grand |sub)?totals?:?|sum:?"
 # Searched in the words of a header's, a cookie's or a field's name.
 CREDENTIAL_NAME_PATTERN = r"[cx]srf|token\b|nonce|sess(ion)? ?(id)?$|\b(sid|signature|cvc|cvv|csc)$"
 # A regular expression for the last word in the name of a cookie or a stored value that stands for a sign-in.

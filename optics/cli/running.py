@@ -33,16 +33,15 @@ def run_and_report(
     """
     project = run_context.project
     options = run_context.options
-    tests = unwritten or select_tests(project, options.variables)
+    selected = tests = unwritten or select_tests(project, options.variables)
     run_context.take_project_secrets()
     configurations = configurations_of(run_context)
     shard = None
     if plan.shard is not None:
         from optics.parallel.shards import shard_of, write_shard_updates
 
-        shard = shard_of(plan.shard, tests)
-    selected = tests
-    tests = shard.share_of(tests) if shard else tests
+        shard = shard_of(plan.shard, selected)
+        tests = shard.share_of(selected)
     view = view_of(run_context)
     if not tests:
         _show_warnings(run_context, view)

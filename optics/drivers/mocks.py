@@ -8,6 +8,7 @@ import time
 from dataclasses import dataclass, field
 from urllib.parse import unquote, urlsplit
 
+PREFLIGHT_HEADER = "access-control-request-method"
 _STATUSES_WITHOUT_BODY = (204, 205, 304)
 _PAGE_START = re.compile(r"\s*<(!doctype html|[a-z])", re.IGNORECASE)
 
@@ -104,7 +105,7 @@ class Mock:
 def preflight_answer(headers: dict[str, str]) -> MockAnswer:
     """Allow all that a browser asks for before it sends a call to another origin. The names are in lower case."""
     allowed = {
-        "access-control-allow-methods": headers["access-control-request-method"],
+        "access-control-allow-methods": headers[PREFLIGHT_HEADER],
         "access-control-allow-headers": headers.get("access-control-request-headers", "*"),
         "access-control-max-age": "0",
     }

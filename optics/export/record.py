@@ -12,9 +12,8 @@ from optics.storage import STATE_FOLDER, write_atomically
 
 FORMAT = 1
 RECORD = f"{STATE_FOLDER}/exports.json"
-Exports = dict[
-    str, dict[str, str]
-]  # Each export's framework, digest and any environment, by its path from the project's root.
+# Each export's framework, digest and any environment, by its path from the project's root.
+Exports = dict[str, dict[str, str]]
 
 
 def export(project: Project, framework: str, path: Path, *, force: bool = False) -> None:

@@ -9,7 +9,7 @@ from urllib.parse import parse_qs, urlsplit
 from optics.errors import Code, OpticsError
 from optics.keywords.context import Context
 from optics.keywords.declaration import Effect, Group
-from optics.keywords.parameters import CellType
+from optics.keywords.parameters import TEXT, CellType
 from optics.keywords.registry import keyword
 from optics.variables import Variables
 
@@ -27,7 +27,7 @@ def _read_secret(cell: str, variables: Variables) -> "TOTP":
 
     # The key's length is the app's choice, and not the tester's.
     warnings.filterwarnings("ignore", module=r"pyotp|optics\.keywords\.one_time_codes")
-    written = next(iter(variables.expand(cell)), "").strip()
+    written = TEXT.read(cell, variables).strip()
     variables.secrets.add(written)
     try:
         is_address = written.lower().startswith("otpauth:")

@@ -22,9 +22,9 @@ from optics.keywords.own import OwnKeyword, declare
 from optics.keywords.registry import built_in_keywords, use_keywords
 from optics.project.encoding import digest
 from optics.project.load import load_project
+from optics.project.missing_files import fix_for_missing
 from optics.project.model import Project
 from optics.secrets import Secrets
-from optics.words import did_you_mean
 
 ENTRY_POINTS = "optics.keywords"
 
@@ -66,7 +66,7 @@ def _add_keywords(known: dict[str, Keyword], load: Callable[..., Any], file: str
         raise
     except BaseException as error:  # noqa: BLE001 - The outer edge of the user's code, which may even call `sys.exit`.
         return [_import_problem(error, file)]
-    functions = list(_marked_in(loaded))
+    functions = list({id(each): each for each in _marked_in(loaded)}.values())
     if not functions:
         message = "it has no keywords. Put @keyword, from optics, above each function that is one."
         return [Problem(message, Source(file), warning=True)]
@@ -125,13 +125,14 @@ def _import(path: Path) -> ModuleType:
     if key not in _modules:
         # Its own name could hide another module, as `calendar.py` would.
         name = f"optics_keywords_{digest(os.fsencode(path))[:8]}"
-        spec = importlib.machinery.ModuleSpec(name, _AssertKeepingLoader(name, str(path)), origin=str(path))
+        loader = _AssertKeepingLoader(name, str(path))
+        spec = importlib.machinery.ModuleSpec(name, loader, origin=str(path))
         spec.has_location = True
         module = sys.modules[name] = importlib.util.module_from_spec(spec)
         # It may import the files beside it.
         if str(path.parent) not in sys.path:
             sys.path.append(str(path.parent))
-        _AssertKeepingLoader(name, str(path)).exec_module(module)
+        loader.exec_module(module)
         _modules[key] = module
     return _modules[key]
 
@@ -151,9 +152,5 @@ def _import_problem(error: BaseException, file: str) -> Problem:
 
 
 def _no_such_file(name: str, path: Path, project: Project) -> Problem:
-    _, _, beside = next(os.walk(path.parent), ("", [], []))
-    fix = did_you_mean(path.name, (each for each in beside if each.endswith(".py")))
-    message = f"keyword_files: there is no Python file '{name}'." + (
-        fix or " Write its path from the project's folder."
-    )
+    message = f"keyword_files: there is no Python file '{name}'.{fix_for_missing(path, '.py')}"
     return Problem(message, Source(project.config_file) if project.config_file else None, Code.MISSING)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 from enum import Enum
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin
 
@@ -84,7 +85,14 @@ def _cell_type(annotation: Any) -> CellType:
         return _one_value(_choice({as_text(value): value for value in get_args(annotation)}))
     if isinstance(annotation, type) and issubclass(annotation, Enum):
         return _one_value(_choice({member.name: member for member in annotation}))
-    plain = {
+    if annotation not in _plain_types():
+        raise UnsupportedType
+    return _one_value(_plain_types()[annotation])
+
+
+@cache
+def _plain_types() -> dict[Any, CellType]:
+    return {
         str: TEXT,
         Any: TEXT,
         bool: FLAG,
@@ -93,9 +101,6 @@ def _cell_type(annotation: Any) -> CellType:
         Decimal: _parsed(TypeAdapter(Decimal).validate_python, "decimal", "a number such as 12.50"),
         date: _parsed(date.fromisoformat, "date", "a date such as 2030-01-31"),
     }
-    if annotation not in plain:
-        raise UnsupportedType
-    return _one_value(plain[annotation])
 
 
 def _parsed(parse: Callable[[str], Any], label: str, wanted: str) -> CellType:

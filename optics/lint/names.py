@@ -9,6 +9,7 @@ from optics.errors import Code, Problem, Source
 from optics.lint.apis import api_problems
 from optics.lint.lines import Lines
 from optics.project.api import ApiCall
+from optics.project.missing_files import WRITE_FROM_ROOT, files_in
 from optics.project.model import Project
 from optics.secrets import Secrets
 from optics.variables import Variables, names_in
@@ -104,8 +105,7 @@ class Names:
             return [*self.variables.names(), *self.set_by_steps, *self.columns]
         if kind == "file":
             folder = PurePosixPath(name).parent
-            _, _, files = next(os.walk(project.root / folder), ("", [], []))
-            return [str(folder / file) for file in files]
+            return [str(folder / file) for file in files_in(project.root / folder)]
         known: dict[str, Iterable[str]] = {"module": project.modules, "API": project.apis, "image": project.images}
         return known[kind]
 
@@ -123,5 +123,5 @@ class Names:
         return UnknownModule(f"unknown module '{name}'.{fix}", source, Code.BAD_PARAMETER)
 
     def unknown_file(self, written: str) -> str:
-        fix = self.nearest(written, "file") or " Write its path from the project's folder."
+        fix = self.nearest(written, "file") or WRITE_FROM_ROOT
         return f"there is no file '{written}'.{fix}"

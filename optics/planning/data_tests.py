@@ -15,6 +15,7 @@ from optics.keywords.parameters import FILE
 from optics.keywords.typed_text import TypedText, TypedVariables
 from optics.project.data_tables import DataRow, open_data, split_sheet
 from optics.project.encoding import Decoder
+from optics.project.missing_files import fix_for_missing
 from optics.project.model import Case, CaseRow, DataFile, Hook, Project
 from optics.secrets import Secrets, is_secret_name
 from optics.secrets.names import is_switch
@@ -66,9 +67,7 @@ class DataTests:
         file, _ = split_sheet(name)
         path = self._project.root / Path(file).expanduser()
         if not os.path.isfile(path):  # noqa: PTH113 - Path.is_file raises for a name that is too long.
-            _, _, beside = next(os.walk(path.parent), ("", [], []))
-            fix = did_you_mean(path.name, beside) or " Write its path from the project's folder."
-            raise OpticsError(Code.MISSING, f"there is no data file '{file}'.{fix}")
+            raise OpticsError(Code.MISSING, f"there is no data file '{file}'.{fix_for_missing(path)}")
         return path
 
     def _rows(self, test: Case, columns: list[str], rows: list[DataRow]) -> list[CaseRow]:

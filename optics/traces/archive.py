@@ -18,7 +18,7 @@ from optics.traces.resources import TraceResources
 from optics.traces.snapshots import SnapshotWriter
 from optics.traces.timeline import Timeline
 
-# That of the oldest Playwright that Optics runs with. A viewer opens the formats of all earlier versions.
+# The version of Playwright's trace format. A viewer opens all earlier ones too.
 _FORMAT = 8
 
 

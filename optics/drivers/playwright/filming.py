@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import inspect
 import time
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -62,7 +61,7 @@ class Camera:
         if tab:
             self._restart_at = time.monotonic() + _FIRST_PICTURE_SECONDS
             with contextlib.suppress(Error):
-                await tab.screencast.start(on_frame=self._received, quality=_QUALITY, **_full_size(tab))
+                await tab.screencast.start(on_frame=self._received, quality=_QUALITY, size=tab.viewport_size)
 
     async def _leave_tab(self) -> None:
         if self._tab:
@@ -72,10 +71,3 @@ class Camera:
     def _received(self, frame: Mapping[str, Any]) -> None:
         self._picture = frame["data"]
         self._restart_at = None
-
-
-def _full_size(tab: Page) -> dict[str, Any]:
-    """Playwright 1.60 takes no size, and shrinks each picture to 800 pixels."""
-    if "size" in inspect.signature(tab.screencast.start).parameters:
-        return {"size": tab.viewport_size}
-    return {}

@@ -11,9 +11,9 @@ from collections.abc import Callable
 from typing import Any
 
 from optics.drivers.access import Access, Challenges
-from optics.drivers.mocks import MockAnswer, preflight_answer
+from optics.drivers.mocks import PREFLIGHT_HEADER, MockAnswer, preflight_answer
 from optics.drivers.network import Carrier, SentRequest
-from optics.drivers.web.request_log import LONGEST_BODY, PREFLIGHT_HEADER, RequestLog, await_turn
+from optics.drivers.web.request_log import LONGEST_BODY, RequestLog, await_turn
 
 PAUSED = "Fetch.requestPaused"
 CHALLENGED = "Fetch.authRequired"

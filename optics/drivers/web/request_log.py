@@ -15,7 +15,6 @@ from optics.drivers.network import READING_METHODS, Carrier, Decision, Judge, Ne
 
 LONGEST_BODY = 200_000
 ASK_AGAIN_SECONDS = 0.01
-PREFLIGHT_HEADER = "access-control-request-method"
 HAS_SERVICE_WORKER = "!!navigator.serviceWorker?.controller"
 HAS_SHARED_WORKER = "window.__opticsRecord?.workerScripts.size > 0"
 PAST_WORKER = "the page has a {} worker, whose requests this browser lets through. Use Chromium on this machine"

@@ -8,13 +8,12 @@ from collections.abc import Callable, Iterable
 from weakref import WeakValueDictionary
 
 from optics.drivers.access import Access, Challenges
-from optics.drivers.mocks import MockAnswer, preflight_answer
+from optics.drivers.mocks import PREFLIGHT_HEADER, MockAnswer, preflight_answer
 from optics.drivers.network import READING_METHODS, REFUSED_STATUS, Carrier, Decision, Judge, SentRequest
 from optics.drivers.web.downloads import MARK_AS_STAYING
 from optics.drivers.web.request_log import (
     ASK_AGAIN_SECONDS,
     LONGEST_BODY,
-    PREFLIGHT_HEADER,
     RequestLog,
     await_turn,
 )
