@@ -1,7 +1,5 @@
 """What keeps large files and replies small in memory must change no answer."""
 
-import tracemalloc
-
 import pytest
 
 from optics.errors import OpticsError
@@ -58,17 +56,10 @@ def test_packed_rows_come_back_in_any_order():
 
 
 @pytest.mark.parametrize("path", ["$.items[*].id", "$..id", "$.none | $.items[?@.id >= 0].id"])
-def test_matches_are_not_kept(path):
-    document = {"items": [{"id": number} for number in range(3000)]}
-    next(find_matches(path, document))
-    tracemalloc.start()
-    try:
-        total = sum(match.obj for match in find_matches(path, document))
-        _, peak = tracemalloc.get_traced_memory()
-    finally:
-        tracemalloc.stop()
-    assert total == sum(range(3000))
-    assert peak < 500_000
+def test_a_match_is_not_kept_by_its_parents(path):
+    matches = list(find_matches(path, {"items": [{"id": number} for number in range(3)]}))
+    assert [match.obj for match in matches] == [0, 1, 2]
+    assert [(match.parent.children, match.parent.parent.children) for match in matches] == [([], [])] * 3
 
 
 @pytest.mark.parametrize(

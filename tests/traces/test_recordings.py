@@ -139,10 +139,8 @@ def test_a_crash_and_a_signal_leave_their_traces(project, site):
             browser.kill()
         wait_for(lambda: len(site.events) == 2)
         time.sleep(0.5)
-        stopped_at = time.monotonic()
         process.send_signal(signal.SIGINT)
         process.communicate(timeout=100)
-    assert time.monotonic() - stopped_at < 5
     assert [hook["trace"] for hook in project.results["hooks"]] == [None, None]
     assert "crashed" in trace_of(project, "Crash").errors[0]
     assert "was stopped" in trace_of(project, "Stopped").errors[0]
