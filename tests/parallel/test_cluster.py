@@ -12,10 +12,19 @@ from distributed import Client
 from rig.plugins import with_folder, write_plugin
 from rig.processes import family_of, wait_for, wait_until_gone
 from rig.site import MEETING, telling
+from rig.traces import Trace
 from rig.webdriver import free_port
 
 SECRET = "wild-orchid-77"
 WAITING = ["Execute Script | tell('here')", "Assert Absence | css=body | 120"]
+OWN_KEYWORD = """
+from optics import keyword
+
+@keyword
+def sign_in(optics, password: str):
+    optics.enter_text("Key", password)
+    optics.press_element("Save")
+"""
 # Its reason tells which variables have reached it.
 MODEL = """
 import json, os
@@ -94,6 +103,27 @@ def test_the_project_goes_out_and_pictures_and_memory_come_back(project, site, d
     assert SECRET not in printed + dask.log.read_text()
     assert not [name for name, data in project.files("execution_output", ".optics").items() if SECRET.encode() in data]
     wait_for(lambda: not any(family_of(worker) for worker in dask.workers))
+
+
+def test_an_environment_rows_and_own_keywords_go_out_and_traces_come_back(project, site, dask):
+    page = site.show("<label>Key <input type=password name=key></label><p>Kettle</p><button>Save</button>")
+    staging = {"base_url": page, "variables": {"password": "${STAGING_PASSWORD}", "goods": "data/staging"}}
+    project.configure(environments={"staging": staging}, keyword_files=["steps.py"], trace="failures", video="failures")
+    project.env["STAGING_PASSWORD"] = SECRET
+    project.write("steps.py", OWN_KEYWORD)
+    project.write("data/staging.csv", "product\nKettle\nSamovar\n")
+    steps = ["Launch App | /", "Assert Presence | ${product} | 0.3 | soft=true", "Sign In | ${password}"]
+    project.write_suite({}, {"Look": steps})
+    project.write("test_cases.csv", "test_case,test_step,tags,data\nListed,Look,smoke,${goods}.csv\nOther,Look,,\n")
+    printed = project.execute("--cluster", dask.address, "--env", "staging", "--tag", "smoke", exits=1).printed
+    statuses = {name: test["status"] for name, test in project.tests.items()}
+    assert statuses == {"Listed [Kettle]": "passed", "Listed [Samovar]": "failed"}
+    assert site.events.count(f"key={SECRET}") == 2
+    failed = project.tests["Listed [Samovar]"]
+    trace = Trace(project.output / failed["trace"])
+    assert "Samovar" in trace.errors[0]
+    assert (project.output / failed["video"]).stat().st_size
+    assert SECRET not in printed + dask.log.read_text() + trace.text
 
 
 @pytest.mark.parametrize(("engine", "region"), [("declaring", "north"), ("silent", None)])
