@@ -1,4 +1,4 @@
-"""Every list of words that Optics knows, for both the element matcher and the safety guards.
+"""Every list of words that Optics knows, as data only. The code that applies a list is in the module that reads it.
 
 The matcher knows only the synonyms listed here. Other labels match only by an equal name or a stable id.
 `risky_words` in the config adds to the risks.
