@@ -132,6 +132,11 @@ SCENES = {
     "an unseen link is not pressed": Scene(
         "<a href=# style='color:transparent'>Pay</a>", ["Press Element | Pay"], [], "is hidden"
     ),
+    "a page that a meta tag makes dark": Scene(
+        "<meta name=color-scheme content=dark><p>Error</p>",
+        ["Assert Presence | Error | 0", "Assert Absence | Error | 0"],
+        fails="'absent'",
+    ),
     "a right-to-left page": Scene(
         """<body dir=rtl><p style='position:absolute;right:-999px'>Parked</p>
         <p style='position:absolute;left:-999px'>Far</p>""",

@@ -62,6 +62,23 @@ def test_every_capability_works_and_no_other_site_gets_a_secret(project, browser
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(("scheme", "seen", "unseen"), [("dark", "White", "Dim"), ("light", "Dim", "White")])
+def test_text_on_a_page_of_either_scheme_is_seen_as_the_preferred_one_shows_it(project, site, scheme, seen, unseen):
+    project.configure(capabilities={"color_scheme": scheme})
+    texts = "<p style='color:#fff'>White</p><p style='color:#121212'>Dim</p>"
+    pages = {
+        "tag": "<meta name=color-scheme content='light dark'>",
+        "css": "<style>html{color-scheme:light dark}</style>",
+    }
+    checks = [f"Assert Presence | {seen} | 0", f"Assert Absence | {unseen} | 0"]
+    project.write_tests(
+        {by: [f"Launch App | {site.show(page + texts, f'/{by}')}", *checks] for by, page in pages.items()}
+    )
+    project.execute()
+    assert [test["status"] for test in project.tests.values()] == ["passed", "passed"]
+
+
+@pytest.mark.slow
 def test_a_servers_client_cannot_have_the_credentials_sent_to_a_site_of_its_choice(project):
     project.configure(
         capabilities={"http_credentials": "ana:open-sesame", "extra_http_headers": {"X-Key": "let-me-in"}}

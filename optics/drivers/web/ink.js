@@ -4,6 +4,8 @@ const FAINTEST = 0.06;
 const SMALLEST_FONT = 3;
 // Out of 255, in each of red, green and blue.
 const LEAST_CONTRAST = 6;
+// Chromium's. That of other browsers is too near it for text of this colour to be read.
+const DARK_PAGE = '#121212';
 const PICTURE_TAGS = new Set(['img', 'svg', 'canvas', 'video', 'iframe', 'object', 'embed', 'progress', 'meter']);
 
 const colours = new Map();
@@ -54,12 +56,21 @@ const paintersIn = memoized((holder) => [holder, ...holder.querySelectorAll('*')
   isLaidOut(element) && (generatedStylesOf(element).some(drawsBackground) || (element !== holder
     && (PICTURE_TAGS.has(element.localName) || element.shadowRoot || drawsBackground(styleOf(element)))))));
 
+// What the browser paints behind a page with no background. A computed style leaves out the meta tag's scheme.
+const pageColourOf = memoized((root) => {
+  const { colorScheme } = styleOf(root);
+  const tagged = root.querySelector('meta[name=color-scheme i]')?.content.toLowerCase() ?? '';
+  const offered = colorScheme === 'normal' ? tagged : colorScheme;
+  const takesLight = offered.includes('light') && !matchMedia('(prefers-color-scheme: dark)').matches;
+  return offered.includes('dark') && !takesLight ? DARK_PAGE : 'white';
+});
+
 // Only when nothing else can lie behind it: white text is usually on a picture that is no ancestor.
 function blendsIn(element, ink) {
   const holder = backgroundOf(element);
-  const { backgroundImage, backgroundColor, colorScheme } = styleOf(holder);
-  const isBarePage = !drawsBackground(styleOf(holder)) && window === top && !colorScheme.includes('dark');
-  const paper = colourOf(isBarePage ? 'white' : backgroundColor);
+  const { backgroundImage, backgroundColor } = styleOf(holder);
+  const isBarePage = !drawsBackground(styleOf(holder)) && window === top;
+  const paper = colourOf(isBarePage ? pageColourOf(holder) : backgroundColor);
   const differs = (channel, place) => Math.abs(channel - paper.channels[place]) * ink.alpha >= LEAST_CONTRAST;
   if (backgroundImage !== 'none' || paper.alpha < 1 || ink.channels.some(differs)) return false;
   const rect = rectOf(element);
