@@ -3,6 +3,7 @@
 from collections.abc import Generator, Iterator
 from functools import partial
 from pathlib import Path
+from types import ModuleType
 from typing import TYPE_CHECKING
 
 import pytest
@@ -37,7 +38,8 @@ def pytest_configure(config: pytest.Config) -> None:
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
     if mark := metafunc.definition.get_closest_marker("optics_data"):
         project, test = mark.args
-        metafunc.parametrize("optics_row", _session_for(project, metafunc.config).get_data_rows(test), indirect=True)
+        rows = _session_for(project, metafunc.config, metafunc.module).get_data_rows(test)
+        metafunc.parametrize("optics_row", rows, indirect=True)
 
 
 def register_marks(*names: str) -> None:
@@ -53,14 +55,14 @@ def optics_project(pytestconfig: pytest.Config) -> Path:
 
 
 @pytest.fixture(scope="module")
-def optics_session(optics_project: Path, pytestconfig: pytest.Config) -> "Iterator[Optics]":
+def optics_session(optics_project: Path, request: pytest.FixtureRequest) -> "Iterator[Optics]":
     """One browser or device for a file's tests."""
-    session = _session_for(optics_project, pytestconfig)
+    session = _session_for(optics_project, request.config, request.module)
     yield session
     session.close()
 
 
-def _session_for(project: Path, config: pytest.Config) -> "Optics":
+def _session_for(project: Path, config: pytest.Config, module: ModuleType) -> "Optics":
     from optics.api.library import Optics
 
     option = config.option
@@ -73,7 +75,7 @@ def _session_for(project: Path, config: pytest.Config) -> "Optics":
         configuration=option.optics_configuration,
         headed=option.optics_headed,
         update_baselines=option.optics_update_baselines,
-        env=option.optics_env,
+        env=option.optics_env or getattr(module, "OPTICS_ENV", None),
     )
 
 

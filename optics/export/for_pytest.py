@@ -19,7 +19,7 @@ import pytest
 from optics import Optics
 {marks}
 PROJECT = Path(__file__).parent / {project}
-
+{environment}
 
 @pytest.fixture(scope="module")
 def optics_project() -> Path:
@@ -41,7 +41,10 @@ _INDENT = "    "
 def as_pytest(outline: Outline, project: str) -> str:
     """Return the file's text. `project` is the path of the project from the file's folder."""
     functions = dict(identifiers(outline.modules, taken=_RESERVED))
-    blocks = [_HEAD.format(project=_string_literal(project), marks=_registration(outline)).rstrip()]
+    head = _HEAD.format(
+        project=_string_literal(project), marks=_registration(outline), environment=_environment_line(outline)
+    )
+    blocks = [head.rstrip()]
     for module, steps in outline.modules.items():
         body = [_step_line(step) for step in steps]
         blocks.append(_function(f"def {functions[module]}(optics: Optics) -> None:", module, body))
@@ -62,6 +65,13 @@ def _registration(outline: Outline) -> str:
         return ""
     names = ", ".join(map(_string_literal, marks))
     return f"from optics.api.pytest_plugin import register_marks\n\nregister_marks({names})"
+
+
+def _environment_line(outline: Outline) -> str:
+    if not outline.project.environment:
+        return ""
+    name = _string_literal(outline.project.environment)
+    return f"OPTICS_ENV = {name}  # Choose another with: pytest --optics-env NAME\n"
 
 
 def _test_signature(test: Case, function: str) -> str:

@@ -50,3 +50,21 @@ def test_an_export_chooses_and_fails_as_the_suite_does(project, site, framework)
     assert site.events == ["violet-31", "closed", "violet-32", "closed"]
     assert "/shop?for=Samovar" in site.visits
     assert b"violet" not in b"".join(project.files("generated", "robot-output").values()) + ran.stdout.encode()
+
+
+@pytest.mark.parametrize(
+    ("framework", "choice"), [("pytest", ["--optics-env", "live"]), ("robot", ["-v", "OPTICS_ENV:live"])]
+)
+def test_an_export_runs_in_the_environment_it_was_made_for_unless_another_is_chosen(project, site, framework, choice):
+    environments = {name: {"variables": {"stage": name}} for name in ("staging", "live")}
+    project.configure(environments=environments)
+    project.write_suite({}, {"Open": [f"Launch App | {site.show('<p>Kettle</p>')}?on=${{stage}}&for=${{product}}"]})
+    project.write("test_cases.csv", "test_case,test_step,data\nListed,Open,${stage}.csv\n")
+    project.write("staging.csv", "product,colour\nKettle,red\n")
+    project.write("live.csv", "product,colour\nKettle,blue\n")
+    project.optics("generate", "--framework", framework, "--env", "staging")
+    for flags in ([], choice):
+        command = [sys.executable, "-m", framework, *flags, "generated"]
+        ran = subprocess.run(command, cwd=project.folder, env=project.env, capture_output=True, text=True)
+        assert ran.returncode == 0, ran.stdout + ran.stderr
+    assert [visit for visit in site.visits if "on=" in visit] == ["/?on=staging&for=Kettle", "/?on=live&for=Kettle"]
