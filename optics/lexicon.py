@@ -500,3 +500,5 @@ STATE_FIELDS = frozenset(_phrases("status, state, type, mode, kind, role, visibi
 INCIDENTAL_FIELD_PATTERN = r"csrf|xsrf|authenticity|verificationtoken|nonce|^_?token$|^(?:_|t|ts|utf\*)$|^utm_"
 # In an address, these mark a request that only tells of what the user did.
 TRACKING_WORDS = frozenset(_phrases("analytics, telemetry, collect, track, tracking, metrics, rum, pixel"))
+# A text with this in it tells when something happened or how long it took, and so is another in each run.
+TIME_OF_EVENT_PATTERN = r"\d:\d\d|\bago\b|\bnow$|\d ?(?:ms|s|secs?|seconds?|mins?|minutes?)\b"

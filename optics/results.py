@@ -183,6 +183,8 @@ class CaseResult:
     # Relative to the output folder, as the screenshot is.
     trace: str | None = field(default=None, metadata=_PUBLIC)
     video: str | None = field(default=None, metadata=_PUBLIC)
+    # What the run's strategy saw, for the command that chose it. It is never stored.
+    observed: Annotated[Any, Field(exclude=True)] = None
 
     @property
     def title(self) -> str:

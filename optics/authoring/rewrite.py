@@ -6,6 +6,7 @@ from itertools import takewhile
 from optics.agent.author import Author
 from optics.agent.conversation import ModelStopped
 from optics.agent.task import AuthoringTask, ProposedStep
+from optics.authoring.early_checks import checks_hold_already
 from optics.authoring.failure_rules import FailedStep, RepeatGuard, could_remove_something, has_effect
 from optics.authoring.task_builder import data_of
 from optics.authoring.trial_run import TrialRun
@@ -14,7 +15,8 @@ from optics.llm.model import Model
 from optics.project.model import Step
 from optics.safety.refusal import Refusal, RefusalKind
 from optics.versions.expanded_test import (
-    ObjectiveSteps,
+    ExpandedTest,
+    all_steps,
     call_of,
     checks_in,
     is_absence_check,
@@ -31,9 +33,10 @@ _UPCOMING_STEPS_SHOWN = 5
 
 
 class ObjectiveRewriter:
-    def __init__(
-        self, trial: TrialRun, model: Model, index: int, objective: ObjectiveSteps, task: AuthoringTask
-    ) -> None:
+    def __init__(self, trial: TrialRun, model: Model, index: int, test: ExpandedTest, task: AuthoringTask) -> None:
+        """`index` is the objective's place in the test."""
+        objective = test[index]
+        self._later_steps = list(all_steps(test[index + 1 :]))
         self._trial = trial
         self._index = index
         self._objective = objective
@@ -167,13 +170,24 @@ class ObjectiveRewriter:
             raise refusal
         if self._failed and is_action(proposed.step):
             self._check_action_after_failure(proposed, self._failed.step)
+        is_unchecked = self._is_new_and_unchecked(proposed.step)
         self._trial.perform(proposed.step)
+        if is_unchecked:
+            line = _step_line(proposed.step)
+            self._trial.caution(f"the test's checks were true before '{line}', so they would not notice it failing.")
         if guard.is_repeat(proposed):
             reused = next(iter(proposed.pressed_by_key), proposed.node)
             self._trial.caution(f"{reused} is now used a second time. Perhaps the first does not work.")
         if proposed.invented:
             self._trial.caution(f"the model made up what it typed into {proposed.node}.")
         guard.new_steps.append(proposed)
+
+    def _is_new_and_unchecked(self, step: Step) -> bool:
+        """Call this before the step runs."""
+        if not _is_real_action(step) or self._as_recorded(step) is not step:
+            return False
+        failed = [self._failed.step] if self._failed else []
+        return checks_hold_already(self._trial, [*failed, *self._pending, *self._later_steps])
 
     def _check_action_after_failure(self, proposed: ProposedStep, failed: Step) -> None:
         is_first_new_step = not self._repeat_guard.new_steps

@@ -19,6 +19,7 @@ class SelectedStrategy:
     run_strategy: RunStrategy
     obstacle: str = ""  # Why the tests are only replayed, though the configured strategy would author.
     proposals: "list[DraftProposal]" = field(default_factory=list)  # The same list that the strategy appends to.
+    for_workers: RunStrategy = field(default_factory=RunStrategy)  # One that authors is made by each worker itself.
 
     @property
     def authors(self) -> bool:

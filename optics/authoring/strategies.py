@@ -100,7 +100,7 @@ class AuthoringStrategy(RunStrategy):
             objective = test[index]
             recorded = list(dict.fromkeys([*users_test[index].steps, *objective.steps]))
             task = task_for(objective, recorded, test, trial.session, checks=not self._keep_checks)
-            rewriter = ObjectiveRewriter(trial, self._model, index, objective, task)
+            rewriter = ObjectiveRewriter(trial, self._model, index, test, task)
             if index == start.objective:
                 steps = rewriter.run(start.step, failed_step)
             else:

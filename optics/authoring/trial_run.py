@@ -89,15 +89,7 @@ class TrialRun:
 
     def passes_now(self, check: Step) -> bool:
         """Whether the check passes at once, without waiting. It leaves no record."""
-        immediate_check = _without_waiting(check)
-        first = len(self.result.steps)
-        try:
-            self._step_runner.run_step(immediate_check, self._module, tried=True)
-        except OpticsError:
-            return False
-        finally:
-            del self.result.steps[first:]
-        return True
+        return self._step_runner.passes(_without_waiting(check))
 
     def stop_at_error_screen(self) -> None:
         """Raise ModelStopped if an error screen shows. No step may dismiss it before the test's end has seen it."""

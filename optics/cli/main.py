@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from optics.cli import config, heals, report, versions
+from optics.cli.audit import audit
 from optics.cli.author import author
 from optics.cli.doctor import doctor
 from optics.cli.dry_run import dry_run
@@ -21,6 +22,7 @@ from optics.cli.listing import list_keywords
 from optics.cli.live import live
 from optics.cli.mcp import mcp
 from optics.cli.monitor import monitor
+from optics.cli.mute import mute
 from optics.cli.repair import repair
 from optics.cli.serve import serve
 from optics.cli.setup import setup
@@ -36,7 +38,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (init, execute, dry_run, repair, live, author, monitor, history, generate, serve, mcp, doctor, setup):
+_FOR_TESTS = (init, execute, dry_run, repair, audit, live, author)
+_FOR_MONITORING = (monitor, mute, history)
+for command in (*_FOR_TESTS, *_FOR_MONITORING, generate, serve, mcp, doctor, setup):
     app.command(command.__name__, cls=ExecuteCommand if command in (execute, repair) else None)(command)
 app.command("list")(list_keywords)
 app.command("dry-run", hidden=True)(dry_run)

@@ -56,7 +56,7 @@ def run_and_report(
         choice = choose(run_context, first_authoring=bool(unwritten))
         with started_workers(plan, run_context, choice, test_runs) as (elsewhere, workers):
             strategy = "" if unwritten else _describe_strategy(run_context, choice)
-            view.overview(_overview(run_context, tests, shard, workers, strategy))
+            view.overview(overview_of(run_context, tests, workers, shard, strategy))
             _show_warnings(run_context, view, apart_from=choice.obstacle)
             with view.live(test_runs, live):
                 result = run_tests(
@@ -128,8 +128,8 @@ def _show_warnings(run_context: RunContext, view: ConsoleView, apart_from: str =
         run_context.warn(str(problem))
 
 
-def _overview(
-    run_context: RunContext, tests: Sequence[Case], shard: Shard | None, workers: str, strategy: str
+def overview_of(
+    run_context: RunContext, tests: Sequence[Case], workers: str, shard: Shard | None = None, strategy: str = ""
 ) -> list[tuple[str, str]]:
     """The labelled lines that are shown before a run."""
     project = run_context.project

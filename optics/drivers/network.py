@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from optics.drivers.mocks import Mock
+from optics.drivers.mocks import Mock, RequestGlob
 from optics.lexicon import COMMAND_HEADERS
 
 DEFAULT_USER = "default"
@@ -13,6 +13,12 @@ READING_METHODS = ("GET", "HEAD", "OPTIONS")
 REFUSED_STATUS = 409
 # Errors of a request that has gone out: its page was left, or its answer was kept from the page.
 _AFTER_LEAVING = re.compile("abort|cancel|_BY_ORB|_BY_RESPONSE", re.IGNORECASE)
+# `origins.js` gives what belongs to no step a time at the start of 1970.
+EARLIEST_INPUT = 1e9
+
+
+def step_input(input_at: float | None) -> float | None:
+    return input_at if input_at and input_at > EARLIEST_INPUT else None
 
 
 class Carrier(Enum):
@@ -52,6 +58,11 @@ class SentRequest:
     loads_page: bool = False  # Also in a frame, or after a redirect. Only WebDriver's browsers tell of it.
     user: str = DEFAULT_USER
 
+    @property
+    def step_input_at(self) -> float | None:
+        """`input_at`, unless a field sent it as it lost the focus, which no step's input caused."""
+        return step_input(self.input_at)
+
     def conclude(self, error: str = "") -> None:
         """Call this when its answer begins, or when it fails."""
         if self.awaits_answer and not _AFTER_LEAVING.search(error):
@@ -63,6 +74,14 @@ class SentRequest:
         self.content_type = headers.get("content-type", "")
         self.method_override = headers.get("x-http-method-override", "")
         self.command = next((headers[name] for name in COMMAND_HEADERS if name in headers), "")
+
+
+@dataclass(eq=False)
+class WriteMock(Mock):
+    """Answers the writes that `picks` chooses by their contents and origin. It is called on the driver's thread."""
+
+    requests: RequestGlob = field(default_factory=lambda: RequestGlob(""))  # No address fits it.
+    picks: Callable[[SentRequest], bool] = field(kw_only=True)
 
 
 class Decision(Enum):

@@ -6,7 +6,7 @@ from typing import Literal
 from optics.drivers.protocol import Tab
 from optics.errors import Code, Evidence, OpticsError
 from optics.keywords.context import Context
-from optics.keywords.declaration import Effect, Group, ModelUse
+from optics.keywords.declaration import Effect, Group, ModelUse, Trait
 from optics.keywords.parameters import Addresses, Seconds
 from optics.keywords.registry import keyword
 from optics.locate.deadline import Deadline
@@ -81,7 +81,7 @@ def go_back(context: Context, event_name: str = "") -> None:
     context.driver.go_back()
 
 
-@keyword(Group.ACTION, Effect.GO_BACK)
+@keyword(Group.ACTION, Effect.GO_BACK, traits=Trait.SHOWS_THE_SAME)
 def reload_page(context: Context) -> None:
     """Load the current page again. A page that came from a form sends that form once more, as a browser does."""
     context.driver.reload()

@@ -70,6 +70,7 @@ class Trait(Flag):
     OWN_EFFECTS = auto()
     NEEDS_NO_APP = auto()  # It prepares for a launch, so a pending one waits for a later step.
     LASTS_FOR_TEST = auto()  # What it sets up ends with its test or hook.
+    SHOWS_THE_SAME = auto()  # A sound app looks after it as it did before, so no check can tell that it took place.
 
 
 # The effects that need an element to act on.

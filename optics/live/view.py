@@ -7,7 +7,7 @@ from rich.text import Text
 
 from optics.errors import Code, OpticsError
 from optics.report import lines
-from optics.report.console import STYLES, ConsoleView, display_path
+from optics.report.console import STYLES, ConsoleView
 from optics.results import Status, StepResult
 
 INDENT = 8
@@ -61,7 +61,8 @@ class LiveView(ConsoleView):
         for note in step.notes:
             self.detail(note, "Note")
         if step.error and step.screenshot and step.error.code != Code.BAD_PARAMETER:
-            self.detail(display_path(self._output_folder / step.screenshot), "Screenshot")
+            for label, path in self._as_paths([("Screenshot", step.screenshot)]):
+                self.detail(path, label)
 
 
 def _badge(step: StepResult) -> tuple[str, str]:

@@ -59,7 +59,7 @@ class Coordinator:
         self._model_given_up: str | None = None
 
     def run(self, units: Sequence[Unit], hook_results: list[CaseResult]) -> None:
-        self._scheduler = Scheduler(self._run_context.project, units)
+        self._scheduler = Scheduler(self._run_context.project, units, each_alone=self._run_context.options.each_alone)
         self._hook_results = hook_results
         self._worker_config = self._encode_worker_config(units)
         try:
@@ -76,7 +76,10 @@ class Coordinator:
         run_context = self._run_context
         project = run_context.project
         mistakes = find_mistakes(run_context, units)
-        config = messages.WorkerConfig(project, run_context.options, mistakes, self._strategy.authors, dict(os.environ))
+        strategy = self._strategy
+        config = messages.WorkerConfig(
+            project, run_context.options, mistakes, strategy.authors, strategy.for_workers, dict(os.environ)
+        )
         if self._pool.is_remote:
             config.environment = variables_to_send(run_context)
             config.files = pack_project(project)

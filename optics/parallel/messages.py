@@ -10,6 +10,7 @@ from optics.project.model import Case, Project
 from optics.project.settings import Engine
 from optics.results import CaseResult, Failure, Usage
 from optics.runner.baselines import BaselineUpdate
+from optics.runner.cases import RunStrategy
 from optics.runner.run_context import RunOptions
 
 if TYPE_CHECKING:
@@ -26,6 +27,7 @@ class WorkerConfig:
     options: RunOptions
     mistakes: dict[str, list[Problem]]
     authors: bool  # Whether the run's strategy authors steps.
+    run_strategy: RunStrategy  # The one to use if it does not.
     environment: dict[str, str]  # Variables to set in the worker's process.
     files: Files | None = None  # For a worker on another machine.
 

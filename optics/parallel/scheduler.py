@@ -23,11 +23,14 @@ Device = tuple[str, ...]
 class _WorkerSession(NamedTuple):
     configuration: str
     device: Device | None  # None for a browser.
+    test: str | None = None  # The name of its one test, when each runs alone.
 
 
 class Scheduler:
-    def __init__(self, project: Project, units: Sequence[Unit]) -> None:
+    def __init__(self, project: Project, units: Sequence[Unit], *, each_alone: bool = False) -> None:
+        """`each_alone` is as in `RunOptions`."""
         self._settings = project.settings
+        self._each_alone = each_alone
         self._waiting: dict[str, deque[Unit]] = {result.configuration: deque() for _, result in units}
         for case, result in _longest_first(project, units):
             self._waiting[result.configuration].append((case, result))
@@ -40,8 +43,8 @@ class Scheduler:
         """Give the worker a configuration that has tests left, and a free device if it needs one."""
         self.end_session(worker)
         devices_in_use = {session.device for session in self._sessions.values() if session.device}
-        for configuration, units in self._waiting.items():
-            if not units:
+        for configuration in self._waiting:
+            if self._next_unit(configuration) is None:
                 continue
             for device, drivers in _drivers_by_device(self._settings, configuration).items():
                 is_barred = (configuration, device or worker) in self._barred
@@ -63,8 +66,22 @@ class Scheduler:
         return session.configuration
 
     def take(self, worker: int) -> Unit | None:
-        waiting = self._waiting[self._sessions[worker].configuration]
-        return waiting.popleft() if waiting else None
+        session = self._sessions[worker]
+        place = self._next_unit(session.configuration)
+        if place is None or session.test is not None:
+            return None
+        waiting = self._waiting[session.configuration]
+        test, result = waiting[place]
+        del waiting[place]
+        if self._each_alone:
+            self._sessions[worker] = session._replace(test=test.name)
+        return test, result
+
+    def _next_unit(self, configuration: str) -> int | None:
+        """The place of the first waiting unit that may start. Two runs of one test would write the same records."""
+        running = {session.test for session in self._sessions.values()}
+        places = (place for place, (test, _) in enumerate(self._waiting[configuration]) if test.name not in running)
+        return next(places, None)
 
     def has_waiting_units(self) -> bool:
         return any(self._waiting.values())

@@ -24,7 +24,7 @@ from optics.parallel.transfer import ArtifactCollector, unpack_project
 from optics.project.settings import ModelBudget
 from optics.results import CaseResult, StepResult, Usage
 from optics.runner.baselines import BaselineUpdate, BaselineWriter
-from optics.runner.cases import CaseRunner, RunStrategy, blank_result
+from optics.runner.cases import CaseRunner, blank_result
 from optics.runner.events import Listener
 from optics.runner.run import Unit, step_runner_of_run
 from optics.runner.run_context import RunContext
@@ -148,7 +148,7 @@ class Worker(Listener):
         if config.authors:
             self._strategy = choose(run_context)
         else:
-            self._strategy = SelectedStrategy(RunStrategy())
+            self._strategy = SelectedStrategy(config.run_strategy)
 
     def work(self) -> None:
         while session_assignment := self._coordinator.ask(messages.WantSession()):

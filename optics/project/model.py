@@ -84,9 +84,10 @@ class Case:
     source: Source | None = None
     tags: list[str] = field(default_factory=list)
     data: DataFile | None = None
-    # These two are set only on the copies that a run makes of a test.
+    # These are set only on the copies that a run makes of a test.
     row: CaseRow | None = None
     repeat: int = 0  # From 1, under `--repeat`.
+    after: "tuple[Case, ...]" = ()  # The tests to run first, only for the state that they leave.
 
     @property
     def written_name(self) -> str:

@@ -51,7 +51,8 @@ def display_path(path: Path) -> str:
 
 
 class ConsoleView(Listener):
-    def __init__(self, output_folder: Path, console: Console | None = None) -> None:
+    def __init__(self, output_folder: Path | None, console: Console | None = None) -> None:
+        """With no output folder, a run's files are not named."""
         # The stream is named, since `sys.stdout` is another while a keyword of the user's runs.
         self.console = console or Console(file=sys.stdout, highlight=False)
         self._output_folder = output_folder
@@ -123,9 +124,8 @@ class ConsoleView(Listener):
             self.say((f"{each.source}  ", "cyan"), lines.baseline_line(str(each.written_baseline)), indent=_INDENT)
         for shown in lines.failures_of(case):
             self._failure(*shown)
-        for label, name in lines.recordings_of(case):
-            path = display_path(self._output_folder / name)
-            text = f"playwright show-trace {shlex.quote(path)}" if name == case.trace else path
+        for label, path in self._as_paths(lines.recordings_of(case)):
+            text = f"playwright show-trace {shlex.quote(path)}" if path.endswith(".zip") else path
             self.say((f"{label:<{_LABEL_WIDTH}}", "dim"), text, indent=_INDENT)
 
     def _heals(self, case: CaseResult) -> None:
@@ -151,14 +151,19 @@ class ConsoleView(Listener):
             details += [("Note", note) for note in step.notes]
         else:
             self.say(where, code, failure.message, indent=_INDENT)
-        details += [(label, display_path(self._output_folder / name)) for label, name in lines.compared_pictures(step)]
+        details += self._as_paths(lines.compared_pictures(step))
         if screenshot:
-            details.append(("Screenshot", display_path(self._output_folder / screenshot)))
+            details += self._as_paths([("Screenshot", screenshot)])
         previous_label = ""
         for label, text in details:
             shown_label = "" if label == previous_label else label
             self.say((f"{shown_label:<{_LABEL_WIDTH}}", "dim"), text, indent=_INDENT)
             previous_label = label
+
+    def _as_paths(self, files: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
+        """Each label with its file's path, from its name in the output folder."""
+        folder = self._output_folder
+        return [(label, display_path(folder / name)) for label, name in files] if folder else []
 
     def summary(self, result: RunResult, reports: Sequence[Path]) -> None:
         self._what_to_change(result)

@@ -23,9 +23,10 @@ _WORD_OR_SIGN = re.compile(r"\w+|\W")
 _WAYS_TO_PASS = {"healed": "by healing", "flaky": "on a retry"}
 
 
-def html_report(result: RunResult, folder: Path, history: RecordsByTest) -> str:
+def page_templates(folder: Path) -> jinja2.Environment:
+    """The templates in this folder. Every value that they show stays text."""
     templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(_PAGE),
+        loader=jinja2.FileSystemLoader(folder),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
@@ -34,6 +35,15 @@ def html_report(result: RunResult, folder: Path, history: RecordsByTest) -> str:
         finalize=_visible,
     )
     templates.filters |= {"took": _took, "plural": plural, "shorten": shorten}
+    return templates
+
+
+def report_style() -> str:
+    return (_PAGE / "report.css").read_text(encoding="utf-8")
+
+
+def html_report(result: RunResult, folder: Path, history: RecordsByTest) -> str:
+    templates = page_templates(_PAGE)
     pictures = gather_pictures(result, folder)
     templates.globals |= {"lines": lines, "outline": outline, "compared": _compared, "pictures": pictures}
     templates.globals |= {"trend": trend, "history": history}
@@ -41,7 +51,7 @@ def html_report(result: RunResult, folder: Path, history: RecordsByTest) -> str:
     return templates.get_template("report.html.j2").render(
         result=result,
         verdict=_verdict(result),
-        started=_start_time(result),
+        started=start_time(result.started),
         counts=outline.outcome_counts(result),
         tests=sorted(result.tests, key=lambda test: outline.OUTCOMES.index(outline.outcome_of(test))),
         tags=outline.tag_counts(result),
@@ -49,16 +59,16 @@ def html_report(result: RunResult, folder: Path, history: RecordsByTest) -> str:
         drafts=outline.drafts_to_review(result),
         linked=len({picture.id for picture in pictures.values() if not picture.embedded}),
         version=__version__,
-        style=Markup((_PAGE / "report.css").read_text(encoding="utf-8")),
+        style=Markup(report_style()),
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
 
 
-def _start_time(result: RunResult) -> str:
-    if not result.started:
+def start_time(started: str) -> str:
+    if not started:
         return ""
-    return f"{datetime.fromisoformat(result.started):%d %b %Y, %H:%M %Z}"
+    return f"{datetime.fromisoformat(started):%d %b %Y, %H:%M %Z}"
 
 
 def _verdict(result: RunResult) -> tuple[str, str]:

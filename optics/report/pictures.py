@@ -64,12 +64,15 @@ def picture_names(result: RunResult) -> list[str]:
 
 
 def gather_pictures(result: RunResult, folder: Path) -> dict[str, Picture]:
+    return pictures_named(picture_names(result), folder, was_stopped=result.status is Status.INTERRUPTED)
+
+
+def pictures_named(names: list[str], folder: Path, *, was_stopped: bool) -> dict[str, Picture]:
     """Return the readable pictures by file name. Files with the same content share one Picture."""
-    was_stopped = result.status is Status.INTERRUPTED
     budget = _PictureBudget(_MOST_SHRUNK_WHEN_STOPPED if was_stopped else _MOST_SHRUNK)
     by_content: dict[str, Picture] = {}
     pictures = {}
-    for name in picture_names(result):
+    for name in names:
         with contextlib.suppress(OSError):
             path = file_in(folder, name)
             data = path.read_bytes() if path else b""

@@ -91,12 +91,12 @@ class CaseRunner:
                 self._run_hook_of(result, teardown)
 
     def _play_test(self, case: Case, result: CaseResult) -> None:
-        if case.row is None:
+        if case.row is None or not self._run_strategy.authors:
             self._run_strategy.play(self, case, result)
             return
         # Steps that a model wrote for one row would fit only that row's values.
         self.play(case, result)
-        if result.error and self._run_strategy.authors:
+        if result.error:
             result.error.notes.append("A test with a data file is not re-authored.")
 
     @contextmanager

@@ -1,7 +1,7 @@
 """A session's mocks, from the step that sets each to the end of its test."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from optics.drivers.mocks import Mock
 from optics.drivers.protocol import Driver
@@ -14,6 +14,7 @@ class Mocks:
         self._warn = warn
         self._live: dict[Mock, Source | None] = {}
         self._ended: list[Mock] = []  # The last test's, whose page may still send what that test began.
+        self._lasting: list[Mock] = []
 
     def add(self, mock: Mock, source: Source | None, driver: Driver) -> None:
         if driver.platform != "browser":
@@ -22,8 +23,13 @@ class Mocks:
         self._live[mock] = source
         self.hand_to(driver)
 
+    def add_for_session(self, mocks: Sequence[Mock], driver: Driver) -> None:
+        """They answer until the driver stops, and so also what a page sends as it closes."""
+        self._lasting += mocks
+        self.hand_to(driver)
+
     def hand_to(self, driver: Driver) -> None:
-        driver.network.mock([*self._ended, *self._live])
+        driver.network.mock([*self._lasting, *self._ended, *self._live])
 
     def check(self, driver: Driver) -> None:
         """Call this before an input or a check. Raises if a mocked request could reach its server, or may have."""

@@ -80,26 +80,35 @@ def _run_here(
     run_context: RunContext, run_strategy: RunStrategy, units: Sequence[Unit], hook_results: list[CaseResult]
 ) -> None:
     mistakes = find_mistakes(run_context, units)
-    names = list(dict.fromkeys(result.configuration for _, result in units)) or [""]
-    unstarted: dict[str, OpticsError] = {}
-    for name in names:
+    sessions = _sessions_for(run_context, units)
+    unstarted: list[tuple[OpticsError, list[Unit]]] = []
+    for name, own_units in sessions:
         session = Session(run_context, run_context.project.settings.configurations.get(name), configuration=name)
         try:
             try:
                 session.start()
             except OpticsError as error:
-                unstarted[name] = error
+                unstarted.append((error, own_units))
                 continue
             suite = SuiteRunner(CaseRunner(step_runner_of_run(session), mistakes, run_strategy), hook_results, name)
-            suite.run(unit for unit in units if unit[1].configuration == name)
+            suite.run(own_units)
         finally:
             session.close()
-    if len(unstarted) == len(names):
-        raise unstarted[names[0]]
-    for _, result in units:
-        if result.configuration in unstarted:
-            fail(result, Failure.of(unstarted[result.configuration]))
+    if len(unstarted) == len(sessions):
+        first_error, _ = unstarted[0]
+        raise first_error
+    for why, own_units in unstarted:
+        for _, result in own_units:
+            fail(result, Failure.of(why))
             run_context.listener.case_finished(run_context.secrets.scrub(result))
+
+
+def _sessions_for(run_context: RunContext, units: Sequence[Unit]) -> list[tuple[str, list[Unit]]]:
+    """Each session's configuration, with the units that it runs."""
+    if run_context.options.each_alone:
+        return [(result.configuration, [(test, result)]) for test, result in units]
+    names = list(dict.fromkeys(result.configuration for _, result in units)) or [""]
+    return [(name, [unit for unit in units if unit[1].configuration == name]) for name in names]
 
 
 def step_runner_of_run(session: Session) -> StepRunner:
@@ -123,7 +132,7 @@ def _blank_run(run_context: RunContext, units: Sequence[Unit]) -> RunResult:
 
 def find_mistakes(run_context: RunContext, units: Sequence[Unit]) -> dict[str, list[Problem]]:
     hooks = run_context.project.hooks
-    tests = {test.name: test for test, _ in units}.values()
+    tests = {each.name: each for test, _ in units for each in (*test.after, test)}.values()
     in_order = [
         *hooks(Hook.SUITE_SETUP),
         *hooks(Hook.SETUP),

@@ -34,6 +34,8 @@ class RunOptions:
     update_baselines: bool = False
     last_failed: bool = False
     repeat: int = 1
+    # Each test gets a new driver and the suite's hooks, as if run alone. Two runs of one test never overlap.
+    each_alone: bool = False
 
 
 class Debugger(Protocol):

@@ -3,7 +3,7 @@
 import contextlib
 import time
 import traceback
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -35,6 +35,13 @@ from optics.words import did_you_mean, slug
 _SHORTEST_TOKEN = 8
 
 
+class KeywordWrapper:
+    """Stands around each step's keyword. This base class only runs it."""
+
+    def run(self, call: Call, record: StepResult, run_keyword: Callable[[], Any]) -> Any:
+        return run_keyword()
+
+
 class StepRunner:
     context_type = StepContext
 
@@ -47,6 +54,7 @@ class StepRunner:
         self.step_secrets = StepSecrets(session.project, session.variables)
         # Whether a test is running, which can go on after a soft check and fail at its end.
         self.allows_soft = False
+        self.wrapper = KeywordWrapper()
         self._explained: OpticsError | None = None  # The last error for which evidence was gathered.
 
     def run_module(self, name: str, *, inside: StepResult | None = None, tried: bool = False) -> None:
@@ -97,6 +105,16 @@ class StepRunner:
                 raise
         go_on_after(self.case.steps[first:])
         return False
+
+    def passes(self, check: Step) -> bool:
+        """Whether a check of the screen passes. No report, log or trace tells of it."""
+        call = bind(check)
+        record = StepResult("", call.keyword.name, tried=True)
+        try:
+            self.context_type(self, check, call, record, may_heal=False).run()
+        except OpticsError:
+            return False
+        return True
 
     def steps_inside(self, record: StepResult) -> InnerSteps:
         if record.depth >= DEEPEST_MODULE:
@@ -158,7 +176,8 @@ class StepRunner:
             self.step_secrets.begin_loop(call)
         try:
             self._fail_on_dismissed_dialog(remove_guard=call.keyword.group in (Group.ACTION, Group.APP))
-            result = self._run_keyword(self.context_type(self, step, call, record, may_heal=may_heal), call)
+            context = self.context_type(self, step, call, record, may_heal=may_heal)
+            result = self.wrapper.run(call, record, partial(self._run_keyword, context, call))
             self._fail_on_dismissed_dialog(remove_guard=False)
             return result
         except NotDelivered as refusal:

@@ -35,6 +35,8 @@ class SuiteRunner:
             self._set_up()
             self._session.suite_setup_done(repeat=self._set_up)
         for case, result in tests:
+            for earlier in case.after:
+                self._attempt(earlier, blank_result(earlier, self._configuration))
             with self._reported(result):
                 self._run_with_retries(case, result)
         self._tear_down()

@@ -69,6 +69,12 @@ APPROVED = {
     "an absence beside a presence": Flow(
         STORE, ["Press Element | Persist", SAVED, "Assert Absence | Draft | 0.1"], [press("Store")], ["pressed Store"]
     ),
+    "a check that was true before beside one that was not": Flow(
+        f"<h1>Profile</h1>{STORE}",
+        ["Press Element | Persist", "Assert Presence | Profile | 0.3", SAVED],
+        [press("Store")],
+        ["pressed Store"],
+    ),
     "a password": Flow(
         f"<label>Find <input name=find></label><label>Your key <input type=password name=key></label>{STORE}",
         ["Enter Text | #lock | tiger-lily-9", "Press Element | Store", SAVED],
@@ -85,6 +91,20 @@ APPROVED = {
 }
 HELD = {
     "no check afterwards": Flow(STORE, ["Press Element | Persist"], [press("Store")], ["pressed Store"], "No check"),
+    "a check that was true before": Flow(
+        f"<h1>Profile</h1>{STORE}",
+        ["Press Element | Persist", "Assert Presence | Profile | 0.3", "Assert Absence | Failed | 0.1"],
+        [press("Store")],
+        ["pressed Store"],
+        "true before 'Press Element  Store', so they would not notice it failing",
+    ),
+    "a check in a nested module that was true before": Flow(
+        f"<p>Saved</p>{STORE}",
+        ["Press Element | Persist", "Execute Module | See it"],
+        [press("Store")],
+        ["pressed Store"],
+        "would not notice it failing",
+    ),
     "a dropped step": Flow(
         STORE, ["Press Element | Store", "Press Element | Onward", SAVED], [DONE], ["pressed Store"], "dropped"
     ),

@@ -142,7 +142,7 @@ class PlaywrightNetwork(RequestLog):
                 await route.abort("aborted")
 
     async def _send(self, route: Route, sent: SentRequest) -> None:
-        mock = self.mock_for(sent.method, sent.url, sent.input_at)
+        mock = self.mock_answering(sent)
         if mock is None:
             await route.continue_()
             return

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from typing import Any
 
 from optics.drivers.access import Access, Challenges
-from optics.drivers.mocks import PREFLIGHT_HEADER, MockAnswer, preflight_answer
+from optics.drivers.mocks import PREFLIGHT_HEADER, Mock, MockAnswer, preflight_answer
 from optics.drivers.network import Carrier, SentRequest
 from optics.drivers.web.request_log import LONGEST_BODY, RequestLog, await_turn
 
@@ -53,13 +53,14 @@ class DevToolsRequests:
         method = headers.get(PREFLIGHT_HEADER, request["method"])
         if self._log.has_mock_for(method, url):
             # A delay, or the page's note, must not hold up the other requests.
-            threading.Thread(target=self._mock, args=(key, request, method, headers), daemon=True).start()
+            threading.Thread(target=self._mock, args=(event, method, headers), daemon=True).start()
         else:
             self._let_go(key, request)
 
-    def _mock(self, key: str, request: Message, method: str, headers: dict[str, str]) -> None:
+    def _mock(self, event: Message, method: str, headers: dict[str, str]) -> None:
+        key, request = event["requestId"], event["request"]
         url = request["url"]
-        mock = self._log.mock_for(method, url) or self._log.mock_for(method, url, self._log.await_input(method, url))
+        mock = self._log.mock_for(method, url) or self._mock_by_origin(event, method, headers)
         if mock is None:
             self._let_go(key, request)
         elif PREFLIGHT_HEADER in headers:
@@ -67,6 +68,15 @@ class DevToolsRequests:
         else:
             await_turn(mock, url)
             self._answer(key, mock.answer(url, headers.get("origin", "")))
+
+    def _mock_by_origin(self, event: Message, method: str, headers: dict[str, str]) -> Mock | None:
+        sent = _sent_request(event, headers, self._user or self._log.user)
+        sent.method = method
+        self._log.await_origin(sent)
+        if PREFLIGHT_HEADER in headers:
+            # It has no body to go by. The write that follows it is intercepted too.
+            return self._log.mock_for(method, sent.url, sent.input_at)
+        return self._log.mock_answering(sent)
 
     def _let_go(self, key: str, request: Message) -> None:
         own = list(request["headers"].items())

@@ -11,7 +11,17 @@ from typing import Any
 from weakref import WeakSet
 
 from optics.drivers.mocks import Mock, glob_pattern
-from optics.drivers.network import READING_METHODS, Carrier, Decision, Judge, Network, SentRequest
+from optics.drivers.network import (
+    EARLIEST_INPUT,
+    READING_METHODS,
+    Carrier,
+    Decision,
+    Judge,
+    Network,
+    SentRequest,
+    WriteMock,
+    step_input,
+)
 
 LONGEST_BODY = 200_000
 ASK_AGAIN_SECONDS = 0.01
@@ -28,8 +38,6 @@ _CLOCK_ERROR = 0.05
 # The page's note and the browser's report of one request come this close together, in either order.
 _JOIN_SECONDS = 2
 _MOST_UNJOINED = 50
-# `origins.js` gives what belongs to no step a time at the start of 1970.
-_EARLIEST_INPUT = 1e9
 _CARRIERS = {"call": Carrier.CALL, "beacon": Carrier.BEACON, "form": Carrier.NAVIGATION, "socket": Carrier.SOCKET}
 
 Note = dict[str, Any]
@@ -76,7 +84,7 @@ class RequestLog(Network):
 
     def _is_left_over(self, request: SentRequest) -> bool:
         """Whether it is an earlier test's, which a timer may send much later."""
-        return (_step_input(request.input_at) or request.sent_at) < self._test_began
+        return (request.step_input_at or request.sent_at) < self._test_began
 
     def mock(self, mocks: Sequence[Mock]) -> None:
         self._mocks = tuple(mocks)
@@ -85,22 +93,36 @@ class RequestLog(Network):
         return [url for mock in self._mocks for url in mock.delayed_addresses()]
 
     def has_mock_for(self, method: str, url: str) -> bool:
-        """Whether `mock_for` may give one, depending on where the request came from."""
-        return self.mock_for(method, url, _EARLIEST_INPUT + 1) is not None
+        """Whether `mock_answering` may give one, depending on what the request holds and where it came from."""
+        return bool(self._write_mocks_for(method, url)) or self.mock_for(method, url, EARLIEST_INPUT + 1) is not None
 
-    def await_input(self, method: str, url: str) -> float | None:
-        """When the input came that has just led to this request, going by the page's note."""
-        asked_at = time.time()
-        while time.time() - asked_at < _NOTE_SECONDS:
-            for told in reversed(self._notes.copy()):
-                if asked_at - told.at < _REPORT_SECONDS and (told.note["method"], told.note["url"]) == (method, url):
-                    return self._request_of(told.note).input_at
+    def await_origin(self, request: SentRequest) -> None:
+        """Tell a request that has just been intercepted where it came from, going by the page's note."""
+        while time.time() - request.sent_at < _NOTE_SECONDS:
+            recent = [told.note for told in self._notes.copy() if request.sent_at - told.at < _REPORT_SECONDS]
+            fitting = [note for note in recent if (note["method"], note["url"]) == (request.method, request.url)]
+            if fitting:
+                # Requests to one address, such as GraphQL's, differ only in their bodies.
+                note = ([note for note in fitting if note.get("body") == request.body] or fitting)[-1]
+                request.user = note["user"]
+                self._describe(request, note)
+                return
             time.sleep(ASK_AGAIN_SECONDS)
-        return None
+
+    def mock_answering(self, request: SentRequest) -> Mock | None:
+        """Call this once for a request that is about to leave."""
+        if mock := self.mock_for(request.method, request.url, request.input_at):
+            return mock
+        return next((mock for mock in self._write_mocks_for(request.method, request.url) if mock.picks(request)), None)
+
+    def _write_mocks_for(self, method: str, url: str) -> list[WriteMock]:
+        if method in READING_METHODS or self.is_ignored(url):
+            return []
+        return [mock for mock in self._mocks if isinstance(mock, WriteMock)]
 
     def mock_for(self, method: str, url: str, input_at: float | None = None) -> Mock | None:
         """A mock that has ended still answers the writes that its test's inputs lead to, such as retries."""
-        caused_at = _step_input(input_at) or math.inf
+        caused_at = step_input(input_at) or math.inf
         for mock in reversed(self._mocks):
             is_late_write = method not in READING_METHODS and caused_at < mock.ended_at
             if (is_late_write or not mock.has_ended) and mock.requests.fits(method, url):
@@ -246,7 +268,3 @@ def _is_about(note: Note, request: SentRequest) -> bool:
 
 def _key_of(request: SentRequest) -> tuple[str, str, str]:
     return request.user, request.method, request.url.partition("#")[0]
-
-
-def _step_input(input_at: float | None) -> float | None:
-    return input_at if input_at and input_at > _EARLIEST_INPUT else None

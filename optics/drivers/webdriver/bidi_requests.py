@@ -199,7 +199,7 @@ class BidiRequests:
             self._held.discard(request)
 
     def _send(self, request: Message, sent: SentRequest) -> None:
-        mock = self._log.mock_for(sent.method, sent.url, sent.input_at)
+        mock = self._log.mock_answering(sent)
         if mock is None:
             self._let_through(request)
             return

@@ -1,0 +1,1 @@
+"""`optics audit`: running each test again with one fault, to find the checks that cannot fail."""

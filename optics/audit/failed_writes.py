@@ -1,0 +1,66 @@
+"""The fault `server_error`: an action's writes get a 500 in the browser, and are never sent."""
+
+from optics.audit.observations import Baseline, ObservedAction
+from optics.audit.recorder import ActionRecorder, RecordedAction
+from optics.drivers.network import Carrier, SentRequest, WriteMock
+
+_STATUS = 500
+_ERROR_PAGE = "<!doctype html><title>Internal Server Error</title><h1>Internal Server Error</h1>"
+# An answer that does not parse would stop an app that never looks at the status, and so hide that.
+_ERROR_DATA = '{"error": "Internal Server Error"}'
+
+
+class FailedWrites:
+    def __init__(
+        self, recorder: ActionRecorder, action: RecordedAction, usual: ObservedAction, baseline: Baseline
+    ) -> None:
+        """`usual` is the same action in the baseline."""
+        self._recorder = recorder
+        self._action = action
+        self._usual_writes = usual.writes
+        self._writes_by_step = {each.key: each.writes for each in baseline.actions}
+        self._background = recorder.traffic.background()
+        self._failed: set[tuple[str, str, str]] = set()
+
+    @property
+    def took_place(self) -> bool:
+        return bool(self._failed)
+
+    def mocks(self) -> list[WriteMock]:
+        """The first that picks a write answers it."""
+        return [
+            WriteMock(status=_STATUS, body=_ERROR_PAGE, picks=lambda sent: _loads_page(sent) and self._picks(sent)),
+            WriteMock(status=_STATUS, body=_ERROR_DATA, picks=self._picks),
+        ]
+
+    def _picks(self, sent: SentRequest) -> bool:
+        if not (self._is_actions_write(sent) or self._is_retry(sent)):
+            return False
+        self._failed.add(_identity_of(sent))
+        return True
+
+    def _is_actions_write(self, sent: SentRequest) -> bool:
+        request = self._recorder.traffic.read(sent)
+        if not request.writes or self._recorder.sender_of(sent) is not self._action:
+            return False
+        if str(request) in self._usual_writes:
+            return sent.input_at is not None or request not in self._background
+        # Its address may hold a name that is new in each run. Only the page's own word ties it to the action then.
+        return sent.step_input_at is not None and not request.tracks and request not in self._background
+
+    def _is_retry(self, sent: SentRequest) -> bool:
+        """Whether the app sends a failed write again by itself, as from a queue when its next page loads."""
+        if _identity_of(sent) not in self._failed or sent.step_input_at is not None:
+            return False
+        later = self._recorder.sender_of(sent)
+        if later is None:
+            return sent.is_own
+        return str(self._recorder.traffic.read(sent)) not in self._writes_by_step.get(later.observed.key, ())
+
+
+def _identity_of(sent: SentRequest) -> tuple[str, str, str]:
+    return sent.method, sent.url, sent.body
+
+
+def _loads_page(sent: SentRequest) -> bool:
+    return sent.loads_page or sent.carrier is Carrier.NAVIGATION
