@@ -10,6 +10,8 @@ from optics.project.capabilities import BrowserOptions
 from optics.project.dotenv import expand
 from optics.project.encoding import problem_of
 from optics.project.kinds import SECTIONS, key_of
+from optics.project.quiet_hours import QuietPeriod
+from optics.project.quiet_hours_block import QuietHoursError, read_quiet_hours
 from optics.project.settings import ENGINE_LISTS, Engine, Level, ModelOptions, Section, Settings, Strategy
 from optics.project.site_options import SiteOptions, is_webdriver_proxy
 from optics.project.yaml_nodes import YamlNode, lost_text, parse
@@ -172,6 +174,8 @@ class LevelReader:
             try:
                 if nested:
                     values[name] = self._section(nested, node, f"{prefix}{name}.")
+                elif name == "quiet_hours":
+                    values[name] = self._quiet_hours(node, f"{prefix}{name}")
                 else:
                     values |= self._value(model, name, node, prefix)
             except _UnsetError as unset:
@@ -186,6 +190,16 @@ class LevelReader:
 
     def _section(self, model: type[Section], node: YamlNode, prefix: str) -> dict[str, Any]:
         return self._checked(model, self._fields(node, list(model.model_fields), prefix), prefix)
+
+    def _quiet_hours(self, node: YamlNode, what: str) -> list[QuietPeriod]:
+        """After a mistake there are none, not even those of a lower level, so that the mistake itself is alerted."""
+        try:
+            return read_quiet_hours(node, lambda value: self._scalar(value, typed=False))
+        except QuietHoursError as error:
+            self._report(error.line, f"{what} {error.complaint}")
+        except _UnsetError as unset:
+            self._report_unset(unset)
+        return []
 
     def _value(self, model: type[Section], name: str, node: YamlNode, prefix: str) -> dict[str, Any]:
         """Return `{name: value}`, or nothing if the value is invalid."""

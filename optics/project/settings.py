@@ -3,11 +3,22 @@
 import re
 from collections.abc import Iterator, Mapping
 from enum import StrEnum
+from pathlib import PurePath
 from typing import Annotated, Any, Literal, NamedTuple
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, PrivateAttr
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    InstanceOf,
+    PlainSerializer,
+    PrivateAttr,
+)
 
 from optics.errors import Source
+from optics.project.quiet_hours import QuietPeriod
 from optics.secrets import MASK
 
 _SECONDS_IN = {"ms": 0.001, "s": 1, "sec": 1, "second": 1, "m": 60, "min": 60, "minute": 60}
@@ -85,6 +96,19 @@ def _base_url(address: str) -> str:
     return address.strip()
 
 
+def _page_path(written: str | None) -> str | None:
+    """The file for a page. A folder gets an `index.html`, and `off` is no page."""
+    path = (written or "").strip()
+    if path.lower() in ("", "off", "false", "no", "none"):
+        return None
+    if path.lower().endswith((".html", ".htm")):
+        return path
+    is_folder = path.endswith(("/", "\\")) or not PurePath(path).suffix
+    if not is_folder or path.lower() in ("on", "true", "yes"):
+        raise ValueError("should be a file such as public/status.html, or a folder that ends in /")
+    return (PurePath(path) / "index.html").as_posix()
+
+
 def _refuse_boolean(value: object) -> object:
     if isinstance(value, bool):
         raise ValueError("should be a number")
@@ -146,6 +170,8 @@ class Monitor(Section):
     deadline: Duration = 600.0
     keep_runs: Positive = 50
     metrics_file: str | None = None
+    quiet_hours: list[Annotated[InstanceOf[QuietPeriod], PlainSerializer(str)]] = Field(default_factory=list)
+    status_page: Annotated[str | None, AfterValidator(_page_path)] = None
 
 
 class ResolvedSetting(NamedTuple):
