@@ -2,28 +2,24 @@
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from optics.errors import Code, OpticsError
+from optics.errors import OpticsError
+from optics.history.sqlite_file import DamagedDatabase, open_database
 from optics.results import CaseResult, RunResult, Status
-from optics.storage import environment_folder, local_folder, refuse_newer_format
+from optics.storage import environment_folder, local_folder
 
 FORMAT = 1
-_LOCK_SECONDS = 3
-_DAMAGED = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
-_SCHEMA = f"""
-BEGIN IMMEDIATE;
+_SCHEMA = """
 CREATE TABLE IF NOT EXISTS runs (
     id INTEGER PRIMARY KEY, started TEXT NOT NULL, folder TEXT NOT NULL, status TEXT NOT NULL, seconds REAL NOT NULL);
 CREATE TABLE IF NOT EXISTS tests (
     run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE, test TEXT NOT NULL, configuration TEXT NOT NULL,
     passed INTEGER NOT NULL, healed INTEGER NOT NULL, flaky INTEGER NOT NULL, seconds REAL NOT NULL);
 CREATE INDEX IF NOT EXISTS tests_by_run ON tests (run);
-PRAGMA user_version = {FORMAT};
-COMMIT;
 """
 _LATEST = "SELECT id FROM runs ORDER BY id DESC LIMIT ?"
 _LARGEST_LIMIT = 2**63 - 1
@@ -55,7 +51,7 @@ class History:
         try:
             try:
                 self._add(result, folder, keep_runs)
-            except _DamagedError:
+            except DamagedDatabase:
                 aside = self.path.replace(self.path.with_suffix(".damaged"))
                 warn(f"The history was damaged, so a new one is started. The old file is {aside}.")
                 self._add(result, folder, keep_runs)
@@ -104,27 +100,10 @@ class History:
             database.executemany("INSERT INTO tests VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
             database.execute(f"DELETE FROM runs WHERE id NOT IN ({_LATEST})", [min(keep_runs, _LARGEST_LIMIT)])
 
-    @contextmanager
-    def _open(self) -> Iterator[sqlite3.Connection]:
-        try:
-            with closing(sqlite3.connect(self.path, timeout=_LOCK_SECONDS)) as database, database:
-                [stored_format] = database.execute("PRAGMA user_version").fetchone()
-                refuse_newer_format({"format": stored_format}, FORMAT, self.path)
-                if not stored_format:
-                    database.executescript(_SCHEMA)
-                database.execute("PRAGMA foreign_keys = ON")
-                yield database
-        except sqlite3.Error as error:
-            if getattr(error, "sqlite_errorname", "") in _DAMAGED:
-                message = f"{self.path} is damaged. The next run sets it aside and starts a new one."
-                raise _DamagedError(Code.UNPARSABLE, message) from error
-            raise OpticsError(Code.UNPARSABLE, f"cannot use {self.path}: {error}.") from error
+    def _open(self) -> AbstractContextManager[sqlite3.Connection]:
+        return open_database(self.path, FORMAT, _SCHEMA)
 
 
 def _test_row(run: int | None, test: CaseResult) -> tuple[object, ...]:
     passed = test.status is Status.PASSED
     return run, test.name, test.configuration, passed, test.healed, test.flaky, test.seconds
-
-
-class _DamagedError(OpticsError):
-    pass
