@@ -4,8 +4,9 @@ import contextlib
 import os
 import re
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 
-from optics.errors import OpticsError
+from optics.errors import OpticsError, Problem
 from optics.monitor.watch import Watch
 from optics.project.config_level import LevelReader
 from optics.project.conflicts import without_markers
@@ -13,6 +14,7 @@ from optics.project.encoding import Decoder
 from optics.project.load import load_settings
 from optics.project.model import Project
 from optics.project.settings import Level
+from optics.project.yaml_nodes import parse
 from optics.results import Failure
 from optics.secrets import Secrets
 
@@ -39,27 +41,37 @@ def read_project(watch: Watch) -> tuple[Project, Failure | None]:
     if not project.errors:
         return project, None
     # A config that parses has its addresses already, and an environment may have its own.
-    if not project.settings.monitor.alerts:
-        _salvage_monitor_block(project)
+    if project.config_file and not _parses(project.root / project.config_file):
+        _salvage_monitor_block(project, project.config_file)
     first, *others = project.errors
     failure = Failure(first.code.value, first.message, str(first.source or ""), notes=list(map(str, others)))
     return project, Secrets(project.secrets).scrub(failure)
 
 
-def _salvage_monitor_block(project: Project) -> None:
+def _parses(config: Path) -> bool:
+    try:
+        parse(Decoder().read(config, config.name), config.name)
+    except OpticsError:
+        return False
+    return True
+
+
+def _salvage_monitor_block(project: Project, config: str) -> None:
     """Read the config's `monitor` block by itself, so that a mistake elsewhere in the file can still be alerted.
 
     The addresses of alerts are never stored, so the config is the only place to get them.
     """
-    if project.config_file is None:
-        return
     secrets = Secrets()
+    problems: list[Problem] = []
+    values = {}
     with contextlib.suppress(OpticsError):
-        text = Decoder().read(project.root / project.config_file, project.config_file)
+        text = Decoder().read(project.root / config, config)
         if block := _MONITOR_BLOCK.search(without_markers(text)):
-            values = LevelReader(Level.PROJECT, project.config_file, block[0], secrets, []).read([])
-            project.settings.monitor = project.settings.monitor.model_copy(update=values.get("monitor", {}))
-    monitor = project.settings.monitor
+            values = LevelReader(Level.PROJECT, config, block[0], secrets, problems).read([]).get("monitor", {})
+    # What could not be read may have set other quiet hours, or none. In doubt, an alert is sent.
+    if problems or not values or project.environment:
+        values["quiet_hours"] = []
+    monitor = project.settings.monitor = project.settings.monitor.model_copy(update=values)
     project.secrets |= {*secrets.values, *monitor.alerts, monitor.heartbeat_url or ""}
 
 

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from optics.monitor.runs import Run
+from optics.monitor.runs import Run, runs_folder
 from optics.monitor.state import Alert
 from optics.monitor.transitions import THE_RUN, Transition, TransitionKind
 from optics.report.files import HTML
@@ -18,11 +18,13 @@ from optics.words import shorten
 _MOST_GROUPS = 8
 _MOST_NAMES = 10
 _MOST_DETAILS = 4
+_MOST_EARLIER_REPORTS = 3
 _LONGEST_LINE = 300
 _LEVELS = {
     TransitionKind.FAILING: "failure",
     TransitionKind.STILL_FAILING: "failure",
     TransitionKind.RECOVERED: "success",
+    TransitionKind.STEADY: "success",
 }
 _REVIEW_COMMANDS = {TransitionKind.HEALED: "heals", TransitionKind.DRAFT: "versions"}
 # Characters that start a mention, a tag or a link in chat. An invisible zero-width space after them disables it.
@@ -45,17 +47,28 @@ def compose(changes: Sequence[Transition], run: Run, root: Path) -> Alert:
         footer=_footer(changes, run, root),
         level=_LEVELS.get(changes[0].kind, "warning"),
         run=run.folder_name,
+        failed_runs=_failed_runs(changes),
     )
 
 
 def _footer(changes: Sequence[Transition], run: Run, root: Path) -> str:
     lines = [f"Run at {run.result.started}"]
-    if run.folder:
+    # The run in which a test turns out to be unsteady has passed, so its own report shows nothing of that.
+    is_only_unsteady = all(change.kind is TransitionKind.UNSTEADY for change in changes)
+    if run.folder and not is_only_unsteady:
         lines.append(f"Report: {run.folder / HTML}")
+    label = "Report" if is_only_unsteady else "Report of the latest failure"
+    folder = runs_folder(root, run.result.environment)
+    lines += [f"{label}: {folder / name / HTML}" for name in _failed_runs(changes)]
     for kind in _REVIEW_COMMANDS.keys() & {change.kind for change in changes}:
         command = shlex.join(["optics", _REVIEW_COMMANDS[kind], "list", "-p", str(root)])
         lines.append(f"Review: {command}")
     return "\n".join(map(printable, lines))
+
+
+def _failed_runs(changes: Sequence[Transition]) -> list[str]:
+    names = {change.failed_run for change in changes if change.failed_run}
+    return sorted(names, reverse=True)[:_MOST_EARLIER_REPORTS]
 
 
 def inert(text: str) -> str:

@@ -37,8 +37,17 @@ class Run(NamedTuple):
         return self.folder.name if self.folder else ""
 
 
-def runs_folder(project: Project) -> Path:
-    return environment_folder(project.root, project.environment) / "runs"
+def runs_folder(root: Path, environment: str) -> Path:
+    return environment_folder(root, environment) / "runs"
+
+
+def kept_folders(root: Path, environment: str) -> list[Path]:
+    """Return the runs' folders, oldest first."""
+    return sorted(path for path in runs_folder(root, environment).glob("*") if _OUR_FOLDER.fullmatch(path.name))
+
+
+def start_of(folder: Path) -> float:
+    return datetime.strptime(folder.name, _FOLDER_NAME_FORMAT).replace(tzinfo=UTC).timestamp()
 
 
 def not_run(project: Project, failure: Failure) -> RunResult:
@@ -50,7 +59,7 @@ def not_run(project: Project, failure: Failure) -> RunResult:
 
 
 def new_folder(project: Project) -> Path:
-    return runs_folder(project) / datetime.now(UTC).strftime(_FOLDER_NAME_FORMAT)
+    return runs_folder(project.root, project.environment) / datetime.now(UTC).strftime(_FOLDER_NAME_FORMAT)
 
 
 def perform(project: Project, flags: Sequence[str], folder: Path, warn: Warn) -> Run:
@@ -103,7 +112,7 @@ def publish(folder: Path, project: Project, warn: Warn) -> None:
 
 def prune(project: Project, in_use: Collection[str]) -> None:
     """Delete the folders of all but the latest `keep_runs` runs, except those named in `in_use`."""
-    folders = sorted(path for path in runs_folder(project).glob("*") if _OUR_FOLDER.fullmatch(path.name))
+    folders = kept_folders(project.root, project.environment)
     for folder in folders[: -project.settings.monitor.keep_runs]:
         if folder.name not in in_use:
             _remove(folder)

@@ -22,7 +22,7 @@ class CaseHealth(StrEnum):
 
 @dataclass
 class AnnouncedState:
-    """What was last announced about a test."""
+    """What was last announced about a test, and what its runs have shown since."""
 
     health: CaseHealth = CaseHealth.PASSING
     since: float = 0  # When this health was first announced, as a Unix time.
@@ -31,6 +31,23 @@ class AnnouncedState:
     failures: int = 0  # Failed runs in a row, whether or not they were announced.
     heals: list[str] = field(default_factory=list)  # The elements and locators whose heals have been announced.
     test: str = ""  # Its name without the configuration. Older releases did not store it.
+    streaks: list[int] = field(default_factory=list)  # For each of its latest passes, the failed runs just before it.
+    is_unsteady: bool = False  # Whether or not that was announced.
+    unsteady_announced: bool = False
+    unsteady_run: str = ""  # The folder of the run that the Unsteady alert points to.
+    failed_run: str = ""  # The folder of its latest failed run.
+    failed_details: list[str] = field(default_factory=list)  # What an alert says of that failure.
+    reminder_held: bool = False  # It was announced as failing, and alerts have been held back since.
+    approval_held: list[str] = field(default_factory=list)  # What to say of a draft that was approved meanwhile.
+
+    def runs_in_use(self) -> set[str]:
+        in_use = {self.unsteady_run}
+        if self.health is not CaseHealth.PASSING:
+            in_use.add(self.run)
+        may_be_a_blip = self.failures and self.health is not CaseHealth.FAILING
+        if self.is_unsteady or may_be_a_blip:
+            in_use.add(self.failed_run)
+        return in_use - {""}
 
 
 @dataclass
@@ -41,6 +58,7 @@ class Alert:
     level: str  # Apprise's notification type: failure, warning or success.
     run: str = ""  # The folder of the run that it points to.
     delivered_to: list[str] = field(default_factory=list)  # A short hash of each address that received it.
+    failed_runs: list[str] = field(default_factory=list)  # The folders of earlier runs that it points to.
 
     def __str__(self) -> str:
         return f"{self.title}\n\n{self.body}\n\n{self.footer}"
@@ -56,8 +74,8 @@ class MonitorState:
 
     def runs_in_use(self) -> set[str]:
         """Return the folders of the runs that an open problem or an undelivered alert points to."""
-        open_problems = {state.run for state in self.standings.values() if state.health is not CaseHealth.PASSING}
-        return open_problems | {alert.run for alert in self.outbox}
+        open_problems = {run for state in self.standings.values() for run in state.runs_in_use()}
+        return open_problems | {run for alert in self.outbox for run in (alert.run, *alert.failed_runs)}
 
 
 _ADAPTER = TypeAdapter(MonitorState)

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+from optics.monitor import steadiness
 from optics.monitor.state import AnnouncedState, CaseHealth
 from optics.project.settings import Monitor
 from optics.report import lines
@@ -19,10 +20,12 @@ class TransitionKind(StrEnum):
 
     FAILING = "failing"
     STILL_FAILING = "still failing"
+    UNSTEADY = "unsteady"
     GONE = "gone"
     DRAFT = "draft waiting"
     HEALED = "healed"
     RECOVERED = "recovered"
+    STEADY = "steady again"
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,7 @@ class Transition:
     subject: str  # A test's title, or THE_RUN.
     kind: TransitionKind
     details: tuple[str, ...] = ()
+    failed_run: str = ""  # For UNSTEADY, the folder of the test's latest failed run, if that run has one.
 
 
 @dataclass(frozen=True)
@@ -43,30 +47,43 @@ class _Observation:
 
 
 def note_changes(
-    states: dict[str, AnnouncedState], result: RunResult, run: str, settings: Monitor, now: float
+    states: dict[str, AnnouncedState],
+    result: RunResult,
+    run: str,
+    settings: Monitor,
+    now: float,
+    *,
+    is_held: bool = False,
 ) -> list[Transition]:
-    """Update `states` from the result, and return what to announce. A test that the run did not reach is left as is."""
-    observations = dict(_observations(result))
+    """Update `states` from the result, and return what to announce. A test that the run did not reach is left as is.
+
+    While alerts are held, runs are counted and nothing is announced. The next run then compares with the last alert.
+    """
     names = {case.title: case.name for case in (*result.hooks, *result.tests)}
-    changes = []
-    for subject, observation in observations.items():
+    changes: list[Transition] = []
+    for subject, observation in dict(_observations(result)).items():
         state = states.setdefault(subject, AnnouncedState())
         state.test = names.get(subject, THE_RUN)
         if observation.health is CaseHealth.FAILING:
-            state.failures += 1
-            change = _failing_transition(subject, state, observation, settings, now)
+            steadiness.count_failure(state, run, observation.details)
         else:
-            state.failures = 0
-            change = _passing_transition(subject, state, observation, now)
-        if change:
-            changes.append(change)
-            _mark_announced(state, change, observation, run, now)
+            steadiness.count_pass(state, settings.alert_after)
+        if is_held:
+            _hold(state, observation)
+            continue
+        changes += _announce_health(subject, state, observation, run, settings, now)
+        changes += _announce_steadiness(subject, state)
     return changes
+
+
+def is_complete(result: RunResult) -> bool:
+    """Whether the run reached all of its tests."""
+    return bool(result.tests) and not result.error and not result.count(Status.SKIPPED)
 
 
 def forget_unwatched(states: dict[str, AnnouncedState], result: RunResult) -> None:
     """After a run that reached all of its tests, forget any others."""
-    if result.tests and not result.error and not result.count(Status.SKIPPED):
+    if is_complete(result):
         for removed in states.keys() - dict(_observations(result)).keys():
             del states[removed]
 
@@ -90,13 +107,51 @@ def note_gone(states: dict[str, AnnouncedState], defined: Collection[str], hints
     return changes
 
 
+def _hold(state: AnnouncedState, observation: _Observation) -> None:
+    """Note what the next run could not tell by itself."""
+    state.reminder_held = state.health is CaseHealth.FAILING
+    if observation.auto_approved:
+        state.approval_held = list(observation.details)
+
+
+def _announce_health(
+    subject: str, state: AnnouncedState, observation: _Observation, run: str, settings: Monitor, now: float
+) -> Iterator[Transition]:
+    if observation.health is CaseHealth.FAILING:
+        change = _failing_transition(subject, state, observation, settings, now)
+    else:
+        change = _passing_transition(subject, state, observation, now)
+    if change:
+        _mark_announced(state, change, observation, run, now)
+        yield change
+    if state.approval_held:
+        yield Transition(subject, TransitionKind.HEALED, tuple(state.approval_held))
+    state.reminder_held = False
+    state.approval_held = []
+
+
+def _announce_steadiness(subject: str, state: AnnouncedState) -> Iterator[Transition]:
+    if state.health is CaseHealth.FAILING:
+        return
+    if state.is_unsteady and not state.unsteady_announced:
+        state.unsteady_announced = True
+        state.unsteady_run = state.failed_run
+        failed, runs = steadiness.failed_of_latest(state)
+        details = (f"It failed {failed} of its last {runs} runs. The latest failure:", *state.failed_details)
+        yield Transition(subject, TransitionKind.UNSTEADY, details, state.failed_run)
+    elif state.unsteady_announced and steadiness.is_steady(state):
+        state.unsteady_announced = False
+        state.unsteady_run = ""
+        yield Transition(subject, TransitionKind.STEADY, (f"It has passed {steadiness.STEADY_PASSES} runs in a row.",))
+
+
 def _failing_transition(
     subject: str, state: AnnouncedState, observation: _Observation, settings: Monitor, now: float
 ) -> Transition | None:
-    """Announce a failure after `alert_after` runs in a row, and then remind of it every `remind_every`."""
+    """Announce a failure after `alert_after` runs in a row, and remind of it every `remind_every` and after a mute."""
     if state.health is CaseHealth.FAILING:
         is_reminder_due = settings.remind_every and now - state.announced >= settings.remind_every
-        if is_reminder_due:
+        if is_reminder_due or state.reminder_held:
             details = (*observation.details, _first_reported(state, now))
             return Transition(subject, TransitionKind.STILL_FAILING, details)
     elif state.failures >= settings.alert_after:

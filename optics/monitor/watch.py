@@ -11,6 +11,7 @@ class Watch:
     environment: str | None = None
     tags: Sequence[str] = ()
     excluded_tags: Sequence[str] = ()
+    every: float | None = None  # Seconds between runs, unless another program starts them.
 
     @property
     def is_filtered(self) -> bool:
