@@ -97,7 +97,7 @@ class Auditor:
     def _settle_doubts(self, subjects: Sequence[_Subject]) -> None:
         """A run may fail because earlier runs have left data behind, or because it needs the tests before it."""
         in_doubt = [each for each in subjects if each.doubts]
-        self._run_without_fault(in_doubt, "with no fault, to see whether a test that met other data still passes")
+        self._run_without_fault(in_doubt, "with no fault, to confirm that it was the fault that failed each test")
         dependent = [each for each in in_doubt if not each.passed_again and each.earlier]
         for subject in dependent:
             subject.needs_earlier = True

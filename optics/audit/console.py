@@ -43,7 +43,11 @@ class AuditView(ConsoleView):
 
     def fault_tried(self, test: AuditedTest, finding: FaultFinding, seconds: float) -> None:
         badge, colour = _BADGES[finding.noticed]
-        self._line(badge, colour, f"{test.name}, when {finding.words}", seconds)
+        text = f"{test.name}, when {finding.words}"
+        if finding.noticed_by:
+            badge, colour = _BADGES[True]
+            text += " (to be confirmed)"
+        self._line(badge, colour, text, seconds)
 
     def ran_again(self, test: AuditedTest, result: CaseResult) -> None:
         badge = "PASS" if result.status is Status.PASSED else "FAIL"

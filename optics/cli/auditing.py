@@ -69,8 +69,7 @@ def audit_and_report(run_context: RunContext, plan: ParallelPlan, folder: Path, 
 
 def _overview(run_context: RunContext, tests: Sequence[Case], plan: ParallelPlan) -> list[tuple[str, str]]:
     workers = plural(min(plan.workers or 1, len(tests)), "worker")
-    later = "then 2 for each action that writes to the server, or 1 for a test with none"
-    runs = f"{plural(len(tests), 'run')} with no fault, {later}"
+    runs = f"{plural(len(tests), 'run')} with no fault, then 2 for each action that writes, and a few to confirm"
     return [*overview_of(run_context, tests, workers), ("Runs", runs), ("Caution", _CAUTION)]
 
 

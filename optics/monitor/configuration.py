@@ -40,9 +40,10 @@ def read_project(watch: Watch) -> tuple[Project, Failure | None]:
     project = load_settings(watch.folder, need_config=True, environment=watch.environment)
     if not project.errors:
         return project, None
-    # A config that parses has its addresses already, and an environment may have its own.
-    if project.config_file and not _parses(project.root / project.config_file):
-        _salvage_monitor_block(project, project.config_file)
+    # A config that parses mostly has its addresses already, and an environment may have its own.
+    config = project.config_file
+    if config and not (project.settings.monitor.alerts and _parses(project.root / config)):
+        _salvage_monitor_block(project, config)
     first, *others = project.errors
     failure = Failure(first.code.value, first.message, str(first.source or ""), notes=list(map(str, others)))
     return project, Secrets(project.secrets).scrub(failure)

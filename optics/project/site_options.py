@@ -5,7 +5,6 @@ Each is read into plain data of one shape, which reads as itself again. No messa
 
 import math
 import re
-import zoneinfo
 from collections.abc import Collection, Mapping
 from typing import Annotated, Literal
 from urllib.parse import unquote, urlsplit
@@ -14,6 +13,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from optics.project.origins import origin_of
 from optics.project.settings import Section, Texts
+from optics.project.time_zones import zone_named, zone_suggestion
 from optics.words import did_you_mean
 
 EVERY_ORIGIN = "*"
@@ -110,12 +110,9 @@ def is_webdriver_proxy(name: str, value: object) -> bool:
 
 
 def _time_zone(name: str) -> str:
-    zones = {zone.lower(): zone for zone in zoneinfo.available_timezones() - {"localtime", "Factory"}}
-    if zone := zones.get(name.strip().lower().replace(" ", "_")):
+    if zone := zone_named(name):
         return zone
-    of_city = [zone for zone in zones.values() if zone.lower().endswith(f"/{name.lower().replace(' ', '_')}")]
-    nearest = f" Did you mean '{min(of_city)}'?" if of_city else did_you_mean(name, zones.values())
-    raise ValueError(f"should name a time zone, such as Europe/Berlin.{nearest}")
+    raise ValueError(f"should name a time zone, such as Europe/Berlin.{zone_suggestion(name)}")
 
 
 def _place(value: object) -> dict[str, float]:

@@ -17,20 +17,33 @@ def time_zone(name: str) -> tzinfo:
         sign, hours, minutes = offset.groups("0")
         distance = timedelta(hours=int(hours), minutes=int(minutes))
         return timezone(-distance if sign == "-" else distance)
-    key = name.lower().replace(" ", "_")
-    if city := _WITHOUT_SUMMER.get(key):
+    if city := _WITHOUT_SUMMER.get(_key(name)):
         raise ValueError(f"has the time zone '{name}', which knows no daylight saving. Did you mean '{city}'?")
-    zones = {zone.lower(): zone for zone in zoneinfo.available_timezones() - {"localtime", "Factory"}}
-    if key in zones:
-        return zoneinfo.ZoneInfo(zones[key])
-    raise ValueError(f"has the unknown time zone '{name}'.{_suggestion(key, sorted(zones.values()))}")
+    if zone := zone_named(name):
+        return zoneinfo.ZoneInfo(zone)
+    fix = zone_suggestion(name) or " Name it by a city, such as Europe/Berlin."
+    raise ValueError(f"has the unknown time zone '{name}'.{fix}")
 
 
-def _suggestion(key: str, zones: list[str]) -> str:
-    city = key.rpartition("/")[2]
+def zone_named(name: str) -> str | None:
+    """Return the database's spelling of a name in any case."""
+    return next((zone for zone in _zones() if zone.lower() == _key(name)), None)
+
+
+def zone_suggestion(name: str) -> str:
+    """Return a sentence with the zone that was probably meant, or an empty text."""
+    zones = _zones()
+    city = _key(name).rpartition("/")[2]
     of_city = [zone for zone in zones if zone.lower().endswith(f"/{city}")]
     if of_city:
         return f" Did you mean '{of_city[0]}'?"
     # The name nearest to an abbreviation, such as EST to IST, lies anywhere on earth.
-    nearest = did_you_mean(key, zones) if "/" in key else ""
-    return nearest or " Name it by a city, such as Europe/Berlin."
+    return did_you_mean(name, zones) if "/" in name else ""
+
+
+def _zones() -> list[str]:
+    return sorted(zoneinfo.available_timezones() - {"localtime", "Factory"})
+
+
+def _key(name: str) -> str:
+    return name.strip().lower().replace(" ", "_")

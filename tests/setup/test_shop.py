@@ -1,9 +1,13 @@
 """The root project, against each release of its shop."""
 
 import json
+import runpy
 import shutil
 import subprocess
 import sys
+import threading
+from functools import partial
+from http.server import ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
@@ -58,3 +62,15 @@ def test_the_demo_shows_a_trial_that_is_proved_and_one_that_is_stopped(tmp_path)
     assert "On trial, it sent the same request as before" in redesign
     assert "It tried to send POST /api/monthly-plans" in defect
     assert defect.endswith("The shop's server received: nothing\n")
+
+
+@pytest.mark.slow
+def test_placing_an_order_notices_both_faults(optics, tmp_path):
+    copy_project(tmp_path)
+    handler = partial(runpy.run_path(ROOT / "examples/shop/demo.py")["Shop"], directory=ROOT / "examples/shop")
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        shop = f"shop=http://127.0.0.1:{server.server_port}/releases/original.html"
+        optics("audit", "--var", shop, "--include", "Place an order")
+        server.shutdown()
+    assert "2 of 2 faults noticed" in (tmp_path / "execution_output/audit.html").read_text(encoding="utf-8")

@@ -29,8 +29,10 @@ const picture = ({ hue, drawing }) =>
   `<svg viewBox="0 0 120 80" style="--hue: ${hue}" aria-hidden="true"><path d="${drawing}"/></svg>`;
 
 // Opened as a file, the shop has no server to tell.
-function post(path, data) {
-  if (location.protocol !== "file:") fetch(path, { method: "POST", body: JSON.stringify(data) }).catch(() => {});
+async function post(path, data) {
+  if (location.protocol === "file:") return true;
+  const reply = await fetch(path, { method: "POST", body: JSON.stringify(data) }).catch(() => null);
+  return Boolean(reply?.ok);
 }
 
 // Each returns the change that it makes to the state.
@@ -44,8 +46,9 @@ const BEHAVIOUR = {
   remove: (index) => ({ cart: state.cart.filter((_, position) => position !== Number(index)) }),
   openCart: () => ({ page: "cart" }),
   checkOut: () => ({ page: "checkout" }),
-  placeOrder: ({ address }) => {
-    post("/api/orders", { address, products: state.cart.map(({ id }) => id) });
+  placeOrder: async ({ address }) => {
+    const isAccepted = await post("/api/orders", { address, products: state.cart.map(({ id }) => id) });
+    if (!isAccepted) return { page: "cart" };
     const order = { number: (state.order?.number ?? 1000) + 1, items: state.cart.length, address };
     return { order, cart: [], page: "confirmation" };
   },
@@ -57,9 +60,9 @@ function openShop(pages, changes = {}) {
     Object.assign(state, change);
     document.body.innerHTML = pages.frame(pages[state.page]());
   };
-  addEventListener("submit", (event) => {
+  addEventListener("submit", async (event) => {
     event.preventDefault();
-    update(behaviour[event.target.dataset.does](Object.fromEntries(new FormData(event.target))));
+    update(await behaviour[event.target.dataset.does](Object.fromEntries(new FormData(event.target))));
   });
   addEventListener("click", (event) => {
     const button = event.target.closest("button[data-does]");
