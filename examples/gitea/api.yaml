@@ -8,6 +8,13 @@ api:
           endpoint: /repos/ana/garden
           request: {method: DELETE}
           expected_result: {expected_status: 204}
+        get_orchard:
+          endpoint: /repos/ana/orchard
+          expected_result: {expected_status: 200}
+        remove_orchard:
+          endpoint: /repos/ana/orchard
+          request: {method: DELETE}
+          expected_result: {expected_status: 204}
         add_garden:
           endpoint: /user/repos
           request:

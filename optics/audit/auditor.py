@@ -71,7 +71,7 @@ class Auditor:
         subjects = self._run_as_they_are(tests)
         self._run_context.options = replace(self._run_context.options, each_alone=True)
         self._view.is_repeating = True
-        self._run_faults([(each, each.audited.findings) for each in subjects], "each with one fault")
+        self._run_faults([(each, each.audited.findings) for each in subjects], "with one fault at a time")
         self._settle_doubts(subjects)
         self._result.seconds = time.perf_counter() - began
         self._result.was_stopped = self.stopped_by is not None

@@ -20,7 +20,7 @@ class FaultFinding:
     noticed: bool | None = None  # None when that is not known.
     remark: str = "The audit was stopped before this run."  # What noticed it, what would, or why it is not known.
     screenshot: str | None = field(default=None, metadata=_PUBLIC)
-    # The run failed, but perhaps because of what earlier runs had left in the app.
+    # The run failed, but perhaps for another reason, such as what earlier runs had left in the app.
     is_in_doubt: bool = False
     noticed_by: str = ""  # For one in doubt: the remark to give once the test has passed again with no fault.
 
@@ -46,13 +46,13 @@ class FaultFinding:
             self.noticed = False
             self.remark = advice_on(self.fault, report)
             self.screenshot = report.screenshot
-        elif report.has_same_start:
+        elif report.was_only_change and _has_failed_by_verdict(result):
             self.noticed = True
             self.remark = f"Noticed by {cause_in_words(result)}."
         else:
             self.is_in_doubt = True
             self.noticed_by = f"Noticed by {cause_in_words(result)}."
-            self.remark = "The test failed, but it had met other screens than in its first run."
+            self.remark = "The test failed, perhaps for another reason."
 
     def _why_it_did_not_take_place(self, result: CaseResult) -> str:
         if result.error:
@@ -132,6 +132,12 @@ class AuditResult:
             for test in self.tests
             for each in test.findings
         ]
+
+
+def _has_failed_by_verdict(result: CaseResult) -> bool:
+    """Whether one of its own steps found the app wrong. A variable that an earlier test sets, say, is no verdict."""
+    errors = [step.error for step in result.steps if step.error and not step.tried]
+    return bool(errors) and all(error.code in (Code.NOT_FOUND, Code.FAILED) for error in errors)
 
 
 def cause_in_words(result: CaseResult) -> str:

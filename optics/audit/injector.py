@@ -13,7 +13,6 @@ from optics.locate.deadline import Deadline, EarlyEnd, ending_early
 from optics.locate.query import Lookup, Query
 from optics.results import CaseResult
 from optics.runner.session import Session
-from optics.variables import UnknownVariable
 
 
 class FaultInjector(ActionRecorder):
@@ -44,7 +43,8 @@ class FaultInjector(ActionRecorder):
         if fault is None or action.observed.key != fault.action.key or self._result.soft_failures():
             return
         self._faulty = action
-        self._report.has_same_start = action.observed.start == fault.action.start
+        has_other_writes = any(each.writes for each in self._baseline.actions if each.key != fault.action.key)
+        self._report.was_only_change = action.observed.start == fault.action.start and not has_other_writes
         self._report.left_over = [text for text in fault.action.change.came if text in before.texts]
 
     def _on_action_ended(self, action: RecordedAction, after: ScreenTexts) -> None:
@@ -54,17 +54,14 @@ class FaultInjector(ActionRecorder):
 
     def _run_step(self, key: StepKey, call: Call, action: RecordedAction | None, run_keyword: Callable[[], Any]) -> Any:
         fault = self._fault if action is self._faulty else None
-        try:
-            with ending_early(self._early_end_of(key)):
-                if action and fault and fault.kind is FaultKind.NO_ACTION:
-                    return self._leave_out(call)
-                if action and fault:
-                    self._fail_writes(action, fault)
-                return run_keyword()
-        except UnknownVariable:
-            # An earlier test set it in the baseline.
-            self._report.has_same_start = False
-            raise
+        if call.keyword.gives_input and not (action and fault):
+            self._report.was_only_change = False
+        with ending_early(self._early_end_of(key)):
+            if action and fault and fault.kind is FaultKind.NO_ACTION:
+                return self._leave_out(call)
+            if action and fault:
+                self._fail_writes(action, fault)
+            return run_keyword()
 
     def _early_end_of(self, key: StepKey) -> EarlyEnd | None:
         usual = self._baseline.times.get(key)

@@ -78,7 +78,8 @@ class FaultReport:
 
     took_place: bool = False
     obstacle: str = ""  # Why the browser could not answer the writes, as a clause.
-    has_same_start: bool = True  # Whether the test met the same screens as in the baseline, up to the fault.
+    # Whether all else was as in the baseline: the same screens up to the fault, no other write, and no later input.
+    was_only_change: bool = False
     left_over: list[str] = field(default_factory=list)  # What the action should bring up, and was there before it.
     differences: list[ScreenDifference] = field(default_factory=list)  # From the fault on.
     screenshot: str | None = field(default=None, metadata=_PUBLIC)  # Of its end, if it passed.

@@ -25,7 +25,7 @@ from optics.report.ownership import is_ours
 from optics.runner.run_context import RunContext
 from optics.words import plural
 
-_CAUTION = "An audit repeats the tests' real writes several times. Point it at a test environment."
+_CAUTION = "Real writes are repeated several times. Use a test environment."
 
 
 def clear_last_audit(folder: Path) -> None:
@@ -69,7 +69,7 @@ def audit_and_report(run_context: RunContext, plan: ParallelPlan, folder: Path, 
 
 def _overview(run_context: RunContext, tests: Sequence[Case], plan: ParallelPlan) -> list[tuple[str, str]]:
     workers = plural(min(plan.workers or 1, len(tests)), "worker")
-    runs = f"{plural(len(tests), 'run')} with no fault, then 2 for each action that writes, and a few to confirm"
+    runs = f"{len(tests)} as written, 2 for each action that writes, and a few to confirm"
     return [*overview_of(run_context, tests, workers), ("Runs", runs), ("Caution", _CAUTION)]
 
 

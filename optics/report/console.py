@@ -63,7 +63,8 @@ class ConsoleView(Listener):
         """Print a line from texts and (text, style) pairs. Nothing in them is read as markup or as a terminal code."""
         styled = [(part, "") if isinstance(part, str) else part for part in parts]
         text = Text.assemble(*((lines.printable(words), style) for words, style in styled))
-        if self.console.is_terminal:
+        # Padding around no text prints no line at all.
+        if self.console.is_terminal and text:
             self.console.print(Padding(text, (0, 0, 0, indent), expand=False))
         else:
             self.console.print(Text(" " * indent) + text, soft_wrap=True)

@@ -21,6 +21,14 @@ def test_data_from_the_first_run_decides_no_verdict(notes, project):
     assert "Run again with no fault, the test fails too, at 'Assert Count  Milk  1'" in outcome.stderr
 
 
+def test_a_later_step_that_works_only_once_notices_nothing(notes, project):
+    joining = saving("post('/once', {}).then((reply) => reply.json()).then(() => say('Joined'))", "Join")
+    steps = [notes.opening("a", HOPEFUL + joining), "Press Element | Save", "Press Element | Join"]
+    project.write_tests({"Join": [*steps, "Assert Presence | Joined"]})
+    outcome = project.optics("audit", "--json", exits=1)
+    assert [each["noticed"] for each in outcome.json[:2]] == [None, None]
+
+
 @pytest.mark.parametrize("hook", ["Teardown", "Suite Setup"])
 def test_the_hooks_run_for_each_fault_and_get_none(notes, project, hook):
     opening = notes.opening("a", HOPEFUL_LIST + saving("post('/reset?book=a', {})", "Reset"), keeps=True)

@@ -135,7 +135,7 @@ def test_a_test_gets_its_faults_and_its_verdicts(audited, name):
 
 def test_it_warns_and_gives_the_number_of_runs_before_it_repeats_any(audited):
     _, _, outcome = audited
-    order = ["Point it at a test environment", "PASS", f"{len(outcome.json)} more runs, each with one", "NOTICED"]
+    order = ["writes are repeated several times", "PASS", f"{len(outcome.json)} more runs, with one", "NOTICED"]
     places = [outcome.stderr.index(words) for words in order]
     assert places == sorted(places)
     assert {tuple(each) for each in outcome.json} == {("test", "source", "fault", "noticed")}

@@ -64,6 +64,9 @@ class _Visit(BaseHTTPRequestHandler):
             return
         if path == "/notes":
             notes.append(json.loads(body)["text"])
+        if path == "/once" and app.writes.count(self.path) > 1:
+            self._answer("Taken", "text/plain")
+            return
         if path == "/reset":
             notes.clear()
         self._answer('{"id": 1001}', "application/json")
