@@ -465,6 +465,10 @@ CREDENTIAL_NAME_PATTERN = r"[cx]srf|token\b|nonce|sess(ion)? ?(id)?$|\b(sid|sign
 SESSION_WORD_PATTERN = r".*sess(ion)?(id)?|sid|auth|authorization|csrf|xsrf|csrftoken|remember|ticket|bearer"
 # What apps keep beside a token, under names such as `token_type`.
 STORED_WORDS = frozenset(_phrases("bearer, undefined, enabled, disabled, expired, active, anonymous"))
+# On a screen, these may introduce a secret too, as in "Your backup code is 4471".
+SHOWN_SECRET_WORDS = frozenset(_phrases("key, keys, code, codes, phrase"))
+# In such a sentence, the value may come after one of these.
+VALUE_LEADING_WORDS = frozenset(_phrases("is, are, to, now"))
 # In a keyword's name as it was written, these say that its first cell is the secret of a one-time code.
 ONE_TIME_CODE_WORDS = frozenset(_phrases("code, otp, totp, onetime, mfa"))
 

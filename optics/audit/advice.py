@@ -5,11 +5,11 @@ from optics.secrets import MASK
 
 _NO_DIFFERENCE = {
     FaultKind.SERVER_ERROR: (
-        "The screen shows the same either way. Add Reload Page and check that the change was kept, "
+        "No lasting text on the screen differs. Add Reload Page and check that the change was kept, "
         "or ask the server with Invoke API."
     ),
     FaultKind.NO_ACTION: (
-        "The screen has the same texts either way. Check a state that it changes, with Is Element, Assert Attribute "
+        "No lasting text on the screen differs. Check a state that it changes, with Is Element, Assert Attribute "
         "or Assert List."
     ),
 }

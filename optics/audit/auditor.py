@@ -8,7 +8,7 @@ from functools import partial
 from optics.audit.console import AuditView
 from optics.audit.faults import fault_in_words, faults_for
 from optics.audit.findings import AuditedTest, AuditResult, FaultFinding
-from optics.audit.observations import AuditCase, AuditFault, Baseline
+from optics.audit.observations import AuditCase, AuditFault, Baseline, FaultReport
 from optics.audit.strategy import AuditStrategy
 from optics.authoring.select import SelectedStrategy
 from optics.errors import Interrupted
@@ -36,6 +36,15 @@ class _Subject:
     @property
     def doubts(self) -> list[FaultFinding]:
         return [finding for finding in self.audited.findings if finding.is_in_doubt]
+
+    def take_fault_run(self, finding: FaultFinding, result: CaseResult) -> None:
+        report: FaultReport = result.observed or FaultReport()
+        # Up to its fault this run was one with no fault, and the data that it leaves may spoil any later one.
+        for earlier in self.doubts:
+            if earlier.failed_at in report.passed_before:
+                earlier.trust()
+        finding.words = fault_in_words(finding.fault, self.baseline, report.failed_writes)
+        finding.judge(result, report)
 
     def case(self, fault: AuditFault | None) -> AuditCase:
         case = AuditCase(**vars(self.test), baseline=self.baseline, fault=fault)
@@ -89,6 +98,7 @@ class Auditor:
             audited = AuditedTest(first_run)
             result.tests.append(audited)
             if first_run.status is Status.PASSED:
+                audited.set_aside = list(baseline.set_aside.items())
                 faults = faults_for(baseline)
                 audited.findings = [FaultFinding(fault, fault_in_words(fault, baseline)) for fault in faults]
                 subjects.append(_Subject(test, audited, baseline, tuple(each.test for each in subjects)))
@@ -110,7 +120,7 @@ class Auditor:
 
     def _run_faults(self, wanted: Sequence[tuple[_Subject, list[FaultFinding]]], purpose: str) -> None:
         def take(subject: _Subject, finding: FaultFinding, result: CaseResult) -> None:
-            finding.judge(result)
+            subject.take_fault_run(finding, result)
             self._view.fault_tried(subject.audited, finding, result.seconds)
 
         pairs = [(subject, finding) for subject, findings in wanted for finding in findings]

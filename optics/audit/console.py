@@ -6,7 +6,7 @@ from pathlib import Path
 from rich.console import Console
 
 from optics.audit.findings import AuditedTest, AuditResult, FaultFinding
-from optics.audit.summary import NO_HEALING, totals
+from optics.audit.summary import NO_HEALING, TRY_BY_HAND, totals, writes_without_fault
 from optics.errors import Code
 from optics.report import lines
 from optics.report.console import STYLES, ConsoleView, display_path
@@ -14,6 +14,7 @@ from optics.results import CaseResult, Status
 from optics.words import plural
 
 _BADGES = {True: ("NOTICED", "green"), False: ("MISSED", "red"), None: ("UNSURE", "yellow")}
+_TO_BE_CONFIRMED = ("LIKELY", "cyan")
 _INDENT = 8
 
 
@@ -43,11 +44,9 @@ class AuditView(ConsoleView):
 
     def fault_tried(self, test: AuditedTest, finding: FaultFinding, seconds: float) -> None:
         badge, colour = _BADGES[finding.noticed]
-        text = f"{test.name}, when {finding.words}"
         if finding.noticed_by:
-            badge, colour = _BADGES[True]
-            text += " (to be confirmed)"
-        self._line(badge, colour, text, seconds)
+            badge, colour = _TO_BE_CONFIRMED
+        self._line(badge, colour, f"{test.name}, when {finding.words} ({finding.source})", seconds)
 
     def ran_again(self, test: AuditedTest, result: CaseResult) -> None:
         badge = "PASS" if result.status is Status.PASSED else "FAIL"
@@ -61,6 +60,7 @@ class AuditView(ConsoleView):
         if not result.was_stopped:
             self._findings("Not judged", result.with_verdict(None))
         self._not_audited(result)
+        self._writes_without_fault(writes_without_fault(result))
         self.say()
         for page in pages:
             self.say(("Page        ", "bold"), display_path(page))
@@ -75,6 +75,13 @@ class AuditView(ConsoleView):
         for test, finding in findings:
             self.say((f"{finding.source}  ", "cyan"), test.sentence_on(finding), indent=2)
             self.say(finding.remark, indent=4)
+
+    def _writes_without_fault(self, sentences: list[str]) -> None:
+        if sentences:
+            self.announce("Writes that got no fault")
+            for sentence in sentences:
+                self.say(sentence, indent=2)
+            self.say((TRY_BY_HAND, "dim"), indent=2)
 
     def _not_audited(self, result: AuditResult) -> None:
         if result.failing_tests or result.tests_without_actions:

@@ -1,7 +1,7 @@
 """The fault `server_error`: an action's writes get a 500 in the browser, and are never sent."""
 
 from optics.audit.observations import Baseline, ObservedAction
-from optics.audit.recorder import ActionRecorder, RecordedAction
+from optics.audit.recorder import ActionRecorder, RecordedAction, RequestIdentity, identity_of
 from optics.drivers.network import Carrier, SentRequest, WriteMock
 
 _STATUS = 500
@@ -18,13 +18,14 @@ class FailedWrites:
         self._recorder = recorder
         self._action = action
         self._usual_writes = usual.writes
-        self._writes_by_step = {each.key: each.writes for each in baseline.actions}
+        self._usual_actions = {each.key: each for each in baseline.actions}
         self._background = recorder.traffic.background()
-        self._failed: set[tuple[str, str, str]] = set()
+        self._failed: dict[RequestIdentity, str] = {}
 
     @property
-    def took_place(self) -> bool:
-        return bool(self._failed)
+    def names(self) -> list[str]:
+        """Those of the writes that have been failed so far, such as `POST /orders`."""
+        return list(dict.fromkeys(self._failed.copy().values()))
 
     def mocks(self) -> list[WriteMock]:
         """The first that picks a write answers it."""
@@ -36,7 +37,7 @@ class FailedWrites:
     def _picks(self, sent: SentRequest) -> bool:
         if not (self._is_actions_write(sent) or self._is_retry(sent)):
             return False
-        self._failed.add(_identity_of(sent))
+        self._failed[identity_of(sent)] = str(self._recorder.traffic.read(sent))
         return True
 
     def _is_actions_write(self, sent: SentRequest) -> bool:
@@ -49,17 +50,17 @@ class FailedWrites:
         return sent.step_input_at is not None and not request.tracks and request not in self._background
 
     def _is_retry(self, sent: SentRequest) -> bool:
-        """Whether the app sends a failed write again by itself, as from a queue when its next page loads."""
-        if _identity_of(sent) not in self._failed or sent.step_input_at is not None:
-            return False
+        """Whether the app sends a failed write again by itself, as from a queue at the next page or input."""
+        is_the_same = identity_of(sent) in self._failed
         later = self._recorder.sender_of(sent)
-        if later is None:
-            return sent.is_own
-        return str(self._recorder.traffic.read(sent)) not in self._writes_by_step.get(later.observed.key, ())
-
-
-def _identity_of(sent: SentRequest) -> tuple[str, str, str]:
-    return sent.method, sent.url, sent.body
+        usual = self._usual_actions.get(later.observed.key) if later else None
+        if usual is None:
+            return is_the_same and sent.is_own
+        if is_the_same:
+            return self._action.observed.key not in usual.repeats_writes_of
+        # Its body may hold the time.
+        request = self._recorder.traffic.read(sent)
+        return str(request) in self.names and str(request) not in usual.writes and request not in self._background
 
 
 def _loads_page(sent: SentRequest) -> bool:

@@ -25,16 +25,17 @@ def _some_turns_of(actions: Sequence[ObservedAction]) -> list[ObservedAction]:
     return [action for action in actions if action.key in chosen]
 
 
-def fault_in_words(fault: AuditFault, baseline: Baseline) -> str:
-    """A clause such as `POST /orders fails`."""
+def fault_in_words(fault: AuditFault, baseline: Baseline, failed_writes: Sequence[str] = ()) -> str:
+    """A clause such as `POST /orders fails`. After a run, it names only the writes that were failed in it."""
     action = fault.action
+    writes = failed_writes or action.writes
     if fault.kind is FaultKind.NO_ACTION:
         what = f"'{action.line}' is left out"
-    elif len(action.writes) == 1:
-        what = f"{action.writes[0]} fails"
-    elif len(action.writes) == _MOST_WRITES_NAMED:
-        what = f"{' and '.join(action.writes)} fail"
+    elif len(writes) == 1:
+        what = f"{writes[0]} fails"
+    elif len(writes) == _MOST_WRITES_NAMED:
+        what = f"{' and '.join(writes)} fail"
     else:
-        what = f"{action.writes[0]} and {len(action.writes) - 1} other requests fail"
+        what = f"{writes[0]} and {len(writes) - 1} other requests fail"
     turns = max(each.key.turn for each in baseline.actions if each.key[:2] == action.key[:2])
     return f"{what} at turn {action.key.turn} of {turns}" if turns > 1 else what

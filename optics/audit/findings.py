@@ -3,14 +3,15 @@
 from dataclasses import dataclass, field
 
 from optics.audit.advice import advice_on
-from optics.audit.observations import AuditFault, FaultKind, FaultReport
+from optics.audit.observations import AuditFault, FaultKind, FaultReport, SetAside, StepKey
 from optics.errors import Code
 from optics.report import lines
-from optics.results import CaseResult, Failure, Status
+from optics.results import CaseResult, Failure, Status, StepResult
 
 _PUBLIC = {"public": True}  # Masking leaves such a field alone.
 # These say that the run broke down, and nothing about the app.
 _BREAKDOWNS = (Code.DRIVER_DID_NOT_START, Code.DRIVER_DIED)
+_UNREACHED = "is sent only after an earlier write of its action has succeeded"
 
 
 @dataclass
@@ -23,18 +24,22 @@ class FaultFinding:
     # The run failed, but perhaps for another reason, such as what earlier runs had left in the app.
     is_in_doubt: bool = False
     noticed_by: str = ""  # For one in doubt: the remark to give once the test has passed again with no fault.
+    failed_at: StepKey | None = None
+    unreached_writes: list[str] = field(default_factory=list)  # The app sent them only after another had succeeded.
 
     @property
     def source(self) -> str:
         return self.fault.action.key.source
 
-    def judge(self, result: CaseResult) -> None:
+    def judge(self, result: CaseResult, report: FaultReport) -> None:
         """Take the result of the run with this fault."""
-        report: FaultReport = result.observed or FaultReport()
         has_failed = result.status is Status.FAILED
         self.noticed = self.screenshot = None
         self.is_in_doubt = False
         self.noticed_by = ""
+        self.failed_at = report.failed_at
+        usual_writes = self.fault.action.writes if report.failed_writes else []
+        self.unreached_writes = usual_writes[len(report.failed_writes) :]
         if report.obstacle:
             self.remark = f"This browser cannot answer the request in place of its server: {report.obstacle}."
         elif result.error and result.error.code in _BREAKDOWNS:
@@ -61,7 +66,7 @@ class FaultFinding:
         return f"The step never {what} in this run. If an earlier run had done its work, undo that in a Teardown."
 
     def trust(self) -> None:
-        """The test has passed again with no fault, so it was the fault that failed it."""
+        """The step that failed has passed again with no fault before it, so it was the fault that failed it."""
         if self.is_in_doubt and self.noticed_by:
             self.noticed = True
             self.remark = self.noticed_by
@@ -77,6 +82,7 @@ class FaultFinding:
 class AuditedTest:
     first_run: CaseResult
     findings: list[FaultFinding] = field(default_factory=list)
+    set_aside: list[tuple[str, SetAside]] = field(default_factory=list)  # Masking would leave a key alone.
 
     @property
     def name(self) -> str:
@@ -84,6 +90,13 @@ class AuditedTest:
 
     def with_verdict(self, noticed: bool | None) -> list[FaultFinding]:
         return [finding for finding in self.findings if finding.noticed is noticed]
+
+    def writes_without_fault(self) -> dict[str, str]:
+        """Each with why it was never failed, as the rest of a sentence."""
+        reasons = {write: reason.value for write, reason in self.set_aside}
+        for finding in self.with_verdict(True):
+            reasons |= dict.fromkeys(finding.unreached_writes, _UNREACHED)
+        return reasons
 
     def sentence_on(self, finding: FaultFinding) -> str:
         if finding.noticed is None:
@@ -140,10 +153,12 @@ def _has_failed_by_verdict(result: CaseResult) -> bool:
     return bool(errors) and all(error.code in (Code.NOT_FOUND, Code.FAILED) for error in errors)
 
 
+def failing_step(result: CaseResult) -> StepResult | None:
+    return next(iter(result.soft_failures()), None) or (lines.cause_of(result)[0] if result.error else None)
+
+
 def cause_in_words(result: CaseResult) -> str:
     """The step that failed the test, with its place. Its message would name a timeout that was not waited out."""
-    step, failure = lines.cause_of(result)
-    step = next(iter(result.soft_failures()), step)
-    if step:
+    if step := failing_step(result):
         return f"'{lines.step_line(step)}' ({step.source})"
-    return f"its end: {str(failure).rstrip('.')}"
+    return f"its end: {str(lines.cause_of(result)[1]).rstrip('.')}"

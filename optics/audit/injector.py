@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from optics.audit.failed_writes import FailedWrites
+from optics.audit.findings import failing_step
 from optics.audit.observations import AuditFault, Baseline, FaultKind, FaultReport, StepKey
 from optics.audit.patience import Patience
 from optics.audit.recorder import ActionRecorder, RecordedAction
@@ -11,7 +12,7 @@ from optics.audit.screen_texts import ScreenTexts
 from optics.keywords.call import Call
 from optics.locate.deadline import Deadline, EarlyEnd, ending_early
 from optics.locate.query import Lookup, Query
-from optics.results import CaseResult
+from optics.results import CaseResult, Status
 from optics.runner.session import Session
 
 
@@ -32,9 +33,12 @@ class FaultInjector(ActionRecorder):
         failed_writes = self._failed_writes
         if not self._result.error:
             self.end_action()
-            self.await_late_writes(is_enough=lambda: failed_writes is None or failed_writes.took_place)
+            self.await_late_writes(is_enough=lambda: failed_writes is None or bool(failed_writes.names))
         if failed_writes:
-            self._report.took_place = failed_writes.took_place
+            self._report.failed_writes = failed_writes.names
+            self._report.took_place = bool(failed_writes.names)
+        cause = failing_step(self._result)
+        self._report.failed_at = next((key for key, record in self._records.items() if record is cause), None)
         return self._report
 
     def _on_action_begun(self, action: RecordedAction, before: ScreenTexts) -> None:
@@ -43,6 +47,7 @@ class FaultInjector(ActionRecorder):
         if fault is None or action.observed.key != fault.action.key or self._result.soft_failures():
             return
         self._faulty = action
+        self._report.passed_before = [key for key, record in self._records.items() if record.status is Status.PASSED]
         has_other_writes = any(each.writes for each in self._baseline.actions if each.key != fault.action.key)
         self._report.was_only_change = action.observed.start == fault.action.start and not has_other_writes
         self._report.left_over = [text for text in fault.action.change.came if text in before.texts]
@@ -50,7 +55,8 @@ class FaultInjector(ActionRecorder):
     def _on_action_ended(self, action: RecordedAction, after: ScreenTexts) -> None:
         usual = self._usual_actions.get(action.observed.key)
         if self._faulty and usual:
-            self._report.differences.append(after.difference_from(usual, action.observed.change))
+            usual_screen = self._baseline.screens[usual.key]
+            self._report.differences.append(after.difference_from(usual, usual_screen, action.observed.change))
 
     def _run_step(self, key: StepKey, call: Call, action: RecordedAction | None, run_keyword: Callable[[], Any]) -> Any:
         fault = self._fault if action is self._faulty else None

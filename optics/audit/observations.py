@@ -14,6 +14,11 @@ class FaultKind(StrEnum):
     SERVER_ERROR = "server_error"
 
 
+class SetAside(StrEnum):
+    ANALYTICS = "looks like analytics"
+    PAGES_OWN = "was sent by the page itself, not by a step"
+
+
 class StepKey(NamedTuple):
     """One step in every run of its test."""
 
@@ -44,6 +49,7 @@ class ObservedAction:
     start: str = field(metadata=_PUBLIC)  # A digest of the screens that the test's actions had met so far.
     needs_a_check: bool = True  # False for such as a scroll, without which a sound test may well pass.
     writes: list[str] = field(default_factory=list)  # Such as `POST /orders`.
+    repeats_writes_of: list[StepKey] = field(default_factory=list)  # Earlier actions that sent the very same request.
     change: ScreenChange = field(default_factory=ScreenChange)
 
 
@@ -53,6 +59,8 @@ class Baseline:
 
     actions: list[ObservedAction]
     times: dict[StepKey, StepTime]
+    screens: dict[StepKey, str]  # All the text after each action. It is only compared, and never shown.
+    set_aside: dict[str, SetAside]  # The writes that count for no action.
 
 
 @dataclass(frozen=True)
@@ -77,6 +85,9 @@ class FaultReport:
     """What became of the fault in one run."""
 
     took_place: bool = False
+    failed_writes: list[str] = field(default_factory=list)  # An app may give up after the first of several.
+    passed_before: list[StepKey] = field(default_factory=list)  # The steps that had passed when the fault began.
+    failed_at: StepKey | None = None
     obstacle: str = ""  # Why the browser could not answer the writes, as a clause.
     # Whether all else was as in the baseline: the same screens up to the fault, no other write, and no later input.
     was_only_change: bool = False

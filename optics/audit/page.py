@@ -5,7 +5,7 @@ from pathlib import Path
 from markupsafe import Markup
 
 from optics.audit.findings import AuditedTest, AuditResult
-from optics.audit.summary import NO_HEALING, totals
+from optics.audit.summary import NO_HEALING, TRY_BY_HAND, totals, writes_without_fault
 from optics.report import lines
 from optics.report.html import page_templates, report_style, start_time
 from optics.report.pictures import pictures_named
@@ -28,6 +28,8 @@ def audit_page(result: AuditResult, pictures_folder: Path) -> str:
         pictures={name: picture.address for name, picture in pictures.items() if picture.embedded},
         lines=lines,
         no_healing=NO_HEALING,
+        writes_without_fault=writes_without_fault(result),
+        try_by_hand=TRY_BY_HAND,
         version=__version__,
         style=Markup(report_style()),
     )

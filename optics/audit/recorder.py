@@ -2,16 +2,18 @@
 
 import contextlib
 import hashlib
+import math
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from optics.audit.observations import Baseline, ObservedAction, ScreenChange, StepKey, StepTime
+from optics.audit.observations import Baseline, ObservedAction, ScreenChange, SetAside, StepKey, StepTime
 from optics.audit.screen_texts import ScreenTexts
 from optics.drivers.activity import Activity
 from optics.drivers.network import READING_METHODS, Carrier, SentRequest
+from optics.effects.requests import ReadRequest
 from optics.effects.traffic import ActionSpan, PageTraffic
 from optics.errors import OpticsError
 from optics.keywords.call import Call
@@ -26,6 +28,10 @@ from optics.screen import Screen
 # A form may save itself this long after the last key.
 _LONGEST_WAIT_FOR_WRITES = 5
 _ENTRIES = (Effect.ENTER_DATA, Effect.CLEAR_DATA)
+# A request's time is from the browser's clock, which counts in steps.
+_CLOCK_MARGIN = 0.1
+
+RequestIdentity = tuple[str, str, str]  # Its method, address and body.
 
 
 @dataclass(eq=False)
@@ -43,6 +49,8 @@ class ActionRecorder(KeywordWrapper):
         self.began = time.monotonic()
         self._turns: Counter[tuple[str, str]] = Counter()
         self._times: dict[StepKey, StepTime] = {}
+        self._records: dict[StepKey, StepResult] = {}
+        self._screens: dict[StepKey, str] = {}
         self._actions: list[RecordedAction] = []
         self._screens_met = hashlib.sha256()
         # The latest action, with the screen before it, until the app gets another input.
@@ -52,6 +60,7 @@ class ActionRecorder(KeywordWrapper):
     def run(self, call: Call, record: StepResult, run_keyword: Callable[[], Any]) -> Any:
         self._turns[record.source, record.keyword] += 1
         key = StepKey(record.source, record.keyword, self._turns[record.source, record.keyword])
+        self._records[key] = record
         action = None
         if call.keyword.gives_input and call.keyword.group is Group.ACTION:
             action = self._begin_action(key, call, record)
@@ -89,6 +98,7 @@ class ActionRecorder(KeywordWrapper):
         after = after or self._read_screen()
         action.span.followed_at = time.time()
         action.observed.change = self._last_change = after.change_since(before, self._last_change)
+        self._screens[action.observed.key] = after.without_numbers
         self._on_action_ended(action, after)
 
     def _on_action_begun(self, action: RecordedAction, before: ScreenTexts) -> None: ...
@@ -132,20 +142,41 @@ class ActionRecorder(KeywordWrapper):
         return next((action for action in reversed(actions) if action.span.may_have_sent(sent)), None)
 
     def baseline(self) -> Baseline:
-        background = self.traffic.background()
-        for sent in self._session.driver.network.requests():
-            if sent.method in READING_METHODS or sent.carrier is Carrier.SOCKET or sent.is_mocked:
-                continue
-            request = self.traffic.read(sent)
-            sender = self.sender_of(sent)
-            is_write = request.writes and not request.tracks and request not in background
-            if sender and is_write and str(request) not in sender.observed.writes:
-                sender.observed.writes.append(str(request))
+        set_aside = self._count_writes_to_actions()
         done = [action for action in self._actions if action.record.status is Status.PASSED]
         for action in done:
             # Only now is it known whether what the step typed may be shown.
             action.observed.line = step_line(action.record)
-        return Baseline([action.observed for action in done], self._times)
+        return Baseline([action.observed for action in done], self._times, self._screens, set_aside)
+
+    def _count_writes_to_actions(self) -> dict[str, SetAside]:
+        """Returns the writes that are no action's, though they came after one."""
+        background = self.traffic.background()
+        set_aside = {}
+        senders: dict[RequestIdentity, list[StepKey]] = defaultdict(list)
+        for request in self._writes_since_first_action():
+            sender = self.sender_of(request.sent)
+            if request.tracks:
+                set_aside[str(request)] = SetAside.ANALYTICS
+            elif request.sent.is_own or request in background:
+                set_aside[str(request)] = SetAside.PAGES_OWN
+            elif sender:
+                action, earlier = sender.observed, senders[identity_of(request.sent)]
+                action.writes = list(dict.fromkeys([*action.writes, str(request)]))
+                action.repeats_writes_of += earlier
+                earlier.append(action.key)
+        return set_aside
+
+    def _writes_since_first_action(self) -> list[ReadRequest]:
+        began = self._actions[0].span.began if self._actions else math.inf
+        sent = [each for each in self._session.driver.network.requests() if each.method not in READING_METHODS]
+        real = [each for each in sent if each.carrier is not Carrier.SOCKET and not each.is_mocked]
+        requests = (self.traffic.read(each) for each in real if each.sent_at >= began - _CLOCK_MARGIN)
+        return [request for request in requests if request.writes]
+
+
+def identity_of(sent: SentRequest) -> RequestIdentity:
+    return sent.method, sent.url, sent.body
 
 
 def _needs_a_check(call: Call) -> bool:

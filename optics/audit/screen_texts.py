@@ -1,7 +1,7 @@
 """The texts on a screen that a check could look for, and how two screens differ in them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from optics import lexicon
@@ -13,7 +13,7 @@ from optics.matching.surroundings import in_heading
 from optics.screen import Node, Screen
 from optics.secrets import MASK, Secrets
 from optics.secrets.tokens import looks_random
-from optics.secrets.unknown import named_credentials_in, random_runs_in
+from optics.secrets.unknown import named_credentials_in, random_runs_in, speaks_of_secret, words_before_value
 from optics.words import fold, tidy
 
 _LONGEST_TEXT = 100
@@ -31,15 +31,16 @@ class ScreenTexts:
         nodes = [node for node in index.nodes_at(index.visible_texts) if not holds_value(node)]
         # A check also finds its words inside a longer text.
         self._everything = "\n".join(fold(node.text or text_of(node)) for node in nodes)
-        self._without_numbers = _NUMBER.sub("#", self._everything)
-        texts = dict.fromkeys(map(_checkable_text, sorted(nodes, key=_rank)))
+        self.without_numbers = _NUMBER.sub("#", self._everything)
+        ranked = sorted(_texts_without_values(nodes), key=lambda pair: _rank(pair[0]))
+        texts = dict.fromkeys(text for _, text in ranked)
         self.texts = [text for text in texts if _is_lasting(text)]
 
     def shows(self, text: str) -> bool:
         return fold(text) in self._everything
 
     def shows_but_for_numbers(self, text: str) -> bool:
-        return _NUMBER.sub("#", fold(text)) in self._without_numbers
+        return _without_numbers(text) in self.without_numbers
 
     def change_since(self, before: "ScreenTexts", earlier: ScreenChange) -> ScreenChange:
         """`earlier` is what the action before this one did."""
@@ -49,26 +50,43 @@ class ScreenTexts:
         stayed = filter(self.shows, [*earlier.came, *earlier.stayed])
         return ScreenChange(self._quotable(new), self._quotable(gone), self._quotable(stayed), led_to)
 
-    def difference_from(self, baseline: ObservedAction, change: ScreenChange) -> ScreenDifference:
-        """`change` is what that action did in this run."""
+    def difference_from(self, baseline: ObservedAction, usual_screen: str, change: ScreenChange) -> ScreenDifference:
+        """`change` is what that action did in this run. `usual_screen` is the baseline's `without_numbers`."""
         expected = baseline.change
         # An order's number, say, is another in each run. A count that has not moved does tell of the fault.
         moved = {_NUMBER.sub("#", text) for text in change.came}
         lacks = [text for text in expected.came if not self.shows(text) and _NUMBER.sub("#", text) not in moved]
         lacks += [text for text in expected.stayed if not self.shows_but_for_numbers(text)]
-        usual = {_NUMBER.sub("#", text) for text in expected.came}
+        is_checkable_address = "*" not in expected.led_to
         return ScreenDifference(
             baseline,
             lacks,
             still_shows=[text for text in expected.went if self.shows(text)],
-            shows_instead=[text for text in change.came if _NUMBER.sub("#", text) not in usual],
-            missed_page=expected.led_to if expected.led_to != change.led_to else "",
+            shows_instead=[text for text in change.came if _without_numbers(text) not in usual_screen],
+            missed_page=expected.led_to if expected.led_to != change.led_to and is_checkable_address else "",
         )
 
     def _quotable(self, texts: Iterable[str]) -> list[str]:
         """The first few that hold no secret. An action may bring up a new key, of which Optics was never told."""
         safe = (text for text in texts if MASK not in self._secrets.mask(text) and not _may_be_secret(text))
         return list(islice(safe, _MOST_TEXTS))
+
+
+def _without_numbers(text: str) -> str:
+    return _NUMBER.sub("#", fold(text))
+
+
+def _texts_without_values(nodes: Iterable[Node]) -> Iterator[tuple[Node, str]]:
+    """A text that speaks of a secret is cut before its value. The next text may be that value, so it is left out."""
+    follows_label = False
+    for node in nodes:
+        text = _checkable_text(node)
+        is_label = speaks_of_secret(text[:_LONGEST_TEXT])
+        if is_label:
+            yield node, words_before_value(text)
+        elif not follows_label:
+            yield node, text
+        follows_label = is_label and node.control() is None
 
 
 def _checkable_text(node: Node) -> str:

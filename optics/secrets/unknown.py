@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from optics import lexicon
 from optics.secrets.beginnings import Span
-from optics.secrets.names import is_credential_name, is_switch
+from optics.secrets.names import is_credential_name, is_secret_name, is_switch
+from optics.words import words_of
 
 _RUN = re.compile(r"eyJ[\w-]{8,}\.[\w-]{2,}\.[\w-]*|[\w+-]{16,}", re.ASCII)
 _LONG_WORD = re.compile(r"[A-Za-z0-9]{16,}")
@@ -33,6 +35,24 @@ def named_credentials_in(text: str) -> Iterator[Span]:
         value = _VALUE.match(text, name.end()) if is_credential_name(name[1]) else None
         if value and value.lastindex and not is_switch(value[value.lastindex]):
             yield value.span(value.lastindex)
+
+
+def speaks_of_secret(text: str) -> bool:
+    """Whether a screen's text may hold or label a secret, which can look like any other word."""
+    return is_secret_name(text) or not lexicon.SHOWN_SECRET_WORDS.isdisjoint(words_of(text))
+
+
+def words_before_value(text: str) -> str:
+    """`Your new password` for `Your new password is plum-otter`."""
+    kept = []
+    for word in text.split():
+        letters = word.rstrip(".,:!")
+        if not letters.isalpha() or letters.lower() in lexicon.VALUE_LEADING_WORDS:
+            break
+        kept.append(letters)
+        if letters != word:
+            break
+    return " ".join(kept)
 
 
 def is_mixed(word: str) -> bool:

@@ -25,7 +25,7 @@ def test_only_the_actions_writes_fail_and_none_is_sent(notes, project, browser):
     outcome = project.optics("audit", "--json", exits=1)
 
     assert [each["noticed"] for each in outcome.json] == [True, False, True, False], outcome.stderr
-    # Of five runs, one has no press and one has its writes answered. One more fails before the form.
-    assert sum("mutation" in write for write in notes.writes) == notes.writes.count("/other") == 3
-    assert sum("query Count" in write for write in notes.writes) == 4
-    assert notes.writes.count("/form") == 2
+    # Of six runs, one has no press and one has its writes answered. One more fails before the form.
+    assert sum("mutation" in write for write in notes.writes) == notes.writes.count("/other") == 4
+    assert sum("query Count" in write for write in notes.writes) == 5
+    assert notes.writes.count("/form") == 3

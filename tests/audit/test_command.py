@@ -36,7 +36,7 @@ def test_it_heals_nothing_and_leaves_every_file_as_it_was(notes, project, model)
 
 def test_the_page_shows_no_secret_and_runs_no_text(notes, project):
     markup = "<img src=x onerror=alert(1)>"
-    shown = "say('Key ' + key.value); list.textContent = note.value"
+    shown = "say('Hello ' + key.value); list.textContent = note.value"
     page = f"""<label>Key <input id=key type=password></label><button onclick="{shown}; add()">Save</button>"""
     steps = [notes.opening("a", page), "Enter Text | Key | ${key}", "Enter Text | Note | ${note}", SAVING[0]]
     project.write_tests({markup: steps}, key="tiger-lily-9", note=markup)

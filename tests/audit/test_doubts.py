@@ -29,6 +29,15 @@ def test_a_later_step_that_works_only_once_notices_nothing(notes, project):
     assert [each["noticed"] for each in outcome.json[:2]] == [None, None]
 
 
+def test_data_that_a_later_fault_leaves_does_not_spoil_an_earlier_verdict(notes, project):
+    adding = saving("add().then((reply) => reply.ok && (list.innerHTML += '<li>' + note.value))")
+    removing = saving("post('/reset?book=a', {}).then((reply) => reply.ok && list.replaceChildren())", "Remove")
+    steps = [notes.opening("a", adding + removing, keeps=True), *ADD_MILK, "Assert Count | Milk | 1"]
+    project.write_tests({"Both": [*steps, "Press Element | Remove", "Assert Absence | Milk"]})
+    outcome = project.optics("audit", "--json", exits=1)
+    assert [each["noticed"] for each in outcome.json] == [True, True, None, None]
+
+
 @pytest.mark.parametrize("hook", ["Teardown", "Suite Setup"])
 def test_the_hooks_run_for_each_fault_and_get_none(notes, project, hook):
     opening = notes.opening("a", HOPEFUL_LIST + saving("post('/reset?book=a', {})", "Reset"), keeps=True)

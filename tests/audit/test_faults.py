@@ -14,6 +14,7 @@ SOUND = [(NO_ACTION, True), (SERVER_ERROR, True)]
 TRUSTING = [(NO_ACTION, True), (SERVER_ERROR, False)]
 BLIND = [(NO_ACTION, False), (SERVER_ERROR, False)]
 KEY = "sk9Xw2Lq7Zp4Rt8Vb1Nm6Kd3"
+PASSWORD = "plum-otter-violin"
 
 
 @dataclass
@@ -22,7 +23,7 @@ class Sample:
     steps: list
     verdicts: list
     says: tuple = ()
-    writes: int | None = 1  # How many reach the server in the whole audit.
+    writes: int | None = 1  # How many reach the server in the whole audit. A run that confirms a failure adds its own.
 
 
 SAMPLES = {
@@ -40,13 +41,46 @@ SAMPLES = {
         saving("add().then((reply) => reply.json()).then(() => say('Saved'))"),
         [SAVE, SAVED],
         TRUSTING,
-        ["The screen shows the same either way. Add Reload Page"],
+        ["No lasting text on the screen differs. Add Reload Page"],
     ),
     "true-before": Sample(
-        saving(f"add().then((r) => r.ok && (say('Your key is {KEY}'), list.innerHTML = '<li>At 10:15<li>Key made'))"),
+        saving(f"add().then((r) => r.ok && (say('{KEY}'), list.innerHTML = '<li>At 10:15<li>Key made'))"),
         [SAVE, "Assert Presence | Notes"],
         BLIND,
         ["true-before still passes when 'Press Element  Save' is left out.", "brings about, such as 'Key made'"],
+    ),
+    "secret-in-a-sentence": Sample(
+        saving(f"add().then((reply) => reply.ok && say('Your new password is {PASSWORD}'))"),
+        [SAVE, "Assert Presence | Notes"],
+        BLIND,
+        ["such as 'Your new password'."],
+    ),
+    "secret-after-its-label": Sample(
+        "<p>Backup code: <b id=code></b>" + saving(f"add().then((r) => r.ok && (code.textContent = '{PASSWORD}'))"),
+        [SAVE, "Assert Presence | Notes"],
+        BLIND,
+    ),
+    "numbered-address": Sample(
+        saving("add().then((reply) => reply.ok && (location.hash = 'comment:12'))"),
+        [SAVE, "Assert Presence | Notes"],
+        BLIND,
+    ),
+    "chained": Sample(
+        saving("add().then((reply) => reply.ok && (post('/publish', {}), say('Saved')))"),
+        [SAVE, SAVED],
+        SOUND,
+        [
+            "chained, when POST /notes fails (",
+            "POST /publish is sent only after an earlier write of its action has succeeded (in chained).",
+        ],
+    ),
+    "queued-until-the-next-input": Sample(
+        "<script>let owed; const flush = () => owed && add().then((reply) => { owed = !reply.ok })</script>"
+        + saving("owed = true; flush(); say('Saved')")
+        + saving("flush()", "Next"),
+        [SAVE, "Press Element | Next", SAVED],
+        TRUSTING,
+        writes=2,
     ),
     "removal": Sample(
         "<p id=old>Old note</p>" + saving("add().then((reply) => reply.ok && old.remove())"),
@@ -71,6 +105,7 @@ SAMPLES = {
         ["Enter Text | Note | Milk", "Press Element | Next", SAVED],
         SOUND,
         ["when 'Enter Text  Note  Milk' is left out"],
+        writes=2,
     ),
     "retried": Sample(
         "<script>const retry = () => add().then((r) => r.ok || setTimeout(retry, 100))</script>"
@@ -78,6 +113,7 @@ SAMPLES = {
         + "<button>Next</button>",
         [SAVE, "Press Element | Next", "Sleep | 0.5", SAVED],
         TRUSTING,
+        writes=2,
     ),
     "late-by-the-clock": Sample(
         HOPEFUL + "<script>setTimeout(() => setTimeout(() => list.append('Ready'), 2500))</script>",
@@ -96,6 +132,7 @@ SAMPLES = {
         "<script>setInterval(() => post('/poll', {}), 100)</script>" + saving("post('/analytics', {}); say('Saved')"),
         [SAVE, "Sleep | 0.4", SAVED],
         [(NO_ACTION, True)],
+        ["POST /analytics looks like analytics (in polls-and-analytics).", "POST /poll was sent by the page itself"],
         writes=0,
     ),
     "own-keyword": Sample(HOPEFUL, ["Save Twice", SAVED], BLIND * 2, ["steps.py:7", "at turn 2 of 2"], writes=6),
@@ -141,9 +178,10 @@ def test_it_warns_and_gives_the_number_of_runs_before_it_repeats_any(audited):
     assert {tuple(each) for each in outcome.json} == {("test", "source", "fault", "noticed")}
 
 
-def test_a_key_that_an_action_brought_up_is_never_suggested(audited):
+@pytest.mark.parametrize("text", [KEY, PASSWORD, "#comment"])
+def test_a_new_secret_or_an_address_that_changes_is_never_suggested(audited, text):
     _, project, outcome = audited
-    assert KEY not in outcome.printed + (project.output / "audit.html").read_text()
+    assert text not in outcome.printed + (project.output / "audit.html").read_text()
 
 
 def test_the_page_is_all_that_a_new_project_gets(audited):
