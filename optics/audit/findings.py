@@ -38,8 +38,10 @@ class FaultFinding:
         self.is_in_doubt = False
         self.noticed_by = ""
         self.failed_at = report.failed_at
-        usual_writes = self.fault.action.writes if report.failed_writes else []
-        self.unreached_writes = usual_writes[len(report.failed_writes) :]
+        usual_writes = self.fault.action.writes
+        # An address may differ from run to run, so names count only when fewer were failed.
+        has_fewer = 0 < len(report.failed_writes) < len(usual_writes)
+        self.unreached_writes = [write for write in usual_writes if has_fewer and write not in report.failed_writes]
         if report.obstacle:
             self.remark = f"This browser cannot answer the request in place of its server: {report.obstacle}."
         elif result.error and result.error.code in _BREAKDOWNS:
@@ -94,7 +96,7 @@ class AuditedTest:
     def writes_without_fault(self) -> dict[str, str]:
         """Each with why it was never failed, as the rest of a sentence."""
         reasons = {write: reason.value for write, reason in self.set_aside}
-        for finding in self.with_verdict(True):
+        for finding in self.findings:
             reasons |= dict.fromkeys(finding.unreached_writes, _UNREACHED)
         return reasons
 

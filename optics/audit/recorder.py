@@ -6,7 +6,7 @@ import math
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from optics.audit.observations import Baseline, ObservedAction, ScreenChange, SetAside, StepKey, StepTime
@@ -139,7 +139,11 @@ class ActionRecorder(KeywordWrapper):
             # A field saves itself as it loses the focus, which a later step takes from it.
             left = [action for action in actions if action.enters_data and action.span.ended <= sent.sent_at]
             return left[-1] if left else None
-        return next((action for action in reversed(actions) if action.span.may_have_sent(sent)), None)
+        # A page's own redrawing can raise an input event between steps. The request's time then tells its action.
+        for request in (sent, replace(sent, input_at=None)):
+            if senders := [action for action in actions if action.span.may_have_sent(request)]:
+                return senders[-1]
+        return None
 
     def baseline(self) -> Baseline:
         set_aside = self._count_writes_to_actions()
@@ -158,9 +162,9 @@ class ActionRecorder(KeywordWrapper):
             sender = self.sender_of(request.sent)
             if request.tracks:
                 set_aside[str(request)] = SetAside.ANALYTICS
-            elif request.sent.is_own or request in background:
+            elif sender is None or request in background:
                 set_aside[str(request)] = SetAside.PAGES_OWN
-            elif sender:
+            else:
                 action, earlier = sender.observed, senders[identity_of(request.sent)]
                 action.writes = list(dict.fromkeys([*action.writes, str(request)]))
                 action.repeats_writes_of += earlier

@@ -107,6 +107,11 @@ SAMPLES = {
         ["when 'Enter Text  Note  Milk' is left out"],
         writes=2,
     ),
+    "saved-after-the-page-moves-the-focus": Sample(
+        saving("say('Saved'); setTimeout(() => { this.blur(); setTimeout(add) }, 2500)"),
+        [SAVE, "Sleep | 3", SAVED],
+        TRUSTING,
+    ),
     "retried": Sample(
         "<script>const retry = () => add().then((r) => r.ok || setTimeout(retry, 100))</script>"
         + saving("retry(); say('Saved')")
