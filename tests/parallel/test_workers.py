@@ -52,11 +52,12 @@ def test_memory_and_heals_of_all_workers_are_kept(project, site):
 def test_drafts_of_all_workers_are_filed(project, site, model):
     project.use_model(model)
     ByObjective(model, {"A": [press("Save")], "B": [press("Print")]})
-    tests = {name: [*MEETING, "Press Element | Gone", "Assert Presence | Save"] for name in "AB"}
-    project.write_tests({"Suite Setup": [f"Launch App | {site.show(OLD)}"], **tests})
+    tests = {name: [*MEETING, "Press Element | Gone", "Assert Presence | Done"] for name in "AB"}
+    page = f"""<div onclick="out.textContent = 'Done'">{OLD}</div><p id=out></p>"""
+    project.write_tests({"Suite Setup": [f"Launch App | {site.show(page)}"], **tests})
     project.execute("--workers", 2, "--strategy", "adaptive_heal", "--auto-approve")
     assert project.results["usage"]["model_calls"] == len(model.requests) == 2
-    site.show(OLD)
+    site.show(page)
     project.execute("--workers", 2)
     assert sorted(site.events) == ["meet", "meet", "pressed Print", "pressed Save"]
 
