@@ -1,8 +1,12 @@
 import pytest
+from playwright.sync_api import sync_playwright
 from rig.model import ScriptedModel
 from rig.project import Project
 from rig.scenes import Stage
 from rig.site import Site
+
+from optics.drivers.playwright.browsers import system_browser
+from optics.drivers.playwright.launching import LEAN_ARGUMENTS
 
 
 @pytest.fixture
@@ -22,6 +26,14 @@ def model():
     model = ScriptedModel()
     yield model
     model.stop()
+
+
+@pytest.fixture(scope="module")
+def browser(slow):
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=system_browser(), args=LEAN_ARGUMENTS)
+        yield browser
+        browser.close()
 
 
 @pytest.fixture(scope="module")

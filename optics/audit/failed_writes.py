@@ -1,6 +1,6 @@
 """The fault `server_error`: an action's writes get a 500 in the browser, and are never sent."""
 
-from optics.audit.observations import Baseline, ObservedAction
+from optics.audit.observations import Baseline
 from optics.audit.recorder import ActionRecorder, RecordedAction, RequestIdentity, identity_of
 from optics.drivers.network import Carrier, SentRequest, WriteMock
 
@@ -11,14 +11,11 @@ _ERROR_DATA = '{"error": "Internal Server Error"}'
 
 
 class FailedWrites:
-    def __init__(
-        self, recorder: ActionRecorder, action: RecordedAction, usual: ObservedAction, baseline: Baseline
-    ) -> None:
-        """`usual` is the same action in the baseline."""
+    def __init__(self, recorder: ActionRecorder, action: RecordedAction, baseline: Baseline) -> None:
         self._recorder = recorder
         self._action = action
-        self._usual_writes = usual.writes
         self._usual_actions = {each.key: each for each in baseline.actions}
+        self._usual_writes = self._usual_actions[action.observed.key].writes
         self._background = recorder.traffic.background()
         self._failed: dict[RequestIdentity, str] = {}
 

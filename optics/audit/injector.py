@@ -66,7 +66,7 @@ class FaultInjector(ActionRecorder):
             if action and fault and fault.kind is FaultKind.NO_ACTION:
                 return self._leave_out(call)
             if action and fault:
-                self._fail_writes(action, fault)
+                self._fail_writes(action)
             return run_keyword()
 
     def _early_end_of(self, key: StepKey) -> EarlyEnd | None:
@@ -94,10 +94,10 @@ class FaultInjector(ActionRecorder):
                 return
         raise finder.miss(query, lookup, deadline.seconds)
 
-    def _fail_writes(self, action: RecordedAction, fault: AuditFault) -> None:
+    def _fail_writes(self, action: RecordedAction) -> None:
         driver = self._session.driver
         self._report.obstacle = driver.network.obstacle_to_mocks()
         if self._report.obstacle:
             return
-        self._failed_writes = FailedWrites(self, action, fault.action, self._baseline)
+        self._failed_writes = FailedWrites(self, action, self._baseline)
         self._session.mocks.add_for_session(self._failed_writes.mocks(), driver)

@@ -7,6 +7,7 @@ from typing import TypeVar
 from optics.project.kinds import key_of
 from optics.project.quiet_hours import QuietPeriod
 from optics.project.quiet_hours_text import EXAMPLE, read_period
+from optics.project.settings import is_switched_off
 from optics.project.time_zones import time_zone
 from optics.project.yaml_nodes import YamlNode
 from optics.words import did_you_mean
@@ -16,7 +17,6 @@ TextOf = Callable[[YamlNode], str]  # A value's text, with environment variables
 
 _KEYS = ("from", "to", "days", "timezone")
 _OTHER_SPELLINGS = {"start": "from", "end": "to", "until": "to", "day": "days", "zone": "timezone", "tz": "timezone"}
-_SWITCHED_OFF = ("", "off", "false", "no", "none")
 
 
 class QuietHoursError(Exception):
@@ -28,7 +28,7 @@ class QuietHoursError(Exception):
 
 
 def read_quiet_hours(node: YamlNode, text_of: TextOf) -> list[QuietPeriod]:
-    if node.shape == "text" and text_of(node).strip().lower() in _SWITCHED_OFF:
+    if node.shape == "text" and is_switched_off(text_of(node)):
         return []
     items = node.nonblank_items
     periods = [_period(item, text_of) for item in items]

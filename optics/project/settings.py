@@ -96,10 +96,14 @@ def _base_url(address: str) -> str:
     return address.strip()
 
 
+def is_switched_off(written: str) -> bool:
+    return written.strip().lower() in ("", "off", "false", "no", "none")
+
+
 def _page_path(written: str | None) -> str | None:
     """The file for a page. A folder gets an `index.html`, and `off` is no page."""
     path = (written or "").strip()
-    if path.lower() in ("", "off", "false", "no", "none"):
+    if is_switched_off(path):
         return None
     if path.lower().endswith((".html", ".htm")):
         return path

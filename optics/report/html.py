@@ -38,6 +38,11 @@ def page_templates(folder: Path) -> jinja2.Environment:
     return templates
 
 
+def script_hash(script: str) -> str:
+    """By this a page's security policy lets its own script run, and no other."""
+    return base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+
+
 def report_style() -> str:
     return (_PAGE / "report.css").read_text(encoding="utf-8")
 
@@ -61,7 +66,7 @@ def html_report(result: RunResult, folder: Path, history: RecordsByTest) -> str:
         version=__version__,
         style=Markup(report_style()),
         script=Markup(script),
-        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        script_hash=script_hash(script),
     )
 
 

@@ -30,7 +30,7 @@ def is_ours(path: Path) -> bool:
         return False
 
 
-def make_room(path: Path, warn: Callable[[str], None]) -> None:
+def make_room(path: Path, warn: Callable[[str], None], is_ours: Callable[[Path], bool] = is_ours) -> None:
     """Rename a file that is about to be overwritten, with a warning, unless Optics wrote it."""
     if path.is_file() and not is_ours(path):
         kept = set_aside(path)

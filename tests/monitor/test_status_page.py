@@ -7,11 +7,8 @@ from pathlib import Path
 from urllib.parse import unquote
 
 import pytest
-from playwright.sync_api import sync_playwright
 from rig.project import Project
 
-from optics.drivers.playwright.browsers import system_browser
-from optics.drivers.playwright.launching import LEAN_ARGUMENTS
 from optics.history.uptime import Uptime
 from optics.monitor.runs import Run
 from optics.monitor.state import MonitorState
@@ -25,14 +22,6 @@ from optics.secrets import Secrets
 HOUR, DAY = 3600, 86400
 MIDNIGHT = 21_000 * DAY
 STATUSES = {".": Status.PASSED, "F": Status.FAILED, "s": Status.SKIPPED}
-
-
-@pytest.fixture(scope="module")
-def browser(slow):
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=system_browser(), args=LEAN_ARGUMENTS)
-        yield browser
-        browser.close()
 
 
 class MadeUpRuns:

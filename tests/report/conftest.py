@@ -1,12 +1,8 @@
 from types import SimpleNamespace
 
 import pytest
-from playwright.sync_api import sync_playwright
 from rig.project import Project
 from rig.site import Site
-
-from optics.drivers.playwright.browsers import system_browser
-from optics.drivers.playwright.launching import LEAN_ARGUMENTS
 
 SHOP = "<h1>Shop</h1><input type=password name=word><button id=go class=primary>Browse</button><p>Total: 15 EUR</p>"
 TROUBLE = """<h2>&lt;img src=x onerror=alert(1)&gt; *bold* @all</h2><i hidden>teapot-0453</i>
@@ -41,14 +37,6 @@ def run(tmp_path_factory, slow):
     project.execute(exits=1)
     site.stop()
     return SimpleNamespace(project=project, summary=summary, report=project.output / "report.html")
-
-
-@pytest.fixture(scope="module")
-def browser(slow):
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=system_browser(), args=LEAN_ARGUMENTS)
-        yield browser
-        browser.close()
 
 
 @pytest.fixture

@@ -1,13 +1,10 @@
 """Writing the status page. Environments that name the same file share it, with a section each."""
 
-import base64
-import hashlib
 import os
 import time
 from collections.abc import Iterator
 from pathlib import Path
 
-import jinja2
 from filelock import FileLock, Timeout
 from markupsafe import Markup
 
@@ -18,9 +15,10 @@ from optics.monitor.status.sections import StatusSection, headline, status_secti
 from optics.monitor.times import length, utc_time
 from optics.project.model import Project
 from optics.report.files import HTML, Warn
+from optics.report.html import page_templates, script_hash
+from optics.report.ownership import make_room
 from optics.secrets import Secrets
-from optics.storage import environment_folder, set_aside, write_atomically
-from optics.words import plural
+from optics.storage import environment_folder, write_atomically
 
 _HERE = Path(__file__).parent
 # A title is not enough to know the page by, since a user's own may have the word Optics in it too.
@@ -38,7 +36,7 @@ def write_status_page(project: Project, setting: str, secrets: Secrets, warn: Wa
         # Another environment's monitor must not write the page between our reading and our writing.
         with FileLock(environment_folder(project.root, "") / "status.lock", timeout=_LOCK_SECONDS):
             page = _render(project, list(_sections(project, path, secrets, warn)))
-            _keep_users_file(path, warn)
+            make_room(path, warn, _is_status_page)
             write_atomically(path, page)
     except Timeout:
         warn(f"{path} is not written, since another monitor has been at it for {_LOCK_SECONDS} s.")
@@ -74,14 +72,8 @@ def _is_removed(environment: str, project: Project) -> bool:
 
 
 def _render(project: Project, sections: list[StatusSection]) -> str:
-    templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(_HERE),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    templates.filters |= {"utc_time": utc_time, "length_of_time": length, "plural": plural}
+    templates = page_templates(_HERE)
+    templates.filters |= {"utc_time": utc_time, "length_of_time": length}
     script = (_HERE / "status.js").read_text(encoding="utf-8")
     state, words = headline(sections)
     return templates.get_template("status.html.j2").render(
@@ -96,14 +88,10 @@ def _render(project: Project, sections: list[StatusSection]) -> str:
         now=time.time(),
         style=Markup((_HERE / "status.css").read_text(encoding="utf-8")),
         script=Markup(script),
-        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        script_hash=script_hash(script),
     )
 
 
-def _keep_users_file(path: Path, warn: Warn) -> None:
-    if not path.is_file():
-        return
+def _is_status_page(path: Path) -> bool:
     with path.open("rb") as file:
-        start = file.read(len(_OUR_START))
-    if start not in (_OUR_START.encode(), b""):
-        warn(f"{path} was not written by Optics, so it is kept as {set_aside(path).name}.")
+        return file.read(len(_OUR_START)) in (_OUR_START.encode(), b"")
