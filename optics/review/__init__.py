@@ -1,0 +1,1 @@
+"""`optics review`: a local page for deciding on heals, drafts and baselines."""
