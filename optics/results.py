@@ -91,6 +91,15 @@ class Heal:
     effect: Literal["same", "changed", "unknown"] = field(default="unknown", metadata=_PUBLIC)
     outcome: str = ""  # What it did, such as "sent the same request as before". Empty when the effect is unknown.
     stopped: str = ""  # The request that it tried to send, and that was stopped.
+    # For a heal that its own test did not confirm: what the memory holds of it after the run.
+    kept: Literal["in_use", "waiting", "no"] | None = field(default=None, metadata=_PUBLIC)
+    # What `heals apply --from` needs in a checkout that has no memory of the heal.
+    locators: list[str] = field(default_factory=list)  # All that the element had.
+    pick: str = ""  # The step's index and area.
+    page: str = ""
+    screen_size: str = field(default="", metadata=_PUBLIC)
+    way: list[SuggestedStep] = field(default_factory=list)  # The steps that applying it puts before the step.
+    rewrites: list[tuple[str, str, int, int]] = field(default_factory=list)  # The step to change, as a `StepPlace`.
 
 
 @dataclass
@@ -154,6 +163,11 @@ class DraftResult:
     # Reasons for a person to review the draft. A draft that has any is not auto-approved.
     cautions: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # What auto-approval did about shared modules.
+    id: str = field(default="", metadata=_PUBLIC)  # Tells it from another machine's draft with the same number.
+    base: int = 0  # The version that it was drafted from.
+    # The test before and after, in the format of `.optics/versions/`, for `versions approve --from`.
+    old_rows: list[Any] = field(default_factory=list)
+    new_rows: list[Any] = field(default_factory=list)
 
 
 @dataclass
