@@ -164,7 +164,6 @@ class DraftResult:
     cautions: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # What auto-approval did about shared modules.
     id: str = field(default="", metadata=_PUBLIC)  # Tells it from another machine's draft with the same number.
-    base: int = 0  # The version that it was drafted from.
     # The test before and after, in the format of `.optics/versions/`, for `versions approve --from`.
     old_rows: list[Any] = field(default_factory=list)
     new_rows: list[Any] = field(default_factory=list)
