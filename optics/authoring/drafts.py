@@ -9,7 +9,7 @@ from optics.results import CaseResult, DraftResult, RunResult, Status
 from optics.runner.run_context import RunContext
 from optics.versions.cautions import untried_caution
 from optics.versions.expanded_test import does_the_same
-from optics.versions.format import StoredTest, stored_files
+from optics.versions.format import StoredTest, rows_as_data, stored_files
 from optics.versions.store import VersionStore
 
 
@@ -79,7 +79,11 @@ def _save_draft(run_context: RunContext, version_store: VersionStore, proposals:
     version = version_store.propose(case, test, last.author, agreeing[0].cause, _cautions_of(agreeing, run_context))
     draft = DraftResult(version.number, version.author, cause=version.cause, cautions=version.cautions)
     draft.replayed = all(proposal.replayed for proposal in agreeing)
-    draft.diff = version_store.diff(case, version_store.history(case), version)
+    history = version_store.history(case)
+    draft.diff = version_store.diff(case, history, version)
+    draft.id = version.id
+    draft.old_rows = rows_as_data(history.numbered(version.base).rows)
+    draft.new_rows = rows_as_data(version.rows)
     return draft
 
 

@@ -11,16 +11,29 @@ from optics.cli.options import AsJson, ProjectOption, readable_project
 from optics.errors import Code, OpticsError
 
 if TYPE_CHECKING:
-    from optics.heal.review import ListedHeal, Review
+    from optics.heal.listed import ListedHeal
+    from optics.heal.review import Review
+    from optics.results import RunResult
 
 app = typer.Typer(help="List, apply or reject the heals and proposals that runs have made.", no_args_is_help=True)
 _ELEMENT_HELP = "A heal's id, an element's name, or a locator that is written straight into a step."
+FromFolder = Annotated[
+    Path | None,
+    typer.Option("--from", metavar="FOLDER", help="The output folder of a run made elsewhere, such as in CI."),
+]
 
 
-def _review(folder: Path) -> "Review":
+def run_in(folder: Path) -> "RunResult":
+    from optics.parallel.downloaded import DownloadedRun
+
+    return DownloadedRun(folder).result
+
+
+def _review(folder: Path, run_folder: Path | None) -> "Review":
     from optics.heal.review import Review
 
-    return Review(readable_project(folder), lambda warning: typer.echo(f"Warning: {warning}", err=True))
+    run = run_in(run_folder) if run_folder else None
+    return Review(readable_project(folder), lambda warning: typer.echo(f"Warning: {warning}", err=True), run)
 
 
 def _say(text: str, **style: bool) -> None:
@@ -30,60 +43,62 @@ def _say(text: str, **style: bool) -> None:
 
 
 @app.command("list")
-def list_heals(project: ProjectOption = Path(), as_json: AsJson = False) -> None:
-    """Show each heal, proposal and stopped trial, with its evidence and its age."""
-    heals = _review(project).heals()
+def list_heals(project: ProjectOption = Path(), from_: FromFolder = None, as_json: AsJson = False) -> None:
+    """Show each heal, proposal and stopped trial, with its evidence, its age and its id."""
+    heals = _review(project, from_).heals()
     if as_json:
         typer.echo(json.dumps([listed.as_data() for listed in heals], indent=1))
     elif heals:
-        show_heals(heals)
+        options = f" --from {shlex.quote(str(from_))}" if from_ else ""
+        show_heals(heals, options if project == Path() else f"{options} -p {shlex.quote(str(project))}")
     else:
-        _say("No heals are in use.")
+        _say("No heal of that run waits for a decision here." if from_ else "No heals are in use.")
 
 
-def show_heals(heals: "list[ListedHeal]", project_option: str = "") -> None:
+def show_heals(heals: "list[ListedHeal]", options: str = "") -> None:
     """Show each with its evidence, and then the commands that put them to use."""
     from optics.words import plural
 
+    def show_command(chosen: "list[ListedHeal]") -> None:
+        _say(f"  optics heals apply {' '.join(dict.fromkeys(listed.id for listed in chosen))}{options}")
+
     for listed in heals:
         _show_heal(listed)
-    confirmed = [listed for listed in heals if listed.is_confirmed]
-    stopped = [listed for listed in heals if listed.heal.stopped]
-    in_doubt = {listed.element for listed in stopped}
-    waiting = [listed for listed in heals if not listed.is_confirmed and listed.element not in in_doubt]
+    stopped = [listed for listed in heals if listed.stopped]
+    in_doubt = {(listed.element, listed.to) for listed in stopped}
+    others = [listed for listed in heals if (listed.element, listed.to) not in in_doubt]
+    confirmed = [listed for listed in others if listed.is_confirmed]
+    waiting = [listed for listed in others if not listed.is_confirmed]
     if confirmed:
-        advice = "Keep them with 'optics heals apply --all', or stop one with 'optics heals reject ELEMENT'."
-        _say(f"{plural(len(confirmed), 'heal')}. {advice}")
+        _say(f"{plural(len(confirmed), 'heal')} in use. Stop one with 'optics heals reject ID', or keep them all with:")
+        show_command(confirmed)
     if waiting:
-        names = [listed.element if listed.subject.named else listed.id for listed in (*confirmed, *waiting)]
         _say(f"No test has confirmed {len(waiting)} of these. If they are right, apply them and the rest with:")
-        _say(f"  optics heals apply {shlex.join(dict.fromkeys(names))}{project_option}")
+        show_command(others)
     for listed in stopped:
-        _say(f"If '{listed.element}' should now send {listed.heal.stopped}:")
-        _say(f"  optics heals apply {listed.id}{project_option}")
+        _say(f"If '{listed.element}' should now send {listed.stopped}:")
+        show_command([listed])
 
 
 def _state_of(listed: "ListedHeal", age: str) -> tuple[str, str]:
-    heal = listed.heal
     if listed.is_confirmed:
-        return "In use", f"{age}, by {heal.by}"
-    if heal.stopped:
-        return "Stopped", f"it tried to send {heal.stopped}, which the step never sent"
+        return "In use", f"{age}, by {listed.by}"
+    if listed.stopped:
+        return "Stopped", f"it tried to send {listed.stopped}, which the step never sent"
     if listed.subject.for_checks:
         return "Proposed", "for a check, which fails until you apply this"
     return "Waiting", "its test held only on a proposal"
 
 
-def _show_heal(listed: "ListedHeal") -> None:
+def _show_heal(heal: "ListedHeal") -> None:
     from optics.report.lines import suggested_line
     from optics.words import plural
 
-    heal = listed.heal
-    if listed.days > 0:
-        age = f"for {plural(listed.days, 'day')}"
+    if heal.days > 0:
+        age = f"for {plural(heal.days, 'day')}"
     else:
         age = "since today"
-    _say(listed.element, bold=True)
+    _say(heal.element, bold=True)
     facts = [
         ("From", heal.from_),
         ("To", heal.to),
@@ -92,8 +107,8 @@ def _show_heal(listed: "ListedHeal") -> None:
         *[("First", suggested_line(step)) for step in heal.way],
         ("Evidence", "; ".join(heal.evidence)),
         ("Where", f"{heal.place.page or '/'} at {heal.place.size}"),
-        _state_of(listed, age),
-        ("Id", listed.id),
+        _state_of(heal, age),
+        ("Id", heal.id),
     ]
     for label, fact in facts:
         if fact:
@@ -106,13 +121,14 @@ def apply(
     elements: Annotated[list[str] | None, typer.Argument(help=_ELEMENT_HELP, show_default=False)] = None,
     every: Annotated[bool, typer.Option("--all", help="Apply every heal that a passing test has confirmed.")] = False,
     project: ProjectOption = Path(),
+    from_: FromFolder = None,
 ) -> None:
     """Write healed locators into the project's own files. They go ahead of the old values."""
     if bool(elements) == every:
         raise OpticsError(
-            Code.BAD_PARAMETER, "Name the elements to apply, or give --all. 'optics heals list' has them."
+            Code.BAD_PARAMETER, "Name the ids or elements to apply, or give --all. 'optics heals list' has them."
         )
-    review = _review(project)
+    review = _review(project, from_)
     waiting = [listed for listed in review.heals() if every and not listed.is_confirmed]
     lines = review.apply(elements or [])
     if not lines:
@@ -127,7 +143,8 @@ def apply(
 def reject(
     elements: Annotated[list[str], typer.Argument(help=_ELEMENT_HELP, show_default=False)],
     project: ProjectOption = Path(),
+    from_: FromFolder = None,
 ) -> None:
     """Stop an element's heals for good. Its steps then fail until the app or the locator is put right."""
-    for line in _review(project).reject(elements):
+    for line in _review(project, from_).reject(elements):
         _say(line)

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from optics.authoring.select import SelectedStrategy, choose
 from optics.errors import Exit
+from optics.heal.listed import note_what_is_kept
 from optics.parallel.plan import ParallelPlan, started_workers
 from optics.planning.last_failed import last_failed
 from optics.planning.selection import repeated, select_tests
@@ -105,6 +106,7 @@ def view_of(run_context: RunContext) -> ConsoleView:
 
 def conclude(result: RunResult, run_context: RunContext, view: ConsoleView) -> Exit:
     """Write the reports, show the summary and return the exit code."""
+    note_what_is_kept(result, run_context.store)
     reports = write_reports(result, run_context)
     if result.error:
         view.say((f"{result.error.code} ", "red"), str(result.error))

@@ -2,11 +2,14 @@
 
 import json
 import shlex
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from optics.cli.heals import FromFolder, run_in
 from optics.cli.options import AsJson, ProjectOption, readable_project
 from optics.errors import Code, OpticsError
 
@@ -14,12 +17,14 @@ if TYPE_CHECKING:
     from optics.project.model import Case
     from optics.report.console import ConsoleView
     from optics.versions.format import Version, VersionFile
+    from optics.versions.named_draft import NamedDraft
     from optics.versions.store import AppliedVersion, VersionStore
 
 app = typer.Typer(help="List, compare, approve, decline or revert the versions of tests.", no_args_is_help=True)
 Test = Annotated[str, typer.Argument(help="The test's name.", show_default=False)]
 Number = Annotated[int | None, typer.Argument(metavar="[VERSION]", help="A version's number.", show_default=False)]
 Shared = Annotated[bool, typer.Option("--shared", help="Change a shared module for every test, and make no copy.")]
+DraftId = Annotated[str | None, typer.Option("--id", metavar="ID", help="The id of the draft that you have seen.")]
 _STATE_STYLES = {"current": "green", "draft": "bold yellow"}
 
 
@@ -123,32 +128,73 @@ def diff(test: Test, number: Number = None, project: ProjectOption = Path(), as_
 
 
 @app.command()
-def approve(test: Test, shared: Shared = False, project: ProjectOption = Path()) -> None:
-    """Write the draft into the project's own files. It becomes the current version."""
+def approve(
+    test: Test,
+    number: Number = None,
+    draft_id: DraftId = None,
+    from_: FromFolder = None,
+    shared: Shared = False,
+    project: ProjectOption = Path(),
+) -> None:
+    """Write the draft into the project's own files. With a version or an id, any other draft is refused."""
     version_store, view = _open(project)
     case = version_store.case(test)
-    change = version_store.approve(case, shared=shared)
-    for caution in change.version.cautions:
-        view.say(("Caution: ", "yellow"), caution)
-    _show_applied(view, version_store, case, change)
+    with _saying_if_decided(view):
+        change = version_store.approve(case, _named(case, number, draft_id, from_), shared=shared)
+        for caution in change.version.cautions:
+            view.say(("Caution: ", "yellow"), caution)
+        _show_applied(view, version_store, case, change)
 
 
 @app.command()
-def decline(test: Test, project: ProjectOption = Path()) -> None:
+def decline(
+    test: Test,
+    number: Number = None,
+    draft_id: DraftId = None,
+    from_: FromFolder = None,
+    project: ProjectOption = Path(),
+) -> None:
     """Turn the draft down. The test stays as it is."""
     version_store, view = _open(project)
     case = version_store.case(test)
-    declined = version_store.decline(case)
-    view.say(f"Declined version {declined.number} of '{case.name}'. The test is unchanged.")
+    with _saying_if_decided(view):
+        declined = version_store.decline(case, _named(case, number, draft_id, from_))
+        view.say(f"Declined version {declined.number} of '{case.name}'. The test is unchanged.")
 
 
 @app.command()
-def revert(test: Test, number: Number = None, shared: Shared = False, project: ProjectOption = Path()) -> None:
+def revert(
+    test: Test,
+    number: Number = None,
+    current_id: Annotated[
+        str | None, typer.Option("--id", metavar="ID", help="Only while the draft with this id is current.")
+    ] = None,
+    shared: Shared = False,
+    project: ProjectOption = Path(),
+) -> None:
     """Make a past version current again: by default, the one before."""
     version_store, view = _open(project)
     case = version_store.case(test)
-    change = version_store.revert(case, number, shared=shared)
-    _show_applied(view, version_store, case, change)
+    with _saying_if_decided(view):
+        change = version_store.revert(case, number, current_id=current_id, shared=shared)
+        _show_applied(view, version_store, case, change)
+
+
+def _named(case: "Case", number: int | None, draft_id: str | None, folder: Path | None) -> "NamedDraft":
+    from optics.versions.named_draft import NamedDraft
+
+    named = NamedDraft(number, draft_id)
+    return named.in_run(run_in(folder), case.name) if folder else named
+
+
+@contextmanager
+def _saying_if_decided(view: "ConsoleView") -> Iterator[None]:
+    from optics.versions.named_draft import AlreadyDecided
+
+    try:
+        yield
+    except AlreadyDecided as already:
+        view.say(already.message)
 
 
 def _up_to_date(version_store: "VersionStore", case: "Case") -> "VersionFile":
@@ -164,6 +210,7 @@ def _as_data(history: "VersionFile", version: "Version") -> dict[str, Any]:
     return {
         "test": history.test,
         "version": version.number,
+        "id": version.id or None,
         "state": version.state,
         "author": version.author,
         "auto_approved": version.auto_approved,

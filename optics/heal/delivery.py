@@ -15,7 +15,7 @@ from optics.heal.other_records import OtherRecordTest
 from optics.heal.pictures import HealPictures
 from optics.heal.records import KnownHeal, Snapshot
 from optics.heal.replay import RememberedLookup
-from optics.heal.reporting import heal_to_remember, report_of_new_heal, report_of_replay, step_places
+from optics.heal.reporting import heal_to_remember, identify, report_of_new_heal, report_of_replay, step_places
 from optics.heal.request import ActionResult, HealCandidate, HealRequest
 from optics.heal.trials import HeldHeal
 from optics.heal.watching import WITH_EFFECTS, WatchedAction
@@ -95,13 +95,15 @@ class Delivery(Generic[T]):
         request = self._request
         way = heal.way if lookup.took_way else ()
         report = report_of_replay(request, heal, way, is_from_earlier_run=known.is_from_earlier_run(heal))
-        report.id = heal.id_for(known.subject)
         report.before, report.after = self._pictures.of_replay(request, known, heal, node)
         check = CandidateCheck(self._context, request, known, page)
         # With no whole screen, it is the step's own element, reached by the heal's steps on the way.
         whole = lookup.whole or self._context.finder.driver.screen()
         candidate = HealCandidate(heal.by, node, whole, [], is_original=lookup.whole is None, is_sure=True)
-        kept = replace(heal, steps=step_places(request, self._context.project, way))
+        # The steps on the way must not be written before a step that did without them.
+        is_as_stored = lookup.took_way or not heal.way
+        kept = replace(heal, steps=step_places(request, self._context.project, way) if is_as_stored else ())
+        identify(report, kept, known.subject, self._memory.secrets)
         value = self._act_as_heal(check, candidate, report, kept)
         return ActionResult(value, lookup, node, report)
 
@@ -123,7 +125,7 @@ class Delivery(Generic[T]):
         if known and locator and fingerprint:
             kept = heal_to_remember(self._context, request, candidate, report, fingerprint, first_screen)
         if known and kept:
-            report.id = kept.id_for(known.subject)
+            identify(report, kept, known.subject, self._memory.secrets)
             self._pictures.remember(known, kept, pictures)
 
         value = self._act_as_heal(check, candidate, report, kept)
@@ -140,7 +142,9 @@ class Delivery(Generic[T]):
             if known and kept:
                 known.withdraw(kept)
             if known and kept and report.stopped:
-                known.suggested(replace(kept, stopped=report.stopped))
+                stopped = replace(kept, stopped=report.stopped)
+                identify(report, stopped, known.subject, self._memory.secrets)
+                known.suggested(stopped)
 
         self._before_input(screen, is_heal=True)
         effects = check.effects_on(screen)
@@ -160,6 +164,7 @@ class Delivery(Generic[T]):
                 _forgo_trial(candidate, report)
                 # Nothing has proved it, so the next run that presses it must try it first.
                 kept = None
+                report.id = ""
         elif action:
             self._context.trials.follow(HeldHeal(action, report, self._request.record, hold, forget))
         if known and kept:

@@ -31,7 +31,7 @@ from optics.secrets import Secrets
 class Memory:
     def __init__(self, store: MemoryStore, secrets: Secrets) -> None:
         self._store = store
-        self._secrets = secrets
+        self.secrets = secrets
         self.redactor = Redactor(secrets)
         self._pending: dict[ElementKey, MemoryUpdate] = {}
         self._reported: list[Heal] = []
@@ -41,7 +41,7 @@ class Memory:
     def recall(self, request: HealRequest[object], *, for_checks: bool = False) -> "RememberedElement | None":
         """The memory of the step's element. None if its locator was built during the run or holds a secret."""
         target = request.query.target
-        if not target.fixed or any(self._secrets.held_by(locator.written) for locator in target.locators):
+        if not target.fixed or any(self.secrets.held_by(locator.written) for locator in target.locators):
             return None
         subject = ElementKey.of(request.query, for_checks=for_checks)
         pending = self._pending.setdefault(subject, MemoryUpdate(subject))

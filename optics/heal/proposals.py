@@ -11,7 +11,7 @@ from optics.heal.named_scopes import NamedScopes
 from optics.heal.new_locator import locator_for
 from optics.heal.pictures import HealPictures
 from optics.heal.records import KnownHeal, Snapshot
-from optics.heal.reporting import heal_to_remember, report_of_new_heal
+from optics.heal.reporting import heal_to_remember, identify, report_of_new_heal
 from optics.heal.request import HealCandidate, HealRequest
 from optics.heal.stand_ins import WAY_OUT
 from optics.locate.query import Inspection, Interaction, Lookup, Query, Target
@@ -200,7 +200,7 @@ class CheckedElement:
         report.before, report.after = request.running.keep_pictures(*pictures)
         kept = heal_to_remember(self._context, request, found, report, fingerprint, screen)
         if kept:
-            report.id = kept.id_for(known.subject)
+            identify(report, kept, known.subject, memory.secrets)
         query = replace(self._request.query, target=replace(request.query.target, locators=(parse_locator(locator),)))
         return Proposal(report, query, _shown_by(node), known, kept)
 

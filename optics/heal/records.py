@@ -3,6 +3,7 @@
 import hashlib
 import math
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Annotated, Literal
@@ -11,12 +12,15 @@ from pydantic import ConfigDict, Field
 
 from optics.effects.effect import ActionEffect
 from optics.locate.query import WHOLE_SCREEN, Query
+from optics.locator import parse_locator
 from optics.matching.fingerprint import Fingerprint
 from optics.results import SuggestedStep
 
 FORMAT = 2
 MOST_SNAPSHOTS_A_PLACE = 8
 MOST_EFFECTS_A_SLOT = 8
+_ELEMENT_DIGITS = 4
+_CHANGE_DIGITS = 8
 
 
 @dataclass(frozen=True)
@@ -48,6 +52,10 @@ class ElementKey:
         It cannot when a step gives an index or an area, since they choose among the old locator's matches.
         """
         return self.named and not self.pick
+
+    @property
+    def has_path(self) -> bool:
+        return any(parse_locator(locator).is_positional for locator in self.locators)
 
     @property
     def file_name(self) -> str:
@@ -107,6 +115,10 @@ class StepPlace:
     module: str  # For a step that a keyword of the user's takes, its Python file.
     cell: str
     use: int = 0
+    of: int = 0  # How many steps of the module hold the cell. 0 where that is not known.
+
+    def shares_cell_with(self, other: "StepPlace") -> bool:
+        return (self.module, self.cell) == (other.module, other.cell)
 
 
 @dataclass(frozen=True)
@@ -133,9 +145,36 @@ class KnownHeal:
         return self.place, self.fingerprint.purpose, self.to
 
     def id_for(self, subject: ElementKey) -> str:
-        """The name by which `optics heals` knows it. It is the same on every machine."""
+        return heal_id(subject, self.place, self.from_, self.to, self.way, self.stopped)
+
+    def short_id_for(self, subject: ElementKey) -> str:
+        """The id that earlier reports have. It leaves out the steps on the way and the stopped request."""
         parts = [subject.file_name, self.place.page, self.place.size, self.fingerprint.purpose, self.to]
         return hashlib.sha256("|".join(parts).encode(errors="replace")).hexdigest()[:8]
+
+
+def heal_id(
+    subject: ElementKey, place: PageKey, from_: str, to: str, way: Sequence[SuggestedStep], stopped: str
+) -> str:
+    """The name by which `optics heals` knows exactly this change. It is the same on every machine.
+
+    Its first digits stand for the element alone, so that an outdated id still leads to the element's newer heal.
+    """
+    steps = [(step.keyword, list(step.params)) for step in way]
+    change = (subject.file_name, place.page, place.size, from_, to, steps, stopped)
+    return _digest(subject.file_name)[:_ELEMENT_DIGITS] + _digest(change)[:_CHANGE_DIGITS]
+
+
+def is_id(name: str) -> bool:
+    return re.fullmatch(r"[0-9a-f]{8,}", name) is not None
+
+
+def is_id_of_same_element(name: str, other_id: str) -> bool:
+    return is_id(name) and len(name) == len(other_id) and name.startswith(other_id[:_ELEMENT_DIGITS])
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(ascii(value).encode()).hexdigest()
 
 
 @dataclass(frozen=True, order=True)
@@ -239,10 +278,16 @@ class ElementRecord:
         heals = {identity: heal for identity, heal in earlier.items() if heal.place not in settled_places}
         for heal in new:
             known = heals.get(heal.identity) or earlier.get(heal.identity) or heal
-            steps = tuple(sorted({*known.steps, *heal.steps}))
+            steps = _with_steps(known.steps, heal.steps)
             heals[heal.identity] = replace(heal, since=known.since, steps=steps)
         rejected_locators = {rejected.to for rejected in self.rejected}
         return tuple(heal for _, heal in sorted(heals.items()) if heal.to not in rejected_locators)
+
+
+def _with_steps(known: Sequence[StepPlace], new: Sequence[StepPlace]) -> tuple[StepPlace, ...]:
+    """A known place is dropped if its module has gained or lost a step with its cell."""
+    valid = [old for old in known if all(old.of == place.of for place in new if place.shares_cell_with(old))]
+    return tuple(sorted({*valid, *new}))
 
 
 def _with_effects(known: list[KnownEffect], new: list[KnownEffect]) -> list[KnownEffect]:

@@ -1,6 +1,7 @@
 """Describing a heal that was carried out: for the step's result, and for the memory."""
 
 from collections.abc import Sequence
+from dataclasses import astuple
 from datetime import date
 
 from optics.heal.context import HealContext
@@ -13,6 +14,7 @@ from optics.matching.fingerprint import Fingerprint
 from optics.project.model import Project
 from optics.results import Heal, SuggestedStep
 from optics.screen import Screen
+from optics.secrets import Secrets
 
 
 def report_of_new_heal(
@@ -33,6 +35,7 @@ def report_of_new_heal(
         now=now,
         evidence=candidate.evidence,
         usage=candidate.usage,
+        locators=[locator.written for locator in request.query.target.locators],
     )
 
 
@@ -50,6 +53,17 @@ def report_of_replay(
         now=heal.now,
         evidence=list(heal.evidence),
     )
+
+
+def identify(report: Heal, kept: KnownHeal, subject: ElementKey, secrets: Secrets) -> None:
+    """Give the report its id, and all that applying it needs where the memory does not have it."""
+    # The id is of the heal as it is stored and shown.
+    report.id = secrets.scrub(kept).id_for(subject)
+    report.locators = list(subject.locators)
+    report.pick = subject.pick
+    report.page, report.screen_size = kept.place.page, kept.place.size
+    report.way = list(kept.way)
+    report.rewrites = [astuple(place) for place in kept.steps]
 
 
 def heal_to_remember(
@@ -98,7 +112,8 @@ def step_places(request: HealRequest[object], project: Project, way: Sequence[Su
     if module is None:
         return ()
     holders = [step for step in module.steps if cell in step.cells]
-    return tuple(StepPlace(module.name, cell, use) for use, step in enumerate(holders) if step is request.step)
+    uses = [use for use, step in enumerate(holders) if step is request.step]
+    return tuple(StepPlace(module.name, cell, use, len(holders)) for use in uses)
 
 
 def _argument_of(request: HealRequest[object]) -> Argument | None:

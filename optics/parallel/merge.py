@@ -43,7 +43,7 @@ def read_shard_outputs(places: Sequence[Path], output: Path) -> list[ShardOutput
     """
     folders = []
     for place in places:
-        folders += _folders_in(place.resolve())
+        folders += run_folders_in(place.resolve())
     parts: dict[int, ShardOutput] = {}
     for folder in dict.fromkeys(folders):
         result = read_results(folder)
@@ -61,7 +61,8 @@ def read_shard_outputs(places: Sequence[Path], output: Path) -> list[ShardOutput
     return [parts[number] for number in sorted(parts)]
 
 
-def _folders_in(place: Path) -> list[Path]:
+def run_folders_in(place: Path) -> list[Path]:
+    """The folder of a results file, or each output folder in or under a folder."""
     if place.is_file():
         return [place.parent]
     found = sorted(path.parent for path in place.rglob(RESULTS) if ".optics" not in path.relative_to(place).parts)

@@ -123,8 +123,22 @@ class Edits:
         new = {file: draft.data for file, draft in self._drafts.items()} | self._whole_files
         return {file: data for file, data in new.items() if data != self._before[file]}
 
-    def commit(self) -> list[str]:
-        """Write every changed file or none, and return their paths. Raises if one has changed since it was loaded."""
+    def suite_changes(self) -> list[journal.FileChange]:
+        """The changes to the user's own files, without those to what Optics stores."""
+        changes = [journal.FileChange(file, self._before[file], draft.data) for file, draft in self._drafts.items()]
+        return [change for change in changes if change.after != change.before]
+
+    def seal(self) -> str:
+        """A digest that is the same only for the same change to the same files."""
+        return digest(ascii([(each.file, each.before, each.after) for each in self.suite_changes()]).encode())
+
+    def commit(self, shown: str | None = None) -> list[str]:
+        """Write every changed file or none, and return their paths. Raises if one has changed since it was loaded.
+
+        `shown` is the `seal` of the edits that a person has seen. Any others are refused.
+        """
+        if shown not in (None, self.seal()):
+            raise OpticsError(Code.FAILED, "the change is no longer the one that was shown, so nothing was written.")
         changes = [journal.FileChange(file, self._before[file], data) for file, data in self.changes().items()]
         if changes:
             journal.commit(self.project.root, changes)

@@ -12,7 +12,8 @@ from rich.console import Console
 from rich.padding import Padding
 from rich.text import Text
 
-from optics.report import lines
+from optics.heal.listed import is_in_use, is_kept
+from optics.report import lines, outline
 from optics.results import CaseResult, DraftResult, Failure, Heal, RunResult, Status, StepResult
 from optics.runner.events import Listener
 
@@ -203,29 +204,35 @@ class ConsoleView(Listener):
             self.say(("Caution: ", "yellow"), caution, indent=2)
         for note in draft.notes:
             self.say(note, indent=2)
-        name = shlex.quote(test) + self.project_option
-        if draft.auto_approved:
-            next_step = f"to undo it, optics versions revert {name}"
-        else:
-            next_step = f"optics versions approve {name}  or  optics versions decline {name}"
-        self.say(("Next: ", "dim"), next_step, indent=2)
+        verbs = [("To undo it: ", "revert")] if draft.auto_approved else [("Next: ", "approve"), ("  or: ", "decline")]
+        for label, verb in verbs:
+            self._command(label, outline.draft_command(verb, test, draft, self.project_option))
+
+    def _command(self, label: str, command: str) -> None:
+        """On one line, however long, so that it can be copied."""
+        self.console.print(Text.assemble((f"  {label}", "dim"), lines.printable(command)), soft_wrap=True)
 
     def _what_to_change(self, result: RunResult) -> None:
         """Say how to write the run's heals into the suite."""
         heals = [(step.source, step.heal) for step in result.healed_steps() if step.heal]
-        confirmed = [(source, heal) for source, heal in heals if heal.confirmed]
-        self._elements_to_add([heal for _, heal in confirmed])
-        self._steps_to_rewrite({source: heal for source, heal in confirmed if _needs_steps(heal)})
-        if len(confirmed) < len(heals):
+        in_use = [(source, heal) for source, heal in heals if is_in_use(heal)]
+        self._elements_to_add([heal for _, heal in in_use])
+        self._steps_to_rewrite({source: heal for source, heal in in_use if _needs_steps(heal)})
+        if names := outline.names_of_heals_in_use(outline.heals_to_review(result)):
             self.say()
-            self.say(("A heal in a test that did not pass is not kept. It may be why the test failed.", "yellow"))
+            self.say(("Or have Optics write that for you:", "yellow"))
+            self._command("", f"optics review{self.project_option.removeprefix(' -p')}")
+            self._command("", outline.command("heals apply", *names) + self.project_option)
+        if not all(is_kept(heal) for _, heal in heals):
+            self.say()
+            self.say(("A new heal in a test that did not pass is not kept. It may be why the test failed.", "yellow"))
 
     def _elements_to_add(self, heals: list[Heal]) -> None:
         rows = [lines.element_row(heal) for heal in heals if heal.element and heal.to != heal.from_]
         if not rows:
             return
         self.say()
-        self.say(("To keep these heals, add to elements.csv, or run 'optics heals apply --all':", "yellow"))
+        self.say(("To keep these heals, add to elements.csv:", "yellow"))
         for row in dict.fromkeys(rows):
             self.say(row, indent=2)
 
@@ -233,7 +240,7 @@ class ConsoleView(Listener):
         for source, heal in heals_by_source.items():
             self.say()
             self.say((f"To keep the heal at {source}, write that step as:", "yellow"))
-            for step in heal.steps:
+            for step in outline.steps_to_write(heal):
                 self.say(lines.suggested_line(step), indent=2)
 
 
@@ -247,4 +254,4 @@ def _outcome(case: CaseResult) -> str:
 
 def _needs_steps(heal: Heal) -> bool:
     """Whether keeping the heal means rewriting the step: it took extra steps, or the locator is in the step itself."""
-    return len(heal.steps) > 1 or (not heal.element and heal.to != heal.from_)
+    return len(outline.steps_to_write(heal)) > 1 or (not heal.element and heal.to != heal.from_)

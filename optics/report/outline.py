@@ -7,7 +7,9 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Literal
 
-from optics.results import CaseResult, Heal, RunResult, Status, StepResult
+from optics.heal.listed import is_in_use, is_kept
+from optics.locator import parse_locator
+from optics.results import CaseResult, DraftResult, Heal, RunResult, Status, StepResult, SuggestedStep
 from optics.words import plural, slug
 
 # Worst first, which is the order of the report.
@@ -110,8 +112,9 @@ def _objective_group(case: CaseResult, index: int, steps: list[StepResult]) -> S
 @dataclass
 class HealToReview:
     heal: Heal
-    kind: Literal["heal", "proposal", "stopped heal"]
+    kind: Literal["heal", "waiting heal", "proposal", "stopped heal"]
     tests: dict[str, None] = field(default_factory=dict)  # An ordered set of their titles.
+    names: list[str] = field(default_factory=list)  # For `optics heals`: an id for each page and size of screen.
 
     @property
     def summary(self) -> str:
@@ -132,9 +135,28 @@ def decisions_line(drafts: Sequence[CaseResult], heals: Sequence[HealToReview]) 
     return ", ".join(plural(count, kind) for kind, count in counts.items())
 
 
-def name_to_apply(heal: Heal) -> str:
-    """What `optics heals apply` needs for it. A heal that was stopped is applied only by its id."""
-    return heal.id if heal.stopped else subject_of(heal)
+def names_to_apply(heal: Heal) -> list[str]:
+    """What `optics heals` needs for it: its id, or nothing if it cannot be applied."""
+    if heal.id:
+        return [heal.id]
+    # The first release wrote no ids, and no locators either.
+    return [subject_of(heal)] if heal.confirmed and not heal.locators else []
+
+
+def names_of_heals_in_use(heals: Sequence[HealToReview]) -> list[str]:
+    return list(dict.fromkeys(name for review in heals if review.kind == "heal" for name in review.names))
+
+
+def steps_to_write(heal: Heal) -> list[SuggestedStep]:
+    """The step, after those that applying the heal puts before it."""
+    return [*heal.way, *heal.steps[-1:]] if heal.way else heal.steps
+
+
+def paths_to_remove(proposal: Heal) -> list[str]:
+    """The old paths that applying a proposal may take from its element."""
+    if not proposal.element or proposal.pick:
+        return []
+    return [each for each in proposal.locators if each != proposal.to and parse_locator(each).is_positional]
 
 
 def subject_of(heal: Heal) -> str:
@@ -143,20 +165,25 @@ def subject_of(heal: Heal) -> str:
 
 
 def heals_to_review(result: RunResult) -> list[HealToReview]:
-    """Return each confirmed heal, proposal and stopped heal once, however many steps had it."""
-    found: dict[tuple[str, str, str], HealToReview] = {}
+    """Return each heal that is kept, each proposal and each stopped heal once, however many steps had it."""
+    found: dict[tuple[str, ...], HealToReview] = {}
     for case in (*result.hooks, *result.tests):
         for step in case.every_step():
             for new in _to_review(step):
-                review = found.setdefault((subject_of(new.heal), new.heal.to, new.kind), new)
+                review = found.setdefault((new.kind, *_change_of(new.heal)), new)
                 review.tests[case.title] = None
+                review.names += [name for name in names_to_apply(new.heal) if name not in review.names]
     return list(found.values())
+
+
+def _change_of(heal: Heal) -> tuple[str, ...]:
+    return subject_of(heal), heal.from_, heal.to, heal.pick, heal.stopped, str(steps_to_write(heal)[:-1])
 
 
 def _to_review(step: StepResult) -> list[HealToReview]:
     found = [HealToReview(proposal, "proposal") for proposal in step.proposals]
-    if step.heal and step.heal.confirmed:
-        found.append(HealToReview(step.heal, "heal"))
+    if step.heal and is_kept(step.heal):
+        found.append(HealToReview(step.heal, "heal" if is_in_use(step.heal) else "waiting heal"))
     if step.refused_heal and step.refused_heal.stopped:
         found.append(HealToReview(step.refused_heal, "stopped heal"))
     return found
@@ -168,9 +195,19 @@ def drafts_to_review(result: RunResult) -> list[CaseResult]:
     return list(by_name.values())
 
 
-def command(words: str, subject: str) -> str:
-    """Return `optics WORDS SUBJECT`, quoted for a POSIX shell whatever the subject holds."""
+def command(words: str, *subjects: str) -> str:
+    """Return `optics WORDS SUBJECTS`, quoted for a POSIX shell whatever the subjects hold."""
     arguments = ["optics", *words.split()]
-    if subject.startswith("-"):
+    if any(subject.startswith("-") for subject in subjects):
         arguments.append("--")
-    return shlex.join([*arguments, subject])
+    return shlex.join([*arguments, *subjects])
+
+
+def draft_command(verb: str, test: str, draft: DraftResult, options: str = "") -> str:
+    """The command that approves, declines or reverts this very draft, and refuses any other."""
+    subjects = [test] if verb == "revert" else [test, str(draft.version)]
+    if draft.id:
+        options = f" --id {shlex.quote(draft.id)}{options}"
+    if test.startswith("-"):
+        return f"optics versions {verb}{options} -- {shlex.join(subjects)}"
+    return f"optics versions {verb} {shlex.join(subjects)}{options}"

@@ -4,25 +4,30 @@ import html
 from collections.abc import Sequence
 
 from optics.report import lines, outline
-from optics.results import CaseResult, Heal, RunResult, Status
-from optics.words import shorten
+from optics.results import CaseResult, DraftResult, RunResult, Status
+from optics.words import plural, shorten
 
 # GitHub refuses a summary of more than 1 MiB.
 _MOST_ROWS = 50
 _LONGEST_CELL = 300
+_HOW_TO_DECIDE = (
+    "<p>Download this run's output folder, and in your checkout run <code>optics review --from FOLDER</code>, "
+    "or add <code>--from FOLDER</code> to a command above.</p>"
+)
 
 
 def job_summary(result: RunResult) -> str:
     """Return the summary. Each part is one line of HTML, so that GitHub reads no Markdown inside it."""
     failed = [_failure_row(case) for case in (*result.hooks, *result.tests) if case.status is Status.FAILED]
-    heals = [_heal_row(review.heal) for review in outline.heals_to_review(result)]
-    drafts = [[case.name, outline.command("versions diff", case.name)] for case in outline.drafts_to_review(result)]
+    heals = [_heal_row(review) for review in outline.heals_to_review(result)]
+    drafts = [_draft_row(case.name, case.draft) for case in outline.drafts_to_review(result) if case.draft]
     flaky = [[case.title, str(case.attempts)] for case in result.tests if case.flaky]
     parts = [
         *_overview(result),
         _table("Failed", ["Test", "Where", "Why"], failed),
-        _table("Drafts to review", ["Test", "To see it"], drafts),
+        _table("Drafts to review", ["Test", "Change", "To approve it"], drafts),
         _table("Heals to review", ["Element", "Was", "Now", "Effect", "To keep it"], heals),
+        _HOW_TO_DECIDE if heals or drafts else "",
         _table("Flaky", ["Test", "Attempts"], flaky),
     ]
     return "".join(f"\n{part}\n" for part in parts if part) + "\n"
@@ -43,10 +48,18 @@ def _overview(result: RunResult) -> list[str]:
     return [*parts, *(f"<p>Flaky: {_code(line)}</p>" for line in lines.unsteady_lines(result)[:_MOST_ROWS])]
 
 
-def _heal_row(heal: Heal) -> list[str]:
-    subject = outline.subject_of(heal)
+def _draft_row(test: str, draft: DraftResult) -> list[str]:
+    added, removed = (sum(line.startswith(sign) for line in draft.diff) for sign in "+-")
+    change = f"{plural(added, 'step')} added and {removed} removed. report.html shows them."
+    return [test, change, outline.draft_command("approve", test, draft)]
+
+
+def _heal_row(review: outline.HealToReview) -> list[str]:
+    heal = review.heal
+    now = ", then ".join([*map(lines.suggested_line, outline.steps_to_write(heal)[:-1]), heal.to])
+    keep = outline.command("heals apply", *review.names) if review.names else ""
     did = lines.effect_line(heal) if heal.outcome else ""
-    return [subject, heal.from_, heal.to, did, outline.command("heals apply", outline.name_to_apply(heal))]
+    return [outline.subject_of(heal), heal.from_, now, did, keep]
 
 
 def _failure_row(case: CaseResult) -> list[str]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from pydantic import TypeAdapter
 
@@ -70,6 +71,7 @@ class Version:
     cautions: list[str] = field(default_factory=list)  # Each is a reason for a person to look.
     seal: str = ""  # The `digest` at the time Optics wrote this version. A mismatch shows an edit by hand.
     rows: StoredTest = ()  # The test's objectives.
+    id: str = ""  # Of a draft: its `draft_id` when a run last showed it.
 
     @property
     def digest(self) -> str:
@@ -101,6 +103,10 @@ class VersionFile:
         known = ", ".join(str(version.number) for version in self.versions)
         raise OpticsError(Code.BAD_PARAMETER, f"'{self.test}' has no version {number}. It has {known}.")
 
+    def id_of(self, draft: Version) -> str:
+        """An earlier release stored none."""
+        return draft.id or draft_id(self.test, self.numbered(draft.base).rows, draft.rows)
+
     def make_current(self, version: Version) -> None:
         if before := self.in_state(VersionState.CURRENT):
             before.state = VersionState.PAST
@@ -110,6 +116,20 @@ class VersionFile:
     def as_json(self) -> str:
         data = _codec().dump_python(self, mode="json", exclude_defaults=True)
         return json.dumps(data, indent=1, ensure_ascii=False) + "\n"
+
+
+def draft_id(test: str, old: StoredTest, new: StoredTest) -> str:
+    """Stands for exactly this change. A number does not, since each machine counts for itself."""
+    return hashlib.sha256(ascii((test, old, new)).encode()).hexdigest()[:10]
+
+
+def rows_as_data(rows: StoredTest) -> list[Any]:
+    return list(TypeAdapter(StoredTest).dump_python(rows, mode="json", exclude_defaults=True))
+
+
+def rows_from_data(data: list[Any]) -> StoredTest:
+    """Raises ValueError for anything but what `rows_as_data` gives."""
+    return TypeAdapter(StoredTest).validate_python(data)
 
 
 def file_of(test: str) -> str:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from optics.errors import Code, OpticsError
 from optics.project.model import Case, Project
+from optics.results import DraftResult
 from optics.secrets import Secrets
 from optics.storage import local_folder, write_atomically
 from optics.versions.apply import VersionWriter
@@ -21,14 +22,24 @@ from optics.versions.format import (
     Version,
     VersionFile,
     VersionState,
+    draft_id,
     file_of,
     read_history,
     stored_files,
+)
+from optics.versions.named_draft import (
+    AlreadyDecided,
+    NamedDraft,
+    find_version,
+    require_current,
+    require_waiting,
+    rows_of,
 )
 from optics.versions.secret_refs import SecretRefs, has_lost_secret
 from optics.words import did_you_mean
 
 _LOCK_SECONDS = 30
+_ANY_DRAFT = NamedDraft()
 
 
 @dataclass
@@ -38,6 +49,14 @@ class AppliedVersion:
     version: Version
     files: list[str]  # The user's files that changed.
     said: list[str]  # Notes for the user.
+
+
+class VersionChange(NamedTuple):
+    """A version that is about to become current."""
+
+    history: VersionFile  # As it will be.
+    version: Version
+    test: ExpandedTest
 
 
 class WaitingDraft(NamedTuple):
@@ -128,7 +147,10 @@ class VersionStore:
             waiting = self.waiting(case)
             draft = history.in_state(VersionState.DRAFT)
             if draft is None or waiting is None or not does_the_same(waiting.test, test):
+                if draft:
+                    draft.state = VersionState.SUPERSEDED
                 draft = self._add_draft(history, test, author, cause)
+            draft.id = draft_id(case.name, history.numbered(draft.base).rows, draft.rows)
 
             all_cautions = cautions_about(expand_test(self.project, case), test, self.secret_refs)
             all_cautions += [caution for caution in draft.cautions if not is_untried_caution(caution)]
@@ -141,8 +163,6 @@ class VersionStore:
         return draft
 
     def _add_draft(self, history: VersionFile, test: ExpandedTest, author: str, cause: str) -> Version:
-        if old_draft := history.in_state(VersionState.DRAFT):
-            old_draft.state = VersionState.SUPERSEDED
         draft = Version(number=0, state=VersionState.DRAFT, author=author, created="", cause=cause)
         if current := history.in_state(VersionState.CURRENT):
             draft.base = current.number
@@ -150,46 +170,106 @@ class VersionStore:
         draft.rows = self.secret_refs.store(test)
         return draft
 
-    def approve(self, case: Case, *, automatic: int | None = None, shared: bool = False) -> AppliedVersion:
-        """Write the draft into the user's files. `automatic` is the number of a draft that a run has just seen pass."""
-        with self._locked():
-            history = self.history(case)
-            draft = _draft_of(history)
-            if automatic not in (None, draft.number):
-                raise OpticsError(Code.FAILED, f"another run has replaced the draft of '{case.name}'.")
-            if not draft.is_intact:
-                message = f"the draft of '{case.name}' was edited in {FOLDER}, and drafts are not editable."
-                raise OpticsError(Code.FAILED, f"{message} Restore or decline it, and edit the test itself.")
-            test = self.script(case, history, draft)
-            if test is None:
-                message = f"the steps that the draft of '{case.name}' replaces have been edited since it was made."
-                raise OpticsError(Code.FAILED, f"{message} Decline it, or run the test again for a new one.")
-            draft.auto_approved = automatic is not None
-            history.make_current(draft)
-            return self._write(case, history, draft, test, shared)
+    def approve(
+        self,
+        case: Case,
+        named: NamedDraft = _ANY_DRAFT,
+        *,
+        automatic: int | None = None,
+        shared: bool = False,
+        shown: str | None = None,
+    ) -> AppliedVersion:
+        """Write the draft into the user's files.
 
-    def decline(self, case: Case) -> Version:
+        `automatic` is the number of a draft that a run has just seen pass. `shown` is as for `Edits.commit`.
+        """
+        with self._locked():
+            change = self.approval(case, named)
+            if automatic not in (None, change.version.number):
+                raise OpticsError(Code.FAILED, f"another run has replaced the draft of '{case.name}'.")
+            change.version.auto_approved = automatic is not None
+            return self._write(case, change, shared, shown)
+
+    def approval(self, case: Case, named: NamedDraft) -> VersionChange:
+        """What `approve` would write. Raises if it would refuse."""
+        history = self.history(case)
+        draft = self._named_draft(case, history, named, "approved")
+        if not draft.is_intact:
+            message = f"the draft of '{case.name}' was edited in {FOLDER}, and drafts are not editable."
+            raise OpticsError(Code.FAILED, f"{message} Restore or decline it, and edit the test itself.")
+        test = self.script(case, history, draft)
+        if test is None:
+            raise _edited_since(case, "Decline it, or run the test again for a new one.")
+        history.make_current(draft)
+        return VersionChange(history, draft, test)
+
+    def decline(self, case: Case, named: NamedDraft = _ANY_DRAFT) -> Version:
         with self._locked():
             history = self.history(case)
-            draft = _draft_of(history)
+            draft = self._named_draft(case, history, named, "declined")
             draft.state = VersionState.DECLINED
             self._save(history)
         return draft
 
-    def revert(self, case: Case, number: int | None = None, *, shared: bool = False) -> AppliedVersion:
-        """Make a past version current again, by default the one before the current."""
+    def _named_draft(self, case: Case, history: VersionFile, named: NamedDraft, verdict: str) -> Version:
+        version = find_version(history, named) if named.id or not named.of_run else None
+        if version is None and named.of_run:
+            version = self._add_draft_of_run(case, history, named.of_run, verdict)
+        draft = require_waiting(history, named, version, verdict)
+        draft.id = history.id_of(draft)
+        return draft
+
+    def _add_draft_of_run(self, case: Case, history: VersionFile, of_run: DraftResult, verdict: str) -> Version:
+        """Add the draft of a run made elsewhere. A draft that waits here stays, unless it has the same steps."""
+        old, new = rows_of(of_run, case.name)
+        self.secret_refs.trust((*old, *new))
+        current = expand_test(self.project, case)
+        test = rebased(self.secret_refs.restore(new), self.secret_refs.restore(old), current)
+        if not test or has_lost_secret(test):
+            raise _edited_since(case, "Run the test again for a new one.")
+        if does_the_same(test, current):
+            if verdict == "approved":
+                raise AlreadyDecided(case.name, of_run.version, verdict)
+            raise OpticsError(Code.FAILED, f"'{case.name}' has the steps of that draft already. Revert it instead.")
+        waiting = self.waiting(case)
+        if waiting and does_the_same(waiting.test, test):
+            history.numbered(waiting.version.number).state = VersionState.SUPERSEDED
+        draft = self._add_draft(history, test, of_run.author, of_run.cause)
+        draft.id, draft.cautions = of_run.id, list(of_run.cautions)
+        draft.seal = draft.digest
+        return draft
+
+    def revert(
+        self,
+        case: Case,
+        number: int | None = None,
+        *,
+        current_id: str | None = None,
+        shared: bool = False,
+        shown: str | None = None,
+    ) -> AppliedVersion:
+        """Make a past version current again, by default the one before the current.
+
+        With `current_id`, only while the draft with that id is the current version.
+        """
         with self._locked():
-            history = self.history(case)
-            current = history.in_state(VersionState.CURRENT)
-            if current is None or not (number or current.replaced):
-                raise OpticsError(Code.FAILED, f"'{case.name}' has no earlier version to go back to.")
-            version = history.numbered(number or current.replaced)
-            test = self._restore_with_unmasked_objectives(case, version)
-            _require_revertible(case, version, test)
-            current.state = VersionState.PAST
-            current.reverted = True
-            version.state = VersionState.CURRENT
-            return self._write(case, history, version, test, shared)
+            if current_id is not None:
+                require_current(self.history(case), current_id)
+            return self._write(case, self.reversion(case, number), shared, shown)
+
+    def reversion(self, case: Case, number: int | None) -> VersionChange:
+        """What `revert` would write. Raises if it would refuse."""
+        history = self.history(case)
+        current = history.in_state(VersionState.CURRENT)
+        if current is None or not (number or current.replaced):
+            raise OpticsError(Code.FAILED, f"'{case.name}' has no earlier version to go back to.")
+        version = history.numbered(number or current.replaced)
+        test = self._restore_with_unmasked_objectives(case, version)
+        _require_revertible(case, version, test)
+        current.state = VersionState.PAST
+        current.reverted = True
+        version.state = VersionState.CURRENT
+        return VersionChange(history, version, test)
 
     def _restore_with_unmasked_objectives(self, case: Case, version: Version) -> ExpandedTest:
         """Restore a version. Objectives' texts are stored masked, so take them from the test where they match."""
@@ -201,10 +281,9 @@ class VersionStore:
             objectives.append(replace(restored, objective=text))
         return tuple(objectives)
 
-    def _write(
-        self, case: Case, history: VersionFile, version: Version, test: ExpandedTest, shared: bool
-    ) -> AppliedVersion:
+    def _write(self, case: Case, change: VersionChange, shared: bool, shown: str | None) -> AppliedVersion:
         """Write the user's files and the history, in one transaction."""
+        history, version, test = change
         writer = VersionWriter(self.project, case, test, shared=shared)
         new_refs = SecretRefs(writer.project, self.secret_refs.secrets)
         new_refs.typed_in_the_open = self.secret_refs.typed_in_the_open
@@ -221,7 +300,7 @@ class VersionStore:
             if was_intact:
                 stored.seal = stored.digest
         writer.edits.write(file_of(case.name), history.as_json())
-        files = [file for file in writer.edits.commit() if not file.startswith(FOLDER)]
+        files = [file for file in writer.edits.commit(shown) if not file.startswith(FOLDER)]
         return AppliedVersion(version, files, writer.notes)
 
     def _turned_down_before(self, history: VersionFile, test: ExpandedTest) -> Iterator[str]:
@@ -268,7 +347,6 @@ def _require_revertible(case: Case, version: Version, test: ExpandedTest) -> Non
     raise OpticsError(Code.FAILED, f"version {version.number} of '{case.name}' {why}. {fix}")
 
 
-def _draft_of(history: VersionFile) -> Version:
-    if draft := history.in_state(VersionState.DRAFT):
-        return draft
-    raise OpticsError(Code.FAILED, f"'{history.test}' has no draft. 'optics versions list' shows those that wait.")
+def _edited_since(case: Case, fix: str) -> OpticsError:
+    message = f"the steps that the draft of '{case.name}' replaces have been edited since it was made."
+    return OpticsError(Code.FAILED, f"{message} {fix}")

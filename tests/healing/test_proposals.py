@@ -131,7 +131,9 @@ def test_applying_a_proposal_lets_no_stopped_request_through_and_leaves_no_old_p
     project.execute()
     site.show(button("Archive", "send('DELETE', '/orders/7')"), "/a")
     site.show(ROWS.format("Kettles", "Paid", "Mugs", "Open"), "/b")
-    assert "optics heals apply state\n" in project.optics("repair", exits=1).stdout
+    printed = project.optics("repair", exits=1).stdout
+    [state] = [heal for heal in project.optics("heals", "list", "--json").json if heal["element"] == "state"]
+    assert f"optics heals apply {state['id']}\n" in printed
     assert "was stopped when it tried to send DELETE" in project.optics("heals", "apply", "it", exits=2).stderr
     assert "Removed //tr[3]/td[2]" in project.optics("heals", "apply", "state").stdout
     site.show(ROWS.format("Trays", "Open", "Mugs", "Paid"), "/b")
