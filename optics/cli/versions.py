@@ -155,11 +155,13 @@ def decline(
     project: ProjectOption = Path(),
 ) -> None:
     """Turn the draft down. The test stays as it is."""
+    from optics.versions.store import declined_line
+
     version_store, view = _open(project)
     case = version_store.case(test)
     with _saying_if_decided(view):
         declined = version_store.decline(case, _named(case, number, draft_id, from_))
-        view.say(f"Declined version {declined.number} of '{case.name}'. The test is unchanged.")
+        view.say(declined_line(case.name, declined))
 
 
 @app.command()
@@ -238,10 +240,7 @@ def _show_header(view: "ConsoleView", history: "VersionFile", version: "Version"
 def _show_applied(view: "ConsoleView", version_store: "VersionStore", case: "Case", change: "AppliedVersion") -> None:
     from optics.export.record import regenerate_exports
 
-    if change.files:
-        files = f"Changed {', '.join(change.files)}."
-    else:
-        files = "The files already had its steps."
-    view.say((f"Version {change.version.number} of '{case.name}' is now current. ", "green"), files)
+    happened, files = change.in_words(case.name)
+    view.say((f"{happened} ", "green"), files)
     for line in [*change.said, *regenerate_exports(version_store.project.root)]:
         view.say(line)

@@ -33,6 +33,11 @@ class Review:
         """Those that wait for a decision."""
         return list(self._chooser().open_heals)
 
+    def outdated_in_run(self) -> list[ListedHeal]:
+        """The run's heals that nobody has decided on, and whose locators or steps have been edited since."""
+        closed = self._chooser().closed_heals if self._heals_of_run else ()
+        return [heal for heal in closed if not self._verdict_on(heal)]
+
     def apply(self, names: Sequence[str], shown: str | None = None) -> list[str]:
         """Write heals into the project, and return a line for each. The files and the store change atomically.
 

@@ -93,8 +93,14 @@ class ElementThumbnails:
         return self._folder / _file_name(subject, f"{place.page} {place.size}", "json")
 
     def _heal_files(self, subject: ElementKey, heal: KnownHeal) -> list[Path]:
-        which = f"{heal.place.page} {heal.place.size} {heal.to} {heal.now}"
-        return [self._folder / "healed" / _file_name(subject, which, f"{when}.png") for when in ("before", "after")]
+        return heal_picture_files(self._root, subject, heal.place, heal.to, heal.now)
+
+
+def heal_picture_files(project_root: Path, subject: ElementKey, place: PageKey, to: str, now: str) -> list[Path]:
+    """Where a heal's pictures from before and after are kept."""
+    which = f"{place.page} {place.size} {to} {now}"
+    folder = project_root / FOLDER / "healed"
+    return [folder / _file_name(subject, which, f"{when}.png") for when in ("before", "after")]
 
 
 def _file_name(subject: ElementKey, which: str, suffix: str) -> str:

@@ -22,6 +22,7 @@ Editor = CsvEditor | YamlEditor
 class FileDraft:
     def __init__(self, name: str, data: bytes, keywords: Collection[str], encoding: str | None) -> None:
         self.data = data
+        self.changed: set[tuple[ContentKind, str]] = set()
         self.keywords = keywords
         self.decoder = Decoder(encoding)
         self.file = self.decoder.decode(data, name)
@@ -58,6 +59,7 @@ class FileDraft:
             raise OpticsError(Code.FAILED, message, Source(self.file.name))
         self.data = data
         self.editor = editor
+        self.changed.add((kind, name))
 
     def _encoded(self, text: str) -> bytes:
         # A plain ASCII file fits most encodings, so use the project's `encoding` setting if it can hold the new text.

@@ -128,6 +128,12 @@ class Edits:
         changes = [journal.FileChange(file, self._before[file], draft.data) for file, draft in self._drafts.items()]
         return [change for change in changes if change.after != change.before]
 
+    def lines_of_changed_definitions(self, file: str) -> set[int]:
+        """The lines, after the edits, on which the rows of the file's changed tests, modules and elements begin."""
+        draft = self._drafts[file]
+        entries = [entry for kind, name in draft.changed for entry in draft.editor.contents.entries(kind, name)]
+        return {entry.source.line for entry in entries if entry.source}
+
     def seal(self) -> str:
         """A digest that is the same only for the same change to the same files."""
         return digest(ascii([(each.file, each.before, each.after) for each in self.suite_changes()]).encode())
@@ -137,7 +143,7 @@ class Edits:
 
         `shown` is the `seal` of the edits that a person has seen. Any others are refused.
         """
-        if shown not in (None, self.seal()):
+        if shown is not None and self.changes() and shown != self.seal():
             raise OpticsError(Code.FAILED, "the change is no longer the one that was shown, so nothing was written.")
         changes = [journal.FileChange(file, self._before[file], data) for file, data in self.changes().items()]
         if changes:

@@ -15,6 +15,7 @@ from optics.words import plural, slug
 # Worst first, which is the order of the report.
 OUTCOMES = ("failed", "interrupted", "flaky", "healed", "passed", "skipped")
 TOTALS = ("passed", "healed", "flaky", "failed", "interrupted", "skipped")
+HealKind = Literal["heal", "waiting heal", "proposal", "stopped heal"]
 
 
 def outcome_of(case: CaseResult) -> str:
@@ -112,7 +113,7 @@ def _objective_group(case: CaseResult, index: int, steps: list[StepResult]) -> S
 @dataclass
 class HealToReview:
     heal: Heal
-    kind: Literal["heal", "waiting heal", "proposal", "stopped heal"]
+    kind: HealKind
     tests: dict[str, None] = field(default_factory=dict)  # An ordered set of their titles.
     names: list[str] = field(default_factory=list)  # For `optics heals`: an id for each page and size of screen.
 

@@ -15,6 +15,7 @@ from optics.keywords.targets import read_target
 from optics.keywords.typed_text import TypedText, TypedVariables, calls_of, typed_texts_of
 from optics.keywords.written_secrets import keep_loop_values, keep_password, keep_written_secrets
 from optics.locate.query import Query, Target
+from optics.project.entries import unescape
 from optics.project.model import Project, Step
 from optics.safety.intent import Intent
 from optics.secrets import MARK, MASK, Secrets, is_secret_name
@@ -74,6 +75,17 @@ class SecretRefs:
         for objective in stored:
             for step in objective.steps:
                 self.typed_in_the_open.update(cell for cell in step.cells if isinstance(cell, str))
+
+    def hidden_values(self) -> set[str]:
+        """The cells and elements' values in the project's files that hold a secret, or may."""
+        values: set[str] = set()
+        for module in self.project.modules.values():
+            for step in map(unescaped, module.steps):
+                values.update(step.cells[position] for position in self._secret_positions(step))
+        for name, elements in self.project.elements.items():
+            if not all(map(self._is_plain, self._typed_variables.entries_in(None, name))):
+                values.update(unescape(value.text) if value.escapes else value.text for value in elements)
+        return values
 
     def _restored_cell(self, cell: str | CellReference) -> str:
         if isinstance(cell, str):

@@ -50,6 +50,15 @@ class AppliedVersion:
     files: list[str]  # The user's files that changed.
     said: list[str]  # Notes for the user.
 
+    def in_words(self, test: str) -> tuple[str, str]:
+        """What has happened, and to which files."""
+        files = f"Changed {', '.join(self.files)}." if self.files else "The files already had its steps."
+        return f"Version {self.version.number} of '{test}' is now current.", files
+
+
+def declined_line(test: str, version: Version) -> str:
+    return f"Declined version {version.number} of '{test}'. The test is unchanged."
+
 
 class VersionChange(NamedTuple):
     """A version that is about to become current."""
