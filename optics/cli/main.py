@@ -23,6 +23,7 @@ from optics.cli.live import live
 from optics.cli.mcp import mcp
 from optics.cli.monitor import monitor
 from optics.cli.mute import mute
+from optics.cli.record import record
 from optics.cli.repair import repair
 from optics.cli.review import review
 from optics.cli.serve import serve
@@ -39,7 +40,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-_FOR_TESTS = (init, execute, dry_run, repair, review, audit, live, author)
+_FOR_TESTS = (init, record, execute, dry_run, repair, review, audit, live, author)
 _FOR_MONITORING = (monitor, mute, history)
 for command in (*_FOR_TESTS, *_FOR_MONITORING, generate, serve, mcp, doctor, setup):
     app.command(command.__name__, cls=ExecuteCommand if command in (execute, repair) else None)(command)

@@ -56,7 +56,7 @@ _MODIFIERS = {"ctrl": "Control", "control": "Control", "shift": "Shift", "alt": 
 
 # HTML's own tags, such as <del> and <menu>, are left out so that markup can be typed.
 _IN_TEXT = "enter|return|tab|backspace|delete|escape|esc|space|up|down|left|right|home|end|page_?up|page_?down|back"
-_KEY_IN_TEXT = re.compile(f"<({_IN_TEXT})>", re.IGNORECASE)
+KEY_IN_TEXT = re.compile(f"<({_IN_TEXT})>", re.IGNORECASE)
 
 
 def parse_key(written: str) -> str:
@@ -87,7 +87,7 @@ def _key_named(written: str) -> str | None:
 
 def split_keys(text: str) -> tuple[str, list[tuple[str, str]]]:
     """The text before the first `<key>`, then each key with the text that follows it."""
-    first, *rest = _KEY_IN_TEXT.split(text)
+    first, *rest = KEY_IN_TEXT.split(text)
     keys = [parse_key(name) for name in rest[::2]]
     texts_after = rest[1::2]
     return first, list(zip(keys, texts_after, strict=True))

@@ -58,7 +58,7 @@ def _set_option(context: Context, drawn: DrawnList, text: str, *, is_wanted: boo
     found = drawn.find([text], Deadline(max(context.driver.element_timeout, _SECONDS_FOR_OPTION)))
     twin = context.finder.screen_around(found).twin(found) or found
     option = option_around(twin) or twin
-    if is_wanted and _is_marked(option):
+    if is_wanted and is_marked(option):
         return
     # Where options have checkboxes, a press beside one may only choose the option, and never take it back.
     checkbox = next((part for part in option.descendants() if part.visible and _is_checkbox(part)), None)
@@ -69,7 +69,7 @@ def _set_option(context: Context, drawn: DrawnList, text: str, *, is_wanted: boo
 
 def _chosen(drawn: DrawnList) -> list[str]:
     """The options that are marked as chosen, and the values in the frame."""
-    marked = [node.text for node in drawn.options() if _is_marked(option_around(node) or node)]
+    marked = [node.text for node in drawn.options() if is_marked(option_around(node) or node)]
     shown = []
     for value in drawn.chosen():
         shown += [value] if value in marked or drawn.remover_of(value) else value.split(", ")
@@ -79,14 +79,14 @@ def _chosen(drawn: DrawnList) -> list[str]:
 
 
 def _shows_unchosen(drawn: DrawnList, kept: set[str]) -> bool:
-    return any(fold(node.text) in kept and not _is_marked(option_around(node) or node) for node in drawn.options())
+    return any(fold(node.text) in kept and not is_marked(option_around(node) or node) for node in drawn.options())
 
 
 def _is_checkbox(node: Node) -> bool:
     return node.role == "checkbox" or node.tag.endswith("-checkbox")
 
 
-def _is_marked(option: Node) -> bool:
+def is_marked(option: Node) -> bool:
     if option.attributes.get("aria-selected") == "false" and not option.checked:
         # The checkbox in it may be only a picture, whose state lags behind.
         return False

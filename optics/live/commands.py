@@ -166,6 +166,7 @@ class Commands:
         wanted = int(count or 1)
         for _ in range(min(wanted, len(recording.unsaved))):
             self._view.say(("Forgot ", "bold"), self._step_line(recording.steps.pop()))
+        recording.module_ends = [end for end in recording.module_ends if end.step_count <= len(recording.steps)]
         self._live.back_up_recording()
         self._view.say(("The app stays as it is. /replay takes it to where the kept steps end.", "dim"))
         return True

@@ -8,7 +8,7 @@ from optics.live.pipe import Pipe
 from optics.live.recording import RecordingFile
 from optics.live.session import LiveSession
 from optics.live.view import LiveView
-from optics.project.settings import ELEMENT_SOURCES, Engine
+from optics.project.settings import ELEMENT_SOURCES, Engine, Settings
 from optics.report.logs import Logs
 from optics.runner.run_context import RunContext
 from optics.runner.session import Session
@@ -21,8 +21,7 @@ def run_live(run_context: RunContext) -> int:
     project = run_context.project
     settings = project.settings
     if not settings.driver_sources:
-        settings.driver_sources = [Engine(name="playwright")]
-        settings.elements_sources += [Engine(name=f"playwright_{kind}") for kind in ELEMENT_SOURCES]
+        use_playwright(settings)
     at_terminal = sys.stdin.isatty() and sys.stdout.isatty()
     view = LiveView(run_context.output_folder)
     recording_file = RecordingFile(project.root, run_context.warn, piped=not at_terminal)
@@ -50,6 +49,13 @@ def run_live(run_context: RunContext) -> int:
             return stop.exit_code
         finally:
             signals.hold()
+
+
+def use_playwright(settings: Settings) -> Engine:
+    """Enable Playwright with its defaults, for a project that has not."""
+    settings.driver_sources.append(Engine(name="playwright"))
+    settings.elements_sources += [Engine(name=f"playwright_{kind}") for kind in ELEMENT_SOURCES]
+    return settings.driver_sources[-1]
 
 
 def _run_terminal(live: LiveSession) -> int:

@@ -23,6 +23,12 @@ FORMAT = 1
 _PIPED = "piped"
 
 
+@dataclass(frozen=True)
+class ModuleEnd:
+    name: str
+    step_count: int  # How many of the recording's steps lie before the end.
+
+
 @dataclass
 class Recording:
     """The steps and elements of a live session. It never holds a secret's value."""
@@ -36,6 +42,7 @@ class Recording:
     named: list[str] = field(default_factory=list)  # Elements that the user named, which are kept even if unused.
     # Maps each secret's variable to the environment variable that holds its value, or to "" if none does.
     secrets: dict[str, str] = field(default_factory=dict)
+    module_ends: list[ModuleEnd] = field(default_factory=list)  # The steps after the last are named when saved.
 
     @property
     def unsaved(self) -> list[Step]:

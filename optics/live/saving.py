@@ -3,19 +3,22 @@
 import shlex
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 from optics.errors import Code, OpticsError
 from optics.heal.records import Snapshot
 from optics.keywords.registry import keywords
 from optics.lint.suite import check_cases
-from optics.live.recording import Recording, module_run_by
+from optics.live.recording import ModuleEnd, Recording, module_run_by
 from optics.live.session import LiveSession
 from optics.project.edits import Edits
 from optics.project.model import Objective, Project, Step
 from optics.report.console import display_path
 from optics.variables import names_in
 from optics.words import plural
+
+Modules = dict[str, list[Step]]
 
 _NEW_CONFIG = """\
 driver_sources:
@@ -35,17 +38,15 @@ def save(live: LiveSession, test: str, module: str, confirm: Callable[[str], boo
     project = live.read_project()
     if not recording.unsaved:
         raise OpticsError(Code.BAD_PARAMETER, "there is nothing to save. A step is kept once it has passed.")
-    leading_modules, steps = _split_leading_modules(_with_module_inlined(recording.steps, module, project))
-    test_modules = [*leading_modules, module]
-    readers = [reader for reader in recording.secret_readers() if _is_needed_by(reader, steps)]
-    steps = [*readers, *steps]
+    test_modules, new_modules = _as_modules(recording, module, project)
+    steps = list(chain.from_iterable(new_modules.values()))
 
-    replaced = _what_is_replaced(project, test, test_modules)
+    replaced = _what_is_replaced(project, test, test_modules, new_modules)
     if replaced and not confirm(f"Replace {' and '.join(replaced)}?"):
         live.view.say("Nothing was saved. Your steps are still here: /save them under other names.")
         return False
     elements = _elements_to_save(recording)
-    files = _write_files(project, test, test_modules, steps, elements)
+    files = _write_files(project, test, test_modules, new_modules, elements)
     _seed_memory(live, test, steps)
     live.start_over(test_modules)
 
@@ -57,21 +58,40 @@ def save(live: LiveSession, test: str, module: str, confirm: Callable[[str], boo
     return True
 
 
+def _as_modules(recording: Recording, last_name: str, project: Project) -> tuple[list[str], Modules]:
+    """Return the names of all the test's modules, and the steps of those that are to be written."""
+    ends = [*recording.module_ends, ModuleEnd(last_name, len(recording.steps))]
+    test_modules: list[str] = []
+    new_modules: Modules = {}
+    start = 0
+    for end in ends:
+        recorded, start = recording.steps[start : end.step_count], end.step_count
+        if not recorded:
+            continue
+        if end.name in new_modules:
+            raise OpticsError(Code.BAD_PARAMETER, f"earlier steps are the module '{end.name}'. Choose another name.")
+        leading_modules, steps = _split_leading_modules(_with_module_inlined(recorded, end.name, project))
+        readers = [reader for reader in recording.secret_readers() if _is_needed_by(reader, steps)]
+        test_modules += [*leading_modules, end.name]
+        new_modules[end.name] = [*readers, *steps]
+    return test_modules, new_modules
+
+
 def _elements_to_save(recording: Recording) -> dict[str, str]:
     wanted = recording.used_names() | set(recording.named)
     return {name: locator for name, locator in recording.elements.items() if name in wanted}
 
 
 def _write_files(
-    project: Project, test: str, test_modules: list[str], steps: list[Step], elements: dict[str, str]
+    project: Project, test: str, test_modules: list[str], new_modules: Modules, elements: dict[str, str]
 ) -> list[str]:
-    """Write the test, its last module with these steps, and the elements. Return the files that changed."""
+    """Write the test, its new modules and the elements. Return the files that changed."""
     edits = Edits(project, keywords())
-    module = test_modules[-1]
-    if module in project.modules:
-        edits.replace_steps(module, steps)
-    else:
-        edits.add_module(module, steps)
+    for module, steps in new_modules.items():
+        if module in project.modules:
+            edits.replace_steps(module, steps)
+        else:
+            edits.add_module(module, steps)
     # An objective that the test already has keeps its text.
     old_objectives = {}
     if test in project.cases:
@@ -123,12 +143,11 @@ def _is_needed_by(reader: Step, steps: Sequence[Step]) -> bool:
     return any(variable in cell for cell in cells) and source not in cells
 
 
-def _what_is_replaced(project: Project, test: str, test_modules: list[str]) -> list[str]:
-    """Describe the module and the test that saving would overwrite. A test that only gets longer is not counted."""
-    module = test_modules[-1]
+def _what_is_replaced(project: Project, test: str, test_modules: list[str], new_modules: Modules) -> list[str]:
+    """Describe the modules and the test that saving would overwrite. A test that only gets longer is not counted."""
     replaced = []
-    if old_module := project.modules.get(module):
-        description = f"the module '{module}' at {old_module.source}"
+    for module in filter(project.modules.__contains__, new_modules):
+        description = f"the module '{module}' at {project.modules[module].source}"
         if others := _other_tests_using(module, project, test):
             description += f" (also used by {', '.join(others)})"
         replaced.append(description)
@@ -149,14 +168,14 @@ def _other_tests_using(module: str, project: Project, test: str) -> list[str]:
 
 def _seed_memory(live: LiveSession, test: str, steps: Sequence[Step]) -> None:
     """Save in healing's memory how the steps' elements looked. Heals are left for a run of the test to confirm."""
-    if not live.session.is_running:
-        return
     store = live.session.run_context.store
     used_elements: set[str] = set()
     for cell in _cells_of(steps):
         used_elements.update([cell, cell.removeprefix("element="), *names_in(cell)])
-    live.session.end_test(passed=True)
-    live.session.begin_test(isolate=False)
+    # What a browser that has died saw last is not to be trusted.
+    live.session.end_test(passed=live.session.is_running)
+    if live.session.is_running:
+        live.session.begin_test(isolate=False)
     for update in store.updates():
         if update.subject.element in used_elements:
             update.seen = [_for_test(snapshot, test) for snapshot in update.seen]

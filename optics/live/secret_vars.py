@@ -63,7 +63,7 @@ class SecretReplacer:
             # An address may spell a secret in escapes, so the whole value is replaced if one is still in it.
             # Element arguments are exempt, since a caption such as "Password" may equal a secret by chance.
             if kind not in (ELEMENT, ELEMENTS) and self._secrets.held_by(_without_variables(new_value)):
-                new_value = self._variable_for(self._variables.expand(argument.cell)[0], hint)
+                new_value = self.variable_for(self._variables.expand(argument.cell)[0], hint)
             name_prefix = step.cells[argument.position].removesuffix(argument.cell)
             step = step.with_cell(argument.position, name_prefix + new_value)
         return replace(step, instruction=self._secrets.mask(step.instruction))
@@ -74,7 +74,7 @@ class SecretReplacer:
         def variable_for_marked(marked: re.Match[str]) -> str:
             value = marked[1] or marked[2]
             words_before = sentence[: marked.start()].split()
-            return self._variable_for(value, " ".join(words_before[-3:]))
+            return self.variable_for(value, " ".join(words_before[-3:]))
 
         without_marked = _MARKED_IN_PROSE.sub(variable_for_marked, sentence)
         return self._replace_known_secrets(without_marked, sentence)
@@ -93,10 +93,10 @@ class SecretReplacer:
         # The pieces at odd indexes are variables, which stay as they are.
         pieces = _PLACEHOLDER.split(text)
         for index in range(0, len(pieces), 2):
-            pieces[index] = pattern.sub(lambda _: self._variable_for(value, hint), pieces[index])
+            pieces[index] = pattern.sub(lambda _: self.variable_for(value, hint), pieces[index])
         return "".join(pieces)
 
-    def _variable_for(self, value: str, hint: str) -> str:
+    def variable_for(self, value: str, hint: str) -> str:
         """Return `${name}` for a secret. If no variable holds it yet, make one and name it from `hint`."""
         name = self._existing_variable(value) or self._new_variable(value, hint)
         return f"${{{name}}}"

@@ -36,6 +36,12 @@ class Pause:
     choice: str = ""  # The command: `retry` or `continue`.
 
 
+@dataclass(frozen=True)
+class FailedReplay:
+    position: int | None  # The step's place in the recording, or None for what runs before the first.
+    message: str
+
+
 class LiveSession:
     def __init__(
         self, session: Session, view: LiveView, recording_file: RecordingFile, pause: Pause | None = None
@@ -142,6 +148,9 @@ class LiveSession:
         raise OpticsError(Code.BAD_PARAMETER, f"there is no test or module '{name}'.{fix}")
 
     def replay(self) -> bool:
+        return self.replay_until_failure() is None
+
+    def replay_until_failure(self, *, may_heal: bool = True) -> FailedReplay | None:
         if self.pause:
             raise OpticsError(Code.BAD_PARAMETER, "/replay would end the stopped test. Use /retry or /continue.")
         self.read_project()
@@ -149,10 +158,24 @@ class LiveSession:
         self.prepare(needs_app=False)
         self.session.end_test(passed=False)
         self.session.begin_test(isolate=True)
-        steps = [*self.recording.secret_readers(), *self.recording.steps]
-        if not self._run_setups(new_test=True):
-            return False
-        return all(not self._steps.run(step).error for step in steps)
+        if not self.set_up() or any(self._steps.run(step).error for step in self.recording.secret_readers()):
+            return FailedReplay(None, "the terminal shows why.")
+        for position, step in enumerate(self.recording.steps):
+            outcome = self._steps.run(step, may_heal=may_heal)
+            if outcome.error:
+                return FailedReplay(position, self.session.secrets.mask(outcome.error.message))
+        return None
+
+    def set_up(self) -> bool:
+        """Run the hooks that come before a new test, and return whether they passed."""
+        return self._run_setups(new_test=True)
+
+    def tear_down(self) -> None:
+        """Run the hooks that come after a suite's only test, so that it can run again."""
+        for hook in (*self.project.hooks(Hook.TEARDOWN), *self.project.hooks(Hook.SUITE_TEARDOWN)):
+            for objective in hook.objectives:
+                if not self._play_module(objective.module):
+                    break
 
     def prepare(self, *, needs_app: bool) -> None:
         """Get ready for a step: put recovered steps aside, replace a dead driver, and run the setups if needed."""

@@ -43,6 +43,34 @@ def durable_locator(
     `is_checked` says that its text is to be compared with what it is now, so that this text may find it.
     `is_typed` says whether a text holds something that the test has typed. A locator with that is never stored.
     """
+    readable = readable_locators(
+        node, screen, interaction, prefer_text, anchors=anchors, is_checked=is_checked, scopes=scopes, is_typed=is_typed
+    )
+    tried = set()
+    for written in chain(readable, path_locators(node)):
+        # Such as `/admin/` in an address, after "admin" was typed.
+        is_typed_by_chance = written.startswith("css=") and is_typed(written)
+        if written in tried or "${" in written or secrets.held_by(written) or is_typed_by_chance:
+            continue
+        tried.add(written)
+        found = only_match(written, screen, finder, interaction)
+        if found and is_same_element(found, node, interaction):
+            return written
+    return None
+
+
+def readable_locators(
+    node: Node,
+    screen: Screen,
+    interaction: Interaction,
+    prefer_text: bool,
+    *,
+    anchors: Sequence[str] = (),
+    is_checked: bool = False,
+    scopes: Sequence[Locator] = (),
+    is_typed: Callable[[str], bool] = lambda _: False,
+) -> Iterator[str]:
+    """The locators that may find the node, the best first. None of them has been tried."""
     name = _usable_name(node, interaction)
     own = list(_own_locators(node, name, screen, prefer_text))
     scoped = ScopedLocators(node, screen, interaction, _inside_scope(node, name), anchors)
@@ -55,16 +83,7 @@ def durable_locator(
         _by_own_value(node, screen, anchors) if is_checked and not name else (),
         _by_structure(node, name, screen, anchors),
     )
-    tried = set()
-    for written in chain(islice(readable, _MOST_TRIED), _by_path(node)):
-        # Such as `/admin/` in an address, after "admin" was typed.
-        is_typed_by_chance = written.startswith("css=") and is_typed(written)
-        if written in tried or "${" in written or secrets.held_by(written) or is_typed_by_chance:
-            continue
-        tried.add(written)
-        if _finds_only(written, node, screen, finder, interaction):
-            return written
-    return None
+    return islice(readable, _MOST_TRIED)
 
 
 def _own_locators(node: Node, name: str, screen: Screen, prefer_text: bool) -> Iterator[str]:
@@ -165,7 +184,7 @@ def _by_class(node: Node, screen: Screen) -> Iterator[str]:
                 yield f"css={node.tag}.{class_name}" if part is node else f"css={node.tag}:has(.{class_name})"
 
 
-def _by_path(node: Node) -> Iterator[str]:
+def path_locators(node: Node) -> Iterator[str]:
     """Paths from the nearest ancestor that can be named, and last from the top."""
     if node.in_shadow:
         yield f"css={shadow_path_of(node)}"
@@ -180,13 +199,13 @@ def _by_path(node: Node) -> Iterator[str]:
     yield xpath_of(node)
 
 
-def _finds_only(written: str, node: Node, whole: Screen, finder: Finder, interaction: Interaction) -> bool:
-    """Whether the locator finds this node and no other, in the first source that can read it."""
+def only_match(written: str, whole: Screen, finder: Finder, interaction: Interaction) -> Node | None:
+    """What the locator finds in the first source that can read it, if it finds just one node."""
     try:
         query = Query(Target((parse_locator(written),)), interaction)
         first_result = next(finder.read_sources(query, whole=whole), None)
         if first_result is None:
-            return False
+            return None
         locator, screen = first_result
         scope = scope_of(screen)
         matches = finder.candidates(query, locator, screen)
@@ -194,12 +213,12 @@ def _finds_only(written: str, node: Node, whole: Screen, finder: Finder, interac
     except OpticsError as error:
         if error.code is Code.DRIVER_DIED:
             raise
-        return False
+        return None
     is_exact = not scope.ambiguity and not scope.partial_matches
-    return is_exact and len(matches) == 1 and _is_same(matches[0], node, interaction)
+    return matches[0] if is_exact and len(matches) == 1 else None
 
 
-def _is_same(found: Node, node: Node, interaction: Interaction) -> bool:
+def is_same_element(found: Node, node: Node, interaction: Interaction) -> bool:
     if found.handle == node.handle:
         return True
     # A cell says what the only text in it says.

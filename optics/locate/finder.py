@@ -60,11 +60,14 @@ class Finder:
             if node := lookup.ready:
                 try:
                     result = deliver(lookup, node)
-                    self._filled_form.note(node, query.interaction)
+                    self.note_action(node, query.interaction)
                     return result
                 except NotDelivered as refusal:
                     lookup = replace(lookup, obstacle=Obstacle.MOVING, detail=str(refusal))
         raise self.miss(query, lookup, deadline.seconds)
+
+    def note_action(self, node: Node, interaction: Interaction) -> None:
+        self._filled_form.note(node, interaction)
 
     def miss(self, query: Query, lookup: Lookup, waited: float) -> ElementNotFound:
         """The error to raise for an element that was not ready in time."""

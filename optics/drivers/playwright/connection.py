@@ -14,6 +14,7 @@ from optics.drivers.playwright.downloads import PlaywrightDownloads
 from optics.drivers.playwright.frames import is_gone
 from optics.drivers.playwright.launching import START_SECONDS, context_options, first_line, open_browser
 from optics.drivers.playwright.network import PlaywrightNetwork
+from optics.drivers.playwright.person import PersonAtBrowser
 from optics.drivers.playwright.runtime import STOP_SECONDS, Runtime, take_runtime
 from optics.drivers.playwright.tracing import PlaywrightTracer
 from optics.drivers.playwright.window import PlaywrightWindow
@@ -62,6 +63,7 @@ class PlaywrightConnection(BrowserUsers):
         self._playwright: Playwright | None = None
         self._browser: Browser | None = None
         self._windows: dict[str, PlaywrightWindow] = {}  # By user.
+        self._person: PersonAtBrowser | None = None
 
     def start(self) -> None:
         async def start(playwright: Playwright) -> None:
@@ -106,6 +108,21 @@ class PlaywrightConnection(BrowserUsers):
             self._run(window.context.close())
             self.network.forget_context(self.user)
 
+    def hand_to_person(self, script: str) -> PersonAtBrowser:
+        """Until `take_from_person`, the current window and any new one run the script and leave dialogs open."""
+        if self._runtime is None:
+            raise OpticsError(Code.NO_DRIVER, "the driver has stopped.")
+        self._person = PersonAtBrowser(script, self._runtime.loop)
+        if self._window:
+            self._run(self._person.join(self._window))
+        return self._person
+
+    def take_from_person(self) -> None:
+        """The script stays in the current window until that is closed."""
+        self._person = None
+        if self._window:
+            self._window.answers_dialogs = True
+
     @property
     def _window(self) -> PlaywrightWindow | None:
         return self._windows.get(self.user)
@@ -139,6 +156,8 @@ class PlaywrightConnection(BrowserUsers):
             await self.network.watch(context, self.user, is_chromium=is_chromium)
             window = self._windows[self.user] = PlaywrightWindow(context, self.options, self, downloads, is_chromium)
             window.tab_storage = saved.tab_storage if saved else {}
+            if self._person:
+                await self._person.join(window)
         return self.window
 
     @property

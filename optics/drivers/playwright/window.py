@@ -47,6 +47,7 @@ class PlaywrightWindow:
         self._user = driver.user
         self.traffic = Traffic(context, driver.ignored_requests)
         self.crashed = False
+        self.answers_dialogs = True  # False while a person is at the browser, and answers them.
         self.tab_storage: dict[str, dict[str, str]] = {}  # From a saved session, for the first tab.
         self._activity = PageActivity(driver, options.settle_timeout_ms)
         self._options = options
@@ -237,6 +238,8 @@ class PlaywrightWindow:
             self.traffic.arrived(frame.page)
 
     async def _answer(self, dialog: Dialog) -> None:
+        if not self.answers_dialogs:
+            return
         accept, text = self._driver.take_dialog_answer_of(self._user, dialog.type, dialog.message)
         self._is_staying = dialog.type == "beforeunload" and not accept
         with contextlib.suppress(Error):

@@ -11,7 +11,9 @@ const memoized = (compute) => (element) => {
   return answer;
 };
 
-const NEVER_RENDERED = new Set(['script', 'style', 'noscript', 'template', 'head', 'meta', 'link', 'title', 'desc']);
+// What `optics record` draws over the app, in a closed shadow root. It is no part of the app.
+const OWN_LAYER = 'optics-layer';
+const NEVER_RENDERED = new Set(['script', 'style', 'noscript', 'template', 'head', 'meta', 'link', 'title', 'desc', OWN_LAYER]);
 
 // A form's fields shadow its own properties by name, so these go through the prototypes.
 const getter = (type, name) => Object.getOwnPropertyDescriptor(type.prototype, name).get;

@@ -89,6 +89,12 @@ def page_script() -> str:
     return f"(() => {{ if (window.__optics) return;\n{recorder_script()};\n{body}\n}})()"
 
 
+def page_script_with(script: str) -> str:
+    """Like `page_script`, followed by a script that may use the page scripts' functions."""
+    body = "\n".join(map(script_source, _SCRIPTS))
+    return f"(() => {{ {recorder_script()};\n{body}\n(() => {{\n{script}\n}})();\n}})()"
+
+
 def screen_from(reading: FrameReading, frame: Any = None, frame_name: str = "") -> Screen:
     nodes: list[Node] = []
     for row in reading["rows"]:

@@ -1,0 +1,132 @@
+"""Writing the presses in a list that the app draws as one choice."""
+
+from collections.abc import Iterable, Sequence
+from itertools import islice
+
+from optics.keywords.drawn_lists import option_around
+from optics.keywords.several_options import is_marked
+from optics.locate.drawn_values import chosen_in, frame_of, parts_in_frame
+from optics.locate.nearness import whole_value
+from optics.locate.query import Interaction
+from optics.locate.regions import contains
+from optics.matching.drawn import opens_list
+from optics.record.actions import ActionKind, RecordedAction
+from optics.record.cells import items_cell, text_cell
+from optics.record.inputs import PersonInput
+from optics.record.naming import RecordingNamer
+from optics.record.presses import texts_in
+from optics.screen import Node, Screen
+from optics.words import fold
+
+_HIGHEST_FRAME = 5
+_SEVERAL = "Select Dropdown Options"
+
+
+def list_opened_by(action: RecordedAction) -> Node | None:
+    """The field of the drawn list that the action pressed or typed into."""
+    node = action.node
+    if node is None or action.kind not in (ActionKind.PRESS, ActionKind.ENTRY) or action.keys_after:
+        return None
+    return list_around(node)
+
+
+def opening_actions(latest_first: Iterable[RecordedAction]) -> list[RecordedAction]:
+    """The press and the typing in one list's field that these actions end with, in their order."""
+    opening: list[RecordedAction] = []
+    for action in latest_first:
+        field = list_opened_by(action)
+        later = list_opened_by(opening[0]) if opening else field
+        if field is None or later is None or field.handle != later.handle:
+            break
+        opening.insert(0, action)
+        if action.kind is ActionKind.PRESS:
+            break
+    return opening
+
+
+def list_around(node: Node) -> Node | None:
+    """The field of the drawn list whose frame the node is in."""
+    for outer in islice(node.lineage(), _HIGHEST_FRAME):
+        fields = [part for part in (outer, *outer.descendants()) if opens_list(part)]
+        if fields:
+            return fields[0] if node in parts_in_frame(frame_of(fields[0])) else None
+    return None
+
+
+def option_pressed(target: Node, screen_before_opening: Screen) -> Node | None:
+    """The element with the option's text, if the target is in an option that opening the list has shown."""
+    option = option_around(target)
+    texts = [part for part in (option, *option.descendants()) if part.visible and part.own_text] if option else []
+    if option is None or not texts:
+        return None
+    earlier = screen_before_opening.twin(option)
+    if earlier and earlier.visible and earlier.on_screen and not earlier.floating:
+        return None
+    return whole_value(next(iter(texts_in(option)), texts[0]))
+
+
+def choice_action(
+    opening: Sequence[RecordedAction], press: PersonInput, target: Node, namer: RecordingNamer
+) -> RecordedAction | None:
+    """One action for the press or typing that opened a list, and the press on an option. None if they are not that."""
+    first = opening[0]
+    field = list_opened_by(first)
+    option = option_pressed(target, first.screen)
+    if field is None or option is None or not _is_only_one_called(option):
+        return None
+    # Select Dropdown Option searches for the option's own text, which another search may not have found.
+    searches = [action.text for action in opening if action.kind is ActionKind.ENTRY]
+    if not all(fold(search) in fold(option.text) for search in searches[-1:]):
+        return None
+    frame = frame_of(field)
+    fields = [part for part in (frame, *frame.descendants()) if opens_list(part)] or [field]
+    element = namer.name(fields, first.screen, Interaction.SELECT, lambda found: contains(frame, found))
+    cells = [text_cell(option.text)]
+    action = RecordedAction(ActionKind.CHOICE, first.input, "Select Dropdown Option", element, cells, field)
+    action.text, action.way, action.ended = option.text, first.way, press.facts.ended
+    _choose_several(action, press, target)
+    return action
+
+
+def _is_only_one_called(option: Node) -> bool:
+    """Two people may share a name, and only the lines under it tell them apart."""
+    around = option_around(option)
+    siblings = around.parent.children if around and around.parent else []
+    namesakes = [other for other in siblings if any(text.text == option.text for text in texts_in(other)[:1])]
+    return len(namesakes) < 2
+
+
+def choose_one_more(choice: RecordedAction, press: PersonInput, target: Node) -> bool:
+    """Whether the press is on a further option of a list that takes several, and has become part of the choice."""
+    return choice.keyword == _SEVERAL and _choose_several(choice, press, target)
+
+
+def _choose_several(choice: RecordedAction, press: PersonInput, target: Node) -> bool:
+    """The keyword takes back every other option, so it is used only where all that are chosen can be seen."""
+    option = option_around(target)
+    box = next((outer for outer in target.ancestors() if outer.attributes.get("aria-multiselectable") == "true"), None)
+    field = press.screen.twin(choice.node) if choice.node else None
+    if option is None or box is None or field is None:
+        return False
+    options = [part for part in box.descendants() if part.role == "option" and part.text]
+    chosen = [other.text for other in options if is_marked(other) != (other is option)]
+    shown = {text for value in chosen_in(field) for text in value.split(", ")}
+    is_first = choice.keyword != _SEVERAL
+    if not chosen or (is_first and shown - {field.value, *(other.text for other in options)}):
+        return False
+    choice.keyword, choice.cells = _SEVERAL, [items_cell(chosen)]
+    return True
+
+
+def closes_list_of(choice: RecordedAction, action: RecordedAction) -> bool:
+    """Select Dropdown Options closes its list by itself."""
+    if choice.keyword != _SEVERAL or choice.node is None or choice.node.tag == "select" or choice.module:
+        return False
+    if action.kind is ActionKind.KEY:
+        return action.text == "Escape"
+    field = list_opened_by(action) if action.kind is ActionKind.PRESS else None
+    is_on_field = field is not None and field.handle == choice.node.handle
+    is_open = any(
+        node.visible and node.attributes.get("aria-multiselectable") == "true" for node in action.screen.nodes
+    )
+    return is_open and (is_on_field or (action.is_doubtful and action.node is not None and not action.node.control()))

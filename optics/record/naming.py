@@ -1,0 +1,102 @@
+"""Naming an element as a person would: by its words, then by a scope, and only then by its markup."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from optics.locate.deadline import Deadline
+from optics.locate.durable import is_same_element, only_match, path_locators, readable_locators
+from optics.locate.finder import Finder
+from optics.locate.query import Interaction, Query, Target
+from optics.locate.sources import TreeSource
+from optics.locator import PLACE_KINDS, Kind, parse_locator
+from optics.record.past_screen import PastScreenDriver
+from optics.screen import Node, Screen
+from optics.secrets import Secrets
+from optics.variables import names_in
+
+NodeTest = Callable[[Node], bool]
+_WORDS, _ROLE_OR_LABEL, _MARKUP = range(3)
+_SECONDS_TO_NAME = 3
+
+
+@dataclass(frozen=True)
+class NamedElement:
+    locator: str
+    interaction: Interaction
+    node: Node  # What the locator finds.
+    screen: Screen
+
+    @property
+    def query(self) -> Query:
+        return Query(Target((parse_locator(self.locator),)), self.interaction)
+
+    @property
+    def is_in_words(self) -> bool:
+        return _form_of(self.locator) < _MARKUP
+
+
+class RecordingNamer:
+    def __init__(self, secrets: Secrets) -> None:
+        self._secrets = secrets
+        self._driver = PastScreenDriver()
+        self._finder = Finder(self._driver, [TreeSource("the screen", self._driver)])
+
+    def finder_on(self, screen: Screen) -> Finder:
+        self._driver.shown = screen
+        return self._finder
+
+    def name(
+        self, parts: Sequence[Node], screen: Screen, interaction: Interaction, fits: NodeTest | None = None
+    ) -> NamedElement:
+        """The best name of any of the parts, each of which will do. With none, it is the last part's path."""
+        if named := self.readable_name(parts, screen, interaction, fits):
+            return named
+        node = parts[-1]
+        paths = list(path_locators(node))
+        # A path from a tag, such as `//form/div[2]`, may fit twice, and no path can be tried on a past screen.
+        path = next((path for path in paths if path.startswith("//*[@id=")), paths[-1])
+        return NamedElement(path, interaction, node, screen)
+
+    def readable_name(
+        self, parts: Sequence[Node], screen: Screen, interaction: Interaction, fits: NodeTest | None = None
+    ) -> NamedElement | None:
+        return next(self.readable_names(parts, screen, interaction, fits), None)
+
+    def readable_names(
+        self, parts: Sequence[Node], screen: Screen, interaction: Interaction, fits: NodeTest | None = None
+    ) -> Iterator[NamedElement]:
+        """`fits` says whether a locator may find another node in place of its part."""
+        candidates = [each for part in parts for each in readable_locators(part, screen, interaction, prefer_text=True)]
+
+        def is_part(found: Node) -> bool:
+            return any(is_same_element(found, part, interaction) for part in parts)
+
+        return self.finding(sorted(candidates, key=_form_of), screen, interaction, fits or is_part)
+
+    def finding(
+        self, locators: Sequence[str], screen: Screen, interaction: Interaction, fits: NodeTest
+    ) -> Iterator[NamedElement]:
+        """Those of the locators that find a fitting node, and no other."""
+        finder = self.finder_on(screen)
+        deadline = Deadline(_SECONDS_TO_NAME)
+        for locator in dict.fromkeys(locators):
+            # On a huge page the many scopes would keep the person waiting, and an id is quick to try.
+            is_too_late = not deadline.remaining and parse_locator(locator).is_scoped
+            if is_too_late or names_in(locator) or self._secrets.held_by(locator):
+                continue
+            found = only_match(locator, screen, finder, interaction)
+            if found and fits(found):
+                yield NamedElement(locator, interaction, found, screen)
+
+    def acted_on(self, element: NamedElement) -> None:
+        """Once a form is filled, a run takes its button's name to mean the button and not a link."""
+        self._finder.note_action(element.node, element.interaction)
+
+
+def _form_of(written: str) -> int:
+    locator = parse_locator(written)
+    if any(not part.is_wording and part.kind not in PLACE_KINDS for part in locator.every_part):
+        return _MARKUP
+    # `row=Mug >> role=checkbox` is what a person would write for a box with no name.
+    is_bare_role = locator.kind is Kind.ROLE and not locator.value and bool(locator.scopes)
+    return _WORDS if locator.kind in (Kind.TEXT, *PLACE_KINDS) or is_bare_role else _ROLE_OR_LABEL

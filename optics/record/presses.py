@@ -1,0 +1,138 @@
+"""What a press or a drag means: which keyword, and which element."""
+
+from itertools import islice, takewhile
+
+from optics.locate.anchored import LONGEST_NAME, is_plain_text
+from optics.locate.query import Interaction
+from optics.locate.regions import contains
+from optics.locate.rows import row_around
+from optics.locate.sections import titles_around
+from optics.locator import with_prefix
+from optics.matching.drawn import toggle_drawn_by
+from optics.record.actions import ActionKind, RecordedAction
+from optics.record.inputs import PersonInput
+from optics.record.naming import NamedElement, RecordingNamer
+from optics.screen import TOGGLE_ROLES, Node, Point, Screen
+
+_PARTS_TRIED = 3
+_LARGEST_ICON = 48  # In pixels.
+# The arrow in one of these does something else than its words do.
+_ROLES_WITH_PARTS = ("", "treeitem")
+
+
+def press_action(press: PersonInput, target: Node, namer: RecordingNamer) -> RecordedAction:
+    toggle = _toggle_under(press, target)
+    if toggle and press.facts.gesture != "right":
+        return _toggle_action(press, toggle, target, namer)
+    control = target.control()
+    keyword = "Right Press Element" if press.facts.gesture == "right" else "Press Element"
+    action = RecordedAction(ActionKind.PRESS, press, keyword, pressed_element(target, press.screen, namer), node=target)
+    if target.tag == "canvas":
+        across, down = press.facts.offset
+        action.cells = [f"offset_x={across:.0f}", f"offset_y={down:.0f}"]
+    elif press.facts.gesture != "right":
+        action.is_doubtful = control is None or control.editable
+    return action
+
+
+def pressed_element(
+    target: Node, screen: Screen, namer: RecordingNamer, interaction: Interaction = Interaction.PRESS
+) -> NamedElement:
+    control = target.control()
+    if control and control.editable:
+        return namer.name([control], screen, interaction)
+    whole = _icon_around(target) if not control or control.role in _ROLES_WITH_PARTS else None
+    whole = whole or (control if control and (control.role or not target.own_text) else target)
+    # "Issues" outlasts "Issues 3", and a card is known by its title.
+    texts = [part for part in texts_in(whole) if part.control() is control]
+    has_other_words = bool(texts) and (len(texts) > 1 or len(whole.wording) > LONGEST_NAME)
+    parts = [*texts[:_PARTS_TRIED], whole] if has_other_words and control else [whole, *texts[:1], whole]
+
+    def fits(found: Node) -> bool:
+        is_its_wrapper = contains(found, whole) and found.text == whole.text != ""
+        return (contains(whole, found) or is_its_wrapper) and found.control() is control
+
+    return namer.name(parts, screen, interaction, fits)
+
+
+def texts_in(outer: Node) -> list[Node]:
+    parts = (part for part in (outer, *outer.descendants()) if part.visible)
+    return [part for part in parts if any(map(str.isalpha, part.own_text))]
+
+
+def _icon_around(target: Node) -> Node | None:
+    """The outermost element of the picture that was pressed, if it was a small one with no words."""
+
+    def is_icon(node: Node) -> bool:
+        return not node.text and max(node.box.width, node.box.height) <= _LARGEST_ICON
+
+    layers = list(takewhile(is_icon, target.lineage()))
+    with_a_name = (layer for layer in layers if layer.name or layer.clickable)
+    return next(with_a_name, layers[-1] if layers else None)
+
+
+def _toggle_under(press: PersonInput, target: Node) -> Node | None:
+    control = target.control()
+    nearest = [press.node(press.facts.labelled), control, toggle_drawn_by(control or target)]
+    return next((node for node in nearest if node and node.role in TOGGLE_ROLES and node.checked is not None), None)
+
+
+def _toggle_action(press: PersonInput, toggle: Node, target: Node, namer: RecordingNamer) -> RecordedAction:
+    label = next((outer for outer in target.lineage() if outer.tag == "label"), target)
+    parts = [toggle, *texts_in(label)[:1], toggle if toggle.visible else target]
+
+    def fits(found: Node) -> bool:
+        return found is toggle or contains(label, found)
+
+    element = namer.name(parts, press.screen, Interaction.TOGGLE, fits)
+    action = RecordedAction(ActionKind.TOGGLE, press, "Press Radio Button", element, node=toggle)
+    if "radio" not in toggle.role:
+        action.keyword = "Set Checkbox"
+        action.cells = ["off" if toggle.checked else "on"]
+    return action
+
+
+def confirm_toggle(action: RecordedAction, after: Screen) -> None:
+    """Set Checkbox fails unless the box stays and changes. One that has not is pressed, as the person pressed it."""
+    if action.node is None or action.keyword != "Set Checkbox":
+        return
+    twin = after.twin(action.node)
+    if twin is None or not twin.visible or twin.checked == action.node.checked:
+        action.keyword = "Press Checkbox"
+        action.cells = []
+
+
+def drag_action(press: PersonInput, target: Node, namer: RecordingNamer) -> RecordedAction | None:
+    """None if it was dropped on nothing that has a name."""
+    start = target.box.moved(Point(*press.facts.offset))
+    point = start.moved(Point(*press.facts.drop)).centre
+    under = [node for node in press.screen.nodes if node.on_screen and node.box.holds(point)]
+    dropped_on = next((node for node in reversed(under) if not contains(target, node)), None)
+    place = _drop_place(dropped_on, target, press.screen, namer) if dropped_on else None
+    if place is None:
+        return None
+    dragged = _row_named(target, press.screen, namer, Interaction.PRESS) if not _icon_around(target) else None
+    element = dragged or pressed_element(target, press.screen, namer)
+    return RecordedAction(ActionKind.DRAG, press, "Drag Element", element, [place.locator], target, is_doubtful=True)
+
+
+def _row_named(node: Node, screen: Screen, namer: RecordingNamer, interaction: Interaction) -> NamedElement | None:
+    row = row_around(node, may_be_lone=False)
+    texts = [text for part in row for text in texts_in(part) if is_plain_text(text)]
+    locators = [with_prefix("row", text.text) for text in texts[:_PARTS_TRIED]]
+    return next(namer.finding(locators, screen, interaction, lambda found: found in row), None)
+
+
+def _drop_place(node: Node, dragged: Node, screen: Screen, namer: RecordingNamer) -> NamedElement | None:
+    """The row that it was dropped on, or else the column."""
+    row = _row_named(node, screen, namer, Interaction.SCROLL)
+    if row and not contains(row.node, dragged):
+        return row
+    titles = [*(text.text for text in texts_in(node)[:1]), *islice(titles_around(node), _PARTS_TRIED)]
+    sections = [with_prefix("in", title) for title in titles if len(title) <= LONGEST_NAME]
+
+    def is_its_place(found: Node) -> bool:
+        return (contains(found, node) or contains(node, found)) and not contains(found, dragged)
+
+    section = next(namer.finding(sections, screen, Interaction.SCROLL, is_its_place), None)
+    return section or namer.readable_name([node], screen, Interaction.SCROLL)

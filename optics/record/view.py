@@ -1,0 +1,43 @@
+"""What `record` prints: the steps so far, which at a terminal are redrawn as they change."""
+
+from rich.console import Group
+from rich.live import Live
+from rich.text import Text
+
+from optics.record.recorder import Recorder
+from optics.report.lines import printable
+
+_LINES_AROUND = 6
+
+
+class StepListing:
+    def __init__(self, recorder: Recorder) -> None:
+        self._recorder = recorder
+        self._console = recorder.live.view.console
+        self._live = Live(console=self._console, transient=True, auto_refresh=False)
+
+    def redraw(self) -> None:
+        if self._console.is_terminal:
+            self._live.start()
+            lines = self._lines()[-max(self._console.height - _LINES_AROUND, 1) :]
+            for line in lines:
+                line.truncate(self._console.width, overflow="ellipsis")
+            self._live.update(Group(*lines), refresh=True)
+
+    def erase(self) -> None:
+        self._live.stop()
+
+    def print(self) -> None:
+        self.erase()
+        for line in self._lines():
+            self._console.print(line, soft_wrap=True)
+
+    def _lines(self) -> list[Text]:
+        recording = self._recorder.live.recording
+        module_ends = {end.step_count: end.name for end in recording.module_ends}
+        lines = []
+        for number, step in enumerate(recording.steps, 1):
+            lines.append(Text.assemble((f"{number:>3}  ", "dim"), printable(self._recorder.line_of(step))))
+            if number in module_ends:
+                lines.append(Text(printable(f"     end of the module '{module_ends[number]}'"), "dim"))
+        return lines
