@@ -18,6 +18,8 @@ FORMAT = 1
 SAVED_FILE_NOTE = "Saved "
 # Marks the fields that masking leaves alone: names, and Optics' own words.
 _PUBLIC = {"public": True}
+# Marks the fields that hold the user's or the app's data, in which masking also looks for unknown credentials.
+_DATA = {"data": True}
 
 
 class Status(StrEnum):
@@ -115,6 +117,15 @@ class PictureComparison:
 
 
 @dataclass
+class UsedValue:
+    """What a variable held when a step began."""
+
+    name: str = field(metadata=_PUBLIC)
+    texts: list[str] = field(metadata=_DATA)  # Its value, or the first few of its fallbacks or rows.
+    count: int = 1  # How many it had.
+
+
+@dataclass
 class StepResult:
     module: str = field(metadata=_PUBLIC)
     keyword: str = field(metadata=_PUBLIC)
@@ -138,6 +149,8 @@ class StepResult:
     screenshot: str | None = field(default=None, metadata=_PUBLIC)  # Relative to the output folder.
     page_source: str | None = field(default=None, metadata=_PUBLIC)  # Likewise, and only at a failure.
     comparison: PictureComparison | None = None
+    values: list[UsedValue] = field(default_factory=list)
+    opened: str = field(default="", metadata=_DATA)  # The address or the app that it launched.
 
     @property
     def written_baseline(self) -> str | None:

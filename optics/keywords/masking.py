@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from optics import lexicon
 from optics.keywords.call import Argument, Call
-from optics.keywords.compared_secrets import without_compared_secrets
+from optics.keywords.compared_secrets import compared_with_secrets, without_compared_secrets
 from optics.keywords.declaration import Keyword
 from optics.keywords.evaluation import FORMULA
 from optics.keywords.parameters import ALTERNATIVES, CONDITIONS, DATA_QUERY, TYPED
@@ -50,6 +50,13 @@ def masked_cells_of_malformed(step: Step) -> list[str]:
     if not (first_is_typed or first_is_key) and MARK not in first and not CUT_ADDRESS.search(first):
         shown[0] = without_compared_secrets(first)
     return shown
+
+
+def has_secret_values(argument: Argument, call: Call) -> bool:
+    """Whether the variables in a cell may hold a secret by their place in the step, whatever field gets them."""
+    if argument in _values_of_secret_variables(call, ()) or _may_be_secret(argument, call, typed_in_the_open=True):
+        return True
+    return _has_expression(call.keyword) and bool(compared_with_secrets(argument.cell))
 
 
 def _values_of_secret_variables(call: Call, hidden_variables: Collection[str]) -> list[Argument]:

@@ -20,6 +20,8 @@ JSON_LOG = "logs.json"
 LOGS = (INTERNAL_LOG, EXECUTION_LOG, JSON_LOG)
 # Keys whose values Optics itself writes. They are not masked, so a secret such as "passed" cannot hide a status.
 _UNMASKED_KEYS = ("time", "event", "status", "keyword", "source")
+# A step's values are known to be harmless only once the run is over, so they are in the results alone.
+_LEFT_OUT = ("values", "opened")
 
 
 class _LogFile:
@@ -120,7 +122,7 @@ class Logs(Listener):
             self._line("INFO", message)
         self._run_context.log.debug("%s matched %s", lines.step_line(step), step.matched or "nothing")
         if self._json_path:
-            self._event("step", **as_data(step))
+            self._event("step", **{key: value for key, value in as_data(step).items() if key not in _LEFT_OUT})
 
     def attempt_failed(self, case: CaseResult) -> None:
         self._line("ERROR", f"Attempt {case.attempts} of '{case.title}' failed: {case.error}")

@@ -34,6 +34,7 @@ def go_on_after(records: Sequence[StepResult]) -> None:
         if each.error and not each.went_on:
             each.tried = True
             record.screenshot = record.screenshot or each.screenshot
+            record.page_source = record.page_source or each.page_source
 
 
 def listing_of(steps: Sequence[StepResult]) -> Failure | None:

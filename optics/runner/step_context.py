@@ -22,15 +22,18 @@ from optics.keywords.call import Call
 from optics.keywords.declaration import Effect, Group
 from optics.keywords.parameters import TYPED
 from optics.locate.finder import Finder
-from optics.locate.query import Inspection, Interaction, Lookup, PartialScope, Query
-from optics.locate.text_match import PROSE_ROLES, suits
+from optics.locate.not_found import ElementNotFound
+from optics.locate.query import Inspection, Lookup, PartialScope, Query
+from optics.locate.text_match import PROSE_ROLES
 from optics.locator import Kind
 from optics.project.dotenv import gather_secrets
 from optics.project.model import Step
 from optics.results import SAVED_FILE_NOTE, CaseResult, Heal, StepResult
 from optics.runner.artifacts import ArtifactStore
 from optics.runner.baselines import StepBaselines
+from optics.runner.default_app import default_app
 from optics.runner.download_names import safe_name
+from optics.runner.plain_fields import is_plain_field
 from optics.runner.recordings import Recordings
 from optics.runner.session import Session
 from optics.runner.step_secrets import StepSecrets
@@ -80,6 +83,7 @@ class StepContext:
         self.secrets = self._session.secrets
         self.users = self._session.users
         self._only_in_the_open = True  # Whether all that the step has typed went into plain fields.
+        self._has_typed = False
 
     @property
     def driver(self) -> Driver:
@@ -107,7 +111,7 @@ class StepContext:
         if (keyword.gives_input or keyword.group is Group.CHECK) and self._session.is_running:
             self._session.mocks.check(self.driver)
         if keyword.group is not Group.CHECK or keyword.effect is not Effect.READ or not self._session.is_running:
-            return self._call.run(self)
+            return self._run_action()
         try:
             result = self._run_check()
         except OpticsError as error:
@@ -117,6 +121,22 @@ class StepContext:
             raise
         self._record.proposals = self._checked.passed()
         return result
+
+    def _run_action(self) -> Any:
+        try:
+            return self._call.run(self)
+        except OpticsError as error:
+            if not self._has_typed:
+                self._show_text_if_harmless(error)
+            raise
+
+    def _show_text_if_harmless(self, error: OpticsError) -> None:
+        step_secrets = self._step_runner.step_secrets
+        found = error.lookup.node if isinstance(error, ElementNotFound) and error.lookup.is_blocked else None
+        if step_secrets.is_harmless(self._call, self._step_runner.case.name, found):
+            self._record.params = shown_cells(self._step, typed_in_the_open=True)
+            for argument in self._call.of_type(TYPED):
+                step_secrets.typed(argument.cell, in_the_open=True)
 
     def _run_check(self) -> Any:
         try:
@@ -219,10 +239,8 @@ class StepContext:
         if field and field.password:
             self.secrets.add(text)
         self.secrets.typing(text)
-        is_plain_field = (
-            field is not None and suits(field, Interaction.TYPE) and not field.password and not field.by_sight
-        )
-        self._only_in_the_open = self._only_in_the_open and is_plain_field
+        self._has_typed = True
+        self._only_in_the_open = self._only_in_the_open and is_plain_field(field)
         for argument in self._call.of_type(TYPED):
             self._show_or_mask(argument.cell, text)
         self._session.memory.redactor.typed(text)
@@ -274,6 +292,11 @@ class StepContext:
         return path
 
     def address(self, written: str) -> str:
+        address = self._resolved_address(written)
+        self._step_runner.step_secrets.values.opened(address or default_app(self.driver), self._call, self._record)
+        return address
+
+    def _resolved_address(self, written: str) -> str:
         base_url = self.project.settings.base_url
         if base_url and (is_site_path(written) or not written) and self.driver.platform == "browser":
             written = under_base(base_url, written)

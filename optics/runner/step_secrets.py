@@ -1,18 +1,25 @@
-"""Which values of loops and formulas to mask in a step's record, because they may be typed as passwords."""
+"""Which of a step's cells and values to mask in its record, because they may be typed as passwords."""
 
+from optics.heal.store import MemoryStore
 from optics.keywords.binding import shown_cells
 from optics.keywords.call import Call
 from optics.keywords.typed_text import TypedVariables, calls_of, typed_texts_of
 from optics.keywords.written_secrets import keep_loop_values, keep_password, keep_written_secrets, loop_values
 from optics.project.model import Project, Step
+from optics.runner.plain_fields import PlainFields
+from optics.runner.step_values import StepValues
+from optics.runner.value_doubts import ValueDoubts
+from optics.screen import Node
 from optics.secrets import is_secret_name
 from optics.variables import Variables
 
 
 class StepSecrets:
-    def __init__(self, project: Project, variables: Variables) -> None:
+    def __init__(self, project: Project, variables: Variables, memory: MemoryStore) -> None:
         self._variables = variables
         self._typed_variables = TypedVariables(project, variables)
+        self._plain_fields = PlainFields(memory, variables)
+        self.values = StepValues(variables, ValueDoubts(variables, self._typed_variables, self._plain_fields))
         # For each variable typed since its loop began: True if it was never typed into a possible password field.
         self._only_in_the_open: dict[str, bool] = {}
 
@@ -20,7 +27,14 @@ class StepSecrets:
         hidden = [name for call in calls_of([step]) for name in self._maybe_passwords(call)]
         return shown_cells(step, hidden_variables=hidden)
 
+    def is_harmless(self, call: Call, test: str, found: Node | None = None) -> bool:
+        """Whether a text that the step has not typed may be shown, as its field is known to be no password."""
+        entries = list(typed_texts_of([call]))
+        return bool(entries) and all(self._plain_fields.takes(entry, found=found, test=test) for entry in entries)
+
     def typed(self, cell: str, *, in_the_open: bool) -> None:
+        if in_the_open:
+            self.values.typed_in_the_open(cell)
         for name in self._variables.used_by(cell):
             self._only_in_the_open[name] = in_the_open and self._only_in_the_open.get(name, True)
 

@@ -12,12 +12,13 @@ from typing import Any
 from optics.drivers.protocol import NotDelivered
 from optics.errors import Code, OpticsError
 from optics.heal.trials import HealRefused
-from optics.keywords.binding import bind
+from optics.keywords.binding import bind, shown_cells
 from optics.keywords.call import Call
 from optics.keywords.declaration import Effect, Group, Keyword
 from optics.keywords.flow import DEEPEST_MODULE
 from optics.keywords.own import OwnKeyword
 from optics.keywords.registry import keywords
+from optics.keywords.typed_text import calls_of
 from optics.project.model import Step
 from optics.results import CaseResult, Failure, Status, StepResult
 from optics.runner.artifacts import ArtifactStore
@@ -51,7 +52,7 @@ class StepRunner:
         self.recordings = Recordings(session)
         self.case = CaseResult("")  # Steps are recorded here.
         self.objective = 0  # Which of the test's objectives is running, counted from 0.
-        self.step_secrets = StepSecrets(session.project, session.variables)
+        self.step_secrets = StepSecrets(session.project, session.variables, session.run_context.store)
         # Whether a test is running, which can go on after a soft check and fail at its end.
         self.allows_soft = False
         self.wrapper = KeywordWrapper()
@@ -128,7 +129,9 @@ class StepRunner:
     def skip(self, steps: Sequence[Step], module: str, depth: int = 0, tried: bool = False) -> None:
         for step in steps:
             self.step_secrets.not_done(step)
-            self.record(step, module, depth, tried)
+            record = self.record(step, module, depth, tried)
+            if any(self.step_secrets.is_harmless(call, self.case.name) for call in calls_of([step])):
+                record.params = shown_cells(step, typed_in_the_open=True)
 
     def record(self, step: Step, module: str, depth: int = 0, tried: bool = False) -> StepResult:
         known = keywords().get(slug(step.keyword))
@@ -137,6 +140,8 @@ class StepRunner:
         record = StepResult(
             module, name, shown, source=str(step.source or ""), objective=self.objective, depth=depth, tried=tried
         )
+        if not self.case.steps:
+            self.step_secrets.values.forget_withheld()
         self.case.steps.append(record)
         return record
 
@@ -165,7 +170,12 @@ class StepRunner:
         finally:
             record.seconds = round(time.perf_counter() - began, 3)
             self.session.end_step(record)
-            run_context.listener.step_finished(run_context.secrets.scrub(record))
+            self._announce_end(record)
+
+    def _announce_end(self, record: StepResult) -> None:
+        """Listeners get no values, since they show a step at once and a later one may prove a value secret."""
+        run_context = self.session.run_context
+        run_context.listener.step_finished(run_context.secrets.scrub(replace(record, values=[], opened="")))
 
     def _perform(self, step: Step, record: StepResult, may_heal: bool) -> Any:
         call = bind(step)
@@ -174,11 +184,17 @@ class StepRunner:
         self._open_app_for(call.keyword, step, record)
         if call.is_loop:
             self.step_secrets.begin_loop(call)
+        self.step_secrets.values.begin_step(call, record)
+        values = record.values
+        # A keyword of the user's that stops early may have been about to type a value as a password.
+        if isinstance(call.keyword, OwnKeyword):
+            record.values = []
         try:
             self._fail_on_dismissed_dialog(remove_guard=call.keyword.group in (Group.ACTION, Group.APP))
             context = self.context_type(self, step, call, record, may_heal=may_heal)
             result = self.wrapper.run(call, record, partial(self._run_keyword, context, call))
             self._fail_on_dismissed_dialog(remove_guard=False)
+            record.values = values
             return result
         except NotDelivered as refusal:
             raise OpticsError(Code.FAILED, f"the page changed under the step: {refusal}.") from refusal
@@ -222,6 +238,7 @@ class StepRunner:
 
     def _hide_secrets(self, step: Step, call: Call, record: StepResult) -> None:
         """Mask the cells that running the step has shown to be secret."""
+        self.step_secrets.values.end_step(call)
         if call.is_loop:
             record.params = self.step_secrets.end_loop(step, call)
         event = call.argument("event_name")

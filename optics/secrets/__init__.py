@@ -13,6 +13,7 @@ from optics.secrets.addresses import credentials_in
 from optics.secrets.beginnings import Span, TypedBeginnings, is_cut_secret
 from optics.secrets.index import TextIndex
 from optics.secrets.names import is_secret_environment_name, is_secret_name, is_switch
+from optics.secrets.unknown import named_credentials_in, random_runs_in
 from optics.words import tidy
 
 __all__ = [
@@ -36,6 +37,7 @@ _VALUE_END = re.compile(r"""$|['"`&]""")
 _SHORT_VALUE_START = re.compile(
     rf"""(?:^|['"`=])(?=.{{1,{SHORTEST_MASKED_INSIDE - 1}}}(?:{_VALUE_END.pattern}))""", re.DOTALL
 )
+_WORD_START = re.compile(r"(?<![^\W_])")
 
 T = TypeVar("T")
 
@@ -125,6 +127,25 @@ class Secrets:
             return masked
         return re.sub(r"(?<=>)[^<>]{1,20}(?=<)", whole_text, masked)
 
+    def mask_data(self, text: str) -> str:
+        """Mask a value or an address, and also what merely looks like a credential in it.
+
+        All of it is masked if a short secret is one of its words, as in `ana,4821`.
+        """
+        if self._has_short_word(text):
+            return MASK
+        [known] = self.spans_together([text])
+        return masked_at(text, [*known, *random_runs_in(text), *named_credentials_in(text)])
+
+    def _has_short_word(self, text: str) -> bool:
+        if not self._short:
+            return False
+        for found in _WORD_START.finditer(text):
+            for end in range(found.end() + 1, found.end() + SHORTEST_MASKED_INSIDE):
+                if text[found.end() : end] in self._short and not text[end : end + 1].isalnum():
+                    return True
+        return False
+
     def scrub(self, data: T) -> T:
         """Return a copy of plain data or dataclasses with every secret masked."""
         return cast(T, self._scrub(data))
@@ -151,9 +172,16 @@ class Secrets:
         scrubbed = {}
         for field in fields(data):
             # Fields marked public hold Optics' own words, which a secret such as "passed" must not erase.
-            if not field.metadata.get("public"):
-                scrubbed[field.name] = self._scrub(getattr(data, field.name))
+            if field.metadata.get("public"):
+                continue
+            scrub = self._scrub_data if field.metadata.get("data") else self._scrub
+            scrubbed[field.name] = scrub(getattr(data, field.name))
         return replace(data, **scrubbed)
+
+    def _scrub_data(self, data: str | list[str]) -> str | list[str]:
+        if isinstance(data, str):
+            return data and self.mask_data(data)
+        return list(map(self.mask_data, data))
 
     def _spans(self, text: str) -> Iterator[Span]:
         """Yield the start and end of each secret in the text."""
