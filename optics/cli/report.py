@@ -107,5 +107,5 @@ def _load_run(folder: Path | None, root: Path, env: Env) -> "tuple[Project, Path
         folder = folder.parent
     result = read_results(folder)
     if not (folder / HTML).is_file():
-        write_html(result, folder, {}, lambda warning: typer.echo(f"Warning: {warning}", err=True))
+        write_html(result, project, folder, lambda warning: typer.echo(f"Warning: {warning}", err=True))
     return project, folder, result

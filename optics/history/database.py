@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -22,6 +22,8 @@ CREATE TABLE IF NOT EXISTS tests (
 CREATE INDEX IF NOT EXISTS tests_by_run ON tests (run);
 """
 _LATEST = "SELECT id FROM runs ORDER BY id DESC LIMIT ?"
+_RECORDS = """SELECT test, configuration, started, passed, healed, flaky, tests.seconds, run
+              FROM tests JOIN runs ON run = id"""
 _LARGEST_LIMIT = 2**63 - 1
 
 
@@ -73,8 +75,7 @@ class History:
         """Return the records of the latest `runs` runs, oldest first."""
         if not self.path.is_file():
             return []
-        query = f"""SELECT test, configuration, started, passed, healed, flaky, tests.seconds, run
-                    FROM tests JOIN runs ON run = id WHERE run IN ({_LATEST}) ORDER BY run, tests.rowid"""
+        query = f"{_RECORDS} WHERE run IN ({_LATEST}) ORDER BY run, tests.rowid"
         with self._open() as database:
             return list(map(Record._make, database.execute(query, [runs])))
 
@@ -84,24 +85,59 @@ class History:
             grouped[record.test, record.configuration].append(record)
         return dict(grouped)
 
+    def up_to(self, result: RunResult, most: int) -> RecordsByTest:
+        """Return at most so many records of each of the run's tests, oldest first, that end with the run's own.
+
+        The run itself need not be in the history, and later runs are left out.
+        """
+        newest_first: RecordsByTest = defaultdict(list)
+        for test in reversed(_finished_tests(result)):
+            newest_first[test.name, test.configuration].append(_record_of(test, result.started))
+        if self.path.is_file():
+            with self._open() as database:
+                query = f"{_RECORDS} WHERE started < ? ORDER BY run DESC, tests.rowid DESC"
+                _fill_up(newest_first, map(Record._make, database.execute(query, [result.started])), most)
+        return {test: records[:most][::-1] for test, records in newest_first.items()}
+
     def _add(self, result: RunResult, folder: Path, keep_runs: int) -> None:
         local_folder(self._root)
         self.path.parent.mkdir(parents=True, exist_ok=True)
         identity = (result.started, folder.as_uri())
-        finished = [test for test in result.tests if test.status in (Status.PASSED, Status.FAILED)]
         with self._open() as database:
-            # Remove an earlier entry of this run. The monitor adds an interrupted run a second time, as failed.
-            database.execute(
-                "DELETE FROM runs WHERE started = ? AND folder = ? AND status = ?", [*identity, Status.INTERRUPTED]
-            )
+            # Remove an earlier entry of this run. The monitor adds an interrupted run a second time, as failed, and
+            # the same shards may be merged twice.
+            same_run = "started = ? AND folder = ? AND (status = ? OR seconds = ?)"
+            database.execute(f"DELETE FROM runs WHERE {same_run}", [*identity, Status.INTERRUPTED, result.seconds])
             row = [*identity, result.status, result.seconds]
             run = database.execute("INSERT INTO runs VALUES (NULL, ?, ?, ?, ?)", row).lastrowid
-            rows = (_test_row(run, test) for test in finished)
+            rows = (_test_row(run, test) for test in _finished_tests(result))
             database.executemany("INSERT INTO tests VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
             database.execute(f"DELETE FROM runs WHERE id NOT IN ({_LATEST})", [min(keep_runs, _LARGEST_LIMIT)])
 
     def _open(self) -> AbstractContextManager[sqlite3.Connection]:
         return open_database(self.path, FORMAT, _SCHEMA)
+
+
+def _fill_up(by_test: RecordsByTest, records: Iterable[Record], most: int) -> None:
+    """Add each record to its test, and stop reading once every test has enough."""
+    wanted = {test for test, listed in by_test.items() if len(listed) < most}
+    for record in records:
+        test = record.test, record.configuration
+        if test in wanted:
+            by_test[test].append(record)
+            if len(by_test[test]) == most:
+                wanted.remove(test)
+        if not wanted:
+            return
+
+
+def _finished_tests(result: RunResult) -> list[CaseResult]:
+    return [test for test in result.tests if test.status in (Status.PASSED, Status.FAILED)]
+
+
+def _record_of(test: CaseResult, started: str) -> Record:
+    passed = test.status is Status.PASSED
+    return Record(test.name, test.configuration, started, passed, test.healed, test.flaky, test.seconds)
 
 
 def _test_row(run: int | None, test: CaseResult) -> tuple[object, ...]:

@@ -19,7 +19,6 @@ from optics.secrets import Secrets
 from optics.storage import write_atomically
 
 if TYPE_CHECKING:
-    from optics.history.database import RecordsByTest
     from optics.runner.run_context import RunContext
 
 RESULTS = "results.json"
@@ -53,23 +52,24 @@ def write_views(result: RunResult, project: Project, folder: Path, warn: Warn) -
     The files that tools read are written first.
     """
     from optics.history.database import History
-    from optics.report.trend import RUNS
 
     written = [
         *write_report(folder / RESULTS, result.to_json(), warn),
         *write_report(folder / JUNIT, junit_xml(result), warn),
     ]
-    history = History(project.root, result.environment)
-    recent: RecordsByTest = {}
-    if history.add(result, folder, project.settings.monitor.keep_runs, warn):
-        with contextlib.suppress(OpticsError):
-            recent = history.by_test(RUNS)
-    return [*write_html(result, folder, recent, warn), *written]
+    History(project.root, result.environment).add(result, folder, project.settings.monitor.keep_runs, warn)
+    return [*write_html(result, project, folder, warn), *written]
 
 
-def write_html(result: RunResult, folder: Path, history: "RecordsByTest", warn: Warn) -> list[Path]:
+def write_html(result: RunResult, project: Project, folder: Path, warn: Warn) -> list[Path]:
+    from optics.history.database import History, RecordsByTest
     from optics.report.html import html_report
+    from optics.report.trend import RUNS
 
+    history: RecordsByTest = {}
+    # A history that cannot be read costs the report only its charts.
+    with contextlib.suppress(OpticsError, OSError):
+        history = History(project.root, result.environment).up_to(result, RUNS)
     return write_report(folder / HTML, html_report(result, folder, history), warn)
 
 

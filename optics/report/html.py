@@ -1,4 +1,4 @@
-"""`report.html`: one file that opens offline. The templates, the style and the script are in `page/`."""
+"""`report.html`: one file that opens offline. The templates, the style and the scripts are in `page/`."""
 
 import base64
 import hashlib
@@ -11,13 +11,15 @@ import jinja2
 from markupsafe import Markup
 
 from optics.history.database import RecordsByTest
-from optics.report import lines, outline, trend
+from optics.report import failures, lines, outline, trend, used_values
+from optics.report.page_sources import gather_page_sources
 from optics.report.pictures import gather_pictures
 from optics.results import RunResult, Status
 from optics.version import __version__
 from optics.words import plural, shorten
 
 _PAGE = Path(__file__).with_name("page")
+_SCRIPTS = ("report.js", "search.js", "tests.js", "chart.js")
 _LONGEST_VALUE = 5000
 _WORD_OR_SIGN = re.compile(r"\w+|\W")
 _WAYS_TO_PASS = {"healed": "by healing", "flaky": "on a retry"}
@@ -51,8 +53,10 @@ def html_report(result: RunResult, folder: Path, history: RecordsByTest) -> str:
     templates = page_templates(_PAGE)
     pictures = gather_pictures(result, folder)
     templates.globals |= {"lines": lines, "outline": outline, "compared": _compared, "pictures": pictures}
-    templates.globals |= {"trend": trend, "history": history}
-    script = (_PAGE / "report.js").read_text(encoding="utf-8")
+    templates.globals |= {"failures": failures, "used_values": used_values}
+    templates.globals |= {"trend": trend, "trends": trend.Trends(history)}
+    templates.globals |= {"page_sources": gather_page_sources(result, folder)}
+    script = "\n".join((_PAGE / name).read_text(encoding="utf-8") for name in _SCRIPTS)
     return templates.get_template("report.html.j2").render(
         result=result,
         verdict=_verdict(result),

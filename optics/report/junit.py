@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 from junitparser import Error, Failure, JUnitXml, Properties, Property, Skipped, TestCase, TestSuite
 
 from optics.report import lines
+from optics.report.failures import attempts_of, every_failure
+from optics.report.used_values import step_line_with_values
 from optics.results import CaseResult, Heal, RunResult, Status
 
 
@@ -41,25 +43,27 @@ def _case_for_the_run(result: RunResult) -> TestCase:
 
 def _case(case: CaseResult, project: str) -> TestCase:
     element = TestCase(lines.printable(case.title), lines.printable(project), case.seconds)
-    _, failure = lines.cause_of(case)
-    if case.status is Status.FAILED and failure:
-        outcome = Failure(lines.printable(str(case.error or failure)), failure.code)
-        outcome.text = _text(_explanation(case))
-        element.result = [outcome]
+    if case.status is Status.FAILED and case.error:
+        element.result = [_explained(Failure(lines.printable(str(case.error)), case.error.code), case)]
     elif case.status is Status.INTERRUPTED:
-        element.result = [Error("The run was stopped during this test.", "interrupted")]
+        element.result = [_explained(Error("The run was stopped during this test.", "interrupted"), case)]
     elif case.status is Status.SKIPPED:
         element.result = [Skipped("The run ended before this test.")]
     if facts := _facts(case):
         element.append(_properties(facts))
-    element.system_out = _text(_step_lines(case))
+    element.system_out = _text(_attempt_lines(case))
     return element
 
 
+def _explained(outcome: Error | Failure, case: CaseResult) -> Error | Failure:
+    outcome.text = _text(_explanation(case))
+    return outcome
+
+
 def _explanation(case: CaseResult) -> Iterator[str]:
-    for step, failure, _ in lines.failures_of(case):
+    for step, failure, _ in every_failure(case):
         if step:
-            yield lines.step_line(step)
+            yield step_line_with_values(step)
         yield str(failure)
         yield from (f"{label}: {text}" for label, text in lines.failure_details(failure))
 
@@ -100,10 +104,20 @@ def _properties(facts: list[tuple[str, str]]) -> Properties:
     return properties
 
 
+def _attempt_lines(case: CaseResult) -> Iterator[str]:
+    for label, attempt in attempts_of(case):
+        if label:
+            yield f"{label.capitalize()} {attempt.status.value}"
+        yield from _step_lines(attempt)
+        if attempt is not case:
+            yield from _explanation(attempt)
+            yield ""
+
+
 def _step_lines(case: CaseResult) -> Iterator[str]:
     for step in case.every_step():
         indent = "  " * step.depth
-        yield f"{step.status.value:<8}{indent}{lines.step_line(step)}"
+        yield f"{step.status.value:<8}{indent}{step_line_with_values(step)}"
         if step.heal:
             yield f"{'healed':<8}{indent}{lines.heal_line(step.heal)}"
 

@@ -11,9 +11,11 @@ from pathlib import Path
 from optics.project.model import Project
 from optics.report import lines, outline
 from optics.report.clearing import recorded_files
+from optics.report.failures import attempts_of, every_failure
 from optics.report.files import REPORTS
 from optics.report.ownership import is_ours
 from optics.report.pictures import file_in
+from optics.report.used_values import values_suffix
 from optics.results import CaseResult, RunResult
 from optics.runner.artifacts import VIDEOS, is_download
 from optics.secrets import Secrets
@@ -67,13 +69,14 @@ def is_evidence_pack(path: Path) -> bool:
 def steps_as_run(result: RunResult) -> str:
     """Return `steps.txt`: each step of each case, with its outcome."""
     all_lines: list[str] = []
-    for case in outline.every_case(result):
-        all_lines += _case_lines(case)
+    for case in (*result.hooks, *result.tests):
+        for label, attempt in attempts_of(case):
+            all_lines += _case_lines(attempt, ", ".join(filter(None, (case.title, label))))
     return "".join(f"{lines.printable(line)}\n" for line in all_lines)
 
 
-def _case_lines(case: CaseResult) -> Iterator[str]:
-    yield f"{case.title}: {outline.outcome_of(case)}"
+def _case_lines(case: CaseResult, title: str) -> Iterator[str]:
+    yield f"{title}: {outline.outcome_of(case)}"
     groups = outline.step_groups_of(case)
     if case.set_aside:
         groups.append(outline.StepGroup("Set aside by re-authoring", "", case.set_aside))
@@ -81,12 +84,15 @@ def _case_lines(case: CaseResult) -> Iterator[str]:
         yield f"  {group.title}"
         for step in group.steps:
             indent = "    " + "  " * step.depth
-            written = "  ".join([step.keyword, *step.params]).rstrip()
+            written = "  ".join([step.keyword, *step.params]).rstrip() + values_suffix(step)
             yield f"{indent}{step.status:<12}{written}  ({step.source or 'not in a file'}, {step.seconds:.3f} s)"
             if step.heal:
                 yield f"{indent}{'healed':<12}{lines.heal_line(step.heal)}"
             if step.error:
                 yield f"{indent}{step.error.code:<12}{step.error.message}"
+    for step_at_fault, failure, _ in every_failure(case):
+        if step_at_fault is None:
+            yield f"  {failure.code:<14}{failure}"
     yield ""
 
 

@@ -4,16 +4,20 @@ import base64
 import contextlib
 import hashlib
 import io
+from collections.abc import Iterator
 from dataclasses import dataclass
+from operator import itemgetter
 from pathlib import Path
 from urllib.parse import quote
 
 from optics.report.lines import compared_pictures
 from optics.report.outline import every_case, every_step
-from optics.results import RunResult, Status
+from optics.results import CaseResult, RunResult, Status
+from optics.runner.artifacts import is_artifact_name
 
 _BUDGET_BYTES = 6_000_000
 _SMALL_ENOUGH = 60_000
+_JUST_BEFORE = 3  # So many pictures before a failure count for more than a heal's.
 _LARGEST = (1280, 1600)
 # The most pictures to shrink. Shrinking is slow, and a run that is being stopped has little time.
 _MOST_SHRUNK = 60
@@ -50,21 +54,44 @@ def file_in(folder: Path, name: str) -> Path | None:
 
 
 def picture_names(result: RunResult) -> list[str]:
-    """Return the run's pictures, the most useful first: failures, then heals, then steps that passed."""
+    """Return the run's pictures, the most useful first.
+
+    Failures come first, then the steps just before them, then heals, then the other steps by how near a failure is.
+    """
     steps = list(every_step(result))
     names: list[str | None] = [name for step in steps if step.error for _, name in compared_pictures(step)]
-    names += [case.screenshot for case in every_case(result)]
+    names += [case.screenshot for case in (*result.hooks, *result.tests, *every_case(result))]
     names += [step.screenshot for step in steps if step.error]
+    lead_up = sorted((each for case in every_case(result) for each in _before_failures(case)), key=itemgetter(0))
+    names += [name for distance, name in lead_up if distance <= _JUST_BEFORE]
     for step in steps:
         for heal in filter(None, (step.heal, step.refused_heal, *step.proposals)):
             names += [heal.before, heal.after]
     names += [name for step in steps for _, name in compared_pictures(step)]
+    names += [name for _, name in lead_up]
     names += [step.screenshot for step in steps]
     return [name for name in dict.fromkeys(names) if name]
 
 
+def _before_failures(case: CaseResult) -> Iterator[tuple[int, str]]:
+    """Yield each picture of a step that came before a failure, after its distance from that. The last one's is 1."""
+    steps = list(case.every_step())
+    # A test can fail in no step, as on an error screen.
+    failed_at_end = case.error is not None and not case.failed_step() and not case.soft_failures()
+    distance = 0 if failed_at_end else None
+    for step in reversed(steps):
+        if step.error and not step.tried:
+            distance = 0
+        elif step.screenshot and distance is not None:
+            distance += 1
+            yield distance, step.screenshot
+
+
 def gather_pictures(result: RunResult, folder: Path) -> dict[str, Picture]:
-    return pictures_named(picture_names(result), folder, was_stopped=result.status is Status.INTERRUPTED)
+    """A picture whose file is gone gets a link all the same, so that the page says what it lacks."""
+    names = picture_names(result)
+    gone = {name: Picture(name, quote(name), embedded=False) for name in names if is_artifact_name(name)}
+    return gone | pictures_named(names, folder, was_stopped=result.status is Status.INTERRUPTED)
 
 
 def pictures_named(names: list[str], folder: Path, *, was_stopped: bool) -> dict[str, Picture]:

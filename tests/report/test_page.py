@@ -62,7 +62,7 @@ def test_a_heal_shows_before_and_after_and_its_command_works(run, report, tmp_pa
     assert widths(heal.locator("img")) == widths(report.locator("#tests .pair img")) == [1280, 1280]
     assert "Evidence" in heal.inner_text()
     apply, reject = map(shlex.split, heal.locator(".command code").all_inner_texts())
-    assert reject == ["optics", "heals", "reject", "Ana's $(button)"]
+    assert reject == ["optics", "heals", "reject", run.project.heals[0]["id"]]
     copy = shutil.copytree(run.project.folder, tmp_path / "copy")
     assert "added" in run.project.optics(*apply[1:], "--project", copy).stdout
 
@@ -93,7 +93,7 @@ def test_it_works_by_keyboard(report):
     for key in ("Tab", "Enter"):
         report.keyboard.press(key)
     assert not report.is_visible("#test-2 .failure")
-    for key in ("k", "j", "Enter", "Tab", "Tab", "Enter"):
+    for key in ("k", "j", "Enter", "Tab", "Enter"):
         report.keyboard.press(key)
     assert report.is_visible("#zoom img")
     report.keyboard.press("Escape")
@@ -134,9 +134,9 @@ def test_a_draft_and_a_late_pass_keep_their_text_as_text(page, tmp_path):
     assert "authoring: 3 calls, 2,400 tokens in and 90 out" in page.inner_text("header")
     assert page.locator("#decisions .diff > *").all_inner_texts() == [MARKUP, diff[1], "+ Press Element  Next\\u202e"]
     commands = list(map(shlex.split, page.locator("#decisions .command code").all_inner_texts()))
-    assert commands == [["optics", "versions", verb, "--", f"-{MARKUP}"] for verb in ("approve", "decline")]
+    assert commands == [["optics", "versions", verb, "--", f"-{MARKUP}", "2"] for verb in ("approve", "decline")]
     page.click("#test-1 > summary")
-    assert MARKUP in page.inner_text("#test-1 .attempt")
+    assert MARKUP in page.locator("#test-1 .attempt").first.inner_text()
     page.click("#test-2 > summary")
     page.click("#test-2 .attempt > summary")
     assert "Press Element Next by the model" in page.inner_text("#test-2")

@@ -1,41 +1,30 @@
+// What any page with rows and pictures needs. search.js, tests.js and chart.js follow it in the same script.
 'use strict';
 const one = (selector) => document.querySelector(selector);
 const all = (selector) => [...document.querySelectorAll(selector)];
-const tests = all('#tests > .test');
-const search = one('#search');
-const words = new Map();
-let outcome = '';
-const tags = new Set();
 
-function holds(test, terms) {
-  if (terms.length && !words.has(test)) words.set(test, test.textContent.toLowerCase());
-  return terms.every((term) => words.get(test).includes(term));
+function make(tag, properties, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
 }
 
-function isTagged(test) {
-  return !tags.size || (test.dataset.tags ?? '').split(' ').some((tag) => tags.has(tag));
+function inLocalTime(moment) {
+  const date = new Date(moment);
+  return isNaN(date) ? '' : date.toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' });
 }
 
-function filter() {
-  const terms = search.value.toLowerCase().split(/\s+/).filter(Boolean);
-  for (const test of tests) test.hidden = !(test.dataset.outcomes.includes(outcome) && isTagged(test) && holds(test, terms));
-  const shown = tests.filter((test) => !test.hidden).length;
-  one('#shown').textContent = shown < tests.length ? `${shown} of ${tests.length}` : '';
-  one('#nothing').hidden = shown > 0;
-  for (const tile of all('[data-show]')) tile.setAttribute('aria-pressed', tile.dataset.show === outcome);
-}
-
-function choose(tile) {
-  outcome = tile.dataset.show === outcome ? '' : tile.dataset.show;
-  filter();
-  search.scrollIntoView({ block: 'nearest' });
-}
-
-function chooseTag(button) {
-  const isChosen = !tags.delete(button.dataset.tag);
-  if (isChosen) tags.add(button.dataset.tag);
-  button.setAttribute('aria-pressed', isChosen);
-  filter();
+// Opens whatever hides the element, and gives the folds that it opened.
+function unfold(element) {
+  const opened = [];
+  for (let inner = element; inner.parentElement; inner = inner.parentElement) {
+    const fold = inner.parentElement;
+    if (fold.matches('details:not([open])') && !inner.matches('summary')) {
+      fold.open = true;
+      opened.push(fold);
+    }
+  }
+  return opened;
 }
 
 async function copy(button) {
@@ -52,31 +41,46 @@ function enlarge(image) {
   one('#zoom').showModal();
 }
 
+function sayMissing(image) {
+  const file = decodeURIComponent(image.getAttribute('src'));
+  const textContent = `This picture is not in this copy of the report. Look for ${file} in the run's folder.`;
+  image.closest('.picture')?.replaceWith(make('p', { className: 'absent soft', textContent }));
+}
+
 function switchTheme() {
   const page = document.documentElement.style;
   const dark = page.colorScheme ? page.colorScheme === 'dark' : matchMedia('(prefers-color-scheme: dark)').matches;
   page.colorScheme = dark ? 'light' : 'dark';
 }
 
+// The row that has the focus, or else the last one before the focus.
+function placeOfFocus(rows) {
+  const focus = document.activeElement;
+  return rows.findLastIndex((row) => row === focus || row.compareDocumentPosition(focus) & Node.DOCUMENT_POSITION_FOLLOWING);
+}
+
 function move(by) {
-  const rows = all('.test:not([hidden], .rest:not([open]) *) > summary');
-  const here = rows.indexOf(document.activeElement.closest('.test')?.firstElementChild);
-  rows[Math.max(0, Math.min(rows.length - 1, here + by))]?.focus();
+  const rows = all('.test:not([hidden]) > summary');
+  const here = placeOfFocus(rows);
+  const isBetweenRows = !document.activeElement.closest('.test');
+  const next = isBetweenRows && by < 0 ? here : here + by;
+  const row = rows[Math.max(0, Math.min(rows.length - 1, next))];
+  if (!row) return;
+  unfold(row);
+  row.focus();
 }
 
 addEventListener('click', ({ target }) => {
   const button = target.closest('button');
   if (target.closest('#zoom')) one('#zoom').close();
-  else if (button?.matches('[data-show]') && search) choose(button);
-  else if (button?.matches('[data-tag]')) chooseTag(button);
   else if (button?.matches('.copy')) copy(button);
   else if (button?.matches('.picture')) enlarge(button.firstElementChild);
   else if (button?.matches('#theme')) switchTheme();
 });
 
 addEventListener('keydown', (event) => {
-  const action = { '/': () => search?.focus(), j: () => move(1), k: () => move(-1) }[event.key];
-  if (!action || event.target === search || event.ctrlKey || event.metaKey || event.altKey) return;
+  const action = { '/': () => one('#search')?.focus(), j: () => move(1), k: () => move(-1) }[event.key];
+  if (!action || event.target.matches('input') || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
   action();
 });
@@ -85,7 +89,10 @@ addEventListener('keydown', (event) => {
 const sources = new Map(all('img[data-picture][src]').map((image) => [image.dataset.picture, image.src]));
 for (const image of all('img[data-picture]:not([src])')) image.src = sources.get(image.dataset.picture);
 
-search?.addEventListener('input', filter);
+addEventListener('error', ({ target }) => target.matches?.('img[data-picture]') && sayMissing(target), true);
+for (const image of all('img[data-picture]:not([src^="data:"])')) {
+  if (image.complete && !image.naturalWidth) sayMissing(image);
+}
+
 one('#theme').hidden = false;
-const started = new Date(one('time').dateTime);
-if (!isNaN(started)) one('time').textContent = started.toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' });
+for (const time of all('time')) time.textContent = inLocalTime(time.dateTime) || time.textContent;
