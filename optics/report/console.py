@@ -13,7 +13,7 @@ from rich.padding import Padding
 from rich.text import Text
 
 from optics.heal.listed import is_in_use, is_kept
-from optics.report import lines, outline
+from optics.report import failures, lines, outline
 from optics.results import CaseResult, DraftResult, Failure, Heal, RunResult, Status, StepResult
 from optics.runner.events import Listener
 
@@ -124,7 +124,7 @@ class ConsoleView(Listener):
         self._heals(case)
         for each in baseline_steps:
             self.say((f"{each.source}  ", "cyan"), lines.baseline_line(str(each.written_baseline)), indent=_INDENT)
-        for shown in lines.failures_of(case):
+        for shown in failures.every_failure(case):
             self._failure(*shown)
         for label, path in self._as_paths(lines.recordings_of(case)):
             text = f"playwright show-trace {shlex.quote(path)}" if path.endswith(".zip") else path
