@@ -106,7 +106,7 @@ class History:
         with self._open() as database:
             # Remove an earlier entry of this run. The monitor adds an interrupted run a second time, as failed, and
             # the same shards may be merged twice.
-            same_run = "started = ? AND folder = ? AND (status = ? OR seconds = ?)"
+            same_run = "started = ? AND folder = ? AND (status = ? OR (seconds > 0 AND seconds = ?))"
             database.execute(f"DELETE FROM runs WHERE {same_run}", [*identity, Status.INTERRUPTED, result.seconds])
             row = [*identity, result.status, result.seconds]
             run = database.execute("INSERT INTO runs VALUES (NULL, ?, ?, ?, ?)", row).lastrowid

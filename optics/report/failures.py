@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from optics.report.lines import ShownFailure, failures_of
 from optics.results import CaseResult, StepResult
-from optics.runner.cases import failed_hook
+from optics.runner.hook_failure import failed_hook
 from optics.runner.soft_checks import listing_of
 
 

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from optics.errors import Code, Evidence, OpticsError, Problem
 from optics.project.model import Case, ErrorScreen, Hook
 from optics.results import CaseResult, Failure, ObjectiveResult, RunResult, Status, StepResult
+from optics.runner.hook_failure import failed_hook
 from optics.runner.row_names import has_secret_label
 from optics.runner.soft_checks import listing_of
 from optics.runner.steps import StepRunner
@@ -32,11 +33,6 @@ def fail(result: CaseResult, failure: Failure) -> None:
     """Mark the result as failed. It keeps its first failure, which is the cause."""
     result.status = Status.FAILED
     result.error = result.error or failure
-
-
-def failed_hook(hook: CaseResult) -> Failure:
-    cause = hook.error or Failure(Code.FAILED.value, "it did not finish.")
-    return Failure(cause.code, f"the {hook.hook} '{hook.name}' failed: {cause.message}", cause.source)
 
 
 class RunStrategy:

@@ -8,7 +8,8 @@ from optics.errors import Code, OpticsError
 from optics.project.model import Case, Hook
 from optics.project.settings import Strategy
 from optics.results import CaseResult, Failure, Status
-from optics.runner.cases import CaseRunner, blank_result, fail, failed_hook
+from optics.runner.cases import CaseRunner, blank_result, fail
+from optics.runner.hook_failure import failed_hook
 from optics.words import plural
 
 
