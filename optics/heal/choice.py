@@ -24,6 +24,7 @@ class HealChoice:
 class HealChooser:
     open_heals: Sequence[ListedHeal]  # They wait for a decision.
     closed_heals: Sequence[ListedHeal]  # They are decided, or the files have been edited since.
+    stopped_heals: Sequence[ListedHeal]  # Those of the memory too, whatever the others are from.
     verdict_on: Callable[[ListedHeal], HealVerdict | None]
     decided: DecidedHeals
     is_from_folder: bool
@@ -64,8 +65,9 @@ class HealChooser:
     def _refuse_stopped_locators(self, chosen: list[ListedHeal]) -> None:
         """Another heal may give a shared element the very locator whose press was stopped."""
         added = {(heal.element, heal.to) for heal in chosen if heal.adds_value}
-        for heal in self.open_heals:
-            if heal.stopped and heal not in chosen and (heal.element, heal.to) in added:
+        allowed = {(heal.element, heal.to, heal.stopped) for heal in chosen}
+        for heal in self.stopped_heals:
+            if (heal.element, heal.to) in added and (heal.element, heal.to, heal.stopped) not in allowed:
                 raise self._stopped(heal)
 
     def _already(self, name: str, wanted: HealVerdict) -> str:
@@ -109,8 +111,12 @@ class HealChooser:
 
     def _stopped(self, heal: ListedHeal) -> OpticsError:
         cause = f"the heal of '{heal.element}' was stopped when it tried to send {heal.stopped}."
-        source = " --from FOLDER" if self.is_from_folder else ""
-        return _refusal(f"{cause} If that is right, run: optics heals apply {heal.id}{source}")
+        same = [each for each in self.stopped_heals if (each.element, each.to) == (heal.element, heal.to)]
+        if any(each.stopped != heal.stopped for each in same):
+            cause += f" On other pages, it tried {', '.join(each.stopped for each in same if each is not heal)}."
+        source = " --from FOLDER" if self.is_from_folder and heal in self.open_heals else ""
+        ids = " ".join(dict.fromkeys(each.id for each in same if not source or each in self.open_heals))
+        return _refusal(f"{cause} If that is right, run: optics heals apply {ids}{source}")
 
 
 def _is_named(heal: ListedHeal, name: str, wanted: HealVerdict) -> bool:

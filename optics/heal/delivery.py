@@ -142,7 +142,7 @@ class Delivery(Generic[T]):
             if known and kept:
                 known.withdraw(kept)
             if known and kept and report.stopped:
-                stopped = replace(kept, stopped=report.stopped)
+                stopped = replace(kept, stopped=report.stopped, needs_full_id=True)
                 identify(report, stopped, known.subject, self._memory.secrets)
                 known.suggested(stopped)
 

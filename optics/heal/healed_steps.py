@@ -117,7 +117,15 @@ class HealedSteps:
         is_check = call.keyword.group is Group.CHECK
         if not (is_check if subject.for_checks else call.keyword.heals):
             return None
-        return next((each for each in elements_of(call) if self._asks_for(each.cell, subject)), None)
+        asking = (each for each in elements_of(call) if self._asks_for(each.cell, subject))
+        return next((each for each in asking if _has_index_of(subject, call, each)), None)
+
+
+def _has_index_of(subject: ElementKey, call: Call, element: Argument) -> bool:
+    """With another index, the same locator means another element. One from a variable cannot be told."""
+    picks = call.picking_arguments(element) if element in call.elements else []
+    cell = next((each.cell.strip() for each in picks if each.parameter.name == "index"), "0")
+    return not cell.isdecimal() or int(cell) == subject.index
 
 
 def elements_of(call: Call) -> list[Argument]:

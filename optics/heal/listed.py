@@ -98,7 +98,7 @@ def _from_memory(subject: ElementKey, heal: KnownHeal, *, is_confirmed: bool) ->
         stopped=heal.stopped,
         since=heal.since,
         is_confirmed=is_confirmed,
-        other_id=heal.short_id_for(subject),
+        other_id="" if heal.needs_full_id else heal.short_id_for(subject),
     )
 
 

@@ -54,6 +54,11 @@ class ElementKey:
         return self.named and not self.pick
 
     @property
+    def index(self) -> int:
+        found = re.match(r"index=(\d+)", self.pick)
+        return int(found[1]) if found else 0
+
+    @property
     def has_path(self) -> bool:
         return any(parse_locator(locator).is_positional for locator in self.locators)
 
@@ -139,6 +144,7 @@ class KnownHeal:
     steps: tuple[StepPlace, ...] = ()  # The steps that `heals apply` must rewrite, if a new value is not enough.
     stopped: str = ""  # The request that it tried to send, and that was stopped.
     is_in_place: bool = False  # The step's own path finds it, under another name.
+    needs_full_id: bool = False  # Its steps on the way or its stopped request came after any report with its short id.
 
     @property
     def identity(self) -> tuple[PageKey, str, str]:

@@ -96,6 +96,7 @@ def heal_to_remember(
         start=memory.place_of(first_screen) if way else None,
         steps=step_places(request, context.project, way),
         is_in_place=candidate.is_in_place,
+        needs_full_id=bool(way),
     )
 
 

@@ -107,16 +107,19 @@ class Review:
         """It reads the memory anew, since a run may have written before the lock was taken."""
         self._records = {record.subject.file_name: record for record in self._store.records()}
         is_from_folder = self._heals_of_run is not None
-        every = self._heals_of_run
-        if every is None:
-            every = [heal for record in self._records.values() for heal in heals_in_record(record)]
+        stored = [heal for record in self._records.values() for heal in heals_in_record(record)]
+        every = stored if self._heals_of_run is None else self._heals_of_run
         open_heals, closed_heals = [], []
         for heal in every:
             if self._healed_steps.is_current(heal) and not (is_from_folder and self._verdict_on(heal)):
                 open_heals.append(heal)
             else:
                 closed_heals.append(heal)
-        return HealChooser(open_heals, closed_heals, self._verdict_on, DecidedHeals(self._project.root), is_from_folder)
+        stopped = [heal for heal in open_heals if heal.stopped]
+        if is_from_folder:
+            stopped += filter(HealedSteps(self._project).is_current, (heal for heal in stored if heal.stopped))
+        decided = DecidedHeals(self._project.root)
+        return HealChooser(open_heals, closed_heals, stopped, self._verdict_on, decided, is_from_folder)
 
     def _verdict_on(self, heal: ListedHeal) -> HealVerdict | None:
         """By the files alone, in which someone else may have decided."""

@@ -8,7 +8,7 @@ from optics.project import journal
 from optics.project.baselines import is_baseline
 from optics.report.lines import step_line
 from optics.results import CaseResult, PictureComparison, StepResult
-from optics.review.items import ItemView, Offer, ReviewItem, Row, key_of
+from optics.review.items import ItemRow, ItemView, Offer, ReviewItem, key_of
 from optics.review.pictures import ServedPictures, read_png
 from optics.review.state import ReviewState
 from optics.vision.shots import Shot
@@ -47,7 +47,7 @@ class BaselineItem(ReviewItem):
         self._actual = read_png(state.picture_of_run(comparison.actual))
         self._stored = self._read_stored()
         words = "looks different" if comparison.baseline else "has no baseline yet"
-        self.row = Row(key_of(self._file, self._actual), "baseline", Path(self._file).stem, words, case.title)
+        self.row = ItemRow(key_of(self._file, self._actual), "baseline", Path(self._file).stem, words, case.title)
 
     @property
     def is_approved(self) -> bool:

@@ -10,7 +10,7 @@ from optics.project.encoding import Decoder
 from optics.project.journal import FileChange
 from optics.review.hidden_values import LINE_END, masked_lines
 from optics.review.state import ReviewState
-from optics.secrets import MASK
+from optics.secrets import MASK, is_secret_name
 
 _CONTEXT_LINES = 2
 
@@ -33,8 +33,16 @@ class FileDiff:
 
 
 def file_diffs(edits: Edits, state: ReviewState) -> list[FileDiff]:
-    hidden = {*state.secrets.values, *state.version_store.secret_refs.hidden_values()}
+    hidden = {*state.secrets.values, *state.version_store.secret_refs.hidden_values(), *_named_like_secrets(state)}
     return [_diff_of(change, edits, hidden) for change in edits.suite_changes()]
+
+
+def _named_like_secrets(state: ReviewState) -> Iterator[str]:
+    """An element such as `password_field` holds a locator, which its heal must be able to show."""
+    healed = {heal.element for heal in state.heal_review.heals()}
+    for name, values in state.project.elements.items():
+        if is_secret_name(name) and name not in healed:
+            yield from (value.text for value in values)
 
 
 def _diff_of(change: FileChange, edits: Edits, hidden: Collection[str]) -> FileDiff:

@@ -9,7 +9,7 @@ from optics.heal.thumbnails import heal_picture_files
 from optics.report import outline
 from optics.results import Heal
 from optics.review.file_diffs import file_diffs
-from optics.review.items import ItemView, Offer, ReviewItem, Row, key_of
+from optics.review.items import ItemRow, ItemView, Offer, ReviewItem, key_of
 from optics.review.pictures import ServedPictures
 from optics.review.state import ReviewState
 from optics.words import plural
@@ -36,7 +36,9 @@ class HealItem(ReviewItem):
         self._in_report = in_report
         review = outline.HealToReview(self._as_in_a_report(), _kind_of(heal))
         tone = "healed" if heal.is_confirmed else "draft"
-        self.row = Row(key_of(heal.id, review.kind), review.kind, heal.element, review.summary, heal.place.page, tone)
+        self.row = ItemRow(
+            key_of(heal.id, review.kind), review.kind, heal.element, review.summary, heal.place.page, tone
+        )
 
     def view(self, pictures: ServedPictures) -> ItemView:
         listed, heal = self._listed, self._as_in_a_report()
@@ -79,7 +81,7 @@ class AllHealsItem(ReviewItem):
         self._state = state
         self._heals = heals
         key = key_of([heal.id for heal in heals])
-        self.row = Row(key, "all heals", f"All {len(heals)} heals in use", "as one change", tone="healed")
+        self.row = ItemRow(key, "all heals", f"All {len(heals)} heals in use", "as one change", tone="healed")
 
     def view(self, pictures: ServedPictures) -> ItemView:
         view = ItemView("all heals", {"heals": list(self._heals)})

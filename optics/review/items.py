@@ -31,7 +31,7 @@ class ItemView:
 
 
 @dataclass
-class Row:
+class ItemRow:
     key: str  # The same for as long as the item is the same.
     kind: str  # Such as "heal" or "draft".
     name: str
@@ -41,7 +41,7 @@ class Row:
 
 
 class ReviewItem(ABC):
-    row: Row
+    row: ItemRow
 
     @abstractmethod
     def view(self, pictures: ServedPictures) -> ItemView:

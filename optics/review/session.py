@@ -9,6 +9,7 @@ from typing import NamedTuple
 from optics.errors import OpticsError
 from optics.keywords.own_files import load_with_keywords
 from optics.parallel.downloaded import DownloadedRun
+from optics.project.model import Project
 from optics.report.files import RESULTS
 from optics.review.baselines import baseline_items
 from optics.review.heals import heal_items
@@ -73,22 +74,26 @@ class ReviewSession:
         except OpticsError as error:
             return ReviewListing(self._root.name, Secrets(), errors=[str(error)])
         listing = ReviewListing(project.root.name, Secrets(project.secrets), errors=list(map(str, project.errors)))
-        if listing.errors:
-            return listing
+        try:
+            if not listing.errors:
+                self._add_items(listing, project)
+        except OpticsError as error:
+            listing.errors.append(str(error))
+        return listing
+
+    def _add_items(self, listing: ReviewListing, project: Project) -> None:
         warn = listing.warnings.append
         if not self.folder:
             self._read_latest_run(project.output_folder, warn)
         state = ReviewState(project, self._run, self.folder is not None, warn)
+        listing.secrets = state.secrets
         baselines = [item for item in baseline_items(state) if item.row.key not in self._settled]
         listing.waiting = [*draft_items(state), *baselines, *heal_items(state)]
         listing.histories = histories(state)
-        listing.secrets = state.secrets
         if outdated := state.heal_review.outdated_in_run():
             names = ", ".join(dict.fromkeys(heal.element for heal in outdated))
-            warn(
-                f"{plural(len(outdated), 'heal')} of that run cannot be applied, since the files have changed: {names}."
-            )
-        return listing
+            count = plural(len(outdated), "heal")
+            warn(f"{count} of that run cannot be applied, since the files have been edited: {names}.")
 
     def view(self, listing: ReviewListing, key: str) -> ItemView | None:
         item = listing.find(key)

@@ -6,7 +6,6 @@ from functools import cached_property
 from pathlib import Path
 
 from optics.heal.review import Review
-from optics.locator import has_locator_prefix
 from optics.parallel.downloaded import DownloadedRun
 from optics.project.model import Project
 from optics.results import RunResult
@@ -30,15 +29,9 @@ class ReviewState:
     def version_store(self) -> VersionStore:
         return VersionStore(self.project)
 
-    @cached_property
+    @property
     def secrets(self) -> Secrets:
-        secrets = Secrets(self.version_store.secret_refs.secrets.values)
-        for name, values in self.project.elements.items():
-            for value in values:
-                # An element such as `password_field` holds a locator, which a heal must be able to show.
-                if not self._is_locator(name, value.text):
-                    secrets.add_named(name, value.text)
-        return secrets
+        return self.version_store.secret_refs.secrets
 
     @property
     def run_from_folder(self) -> RunResult | None:
@@ -46,10 +39,3 @@ class ReviewState:
 
     def picture_of_run(self, name: str | None) -> Path | None:
         return self.run.file(name) if self.run and name and is_artifact_name(name) else None
-
-    def _is_locator(self, name: str, text: str) -> bool:
-        return has_locator_prefix(text) or name in self._healed_elements
-
-    @cached_property
-    def _healed_elements(self) -> set[str]:
-        return {heal.element for heal in self.heal_review.heals()}

@@ -7,7 +7,7 @@ from optics.export.record import regenerate_exports
 from optics.project.model import Case
 from optics.results import CaseResult, DraftResult
 from optics.review.file_diffs import file_diffs
-from optics.review.items import ItemView, Offer, ReviewItem, Row, key_of
+from optics.review.items import ItemRow, ItemView, Offer, ReviewItem, key_of
 from optics.review.pictures import ServedPictures
 from optics.review.state import ReviewState
 from optics.versions.apply import VersionWriter
@@ -82,7 +82,7 @@ class DraftItem(ReviewItem):
         self._draft = draft
         self._named = named
         key = key_of(case.name, named.id, draft.cautions)
-        self.row = Row(key, "draft", case.name, "has new steps", f"version {draft.version}")
+        self.row = ItemRow(key, "draft", case.name, "has new steps", f"version {draft.version}")
 
     def view(self, pictures: ServedPictures) -> ItemView:
         shown = CaseResult(self._case.name, draft=replace(self._draft))
@@ -108,10 +108,12 @@ class VersionItem(ReviewItem):
         self._case = case
         self._history = history
         self._version = version
-        author = "you" if version.author == USER else version.author.replace("_", " ")
+        author = "hand" if version.author == USER else version.author.replace("_", " ")
         words = f"{version.state}, by {author}{', approved automatically' if version.auto_approved else ''}"
         key, tone = key_of(case.name, version.number), _TONES.get(version.state, "skipped")
-        self.row = Row(key, f"{version.state} version", f"Version {version.number}", words, version.created[:10], tone)
+        self.row = ItemRow(
+            key, f"{version.state} version", f"Version {version.number}", words, version.created[:10], tone
+        )
 
     def view(self, pictures: ServedPictures) -> ItemView:
         store, version = self._state.version_store, self._version

@@ -1,6 +1,7 @@
 """One run in which the app has changed in every way that needs a decision, and a checkout from before that run."""
 
 import shutil
+import signal
 from types import SimpleNamespace
 
 import pytest
@@ -100,3 +101,33 @@ def checkout(original, tmp_path):
 @pytest.fixture
 def downloaded(original, tmp_path):
     return shutil.copytree(original.output, tmp_path / "downloaded")
+
+
+@pytest.fixture
+def review():
+    """Start `optics review` in a project. Its address is `url`, and `stop` presses Ctrl-C and gives what it printed."""
+    started = []
+
+    def start(project, *options, opens=False):
+        process = project.start("review", *options, *([] if opens else ["--no-open"]))
+        started.append(process)
+        head = process.stdout.readline() + process.stdout.readline()
+        assert "http://127.0.0.1:" in head, head + process.stderr.read()
+
+        def stop():
+            process.send_signal(signal.SIGINT)
+            printed, errors = process.communicate(timeout=60)
+            assert (process.returncode, errors) == (0, "")
+            return head + printed
+
+        return SimpleNamespace(url=head.split()[-1], stop=stop)
+
+    yield start
+    for process in started:
+        with process:
+            process.kill()
+
+
+@pytest.fixture
+def secrets():
+    return list(SECRETS.values())

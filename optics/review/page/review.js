@@ -28,12 +28,19 @@ async function load(item) {
   if (item.loading !== loading || !item.open || !item.isConnected) return;
   if (reply?.ok) {
     bodyOf(item).innerHTML = html;
-    if (item.contains(document.activeElement)) item.scrollIntoView({ block: 'nearest' });
+    reveal(item);
+    // Pictures make it taller.
+    await Promise.allSettled([...item.querySelectorAll('img')].map((image) => image.decode()));
+    reveal(item);
   } else if (reply) {
     await showWithout(item);
   } else {
     item.open = false;
   }
+}
+
+function reveal(item) {
+  if (item.firstElementChild === document.activeElement) item.scrollIntoView({ block: 'nearest' });
 }
 
 async function showWithout(item) {
@@ -88,6 +95,7 @@ addEventListener('toggle', ({ target }) => {
 }, true);
 
 addEventListener('click', (event) => {
+  if (event.target.closest('summary')) for (const region of all('#said > div')) region.replaceChildren();
   const button = event.target.closest('[data-ticket]');
   // The second click of a double click could land on the next item's button.
   if (button && event.detail <= 1) decide(button);
@@ -96,7 +104,7 @@ addEventListener('click', (event) => {
 addEventListener('keydown', (event) => {
   if (event.repeat && event.key === 'Enter') event.preventDefault();
   if (event.repeat || event.ctrlKey || event.metaKey || event.altKey || !['a', 'r'].includes(event.key)) return;
-  const button = event.target.closest('[data-key][open]')?.querySelector(`[aria-keyshortcuts="${event.key}"]`);
+  const button = event.target.closest('.alternative, [data-key][open]')?.querySelector(`[aria-keyshortcuts="${event.key}"]`);
   if (!button) return;
   event.preventDefault();
   decide(button);
