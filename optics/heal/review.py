@@ -19,7 +19,7 @@ from optics.results import RunResult
 
 
 class Review:
-    """Works on the project as it was loaded, so make a new one after `apply`."""
+    """Works on the project as it was loaded, so make a new one after `apply` or `reject`."""
 
     def __init__(self, project: Project, warn: Callable[[str], None], run: RunResult | None = None) -> None:
         """With `run`, the heals are those of that run, of which this project may have no memory."""
@@ -28,14 +28,17 @@ class Review:
         self._heals_of_run = None if run is None else heals_of_run(run)
         self._healed_steps = HealedSteps(project, self._heals_of_run or ())
         self._records: dict[str, ElementRecord] = {}  # By file name.
+        self._last_chooser: HealChooser | None = None
+        if run and any(step.heal and not step.heal.locators for step in run.healed_steps()):
+            warn("An earlier Optics made that run, and left out what applying its heals needs. Run the tests again.")
 
     def heals(self) -> list[ListedHeal]:
         """Those that wait for a decision."""
-        return list(self._chooser().open_heals)
+        return list(self._chooser.open_heals)
 
     def outdated_in_run(self) -> list[ListedHeal]:
         """The run's heals that nobody has decided on, and whose locators or steps have been edited since."""
-        closed = self._chooser().closed_heals if self._heals_of_run else ()
+        closed = self._chooser.closed_heals if self._heals_of_run else ()
         return [heal for heal in closed if not self._verdict_on(heal)]
 
     def apply(self, names: Sequence[str], shown: str | None = None) -> list[str]:
@@ -52,7 +55,7 @@ class Review:
         """What `apply` would write, and its lines."""
         edits = Edits(self._project, keywords())
         writer = HealWriter(edits, self._healed_steps)
-        choice = self._chooser().choose(names, HealVerdict.APPLIED)
+        choice = self._chooser.choose(names, HealVerdict.APPLIED)
         python_files_of = self._healed_steps.python_files_of
         summary = [*choice.said, *(_by_hand(heal, file) for heal in choice.heals for file in python_files_of(heal))]
         heals = [heal for heal in choice.heals if not python_files_of(heal)]
@@ -67,7 +70,7 @@ class Review:
     def reject(self, names: Sequence[str]) -> list[str]:
         edits = Edits(self._project, keywords())
         with self._locked():
-            choice = self._chooser().choose(names, HealVerdict.REJECTED)
+            choice = self._chooser.choose(names, HealVerdict.REJECTED)
             self._add_rejections(edits, choice)
             edits.commit()
         summary = [f"'{heal.element}' will not be healed to {heal.now or heal.to} again." for heal in choice.heals]
@@ -103,8 +106,12 @@ class Review:
             all_done += [heal for heal in done if heal.id not in ids]
         return all_done
 
+    @property
     def _chooser(self) -> HealChooser:
-        """It reads the memory anew, since a run may have written before the lock was taken."""
+        self._last_chooser = self._last_chooser or self._read_heals()
+        return self._last_chooser
+
+    def _read_heals(self) -> HealChooser:
         self._records = {record.subject.file_name: record for record in self._store.records()}
         is_from_folder = self._heals_of_run is not None
         stored = [heal for record in self._records.values() for heal in heals_in_record(record)]
@@ -139,6 +146,8 @@ class Review:
     def _locked(self) -> Iterator[None]:
         try:
             with self._store.locked():
+                # A run may have written before the lock was taken.
+                self._last_chooser = None
                 yield
         except OSError as error:
             reason = error.strerror or "a run holds it, so try again"

@@ -220,7 +220,7 @@ class ConsoleView(Listener):
         self._steps_to_rewrite({source: heal for source, heal in in_use if _needs_steps(heal)})
         if names := outline.names_of_heals_in_use(outline.heals_to_review(result)):
             self.say()
-            self.say(("Or have Optics write that for you:", "yellow"))
+            self.say(("Or let Optics write them, with either of these:", "yellow"))
             self._command("", f"optics review{self.project_option.removeprefix(' -p')}")
             self._command("", outline.command("heals apply", *names) + self.project_option)
         if not all(is_kept(heal) for _, heal in heals):

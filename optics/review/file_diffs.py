@@ -32,9 +32,14 @@ class FileDiff:
         return any(MASK in line.text for line in self.lines)
 
 
-def file_diffs(edits: Edits, state: ReviewState) -> list[FileDiff]:
-    hidden = {*state.secrets.values, *state.version_store.secret_refs.hidden_values(), *_named_like_secrets(state)}
-    return [_diff_of(change, edits, hidden) for change in edits.suite_changes()]
+def file_diffs(edits: Edits, state: ReviewState, *, moves_steps: bool = False) -> list[FileDiff]:
+    """With `moves_steps`, a file may get a cell from any other, as when a version is written."""
+    known = {*state.secrets.values, *_named_like_secrets(state)}
+    diffs = []
+    for change in edits.suite_changes():
+        hidden = state.version_store.secret_refs.hidden_values(change.file, with_all_steps=moves_steps)
+        diffs.append(_diff_of(change, edits, known | hidden))
+    return diffs
 
 
 def _named_like_secrets(state: ReviewState) -> Iterator[str]:

@@ -23,7 +23,8 @@ def _mask_each_line(found: re.Match[str]) -> str:
 
 
 def _as_written(value: str) -> str:
-    pattern = "".join(map(_spellings_of, re.findall(r"\s+|\\+|.", value)))
+    # A run of one character is one piece, which keeps the search from trying every way to divide it.
+    pattern = "".join(_spellings_of(run[0]) for run in re.finditer(r"\s+|(.)\1*", value))
     if len(value) < SHORTEST_MASKED_INSIDE:
         return rf"(?<![^\W_]){pattern}(?![^\W_])"
     return pattern
@@ -37,4 +38,4 @@ def _spellings_of(piece: str) -> str:
     if piece.isascii() and piece.isalnum():
         return piece
     # A quote is doubled or gets a backslash, and YAML may write any character by its number.
-    return rf"(?:\\*{re.escape(piece)}{{1,4}}|\\[xuU]0*(?i:{ord(piece):x}))"
+    return rf"(?:\\*{re.escape(piece[0])}|\\[xuU]0*(?i:{ord(piece[0]):x})){{{len(piece)},}}"

@@ -83,7 +83,7 @@ class ReviewPages:
 
     def item(self, key: str) -> str | None:
         """None if there is no such item now."""
-        listing = self._session.listing()
+        listing = self._session.recent_listing()
         view = self._session.view(listing, key)
         if view is None:
             return None

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from optics.errors import OpticsError
 from optics.keywords.own_files import load_with_keywords
 from optics.parallel.downloaded import DownloadedRun
+from optics.project import baselines
 from optics.project.model import Project
 from optics.report.files import RESULTS
 from optics.review.baselines import baseline_items
@@ -18,9 +19,11 @@ from optics.review.pictures import ServedPictures
 from optics.review.state import ReviewState
 from optics.review.versions import HistoryOfTest, draft_items, histories
 from optics.secrets import Secrets
+from optics.storage import STATE_FOLDER
 from optics.words import plural
 
 _CHANGED = "this has changed, or been decided, since it was shown. Nothing was written."
+_Stamp = tuple[int, int] | None  # When a file was changed, and its size.
 
 
 @dataclass
@@ -33,6 +36,7 @@ class ReviewListing:
     histories: list[HistoryOfTest] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)  # In the project's files. Nothing is listed until they are mended.
+    stamps: dict[Path, _Stamp] = field(default_factory=dict)
 
     def find(self, key: str) -> ReviewItem | None:
         versions = [item for history in self.histories for item in history.items]
@@ -64,11 +68,22 @@ class ReviewSession:
         self._root = root
         self._tell = tell
         self._run = DownloadedRun(folder) if folder else None
-        self._results_stamp: tuple[int, int] | None = None
+        self._results_stamp: _Stamp = None
+        self._last: ReviewListing | None = None
         self._shown_offers: dict[str, _ShownOffer] = {}  # By ticket.
         self._settled: set[str] = set()  # Baselines that were declined, which changes no file.
 
     def listing(self) -> ReviewListing:
+        self._last = self._read_listing()
+        return self._last
+
+    def recent_listing(self) -> ReviewListing:
+        """The last one, unless a file that it was read from has changed. A large project takes seconds to read."""
+        if self._last and self._last.stamps and all(_stamp(path) == was for path, was in self._last.stamps.items()):
+            return self._last
+        return self.listing()
+
+    def _read_listing(self) -> ReviewListing:
         try:
             project = load_with_keywords(self._root, environment=self.environment)
         except OpticsError as error:
@@ -83,13 +98,15 @@ class ReviewSession:
 
     def _add_items(self, listing: ReviewListing, project: Project) -> None:
         warn = listing.warnings.append
+        stamps = {path: _stamp(path) for path in _sources_of(project)}
         if not self.folder:
             self._read_latest_run(project.output_folder, warn)
         state = ReviewState(project, self._run, self.folder is not None, warn)
         listing.secrets = state.secrets
-        baselines = [item for item in baseline_items(state) if item.row.key not in self._settled]
-        listing.waiting = [*draft_items(state), *baselines, *heal_items(state)]
+        pictures = [item for item in baseline_items(state) if item.row.key not in self._settled]
+        listing.waiting = [*draft_items(state), *pictures, *heal_items(state)]
         listing.histories = histories(state)
+        listing.stamps = stamps
         if outdated := state.heal_review.outdated_in_run():
             names = ", ".join(dict.fromkeys(heal.element for heal in outdated))
             count = plural(len(outdated), "heal")
@@ -125,12 +142,27 @@ class ReviewSession:
 
     def _read_latest_run(self, folder: Path, warn: Callable[[str], None]) -> None:
         """Results can be large, so they are read again only when a run has written them anew."""
+        stamp = _stamp(folder / RESULTS)
+        if stamp == self._results_stamp:
+            return
+        self._run = self._results_stamp = None
         try:
-            status = (folder / RESULTS).stat()
-            stamp = (status.st_mtime_ns, status.st_size)
-            if stamp != self._results_stamp:
-                self._run, self._results_stamp = DownloadedRun(folder), stamp
-        except (OSError, OpticsError) as error:
-            self._run = self._results_stamp = None
-            if isinstance(error, OpticsError):
-                warn(str(error))
+            self._run, self._results_stamp = DownloadedRun(folder) if stamp else None, stamp
+        except OpticsError as error:
+            warn(str(error))
+
+
+def _sources_of(project: Project) -> list[Path]:
+    """Optics replaces a file that it stores, which also changes the time of its folder."""
+    root = project.root
+    own = [root / name for name in (*project.files, project.config_file or "", ".env")]
+    stored = [root / STATE_FOLDER / name for name in ("memory", "versions")]
+    return [*own, *stored, *root.glob(f"{baselines.FOLDER}/*/*"), project.output_folder / RESULTS]
+
+
+def _stamp(path: Path) -> _Stamp:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size

@@ -151,7 +151,8 @@ def _with_offers(view: ItemView, state: ReviewState, case: Case, change: Version
 
     def offer(action: str, label: str) -> Offer:
         writer = VersionWriter(state.project, case, change.test, shared=action == _FOR_ALL_TESTS)
-        return Offer(action, label, writer.edits.seal(), file_diffs(writer.edits, state), writer.notes)
+        diffs = file_diffs(writer.edits, state, moves_steps=True)
+        return Offer(action, label, writer.edits.seal(), diffs, writer.notes)
 
     own, shared = offer("own", label), offer(_FOR_ALL_TESTS, f"{label} for every test")
     return replace(view, accept=own, alternative=shared if shared.seal != own.seal else None)

@@ -76,15 +76,20 @@ class SecretRefs:
             for step in objective.steps:
                 self.typed_in_the_open.update(cell for cell in step.cells if isinstance(cell, str))
 
-    def hidden_values(self) -> set[str]:
-        """The cells and elements' values in the project's files that hold a secret, or may."""
+    def hidden_values(self, file: str, *, with_all_steps: bool) -> set[str]:
+        """The cells and elements' values in a file that hold a secret, or may.
+
+        `with_all_steps` is for a file that may be given steps of another.
+        """
         values: set[str] = set()
         for module in self.project.modules.values():
             for step in map(unescaped, module.steps):
-                values.update(step.cells[position] for position in self._secret_positions(step))
+                if with_all_steps or (step.source and step.source.file == file):
+                    values.update(step.cells[position] for position in self._secret_positions(step))
         for name, elements in self.project.elements.items():
-            if not all(map(self._is_plain, self._typed_variables.entries_in(None, name))):
-                values.update(unescape(value.text) if value.escapes else value.text for value in elements)
+            in_file = [value for value in elements if value.source and value.source.file == file]
+            if in_file and not all(map(self._is_plain, self._typed_variables.entries_in(None, name))):
+                values.update(unescape(value.text) if value.escapes else value.text for value in in_file)
         return values
 
     def _restored_cell(self, cell: str | CellReference) -> str:

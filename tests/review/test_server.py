@@ -95,7 +95,13 @@ def test_a_line_that_holds_a_heal_and_secrets_shows_none_even_with_no_memory(che
 
 @pytest.mark.parametrize(
     ("value", "written"),
-    [("1234", "pin,1234,"), ('a"b,c-long', 'x,"a""b,c-long"'), ("two words", "x: two\n  words"), ("@:p\\w", "p\\\\w")],
+    [
+        ("1234", "pin,1234,"),
+        ('a"b,c-long', 'x,"a""b,c-long"'),
+        ("two words", "x: two\n  words"),
+        ("@:p\\w", "p\\\\w"),
+        ("-" * 40 + "two", "-" * 99 + "," + "-" * 40 + "two"),
+    ],
 )
 def test_a_secret_is_masked_however_its_file_spells_it(value, written):
     lines = masked_lines(f"{written}\nkept,12345", [value])
