@@ -23,7 +23,11 @@ HARMLESS = {
     "Address": ["Launch App | /?for=${colour}"],
     "Rows": ["Read Data | ${ids} | many.csv | select=id", "Assert Equality | ${ids} | ${ids}"],
     "Long": ["Assert Equality | ${essay} | ${essay}"],
-    "Remembered": ["Enter Text | css=#town | Lisbon", "Enter Text | css=#town | ${city}"],
+    "Remembered": [
+        "Enter Text | css=#town | Lisbon",
+        "Enter Text | css=#town | ${city}",
+        "Enter Text | css=#second | lizard",
+    ],
     "Disabled": ["Enter Text | Street | Baker Street"],
 }
 # No file may hold a test's name, which is its secret or the beginning of that.
@@ -34,6 +38,7 @@ SECRET = {
     "cougar": ["Run Loop | Pass on | ${item} | ${c}", FAIL, "Enter Text | css=#unseen | ${c}"],
     "donkey": ["Enter Text | css=#third | donkey"],
     "falcon": ["Enter Text | css=#unseen | falcon"],
+    "magpie": ["Enter Text | css=#town | magpie | index=1"],
     "ferret": ["Condition | ${password} == ${guess} | Pass on"],
     "gerbil": ["Sign In | ${d}"],
     "gibbon": ["Execute Script | 'gib' + 'bon' | store_as=session", "Assert Absence | ${session}"],
@@ -118,9 +123,10 @@ def test_many_rows_and_long_values_stay_small(used):
 
 
 def test_a_failed_step_shows_its_text_when_its_field_is_known_to_be_no_password(used):
-    _, failed, skipped = used.project.tests["Remembered"]["steps"]
+    _, failed, skipped, password = used.project.tests["Remembered"]["steps"]
     assert (failed["status"], failed["params"]) == ("failed", ["css=#town", "Lisbon"])
     assert (skipped["status"], skipped["values"]) == ("skipped", [])
+    assert password["params"] == ["css=#second", "****"]
     _, disabled = used.project.tests["Disabled"]["steps"]
     assert (disabled["status"], disabled["params"]) == ("failed", ["Street", "Baker Street"])
 
