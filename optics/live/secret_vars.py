@@ -4,6 +4,7 @@ import contextlib
 import os
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 from optics.errors import OpticsError
 from optics.keywords.binding import bind
@@ -114,7 +115,8 @@ class SecretReplacer:
         return name
 
     def _name_from(self, hint: str, value: str) -> str:
-        for word in words_of(self._secrets.mask(hint)):
+        words = words_of(self._secrets.mask(hint))
+        for word in [*words, *map("_".join, pairwise(words))]:
             if is_secret_name(word) and word != value.lower():
                 return word
         return "secret"

@@ -53,6 +53,8 @@ class RecordedAction:
     # The next input ends its time, and brings the screen that it has left.
     is_over: bool = False
     after: Screen | None = None
+    glimpse: Screen | None = None  # The screen a moment after it, with any message that soon goes.
+    focused_by: "RecordedAction | None" = None  # For an entry: the press on its field, which needs no step.
     followed_at: float = math.inf
     held_before: bool = False  # For a check: it would have passed before the last action too.
 
@@ -65,6 +67,14 @@ class RecordedAction:
         self.after = None
         self.followed_at = math.inf
         self.ended = further.facts.ended
+
+    @property
+    def is_of_absence(self) -> bool:
+        return self.keyword == "Assert Absence"
+
+    @property
+    def is_reload(self) -> bool:
+        return self.keyword == "Reload Page"
 
     @property
     def screen(self) -> Screen:

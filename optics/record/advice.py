@@ -5,6 +5,7 @@ from itertools import takewhile
 
 from optics.live.session import LiveSession
 from optics.record.actions import ActionKind, RecordedAction
+from optics.screen import Screen
 
 ABOUT_REPLAY = "A replay does every step again in a fresh window, and so also repeats what they save or send."
 
@@ -13,8 +14,10 @@ def has_something_to_save(actions: Sequence[RecordedAction]) -> bool:
     return len(actions) > 1 or any(action.kind is not ActionKind.VISIT for action in actions)
 
 
-def last_action_in(actions: Sequence[RecordedAction]) -> RecordedAction | None:
-    return next((action for action in reversed(actions) if action.kind is not ActionKind.CHECK), None)
+def screen_before_last_action(actions: Sequence[RecordedAction]) -> Screen | None:
+    """A reload is to show the same again, so the action before it counts. None if that opened an address."""
+    changing = [action for action in actions if action.kind is not ActionKind.CHECK and not action.is_reload]
+    return changing[-1].screen if changing and changing[-1].screen.nodes else None
 
 
 def warnings_about_checks(actions: Sequence[RecordedAction]) -> list[str]:

@@ -1,9 +1,11 @@
 """The checks that may be meant by pointing at an element, the likeliest first."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
+from optics.lexicon import PASSING_TIME_PATTERN
 from optics.locate.anchored import LONGEST_NAME
 from optics.locate.nearness import whole_value
 from optics.locate.query import Interaction, Query, Target
@@ -31,6 +33,7 @@ _SCOPES_TRIED = 20
 class _Pointed:
     pointing: PersonInput
     namer: RecordingNamer
+    earlier: Screen | None  # From before the last action.
 
     @property
     def screen(self) -> Screen:
@@ -40,9 +43,11 @@ class _Pointed:
         return RecordedAction(ActionKind.CHECK, self.pointing, keyword, element, list(cells))
 
 
-def checks_for(pointing: PersonInput, target: Node, namer: RecordingNamer) -> list[RecordedAction]:
+def checks_for(
+    pointing: PersonInput, target: Node, namer: RecordingNamer, earlier: Screen | None
+) -> list[RecordedAction]:
     """Each holds on the screen that was pointed at, and would not hold on some other element's account."""
-    pointed = _Pointed(pointing, namer)
+    pointed = _Pointed(pointing, namer, earlier)
     control = target.control()
     labelled = pointing.node(pointing.facts.labelled)
     field = labelled or toggle_drawn_by(control or target) or list_around(target) or control
@@ -86,7 +91,9 @@ def _of_content(pointed: _Pointed, target: Node) -> Iterator[RecordedAction]:
         if element and thing.tag not in ("html", "body"):
             yield pointed.check("Assert Presence", element)
         return
-    node = whole_value(next(iter(texts_in(target)), shown[0]) if not target.own_text else target)
+    node = target if target.own_text else next(iter(texts_in(target)), shown[0])
+    if not any(map(str.isalpha, node.text)):
+        node = whole_value(node)
     presence = list(_of_presence(pointed, node))
     is_cell = any(outer.role in CELL_ROLES and outer.text == node.text for outer in node.lineage())
     values = list(_of_value(pointed, node)) if len(node.text) <= _LONGEST_TEXT else []
@@ -107,15 +114,38 @@ def _names_its_row(node: Node) -> bool:
 
 def _of_presence(pointed: _Pointed, node: Node) -> Iterator[RecordedAction]:
     """Assert Presence also takes a part of a longer text, so nothing else on the screen may hold the words."""
-    text = node.text if len(node.text) <= _LONGEST_TEXT else " ".join(node.text.split()[:_WORDS_OF_A_LONG_TEXT])
-    inner = sought_text(text)
+    inner = sought_text(_lasting_words(node))
     scoped = ScopedLocators(node, pointed.screen, Interaction.PRESS, [inner], ()).all()
     with_text = [locator for locator in scoped if parse_locator(locator).kind is Kind.TEXT]
-    for locator in [inner, *with_text[:_SCOPES_TRIED]]:
+
+    def finds_only_it(locator: str) -> bool:
         present = present_on(pointed.screen, locator, pointed.namer)
-        if present and all(contains(found, node) or contains(node, found) for found in present):
-            yield pointed.check("Assert Presence", NamedElement(locator, Interaction.INSPECT, node, pointed.screen))
-            return
+        return bool(present) and all(contains(found, node) or contains(node, found) for found in present)
+
+    fitting = filter(finds_only_it, [inner, *with_text[:_SCOPES_TRIED]])
+    chosen = next(fitting, None)
+    if chosen is None:
+        return
+    earlier = pointed.earlier
+    # A card that was moved is news only with its new column.
+    if earlier and present_on(earlier, chosen, pointed.namer):
+        chosen = next((other for other in fitting if _is_in_new_place(other, earlier, pointed.namer)), chosen)
+    yield pointed.check("Assert Presence", NamedElement(chosen, Interaction.INSPECT, node, pointed.screen))
+
+
+def _is_in_new_place(locator: str, earlier: Screen, namer: RecordingNamer) -> bool:
+    scope = " >> ".join(map(str, parse_locator(locator).scopes))
+    return bool(present_on(earlier, scope, namer)) and not present_on(earlier, locator, namer)
+
+
+def _lasting_words(node: Node) -> str:
+    """Its text without any time in it, which will be another in the next run."""
+    times = [part.text for part in node.descendants() if part.tag.endswith("time") and part.text]
+    pattern = "|".join([*map(re.escape, times), PASSING_TIME_PATTERN])
+    pieces = re.split(f"(?:{pattern})", node.text, flags=re.IGNORECASE)
+    text = max((piece.strip() for piece in pieces if piece), key=len, default="")
+    text = text if any(map(str.isalpha, text)) else node.text
+    return text if len(text) <= _LONGEST_TEXT else " ".join(text.split()[:_WORDS_OF_A_LONG_TEXT])
 
 
 def _of_address(pointed: _Pointed) -> Iterator[RecordedAction]:
@@ -137,7 +167,7 @@ def holds_on(screen: Screen, check: RecordedAction, namer: RecordingNamer) -> bo
     if element is None:
         return urlsplit(screen.url)._replace(query="") == urlsplit(check.screen.url)._replace(query="")
     if element.interaction is Interaction.INSPECT and not check.cells:
-        return bool(present_on(screen, element.locator, namer))
+        return bool(present_on(screen, element.locator, namer)) != check.is_of_absence
     finder = namer.finder_on(screen)
     earlier = finder.inspect(element.query).best
     if earlier is None or not earlier.visible:

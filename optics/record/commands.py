@@ -8,6 +8,7 @@ from optics.record.bar import CANCEL, BarButton, BarQuestion
 from optics.record.checks import checks_for, holds_on
 from optics.record.inputs import PersonInput
 from optics.record.recorder import Recorder
+from optics.record.suggestions import suggested_checks
 from optics.words import plural, shorten, tidy
 
 _LONGEST_LABEL = 48
@@ -35,11 +36,16 @@ class BarCommands:
         bar.question = None
         bar.is_pointing = name == "check now" or (name == "check" and not bar.is_pointing)
         bar.say("Click what the test should check. Esc cancels." if bar.is_pointing else "")
+        if bar.is_pointing:
+            self._other_checks = suggested_checks(event, self._transcript.actions, self._recorder.namer)
+            self._offer_other_checks("add")
         match name.partition(":"):
             case ("", _, _):
                 self._point(event)
             case ("instead", _, number):
                 self._swap_check(int(number))
+            case ("add", _, number) if int(number) < len(self._other_checks):
+                self._add_check(self._other_checks.pop(int(number)))
             case ("move", _, _):
                 bar.is_at_top = not bar.is_at_top
             case ("undo", _, _):
@@ -62,7 +68,8 @@ class BarCommands:
 
     def _point(self, pointing: PersonInput) -> None:
         target = pointing.target
-        checks = checks_for(pointing, target, self._recorder.namer) if target else []
+        earlier = advice.screen_before_last_action(self._transcript.actions)
+        checks = checks_for(pointing, target, self._recorder.namer, earlier) if target else []
         if not checks:
             self._bar.say("Nothing there can be checked. Point at a text, a field or a button.", is_warning=True)
             return
@@ -77,20 +84,21 @@ class BarCommands:
 
     def _add_check(self, check: RecordedAction) -> None:
         self._transcript.add(check)
-        action = advice.last_action_in(self._transcript.actions)
-        check.held_before = bool(
-            action and action.screen.nodes and holds_on(action.screen, check, self._recorder.namer)
-        )
+        earlier = advice.screen_before_last_action(self._transcript.actions)
+        check.held_before = earlier is not None and holds_on(earlier, check, self._recorder.namer)
         if check.held_before:
             self._bar.say(
                 "This was so before your last step too, so it cannot show that the step worked.", is_warning=True
             )
         elif self._other_checks:
             self._bar.say("Check added. Or instead:")
+        self._offer_other_checks("instead")
+
+    def _offer_other_checks(self, command: str) -> None:
         for number, other in enumerate(self._other_checks):
             cells = [*([other.element.locator] if other.element else []), *other.cells]
             label = self._recorder.live.session.secrets.mask(" ".join([other.keyword, *cells]))
-            self._bar.choices.append(BarButton(shorten(label, _LONGEST_LABEL), f"instead:{number}"))
+            self._bar.choices.append(BarButton(shorten(label, _LONGEST_LABEL), f"{command}:{number}"))
 
     # Undoing and modules
 

@@ -23,15 +23,26 @@ def entry_action(typing: PersonInput, field: Node, namer: RecordingNamer) -> Rec
 
 def _is_named_as_secret(field: Node) -> bool:
     """An API key is typed in the open. "Token name" or "Search secrets" only speaks of one."""
-    names = (field.label or field.attributes.get("caption", ""), field.attributes.get("name", ""))
-    return field.role != "searchbox" and any(map(ends_in_secret_name, names))
+    return field.role != "searchbox" and any(map(_ends_in_secret_name, _names_of(field)))
 
 
-def ends_in_secret_name(name: str) -> bool:
+def _ends_in_secret_name(name: str) -> bool:
     words = name.replace("_", " ").replace("-", " ").split()
     if not 0 < len(words) <= _MOST_WORDS_OF_A_NAME:
         return False
     return is_secret_name(name) and not is_secret_name(" ".join(words[:-1]))
+
+
+def secret_hint_of(entry: RecordedAction) -> str:
+    """The words from which its variable is named."""
+    field = entry.node
+    if field is None or entry.input.facts.is_password:
+        return "password"
+    return " ".join(_names_of(field))
+
+
+def _names_of(field: Node) -> list[str]:
+    return [field.name or field.attributes.get("caption", ""), field.attributes.get("name", "")]
 
 
 def entry_steps(action: RecordedAction, locator: str, secret_cell: str) -> list[Step]:

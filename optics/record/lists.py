@@ -55,24 +55,33 @@ def list_around(node: Node) -> Node | None:
 
 def option_pressed(target: Node, screen_before_opening: Screen) -> Node | None:
     """The element with the option's text, if the target is in an option that opening the list has shown."""
-    option = option_around(target)
-    texts = [part for part in (option, *option.descendants()) if part.visible and part.own_text] if option else []
-    if option is None or not texts:
-        return None
+    option = _option_of(target)
+    texts = [part for part in (option, *option.descendants()) if part.visible and part.own_text]
     earlier = screen_before_opening.twin(option)
-    if earlier and earlier.visible and earlier.on_screen and not earlier.floating:
+    if not texts or option.editable or (earlier and earlier.visible and earlier.on_screen):
         return None
     return whole_value(next(iter(texts_in(option)), texts[0]))
+
+
+def _option_of(node: Node) -> Node:
+    """Some libraries mark their options in no way."""
+    return option_around(node) or node.control() or node
 
 
 def choice_action(
     opening: Sequence[RecordedAction], press: PersonInput, target: Node, namer: RecordingNamer
 ) -> RecordedAction | None:
     """One action for the press or typing that opened a list, and the press on an option. None if they are not that."""
-    first = opening[0]
-    field = list_opened_by(first)
+    first = opening[0].focused_by or opening[0]
+    field = list_opened_by(opening[0])
+    field = first.screen.twin(field) if field else None
     option = option_pressed(target, first.screen)
     if field is None or option is None or not _is_only_one_called(option):
+        return None
+    # A field with suggestions may have led to another page, or to a dialog with controls of its own.
+    is_marked_as_option = option_around(target) is not None
+    control = target.control()
+    if press.screen.twin(field) is None or not (is_marked_as_option or (control and not control.role)):
         return None
     # Select Dropdown Option searches for the option's own text, which another search may not have found.
     searches = [action.text for action in opening if action.kind is ActionKind.ENTRY]
@@ -90,8 +99,8 @@ def choice_action(
 
 def _is_only_one_called(option: Node) -> bool:
     """Two people may share a name, and only the lines under it tell them apart."""
-    around = option_around(option)
-    siblings = around.parent.children if around and around.parent else []
+    around = _option_of(option)
+    siblings = around.parent.children if around.parent else []
     namesakes = [other for other in siblings if any(text.text == option.text for text in texts_in(other)[:1])]
     return len(namesakes) < 2
 

@@ -2,12 +2,13 @@
 
 from contextlib import ExitStack
 
+from optics.drivers.playwright.launching import NO_DISPLAY
 from optics.errors import Code, Interrupted, OpticsError
 from optics.live.main import use_playwright
 from optics.live.recording import RecordingFile
 from optics.live.session import LiveSession
-from optics.live.view import LiveView
 from optics.record.session import RecordingSession
+from optics.record.view import RecordingView
 from optics.report.logs import Logs
 from optics.runner.run_context import RunContext
 from optics.runner.session import Session
@@ -20,7 +21,7 @@ _OF_ONE_BROWSER = ("browser", "executable_path", "args")
 def run_record(run_context: RunContext, address: str | None, test: str | None) -> int:
     """Return the exit code. Raises OpticsError when no browser starts, or the app cannot be opened."""
     project = run_context.project
-    view = LiveView(run_context.output_folder)
+    view = RecordingView(run_context.output_folder)
     run_context.listener.listeners.append(view)
     with catching_signals() as signals, ExitStack() as cleanup:
         try:
@@ -29,7 +30,9 @@ def run_record(run_context: RunContext, address: str | None, test: str | None) -
             for problem in project.problems:
                 run_context.warn(str(problem))
             view.busy("Starting")
-            session = cleanup.enter_context(_session_in_chromium(run_context))
+            session = _session_in_chromium(run_context)
+            cleanup.callback(session.close)
+            _start(session)
             session.begin_test()
             view.stop_spinner()
             live = LiveSession(session, view, RecordingFile(project.root, run_context.warn, piped=False))
@@ -39,6 +42,16 @@ def run_record(run_context: RunContext, address: str | None, test: str | None) -
         finally:
             signals.hold()
     return exit_code
+
+
+def _start(session: Session) -> None:
+    try:
+        session.start()
+    except OpticsError as error:
+        if not error.message.startswith(NO_DISPLAY):
+            raise
+        fix = "Run it on a desktop, or write the steps here with 'optics live'."
+        raise OpticsError(error.code, f"record opens a window, and this machine has no display. {fix}") from error
 
 
 def _record(live: LiveSession, address: str | None, test: str | None) -> int:

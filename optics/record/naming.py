@@ -2,13 +2,17 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
+from optics.locate.anchored import LONGEST_NAME
 from optics.locate.deadline import Deadline
 from optics.locate.durable import is_same_element, only_match, path_locators, readable_locators
 from optics.locate.finder import Finder
 from optics.locate.query import Interaction, Query, Target
 from optics.locate.sources import TreeSource
-from optics.locator import PLACE_KINDS, Kind, parse_locator
+from optics.locator import PLACE_KINDS, Kind, parse_locator, text_locator, with_prefix
+from optics.matching.screen_index import index_of_screen
+from optics.matching.surroundings import caption_of
 from optics.record.past_screen import PastScreenDriver
 from optics.screen import Node, Screen
 from optics.secrets import Secrets
@@ -17,6 +21,7 @@ from optics.variables import names_in
 NodeTest = Callable[[Node], bool]
 _WORDS, _ROLE_OR_LABEL, _MARKUP = range(3)
 _SECONDS_TO_NAME = 3
+_HIGHEST_CAPTION = 3
 
 
 @dataclass(frozen=True)
@@ -29,6 +34,10 @@ class NamedElement:
     @property
     def query(self) -> Query:
         return Query(Target((parse_locator(self.locator),)), self.interaction)
+
+    @property
+    def is_by_place(self) -> bool:
+        return parse_locator(self.locator).is_positional
 
     @property
     def is_in_words(self) -> bool:
@@ -60,18 +69,23 @@ class RecordingNamer:
     def readable_name(
         self, parts: Sequence[Node], screen: Screen, interaction: Interaction, fits: NodeTest | None = None
     ) -> NamedElement | None:
-        return next(self.readable_names(parts, screen, interaction, fits), None)
+        best = next(self.readable_names(parts, screen, interaction, fits), None)
+        if best is None:
+            return None
+        shorter = self.finding(_shorter_forms(best), screen, interaction, fits or (lambda found: found is best.node))
+        return next(shorter, best)
 
     def readable_names(
         self, parts: Sequence[Node], screen: Screen, interaction: Interaction, fits: NodeTest | None = None
     ) -> Iterator[NamedElement]:
         """`fits` says whether a locator may find another node in place of its part."""
         candidates = [each for part in parts for each in readable_locators(part, screen, interaction, prefer_text=True)]
+        candidates += [each for part in parts if part.is_control for each in _last_resorts(part)]
 
         def is_part(found: Node) -> bool:
             return any(is_same_element(found, part, interaction) for part in parts)
 
-        return self.finding(sorted(candidates, key=_form_of), screen, interaction, fits or is_part)
+        return self.finding(sorted(candidates, key=_rank_of), screen, interaction, fits or is_part)
 
     def finding(
         self, locators: Sequence[str], screen: Screen, interaction: Interaction, fits: NodeTest
@@ -84,13 +98,41 @@ class RecordingNamer:
             is_too_late = not deadline.remaining and parse_locator(locator).is_scoped
             if is_too_late or names_in(locator) or self._secrets.held_by(locator):
                 continue
-            found = only_match(locator, screen, finder, interaction)
+            found = only_match(locator, screen, finder, interaction, partial_kinds=[Kind.NEAR])
             if found and fits(found):
                 yield NamedElement(locator, interaction, found, screen)
 
     def acted_on(self, element: NamedElement) -> None:
         """Once a form is filled, a run takes its button's name to mean the button and not a link."""
         self._finder.note_action(element.node, element.interaction)
+
+
+def _last_resorts(control: Node) -> list[str]:
+    """Words that a heal would not write, and that a person would still take before a path."""
+    if 0 < len(control.text) <= LONGEST_NAME:
+        # A link that gives its row its name may stand elsewhere too.
+        return [f"{with_prefix('row', control.text)} >> {text_locator(control.text)}"]
+    around = (outer.own_text for outer in islice(control.ancestors(), _HIGHEST_CAPTION))
+    return [with_prefix("near", words) for words in around if 0 < len(words) <= LONGEST_NAME]
+
+
+def _shorter_forms(element: NamedElement) -> list[str]:
+    """A button's words without its badge, as "Issues" for "Issues 3", and a field's caption without a scope."""
+    node, locator = element.node, parse_locator(element.locator)
+    if node.clickable and locator.kind is Kind.TEXT and node.own_text and node.own_text != locator.value:
+        has_badge = locator.value == node.text and any(map(str.isalpha, node.own_text))
+        return [" >> ".join([*map(str, locator.scopes), text_locator(node.own_text)])] if has_badge else []
+    is_in_table = any(outer.role == "row" for outer in node.ancestors())
+    if node.editable and locator.is_scoped and not is_in_table:
+        caption = caption_of(node, index_of_screen(element.screen)).rstrip(" :*")
+        return [text_locator(caption)] if caption else []
+    return []
+
+
+def _rank_of(written: str) -> tuple[int, bool]:
+    """A row says which record is meant. Any other scope is only for where the words alone will not do."""
+    has_other_scope = any(part.kind in (Kind.SECTION, Kind.NEAR) for part in parse_locator(written).every_part)
+    return _form_of(written), has_other_scope
 
 
 def _form_of(written: str) -> int:

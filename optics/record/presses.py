@@ -7,12 +7,13 @@ from optics.locate.query import Interaction
 from optics.locate.regions import contains
 from optics.locate.rows import row_around
 from optics.locate.sections import titles_around
-from optics.locator import with_prefix
+from optics.locator import text_locator, with_prefix
 from optics.matching.drawn import toggle_drawn_by
 from optics.record.actions import ActionKind, RecordedAction
 from optics.record.inputs import PersonInput
 from optics.record.naming import NamedElement, RecordingNamer
 from optics.screen import TOGGLE_ROLES, Node, Point, Screen
+from optics.variables import literal
 
 _PARTS_TRIED = 3
 _LARGEST_ICON = 48  # In pixels.
@@ -53,6 +54,14 @@ def pressed_element(
         return (contains(whole, found) or is_its_wrapper) and found.control() is control
 
     return namer.name(parts, screen, interaction, fits)
+
+
+def hovered_locator(node: Node, following: PersonInput, namer: RecordingNamer) -> str:
+    """The screen has the menu open already, and a menu that is inside the node has added its words to the node's."""
+    target = following.target
+    if node.own_text and target and contains(node, target):
+        return literal(text_locator(node.own_text))
+    return pressed_element(node, following.screen, namer, Interaction.HOVER).locator
 
 
 def texts_in(outer: Node) -> list[Node]:
@@ -126,7 +135,11 @@ def _row_named(node: Node, screen: Screen, namer: RecordingNamer, interaction: I
 def _drop_place(node: Node, dragged: Node, screen: Screen, namer: RecordingNamer) -> NamedElement | None:
     """The row that it was dropped on, or else the column."""
     row = _row_named(node, screen, namer, Interaction.SCROLL)
-    if row and not contains(row.node, dragged):
+    if row and contains(row.node, dragged):
+        row = None
+    # A board's columns repeat as rows do.
+    is_column = row is not None and row.node.box.height > row.node.box.width
+    if row and not is_column:
         return row
     titles = [*(text.text for text in texts_in(node)[:1]), *islice(titles_around(node), _PARTS_TRIED)]
     sections = [with_prefix("in", title) for title in titles if len(title) <= LONGEST_NAME]
@@ -135,4 +148,4 @@ def _drop_place(node: Node, dragged: Node, screen: Screen, namer: RecordingNamer
         return (contains(found, node) or contains(node, found)) and not contains(found, dragged)
 
     section = next(namer.finding(sections, screen, Interaction.SCROLL, is_its_place), None)
-    return section or namer.readable_name([node], screen, Interaction.SCROLL)
+    return section or row or namer.readable_name([node], screen, Interaction.SCROLL)

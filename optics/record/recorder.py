@@ -67,6 +67,10 @@ class Recorder:
     def take(self, message: PageMessage) -> PersonInput | None:
         """Record what the message tells of. One that is for the bar is returned."""
         facts = InputFacts.model_validate(message.facts)
+        if facts.kind == "glimpse":
+            if action := self.transcript.open_action:
+                action.glimpse = message.screen
+            return None
         if message.screen:
             self._screens = dict([*self._screens.items(), (facts.screen, message.screen)][-_SCREENS_KEPT:])
             return None

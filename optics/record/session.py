@@ -150,7 +150,9 @@ class RecordingSession:
 
     def _save(self, test: str) -> None:
         self._listing.print()
-        self._warn_about_checks()
+        # Saving warns of a test with no check at all.
+        if any(action.kind is ActionKind.CHECK for action in self._actions):
+            self._warn_about_checks()
         save(self._live, test, self._last_module_name(test), lambda _: True)
 
     def _warn_about_checks(self) -> None:

@@ -8,7 +8,7 @@ from optics.live.session import LiveSession
 from optics.project.model import Step
 from optics.record.actions import ActionKind, RecordedAction
 from optics.record.cells import text_cell
-from optics.record.entries import entry_steps
+from optics.record.entries import entry_steps, secret_hint_of
 from optics.secrets import MASK
 from optics.words import fold
 
@@ -53,7 +53,7 @@ class StepWriter:
         secret = MASK
         # Each beginning of a password would be taken for a secret of its own.
         if action.is_secret and action.text and (action.is_over or action.keys_after):
-            secret = self._variable_for(action.text, f"{action.node} password")
+            secret = self._variable_for(action.text, secret_hint_of(action))
         return entry_steps(action, locator[0], secret)
 
     def _answer_of(self, action: RecordedAction) -> Step | None:

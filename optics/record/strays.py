@@ -74,17 +74,26 @@ def as_closing_step(press: RecordedAction, namer: RecordingNamer) -> None:
     """The blank has no name. A backdrop is closed by Escape, and a popup by a press on any plain text."""
     node, screen = press.node, press.screen
     if node and node.floating and not _is_small(node, screen):
-        press.kind = ActionKind.KEY
-        press.keyword, press.element, press.cells = "Press Keycode", None, ["Escape"]
+        _as_escape(press)
         return
-    if press.after is None or _has_new_controls(screen, press.after):
+    is_page = node is not None and node.tag in ("html", "body")
+    if not is_page and (press.after is None or _has_new_controls(screen, press.after)):
         return
-    texts = [text for text in screen.nodes if _is_inert(text) and press.after.twin(text)]
+    staying = {node.handle for node in (press.after or screen).nodes if node.visible}
+    popup = [node.box for node in screen.nodes if node.on_screen and node.handle not in staying]
+    texts = [text for text in screen.nodes if _is_inert(text) and text.handle in staying]
+    texts = [text for text in texts if not any(map(text.box.overlaps, popup))]
     for text in sorted(texts, key=lambda text: text.role != "heading")[:_TEXTS_TRIED]:
         element = namer.readable_name([text], screen, Interaction.PRESS)
         if element and element.is_in_words:
             press.element = element
             return
+    _as_escape(press)
+
+
+def _as_escape(press: RecordedAction) -> None:
+    press.kind = ActionKind.KEY
+    press.keyword, press.element, press.cells = "Press Keycode", None, ["Escape"]
 
 
 def _has_new_controls(before: Screen, after: Screen) -> bool:

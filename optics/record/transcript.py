@@ -15,13 +15,14 @@ from optics.record.cells import items_cell, text_cell
 from optics.record.entries import entry_action
 from optics.record.inputs import PersonInput
 from optics.record.naming import RecordingNamer
-from optics.record.presses import confirm_toggle, drag_action, press_action, pressed_element
+from optics.record.presses import confirm_toggle, drag_action, hovered_locator, press_action
 from optics.screen import Node
 from optics.variables import literal
 
 _FOCUS_KEYS = ("Tab", "Shift+Tab")
 _KEYS_IN_TEXT = {"Enter": "<enter>", "Tab": "<tab>"}
 _SECONDS_TO_SCROLL = "30"
+_HAS_NO_NAME = "This {} has no name of its own, so it is found by its place. A label or a test id would last longer."
 
 
 class Transcript:
@@ -70,14 +71,15 @@ class Transcript:
         self.drop_stray()
         if action.element and action.kind is not ActionKind.CHECK:
             self._namer.acted_on(action.element)
+        if action.element and action.element.is_by_place and not action.is_doubtful:
+            self.warnings.append(_HAS_NO_NAME.format(action.element.node))
         action.way = action.way or self._way_to(action)
         self.actions.append(action)
 
     def _way_to(self, action: RecordedAction) -> list[Step]:
-        facts, screen = action.input.facts, action.screen
+        facts = action.input.facts
         hovered = filter(None, map(action.input.node, facts.hovers))
-        elements = [pressed_element(node, screen, self._namer, Interaction.HOVER) for node in hovered]
-        way = [Step("Hover Element", (element.locator,)) for element in elements]
+        way = [Step("Hover Element", (hovered_locator(node, action.input, self._namer),)) for node in hovered]
         if facts.scrolled and action.element:
             way.append(
                 Step("Scroll Until Element Appears", (action.element.locator, facts.scrolled, _SECONDS_TO_SCROLL))
@@ -142,6 +144,7 @@ class Transcript:
         if press and press.kind is ActionKind.PRESS and strays.only_focused(press, field):
             self.actions.pop()
             action.way = press.way
+            action.focused_by = press
         self._drop_moves_of_focus(action)
         self._add_or_correct(action)
 
@@ -211,6 +214,8 @@ class Transcript:
     def drop_unreadable_keys(self) -> None:
         """Keys that went into a field which cannot be read may be a password."""
         while (last := self.last) and last.kind is ActionKind.KEY and len(last.text) == 1:
+            self.actions.pop()
+        if last and last.kind is ActionKind.PRESS and last.node and not last.node.control():
             self.actions.pop()
         self.warnings.append("This field cannot be read, so what you type into it is not recorded.")
 

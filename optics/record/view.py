@@ -4,10 +4,19 @@ from rich.console import Group
 from rich.live import Live
 from rich.text import Text
 
+from optics.live.view import LiveView
 from optics.record.recorder import Recorder
 from optics.report.lines import printable
+from optics.results import StepResult
 
 _LINES_AROUND = 6
+
+
+class RecordingView(LiveView):
+    def step_finished(self, step: StepResult) -> None:
+        """The steps inside the project's hooks would bury the recorded ones."""
+        if not step.depth or (step.error and not step.tried):
+            super().step_finished(step)
 
 
 class StepListing:

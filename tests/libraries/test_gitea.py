@@ -1,38 +1,16 @@
 """The example's suite, on a real Gitea."""
 
-import contextlib
 import re
 import shutil
-import subprocess
-import sys
 
-import httpx
 import pytest
-from rig.libraries import ROOT
-from rig.processes import wait_for
-from rig.webdriver import free_port
-
-EXAMPLE = ROOT / "examples/gitea"
+from rig.gitea import EXAMPLE, serving_gitea
 
 
 @pytest.fixture
 def gitea(slow, tmp_path):
-    port = free_port()
-    command = [sys.executable, EXAMPLE / "serve.py", "--gitea", ROOT / ".tools/gitea/bin/gitea", "--port", str(port)]
-    url = f"http://127.0.0.1:{port}"
-    log = tmp_path / "gitea.log"
-
-    def is_up():
-        assert server.poll() is None, log.read_text()
-        with contextlib.suppress(httpx.TransportError):
-            return httpx.get(f"{url}/api/healthz").is_success
-
-    with log.open("w") as output, subprocess.Popen(command, stdout=output, stderr=output) as server:
-        try:
-            wait_for(is_up)
-            yield url
-        finally:
-            server.terminate()
+    with serving_gitea(tmp_path) as url:
+        yield url
 
 
 def test_the_example_suite_passes(project, gitea):

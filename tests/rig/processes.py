@@ -5,10 +5,10 @@ import time
 import psutil
 
 
-def wait_for(condition):
+def wait_for(condition, explanation=str):
     give_up = time.monotonic() + 120
     while not condition():
-        assert time.monotonic() < give_up
+        assert time.monotonic() < give_up, explanation()
         time.sleep(0.05)
 
 

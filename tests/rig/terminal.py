@@ -17,7 +17,7 @@ def _stop_ignoring_hangups():
 
 
 class Terminal:
-    def __init__(self, project, *arguments, command="live"):
+    def __init__(self, project, *arguments, command="live", has_prompt=True):
         env = {name: value for name, value in project.env.items() if name != "COLUMNS"} | {"TERM": "xterm"}
         self.process = pexpect.spawn(
             OPTICS,
@@ -30,7 +30,8 @@ class Terminal:
         self.screen = pyte.Screen(80, 24)
         self.screen.write_process_input = self.process.send
         self._stream = pyte.ByteStream(self.screen)
-        self.await_prompt()
+        if has_prompt:
+            self.await_prompt()
 
     @property
     def text(self):

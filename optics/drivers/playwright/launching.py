@@ -12,6 +12,7 @@ from optics.project.capabilities import BrowserOptions, Viewport
 from optics.words import did_you_mean
 
 START_SECONDS = 60
+NO_DISPLAY = "a headed browser needs a display."
 _CHANNELS = {"chrome": "chrome", "msedge": "msedge", "edge": "msedge"}
 # A full Chrome draws an address bar for each context even when headless, at about a second of processor time.
 _ADDRESS_BAR_FEATURES = "WebUIOmniboxPopup,WebUIOmniboxAimPopup"
@@ -90,7 +91,7 @@ def _why_not(error: Error, options: BrowserOptions, url: str | None) -> str:
     if _is_absent(error):
         return f"no {options.browser} browser is installed. Run: {_install_command(options.browser)}"
     if not options.headless and ("XServer" in error.message or "DISPLAY" in error.message):
-        return "a headed browser needs a display. Run without --headed and with headless: true, or under xvfb-run."
+        return f"{NO_DISPLAY} Run without --headed and with headless: true, or under xvfb-run."
     if "shared libraries" in error.message or "missing dependencies" in error.message:
         return f"the browser lacks system libraries. Run: sudo playwright install-deps {options.browser}"
     return f"the browser did not start: {first_line(error)}. Check its args, or run: optics setup --install playwright"

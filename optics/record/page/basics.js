@@ -41,6 +41,17 @@ function moment() {
 
 const tellOfInput = (facts) => tell({ ended: Date.now() / 1000, ...facts });
 
+const GLIMPSE_MS = 900;
+
+// A message may be gone before the person can point at it, so the screen is read once more soon after an input.
+function glimpseSoon() {
+  const count = screenCount;
+  later(() => {
+    forget();
+    if (count === screenCount) tell({ kind: 'glimpse', reading: calls.everything() });
+  }, GLIMPSE_MS);
+}
+
 const REACTION_MS = 150;
 let stopWatchingReaction = () => {};
 
@@ -61,6 +72,7 @@ function watchReaction(target) {
   stopWatchingReaction = stop;
   return () => {
     isTold = true;
+    glimpseSoon();
     if (hasReacted) return report();
     const isAtWork = () => record.timers.size || record.leftAt > record.inputAt || [...record.requests].some(({ cause }) => cause);
     later(() => { if (isAtWork()) report(); });

@@ -24,18 +24,29 @@ function slidersNear(element) {
   return [];
 }
 
-// A date's segments, with a dash where the page has any sign between two numbers.
+// A date's segments, with the signs that the page has between them.
 function segmentsText(field) {
-  const shown = tidy(readableText(field));
-  const segments = [...field.querySelectorAll('[role=spinbutton]')].map((segment) => tidy(segment.textContent));
-  return segments.every((segment) => shown.includes(segment)) && shown.length < segments.join(' - ').length ? shown : segments.join(' ');
+  const segments = [...field.querySelectorAll('[role=spinbutton]')];
+  const range = new Range();
+  range.setStartBefore(segments[0]);
+  range.setEndAfter(segments.at(-1));
+  const shown = tidy(range.toString());
+  const texts = segments.map((segment) => tidy(segment.textContent));
+  return wordsIn(shown).length === texts.length ? shown : texts.join(' ');
+}
+
+// `innerText` puts an empty line between two paragraphs, where the person pressed Enter once.
+function richText(field) {
+  const hasOnlyBlocks = field.childElementCount === field.childNodes.length && ![...field.children].some(flowsInline);
+  const lines = (hasOnlyBlocks ? [...field.children] : [field]).map((block) => (block.innerText ?? '').replace(/\n$/, ''));
+  return lines.join('\n').replaceAll('\u00a0', ' ').replace(/\n+$/, '');
 }
 
 function textIn(field) {
   if (isSlider(field)) return sliderValue(field);
   if (isSegmented(field)) return segmentsText(field);
   if (isCodeEditor(field)) return linesOf(field);
-  return FIELD_TAGS.has(field.localName) ? field.value : field.innerText.replaceAll('\u00a0', ' ').replace(/\n+$/, '');
+  return FIELD_TAGS.has(field.localName) ? field.value : richText(field);
 }
 
 // A field that has hidden its text once still holds a password when a button shows that text.

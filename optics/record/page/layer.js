@@ -4,7 +4,8 @@
 const SHORTCUTS = { Digit1: 'check', Digit2: 'module', Digit3: 'undo', Digit4: 'save' };
 const POINTER_EVENTS = 'pointerdown mousedown pointerup mouseup click dblclick auxclick contextmenu touchstart touchend';
 const KEY_EVENTS = 'keydown keypress keyup beforeinput input change paste compositionstart compositionupdate compositionend focusin focusout focus blur';
-const UPKEEP_MS = 500;
+const UPKEEP_MS = 250;
+const MOST_ROOM = 220; // In pixels.
 
 let state = { steps: '', last: '', notice: '', is_warning: false, choices: [], question: null, is_pointing: false, is_at_top: false };
 
@@ -100,8 +101,22 @@ onState = (latest) => {
   draw();
 };
 
+// The bar moves aside for a toast or a banner, which apps like to put in the same place.
+function makeRoom() {
+  if (!bar.checkVisibility() || bar.matches(':hover')) return;
+  forget();
+  const { left, width, height } = bar.getBoundingClientRect();
+  const fromEdge = (distance) => state.is_at_top ? distance : innerHeight - distance;
+  const under = [.1, .5, .9].flatMap((across) =>
+    [15, height].flatMap((distance) => document.elementsFromPoint(left + width * across, fromEdge(distance))));
+  const pinned = under.filter((element) => element !== host && styleOf(element).position === 'fixed').map(rectOf);
+  const reaches = pinned.map(({ top, bottom }) => state.is_at_top ? bottom : innerHeight - top).filter((reach) => reach < MOST_ROOM);
+  bar.style.translate = `0 ${Math.max(0, ...reaches) * (state.is_at_top ? 1 : -1)}px`;
+}
+
 function keepUp() {
   listen();
+  makeRoom();
   const modal = document.querySelector(':modal');
   if ((isTopFrame && !host.isConnected) || modal !== topModal) draw();
   topModal = modal;
