@@ -153,7 +153,7 @@ def test_a_large_run_with_many_pictures_stays_small(page, tmp_path):
         Image.frombytes("RGB", (200, 150), noise.randbytes(90_000)).save(tmp_path / test.screenshot, compress_level=0)
     show(page, tmp_path, RunResult(status=Status.FAILED, tests=tests))
     assert (tmp_path / "report.html").stat().st_size < 8_000_000
-    assert "140 pictures load from" in page.inner_text("footer")
+    assert "140 pictures must load from" in page.inner_text("footer")
     assert widths(page.locator("#test-1 img, #test-200 img")) == [200, 200]
     page.fill("#search", "test 1999")
     assert names(page) == ["Test 1999"]
