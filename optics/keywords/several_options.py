@@ -61,7 +61,7 @@ def _set_option(context: Context, drawn: DrawnList, text: str, *, is_wanted: boo
     if is_wanted and is_marked(option):
         return
     # Where options have checkboxes, a press beside one may only choose the option, and never take it back.
-    checkbox = next((part for part in option.descendants() if part.visible and _is_checkbox(part)), None)
+    checkbox = next((part for part in option.descendants() if part.visible and is_checkbox(part)), None)
     ready = context.finder.make_ready(checkbox, Interaction.PRESS).ready if checkbox else None
     context.driver.press(ready or found)
     context.driver.settle()
@@ -82,7 +82,7 @@ def _shows_unchosen(drawn: DrawnList, kept: set[str]) -> bool:
     return any(fold(node.text) in kept and not is_marked(option_around(node) or node) for node in drawn.options())
 
 
-def _is_checkbox(node: Node) -> bool:
+def is_checkbox(node: Node) -> bool:
     return node.role == "checkbox" or node.tag.endswith("-checkbox")
 
 

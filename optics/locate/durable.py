@@ -14,7 +14,7 @@ from optics.locate.paths import shadow_path_of, xpath_between, xpath_of, xpath_t
 from optics.locate.query import Interaction, Query, Target
 from optics.locate.scoped_locators import ScopedLocators
 from optics.locate.scopes import scope_of
-from optics.locator import Kind, Locator, parse_locator, quoted, text_locator, with_prefix, xpath_string
+from optics.locator import Locator, parse_locator, quoted, text_locator, with_prefix, xpath_string
 from optics.screen import Node, Screen
 from optics.secrets import Secrets
 from optics.words import holds_words
@@ -205,13 +205,8 @@ def path_locators(node: Node) -> Iterator[str]:
     yield xpath_of(node)
 
 
-def only_match(
-    written: str, whole: Screen, finder: Finder, interaction: Interaction, *, partial_kinds: Sequence[Kind] = ()
-) -> Node | None:
-    """What the locator finds in the first source that can read it, if it finds just one node.
-
-    Only a scope of `partial_kinds` may fit a part of a text.
-    """
+def only_match(written: str, whole: Screen, finder: Finder, interaction: Interaction) -> Node | None:
+    """What the locator finds in the first source that can read it, if it finds just one node."""
     try:
         query = Query(Target((parse_locator(written),)), interaction)
         first_result = next(finder.read_sources(query, whole=whole), None)
@@ -225,7 +220,7 @@ def only_match(
         if error.code is Code.DRIVER_DIED:
             raise
         return None
-    is_exact = not scope.ambiguity and all(partial.scope.kind in partial_kinds for partial in scope.partial_matches)
+    is_exact = not scope.ambiguity and not scope.partial_matches
     return matches[0] if is_exact and len(matches) == 1 else None
 
 

@@ -12,6 +12,7 @@ from optics.screen import Node, Screen
 
 class ActionKind(Enum):
     PRESS = auto()
+    SPECIAL_PRESS = auto()  # Double, with the right button, at a point of a canvas, or for a download.
     TOGGLE = auto()
     DRAG = auto()
     ENTRY = auto()
@@ -30,7 +31,7 @@ class DialogAnswer:
 
 
 @dataclass(eq=False)
-class RecordedAction:
+class PersonAction:
     kind: ActionKind
     input: PersonInput
     keyword: str
@@ -42,6 +43,8 @@ class RecordedAction:
     keys_after: str = ""  # Such as `<enter>`.
     way: list[Step] = field(default_factory=list)  # The hovers and scrolls that bring its element up.
     dialog_answer: DialogAnswer | None = None
+    open_list: Node | None = None  # For a choice of several options that the app draws: their list.
+    is_of_absence: bool = False  # For a check.
     opened_tab: int | None = None
     opens_chooser: bool = False
     module: str = ""  # The name of the module that ends with it.
@@ -54,7 +57,7 @@ class RecordedAction:
     is_over: bool = False
     after: Screen | None = None
     glimpse: Screen | None = None  # The screen a moment after it, with any message that soon goes.
-    focused_by: "RecordedAction | None" = None  # For an entry: the press on its field, which needs no step.
+    focused_by: "PersonAction | None" = None  # For an entry: the press on its field, which needs no step.
     followed_at: float = math.inf
     held_before: bool = False  # For a check: it would have passed before the last action too.
 
@@ -68,13 +71,13 @@ class RecordedAction:
         self.followed_at = math.inf
         self.ended = further.facts.ended
 
-    @property
-    def is_of_absence(self) -> bool:
-        return self.keyword == "Assert Absence"
+    def become(self, kind: ActionKind, keyword: str) -> None:
+        self.kind = kind
+        self.keyword = keyword
 
     @property
     def is_reload(self) -> bool:
-        return self.keyword == "Reload Page"
+        return self.input.facts.how == "reload"
 
     @property
     def screen(self) -> Screen:

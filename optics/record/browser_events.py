@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from optics.locate.query import Interaction
-from optics.record.actions import ActionKind, DialogAnswer, RecordedAction
+from optics.record.actions import ActionKind, DialogAnswer, PersonAction
 from optics.record.inputs import PersonInput
 from optics.record.naming import RecordingNamer
 from optics.record.transcript import Transcript
@@ -41,8 +41,8 @@ class BrowserEvents:
 
     def download(self, _: PersonInput) -> None:
         action = self._transcript.open_action
-        if action and action.keyword == "Press Element" and not action.cells:
-            action.keyword = "Download File"
+        if action and action.kind is ActionKind.PRESS:
+            action.become(ActionKind.SPECIAL_PRESS, "Download File")
             action.is_doubtful = False
 
     def chooser(self, _: PersonInput) -> None:
@@ -63,7 +63,7 @@ class BrowserEvents:
         if event.facts.count > 1:
             self._transcript.warnings.append("Upload File takes one file, so only the first is recorded.")
         path = literal(self._uploads.path_for(event.facts.name))
-        action = RecordedAction(ActionKind.UPLOAD, event, "Upload File", element, [path], field, event.facts.name)
+        action = PersonAction(ActionKind.UPLOAD, event, "Upload File", element, [path], field, event.facts.name)
         action.way = press.way if press else []
         self._transcript.add(action)
 
@@ -122,13 +122,13 @@ class Visits:
         self._leaving.discard(tab)
         if tab in self._empty_tabs:
             self._empty_tabs.remove(tab)
-            action = RecordedAction(ActionKind.VISIT, event, "Launch Other App", cells=[self._address_cell(url)])
+            action = PersonAction(ActionKind.VISIT, event, "Launch Other App", cells=[self._address_cell(url)])
             action.opened_tab = tab
         elif is_apps_own:
             return
         elif facts.how in _KEYWORDS_OF_BUTTONS:
-            action = RecordedAction(ActionKind.VISIT, event, _KEYWORDS_OF_BUTTONS[facts.how])
+            action = PersonAction(ActionKind.VISIT, event, _KEYWORDS_OF_BUTTONS[facts.how])
         else:
-            action = RecordedAction(ActionKind.VISIT, event, "Launch App", cells=[self._address_cell(url)])
+            action = PersonAction(ActionKind.VISIT, event, "Launch App", cells=[self._address_cell(url)])
         self._transcript.end_last(None)
         self._transcript.add(action)

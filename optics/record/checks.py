@@ -15,7 +15,7 @@ from optics.locate.scoped_locators import ScopedLocators
 from optics.locator import Kind, parse_locator
 from optics.matching.drawn import is_field, opens_list, toggle_drawn_by
 from optics.matching.surroundings import CELL_ROLES
-from optics.record.actions import ActionKind, RecordedAction
+from optics.record.actions import ActionKind, PersonAction
 from optics.record.cells import sought_text, text_cell
 from optics.record.inputs import PersonInput
 from optics.record.lists import list_around
@@ -39,19 +39,19 @@ class _Pointed:
     def screen(self) -> Screen:
         return self.pointing.screen
 
-    def check(self, keyword: str, element: NamedElement | None, *cells: str) -> RecordedAction:
-        return RecordedAction(ActionKind.CHECK, self.pointing, keyword, element, list(cells))
+    def check(self, keyword: str, element: NamedElement | None, *cells: str) -> PersonAction:
+        return PersonAction(ActionKind.CHECK, self.pointing, keyword, element, list(cells))
 
 
 def checks_for(
     pointing: PersonInput, target: Node, namer: RecordingNamer, earlier: Screen | None
-) -> list[RecordedAction]:
+) -> list[PersonAction]:
     """Each holds on the screen that was pointed at, and would not hold on some other element's account."""
     pointed = _Pointed(pointing, namer, earlier)
     control = target.control()
     labelled = pointing.node(pointing.facts.labelled)
     field = labelled or toggle_drawn_by(control or target) or list_around(target) or control
-    checks: list[RecordedAction] = []
+    checks: list[PersonAction] = []
     if field and field.role in TOGGLE_ROLES and field.checked is not None:
         checks += _of_state(pointed, field, "checked" if field.checked else "unchecked")
     elif field and (is_field(field) or opens_list(field) or field.role == "slider"):
@@ -65,7 +65,7 @@ def checks_for(
     return [*checks, *_of_address(pointed)] if checks else []
 
 
-def _of_state(pointed: _Pointed, node: Node, state: str) -> Iterator[RecordedAction]:
+def _of_state(pointed: _Pointed, node: Node, state: str) -> Iterator[PersonAction]:
     # A label has no state of its own, so the locator must find the field itself.
     for element in pointed.namer.readable_names([node], pointed.screen, Interaction.INSPECT):
         seen = pointed.namer.finder_on(pointed.screen).inspect(element.query)
@@ -74,7 +74,7 @@ def _of_state(pointed: _Pointed, node: Node, state: str) -> Iterator[RecordedAct
             return
 
 
-def _of_value(pointed: _Pointed, node: Node) -> Iterator[RecordedAction]:
+def _of_value(pointed: _Pointed, node: Node) -> Iterator[PersonAction]:
     if node.password:
         return
     element = pointed.namer.readable_name([node], pointed.screen, Interaction.READ)
@@ -83,7 +83,7 @@ def _of_value(pointed: _Pointed, node: Node) -> Iterator[RecordedAction]:
         yield pointed.check("Assert Text", element, text_cell(value))
 
 
-def _of_content(pointed: _Pointed, target: Node) -> Iterator[RecordedAction]:
+def _of_content(pointed: _Pointed, target: Node) -> Iterator[PersonAction]:
     shown = [part for part in (target, *target.descendants()) if part.visible and part.own_text]
     if not shown:
         thing = target.control() or target
@@ -112,9 +112,9 @@ def _names_its_row(node: Node) -> bool:
     return bool(texts) and contains(node, texts[0])
 
 
-def _of_presence(pointed: _Pointed, node: Node) -> Iterator[RecordedAction]:
+def _of_presence(pointed: _Pointed, node: Node) -> Iterator[PersonAction]:
     """Assert Presence also takes a part of a longer text, so nothing else on the screen may hold the words."""
-    inner = sought_text(_lasting_words(node))
+    inner = sought_text(lasting_words(node))
     scoped = ScopedLocators(node, pointed.screen, Interaction.PRESS, [inner], ()).all()
     with_text = [locator for locator in scoped if parse_locator(locator).kind is Kind.TEXT]
 
@@ -138,7 +138,7 @@ def _is_in_new_place(locator: str, earlier: Screen, namer: RecordingNamer) -> bo
     return bool(present_on(earlier, scope, namer)) and not present_on(earlier, locator, namer)
 
 
-def _lasting_words(node: Node) -> str:
+def lasting_words(node: Node) -> str:
     """Its text without any time in it, which will be another in the next run."""
     times = [part.text for part in node.descendants() if part.tag.endswith("time") and part.text]
     pattern = "|".join([*map(re.escape, times), PASSING_TIME_PATTERN])
@@ -148,7 +148,7 @@ def _lasting_words(node: Node) -> str:
     return text if len(text) <= _LONGEST_TEXT else " ".join(text.split()[:_WORDS_OF_A_LONG_TEXT])
 
 
-def _of_address(pointed: _Pointed) -> Iterator[RecordedAction]:
+def _of_address(pointed: _Pointed) -> Iterator[PersonAction]:
     address = urlsplit(pointed.screen.url)
     # A single-page app may keep its routes in the fragment.
     path = f"#{address.fragment}" if address.fragment.startswith(("/", "!/")) else address.path
@@ -161,7 +161,7 @@ def present_on(screen: Screen, locator: str, namer: RecordingNamer) -> list[Node
     return [] if seen.ambiguity else [node for node in seen.present if node.visible]
 
 
-def holds_on(screen: Screen, check: RecordedAction, namer: RecordingNamer) -> bool:
+def holds_on(screen: Screen, check: PersonAction, namer: RecordingNamer) -> bool:
     """Whether the check would pass on an earlier screen too."""
     element = check.element
     if element is None:

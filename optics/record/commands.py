@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from optics.record import advice
-from optics.record.actions import ActionKind, RecordedAction
+from optics.record.actions import ActionKind, PersonAction
 from optics.record.bar import CANCEL, BarButton, BarQuestion
 from optics.record.checks import checks_for, holds_on
 from optics.record.inputs import PersonInput
@@ -27,9 +27,9 @@ class BarCommands:
         self._recorder = recorder
         self._bar = recorder.bar
         self._transcript = recorder.transcript
-        self._other_checks: list[RecordedAction] = []
+        self._other_checks: list[PersonAction] = []
         self._may_replace = ""  # The name whose warning the person has seen.
-        self._failed_action: RecordedAction | None = None
+        self._failed_action: PersonAction | None = None
 
     def run(self, event: PersonInput) -> SaveRequest | None:
         bar, name, text = self._bar, event.facts.name, tidy(event.facts.text)
@@ -82,7 +82,7 @@ class BarCommands:
             chosen, self._other_checks[number] = self._other_checks[number], self._transcript.actions.pop()
             self._add_check(chosen)
 
-    def _add_check(self, check: RecordedAction) -> None:
+    def _add_check(self, check: PersonAction) -> None:
         self._transcript.add(check)
         earlier = advice.screen_before_last_action(self._transcript.actions)
         check.held_before = earlier is not None and holds_on(earlier, check, self._recorder.namer)

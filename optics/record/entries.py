@@ -2,7 +2,7 @@
 
 from optics.locate.query import Interaction
 from optics.project.model import Step
-from optics.record.actions import ActionKind, RecordedAction
+from optics.record.actions import ActionKind, PersonAction
 from optics.record.cells import text_cell, typed_pieces
 from optics.record.inputs import PersonInput
 from optics.record.naming import RecordingNamer
@@ -12,9 +12,9 @@ from optics.secrets import is_secret_name
 _MOST_WORDS_OF_A_NAME = 4
 
 
-def entry_action(typing: PersonInput, field: Node, namer: RecordingNamer) -> RecordedAction:
+def entry_action(typing: PersonInput, field: Node, namer: RecordingNamer) -> PersonAction:
     element = namer.name([field], typing.screen, Interaction.TYPE)
-    action = RecordedAction(ActionKind.ENTRY, typing, "Enter Text", element, node=field, text=typing.facts.text)
+    action = PersonAction(ActionKind.ENTRY, typing, "Enter Text", element, node=field, text=typing.facts.text)
     action.is_secret = typing.facts.is_password or field.password or _is_named_as_secret(field)
     if field.role == "slider":
         action.keyword = "Enter Number"
@@ -33,7 +33,7 @@ def _ends_in_secret_name(name: str) -> bool:
     return is_secret_name(name) and not is_secret_name(" ".join(words[:-1]))
 
 
-def secret_hint_of(entry: RecordedAction) -> str:
+def secret_hint_of(entry: PersonAction) -> str:
     """The words from which its variable is named."""
     field = entry.node
     if field is None or entry.input.facts.is_password:
@@ -45,7 +45,7 @@ def _names_of(field: Node) -> list[str]:
     return [field.name or field.attributes.get("caption", ""), field.attributes.get("name", "")]
 
 
-def entry_steps(action: RecordedAction, locator: str, secret_cell: str) -> list[Step]:
+def entry_steps(action: PersonAction, locator: str, secret_cell: str) -> list[Step]:
     if action.is_secret and action.text:
         return [Step(action.keyword, (locator, secret_cell + action.keys_after))]
     if not action.text:

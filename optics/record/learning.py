@@ -11,7 +11,7 @@ from optics.heal.watching import WatchedAction
 from optics.keywords.binding import bind
 from optics.live.session import LiveSession
 from optics.locate.query import Interaction
-from optics.record.actions import ActionKind, RecordedAction
+from optics.record.actions import ActionKind, PersonAction
 from optics.record.naming import NamedElement
 from optics.record.steps import WrittenStep
 from optics.results import StepResult
@@ -21,7 +21,7 @@ from optics.runner.step_context import StepContext
 _END_OF_INPUT = 0.05
 
 
-def span_of(action: RecordedAction) -> ActionSpan:
+def span_of(action: PersonAction) -> ActionSpan:
     return ActionSpan(action.input.facts.began, action.ended + _END_OF_INPUT, action.followed_at)
 
 
@@ -56,7 +56,7 @@ def _memory_of(live: LiveSession, written: WrittenStep, element: NamedElement, t
     return live.session.memory.recall(request, for_checks=is_check)
 
 
-def _learn_effect(live: LiveSession, action: RecordedAction, element: NamedElement, known: RememberedElement) -> None:
+def _learn_effect(live: LiveSession, action: PersonAction, element: NamedElement, known: RememberedElement) -> None:
     traffic = live.session.healing.watcher.traffic
     traffic.page_url = element.screen.url
     watched = WatchedAction(known, element.node, element.screen, traffic, live.session.memory.redactor.text)

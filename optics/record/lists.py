@@ -4,13 +4,13 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 
 from optics.keywords.drawn_lists import option_around
-from optics.keywords.several_options import is_marked
+from optics.keywords.several_options import is_checkbox, is_marked
 from optics.locate.drawn_values import chosen_in, frame_of, parts_in_frame
 from optics.locate.nearness import whole_value
 from optics.locate.query import Interaction
 from optics.locate.regions import contains
 from optics.matching.drawn import opens_list
-from optics.record.actions import ActionKind, RecordedAction
+from optics.record.actions import ActionKind, PersonAction
 from optics.record.cells import items_cell, text_cell
 from optics.record.inputs import PersonInput
 from optics.record.naming import RecordingNamer
@@ -19,10 +19,9 @@ from optics.screen import Node, Screen
 from optics.words import fold
 
 _HIGHEST_FRAME = 5
-_SEVERAL = "Select Dropdown Options"
 
 
-def list_opened_by(action: RecordedAction) -> Node | None:
+def list_opened_by(action: PersonAction) -> Node | None:
     """The field of the drawn list that the action pressed or typed into."""
     node = action.node
     if node is None or action.kind not in (ActionKind.PRESS, ActionKind.ENTRY) or action.keys_after:
@@ -30,9 +29,9 @@ def list_opened_by(action: RecordedAction) -> Node | None:
     return list_around(node)
 
 
-def opening_actions(latest_first: Iterable[RecordedAction]) -> list[RecordedAction]:
+def opening_actions(latest_first: Iterable[PersonAction]) -> list[PersonAction]:
     """The press and the typing in one list's field that these actions end with, in their order."""
-    opening: list[RecordedAction] = []
+    opening: list[PersonAction] = []
     for action in latest_first:
         field = list_opened_by(action)
         later = list_opened_by(opening[0]) if opening else field
@@ -69,8 +68,8 @@ def _option_of(node: Node) -> Node:
 
 
 def choice_action(
-    opening: Sequence[RecordedAction], press: PersonInput, target: Node, namer: RecordingNamer
-) -> RecordedAction | None:
+    opening: Sequence[PersonAction], press: PersonInput, target: Node, namer: RecordingNamer
+) -> PersonAction | None:
     """One action for the press or typing that opened a list, and the press on an option. None if they are not that."""
     first = opening[0].focused_by or opening[0]
     field = list_opened_by(opening[0])
@@ -91,7 +90,7 @@ def choice_action(
     fields = [part for part in (frame, *frame.descendants()) if opens_list(part)] or [field]
     element = namer.name(fields, first.screen, Interaction.SELECT, lambda found: contains(frame, found))
     cells = [text_cell(option.text)]
-    action = RecordedAction(ActionKind.CHOICE, first.input, "Select Dropdown Option", element, cells, field)
+    action = PersonAction(ActionKind.CHOICE, first.input, "Select Dropdown Option", element, cells, field)
     action.text, action.way, action.ended = option.text, first.way, press.facts.ended
     _choose_several(action, press, target)
     return action
@@ -105,37 +104,44 @@ def _is_only_one_called(option: Node) -> bool:
     return len(namesakes) < 2
 
 
-def choose_one_more(choice: RecordedAction, press: PersonInput, target: Node) -> bool:
+def choose_one_more(choice: PersonAction, press: PersonInput, target: Node) -> bool:
     """Whether the press is on a further option of a list that takes several, and has become part of the choice."""
-    return choice.keyword == _SEVERAL and _choose_several(choice, press, target)
+    return choice.open_list is not None and _choose_several(choice, press, target)
 
 
-def _choose_several(choice: RecordedAction, press: PersonInput, target: Node) -> bool:
+def _choose_several(choice: PersonAction, press: PersonInput, target: Node) -> bool:
     """The keyword takes back every other option, so it is used only where all that are chosen can be seen."""
     option = option_around(target)
-    box = next((outer for outer in target.ancestors() if outer.attributes.get("aria-multiselectable") == "true"), None)
+    box = _list_of_several(option) if option else None
     field = press.screen.twin(choice.node) if choice.node else None
-    if option is None or box is None or field is None:
+    if box is None or field is None:
         return False
-    options = [part for part in box.descendants() if part.role == "option" and part.text]
-    chosen = [other.text for other in options if is_marked(other) != (other is option)]
+    options = {part: texts_in(part)[0].text for part in box.descendants() if part.role == "option" and texts_in(part)}
+    chosen = [text for other, text in options.items() if is_marked(other) != (other is option)]
     shown = {text for value in chosen_in(field) for text in value.split(", ")}
-    is_first = choice.keyword != _SEVERAL
-    if not chosen or (is_first and shown - {field.value, *(other.text for other in options)}):
+    has_unlisted = choice.open_list is None and shown - {field.value, *options.values()}
+    if not chosen or has_unlisted:
         return False
-    choice.keyword, choice.cells = _SEVERAL, [items_cell(chosen)]
+    choice.keyword = "Select Dropdown Options"
+    choice.cells = [items_cell(chosen)]
+    choice.open_list = box
     return True
 
 
-def closes_list_of(choice: RecordedAction, action: RecordedAction) -> bool:
+def _list_of_several(option: Node) -> Node | None:
+    box = next((outer for outer in option.ancestors() if outer.role == "listbox"), None)
+    has_checkbox = any(part.visible and is_checkbox(part) for part in option.descendants())
+    return box if box and (has_checkbox or box.attributes.get("aria-multiselectable") == "true") else None
+
+
+def closes_list_of(choice: PersonAction, action: PersonAction) -> bool:
     """Select Dropdown Options closes its list by itself."""
-    if choice.keyword != _SEVERAL or choice.node is None or choice.node.tag == "select" or choice.module:
+    box = action.screen.twin(choice.open_list) if choice.open_list else None
+    if box is None or not box.visible or choice.node is None or choice.module:
         return False
     if action.kind is ActionKind.KEY:
         return action.text == "Escape"
-    field = list_opened_by(action) if action.kind is ActionKind.PRESS else None
-    is_on_field = field is not None and field.handle == choice.node.handle
-    is_open = any(
-        node.visible and node.attributes.get("aria-multiselectable") == "true" for node in action.screen.nodes
-    )
-    return is_open and (is_on_field or (action.is_doubtful and action.node is not None and not action.node.control()))
+    if action.kind is not ActionKind.PRESS or action.node is None:
+        return False
+    field = list_opened_by(action)
+    return action.node.control() is None if field is None else field.handle == choice.node.handle

@@ -2,6 +2,7 @@
 
 from contextlib import ExitStack
 
+from optics.drivers.playwright.driver import PlaywrightDriver
 from optics.drivers.playwright.launching import NO_DISPLAY
 from optics.errors import Code, Interrupted, OpticsError
 from optics.live.main import use_playwright
@@ -52,6 +53,8 @@ def _start(session: Session) -> None:
             raise
         fix = "Run it on a desktop, or write the steps here with 'optics live'."
         raise OpticsError(error.code, f"record opens a window, and this machine has no display. {fix}") from error
+    assert isinstance(session.driver, PlaywrightDriver)
+    session.driver.fit_to_screen()
 
 
 def _record(live: LiveSession, address: str | None, test: str | None) -> int:

@@ -11,12 +11,14 @@ from optics.locate.finder import Finder
 from optics.locate.query import Interaction, Query, Target
 from optics.locate.sources import TreeSource
 from optics.locator import PLACE_KINDS, Kind, parse_locator, text_locator, with_prefix
+from optics.matching.drawn import is_field
 from optics.matching.screen_index import index_of_screen
 from optics.matching.surroundings import caption_of
 from optics.record.past_screen import PastScreenDriver
-from optics.screen import Node, Screen
+from optics.screen import TOGGLE_ROLES, Node, Screen
 from optics.secrets import Secrets
 from optics.variables import names_in
+from optics.words import holds_words
 
 NodeTest = Callable[[Node], bool]
 _WORDS, _ROLE_OR_LABEL, _MARKUP = range(3)
@@ -98,7 +100,7 @@ class RecordingNamer:
             is_too_late = not deadline.remaining and parse_locator(locator).is_scoped
             if is_too_late or names_in(locator) or self._secrets.held_by(locator):
                 continue
-            found = only_match(locator, screen, finder, interaction, partial_kinds=[Kind.NEAR])
+            found = only_match(locator, screen, finder, interaction)
             if found and fits(found):
                 yield NamedElement(locator, interaction, found, screen)
 
@@ -123,10 +125,11 @@ def _shorter_forms(element: NamedElement) -> list[str]:
         has_badge = locator.value == node.text and any(map(str.isalpha, node.own_text))
         return [" >> ".join([*map(str, locator.scopes), text_locator(node.own_text)])] if has_badge else []
     is_in_table = any(outer.role == "row" for outer in node.ancestors())
-    if node.editable and locator.is_scoped and not is_in_table:
-        caption = caption_of(node, index_of_screen(element.screen)).rstrip(" :*")
-        return [text_locator(caption)] if caption else []
-    return []
+    if not is_field(node) and node.role != "slider":
+        return []
+    caption = caption_of(node, index_of_screen(element.screen)).rstrip(" :*")
+    is_shorter = not is_in_table if locator.is_scoped else not node.label and holds_words(locator.value, caption)
+    return [text_locator(caption)] if caption and is_shorter and node.role not in TOGGLE_ROLES else []
 
 
 def _rank_of(written: str) -> tuple[int, bool]:

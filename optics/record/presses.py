@@ -9,11 +9,12 @@ from optics.locate.rows import row_around
 from optics.locate.sections import titles_around
 from optics.locator import text_locator, with_prefix
 from optics.matching.drawn import toggle_drawn_by
-from optics.record.actions import ActionKind, RecordedAction
+from optics.record.actions import ActionKind, PersonAction
 from optics.record.inputs import PersonInput
 from optics.record.naming import NamedElement, RecordingNamer
 from optics.screen import TOGGLE_ROLES, Node, Point, Screen
 from optics.variables import literal
+from optics.words import fold
 
 _PARTS_TRIED = 3
 _LARGEST_ICON = 48  # In pixels.
@@ -21,17 +22,20 @@ _LARGEST_ICON = 48  # In pixels.
 _ROLES_WITH_PARTS = ("", "treeitem")
 
 
-def press_action(press: PersonInput, target: Node, namer: RecordingNamer) -> RecordedAction:
+def press_action(press: PersonInput, target: Node, namer: RecordingNamer) -> PersonAction:
     toggle = _toggle_under(press, target)
     if toggle and press.facts.gesture != "right":
         return _toggle_action(press, toggle, target, namer)
     control = target.control()
-    keyword = "Right Press Element" if press.facts.gesture == "right" else "Press Element"
-    action = RecordedAction(ActionKind.PRESS, press, keyword, pressed_element(target, press.screen, namer), node=target)
-    if target.tag == "canvas":
+    element = pressed_element(target, press.screen, namer)
+    action = PersonAction(ActionKind.PRESS, press, "Press Element", element, node=target)
+    if press.facts.gesture == "right":
+        action.become(ActionKind.SPECIAL_PRESS, "Right Press Element")
+    elif target.tag == "canvas":
         across, down = press.facts.offset
+        action.kind = ActionKind.SPECIAL_PRESS
         action.cells = [f"offset_x={across:.0f}", f"offset_y={down:.0f}"]
-    elif press.facts.gesture != "right":
+    else:
         action.is_doubtful = control is None or control.editable
     return action
 
@@ -44,9 +48,9 @@ def pressed_element(
         return namer.name([control], screen, interaction)
     whole = _icon_around(target) if not control or control.role in _ROLES_WITH_PARTS else None
     whole = whole or (control if control and (control.role or not target.own_text) else target)
-    # "Issues" outlasts "Issues 3", and a card is known by its title.
+    # "Issues" outlasts "Issues 3", a card is known by its title, and nobody sees a screen reader's words.
     texts = [part for part in texts_in(whole) if part.control() is control]
-    has_other_words = bool(texts) and (len(texts) > 1 or len(whole.wording) > LONGEST_NAME)
+    has_other_words = bool(texts) and fold(whole.wording) != fold(texts[0].text)
     parts = [*texts[:_PARTS_TRIED], whole] if has_other_words and control else [whole, *texts[:1], whole]
 
     def fits(found: Node) -> bool:
@@ -86,7 +90,7 @@ def _toggle_under(press: PersonInput, target: Node) -> Node | None:
     return next((node for node in nearest if node and node.role in TOGGLE_ROLES and node.checked is not None), None)
 
 
-def _toggle_action(press: PersonInput, toggle: Node, target: Node, namer: RecordingNamer) -> RecordedAction:
+def _toggle_action(press: PersonInput, toggle: Node, target: Node, namer: RecordingNamer) -> PersonAction:
     label = next((outer for outer in target.lineage() if outer.tag == "label"), target)
     parts = [toggle, *texts_in(label)[:1], toggle if toggle.visible else target]
 
@@ -94,16 +98,16 @@ def _toggle_action(press: PersonInput, toggle: Node, target: Node, namer: Record
         return found is toggle or contains(label, found)
 
     element = namer.name(parts, press.screen, Interaction.TOGGLE, fits)
-    action = RecordedAction(ActionKind.TOGGLE, press, "Press Radio Button", element, node=toggle)
+    action = PersonAction(ActionKind.TOGGLE, press, "Press Radio Button", element, node=toggle)
     if "radio" not in toggle.role:
         action.keyword = "Set Checkbox"
         action.cells = ["off" if toggle.checked else "on"]
     return action
 
 
-def confirm_toggle(action: RecordedAction, after: Screen) -> None:
+def confirm_toggle(action: PersonAction, after: Screen) -> None:
     """Set Checkbox fails unless the box stays and changes. One that has not is pressed, as the person pressed it."""
-    if action.node is None or action.keyword != "Set Checkbox":
+    if action.node is None or action.kind is not ActionKind.TOGGLE or not action.cells:
         return
     twin = after.twin(action.node)
     if twin is None or not twin.visible or twin.checked == action.node.checked:
@@ -111,7 +115,7 @@ def confirm_toggle(action: RecordedAction, after: Screen) -> None:
         action.cells = []
 
 
-def drag_action(press: PersonInput, target: Node, namer: RecordingNamer) -> RecordedAction | None:
+def drag_action(press: PersonInput, target: Node, namer: RecordingNamer) -> PersonAction | None:
     """None if it was dropped on nothing that has a name."""
     start = target.box.moved(Point(*press.facts.offset))
     point = start.moved(Point(*press.facts.drop)).centre
@@ -122,7 +126,7 @@ def drag_action(press: PersonInput, target: Node, namer: RecordingNamer) -> Reco
         return None
     dragged = _row_named(target, press.screen, namer, Interaction.PRESS) if not _icon_around(target) else None
     element = dragged or pressed_element(target, press.screen, namer)
-    return RecordedAction(ActionKind.DRAG, press, "Drag Element", element, [place.locator], target, is_doubtful=True)
+    return PersonAction(ActionKind.DRAG, press, "Drag Element", element, [place.locator], target, is_doubtful=True)
 
 
 def _row_named(node: Node, screen: Screen, namer: RecordingNamer, interaction: Interaction) -> NamedElement | None:

@@ -11,7 +11,7 @@ from optics.errors import OpticsError
 from optics.keywords.addresses import under_base
 from optics.live.session import LiveSession
 from optics.project.model import Step
-from optics.record.actions import ActionKind, RecordedAction
+from optics.record.actions import ActionKind, PersonAction
 from optics.record.bar import BarState
 from optics.record.browser_events import BrowserEvents, Visits
 from optics.record.inputs import InputFacts, PersonInput
@@ -62,7 +62,7 @@ class Recorder:
             raise OpticsError(error.code, self.live.session.secrets.mask(error.message))
         self._own_navigation_until = time.time()
         launching = PersonInput(InputFacts(kind="visit"), tab=0)
-        self.transcript.add(RecordedAction(ActionKind.VISIT, launching, step.keyword, cells=list(step.cells)))
+        self.transcript.add(PersonAction(ActionKind.VISIT, launching, step.keyword, cells=list(step.cells)))
 
     def take(self, message: PageMessage) -> PersonInput | None:
         """Record what the message tells of. One that is for the bar is returned."""
@@ -149,7 +149,7 @@ class Recorder:
         cells = (self.live.session.secrets.mask(cell) for cell in step.cells)
         return "  ".join([step.keyword, *(shorten(cell, _LONGEST_CELL_SHOWN) for cell in cells)])
 
-    def _has_written(self, action: RecordedAction) -> bool:
+    def _has_written(self, action: PersonAction) -> bool:
         traffic = self.live.session.healing.watcher.traffic
         span = span_of(action)
         span.followed_at = -math.inf

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from optics.live.recording import ModuleEnd
 from optics.live.session import LiveSession
 from optics.project.model import Step
-from optics.record.actions import ActionKind, RecordedAction
+from optics.record.actions import ActionKind, PersonAction
 from optics.record.cells import text_cell
 from optics.record.entries import entry_steps, secret_hint_of
 from optics.secrets import MASK
@@ -15,7 +15,7 @@ from optics.words import fold
 
 class WrittenStep(NamedTuple):
     step: Step
-    action: RecordedAction
+    action: PersonAction
 
 
 class StepWriter:
@@ -23,7 +23,7 @@ class StepWriter:
         self._live = live
         self.written: list[WrittenStep] = []
 
-    def write(self, actions: Sequence[RecordedAction]) -> None:
+    def write(self, actions: Sequence[PersonAction]) -> None:
         """Make the live session's recording from the actions."""
         self._free_names_of_dropped_secrets(actions)
         titles = {action.input.tab: action.screen.title for action in actions if action.screen.title}
@@ -46,7 +46,7 @@ class StepWriter:
         recording.module_ends = ends
         self._live.back_up_recording()
 
-    def _own_steps(self, action: RecordedAction) -> list[Step]:
+    def _own_steps(self, action: PersonAction) -> list[Step]:
         locator = [action.element.locator] if action.element else []
         if action.kind is not ActionKind.ENTRY:
             return [Step(action.keyword, (*locator, *action.cells))]
@@ -56,7 +56,7 @@ class StepWriter:
             secret = self._variable_for(action.text, secret_hint_of(action))
         return entry_steps(action, locator[0], secret)
 
-    def _answer_of(self, action: RecordedAction) -> Step | None:
+    def _answer_of(self, action: PersonAction) -> Step | None:
         answer = action.dialog_answer
         if answer is None:
             return None
@@ -70,7 +70,7 @@ class StepWriter:
         self._live.session.secrets.add(secret)
         return self._live.secret_replacer.variable_for(secret, hint)
 
-    def _free_names_of_dropped_secrets(self, actions: Sequence[RecordedAction]) -> None:
+    def _free_names_of_dropped_secrets(self, actions: Sequence[PersonAction]) -> None:
         """A password that was mistyped and corrected must not leave the right one as `password_2`."""
         variables, secrets = self._live.session.variables, self._live.recording.secrets
         typed = {action.text for action in actions}
@@ -80,7 +80,7 @@ class StepWriter:
             del secrets[name]
 
 
-def _tab_cell(action: RecordedAction, titles: dict[int, str]) -> str:
+def _tab_cell(action: PersonAction, titles: dict[int, str]) -> str:
     """The first tab is always 1. A later one's number depends on which tabs the app has closed."""
     tab, title = action.input.tab, action.screen.title
     others = {fold(other) for number, other in titles.items() if number != tab}

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from optics.locate.anchored import is_plain_text
 from optics.locate.query import Interaction
 from optics.locate.regions import contains
-from optics.record.actions import ActionKind, RecordedAction
+from optics.record.actions import ActionKind, PersonAction
 from optics.record.naming import RecordingNamer
 from optics.screen import Node, Screen
 
@@ -15,7 +15,7 @@ _HIGHEST_FRAME = 4  # How far above a field its frame and its label may be.
 _TEXTS_TRIED = 10
 
 
-def did_something(action: RecordedAction) -> bool:
+def did_something(action: PersonAction) -> bool:
     """The page must have answered at once, and look different since. Either alone may be its own doing."""
     if not action.has_reaction:
         return False
@@ -29,7 +29,7 @@ def _look_of(screen: Screen) -> list[Hashable]:
     return [(node.own_text, node.checked, *map(node.attributes.get, _STATE_ATTRIBUTES)) for node in shown]
 
 
-def _is_marked_anew(action: RecordedAction, after: Screen) -> bool:
+def _is_marked_anew(action: PersonAction, after: Screen) -> bool:
     """A card that is chosen may change nothing but its class. A field's changes with the focus."""
     node = action.node
     twin = after.twin(node) if node else None
@@ -47,7 +47,7 @@ def _is_small(node: Node, screen: Screen) -> bool:
     return node.box.area < screen.width * screen.height / 4
 
 
-def only_focused(press: RecordedAction, field: Node) -> bool:
+def only_focused(press: PersonAction, field: Node) -> bool:
     """Whether the press did no more than to put the caret into the field, which Enter Text does by itself."""
     node, twin = press.node, press.screen.twin(field)
     if node is None or twin is None or not (twin.visible or twin.laid_out) or press.dialog_answer:
@@ -62,7 +62,7 @@ def only_focused(press: RecordedAction, field: Node) -> bool:
     return around is not None and not any(part.editable and part is not twin for part in around.descendants())
 
 
-def only_closed_something(press: RecordedAction) -> bool:
+def only_closed_something(press: PersonAction) -> bool:
     """Whether it was a press on the blank of the page, after which something has gone."""
     node = press.node
     if press.kind is not ActionKind.PRESS or node is None or node.control() or node.own_text:
@@ -70,7 +70,7 @@ def only_closed_something(press: RecordedAction) -> bool:
     return not _is_small(node, press.screen) or not (press.element and press.element.is_in_words)
 
 
-def as_closing_step(press: RecordedAction, namer: RecordingNamer) -> None:
+def as_closing_step(press: PersonAction, namer: RecordingNamer) -> None:
     """The blank has no name. A backdrop is closed by Escape, and a popup by a press on any plain text."""
     node, screen = press.node, press.screen
     if node and node.floating and not _is_small(node, screen):
@@ -91,9 +91,10 @@ def as_closing_step(press: RecordedAction, namer: RecordingNamer) -> None:
     _as_escape(press)
 
 
-def _as_escape(press: RecordedAction) -> None:
-    press.kind = ActionKind.KEY
-    press.keyword, press.element, press.cells = "Press Keycode", None, ["Escape"]
+def _as_escape(press: PersonAction) -> None:
+    press.become(ActionKind.KEY, "Press Keycode")
+    press.element = None
+    press.cells = ["Escape"]
 
 
 def _has_new_controls(before: Screen, after: Screen) -> bool:
@@ -105,4 +106,6 @@ def _has_new_controls(before: Screen, after: Screen) -> bool:
 def _is_inert(text: Node) -> bool:
     is_in_label = any(outer.tag == "label" for outer in text.lineage())
     is_in_reach = text.on_screen and not text.floating
-    return is_plain_text(text) and is_in_reach and not text.control() and not is_in_label
+    # A count or a time will be another in the next run.
+    is_lasting = is_plain_text(text) and not any(map(str.isdigit, text.text))
+    return is_lasting and is_in_reach and not text.control() and not is_in_label

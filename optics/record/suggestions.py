@@ -8,13 +8,13 @@ from optics.locate.nearness import whole_value
 from optics.locate.query import Interaction
 from optics.locate.rows import row_around
 from optics.locator import quoted
-from optics.record.actions import ActionKind, RecordedAction
+from optics.record.actions import ActionKind, PersonAction
 from optics.record.cells import sought_text
-from optics.record.checks import present_on
+from optics.record.checks import lasting_words, present_on
 from optics.record.inputs import PersonInput
 from optics.record.naming import NamedElement, RecordingNamer
 from optics.record.presses import texts_in
-from optics.screen import DIALOG_ROLES, Node, Screen
+from optics.screen import DIALOG_ROLES, Node
 
 _MOST = 3
 # A row's Delete may be followed by a menu's, and then by a dialog's.
@@ -22,38 +22,37 @@ _ACTIONS_LOOKED_AT = 3
 _NOTICE_ROLES = ("alert", "status")
 
 
-def suggested_checks(
-    asking: PersonInput, actions: Sequence[RecordedAction], namer: RecordingNamer
-) -> list[RecordedAction]:
+def suggested_checks(asking: PersonInput, actions: Sequence[PersonAction], namer: RecordingNamer) -> list[PersonAction]:
     """Each of them would have failed before the last action."""
     recent = [action for action in actions if action.kind is not ActionKind.CHECK][-_ACTIONS_LOOKED_AT:]
     if not recent or not recent[-1].screen.nodes:
         return []
-    found = chain(_of_rows_gone(recent, asking.screen, namer), _of_messages(recent[-1], asking.screen, namer))
-    checks = [RecordedAction(ActionKind.CHECK, asking, keyword, element) for keyword, element in islice(found, _MOST)]
-    return list({check.element.locator: check for check in checks if check.element}.values())
+    checks = chain(_of_rows_gone(recent, asking, namer), _of_messages(recent[-1], asking, namer))
+    return list({check.element.locator: check for check in checks if check.element}.values())[:_MOST]
 
 
-def _of_rows_gone(
-    recent: Sequence[RecordedAction], now: Screen, namer: RecordingNamer
-) -> Iterator[tuple[str, NamedElement]]:
-    before = recent[-1].screen
+def _of_rows_gone(recent: Sequence[PersonAction], asking: PersonInput, namer: RecordingNamer) -> Iterator[PersonAction]:
+    before, now = recent[-1].screen, asking.screen
+    # On another page every row is gone.
+    if before.url.partition("?")[0] != now.url.partition("?")[0]:
+        return
     for action in reversed(recent):
         row = row_around(action.node) if action.node else ()
         names = [text for part in row for text in texts_in(part) if is_plain_text(text) and text is not action.node]
-        # On another page every row is gone.
-        if names and before.url.partition("?")[0] == now.url.partition("?")[0]:
-            locator = f"row={quoted(names[0].text)}"
-            if present_on(before, locator, namer) and not present_on(now, locator, namer):
-                yield "Assert Absence", NamedElement(locator, Interaction.INSPECT, names[0], action.screen)
+        locator = f"row={quoted(names[0].text)}" if names else ""
+        if names and present_on(before, locator, namer) and not present_on(now, locator, namer):
+            element = NamedElement(locator, Interaction.INSPECT, names[0], action.screen)
+            yield PersonAction(ActionKind.CHECK, asking, "Assert Absence", element, is_of_absence=True)
 
 
-def _of_messages(action: RecordedAction, now: Screen, namer: RecordingNamer) -> Iterator[tuple[str, NamedElement]]:
-    for screen in filter(None, (action.glimpse, action.after, now)):
-        for text in filter(_is_message, screen.nodes):
-            locator = sought_text(whole_value(text).text)
+def _of_messages(action: PersonAction, asking: PersonInput, namer: RecordingNamer) -> Iterator[PersonAction]:
+    for screen in filter(None, (action.glimpse, action.after, asking.screen)):
+        known = {node.text for node in action.screen.nodes if node.visible}
+        for text in islice((node for node in screen.nodes if node.text not in known and _is_message(node)), _MOST):
+            locator = sought_text(lasting_words(whole_value(text)))
             if not present_on(action.screen, locator, namer) and present_on(screen, locator, namer):
-                yield "Assert Presence", NamedElement(locator, Interaction.INSPECT, text, screen)
+                element = NamedElement(locator, Interaction.INSPECT, text, screen)
+                yield PersonAction(ActionKind.CHECK, asking, "Assert Presence", element)
 
 
 def _is_message(node: Node) -> bool:

@@ -10,7 +10,7 @@ from optics.locate.query import Interaction
 from optics.locate.regions import contains
 from optics.project.model import Step
 from optics.record import lists, strays
-from optics.record.actions import ActionKind, RecordedAction
+from optics.record.actions import ActionKind, PersonAction
 from optics.record.cells import items_cell, text_cell
 from optics.record.entries import entry_action
 from optics.record.inputs import PersonInput
@@ -26,20 +26,20 @@ _HAS_NO_NAME = "This {} has no name of its own, so it is found by its place. A l
 
 
 class Transcript:
-    def __init__(self, namer: RecordingNamer, has_written: Callable[[RecordedAction], bool]) -> None:
+    def __init__(self, namer: RecordingNamer, has_written: Callable[[PersonAction], bool]) -> None:
         """`has_written` says whether an action has sent a write to the app's server."""
-        self.actions: list[RecordedAction] = []
+        self.actions: list[PersonAction] = []
         self.warnings: list[str] = []  # Of what could not be recorded. The caller takes them.
         self._namer = namer
         self._has_written = has_written
 
     @property
-    def last(self) -> RecordedAction | None:
+    def last(self) -> PersonAction | None:
         """The action that a new input may still change. One that ends a module stays as it is."""
         return self.actions[-1] if self.actions and not self.actions[-1].module else None
 
     @property
-    def open_action(self) -> RecordedAction | None:
+    def open_action(self) -> PersonAction | None:
         """The action that whatever the app does now is due to."""
         return self.actions[-1] if self.actions and not self.actions[-1].is_over else None
 
@@ -67,7 +67,7 @@ class Transcript:
             strays.as_closing_step(action, self._namer)
         action.is_doubtful = False
 
-    def add(self, action: RecordedAction) -> None:
+    def add(self, action: PersonAction) -> None:
         self.drop_stray()
         if action.element and action.kind is not ActionKind.CHECK:
             self._namer.acted_on(action.element)
@@ -76,7 +76,7 @@ class Transcript:
         action.way = action.way or self._way_to(action)
         self.actions.append(action)
 
-    def _way_to(self, action: RecordedAction) -> list[Step]:
+    def _way_to(self, action: PersonAction) -> list[Step]:
         facts = action.input.facts
         hovered = filter(None, map(action.input.node, facts.hovers))
         way = [Step("Hover Element", (hovered_locator(node, action.input, self._namer),)) for node in hovered]
@@ -115,11 +115,12 @@ class Transcript:
 
     def _makes_double(self, press: PersonInput, target: Node) -> bool:
         first = self.last
-        if press.facts.gesture != "second" or first is None or first.keyword != "Press Element" or first.cells:
+        if press.facts.gesture != "second" or first is None or first.kind is not ActionKind.PRESS:
             return False
         if first.node is None or first.node.handle != target.handle:
             return False
-        first.keyword = "Press Element" if target.editable else "Double Press Element"
+        if not target.editable:
+            first.become(ActionKind.SPECIAL_PRESS, "Double Press Element")
         first.reopen(press)
         return True
 
@@ -163,14 +164,14 @@ class Transcript:
             self.warnings.append("A list with nothing chosen has no keyword, and is not recorded.")
             return
         element = self._namer.name([native_list], choosing.screen, Interaction.SELECT)
-        keyword, cell = "Select Dropdown Option", text_cell(options[0])
-        if choosing.facts.takes_several:
-            keyword, cell = "Select Dropdown Options", items_cell(options)
-        action = RecordedAction(ActionKind.CHOICE, choosing, keyword, element, [cell], native_list, options[0])
+        takes_several = choosing.facts.takes_several
+        keyword = "Select Dropdown Options" if takes_several else "Select Dropdown Option"
+        cell = items_cell(options) if takes_several else text_cell(options[0])
+        action = PersonAction(ActionKind.CHOICE, choosing, keyword, element, [cell], native_list, options[0])
         self._drop_moves_of_focus(action)
         self._add_or_correct(action)
 
-    def _add_or_correct(self, action: RecordedAction) -> None:
+    def _add_or_correct(self, action: PersonAction) -> None:
         """A field that is filled again at once keeps only its last value."""
         self.drop_stray()
         last = self.last
@@ -195,11 +196,11 @@ class Transcript:
             # The key goes where that press has put the focus.
             last.is_doubtful = False
         if _has_keyword(key):
-            action = RecordedAction(ActionKind.KEY, keypress, "Press Keycode", cells=[_key_cell(key)], text=key)
+            action = PersonAction(ActionKind.KEY, keypress, "Press Keycode", cells=[_key_cell(key)], text=key)
             action.is_doubtful = key not in (*_FOCUS_KEYS, "Enter")
             self.add(action)
 
-    def _drop_moves_of_focus(self, action: RecordedAction, *, with_arrows: bool = False) -> None:
+    def _drop_moves_of_focus(self, action: PersonAction, *, with_arrows: bool = False) -> None:
         """A step names its element, so it needs no keys to get there, unless they have shown or enabled it."""
         while (last := self.last) and action.node:
             earlier = last.screen.twin(action.node)

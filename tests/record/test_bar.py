@@ -58,6 +58,7 @@ def test_the_app_and_the_memory_know_nothing_of_the_bar(start, project, site):
     with start(page) as person:
         person.click("Edit")
         person.use_bar("↑")
+        person.see("↓")
         person.new_module("Open it")
         person.click("Save")
         person.page.keyboard.press("Control+Shift+Digit1")

@@ -208,7 +208,7 @@ def test_hovers_scrolls_and_the_keyboard(record, site):
       <div style="margin-left: 300px; width: 99px" onmouseenter="setTimeout(() => account.hidden = false, 100)">
         Account<div id=account hidden style="position: absolute"><button>Profile</button></div></div>
       <div id=list style="height: 150px; width: 200px; overflow: auto; margin-top: 50px"></div>
-      <p>Code <span><input maxlength=1><input maxlength=1><input maxlength=1></span>
+      <p><b>Code</b> <span><input maxlength=1><input maxlength=1><input maxlength=1></span>
       <button onclick="tell('said ' + [...document.querySelectorAll('input')].map((box) => box.value))">Verify</button>
       <script>
         const more = () => list.insertAdjacentHTML('beforeend', Array.from({ length: 10 }, (_, place) =>
@@ -237,7 +237,7 @@ def test_hovers_scrolls_and_the_keyboard(record, site):
         "Press Element | Profile",
         "Scroll Until Element Appears | Order 15 | down | 30",
         "Press Element | Order 15",
-        "Enter Text | near=Code | 123",
+        "Enter Text | Code | 123",
         "Press Element | Verify",
     ]
     assert said(site.events) == ["said 1,2,3"]

@@ -14,7 +14,7 @@ from optics.drivers.playwright.downloads import PlaywrightDownloads
 from optics.drivers.playwright.frames import is_gone
 from optics.drivers.playwright.launching import START_SECONDS, context_options, first_line, open_browser
 from optics.drivers.playwright.network import PlaywrightNetwork
-from optics.drivers.playwright.person import PersonAtBrowser
+from optics.drivers.playwright.person import PersonAtBrowser, room_on_screen
 from optics.drivers.playwright.runtime import STOP_SECONDS, Runtime, take_runtime
 from optics.drivers.playwright.tracing import PlaywrightTracer
 from optics.drivers.playwright.window import PlaywrightWindow
@@ -22,7 +22,7 @@ from optics.drivers.protocol import NotDelivered, SavedSession
 from optics.drivers.web.tree import recorder_script, script_source
 from optics.drivers.web.users import BrowserUsers
 from optics.errors import Code, OpticsError
-from optics.project.capabilities import BrowserOptions
+from optics.project.capabilities import BrowserOptions, Viewport
 from optics.project.settings import Engine
 from optics.project.site_options import is_webdriver_proxy
 
@@ -107,6 +107,16 @@ class PlaywrightConnection(BrowserUsers):
             self._run(self.tracer.release(window.context))
             self._run(window.context.close())
             self.network.forget_context(self.user)
+
+    def fit_to_screen(self) -> None:
+        """Call this before an app is open. A person cannot reach the part of a page that lies below the screen."""
+        if not (self._playwright and self._browser):
+            return
+        size = Viewport(**context_options(self._playwright, self.options, self._access, self.project_root)["viewport"])
+        room = self._run(room_on_screen(self._browser))
+        if room and 0 < room < size.height:
+            self.options.viewport = Viewport(width=size.width, height=room)
+            self.close_app()
 
     def hand_to_person(self, script: str) -> PersonAtBrowser:
         """Until `take_from_person`, the current window and any new one run the script and leave dialogs open."""

@@ -9,7 +9,7 @@ from concurrent.futures import Future, wait
 from dataclasses import dataclass
 from typing import Any
 
-from playwright.async_api import Error, Frame, Page, Request
+from playwright.async_api import Browser, Error, Frame, Page, Request
 
 from optics.drivers.playwright import frames
 from optics.drivers.playwright.loop import Loop
@@ -18,6 +18,9 @@ from optics.drivers.web.tree import FrameReading, page_script_with, screen_from
 from optics.screen import Screen
 
 _BINDING = "__opticsHear"
+_ROOM_ON_SCREEN = (
+    "navigator.userAgent.includes('Headless') ? null : screen.availHeight - (outerHeight - innerHeight) - 20"
+)
 
 
 @dataclass(frozen=True)
@@ -115,6 +118,18 @@ class PersonAtBrowser:
         reading = facts.pop("reading", None)
         screen = await _whole_screen(page, frame, reading) if frame and reading else None
         return PageMessage(self._tabs.index(page), facts, screen)
+
+
+async def room_on_screen(browser: Browser) -> int | None:
+    """The height of the tallest page whose window fits this machine's screen. None for a browser with no window."""
+    # A context with a viewport also pretends to have a screen of that size.
+    context = await browser.new_context(no_viewport=True)
+    try:
+        page = await context.new_page()
+        room: int | None = await page.evaluate(_ROOM_ON_SCREEN)
+        return room
+    finally:
+        await context.close()
 
 
 async def _whole_screen(page: Page, frame: Frame, reading: FrameReading) -> Screen:
