@@ -66,7 +66,7 @@ def show_heals(heals: "list[ListedHeal]", options: str = "") -> None:
         _show_heal(listed)
     stopped = [listed for listed in heals if listed.stopped]
     in_doubt = {(listed.element, listed.to) for listed in stopped}
-    others = [listed for listed in heals if (listed.element, listed.to) not in in_doubt]
+    others = [listed for listed in heals if (listed.element, listed.to) not in in_doubt and not listed.is_masked]
     confirmed = [listed for listed in others if listed.is_confirmed]
     waiting = [listed for listed in others if not listed.is_confirmed]
     if confirmed:

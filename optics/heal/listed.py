@@ -56,8 +56,7 @@ class ListedHeal:
 
     @property
     def is_masked(self) -> bool:
-        """Whether applying it would write the mask in place of a secret."""
-        return any(MASK in text for text in (self.to, *(param for step in self.way for param in step.params)))
+        return would_write_mask(self)
 
     def as_data(self) -> dict[str, Any]:
         return {
@@ -76,6 +75,11 @@ class ListedHeal:
             "page": self.place.page,
             "first": [as_data(step) for step in self.way],
         }
+
+
+def would_write_mask(heal: Heal | ListedHeal) -> bool:
+    """Whether the mask stands in for a secret in what applying the heal would write."""
+    return any(MASK in text for text in (heal.to, *(param for step in heal.way for param in step.params)))
 
 
 def heals_in_record(record: ElementRecord) -> list[ListedHeal]:

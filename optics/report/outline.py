@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Literal
 
-from optics.heal.listed import is_in_use, is_kept
+from optics.heal.listed import is_in_use, is_kept, would_write_mask
 from optics.locator import parse_locator
 from optics.results import CaseResult, DraftResult, Heal, RunResult, Status, StepResult, SuggestedStep
 from optics.words import plural, slug
@@ -145,7 +145,9 @@ def names_to_apply(heal: Heal) -> list[str]:
 
 
 def names_of_heals_in_use(heals: Sequence[HealToReview]) -> list[str]:
-    return list(dict.fromkeys(name for review in heals if review.kind == "heal" for name in review.names))
+    """For one command, so without any that would have the whole command refused."""
+    in_use = [review for review in heals if review.kind == "heal" and not would_write_mask(review.heal)]
+    return list(dict.fromkeys(name for review in in_use for name in review.names))
 
 
 def steps_to_write(heal: Heal) -> list[SuggestedStep]:

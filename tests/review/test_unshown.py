@@ -65,3 +65,18 @@ def test_no_other_heal_or_older_id_lets_a_stopped_request_through(project, site,
     for name in (on_b["id"], short_id):
         project.optics("heals", "apply", name, exits=2)
     assert project.files() == before
+
+
+def test_a_locator_that_a_later_step_shows_to_be_secret_is_not_written(project, site):
+    page = "<input type=password><button {0}=a>Next</button><button {0}=b>Tulipwood</button>"
+    steps = ["Press Element | ${a}", "Press Element | ${b}", "Enter Text | css=input | ${word}"]
+    project.write_tests({"T": [f"Launch App | {site.show(page.format('id'))}", *steps]}, a="css=#a", b="css=#b")
+    project.execute("--var", "word=another-one")
+    site.show(page.format("data-x"))
+    printed = project.execute("--var", "word=Tulipwood").stdout
+    plain, masked = project.heals
+    assert f"optics heals apply {plain['id']}\n" in printed
+    for arguments in (["b"], [masked["id"]], [masked["id"], "--from", project.output]):
+        project.optics("heals", "apply", *arguments, exits=2)
+    assert "Not applied: the heal of 'b' holds a secret" in project.optics("heals", "apply", "--all").stdout
+    assert b"****" not in project.files()["elements.csv"]
