@@ -23,7 +23,7 @@ class KeywordMethods(ABC):
 
     def assert_absence(self, element: Values, timeout: Number | None = None, *, store_as: str | None = None,
             soft: bool | str | None = None) -> None:
-        """Wait until Assert Presence would find nothing, after the app has finished what the last action started."""
+        """Wait until the element is gone, once the app has finished what the last action started."""
         self._call("assert_absence", locals())
 
     def assert_attribute(self, element: Values, name: Text, expected: Text, timeout: Number | None = None, *,
@@ -59,7 +59,7 @@ class KeywordMethods(ABC):
 
     def assert_request(self, url: Text, method: Text | None = None, contains: Text | None = None,
             timeout: Number | None = None, *, store_as: str | None = None, soft: bool | str | None = None) -> None:
-        """Wait until the current user's browser has sent, in this test, a request whose address fits a glob."""
+        """Wait until the current user's browser has sent a request in this test. In `url`, `*` stands for any text."""
         self._call("assert_request", locals())
 
     def assert_screenshot(self, name: Text, element: Values | None = None, tolerance: Number | None = None,
@@ -104,7 +104,7 @@ class KeywordMethods(ABC):
         self._call("close_and_terminate_app", locals())
 
     def condition(self, *pairs_then_else: Text, store_as: str | None = None) -> None:
-        """Run the module after the first condition that is true, or else the last module, if there is one left over."""
+        """Take pairs of a condition and a module, and run the module of the first condition that is true."""
         self._call("condition", locals())
 
     def date_evaluate(self, param1: str, param2: str, param3: str, param4: str | None = None, *,
@@ -127,7 +127,7 @@ class KeywordMethods(ABC):
         return self._call("download_file", locals())
 
     def drag_element(self, element: Values, target: Values, *, store_as: str | None = None) -> None:
-        """Drag an element onto another, and fail if the app did not take the drop."""
+        """Drag an element onto another, and fail if the app does nothing when it is dropped."""
         self._call("drag_element", locals())
 
     def enter_number(self, element: Values, number: Text, aoi_x: Number | None = None, aoi_y: Number | None = None,
@@ -148,11 +148,11 @@ class KeywordMethods(ABC):
 
     def enter_text_using_keyboard(self, text_input: Text, event_name: Text | None = None, *,
             store_as: str | None = None) -> None:
-        """Type key by key into whatever has the focus."""
+        """Another name for Enter Text Direct."""
         self._call("enter_text_using_keyboard", locals())
 
     def evaluate(self, param1: str, param2: str, *, store_as: str | None = None) -> str:
-        """Set a variable to the result of an expression: arithmetic, comparisons, or `a if condition else b`."""
+        """Set the variable `param1` to the result of the expression `param2`."""
         return self._call("evaluate", locals())
 
     def execute_module(self, module_name: str, *, store_as: str | None = None) -> None:
@@ -245,7 +245,7 @@ class KeywordMethods(ABC):
 
     def mock_request(self, url: Text, status: Number | None = None, body: Text | None = None,
             method: Text | None = None, delay: Number | None = None, *, store_as: str | None = None) -> None:
-        """Answer the requests whose address fits a glob, in place of their server, until the test ends."""
+        """Answer requests in place of their server, until the test ends. In `url`, `*` stands for any text."""
         self._call("mock_request", locals())
 
     def press_by_coordinates(self, coor_x: Number, coor_y: Number, repeat: Number | None = None,
@@ -374,7 +374,7 @@ class KeywordMethods(ABC):
         self._call("switch_user", locals())
 
     def upload_file(self, element: Values, file_path: str | Path, *, store_as: str | None = None) -> None:
-        """Give a file to a file input, or to the button that opens the file chooser. The path is from the project."""
+        """Give a file to a file input, or to the button that opens the file chooser."""
         self._call("upload_file", locals())
 
     def validate_element(self, element: Values, timeout: Number | None = None, rule: str | None = None,

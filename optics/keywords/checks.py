@@ -72,7 +72,7 @@ def validate_screen(
 
 @keyword(Group.CHECK, Effect.READ, model=ModelUse.AUTHORING, traits=Trait.CHECKS_ABSENCE)
 def assert_absence(context: Context, element: Elements, timeout: Seconds = 10) -> None:
-    """Wait until Assert Presence would find nothing, after the app has finished what the last action started."""
+    """Wait until the element is gone, once the app has finished what the last action started."""
     queries = [Query(target, Interaction.INSPECT) for target in element]
     wait_until_gone(context, queries, timeout, "absent", lambda seen: seen.present)
 

@@ -12,7 +12,7 @@ from optics.screen import Node
 
 @keyword(Group.ACTION, Effect.DRAG, heals=True, model=ModelUse.AUTHORING, traits=Trait.OWN_EFFECTS)
 def drag_element(context: Context, element: ElementToPress, target: DropTarget) -> None:
-    """Drag an element onto another, and fail if the app did not take the drop.
+    """Drag an element onto another, and fail if the app does nothing when it is dropped.
 
     A row takes the place of the row that it is dropped on. A column may be named by its heading. On a phone the
     element is held first. The target never heals.

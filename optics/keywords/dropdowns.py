@@ -23,7 +23,8 @@ def select_dropdown_option(
 ) -> None:
     """Choose an option by its text, or in a native list by its value.
 
-    A list that the app draws is opened, and searched or scrolled until the option shows. The timeout is for the option.
+    A list that the app draws is opened, and searched or scrolled until the option shows. The step waits up to `timeout`
+    for the option.
     """
     query = element.query()
     dropdown, drawn = context.act(query, partial(_open, context), text=option[0])

@@ -15,8 +15,8 @@ _MOST_SHOWN = 10
 def assert_equality(context: Context, output: Alternatives, expression: Alternatives, event_name: str = "") -> None:
     """Fail unless two values are the same text, apart from space around them. `True` equals `true`.
 
-    Of several rows of data every one must be equal, and two such variables must be equal row by row. Of an
-    element's fallback values any will do.
+    If a variable holds several rows of data, every row must be equal. Two such variables are compared row by row.
+    If an element has several values, one equal value is enough.
     """
     if isinstance(output, DataRows) or isinstance(expression, DataRows):
         _assert_rows_equal(output, expression)

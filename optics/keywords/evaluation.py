@@ -42,7 +42,10 @@ FORMULA = CellType("expression", _evaluate)
 
 @keyword(Group.DATA, Effect.NONE)
 def evaluate(context: Context, param1: VariableName, param2: Annotated[str, FORMULA]) -> str:
-    """Set a variable to the result of an expression: arithmetic, comparisons, or `a if condition else b`."""
+    """Set the variable `param1` to the result of the expression `param2`.
+
+    An expression may have arithmetic, comparisons, or `a if condition else b`.
+    """
     context.variables.store(param1, param2)
     return param2
 
@@ -126,8 +129,9 @@ def date_evaluate(
 ) -> str:
     """Set a variable to a date (`2026-12-31`, `31 December 2026` or `today`), moved and formatted.
 
-    Move it by `+2 days` or `-1 week`, or by months, years, hours or minutes. `today` in that place keeps the date.
-    The format is strftime's, and `%-d` drops a leading zero on every system.
+    `param1` is the variable and `param2` the date. `param3` moves it, as in `+2 days` or `-1 week`, or by months,
+    years, hours or minutes. To leave the date as it is, write `today` there. `param4` is a format of Python's
+    strftime, and `%-d` drops a leading zero on every system.
     """
     from dateutil.relativedelta import relativedelta
 

@@ -40,8 +40,8 @@ def execute_module(context: Context, module_name: ModuleName) -> None:
 def run_loop(context: Context, target: ModuleName, *count_or_pairs: Annotated[str, LOOP_VALUES]) -> None:
     """Run a module a number of times, or once for each value of one or more variables.
 
-    Give a count, or pairs of `${name}` and its values: `a|b`, a JSON list, or a variable that holds several, as Read
-    Data leaves it. Lists advance together and must be equally long. A loop over nothing fails.
+    Give a count, or pairs of `${name}` and its values: `a|b`, a JSON list, or a variable that Read Data has set.
+    Each turn takes the next value of every list, so the lists must be equally long. An empty list fails the step.
     """
     variables = context.variables
     pairs = loop_pairs(count_or_pairs)
@@ -166,7 +166,9 @@ class UnknownCondition(OpticsError):
 
 @keyword(Group.FLOW, Effect.RUN_MODULES)
 def condition(context: Context, *pairs_then_else: Annotated[str, CONDITIONS]) -> None:
-    """Run the module after the first condition that is true, or else the last module, if there is one left over.
+    """Take pairs of a condition and a module, and run the module of the first condition that is true.
+
+    One more module after the pairs runs when no condition is true.
 
     A condition is an expression, or a module, which is true if it passes. Its failure does not fail the test, and
     nothing in it heals. `!` before a condition negates it.

@@ -79,7 +79,7 @@ def swipe(
 ) -> None:
     """Swipe from a point, by a number of pixels.
 
-    On a phone the direction is the finger's. In a browser it is the page's, so `down` reveals what is below.
+    On a phone the finger moves in that direction. In a browser the view does, so `down` reveals what is below.
     """
     context.driver.swipe(Point(coor_x, coor_y), direction, swipe_length)
 
@@ -109,7 +109,7 @@ def scroll_until_element_appears(
 ) -> None:
     """Scroll until an element is on the screen, also in lists that load as they scroll.
 
-    `within` is the list to scroll and to look in, something in it, or its heading.
+    To scroll and search only one list, give `within` a locator of that list, of its heading or of one of its rows.
     """
     _move_until_seen(context, element, timeout, _search_steps(context, direction, within))
 

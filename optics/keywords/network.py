@@ -71,9 +71,9 @@ Body = Annotated[str, CellType("text", _read_body, escapes=False)]
 def mock_request(
     context: Context, url: UrlGlob, status: Status = 200, body: Body = "", method: Method = "", delay: Seconds = 0
 ) -> None:
-    """Answer the requests whose address fits a glob, in place of their server, until the test ends.
+    """Answer requests in place of their server, until the test ends. In `url`, `*` stands for any text.
 
-    It holds for every user and tab. Where several mocks fit, the latest answers.
+    It applies to every user and tab. Where several mocks fit, the latest answers.
     """
     context.mock(Mock(_requests_named(context, url, method), status, body, delay))
 
@@ -82,7 +82,7 @@ def mock_request(
 def assert_request(
     context: Context, url: UrlGlob, method: Method = "", contains: Contents = "", timeout: Seconds = 10
 ) -> None:
-    """Wait until the current user's browser has sent, in this test, a request whose address fits a glob.
+    """Wait until the current user's browser has sent a request in this test. In `url`, `*` stands for any text.
 
     `contains` is looked for in its query and its body, in whole words and numbers, as in `qty=1`.
     """

@@ -125,6 +125,9 @@ def hover_element(context: Context, element: ElementToHover) -> None:
 
 @keyword(Group.ACTION, Effect.ENTER_DATA, model=ModelUse.AUTHORING)
 def upload_file(context: Context, element: FileInput, file_path: FilePath) -> None:
-    """Give a file to a file input, or to the button that opens the file chooser. The path is from the project."""
+    """Give a file to a file input, or to the button that opens the file chooser.
+
+    The path starts at the project's folder.
+    """
     file = context.file(file_path)
     context.act(element.query(), lambda node: context.driver.upload(node, file))

@@ -24,7 +24,7 @@ loops, conditions, expressions, data files and HTTP calls.
 - Give parameters in order, or as `name=value`. An empty cell keeps the default, and `${EMPTY}` is the empty text.
 - `store_as=name` keeps any keyword's result in a variable.
 - With `soft=true` a test goes on after a check that fails, and fails at its end.
-- Timeouts are seconds, with decimals allowed.
+- Timeouts are seconds, with decimals allowed. A check that waits fails when its timeout has passed.
 - `aoi_x`, `aoi_y`, `aoi_width` and `aoi_height` limit the search to a part of the screen, in percent.
 - `event_name` is a label that is recorded with the step.
 - Only keywords marked *heals* may heal. A check never does.

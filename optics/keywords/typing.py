@@ -80,7 +80,7 @@ def enter_text_direct(context: Context, text: Typed, event_name: str = "") -> No
 
 @keyword(Group.ACTION, Effect.ENTER_DATA, model=ModelUse.AUTHORING)
 def enter_text_using_keyboard(context: Context, text_input: Typed, event_name: str = "") -> None:
-    """Type key by key into whatever has the focus."""
+    """Another name for Enter Text Direct."""
     enter_text_direct(context, text_input)
 
 

@@ -30,7 +30,7 @@ def save_session(context: Context, name: SavedSessionName) -> None:
 def load_session(context: Context, name: LoadedSession) -> None:
     """Replace the current user's cookies, storage and tabs with what Save Session has kept.
 
-    Unless Launch App comes next, the page that was open is opened anew.
+    Unless Launch App comes next, Optics opens the current page again.
     """
     _let_app_finish(context)
     context.users.load_session(name)

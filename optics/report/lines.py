@@ -65,7 +65,9 @@ def cause_of(case: CaseResult) -> tuple[StepResult | None, Failure | None]:
     """Return the step that failed the test or one of its hooks, if a step did, and the most detailed error."""
     for part in (case, *case.hooks):
         step = part.failed_step()
-        if step and part.error:
+        # A teardown may fail after something else, such as an error screen, has failed the test.
+        is_later_failure = case.error and part.error and part.error.source != case.error.source
+        if step and part.error and not is_later_failure:
             return step, part.error
     soft = case.soft_failures()
     is_only_cause = len(soft) == 1 and soft[0].error == case.error
