@@ -25,14 +25,9 @@ def run_live(run_context: RunContext) -> int:
     at_terminal = sys.stdin.isatty() and sys.stdout.isatty()
     view = LiveView(run_context.output_folder)
     recording_file = RecordingFile(project.root, run_context.warn, piped=not at_terminal)
-    run_context.listener.listeners.append(view)
     with catching_signals() as signals, ExitStack() as cleanup:
         try:
-            cleanup.callback(Logs(run_context).close)
-            cleanup.callback(view.stop_spinner)
-            for problem in project.problems:
-                run_context.warn(str(problem))
-            view.busy("Starting")
+            open_view_and_logs(run_context, view, cleanup)
             session = cleanup.enter_context(Session(run_context))
             session.begin_test()
             live = LiveSession(session, view, recording_file)
@@ -49,6 +44,15 @@ def run_live(run_context: RunContext) -> int:
             return stop.exit_code
         finally:
             signals.hold()
+
+
+def open_view_and_logs(run_context: RunContext, view: LiveView, cleanup: ExitStack) -> None:
+    run_context.listener.listeners.append(view)
+    cleanup.callback(Logs(run_context).close)
+    cleanup.callback(view.stop_spinner)
+    for problem in run_context.project.problems:
+        run_context.warn(str(problem))
+    view.busy("Starting")
 
 
 def use_playwright(settings: Settings) -> Engine:

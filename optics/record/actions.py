@@ -59,6 +59,7 @@ class PersonAction:
     glimpse: Screen | None = None  # The screen a moment after it, with any message that soon goes.
     focused_by: "PersonAction | None" = None  # For an entry: the press on its field, which needs no step.
     followed_at: float = math.inf
+    is_learned: bool = False  # The memory has its element and its effect.
     held_before: bool = False  # For a check: it would have passed before the last action too.
 
     def __post_init__(self) -> None:

@@ -32,6 +32,7 @@ class BarState:
     question: BarQuestion | None = None
     is_pointing: bool = False
     is_at_top: bool = False
+    is_hidden: bool = False
 
     def say(self, notice: str = "", *, is_warning: bool = False) -> None:
         self.notice = notice

@@ -29,8 +29,10 @@ def learn(live: LiveSession, written: Sequence[WrittenStep], test: str) -> None:
     """What it learns waits for the end of the session's test, as a run's does."""
     for each in written:
         action, element = each.action, each.action.element
-        if element is None or each.step.keyword != action.keyword:
+        # After a replay, an earlier action's requests are no longer known.
+        if element is None or each.step.keyword != action.keyword or action.is_learned:
             continue
+        action.is_learned = True
         if action.kind is ActionKind.ENTRY:
             live.session.memory.redactor.typed(action.text)
         known = _memory_of(live, each, element, test)

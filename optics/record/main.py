@@ -5,12 +5,11 @@ from contextlib import ExitStack
 from optics.drivers.playwright.driver import PlaywrightDriver
 from optics.drivers.playwright.launching import NO_DISPLAY
 from optics.errors import Code, Interrupted, OpticsError
-from optics.live.main import use_playwright
+from optics.live.main import open_view_and_logs, use_playwright
 from optics.live.recording import RecordingFile
 from optics.live.session import LiveSession
 from optics.record.session import RecordingSession
 from optics.record.view import RecordingView
-from optics.report.logs import Logs
 from optics.runner.run_context import RunContext
 from optics.runner.session import Session
 from optics.runner.signals import catching_signals
@@ -23,26 +22,20 @@ def run_record(run_context: RunContext, address: str | None, test: str | None) -
     """Return the exit code. Raises OpticsError when no browser starts, or the app cannot be opened."""
     project = run_context.project
     view = RecordingView(run_context.output_folder)
-    run_context.listener.listeners.append(view)
     with catching_signals() as signals, ExitStack() as cleanup:
         try:
-            cleanup.callback(Logs(run_context).close)
-            cleanup.callback(view.stop_spinner)
-            for problem in project.problems:
-                run_context.warn(str(problem))
-            view.busy("Starting")
+            open_view_and_logs(run_context, view, cleanup)
             session = _session_in_chromium(run_context)
             cleanup.callback(session.close)
             _start(session)
             session.begin_test()
             view.stop_spinner()
             live = LiveSession(session, view, RecordingFile(project.root, run_context.warn, piped=False))
-            exit_code = _record(live, address, test)
+            return _record(live, address, test)
         except Interrupted as stop:
             return stop.exit_code
         finally:
             signals.hold()
-    return exit_code
 
 
 def _start(session: Session) -> None:
@@ -63,9 +56,9 @@ def _record(live: LiveSession, address: str | None, test: str | None) -> int:
         if not live.set_up():
             raise OpticsError(Code.FAILED, "the project's setup failed, so the recorded test could not run either.")
         if not address and not driver.has_app:
-            address = "/" if live.project.settings.base_url else None
-            if address is None:
+            if not live.project.settings.base_url:
                 raise OpticsError(Code.BAD_PARAMETER, "give the app's address, as in: optics record localhost:3000")
+            address = "/"
         return RecordingSession(live, test).run(address or "")
     finally:
         if live.session.is_running:

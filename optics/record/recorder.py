@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Callable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from optics.drivers.playwright.driver import PlaywrightDriver
 from optics.drivers.playwright.person import PageMessage
@@ -49,10 +49,21 @@ class Recorder:
 
     def hand_over(self) -> None:
         """Let the person go on from where the app is."""
+        # What the person does next is no effect of the last step that Optics ran.
+        self.live.session.healing.before_input()
+        self.bar.is_hidden = False
         self.person = self.driver.hand_to_person(watching_script())
         self._visits = Visits(self.transcript, self._address_cell, self.person.is_opened_by_page)
         self._visits.begin_with(len(self.driver.tabs()) if self.driver.has_app else 0)
         self._own_navigation_until = time.time()
+
+    def take_back(self) -> None:
+        """Let Optics run steps in the window again."""
+        self.bar.is_hidden = True
+        self.bar.is_pointing = False
+        self.person.show(asdict(self.bar))
+        if self.live.session.is_running:
+            self.driver.take_from_person()
 
     def launch(self, address: str) -> None:
         """Open the app, as the first step."""
@@ -151,8 +162,8 @@ class Recorder:
 
     def _has_written(self, action: PersonAction) -> bool:
         traffic = self.live.session.healing.watcher.traffic
-        span = span_of(action)
-        span.followed_at = -math.inf
+        # A request of unknown origin may be the page's own, so none counts.
+        span = replace(span_of(action), followed_at=-math.inf)
         return any(request.writes and not request.tracks for request in traffic.caused_by(span))
 
     def _address_cell(self, address: str) -> str:

@@ -1,11 +1,14 @@
 """A recording from its first step until it is saved."""
 
+import signal
 import sys
+import traceback
 from itertools import count
 
 import typer
 
-from optics.errors import Exit, OpticsError
+from optics.drivers.playwright.person import PageMessage
+from optics.errors import Exit, Interrupted, OpticsError
 from optics.live.saving import save
 from optics.live.session import FailedReplay, LiveSession
 from optics.record import advice
@@ -17,8 +20,8 @@ from optics.record.view import StepListing
 from optics.runner.signals import catching_signals
 from optics.words import plural
 
-_SECONDS_BETWEEN_LOOKS = 0.2
-_SECONDS_FOR_LAST_MESSAGES = 0.5
+_SECONDS_BETWEEN_LOOKS = 0.4
+_CTRL_C = Interrupted(signal.SIGINT).exit_code
 _DEFAULT_NAME = "Recorded test"
 
 
@@ -31,6 +34,7 @@ class RecordingSession:
         self._commands = BarCommands(self._recorder, test or self._free_name(_DEFAULT_NAME))
         self._listing = StepListing(self._recorder)
         self._has_failed_replay = False
+        self._stop_signal: Interrupted | None = None
 
     def run(self, address: str) -> int:
         """Return the exit code."""
@@ -43,34 +47,45 @@ class RecordingSession:
                 if self._save_from_bar(request):
                     return self._exit_code()
             return self._end_at_terminal()
+        except (typer.Abort, Interrupted):
+            unsaved = plural(len(self._live.recording.unsaved), "step")
+            self._view.say(f"Nothing was saved. 'optics live' will offer you the {unsaved}, to /save or /clear.")
+            return Exit.FAILED
         finally:
             self._listing.erase()
+            self._recorder.take_back()
             self._tidy_uploads()
 
     def _follow_person(self) -> SaveRequest | None:
-        """Record until the person asks to save. None if they close the window or press Ctrl-C."""
-        recorder = self._recorder
+        """Record until the person asks to save. None if they close the window, or a signal comes."""
+        person = self._recorder.person
         self._refresh()
         with catching_signals() as signals:
             # An input that is half recorded would be lost.
             signals.hold()
-            while not recorder.person.has_left:
-                is_ending = signals.received is not None
-                message = recorder.person.next_message(
-                    _SECONDS_FOR_LAST_MESSAGES if is_ending else _SECONDS_BETWEEN_LOOKS
-                )
-                if message is None and is_ending:
+            while not person.has_left:
+                self._stop_signal = signals.received
+                message = person.next_message(_SECONDS_BETWEEN_LOOKS)
+                if message is None and self._stop_signal:
                     break
-                if message is None:
-                    continue
-                try:
-                    for_bar = recorder.take(message)
-                    if for_bar and (request := self._commands.run(for_bar)):
-                        return request
-                except OpticsError as error:
-                    recorder.transcript.warnings.append(self._live.session.secrets.mask(str(error)))
-                if not message.screen:
-                    self._refresh()
+                if message and (request := self._take(message)):
+                    return request
+        return None
+
+    def _take(self, message: PageMessage) -> SaveRequest | None:
+        session = self._live.session
+        try:
+            for_bar = self._recorder.take(message)
+            if for_bar and (request := self._commands.run(for_bar)):
+                return request
+        except OpticsError as error:
+            self._recorder.transcript.warnings.append(session.secrets.mask(str(error)))
+        except Exception as error:  # noqa: BLE001 - The outer edge: a fault of ours must not cost the whole recording.
+            # The error's own words may hold what was typed.
+            session.run_context.log.error("".join(traceback.format_tb(error.__traceback__)))
+            self._recorder.transcript.warnings.append(f"Optics failed to record that ({type(error).__name__}).")
+        if not message.screen:
+            self._refresh()
         return None
 
     def _refresh(self) -> None:
@@ -81,10 +96,13 @@ class RecordingSession:
         self._stop_recording(request.test)
         failure = self._replay() if request.replays else None
         if failure:
+            self._live.session.end_test(passed=False)
+            self._live.session.begin_test(isolate=False)
+        # With no page to ask in, the steps are saved, and the exit code tells of the replay.
+        if failure and self._live.session.driver.has_app:
             self._recorder.hand_over()
             self._commands.show_failed_replay(failure.position, failure.message)
-            # With no page to show the bar in, the terminal asks.
-            return not self._live.session.driver.has_app and self._save_at_terminal_after(failure)
+            return False
         try:
             self._save(request.test)
         except OpticsError as error:
@@ -95,27 +113,18 @@ class RecordingSession:
             return False
         return True
 
-    def _save_at_terminal_after(self, failure: FailedReplay) -> bool:
-        self._view.say((f"The replay failed: {failure.message}", "yellow"))
-        self._save(self._commands.test)
-        return True
-
     def _end_at_terminal(self) -> int:
         self._stop_recording(self._commands.test)
         if not advice.has_something_to_save(self._actions):
             self._live.start_over()
             self._view.say("Nothing was recorded.")
             return Exit.PASSED
-        # With nobody to ask, the steps are saved where they replace nothing.
-        if not (sys.stdin.isatty() and sys.stdout.isatty()):
-            self._save(self._free_name(self._commands.test))
-            return Exit.PASSED
-        try:
+        is_by_person = self._stop_signal is None or self._stop_signal.exit_code == _CTRL_C
+        if is_by_person and sys.stdin.isatty() and sys.stdout.isatty():
             self._ask_and_save()
-        except typer.Abort:
-            unsaved = plural(len(self._live.recording.steps), "step")
-            self._view.say(f"Nothing was saved. 'optics live' will offer you the {unsaved}, to /save or /clear.")
-            return Exit.FAILED
+        else:
+            # With nobody to ask, the steps are saved where they replace nothing.
+            self._save(self._free_name(self._commands.test))
         return self._exit_code()
 
     def _ask_and_save(self) -> None:
@@ -139,8 +148,7 @@ class RecordingSession:
 
     def _replay(self) -> FailedReplay | None:
         self._view.say(("Replaying", "bold"))
-        if self._live.session.is_running:
-            self._recorder.driver.take_from_person()
+        self._recorder.take_back()
         self._live.tear_down()
         failure = self._live.replay_until_failure(may_heal=False)
         self._has_failed_replay = failure is not None

@@ -2,6 +2,7 @@
 
 import pytest
 from rig.person import Person, centre, open_to_person, saved_modules
+from rig.processes import family_of
 from rig.terminal import Terminal, pipe
 from rig.webdriver import free_port
 
@@ -167,13 +168,31 @@ def test_a_test_is_replaced_only_after_a_warning(start, project):
     assert (len(modules["Order"]), modules["Other"]) == (4, ["Sleep | 0"])
 
 
-@pytest.mark.parametrize("ending", ["Ctrl-C", "closing the window"])
+def test_the_projects_hooks_run_around_the_recording_and_its_replay(playwright, project, site):
+    tidy = "<button style='position: fixed; bottom: 20px; left: 50%' onclick=\"confirm('Sure?')\">Tidy</button>"
+    project.configure(wait=5)
+    project.write_tests({"Setup": [f"Launch App | {site.show(ORDERS + tidy)}"], "Teardown": ["Press Element | Tidy"]})
+    with Person(playwright, project, "--test", "Order") as person:
+        person.context.on("dialog", lambda _: None)
+        add_order(person)
+        person.save(button="Replay and save")
+    assert site.events == ["customer=Ana", "pressed Add order", "pressed Tidy"] * 2
+    assert saved_modules(project)["Order"][0] == "Enter Text | Customer | Ana"
+
+
+@pytest.mark.parametrize("ending", ["Ctrl-C", "closing the window", "a crash of the browser"])
 def test_with_no_terminal_the_steps_are_saved_where_they_replace_nothing(start, project, ending):
     project.write_tests({"Order": ["Sleep | 0"]})
     with start(ORDERS, "--test", "Order") as person:
         person.type("Ana", into="Customer")
         if ending == "Ctrl-C":
             printed = person.interrupt().printed
+        elif ending == "a crash of the browser":
+            person.see("Ana")
+            for process in family_of(person.process):
+                if "--headless=new" in process.cmdline():
+                    process.kill()
+            printed = person.outcome().printed
         else:
             person.page.close()
             printed = person.outcome().printed

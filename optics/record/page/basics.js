@@ -2,6 +2,8 @@
 // Nothing here changes or delays an input: the app gets it as it would with no recording.
 
 const isTopFrame = window === top;
+// An app may have variables of its own by these names.
+const { scheduler, navigation } = window;
 // The app's timers are watched, and ours must not be taken for them.
 const later = (work, delay = 0) => { scheduler.postTask(work, { delay }); };
 const targetOf = (event) => event.composedPath().find((node) => node instanceof Element);

@@ -82,6 +82,10 @@ function raise(element) {
 let topModal = null;
 
 function draw() {
+  if (state.is_hidden) {
+    question.close();
+    return host.remove();
+  }
   if (!document.body || (!isTopFrame && !state.is_pointing && !host.isConnected)) return;
   if (!host.isConnected) {
     const style = new CSSStyleSheet();
