@@ -71,6 +71,9 @@ class Transcript:
         self.drop_stray()
         if action.element and action.kind is not ActionKind.CHECK:
             self._namer.acted_on(action.element)
+            # A screen takes megabytes, and only the latest action's messages are offered as checks.
+            for earlier in self.actions:
+                earlier.glimpse = None
         if action.element and action.element.is_by_place and not action.is_doubtful:
             self.warnings.append(_HAS_NO_NAME.format(action.element.node))
         action.way = action.way or self._way_to(action)

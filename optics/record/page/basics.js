@@ -1,5 +1,5 @@
 // What the recording's scripts share. They run in every frame, and may use the page scripts in `drivers/web`.
-// Nothing here changes or delays an input: the app gets it as it would with no recording.
+// The app gets each of its inputs unchanged, as it would with no recording.
 
 const isTopFrame = window === top;
 // An app may have variables of its own by these names.
