@@ -14,8 +14,11 @@ from optics.heal.store import MemoryStore, as_json
 from optics.heal.writer import HealWriter
 from optics.keywords.registry import keywords
 from optics.project.edits import Edits
-from optics.project.model import Project
+from optics.project.model import Project, Step
 from optics.results import RunResult
+from optics.words import shorten
+
+_LONGEST_LIST = 200
 
 
 class Review:
@@ -62,6 +65,7 @@ class Review:
         summary += map(writer.add, heals)
         for subject, own_heals in _by_subject(heals).items():
             summary += writer.remove_lost_paths(self._record_of(subject).for_subject(subject), own_heals)
+            summary += _left_behind(subject, writer.steps_left_with(own_heals))
         writer.rewrite_steps()
         applied = self._update_memory(edits, writer, heals)
         DecidedHeals(self._project.root).add([*heals, *applied], HealVerdict.APPLIED, edits)
@@ -181,10 +185,20 @@ def _by_hand(heal: ListedHeal, file: str) -> str:
     return f"{file}: Optics does not edit Python. In place of {heal.from_}, write {''.join(steps)}{heal.to}"
 
 
+def _left_behind(subject: ElementKey, steps: Sequence[Step]) -> list[str]:
+    if not steps:
+        return []
+    sources = shorten(", ".join(str(step.source) for step in steps), _LONGEST_LIST)
+    return [f"Other steps still have '{subject.element}', and were not changed: {sources}"]
+
+
 def _once_applied(record: ElementRecord, done: list[ListedHeal], writer: HealWriter) -> ElementRecord:
     """The record without what the old locator saw. The next run remembers the element by its new one."""
     rest = _without(record, done)
-    if not (rest.heals or rest.unconfirmed):
+    if writer.steps_left_with(done):
+        # Those steps can heal only from what it saw.
+        done = []
+    elif not (rest.heals or rest.unconfirmed):
         return ElementRecord(record.format, record.subject, rejected=record.rejected)
     outdated = {heal.place for heal in done} - {heal.place for heal in (*rest.heals, *rest.unconfirmed)}
     return replace(

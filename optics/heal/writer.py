@@ -78,6 +78,12 @@ class HealWriter:
                 if new is not step:
                     self._replace_changed_cells(step, new)
 
+    def steps_left_with(self, heals: Sequence[ListedHeal]) -> list[Step]:
+        """The steps that keep a cell which these heals change in others, since no passing test has healed there."""
+        cells = {place.cell for heal in heals if not heal.adds_value for place in heal.steps}
+        steps = (step for module in self._project.modules.values() for step in module.steps) if cells else ()
+        return [step for step in steps if step not in self._changes and not cells.isdisjoint(step.cells)]
+
     def subject_after(self, subject: ElementKey) -> ElementKey:
         """The element as the memory must know it after the edits."""
         if not subject.named or subject.element not in self._new_locators:

@@ -5,6 +5,7 @@ from optics.keywords.context import Context
 from optics.keywords.declaration import Effect, Group
 from optics.keywords.parameters import Alternatives
 from optics.keywords.registry import keyword
+from optics.secrets import MASK, Secrets
 from optics.variables import DataRows
 from optics.words import plural, without_invisible
 
@@ -19,12 +20,12 @@ def assert_equality(context: Context, output: Alternatives, expression: Alternat
     If an element has several values, one equal value is enough.
     """
     if isinstance(output, DataRows) or isinstance(expression, DataRows):
-        _assert_rows_equal(output, expression)
+        _assert_rows_equal(output, expression, context.secrets)
     elif not _any_equal(output, expression):
-        raise _difference("the values differ", output, expression)
+        raise _difference("the values differ", output, expression, context.secrets)
 
 
-def _assert_rows_equal(actual: list[str], expected: list[str]) -> None:
+def _assert_rows_equal(actual: list[str], expected: list[str], secrets: Secrets) -> None:
     """Compare row by row. At least one side holds rows of data."""
     count = len(actual) if isinstance(actual, DataRows) else len(expected)
     if isinstance(expected, DataRows) and len(expected) != count:
@@ -34,7 +35,7 @@ def _assert_rows_equal(actual: list[str], expected: list[str]) -> None:
     if not differing:
         return
     first, *others = differing
-    error = _difference(f"the values differ in row {first} of {count}", *differing[first])
+    error = _difference(f"the values differ in row {first} of {count}", *differing[first], secrets)
     if others:
         shown = ", ".join(map(str, others[:_MOST_SHOWN]))
         if len(others) > _MOST_SHOWN:
@@ -54,7 +55,10 @@ def _any_equal(actual: list[str], expected: list[str]) -> bool:
     return not set(map(_normalized, actual)).isdisjoint(map(_normalized, expected))
 
 
-def _difference(what: str, actual: list[str], expected: list[str]) -> OpticsError:
+def _difference(what: str, actual: list[str], expected: list[str], secrets: Secrets) -> OpticsError:
+    # A value that is compared with a secret may be nearly that secret.
+    if any(map(secrets.held_by, [*actual, *expected])):
+        return mismatch(what, MASK, MASK)
     return mismatch(what, "' or '".join(expected), "', '".join(actual))
 
 

@@ -41,6 +41,7 @@ _BADGES = {
 }
 _INDENT = 8
 _LABEL_WIDTH = 12
+_NOT_KEPT = "A new heal is not kept if its test failed, was re-authored or could not prove it. It may be wrong."
 
 
 def display_path(path: Path) -> str:
@@ -225,7 +226,7 @@ class ConsoleView(Listener):
             self._command("", outline.command("heals apply", *names) + self.project_option)
         if not all(is_kept(heal) for _, heal in heals):
             self.say()
-            self.say(("A new heal in a test that did not pass is not kept. It may be why the test failed.", "yellow"))
+            self.say((_NOT_KEPT, "yellow"))
 
     def _elements_to_add(self, heals: list[Heal]) -> None:
         rows = [lines.element_row(heal) for heal in heals if heal.element and heal.to != heal.from_]

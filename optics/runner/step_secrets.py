@@ -43,9 +43,15 @@ class StepSecrets:
             self._only_in_the_open.pop(name, None)
 
     def end_loop(self, step: Step, call: Call) -> list[str]:
-        """The loop's cells for reports. A possible password stays masked unless it went only into plain fields."""
-        unproven = {name for name in self._maybe_passwords(call) if not self._only_in_the_open.get(name)}
+        """The loop's cells for reports. A possible password stays masked unless it goes only into plain fields."""
+        unproven = {name for name in self._maybe_passwords(call) if not self._goes_into_plain_fields(name, call)}
         return shown_cells(step, hidden_variables=unproven.union(self._with_secret_values(call)))
+
+    def _goes_into_plain_fields(self, name: str, loop: Call) -> bool:
+        """If the loop ended before it typed the variable, the memory tells."""
+        if name in self._only_in_the_open:
+            return self._only_in_the_open[name]
+        return all(map(self._plain_fields.takes, self._typed_variables.entries(name, loop)))
 
     def not_done(self, step: Step) -> None:
         """Register a failed or skipped step's secrets, since other steps, instructions and objectives may hold them."""

@@ -12,7 +12,7 @@ from functools import partial
 from optics.errors import OpticsError
 from optics.keywords.call import Argument, Call
 from optics.keywords.masking import has_secret_values
-from optics.keywords.parameters import ADDRESS, TYPED, VARIABLE
+from optics.keywords.parameters import ADDRESS, ALTERNATIVES, TYPED, VARIABLE
 from optics.results import StepResult, UsedValue
 from optics.runner.value_doubts import MOST_TEXTS, Doubt, ValueDoubts
 from optics.secrets import MASK, SHORTEST_MASKED_INSIDE
@@ -76,7 +76,7 @@ class StepValues:
         self._withheld.clear()
 
     def _record_argument(self, argument: Argument, call: Call, record: StepResult) -> Doubt:
-        doubts = [Doubt(is_secret=has_secret_values(argument, call))]
+        doubts = [Doubt(is_secret=has_secret_values(argument, call) or self._is_compared_with_secret(argument, call))]
         for name in names_in(argument.cell):
             # The step itself reports a variable that cannot be read.
             with contextlib.suppress(OpticsError):
@@ -85,6 +85,16 @@ class StepValues:
                 if self._is_worth_showing(name, argument, record):
                     self._record_value(name, argument, Doubt.of_all([doubts[0], doubt]), record)
         return Doubt.of_all(doubts)
+
+    def _is_compared_with_secret(self, argument: Argument, call: Call) -> bool:
+        compared = call.of_type(ALTERNATIVES)
+        return argument in compared and any(self._holds_secret(other, call) for other in compared if other != argument)
+
+    def _holds_secret(self, argument: Argument, call: Call) -> bool:
+        with contextlib.suppress(OpticsError):
+            if any(self._doubts.about(name).is_secret for name in names_in(argument.cell)):
+                return True
+        return has_secret_values(argument, call)
 
     def _is_worth_showing(self, name: str, argument: Argument, record: StepResult) -> bool:
         if name == EMPTY or any(value.name == name for value in record.values):

@@ -51,9 +51,11 @@ def retried(tmp_path_factory, slow):
     project.write("buying.csv", "test_case,test_step,data\nBuy,Buy,pages.csv\n")
     project.write("pages.csv", "\n".join(["page", *PAGES]))
     project.write("errors.csv", "error_code,match_string\n500,Server error\n")
+    summary = project.folder.parent / "summary.md"
+    project.env["GITHUB_STEP_SUMMARY"] = str(summary)
     printed = project.execute("--strategy", "retry_on_failure", "--max-retries", "2", exits=1).printed
     site.stop()
-    return SimpleNamespace(project=project, printed=printed)
+    return SimpleNamespace(project=project, printed=printed, summary=summary.read_text())
 
 
 def row_of(page, retried, name):
@@ -87,6 +89,15 @@ def test_junit_the_console_and_the_pack_have_each_error(retried, name):
     for _, word in ERRORS[name]:
         error = re.compile(rf"(E0\d\d\d|\.csv:\d+:) .*'{word}'")
         assert [bool(error.search(text)) for text in (case.result[0].text, console, steps)] == [True] * 3, word
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"), [("crashed", "Server error"), ("unprepared", "No stock"), ("untidy", "Crumbs")]
+)
+def test_a_teardown_is_named_as_the_cause_only_if_nothing_failed_before_it(retried, name, cause):
+    [row] = [row for row in retried.summary.split("<tr>") if f"Buy [{name}]" in row]
+    assert cause in row
+    assert "&#x27;Locked&#x27;" not in row
 
 
 def test_attempts_have_labels_and_come_in_order(retried, page):

@@ -104,6 +104,10 @@ def test_a_link_opens_its_row_even_if_a_filter_hides_it(page, address):
     page.goto(f"{address}#test-34")
     assert names(page, "[open]") == ["Broken", "Plain 30"]
     expect(page.locator("#test-34 > summary")).to_be_in_viewport()
+    # Firefox leaves the focus on the page's body.
+    page.evaluate("document.activeElement.blur()")
+    page.keyboard.press("j")
+    assert focused(page) == "Plain 31"
     page.click("[data-show=failed]")
     page.fill("#search", "missing")
     page.evaluate("location.hash = '#test-20'")

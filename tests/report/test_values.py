@@ -16,6 +16,8 @@ FAIL = "Assert Equality | 1 | 2"
 LONG = "long words " * 100
 MODULES = {
     "Greet": ["Assert Presence | ${user}", "Enter Text | User | ${user}"],
+    "Move": [FAIL, "Enter Text | css=#town | ${place}"],
+    "Unlock": [FAIL, "Enter Text | css=#town | ${word}", "Enter Text | css=#unseen | ${word}"],
     "Pass on": ["Assert Equality | ${item} | ${item}"],
 }
 HARMLESS = {
@@ -28,6 +30,7 @@ HARMLESS = {
         "Enter Text | css=#town | ${city}",
         "Enter Text | css=#second | lizard",
     ],
+    "Stopped loop": ["Run Loop | Move | ${place} | Faro|Braga"],
     "Disabled": ["Enter Text | Street | Baker Street"],
 }
 # No file may hold a test's name, which is its secret or the beginning of that.
@@ -40,6 +43,12 @@ SECRET = {
     "falcon": ["Enter Text | css=#unseen | falcon"],
     "magpie": ["Enter Text | css=#town | magpie | index=1"],
     "ferret": ["Condition | ${password} == ${guess} | Pass on"],
+    "jackal": ["Run Loop | Unlock | ${word} | first-try|jackal-word"],
+    "marmot": ["Assert Equality | ${password} | ${near}"],
+    "ocelot": ["Evaluate | ${copy} | ${password}", "Assert Equality | ${other} | ${copy}"],
+    "parrot": ["Assert Equality | Key ${password} | Key ${sent}"],
+    "k3v": ["Assert Equality | ${brief} | ${password}"],
+    "osprey": ["Read Data | ${tries} | tries.csv | select=try", "Assert Equality | ${tries} | ${password}"],
     "gerbil": ["Sign In | ${d}"],
     "gibbon": ["Execute Script | 'gib' + 'bon' | store_as=session", "Assert Absence | ${session}"],
     "x9Kq2LmZ": ["Execute Script | 'x9Kq' + '2LmZ7pW4rT1vB8' | store_as=got", "Assert Absence | ${got}"],
@@ -60,6 +69,10 @@ ELEMENTS = {
     "d": "gerbil-word",
     "password": "other-word",
     "guess": "ferret-word",
+    "near": "marmot-word",
+    "other": "ocelot-word",
+    "sent": "parrot-word",
+    "brief": "k3v",
     "early": LATE[0],
     "cut": [LONG[:length] + LATE[1] for length in (73, 93, 193, 293)],
     "short": LATE[2],
@@ -82,6 +95,7 @@ def used(request, tmp_path_factory, slow):
     project.configure(wait=0.2, base_url=site.url, file_log=True, json_log=True, keyword_files=["own.py"])
     project.write("own.py", OWN_KEYWORD)
     project.write("many.csv", "\n".join(["id", *map(str, range(20_000))]))
+    project.write("tries.csv", "try\nosprey-one\nosprey-two\n")
     project.write("users.csv", "name,pin\nAna,q7z\n")
     tests = HARMLESS | {f"Case {number}": steps for number, steps in enumerate(SECRET.values())}
     tests["Last"] = [f"Enter Text | css=#second | {secret}" for secret in LATE]
@@ -129,6 +143,11 @@ def test_a_failed_step_shows_its_text_when_its_field_is_known_to_be_no_password(
     assert password["params"] == ["css=#second", "****"]
     _, disabled = used.project.tests["Disabled"]["steps"]
     assert (disabled["status"], disabled["params"]) == ("failed", ["Street", "Baker Street"])
+
+
+def test_a_loop_that_typed_nothing_shows_its_values_when_its_fields_are_known_to_be_no_passwords(used):
+    loop = used.project.tests["Stopped loop"]["steps"][1]
+    assert (loop["status"], loop["params"]) == ("failed", ["Move", "${place}", "Faro|Braga"])
 
 
 def test_no_secret_shows(used):

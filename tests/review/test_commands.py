@@ -73,6 +73,21 @@ def test_a_new_heal_of_a_failed_test_is_not_kept_here_or_elsewhere(checkout):
     assert ids(checkout, "browse", "--from", checkout.output) == []
 
 
+def test_a_heal_of_a_re_authored_test_is_not_said_to_have_failed_it(project, site, model):
+    page = "<h1>Gifts</h1><button {}=browse>Browse</button>{}<p>Wrapped</p>"
+    address = site.show(page.format("id", "<button>Gift wrap</button>"))
+    steps = ["Press Element | css=#browse", "Press Element | Gift wrap", "Assert Presence | Wrapped"]
+    project.use_model(model)
+    project.write_tests({"Gift": [f"Launch App | {address}", *steps]})
+    project.execute()
+    site.show(page.format("data-x", "<a href=#extras>Extras</a>"))
+    ByObjective(model, {"Gift": [press("Extras")]})
+    printed = project.execute("--strategy", "adaptive_heal").stdout
+    for said in (printed, (project.output / "report.html").read_text(encoding="utf-8")):
+        assert re.search("is not kept.* was re-authored", said)
+        assert "why the test failed" not in said
+
+
 def test_an_id_whose_heal_has_changed_is_refused_with_all_the_others(original, ran):
     [old], [other] = ids(ran, "browse"), ids(ran, "help")
     page = original.site.pages["/shop"]
@@ -202,3 +217,22 @@ def test_a_command_for_one_draft_refuses_another_with_the_same_number(original, 
     checkout.optics(*revert)
     assert "is already reverted" in checkout.optics(*revert).stdout
     assert checkout.files() == before
+
+
+def test_a_step_that_keeps_an_applied_locator_is_named_and_still_heals(project, site):
+    page = "<h1>Tools</h1><button {}=print>Print</button>"
+    steps = [f"Launch App | {site.show(page.format('id'))}", "Press Element | css=#print"]
+    project.write_tests({"First": steps, "Second": steps})
+    project.execute()
+    site.show(page.format("data-x"))
+    project.execute("--include", "First")
+    [heal] = project.heals
+    printed = project.optics("heals", "apply", heal["id"]).stdout
+    assert "Other steps still have 'css=#print', and were not changed: modules.csv:5" in printed
+    assert "already applied" in project.optics("heals", "apply", heal["id"]).stdout
+
+    project.execute()
+    assert [test["healed"] for test in project.results["tests"]] == [False, True]
+    assert "Other steps" not in project.optics("heals", "apply", heal["id"]).stdout
+    assert "css=#print" not in text(project, "modules.csv")
+    assert [name for name in project.files(".optics/memory") if "css-print" in name] == []

@@ -54,15 +54,17 @@ function switchTheme() {
 }
 
 // The row that has the focus, or else the last one before the focus.
-function placeOfFocus(rows) {
-  const focus = document.activeElement;
+function placeOfFocus(rows, focus) {
   return rows.findLastIndex((row) => row === focus || row.compareDocumentPosition(focus) & Node.DOCUMENT_POSITION_FOLLOWING);
 }
 
 function move(by) {
   const rows = all('.test:not([hidden]) > summary');
-  const here = placeOfFocus(rows);
-  const isBetweenRows = !document.activeElement.closest('.test');
+  // A browser that opens a link to a row takes the focus off that row again.
+  const linked = document.activeElement === document.body ? one('.test:target:not([hidden]) > summary') : null;
+  const focus = linked ?? document.activeElement;
+  const here = placeOfFocus(rows, focus);
+  const isBetweenRows = !focus.closest('.test');
   const next = isBetweenRows && by < 0 ? here : here + by;
   const row = rows[Math.max(0, Math.min(rows.length - 1, next))];
   if (!row) return;
