@@ -83,6 +83,8 @@ class RecordingNamer:
         """`fits` says whether a locator may find another node in place of its part."""
         candidates = [each for part in parts for each in readable_locators(part, screen, interaction, prefer_text=True)]
         candidates += [each for part in parts if part.is_control for each in _last_resorts(part)]
+        for part in (part for part in parts if part.tag == "select" and not part.name):
+            candidates = _without_choice(candidates, part, screen)
 
         def is_part(found: Node) -> bool:
             return any(is_same_element(found, part, interaction) for part in parts)
@@ -116,6 +118,16 @@ def _last_resorts(control: Node) -> list[str]:
         return [f"{with_prefix('row', control.text)} >> {text_locator(control.text)}"]
     around = (outer.own_text for outer in islice(control.ancestors(), _HIGHEST_CAPTION))
     return [with_prefix("near", words) for words in around if 0 < len(words) <= LONGEST_NAME]
+
+
+def _without_choice(locators: list[str], native_list: Node, screen: Screen) -> list[str]:
+    """A list with no label shows only its choice, which was another before the step."""
+    caption = caption_of(native_list, index_of_screen(screen)).rstrip(" :*")
+    by_caption = [text_locator(caption), f"{with_prefix('near', caption)} >> role={native_list.role}"]
+    others = [
+        each for each in locators if all(part.value != native_list.text for part in parse_locator(each).every_part)
+    ]
+    return [*others, *by_caption] if caption else others
 
 
 def _shorter_forms(element: NamedElement) -> list[str]:

@@ -118,6 +118,27 @@ def test_only_clicks_that_did_something_are_steps(record, site):
     assert said(site.events) == ["said closed"]
 
 
+def test_a_list_with_no_label_is_not_named_by_its_choice(record, site):
+    options = "<option>Groups<option>Users<option>Everyone"
+    page = f"""<form onsubmit="{SEND}"><div>Permissions for <select>{options}</select></div>
+      <hr><div><select name=order><option>Oldest<option>Newest</select></div>
+      <table><tr><td>Ana<td><select>{options}</select><tr><td>Ben<td><select>{options}</select></table>
+      <button>Save</button></form>"""
+
+    def flow(person):
+        for place in (0, 1, 3):
+            person.page.locator("select").nth(place).focus()
+            person.key("ArrowDown", "ArrowDown")
+        person.click("Save")
+
+    assert record(page, flow)[:3] == [
+        "Select Dropdown Option | Permissions for | Everyone",
+        'Select Dropdown Option | css=select[name="order"] | Newest',
+        "Select Dropdown Option | row=Ben >> role=combobox | Everyone",
+    ]
+    assert said(site.events) == said(record.by_person) != []
+
+
 def test_dialogs_uploads_and_downloads(record, project, site, tmp_path):
     page = """<button onclick="tell('said ' + confirm('Sure?'))">Remove</button>
       <button onclick="tell('said ' + prompt('New name?'))">Rename</button><button onclick="alert('Hi')">Greet</button>
