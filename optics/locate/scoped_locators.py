@@ -111,6 +111,8 @@ class ScopedLocators:
     def _row_keys(self) -> list[str]:
         parts = [part for outer in self._row for part in (outer, *outer.descendants())]
         texts = [part for part in parts if is_plain_text(part) and not contains(self._node, part)]
+        # A menu's other items say nothing about this one.
+        texts = [text for text in texts if not any(outer.role.startswith("menuitem") for outer in text.lineage())]
         known = [anchor for anchor in self._anchors if any(anchor in (part.own_text, part.value) for part in parts)]
         ranked = sorted(texts, key=rank_as_name)
         # A state or an amount names a row only for today.

@@ -113,7 +113,7 @@ class RecordingNamer:
 
 def _last_resorts(control: Node) -> list[str]:
     """Words that a heal would not write, and that a person would still take before a path."""
-    if 0 < len(control.text) <= LONGEST_NAME:
+    if control.role == "link" and 0 < len(control.text) <= LONGEST_NAME:
         # A link that gives its row its name may stand elsewhere too.
         return [f"{with_prefix('row', control.text)} >> {text_locator(control.text)}"]
     around = (outer.own_text for outer in islice(control.ancestors(), _HIGHEST_CAPTION))
@@ -136,6 +136,10 @@ def _shorter_forms(element: NamedElement) -> list[str]:
     if node.clickable and locator.kind is Kind.TEXT and node.own_text and node.own_text != locator.value:
         has_badge = locator.value == node.text and any(map(str.isalpha, node.own_text))
         return [" >> ".join([*map(str, locator.scopes), text_locator(node.own_text)])] if has_badge else []
+    placeholder = node.attributes.get("placeholder", "")
+    if placeholder and not node.label and locator.value == node.attributes.get("title"):
+        # A title shows only as a tip.
+        return [text_locator(placeholder)]
     is_in_table = any(outer.role == "row" for outer in node.ancestors())
     if not is_field(node) and node.role != "slider":
         return []

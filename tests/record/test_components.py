@@ -119,6 +119,14 @@ def test_a_booking_and_an_edit(playwright, project, site, tmp_path, library):
     assert [locator for locator in locators_in(modules) if not is_in_plain_words(locator)] == []
 
 
+def test_a_click_on_plain_text_in_a_react_app_is_no_step(playwright, project, site, tmp_path):
+    with Person(playwright, project, site.show(page_of("mui", site, tmp_path)), "--test", "Look") as person:
+        person.click("Volume")
+        person.click("Gift wrap")
+        person.save()
+    assert saved_modules(project)["Look"][1:] == ["Set Checkbox | Gift wrap | on"]
+
+
 def test_editors_get_one_step_each(playwright, project, site, tmp_path):
     project.configure(wait=5)
     with Person(playwright, project, site.show(page_of("editors", site, tmp_path)), "--test", "Write") as person:
@@ -126,16 +134,20 @@ def test_editors_get_one_step_each(playwright, project, site, tmp_path):
             person.click(person.page.locator(editor))
             person.key("Control+a")
             person.type(text)
+            if editor == "#query":
+                person.key("Shift+Enter")
         person.click("Save")
         print(person.save().printed)
-    typed = [event for event in site.events if event.startswith("saved")]
-    assert json.loads(typed[0].removeprefix("saved "))[1:] == ["select 2", "One\nand two"]
+    typed = [event for event in site.events if event.startswith(("ran", "saved"))]
+    assert typed[0] == "ran select 2"
+    assert json.loads(typed[1].removeprefix("saved "))[1:] == ["select 2", "One\nand two"]
     site.events.clear()
     project.execute("--no-heal")
-    assert [event for event in site.events if event.startswith("saved")] == typed
+    assert [event for event in site.events if event.startswith(("ran", "saved"))] == typed
     assert [step.split(" | ")[1] for step in saved_modules(project)["Write"][1:]] == [
         "Script",
         "Query",
+        "Shift+Enter",
         "Description",
         "Save",
     ]

@@ -134,7 +134,7 @@ def test_a_list_with_no_label_is_not_named_by_its_choice(record, site):
     assert record(page, flow)[:3] == [
         "Select Dropdown Option | Permissions for | Everyone",
         'Select Dropdown Option | css=select[name="order"] | Newest',
-        "Select Dropdown Option | row=Ben >> role=combobox | Everyone",
+        "Select Dropdown Option | Ben | Everyone",
     ]
     assert said(site.events) == said(record.by_person) != []
 
@@ -262,6 +262,31 @@ def test_hovers_scrolls_and_the_keyboard(record, site):
         "Press Element | Verify",
     ]
     assert said(site.events) == ["said 1,2,3"]
+
+
+def test_elements_are_named_by_what_shows_before_the_pointer_comes(record, site):
+    page = """<style>a span { display: none } a:hover span { display: inline } li { display: flex }
+        li b { cursor: pointer } [role=menu] { position: absolute; top: 150px; width: 300px; margin: 0 }</style>
+      <p><a href=#edit title="Edit [e]"><svg width=20 height=20></svg><span>Edit this page</span></a></p>
+      <input title="[F]" placeholder=Search><button>Folder</button>
+      <ul role=menu><li role=menuitem onmouseenter="setTimeout(() => inner.hidden = false, 100)"><b>New</b></ul>
+      <ul role=menu id=inner hidden style="left: 340px">
+        <li role=menuitem>Notebook<li role=menuitem onclick="tell('said folder')">Folder</ul>"""
+
+    def flow(person):
+        person.click(person.page.locator("svg"))
+        person.type("roses", into=person.page.locator("input"))
+        person.page.get_by_text("New").hover()
+        person.pause()
+        person.press("menuitem", "Folder")
+
+    assert record(page, flow) == [
+        "Press Element | Edit [e]",
+        "Enter Text | Search | roses",
+        "Hover Element | New",
+        'Press Element | role=menuitem[name="Folder"]',
+    ]
+    assert said(site.events) == ["said folder"]
 
 
 def test_no_password_is_written_or_shown(record, project, site):

@@ -54,9 +54,13 @@ function isEditable(element) {
   return isEditingHost(element) || isCodeEditor(element) || isSegmented(element);
 }
 
+// React gives an empty handler to each element that it draws an app or a popup into.
+const isReactContainer = (element) => Object.keys(element).some((key) => key.startsWith('_reactListening'));
+
 function isClickable(element) {
   if (isPageRoot(element)) return false;
-  if (PRESSED_ROLES.has(roleOf(element)) || ['a', 'select'].includes(element.localName) || element.onclick) return true;
+  if (PRESSED_ROLES.has(roleOf(element)) || ['a', 'select'].includes(element.localName)) return true;
+  if (element.onclick && !isReactContainer(element)) return true;
   if (element.localName === 'label' && element.control) return false;
   return styleOf(element).cursor === 'pointer' && styleOf(parentOf(element)).cursor !== 'pointer';
 }

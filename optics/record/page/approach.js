@@ -1,6 +1,7 @@
 // How the person got to an element: by hovering over others, or by scrolling a list until it was drawn.
 
 const SHOWS_ON_HOVER = /^(display|visibility|max-height|left)$/;
+const SWITCHES_ON_HOVER = /^(display|visibility)$/;
 const SLOWEST_MENU_MS = 1000;
 const NEXT_TO = 24; // In pixels.
 const LONGEST_TRAIL = 40;
@@ -29,35 +30,38 @@ on('wheel', ({ deltaX, deltaY }) => {
   else noteScroll(deltaY > 0 ? 'down' : 'up');
 });
 
-function hoverSelectorsIn(rules) {
+function hoverRulesIn(rules) {
   return [...rules].flatMap((rule) => {
-    if (!rule.selectorText) return hoverSelectorsIn(rule.cssRules || []);
-    const shows = rule.selectorText.includes(':hover') && [...rule.style].some((name) => SHOWS_ON_HOVER.test(name));
+    if (!rule.selectorText) return hoverRulesIn(rule.cssRules || []);
+    const properties = rule.selectorText.includes(':hover') ? [...rule.style] : [];
+    if (!properties.some((name) => SHOWS_ON_HOVER.test(name))) return [];
     // A comma inside brackets divides no selectors.
-    return shows ? rule.selectorText.split(/,(?![^()]*\))/).filter((selector) => selector.includes(':hover')) : [];
+    const selectors = rule.selectorText.split(/,(?![^()]*\))/).filter((selector) => selector.includes(':hover'));
+    return selectors.map((selector) => ({ selector, properties }));
   });
 }
 
-const selectorsBySheet = new WeakMap();
+const rulesBySheet = new WeakMap();
 
-function hoverSelectorsOf(sheet) {
+function hoverRulesOf(sheet) {
   let rules;
   try {
     rules = sheet.cssRules;
   } catch {
     return []; // It is from another site.
   }
-  if (selectorsBySheet.get(sheet)?.count !== rules.length) {
-    selectorsBySheet.set(sheet, { count: rules.length, selectors: hoverSelectorsIn(rules) });
+  if (rulesBySheet.get(sheet)?.count !== rules.length) {
+    rulesBySheet.set(sheet, { count: rules.length, hoverRules: hoverRulesIn(rules) });
   }
-  return selectorsBySheet.get(sheet).selectors;
+  return rulesBySheet.get(sheet).hoverRules;
 }
 
 const floats = (element) => ['absolute', 'fixed'].includes(styleOf(element).position);
 
-function isShownByHoverStyle(element) {
+function isShownByHoverStyle(element, showing = SHOWS_ON_HOVER) {
   const root = element.getRootNode();
-  const selectors = [...root.styleSheets, ...root.adoptedStyleSheets].flatMap(hoverSelectorsOf);
+  const rules = [...root.styleSheets, ...root.adoptedStyleSheets].flatMap(hoverRulesOf);
+  const selectors = rules.filter(({ properties }) => properties.some((name) => showing.test(name))).map((rule) => rule.selector);
   // An element that is styled by its own hover was there to be hovered over, unless it is a menu that keeps itself open.
   return selectors.some((selector) => element.matches(selector) && (floats(element) || !/:hover[^ >+~]*$/.test(selector.trim())));
 }
@@ -86,7 +90,10 @@ function openerOf(popup) {
   const opener = trail.findLast(({ element, at }) => {
     const isInTime = changes.some((changedAt) => at <= changedAt && changedAt < Math.min(enteredAt, at + SLOWEST_MENU_MS));
     if (!isInTime || !element.isConnected || isWithin(element, popup)) return false;
-    return (ownTextOf(element) || closest(element, isClickable)) && areNeighbours(rectOf(element), rectOf(popup));
+    const control = closest(element, isClickable);
+    // A submenu opens at the edge of its menu, which may be far from the item's words.
+    const menu = closest(element, (outer) => roleOf(outer) === 'menu' && !isWithin(popup, outer));
+    return (ownTextOf(element) || control) && areNeighbours(rectOf(menu || control || element), rectOf(popup));
   });
   return opener?.element;
 }
@@ -97,6 +104,23 @@ function hoverNeededFor(target) {
     if (opener) return opener;
   }
   return null;
+}
+
+// The parts of a control that show only while it is pointed at. A run finds the control without them.
+function hoverLabelsOf(control) {
+  if (!control || !roleOf(control) || hoverNeededFor(control)) return [];
+  const parts = [...control.querySelectorAll('*')].filter((part) => part.textContent.trim());
+  return parts.filter((part) => closest(part, isClickable) === control && isShownByHoverStyle(part, SWITCHES_ON_HOVER));
+}
+
+// An animation hides them with no change to the document that the app could notice.
+function whileHidden(elements, work) {
+  const hidings = elements.map((element) => element.animate({ visibility: ['hidden', 'hidden'] }, { duration: Infinity }));
+  forget();
+  const result = work();
+  hidings.forEach((hiding) => hiding.cancel());
+  forget();
+  return result;
 }
 
 function isDrawnSince(element, time) {

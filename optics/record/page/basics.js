@@ -57,6 +57,12 @@ function glimpseSoon() {
 const REACTION_MS = 150;
 let stopWatchingReaction = () => {};
 
+// A change of an attribute may be what has hidden its element.
+function canBeSeen({ type, target }) {
+  const element = type === 'characterData' ? target.parentElement : target;
+  return type === 'attributes' || !(element instanceof Element) || isLaidOut(element);
+}
+
 // Watches whether the page does anything about an input. Call the result once the input has been told of.
 function watchReaction(target) {
   stopWatchingReaction();
@@ -68,7 +74,10 @@ function watchReaction(target) {
     stop();
     if (isTold && stopWatchingReaction === stop) tell({ kind: 'reaction' });
   };
-  const observer = new MutationObserver(report);
+  const observer = new MutationObserver((mutations) => {
+    forget();
+    if (mutations.some(canBeSeen)) report();
+  });
   const changes = { subtree: true, childList: true, characterData: true, attributes: true };
   for (const root of new Set([document.body || document, target?.getRootNode() || document])) observer.observe(root, changes);
   stopWatchingReaction = stop;

@@ -41,18 +41,33 @@ function tellOfKey(facts, followReaction) {
   forgetApproach();
 }
 
+// An editor may draw a new line only in its next frame.
+function enterInCode(field, before, tellOfEnter) {
+  const typed = entry;
+  requestAnimationFrame(() => later(() => {
+    forget();
+    if (entry !== typed) return;
+    if (field.isConnected && textIn(field) !== before && textIn(field)) return reportSoon();
+    tellOfEnter();
+  }));
+}
+
 // Enter breaks the line in most fields of several lines, and sends the text in some.
 function enterInLines(event, field) {
   const content = () => field.value ?? field.innerHTML;
   const typed = entryIn(field);
   typed.report();
-  const [before, facts, followReaction] = [content(), keyFacts(event), watchReaction(field)];
-  afterListeners(event, () => {
-    forget();
-    const hasSent = event.defaultPrevented && !isCodeEditor(field) && (content() === before || !textIn(field).trim());
-    if (!hasSent) return reportSoon();
+  const [before, text, facts, followReaction] = [content(), textIn(field), keyFacts(event), watchReaction(field)];
+  const tellOfEnter = () => {
     entry = null;
     tellOfKey(facts, followReaction);
+  };
+  if (isCodeEditor(field)) return enterInCode(field, text, tellOfEnter);
+  afterListeners(event, () => {
+    forget();
+    const hasSent = event.defaultPrevented && (content() === before || !textIn(field).trim());
+    if (hasSent) tellOfEnter();
+    else reportSoon();
   });
 }
 

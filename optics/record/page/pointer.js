@@ -12,8 +12,11 @@ function isOnScrollbar({ offsetX, offsetY }, element) {
 
 function pressFacts(target) {
   const label = closest(target, (outer) => outer.localName === 'label' || outer.matches('a[href], button'));
-  const facts = { ...moment(), ...approachTo(target), kind: 'press', labelled: idsOf(label?.control) };
-  forgetApproach(rectOf(closest(target, isClickable) || target));
+  const control = closest(target, isClickable);
+  const hoverLabels = hoverLabelsOf(control);
+  const approach = approachTo(hoverLabels.some((part) => isWithin(target, part)) ? control : target);
+  const facts = { ...whileHidden(hoverLabels, moment), ...approach, kind: 'press', labelled: idsOf(label?.control) };
+  forgetApproach(rectOf(control || target));
   return facts;
 }
 

@@ -16,6 +16,7 @@ const editors = {
   // As in Firefox and in older releases, this one takes its keys through a hidden textarea.
   query: create('query', { value: 'old', editContext: false }),
 };
+editors.query.addCommand(monaco.KeyMod.Shift | monaco.KeyCode.Enter, () => tell(`ran ${editors.query.getValue()}`));
 create('licence', { value: 'MIT', readOnly: true });
 const quill = new Quill('#description', { theme: 'snow', placeholder: 'Say more' });
 quill.setText('Old words');
