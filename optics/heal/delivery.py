@@ -15,7 +15,14 @@ from optics.heal.other_records import OtherRecordTest
 from optics.heal.pictures import HealPictures
 from optics.heal.records import KnownHeal, Snapshot
 from optics.heal.replay import RememberedLookup
-from optics.heal.reporting import heal_to_remember, identify, report_of_new_heal, report_of_replay, step_places
+from optics.heal.reporting import (
+    heal_to_remember,
+    identify,
+    report_of_new_heal,
+    report_of_replay,
+    show_typed_text,
+    step_places,
+)
 from optics.heal.request import ActionResult, HealCandidate, HealRequest
 from optics.heal.trials import HeldHeal
 from optics.heal.watching import WITH_EFFECTS, WatchedAction
@@ -158,6 +165,7 @@ class Delivery(Generic[T]):
                 action.is_learning = not effects
                 hold = self._start_hold(action, check, candidate, is_trial=report.trial)
             value = self._request.deliver(candidate.node)
+        show_typed_text(report, self._request)
         if action and value is Restraint.NOTHING_TO_DO:
             self._context.watcher.discard(action)
             if report.trial:

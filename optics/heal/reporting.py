@@ -55,6 +55,13 @@ def report_of_replay(
     )
 
 
+def show_typed_text(report: Heal, request: HealRequest[object]) -> None:
+    """The text was masked when the heal was found, and may have gone into a plain field since."""
+    has_locator = report.to != report.now
+    if has_locator and report.steps:
+        report.steps[-1] = _suggested_step(request, report.to)
+
+
 def identify(report: Heal, kept: KnownHeal, subject: ElementKey, secrets: Secrets) -> None:
     """Give the report its id, and all that applying it needs where the memory does not have it."""
     # The id is of the heal as it is stored and shown.

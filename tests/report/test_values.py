@@ -159,3 +159,15 @@ def test_no_secret_shows(used):
     assert [(secret, name) for secret in SECRET for name, text in texts.items() if secret in text] == []
     ran = [test["steps"][1]["status"] for test in used.project.results["tests"]]
     assert "skipped" not in ran
+
+
+def test_a_healed_step_is_suggested_with_its_text_unless_that_is_a_password(project, site):
+    page = "<label>Town <input {0}=town></label><label>Code <input type=password {0}=code></label>"
+    steps = ["Enter Text | css=#town | Braga", "Enter Text | css=#code | walrus"]
+    project.write_tests({"Move": [f"Launch App | {site.show(page.format('id'))}", *steps]})
+    project.execute()
+    site.show(page.format("name"))
+    for _ in ("found", "replayed"):
+        printed = project.execute().printed
+        assert [heal["steps"][-1]["params"][1] for heal in project.heals] == ["Braga", "****"]
+        assert ("Braga" in printed, "walrus" in printed) == (True, False)
