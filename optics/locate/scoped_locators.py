@@ -38,7 +38,9 @@ class ScopedLocators:
     @property
     def belongs_to_record(self) -> bool:
         """Whether other rows would have the same control, though there may be no other row now."""
-        if not self._row or is_header_row(self._row[0]) or not self._node.is_control:
+        control = self._node.control()
+        is_operated = control is not None and (control is self._node or control.role == "button")
+        if not self._row or is_header_row(self._row[0]) or not is_operated:
             return False
         is_in_table = self._row[0].role == "row" and self._node.role != "link" and not self._node.editable
         return is_in_table or (acts_on_row(self._node.name) and any(key in self._anchors for key in self._row_keys))

@@ -117,7 +117,7 @@ class Visits:
         facts, tab = event.facts, event.tab
         if not facts.url.startswith(("http", "file")):
             return
-        url = self._asked_for.pop(tab, facts.url)
+        url = facts.url if facts.how == "hash" else self._asked_for.pop(tab, facts.url)
         is_apps_own = tab in self._leaving or (facts.how == "navigate" and facts.has_referrer)
         self._leaving.discard(tab)
         if tab in self._empty_tabs:

@@ -40,7 +40,7 @@ class InputFacts(BaseModel):
     count: int = 1
     content: str = ""  # A file's, in base64.
     url: str = ""
-    how: str = ""  # How a page was reached: navigate, back, forward or reload.
+    how: str = ""  # How a page was reached: navigate, hash, back, forward or reload.
     has_referrer: bool = False
 
 

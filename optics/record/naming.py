@@ -24,6 +24,7 @@ NodeTest = Callable[[Node], bool]
 _WORDS, _ROLE_OR_LABEL, _MARKUP = range(3)
 _SECONDS_TO_NAME = 3
 _HIGHEST_CAPTION = 3
+_LONGEST_SPOKEN = 3  # In words. A longer text for screen readers is an instruction, and no name.
 
 
 @dataclass(frozen=True)
@@ -136,6 +137,9 @@ def _shorter_forms(element: NamedElement) -> list[str]:
     if node.clickable and locator.kind is Kind.TEXT and node.own_text and node.own_text != locator.value:
         has_badge = locator.value == node.text and any(map(str.isalpha, node.own_text))
         return [" >> ".join([*map(str, locator.scopes), text_locator(node.own_text)])] if has_badge else []
+    is_only_spoken = locator.value == node.attributes.get("aria-label") and len(locator.value.split()) > _LONGEST_SPOKEN
+    if node.role in TOGGLE_ROLES and locator.is_scoped and is_only_spoken:
+        return [" >> ".join([*map(str, locator.scopes), f"role={node.role}"])]
     placeholder = node.attributes.get("placeholder", "")
     if placeholder and not node.label and locator.value == node.attributes.get("title"):
         # A title shows only as a tip.

@@ -1,5 +1,6 @@
 """A driver for a screen that has been read already. With it a locator is tried on a page that has since changed."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from bs4 import BeautifulSoup, Tag
@@ -8,9 +9,11 @@ from soupsieve import SelectorSyntaxError
 from optics.drivers.protocol import Driver
 from optics.drivers.web.selectors import invalid_selector, page_call
 from optics.errors import OpticsError
-from optics.locator import Locator
+from optics.locate.text_match import TextMatch, match_of
+from optics.locator import Kind, Locator
 from optics.project.settings import Engine
 from optics.screen import Node, Point, Screen
+from optics.words import holds_words
 
 
 class PastScreenDriver(Driver):
@@ -20,6 +23,12 @@ class PastScreenDriver(Driver):
 
     def screen(self) -> Screen:
         return self.shown
+
+    def mentioning(self, text: str) -> Screen:
+        """A browser gives a heading's words to the heading, and not also to a panel around it that takes clicks."""
+        locator = Locator(text, Kind.TEXT, text)
+        nodes = [node for node in self.shown.nodes if not (node.clickable and _only_surrounds(node, locator))]
+        return replace(self.shown, nodes=nodes)
 
     def select(self, locator: Locator) -> Screen:
         language, selector = page_call(locator) or ("", "")
@@ -58,6 +67,12 @@ class PastScreenDriver(Driver):
 
     def press_key(self, key: str) -> None:
         raise self._read_only()
+
+
+def _only_surrounds(node: Node, locator: Locator) -> bool:
+    if match_of(node, locator) is not TextMatch.WHOLE_WORDS or holds_words(node.own_text, locator.value):
+        return False
+    return any(part.visible and match_of(part, locator) is not None for part in node.descendants())
 
 
 def _as_document(screen: Screen) -> tuple[BeautifulSoup, dict[int, Node]]:

@@ -289,6 +289,45 @@ def test_elements_are_named_by_what_shows_before_the_pointer_comes(record, site)
     assert said(site.events) == ["said folder"]
 
 
+def test_an_app_that_routes_by_its_hash_and_has_a_dialog_in_a_backdrop(record, site):
+    page = """<a href=#/pots>Pots</a><button onclick="location.hash = '/new'; backdrop.hidden = false">Create</button>
+      <div id=backdrop hidden onclick="void 0" style="position: fixed; inset: 0; background: white">
+        <div role=dialog aria-labelledby=heading onclick="void 0"><h2 id=heading>Create a pot</h2><p>It is empty.</p>
+          <button onclick="tell('said ' + location.hash); backdrop.hidden = true">Create</button></div></div>"""
+
+    def flow(person):
+        person.click("Pots")
+        person.click(person.page.get_by_role("button").first)
+        person.press("button", "Create")
+        person.page.goto(f"{site.url}/#/seeds")
+        person.pause()
+
+    assert record(page, flow) == [
+        "Press Element | Pots",
+        "Press Element | Create",
+        "Press Element | in=Create a pot >> Create",
+        "Launch App | /#/seeds",
+    ]
+    assert said(site.events) == ["said #/new"]
+
+
+def test_a_rows_controls_are_named_by_their_row(record, site):
+    row = """<tr><td><input type=checkbox aria-label="Press Space to toggle this row"><td>{0}
+      <td><button aria-label="Edit tags" onclick="tell('said {0}')"><span>Add tags</span></button>"""
+    page = f"""<style>button {{ visibility: hidden }} tr:has(:checked) button {{ visibility: visible }}</style>
+      <table><tr><th><th>Name<th>Tags{row.format("Roses")}{row.format("Tulips")}</table>"""
+
+    def flow(person):
+        person.click(person.page.get_by_role("checkbox").last)
+        person.click("Add tags")
+
+    assert record(page, flow) == [
+        "Set Checkbox | row=Tulips >> role=checkbox | on",
+        "Press Element | row=Tulips >> Add tags",
+    ]
+    assert said(site.events) == ["said Tulips"]
+
+
 def test_no_password_is_written_or_shown(record, project, site):
     page = """<label>Password <input type=password id=secret></label>
       <button onclick="secret.type = 'text'">Show</button>

@@ -57,10 +57,13 @@ function isEditable(element) {
 // React gives an empty handler to each element that it draws an app or a popup into.
 const isReactContainer = (element) => Object.keys(element).some((key) => key.startsWith('_reactListening'));
 
+// These hear the clicks on what they hold, and nobody presses one as a whole.
+const HOLDING_ROLES = new Set(['alertdialog', 'dialog', 'form', 'main', 'menu', 'navigation', 'tabpanel']);
+
 function isClickable(element) {
   if (isPageRoot(element)) return false;
   if (PRESSED_ROLES.has(roleOf(element)) || ['a', 'select'].includes(element.localName)) return true;
-  if (element.onclick && !isReactContainer(element)) return true;
+  if (element.onclick && !isReactContainer(element) && !HOLDING_ROLES.has(roleOf(element))) return true;
   if (element.localName === 'label' && element.control) return false;
   return styleOf(element).cursor === 'pointer' && styleOf(parentOf(element)).cursor !== 'pointer';
 }

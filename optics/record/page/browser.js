@@ -57,12 +57,15 @@ function tellOfVisit(how, url, began = Date.now()) {
 
 // The page is asked before each navigation of its own, and not before one from the address bar.
 function watchNavigation() {
-  navigation.addEventListener('navigate', ({ navigationType, userInitiated, destination }) => {
+  navigation.addEventListener('navigate', ({ navigationType, userInitiated, destination, sourceElement }) => {
     // A page may write a search into its address while the person types.
     if (!destination.sameDocument) endPress();
     const isByBrowserButton = navigationType === 'traverse' && userInitiated;
     const how = destination.index < navigation.currentEntry.index ? 'back' : 'forward';
     if (isByBrowserButton && destination.sameDocument) tellOfVisit(how, destination.url);
+    // Only an address that differs after its `#` is asked of the page.
+    const isByAddressBar = userInitiated && !isByBrowserButton && sourceElement === null;
+    if (isByAddressBar && destination.sameDocument) tellOfVisit('hash', destination.url);
     if (!isByBrowserButton && !destination.sameDocument) tell({ kind: 'leaving' });
   });
 }
