@@ -504,8 +504,10 @@ STATE_FIELDS = frozenset(_phrases("status, state, type, mode, kind, role, visibi
 INCIDENTAL_FIELD_PATTERN = r"csrf|xsrf|authenticity|verificationtoken|nonce|^_?token$|^(?:_|t|ts|utf\*)$|^utm_"
 # In an address, these mark a request that only tells of what the user did.
 TRACKING_WORDS = frozenset(_phrases("analytics, telemetry, collect, track, tracking, metrics, rum, pixel"))
+
+# ---- Times that a page shows ----
+
 # A text with this in it tells when something happened or how long it took, and so is another in each run.
 TIME_OF_EVENT_PATTERN = r"\d:\d\d|\bago\b|\bnow$|\d ?(?:ms|s|secs?|seconds?|mins?|minutes?)\b"
-
-# A time that a page shows, which will be another in the next run: "3 minutes ago", "2030-12-31 14:05".
+# The whole of such a time, so that it can be cut out of a text: "3 minutes ago", "2030-12-31 14:05".
 PASSING_TIME_PATTERN = r"(?:\d+|an?) ?[a-z]+ ago|just now|(?:\d[\d./-]+,? )?\d{1,2}:\d{2}(?::\d{2})?(?: ?[ap]m)?"
