@@ -2,12 +2,15 @@
 
 import contextlib
 import csv
+import json
 import signal
 
+import httpx
 import yaml
 from rig.processes import wait_for
 from rig.project import Outcome
 from rig.webdriver import free_port
+from websockets.sync.client import connect
 
 from optics.locator import PLACE_KINDS, Kind, parse_locator
 
@@ -33,6 +36,19 @@ def saved_modules(project):
     return modules
 
 
+def _has_loaded(port):
+    """Whether each tab has loaded with its frames, asked without attaching to them."""
+    question = {"id": 1, "method": "Runtime.evaluate", "params": {"expression": "document.readyState"}}
+    for target in httpx.get(f"http://127.0.0.1:{port}/json", timeout=PATIENCE, trust_env=False).json():
+        if target["type"] == "page":
+            with connect(target["webSocketDebuggerUrl"], proxy=None) as tab:
+                tab.send(json.dumps(question))
+                answer = json.loads(tab.recv(PATIENCE))
+            if "error" in answer or answer["result"]["result"].get("value") != "complete":
+                return False
+    return True
+
+
 class Person:
     def __init__(self, playwright, project, *arguments, process=None, port=None):
         """`process` is a recording that has been started already, with its browser on `port`."""
@@ -44,6 +60,8 @@ class Person:
                 self.process = project.start("record", *arguments, stdout=log, stderr=log)
             wait_for(lambda: "Recording." in self.printed or self.process.poll() is not None)
             assert self.process.poll() is None, self.printed
+        # If a second Playwright attaches while another site's frame loads, the recorder may never hear from that frame.
+        wait_for(lambda: _has_loaded(self._port))
         self.browser = playwright.chromium.connect_over_cdp(f"http://127.0.0.1:{self._port}")
         self.context = self.browser.contexts[0]
         self.context.set_default_timeout(PATIENCE * 250)
