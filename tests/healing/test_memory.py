@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import time
 
 import pytest
 from rig.project import Project
@@ -11,6 +12,8 @@ OLD = "<label>Email <input id=mail name=mail></label><button id=go>Sign in</butt
 NEW = "<div><label>Email <input name=mail></label></div><button data-testid=enter>Log in</button><a href=#help>Help</a>"
 ELEMENTS = "\ufeffElement_Name;Element_ID;Note\r\nmail;css=#mail;première\r\n\r\ngo;css=#go;\r\n"
 EVENTS = ["mail=ana@shop.test", "pressed Log in", "pressed Help"]
+# A time zone in which it is about noon, so that midnight cannot come between a heal and its listing.
+AT_NOON = {"TZ": f"MID{time.gmtime().tm_hour - 12:+d}"}
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +34,9 @@ def stages(tmp_path_factory, site):
     project.write("more.yaml", "Elements:\n  ok: yes\n")
     project.execute()
     site.show(NEW)
-    Project(shutil.copytree(project.folder, folder / "healed")).execute()
+    healed = Project(shutil.copytree(project.folder, folder / "healed"))
+    healed.env |= AT_NOON
+    healed.execute()
     return folder
 
 
@@ -120,6 +125,7 @@ def test_apply_changes_only_what_it_must(healed, site):
         "go": "data-testid=enter",
         "css=#help": 'role=link[name="Help"]',
     }
+    healed.env |= AT_NOON
     assert "since today, by memory" in healed.optics("heals", "list").printed
     modules = healed.files()["modules.csv"]
     assert "Did you mean 'mail'?" in healed.optics("heals", "apply", "mial", exits=2).printed
