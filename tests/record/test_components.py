@@ -12,9 +12,10 @@ SAID_BY_APP = ("booked", "saved", "deleted")
 
 def book_in_mui(person):
     page = person.page
-    person.click("Spain")
+    # A busy machine stretches a held press past 200 ms, and MUI then chooses the option that opened under the pointer.
+    person.click("Spain", delay=0)
     person.press("option", "Belgium")
-    person.click("Express")
+    person.click("Express", delay=0)
     person.press("option", "Insurance")
     person.press("option", "Express")
     person.key("Escape")

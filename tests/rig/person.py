@@ -73,11 +73,11 @@ class Person:
 
     # The app
 
-    def click(self, element, **options):
+    def click(self, element, delay=40, **options):
         """A text stands for the last thing on the screen that says just that."""
         if isinstance(element, str):
             element = self.page.get_by_text(element, exact=True).locator("visible=true").last
-        element.click(delay=40, **options)
+        element.click(delay=delay, **options)
         self.pause()
 
     def press(self, role, name):
