@@ -117,5 +117,5 @@ def painted(picture: bytes, screen_width: float, blanks: Iterable[Box], outline:
     if outline:
         draw.rectangle(corners(outline, _MARGIN * 2), outline=_OUTLINE, width=max(1, round(_MARGIN * scale)))
     result = io.BytesIO()
-    image.save(result, "PNG", compress_level=3)
+    image.save(result, "PNG", compress_level=2)
     return result.getvalue()

@@ -17,7 +17,7 @@ from optics.runner.artifacts import is_artifact_name
 
 _BUDGET_BYTES = 6_000_000
 _SMALL_ENOUGH = 60_000
-# A picture up to this size is not shrunk either, if the budget has room for all to be so large.
+# A picture up to this size is not shrunk either, if the budget has room for all the pictures.
 _SMALL_ENOUGH_AMONG_FEW = 100_000
 _JUST_BEFORE = 3  # So many pictures before a failure count for more than a heal's.
 _LARGEST = (1280, 1600)
@@ -99,7 +99,8 @@ def gather_pictures(result: RunResult, folder: Path) -> dict[str, Picture]:
 def pictures_named(names: list[str], folder: Path, *, was_stopped: bool) -> dict[str, Picture]:
     """Return the readable pictures by file name. Files with the same content share one Picture."""
     budget = _PictureBudget(_MOST_SHRUNK_WHEN_STOPPED if was_stopped else _MOST_SHRUNK)
-    if _in_base64(len(names) * _SMALL_ENOUGH_AMONG_FEW) <= _BUDGET_BYTES:
+    needed = sum(min(_size_of(folder, name), _SMALL_ENOUGH_AMONG_FEW) for name in names)
+    if _in_base64(needed) <= _BUDGET_BYTES:
         budget.small_enough = _SMALL_ENOUGH_AMONG_FEW
     by_content: dict[str, Picture] = {}
     pictures = {}
@@ -137,6 +138,14 @@ class _PictureBudget:
             return None
         self.bytes_left -= len(address)
         return address
+
+
+def _size_of(folder: Path, name: str) -> int:
+    try:
+        path = file_in(folder, name)
+        return path.stat().st_size if path else 0
+    except OSError:
+        return 0
 
 
 def _in_base64(size: int) -> int:

@@ -144,6 +144,16 @@ def test_a_draft_and_a_late_pass_keep_their_text_as_text(page, tmp_path):
     assert page.locator("main img").count() == 0
 
 
+def test_pictures_that_all_fit_go_in_as_they_are(page, tmp_path):
+    noise = random.Random(7)
+    error = Failure("E0201", "Missing")
+    tests = [CaseResult(f"Test {n}", Status.FAILED, error=error, screenshot=f"{n}.png") for n in range(50)]
+    for test in tests:
+        Image.frombytes("RGB", (150, 150), noise.randbytes(67_500)).save(tmp_path / test.screenshot)
+    show(page, tmp_path, RunResult(status=Status.FAILED, tests=tests))
+    assert (tmp_path / "report.html").read_text().count("data:image/png") == 50
+
+
 def test_a_large_run_with_many_pictures_stays_small(page, tmp_path):
     noise = random.Random(7)
     steps = [StepResult("Pay", "Press Element", ["${pay}"], Status.PASSED, 0.1)] * 10
