@@ -71,7 +71,10 @@ class Redactor:
         return self._answer_to(text)
 
     def screen(self, screen: Screen) -> Screen:
-        """A copy whose nodes have the same handles. Asked again, it is the same copy, so its index is built once."""
+        """A copy whose nodes have the same handles. Asked again, it is the same copy, so its index is built once.
+
+        The copy of a screen to learn from is good only until the next one is made.
+        """
         if not self._typed.values and not self._secrets.values:
             return screen
         self._forget_outdated()
@@ -80,6 +83,7 @@ class Redactor:
         changes = self._changes_to(texts)
         if last and last.changes == changes:
             return last.copy
+        self._release_last()
         nodes = self._copies(screen.nodes, changes)
         copy = replace(screen, nodes=nodes, matches=[], url=self.text(screen.url), title=self.text(screen.title))
         self._last = _RedactedScreen(weakref.ref(screen), texts, changes, copy)
@@ -92,6 +96,13 @@ class Redactor:
         self._forget_outdated()
         outermost_first = list(node.lineage())[::-1]
         return self._copies(outermost_first, self._changes_to(_texts_of(outermost_first)))[-1]
+
+    def _release_last(self) -> None:
+        """A first run makes a copy for each new element. Unlinked, it is freed without the slow garbage collector."""
+        if self._last and self._last.copy.is_for_learning:
+            for node in self._last.copy.nodes:
+                node.parent = None
+        self._last = None
 
     def _forget_outdated(self) -> None:
         secrets_now = (len(self._secrets.values), self._secrets.times_typed)

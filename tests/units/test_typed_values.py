@@ -52,3 +52,15 @@ def test_a_screen_that_was_redacted_before_loses_what_has_become_known_since():
     assert texts() == ["⟨typed 1⟩", "⟨typed 2⟩", "⟨typed 3⟩", "key ****"]
     redactor.end_test(lasting=False)
     assert texts() == ["Ana Lee", "Ana Moss", "Ben Ash", "key ****"]
+
+
+def test_a_copy_for_a_heal_stays_whole_while_others_are_made():
+    redactor = Redactor(Secrets())
+    redactor.typed("Ana Lee")
+    row, cell = Node(text="Ana Lee"), Node(text="Ana Lee")
+    row.adopt(cell)
+    for_a_heal = redactor.screen(Screen([row, cell]))
+    for _ in range(2):
+        for_learning = redactor.screen(Screen([row, cell], is_for_learning=True))
+    for copy in (for_a_heal, for_learning):
+        assert [node.text for node in copy.nodes[1].lineage()] == ["⟨typed 1⟩"] * 2
