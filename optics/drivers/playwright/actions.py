@@ -199,7 +199,7 @@ class PlaywrightActions(PlaywrightConnection, PageDragging, PageScrolling):
     def _let_page_answer_keys(self, frame: Any) -> None:
         if self.window.is_open and frame is self.window.current.main_frame:
             with contextlib.suppress(NotDelivered):
-                if self._on_node(lambda: self.window.call_noting_rest(frame.page, "afterKeys")):
+                if self._on_node(lambda: self.window.rest.call_and_note(frame.page, "afterKeys")):
                     return
         self._let_page_react()
 

@@ -37,7 +37,7 @@ async def press_directly(
         return False
     asked_before, begun_before = tab.navigations_asked, window.traffic.navigations_of(page)
     # Asked before the press, since a page takes no question while the next one is on its way.
-    outcome = asyncio.ensure_future(window.call_noting_rest(page, "pressOutcome"))
+    outcome = asyncio.ensure_future(window.rest.call_and_note(page, "pressOutcome"))
     await asyncio.sleep(0)
     try:
         await page.mouse.click(*point, button=button, click_count=count, delay=hold_ms)

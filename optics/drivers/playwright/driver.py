@@ -247,7 +247,7 @@ class PlaywrightDriver(PlaywrightActions, PageDownloads, PagePictures):
     def activity(self, *, for_absence: bool = False) -> Activity:
         if not for_absence and not self._is_dead and (rest := self.window.take_noted_rest()):
             return rest
-        return self._on_page(lambda page: self.window.activity(page, for_absence=for_absence))
+        return self._on_page(lambda page: self.window.rest.activity(page, for_absence=for_absence))
 
     def take_troubles(self) -> Troubles:
         if self._window is None:
@@ -267,7 +267,7 @@ class PlaywrightDriver(PlaywrightActions, PageDownloads, PagePictures):
     async def _look_in(self, frame: Frame, name: str, *parameters: Any) -> Any:
         if frame.parent_frame:
             return await frames.call(frame, name, *parameters)
-        return await self.window.call_noting_rest(frame.page, name, *parameters)
+        return await self.window.rest.call_and_note(frame.page, name, *parameters)
 
     def _read_with(self, reader: frames.Reader, locator: Locator | None = None) -> Screen:
         async def read(page: Page) -> tuple[Screen, bool]:

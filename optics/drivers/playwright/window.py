@@ -1,22 +1,21 @@
-"""One browser context: its tabs, which of them is current, its dialogs, and when it has come to rest."""
+"""One browser context: its tabs, which of them is current, and its dialogs."""
 
 import asyncio
 import contextlib
 import math
 import time
 from collections.abc import Awaitable, Callable
-from typing import Any, NamedTuple, TypeVar
+from typing import TypeVar
 
-from playwright.async_api import BrowserContext, Dialog, Download, Error, Frame, Page, Request
+from playwright.async_api import BrowserContext, Dialog, Download, Error, Frame, Page
 
-from optics.drivers.activity import LEAVING, Activity
-from optics.drivers.playwright import frames
+from optics.drivers.activity import Activity
 from optics.drivers.playwright.downloads import PlaywrightDownloads
 from optics.drivers.playwright.opening_tabs import OpeningTabs
+from optics.drivers.playwright.page_rest import PageRest
 from optics.drivers.playwright.saved_sessions import fill_tab_storage
 from optics.drivers.playwright.tab_session import open_session, session_of
 from optics.drivers.playwright.traffic import Traffic
-from optics.drivers.web.activity import PageActivity
 from optics.drivers.web.users import BrowserUsers
 from optics.errors import Code, OpticsError
 from optics.project.capabilities import BrowserOptions
@@ -30,20 +29,10 @@ _NEXT_FRAME = """new Promise((done) => {
   const fallback = setTimeout(done, 50);
   requestAnimationFrame(() => { clearTimeout(fallback); setTimeout(done); });
 })"""
-# A page knows that it is being left a moment before Playwright reports the navigation.
-_LEAVING_MS = 300
 # A page may ask for a navigation that never begins, as a `mailto:` link does.
 _NAVIGATION_START_SECONDS = 1
 # A slower one is waited for by the next call, up to navigation_timeout_ms.
 _NAVIGATION_SECONDS = 4
-# An answer of this age is hardly older than one that is asked for now will be when it arrives.
-_NOTED_REST_SECONDS = 0.003
-
-
-class _NotedRest(NamedTuple):
-    page: Page
-    activity: Activity
-    noted_at: float
 
 
 class PlaywrightWindow:
@@ -64,15 +53,13 @@ class PlaywrightWindow:
         self.crashed = False
         self.answers_dialogs = True  # False while a person is at the browser, and answers them.
         self.tab_storage: dict[str, dict[str, str]] = {}  # From a saved session, for the first tab.
-        self._activity = PageActivity(driver, options.settle_timeout_ms)
+        self.rest = PageRest(driver, self.traffic, options.settle_timeout_ms, self.has_moved_on)
         self._options = options
         self._driver = driver
         self._chromium = chromium
         self._visited: list[Page] = []  # The current tab is last.
         self._loading: set[Page] = set()
         self._is_staying = False
-        self._noted_rest: _NotedRest | None = None
-        self._arrived_at = 0.0
         context.on("page", self._opened)
         context.on("dialog", self._answer)
 
@@ -126,8 +113,7 @@ class PlaywrightWindow:
         return page in self._loading or self.traffic.is_navigating(page)
 
     def acting(self, *, may_open_tab: bool = False) -> None:
-        self._activity.acting()
-        self._noted_rest = None
+        self.rest.acting()
         self.opening_tabs.follow(may_open_tab)
 
     async def unless_called_off(self, navigation: Awaitable[T]) -> T | None:
@@ -146,63 +132,16 @@ class PlaywrightWindow:
             with contextlib.suppress(Error, TimeoutError):
                 await asyncio.wait_for(self._visited[-1].evaluate(_NEXT_FRAME), 1)
 
-    async def call_noting_rest(self, page: Page, name: str, *parameters: Any) -> Any:
-        """Make a call in the main frame, and ask with it whether the page is at rest, which often comes next."""
-        question = self._activity.question(for_absence=False, leaving_ms=_LEAVING_MS)
-        answer = await frames.call(page.main_frame, "thenActivity", question, name, *parameters)
-        self._activity.note_clock(answer["activity"])
-        is_at_rest = not (answer["activity"]["awaited"] or answer["activity"]["overdue"] or self._loading_in(page))
-        self._noted_rest = None
-        if is_at_rest and not any(frame in self.traffic.frames_heard for frame in page.frames[1:]):
-            self._noted_rest = _NotedRest(page, self._activity.combine([answer["activity"]]), time.monotonic())
-        return answer["result"]
-
     def take_noted_rest(self) -> Activity | None:
-        """What the last call has just said, if the page was at rest and nothing has been heard of it since."""
-        noted, self._noted_rest = self._noted_rest, None
-        if noted is None or time.monotonic() - noted.noted_at > _NOTED_REST_SECONDS:
-            return None
-        if self._visited[-1:] != [noted.page] or self.opening_tabs.count or noted.page in self._loading:
-            return None
-        return noted.activity if self.traffic.last_request_at < noted.noted_at else None
-
-    async def activity(self, page: Page, *, for_absence: bool) -> Activity:
-        loading = self._loading_in(page)
-        question = self._activity.question(
-            for_absence=for_absence, leaving_ms=_LEAVING_MS, open_addresses=[request.url for request in loading]
-        )
-        inner = [frame for frame in page.frames[1:] if for_absence or frame in self.traffic.frames_heard]
-        try:
-            answers = await frames.ask_frames(page, inner, "activity", question)
-        except Error as error:
-            if not frames.is_gone(error):
-                raise
-            return LEAVING
-        if self.has_moved_on(page):
-            return LEAVING
-        return self._activity.combine(answers, self._also_awaited(page, answers))
-
-    def _also_awaited(self, page: Page, answers: list[dict[str, Any]]) -> list[str]:
-        """The open requests that the page scripts cannot see: script and frame loads, workers' requests, streams."""
-        unawaited: set[str] = set()
-        for answer in answers:
-            unawaited.update(answer["unawaited"])
-        loading = [request for request in self._loading_in(page) if request.url not in unawaited]
-        return [f"{request.method} {request.url.partition('?')[0]}" for request in loading]
-
-    def _loading_in(self, page: Page) -> list[Request]:
-        seconds = self._options.settle_timeout_ms / 1000
-        acted_at = time.monotonic() - self._activity.since_action
-        since = max(acted_at, self._arrived_at)
-        if time.monotonic() - since >= seconds:
-            return []
-        return self.traffic.loading(page, since)
+        """See `PageRest.take_noted`. It says nothing of a tab that is opening or loading."""
+        is_settled = self.is_open and not self.opening_tabs.count and self.current not in self._loading
+        return self.rest.take_noted(self.current if is_settled else None)
 
     async def _await_navigation(self, page: Page) -> None:
         seconds = self._options.navigation_timeout_ms / 1000
         if self.traffic.is_navigating(page):
             await self._until(lambda: page.is_closed() or not self.traffic.is_navigating(page), seconds)
-            self._arrived_at = time.monotonic()
+            self.rest.arrived()
         if self.traffic.is_navigating(page) and not page.is_closed():
             fix = "Check that it is up, or raise navigation_timeout_ms."
             raise OpticsError(Code.FAILED, f"the app did not answer within {seconds:g} s. {fix}")
