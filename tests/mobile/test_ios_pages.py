@@ -56,3 +56,14 @@ def test_a_web_view_is_touched_and_pictured_where_its_page_is(ios, page, site, t
     assert "E0105" in ios.failure("right")
     (picture,) = ios.project.folder.glob("baselines/*/tea.png")
     assert Image.open(picture).getcolors() == [(1170 * 180, (0, 128, 128))]
+
+
+def test_a_secret_is_blanked_in_a_web_view_that_shows_nothing_to_the_native_tree(ios, page, site):
+    page.top = 100
+    page.open(site.show(ROWS.replace("Tea", "Your key is green-kettle-41")))
+    screen = ios.kit.screen("List", ios.kit.web_view((0, 100, 390, 660)))
+    ios.load({"view": (screen, ["Capture Screenshot | list"])})
+    ios.project.execute("--var", "key=@:green-kettle-41")
+    picture = Image.open(next((ios.project.output / "captures").glob("list-*.png"))).convert("RGB")
+    eggs, key = (picture.getpixel((195 * 3, y * 3)) for y in (190, 250))
+    assert (eggs, key) == ((255, 255, 255), (59, 59, 59))

@@ -5,7 +5,7 @@ import contextlib
 import io
 import re
 import time
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -85,10 +85,10 @@ class PhoneReading(Driver):
         return self._whole(self.source_cache.current())
 
     def mentioning(self, text: str) -> Screen:
-        return self._for_wording(("text", text))
+        return self._whole(self.source_cache.for_lookup(("text", text)))
 
     def with_role(self, role: str, name: str) -> Screen:
-        return self._for_wording(("role", role, name))
+        return self._whole(self.source_cache.for_lookup(("role", role, name)))
 
     def select(self, locator: Locator) -> Screen:
         parsed = self.source_cache.for_lookup(locator)
@@ -224,14 +224,10 @@ class PhoneReading(Driver):
         if not tree.keyboard.box.area:
             self._note_once("The server does not say where the keyboard is. Update UiAutomator2 to 6.5 or newer.")
 
-    def _for_wording(self, question: Hashable) -> Screen:
-        parsed = self.source_cache.for_lookup(question)
+    def _whole(self, parsed: ParsedSource) -> Screen:
         # A web view usually shows its words in the native tree, which is much quicker to ask.
         if any(_has_no_text(view) for view in parsed.tree.web_views):
             parsed.has_entered_page = True
-        return self._whole(parsed)
-
-    def _whole(self, parsed: ParsedSource) -> Screen:
         if parsed.has_entered_page and parsed.with_page is None:
             parsed.with_page = self._try_page(parsed, Page.screen) or parsed.tree.screen
         return parsed.with_page or parsed.tree.screen
