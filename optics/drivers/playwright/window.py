@@ -134,8 +134,9 @@ class PlaywrightWindow:
 
     def take_noted_rest(self) -> Activity | None:
         """See `PageRest.take_noted`. It says nothing of a tab that is opening or loading."""
-        is_settled = self.is_open and not self.opening_tabs.count and self.current not in self._loading
-        return self.rest.take_noted(self.current if is_settled else None)
+        # Read once, since the browser's thread may close the tab meanwhile.
+        page = next(reversed(self._visited), None)
+        return self.rest.take_noted(None if self.opening_tabs.count or page in self._loading else page)
 
     async def _await_navigation(self, page: Page) -> None:
         seconds = self._options.navigation_timeout_ms / 1000
