@@ -215,6 +215,7 @@ class Optics(KeywordMethods):
         self._soft_failures = []
         if self._is_open:
             self._rows.end_test()
+            self._session.finish_last_step()
             passed = passed and self._do_trials_stand()
             self._end_recordings(passed)
             self._session.end_test(passed=passed)

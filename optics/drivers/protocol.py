@@ -291,6 +291,10 @@ class Driver(ABC):
     def settle(self) -> None:  # noqa: B027
         """Wait, for a short while at most, until the app has finished what the last action started."""
 
+    def finish_last_action(self) -> None:
+        """Call this before the app is closed or its page is left, which would cut off what the last input sends."""
+        self.settle()
+
     def activity(self, *, for_absence: bool = False) -> Activity:
         """What the app is still doing about the last action. A driver that cannot tell waits until it has settled."""
         self.settle()

@@ -40,6 +40,8 @@ def launch_other_app(context: Context, app_name: Addresses, event_name: str = ""
 @keyword(Group.APP, Effect.MANAGE_APP)
 def close_and_terminate_app(context: Context) -> None:
     """Close the app. A browser's next Launch App starts with no cookies or storage."""
+    if context.driver.has_app:
+        context.driver.finish_last_action()
     context.driver.close_app()
 
 

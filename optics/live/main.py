@@ -39,7 +39,9 @@ def run_live(run_context: RunContext) -> int:
                 _announce_recovery(live)
             if at_terminal:
                 return _run_terminal(live)
-            return Pipe(live).run()
+            exit_code = Pipe(live).run()
+            session.finish_last_step()
+            return exit_code
         except Interrupted as stop:
             return stop.exit_code
         finally:

@@ -228,6 +228,7 @@ class CaseRunner:
         try:
             with _timed(result):
                 yield
+                self.session.finish_last_step()
                 _fail_for_soft_checks(result)
                 held_on_proposals = _fail_if_proposals_were_needed(result)
         finally:

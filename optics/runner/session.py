@@ -28,7 +28,7 @@ from optics.locate.visual_finder import VisualFinder
 from optics.project.dotenv import gather_secrets
 from optics.project.model import Step
 from optics.project.settings import Engine
-from optics.results import StepResult
+from optics.results import Status, StepResult
 from optics.runner.mocks import Mocks
 from optics.runner.run_context import RunContext
 from optics.runner.users import Users
@@ -202,6 +202,16 @@ class Session:
         self._forget_earlier_steps()
         self._is_in_test = True
         self._call_hook(self.driver.on_test_begin)
+
+    def finish_last_step(self) -> None:
+        """Call this before `end_test`, which ends the mocks and may close pages. It changes no verdict."""
+        # A failed step has done its waiting, and its app may not be answering.
+        if not (self.is_running and self.recent_steps and self.recent_steps[-1].status is Status.PASSED):
+            return
+        with contextlib.suppress(OpticsError):
+            if self.driver.has_app:
+                self.driver.finish_last_action()
+        self.recent_steps[-1].notes += self.driver.take_notes()
 
     def end_test(
         self, *, passed: bool, trust_heals: bool = True, is_suite_setup: bool = False, held_on_proposals: bool = False

@@ -163,9 +163,13 @@ class PhoneReading(Driver):
             return ""
         return self.web_views.url
 
-    def settle(self) -> None:
+    def finish_last_action(self) -> None:
+        """A phone shows no requests, and reading its screen is slow, so the app only gets its time to answer."""
         settled_at = self.last_action + self.options.settle_timeout_ms / 1000
         time.sleep(max(0.0, settled_at - time.monotonic()))
+
+    def settle(self) -> None:
+        self.finish_last_action()
         self.source_cache.drop()
         end = time.monotonic() + LONGEST_WAIT_FOR_REST
         while self.activity().awaited and time.monotonic() < end:

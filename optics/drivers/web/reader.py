@@ -42,10 +42,7 @@ class PageReader(Driver):
             time.sleep(_PAUSE)
 
     def finish_last_action(self) -> None:
-        """Wait for the requests that the last input caused.
-
-        Call it before leaving the page, which would cut them off.
-        """
+        """Wait only for what the last input caused, and not for what the page loads by itself."""
         try:
             self._wait_while(lambda: self.has_app and self.activity().is_prompted)
         except OpticsError as error:
