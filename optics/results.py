@@ -308,6 +308,12 @@ def _adapter() -> TypeAdapter[RunResult]:
     return TypeAdapter(RunResult)
 
 
+@cache
+def _adapter_of_part(kind: type) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)
+
+
 def as_data(result: Any) -> Any:
     """Return any part of the results as plain data, in the shape that it has in `results.json`."""
-    return TypeAdapter(type(result)).dump_python(result, mode="json", by_alias=True)
+    kind: type = type(result)
+    return _adapter_of_part(kind).dump_python(result, mode="json", by_alias=True)
