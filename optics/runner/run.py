@@ -13,7 +13,7 @@ from optics.runner.cases import CaseRunner, RunStrategy, blank_result, fail
 from optics.runner.row_names import safe_names
 from optics.runner.run_context import RunContext
 from optics.runner.session import Session
-from optics.runner.signals import Signals
+from optics.runner.signals import Signals, raising_lost_signals
 from optics.runner.steps import StepRunner
 from optics.runner.suite import SuiteRunner, verdict
 from optics.words import did_you_mean
@@ -38,10 +38,11 @@ def run_tests(
     units = [(test, blank_result(test, name)) for name in configurations_of(run_context) for test in tests]
     result = _blank_run(run_context, units)
     try:
-        if elsewhere:
-            elsewhere(units, result.hooks)
-        else:
-            _run_here(run_context, run_strategy, units, result.hooks)
+        with raising_lost_signals():
+            if elsewhere:
+                elsewhere(units, result.hooks)
+            else:
+                _run_here(run_context, run_strategy, units, result.hooks)
         signals.hold()
         result.status = verdict(result.tests, result.hooks)
     except OpticsError as error:

@@ -6,6 +6,7 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 from optics.errors import Interrupted
 
@@ -15,17 +16,23 @@ _STOPS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if h
 class Signals:
     def __init__(self) -> None:
         self.received: Interrupted | None = None
-        self._armed = True
+        self._is_held = False
 
     def hold(self) -> None:
         """Record later signals without raising, because the remaining work is short and must not be interrupted."""
-        self._armed = False
+        self._is_held = True
+
+    def raise_if_received(self) -> None:
+        if self.received and not self._is_held:
+            raise self.received
 
     def _handle(self, number: int, _: object) -> None:
-        self.received = self.received or Interrupted(number)
-        if self._armed:
-            self.hold()
-            raise self.received
+        if self.received is None:
+            self.received = Interrupted(number)
+            self.raise_if_received()
+
+
+_current: ContextVar[Signals | None] = ContextVar("signals", default=None)
 
 
 @contextmanager
@@ -35,11 +42,31 @@ def catching_signals() -> Iterator[Signals]:
     caught = [stop for stop in _STOPS if stop.name != "SIGHUP" or signal.getsignal(stop) is not signal.SIG_IGN]
     in_main_thread = threading.current_thread() is threading.main_thread()
     before = {stop: signal.signal(stop, signals._handle) for stop in caught} if in_main_thread else {}
+    token = _current.set(signals)
     try:
         yield signals
     finally:
+        _current.reset(token)
         for stop, handler in before.items():
             signal.signal(stop, handler)
+
+
+@contextmanager
+def raising_lost_signals() -> Iterator[None]:
+    """Raise a signal's exception again if the code that it landed in swallowed it or turned it into another.
+
+    Pydantic does both while it builds a schema, and so may a user's keyword.
+    """
+    signals = _current.get()
+    # The exception is not lost while it is on its way out, and a keyword's `finally` may still run steps.
+    if signals is None or isinstance(sys.exception(), Interrupted):
+        yield
+        return
+    signals.raise_if_received()
+    try:
+        yield
+    finally:
+        signals.raise_if_received()
 
 
 def stop_this_process() -> None:

@@ -25,6 +25,7 @@ from optics.runner.artifacts import ArtifactStore
 from optics.runner.inner_steps import InnerSteps
 from optics.runner.recordings import Recordings
 from optics.runner.session import Session
+from optics.runner.signals import raising_lost_signals
 from optics.runner.soft_checks import go_on_after, soften
 from optics.runner.step_context import StepContext
 from optics.runner.step_secrets import StepSecrets
@@ -156,7 +157,7 @@ class StepRunner:
         # It keeps this status if a signal stops the step.
         record.status = Status.INTERRUPTED
         try:
-            with self.recordings.step(record):
+            with self.recordings.step(record), raising_lost_signals():
                 result = self._perform(step, record, may_heal)
         except OpticsError as error:
             error.source = error.source or step.source
