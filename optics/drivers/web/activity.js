@@ -1,7 +1,8 @@
 // What the page is still doing about the last action, from what `recorder.js` saw. Times are in milliseconds.
 
 const record = window.__opticsRecord;
-const since = (moment) => performance.now() - moment;
+let answeringAt = null;
+const since = (moment) => (answeringAt ?? performance.now()) - moment;
 
 // An app draws an answer, or asks for more, within this time.
 const DRAWING_MS = 40;
@@ -90,7 +91,17 @@ function pendingTimers() {
   return latest.map(({ origin, due, isChained }) => [origin, -since(due), isChained]);
 }
 
+// Ages are compared with each other, so all count to one moment. Else a stall makes the action's work look older than it.
 function activityNow(asked) {
+  answeringAt = performance.now();
+  try {
+    return describeActivity(asked);
+  } finally {
+    answeringAt = null;
+  }
+}
+
+function describeActivity(asked) {
   const settings = { ...asked, sinceAction: Math.max(asked.sinceAction, since(asked.actionAt[token] ?? Infinity)) };
   const ignored = settings.ignored.map(globPattern);
   const counts = ({ url, key, cause }) => (cause || !record.polled.has(key)) && !ignored.some((glob) => glob.test(url));
